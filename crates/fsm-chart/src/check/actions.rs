@@ -1,0 +1,103 @@
+//! Blocks of actions.
+
+use super::Checker;
+use super::scope::{Bound, Scope};
+use crate::model::{Action, Arithmetic, Block, Expr, ExprKind, Symbol};
+use crate::syntax::RESERVED;
+use crate::syntax::ast::{self, Name};
+use crate::{Code, Diagnostic, StateId, Type};
+
+impl<'a> Checker<'a> {
+    pub(super) fn block(
+        &mut self,
+        state: StateId,
+        written: Option<&'a ast::Block>,
+        payload: &[(&'a Name, Option<Type>)],
+    ) -> Block {
+        let Some(written) = written else { return Block::default() };
+        let actions = self.actions(&mut Scope::with_payload(state, payload), written);
+        Block { actions, span: Some(written.span) }
+    }
+
+    fn actions(&mut self, scope: &mut Scope<'a>, written: &'a ast::Block) -> Vec<Action> {
+        let outer_locals = scope.locals.len();
+        let actions =
+            written.actions.iter().filter_map(|action| self.action(scope, action)).collect();
+        for (name, is_read) in scope.locals.split_off(outer_locals) {
+            scope.bound.entry(&name.text).or_default().pop();
+            if !is_read && !name.text.starts_with('_') {
+                self.out.unread_lets.push(name.clone());
+            }
+        }
+        actions
+    }
+
+    fn action(&mut self, scope: &mut Scope<'a>, written: &'a ast::Action) -> Option<Action> {
+        match written {
+            ast::Action::Let(binding) => {
+                self.refuse_builtin("a value", &binding.name, RESERVED);
+                let (ty, value) = self.binding(scope, binding);
+                let index = scope.locals.len();
+                scope.locals.push((&binding.name, false));
+                scope.bound.entry(&binding.name.text).or_default().push(Bound::Local(index, ty));
+                self.out.chart.locals = self.chart().locals.max(index + 1);
+                Some(Action::Let(index, value?))
+            }
+            ast::Action::Assign { target, op, value } => self.assignment(scope, target, *op, value),
+            ast::Action::Call(call) => {
+                self.host_call(scope, call).map(|(function, args)| Action::Call(function, args))
+            }
+            ast::Action::If { branches, otherwise } => {
+                let mut lowered = Vec::new();
+                for (condition, block) in branches {
+                    let condition = self.expr_of(scope, condition, Some(Type::Bool));
+                    lowered.push(condition.zip(Some(self.actions(scope, block))));
+                }
+                let otherwise =
+                    otherwise.as_ref().map(|block| self.actions(scope, block)).unwrap_or_default();
+                Some(Action::If(lowered.into_iter().collect::<Option<_>>()?, otherwise))
+            }
+            ast::Action::Post { queue, event: call, delay } => {
+                let event = self.named_event(&call.name);
+                let payload = self.arguments(scope, call, event.map(Symbol::Event));
+                match delay.as_ref().map(|delay| self.expr_of(scope, delay, Some(Type::I32))) {
+                    Some(delay) => Some(Action::Delay(event?, payload?, delay?)),
+                    None => Some(Action::Post(*queue, event?, payload?)),
+                }
+            }
+            ast::Action::Cancel(name) => self.named_event(name).map(Action::Cancel),
+        }
+    }
+
+    fn assignment(
+        &mut self,
+        scope: &mut Scope<'a>,
+        name: &Name,
+        op: Option<Arithmetic>,
+        value: &ast::Expr,
+    ) -> Option<Action> {
+        let mut target = self.read(scope, name);
+        if let (Some(op), Some(ty)) = (op, target.as_ref().map(|target| target.ty)) {
+            target = self.require_number(ty, name.span, &format!("`{}=`", op.symbol())).and(target);
+        }
+        let value = self.expr_of(scope, value, target.as_ref().map(|target| target.ty));
+        let (target, value) = (target?, value?);
+        let value = match op {
+            Some(op) => Expr {
+                ty: target.ty,
+                kind: ExprKind::Arithmetic(target.clone().into(), vec![(op, value)]),
+            },
+            None => value,
+        };
+        let (what, help) = match target.kind {
+            ExprKind::Var(var) => return Some(Action::SetVar(var, value)),
+            ExprKind::Local(index) => return Some(Action::SetLocal(index, value)),
+            ExprKind::Param(_) => {
+                ("part of the event", format!("copy it first: `let {0} = {0};`", name.text))
+            }
+            _ => ("a constant", "declare it with `var`".to_owned()),
+        };
+        let message = format!("`{}` is {what}, so it cannot be changed", name.text);
+        self.report(Diagnostic::error(Code::Constant, name.span, message).help(help))
+    }
+}

@@ -1,0 +1,147 @@
+//! What a name means inside an expression.
+
+use std::collections::HashMap;
+
+use super::Checker;
+use crate::model::{Expr, ExprKind, Symbol};
+use crate::syntax::ast::Name;
+use crate::{Code, Diagnostic, StateId, Type, Value, limits, nearest};
+
+/// A name that one row or block gives to a value. Its type is `None` after an error.
+#[derive(Clone, Copy)]
+pub(super) enum Bound {
+    Param(usize, Option<Type>),
+    Local(usize, Option<Type>),
+}
+
+/// What an expression can see.
+pub(super) struct Scope<'a> {
+    pub state: StateId,
+    /// Each name's meanings, the innermost last.
+    pub bound: HashMap<&'a str, Vec<Bound>>,
+    /// The `let`s in scope, and whether each has been read.
+    pub locals: Vec<(&'a Name, bool)>,
+    /// If the value must be known before the machine runs: what to do instead.
+    pub only_constants: Option<&'static str>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(state: StateId) -> Self {
+        Self { state, bound: HashMap::new(), locals: Vec::new(), only_constants: None }
+    }
+
+    pub fn with_payload(state: StateId, payload: &[(&'a Name, Option<Type>)]) -> Self {
+        let bound = payload
+            .iter()
+            .enumerate()
+            .map(|(at, &(name, ty))| (&*name.text, vec![Bound::Param(at, ty)]));
+        Self { bound: bound.collect(), ..Self::new(state) }
+    }
+
+    pub fn get(&self, name: &str) -> Option<Bound> {
+        self.bound.get(name)?.last().copied()
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn read(&mut self, scope: &mut Scope, name: &Name) -> Option<Expr> {
+        let (ty, kind) = match scope.get(&name.text) {
+            Some(Bound::Param(index, ty)) => (ty, ExprKind::Param(index)),
+            Some(Bound::Local(index, ty)) => {
+                scope.locals[index].1 = true;
+                (ty, ExprKind::Local(index))
+            }
+            None => return self.read_declared(scope, name),
+        };
+        Some(Expr { ty: ty.or_else(|| self.fail_quietly())?, kind })
+    }
+
+    fn read_declared(&mut self, scope: &Scope, name: &Name) -> Option<Expr> {
+        let Some(symbol) = self.value_in_view(scope.state, &name.text) else {
+            return self.unknown_value(scope, name);
+        };
+        self.refer(name.span, symbol);
+        if let Symbol::Var(_) = symbol {
+            self.require_running(scope, name.span, &format!("the variable `{}`", name.text))?;
+        }
+        if self.pending.contains(&symbol) {
+            let (message, help) = match symbol {
+                Symbol::Var(_) => {
+                    ("has no value yet", "declare it above the variable that reads it")
+                }
+                _ => (
+                    "is defined in terms of itself",
+                    "give one of the constants in the circle a plain value",
+                ),
+            };
+            return self.report(
+                Diagnostic::error(Code::Constant, name.span, format!("`{}` {message}", name.text))
+                    .help(help),
+            );
+        }
+        match symbol {
+            _ if self.untyped.contains(&symbol) => self.fail_quietly(),
+            Symbol::Var(var) => Some(Expr { ty: self.chart()[var].ty(), kind: ExprKind::Var(var) }),
+            Symbol::Const(index) => Some(self.chart().consts[index].value.into()),
+            _ => None,
+        }
+    }
+
+    fn unknown_value<T>(&mut self, scope: &Scope, name: &Name) -> Option<T> {
+        let text = name.text.as_str();
+        let chart = self.chart();
+        let is_worth_searching = self.out.diagnostics.len() < limits::ERRORS;
+        let advice = if !is_worth_searching {
+            String::new()
+        } else if self.functions.contains_key(text) || text == "elapsed" {
+            format!("it is a function, so call it: `{text}()`")
+        } else if let Some(var) = chart.vars.iter().find(|var| var.decl.name == text) {
+            format!(
+                "it is in view only in `{}` and below: move it up to a common parent",
+                chart.path(var.state)
+            )
+        } else if let Some(of) =
+            chart.enum_ids().find(|&of| self.variants.contains_key(&(of, text)))
+        {
+            format!("a variant is written with its enum: `{}::{text}`", chart[of].decl.name)
+        } else if let Some(event) =
+            chart.events.iter().find(|event| event.params.iter().any(|p| p.name == text))
+        {
+            format!("name the payload in the row's trigger: `on {}({text})`", event.decl.name)
+        } else if chart.states.iter().any(|state| state.decl.name == text) {
+            format!("to ask whether a state is active, write `in({text})`")
+        } else {
+            format!("declare it: `var {text}: i32 = 0;`")
+        };
+        let bound =
+            scope.bound.iter().filter(|(_, meanings)| !meanings.is_empty()).map(|(&name, _)| name);
+        let meant = if is_worth_searching { nearest(text, bound) } else { None };
+        let advice = meant.map_or(advice, |meant| format!("did you mean `{meant}`?"));
+        let state = scope.state;
+        self.unknown(
+            "variable or constant",
+            name,
+            |this| {
+                let in_view =
+                    this.values.keys().filter(|(owner, _)| this.chart().is_within(state, *owner));
+                in_view.map(|&(_, name)| name).collect()
+            },
+            &advice,
+        )
+    }
+
+    pub(super) fn variant(&mut self, of: &Name, variant: &Name) -> Option<Expr> {
+        let id = self.named_enum("enum", of)?;
+        let Some(&index) = self.variants.get(&(id, variant.text.as_str())) else {
+            let advice = format!("add it to `enum {}`", of.text);
+            return self.unknown(
+                "variant",
+                variant,
+                |this| this.chart()[id].variants.iter().map(|it| it.name.as_str()).collect(),
+                &advice,
+            );
+        };
+        self.refer(variant.span, Symbol::Variant(id, index));
+        Some(Value::Enum(id, index).into())
+    }
+}

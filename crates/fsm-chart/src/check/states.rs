@@ -1,0 +1,198 @@
+//! The tree of states, and where entering each of them leads.
+
+use super::{Checker, decl};
+use crate::model::{Block, Decl, Entry, State};
+use crate::syntax::ast::{self, Item, ItemKind, StateKeyword};
+use crate::{Code, Diagnostic, Span, StateId, StateKind};
+
+/// Stands in for a machine that did not parse, so that every chart has a root.
+static NO_MACHINE: ast::State = ast::State {
+    keyword: StateKeyword::Machine,
+    name: ast::Name { text: String::new(), span: Span::at(0) },
+    label: None,
+    default: None,
+    body: None,
+    items: Vec::new(),
+};
+
+impl<'a> Checker<'a> {
+    pub(super) fn declare_states(&mut self) {
+        match &self.file.machine {
+            Some(item @ Item { kind: ItemKind::State(machine), .. }) => {
+                self.apply_attributes(item);
+                self.declare_state(
+                    decl(item, &machine.name, machine.label.as_ref()),
+                    machine,
+                    None,
+                );
+            }
+            _ => _ = self.declare_state(Decl::default(), &NO_MACHINE, None),
+        }
+        let root = &self.chart()[StateId::ROOT];
+        if root.children.is_empty() && self.parsed_cleanly {
+            let error =
+                Diagnostic::error(Code::Target, root.decl.name_span, "the machine has no states");
+            self.error(error.help("add one, such as `state Idle;`"));
+        }
+    }
+
+    fn declare_state(
+        &mut self,
+        decl: Decl,
+        written: &'a ast::State,
+        parent: Option<StateId>,
+    ) -> StateId {
+        let id = StateId::at(self.chart().states.len());
+        self.written.push(written);
+        self.out.chart.states.push(State {
+            decl,
+            kind: StateKind::Leaf,
+            parent,
+            last: id,
+            depth: parent.map_or(0, |parent| self.chart()[parent].depth + 1),
+            children: Vec::new(),
+            histories: Vec::new(),
+            initial: Entry::default(),
+            enter: Block::default(),
+            exit: Block::default(),
+            update: Block::default(),
+            rows: Vec::new(),
+            timers: Vec::new(),
+            vars: Vec::new(),
+            position: None,
+        });
+        if let Some(first) = self.paths.insert(parent, &written.name.text, id) {
+            self.duplicate("states", &written.name, self.chart()[first].decl.name_span);
+            self.out.graph_is_whole = false;
+        }
+        for item in &written.items {
+            self.apply_attributes(item);
+            if let ItemKind::State(child) = &item.kind {
+                self.check_nesting(written, child);
+                let child_id = self.declare_state(
+                    super::decl(item, &child.name, child.label.as_ref()),
+                    child,
+                    Some(id),
+                );
+                match child.keyword {
+                    StateKeyword::History { .. } => self.state_mut(id).histories.push(child_id),
+                    _ => self.state_mut(id).children.push(child_id),
+                }
+            }
+        }
+        let last = StateId::at(self.chart().states.len() - 1);
+        let state = self.state_mut(id);
+        state.last = last;
+        state.kind = match written.keyword {
+            StateKeyword::History { deep } => StateKind::History { deep },
+            StateKeyword::Final if state.children.is_empty() => StateKind::Final,
+            _ if state.children.is_empty() => StateKind::Leaf,
+            StateKeyword::Parallel => StateKind::Parallel,
+            _ => StateKind::Compound,
+        };
+        id
+    }
+
+    pub(super) fn state_mut(&mut self, state: StateId) -> &mut State {
+        &mut self.out.chart.states[state.index()]
+    }
+
+    fn check_nesting(&mut self, parent: &ast::State, child: &ast::State) {
+        let (message, help) = match (parent.keyword, child.keyword) {
+            (StateKeyword::Final, _) => (
+                "a final state has no states inside it",
+                format!("make `{}` a `state`", parent.name.text),
+            ),
+            (StateKeyword::Parallel, StateKeyword::Final) => (
+                "a region cannot be final",
+                format!("put `{}` inside the region that it ends", child.name.text),
+            ),
+            _ => return,
+        };
+        self.error(Diagnostic::error(Code::Misplaced, child.name.span, message).help(help));
+    }
+
+    /// Fills in each state's `initial` and each history state's default.
+    pub(super) fn lower_entries(&mut self) {
+        for id in self.chart().state_ids() {
+            let written = self.written[id.index()];
+            let entry = match (self.chart()[id].kind, self.chart()[id].parent) {
+                (StateKind::History { .. }, Some(parent)) => {
+                    self.history_default(id, parent, written)
+                }
+                _ => self.initial(id, written),
+            };
+            self.state_mut(id).initial = entry;
+        }
+    }
+
+    fn initial(&mut self, state: StateId, written: &'a ast::State) -> Entry {
+        let mut first: Option<(Span, Entry)> = None;
+        for item in &written.items {
+            let ItemKind::Initial(entry) = &item.kind else { continue };
+            let entry = self.entry(state, entry);
+            match &first {
+                Some((span, _)) => self.error(
+                    Diagnostic::error(Code::Duplicate, item.keyword, "a state has one `initial`")
+                        .related(*span, "the first is here")
+                        .help("to start several regions, name them together: `initial A, B;`"),
+                ),
+                None => first = Some((item.keyword, entry)),
+            }
+        }
+        first.map_or_else(|| self.first_child(state), |(_, entry)| entry)
+    }
+
+    fn history_default(
+        &mut self,
+        history: StateId,
+        parent: StateId,
+        written: &'a ast::State,
+    ) -> Entry {
+        if self.chart()[parent].children.is_empty() && self.parsed_cleanly {
+            let message =
+                format!("the history state `{}` has no states to return to", written.name.text);
+            let error = Diagnostic::error(Code::History, written.name.span, message);
+            self.error(error.help("put it beside the states that it should remember"));
+        }
+        if let Some(default) = &written.default {
+            return self.entry(parent, default);
+        }
+        let chart = self.chart();
+        let initial = &chart[parent].initial;
+        let is_sibling_history = |&target: &StateId| {
+            chart[target].kind.is_history() && chart[target].parent == chart[history].parent
+        };
+        if initial.targets.iter().any(is_sibling_history) {
+            self.first_child(parent)
+        } else {
+            initial.clone()
+        }
+    }
+
+    fn first_child(&self, state: StateId) -> Entry {
+        let State { kind, children, .. } = &self.chart()[state];
+        let targets = children.first().filter(|_| *kind == StateKind::Compound).copied();
+        Entry { targets: targets.into_iter().collect(), block: Block::default() }
+    }
+
+    fn entry(&mut self, parent: StateId, written: &'a ast::Entry) -> Entry {
+        let targets =
+            self.targets(parent, &written.targets, Some("a default entry stays inside its state"));
+        let block = self.block(parent, written.block.as_ref(), &[]);
+        Entry { block, targets: targets.unwrap_or_else(|| self.first_child(parent).targets) }
+    }
+
+    /// Copies `layout` into the states.
+    pub(super) fn place_states(&mut self) {
+        for position in self.file.layout.iter().flat_map(|layout| &layout.entries) {
+            match self.paths.find(&self.out.chart, StateId::ROOT, &position.path)[..] {
+                [state] if state != StateId::ROOT => {
+                    self.refer_to_path(&position.path, state);
+                    self.state_mut(state).position = Some([position.x, position.y]);
+                }
+                _ => self.out.stale_positions.push(position.path.clone()),
+            }
+        }
+    }
+}

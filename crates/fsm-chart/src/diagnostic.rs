@@ -1,0 +1,256 @@
+//! Errors and lints, and their rendering.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Level, Snippet};
+
+use crate::{LineIndex, Lint, Span};
+
+/// Whether a problem keeps the chart from running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The chart cannot run.
+    Error,
+    /// The chart runs, but perhaps not as meant.
+    Warning,
+}
+
+impl Severity {
+    /// `error` or `warning`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+/// The kind of a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Code {
+    /// The text does not follow the grammar.
+    Syntax,
+    /// The chart is past one of the [`limits`](crate::limits).
+    Limit,
+    /// A name that is not declared, or not in view.
+    Unknown,
+    /// A name that fits several states.
+    Ambiguous,
+    /// Something declared twice.
+    Duplicate,
+    /// A value of the wrong type, or the wrong number of values.
+    Type,
+    /// A value that must be known before the machine runs, and is not.
+    Constant,
+    /// Something that cannot stand where it does.
+    Misplaced,
+    /// Targets that cannot be entered.
+    Target,
+    /// A history default that never reaches a state.
+    History,
+    /// `when` rows that never come to rest.
+    Cycle,
+    /// Something that went wrong while the machine ran.
+    Fault,
+    /// Something in another format that has no form in a chart.
+    Import,
+    /// A lint.
+    Lint(Lint),
+}
+
+impl Code {
+    /// The code as it is printed.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Syntax => "syntax",
+            Self::Limit => "limit",
+            Self::Unknown => "unknown",
+            Self::Ambiguous => "ambiguous",
+            Self::Duplicate => "duplicate",
+            Self::Type => "type",
+            Self::Constant => "constant",
+            Self::Misplaced => "misplaced",
+            Self::Target => "target",
+            Self::History => "history",
+            Self::Cycle => "cycle",
+            Self::Fault => "fault",
+            Self::Import => "import",
+            Self::Lint(lint) => lint.name(),
+        }
+    }
+}
+
+/// One problem, with its place and a way out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// Error or warning.
+    pub severity: Severity,
+    /// Its kind.
+    pub code: Code,
+    /// What is wrong.
+    pub message: String,
+    /// Where.
+    pub span: Span,
+    /// Another place that bears on it, and how.
+    pub related: Option<(Span, String)>,
+    /// What to do about it.
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    /// An error at `span`.
+    pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { severity: Severity::Error, code, message, span, related: None, help: None }
+    }
+
+    /// A warning at `span`.
+    pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(code, span, message) }
+    }
+
+    /// Adds the way out.
+    #[must_use]
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Points at a second place.
+    #[must_use]
+    pub fn related(self, span: Span, note: impl Into<String>) -> Self {
+        Self { related: Some((span, note.into())), ..self }
+    }
+
+    /// Whether this keeps the chart from running.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// Why a text is not a usable chart. It prints as rustc's errors do.
+#[derive(Clone)]
+pub struct Diagnostics {
+    source: String,
+    list: Vec<Diagnostic>,
+}
+
+impl Diagnostics {
+    /// The problems `list`, found in `source`.
+    pub fn new(source: impl Into<String>, list: Vec<Diagnostic>) -> Self {
+        Self { source: source.into(), list }
+    }
+
+    /// Each problem.
+    pub fn list(&self) -> &[Diagnostic] {
+        &self.list
+    }
+
+    /// The text that the problems point into.
+    pub fn text(&self) -> &str {
+        &self.source
+    }
+
+    /// All problems as text, naming the file `path`.
+    pub fn render(&self, path: &str) -> String {
+        Renderer::new(path, &self.source).render_all(&self.list)
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render("chart"))
+    }
+}
+
+// `unwrap` and `fn main() -> Result` print this one, and a person reads what they print.
+impl fmt::Debug for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Diagnostics {}
+
+/// Draws diagnostics under the lines they point at.
+#[derive(Clone, Debug)]
+pub struct Renderer<'a> {
+    path: &'a str,
+    source: &'a str,
+    lines: LineIndex<'a>,
+    coloured: bool,
+}
+
+/// A longer line is named but not quoted: quoting it for each of many problems would take too long.
+const LONGEST_QUOTED_LINE: usize = 2000;
+/// Two places further apart than this, in bytes, are quoted separately, for the same reason.
+const NEARBY: usize = 4000;
+
+impl<'a> Renderer<'a> {
+    /// A renderer for problems in `source`, which was read from `path`.
+    pub fn new(path: &'a str, source: &'a str) -> Self {
+        Self { path, source, lines: LineIndex::new(source), coloured: false }
+    }
+
+    /// Whether to colour the text for a terminal.
+    #[must_use]
+    pub fn coloured(self, coloured: bool) -> Self {
+        Self { coloured, ..self }
+    }
+
+    /// Several diagnostics, a blank line between them.
+    pub fn render_all(&self, diagnostics: &[Diagnostic]) -> String {
+        diagnostics.iter().map(|each| self.render(each)).collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// One diagnostic, with no line end after it.
+    pub fn render(&self, diagnostic: &Diagnostic) -> String {
+        let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
+        let title = level.primary_title(&diagnostic.message).id(diagnostic.code.name());
+        let mut group = annotate_snippets::Group::with_title(title);
+
+        let primary = (diagnostic.span, None);
+        let related = diagnostic.related.as_ref().map(|(span, note)| (*span, Some(note.as_str())));
+        let quotes = match related {
+            Some(other) if other.0.start.abs_diff(primary.0.start) < NEARBY => {
+                vec![vec![primary, other]]
+            }
+            Some(other) => vec![vec![primary], vec![other]],
+            None => vec![vec![primary]],
+        };
+        for marks in &quotes {
+            group = group.element(self.quote(marks));
+        }
+        if let Some(help) = &diagnostic.help {
+            group = group.element(Level::HELP.message(help));
+        }
+        let renderer = match self.coloured {
+            true => annotate_snippets::Renderer::styled(),
+            false => annotate_snippets::Renderer::plain(),
+        };
+        renderer.render(&[group])
+    }
+
+    fn quote(&self, marks: &[(Span, Option<&'a str>)]) -> annotate_snippets::Element<'a> {
+        let lines: Vec<Span> =
+            marks.iter().map(|(span, _)| self.lines.line_around(span.start)).collect();
+        if lines.iter().any(|line| line.range().len() > LONGEST_QUOTED_LINE) {
+            let place = self.lines.place(marks[0].0.start);
+            let origin = annotate_snippets::Origin::path(self.path);
+            return origin.line(place.line).char_column(place.column).into();
+        }
+        let start = lines.iter().map(|line| line.start).min().unwrap_or(0);
+        let end = lines.iter().map(|line| line.end).max().unwrap_or(0);
+        let annotations = marks.iter().zip(&lines).map(|(&(span, note), line)| {
+            let within = |offset: usize| offset.clamp(line.start, line.end) - start;
+            let kind =
+                if note.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
+            kind.span(within(span.start)..within(span.end)).label(note)
+        });
+        Snippet::source(&self.source[start..end])
+            .path(self.path)
+            .line_start(self.lines.place(start).line)
+            .annotations(annotations)
+            .into()
+    }
+}

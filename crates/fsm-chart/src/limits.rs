@@ -1,0 +1,16 @@
+//! How large a chart may be. Past a limit it is refused by name.
+
+/// Bytes of text.
+pub const TEXT_BYTES: usize = 16 << 20;
+
+/// States, not counting the machine.
+pub const STATES: usize = 10_000;
+
+/// Levels of states in states, of blocks in blocks, and of expressions in expressions.
+pub const NESTING: usize = 64;
+
+/// The largest `#[capacity(…)]`. A compiled machine's queues live on the stack.
+pub const CAPACITY: usize = 4096;
+
+/// Errors reported for one text. Past this many it is unlikely to be a chart at all.
+pub const ERRORS: usize = 500;

@@ -1,0 +1,133 @@
+//! `restart`: a row that fires again and again, because firing changes nothing that it asks about.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Lint;
+use crate::model::{Action, Block, Chart, ExprKind, Row, Trigger};
+use crate::{Diagnostic, Signal, StateId, StateKind, VarId};
+
+/// Something that a guard reads and an action may change.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Input {
+    Var(VarId),
+    /// Any call of the host may change any of its answers.
+    Host,
+}
+
+pub(super) fn find(chart: &Chart) -> Vec<Diagnostic> {
+    let writers = writers(chart);
+    let mut answered = HashSet::new();
+    for row in chart.rows.iter().filter(|row| row.is_certain()) {
+        answered.extend(repeating_trigger(row).map(|trigger| (row.source, trigger)));
+    }
+    let is_restart = |row: &&Row| {
+        repeating_trigger(row).is_some_and(|trigger| {
+            still_applies(chart, row, |state| answered.contains(&(state, trigger)))
+        }) && !changes_its_guard(chart, row, &writers)
+    };
+    let candidates = chart.rows.iter().filter(|row| row.hold.is_none() && !row.is_disabled());
+    candidates.filter(is_restart).map(|row| warning(chart, row)).collect()
+}
+
+/// The trigger, if it comes again by itself: `Some(None)` for `when`.
+fn repeating_trigger(row: &Row) -> Option<Option<Signal>> {
+    [None, Some(Signal::Tick)].into_iter().find(|&signal| row.trigger.takes(signal))
+}
+
+fn still_applies(chart: &Chart, row: &Row, is_answered: impl Fn(StateId) -> bool) -> bool {
+    if row.targets.is_empty() {
+        return row.trigger == Trigger::When;
+    }
+    row.targets.iter().any(|&target| {
+        let first_below = |&state: &StateId| {
+            chart[state]
+                .initial
+                .targets
+                .first()
+                .copied()
+                .filter(|_| !chart[state].kind.is_history())
+        };
+        let landing = std::iter::successors(Some(target), first_below).last().unwrap_or(target);
+        chart.is_within(target, row.source)
+            && !chart.ends_machine(target)
+            && !chart.lineage(landing).take_while(|&state| state != row.source).any(&is_answered)
+    })
+}
+
+fn changes_its_guard(chart: &Chart, row: &Row, writers: &HashMap<Input, Vec<StateId>>) -> bool {
+    let Some(guard) = &row.guard else { return false };
+    let own_writes = writes(&row.block);
+    let is_written = |input: Input| {
+        own_writes.contains(&input)
+            || writers.get(&input).is_some_and(|states| enters_any(chart, row, states))
+    };
+    let is_exited = |state: StateId| row.domain.is_some_and(|domain| chart.is_below(state, domain));
+    guard.any(|part| match part.kind {
+        ExprKind::Var(var) => is_written(Input::Var(var)),
+        ExprKind::Call(..) => is_written(Input::Host),
+        ExprKind::In(state) | ExprKind::Elapsed(state) => is_exited(state),
+        _ => false,
+    })
+}
+
+/// Whether `row` may enter any of `states`, which are in written order.
+fn enters_any(chart: &Chart, row: &Row, states: &[StateId]) -> bool {
+    let (Some(domain), Some(&target)) = (row.domain, row.targets.first()) else { return false };
+    let any_between = |first: StateId, last: StateId| {
+        states
+            .get(states.partition_point(|&state| state < first))
+            .is_some_and(|&state| state <= last)
+    };
+    let mut enters_all_below = true;
+    chart.lineage(target).take_while(|&state| chart.is_within(state, domain)).any(|state| {
+        let is_whole = enters_all_below || chart[state].kind == StateKind::Parallel;
+        enters_all_below = chart[state].kind.is_history();
+        let first = if state == domain { StateId(state.0 + 1) } else { state };
+        any_between(first, if is_whole { chart[state].last } else { state })
+    })
+}
+
+/// For each input, the states that change it when they are entered or exited, in written order.
+fn writers(chart: &Chart) -> HashMap<Input, Vec<StateId>> {
+    let mut writers: HashMap<Input, Vec<StateId>> = HashMap::new();
+    for (id, state) in chart.state_ids().zip(&chart.states) {
+        let by_blocks =
+            [&state.enter, &state.exit, &state.initial.block].into_iter().flat_map(writes);
+        for input in by_blocks.chain(state.vars.iter().copied().map(Input::Var)) {
+            writers.entry(input).or_default().push(id);
+        }
+    }
+    writers
+}
+
+fn writes(block: &Block) -> HashSet<Input> {
+    let mut inputs = HashSet::new();
+    block.visit(&mut |action| match action {
+        Action::SetVar(var, _) => _ = inputs.insert(Input::Var(*var)),
+        Action::Call(..) => _ = inputs.insert(Input::Host),
+        _ => {}
+    });
+    inputs
+}
+
+fn warning(chart: &Chart, row: &Row) -> Diagnostic {
+    let Some(&target) = row.targets.first() else {
+        let message =
+            "this row changes nothing that its guard reads, so once it fires it never stops";
+        return Lint::Restart
+            .at(row.condition_span, message)
+            .help("give it a target, or make it `on tick if …`");
+    };
+    let name = &chart[target].decl.name;
+    let how_often = if row.trigger == Trigger::When { "without end" } else { "on every tick" };
+    let message =
+        format!("this row still applies in `{name}`, so it restarts `{name}` {how_often}");
+    let help = match target == row.source {
+        true => "change what its guard reads, or leave out the target to stay".to_owned(),
+        false => format!(
+            "move it into a parent that holds the other states but not `{name}`; \
+             `!in({name})` would stop this, but two rows guarded so make the machine flicker between them"
+        ),
+    };
+    Lint::Restart.at(row.condition_span, message).help(help)
+}

@@ -1,0 +1,161 @@
+//! `shadowed`: a row that another always beats. This fails builds, so it claims only what it can prove.
+
+use std::collections::HashMap;
+
+use super::{Lint, sound};
+use crate::check::Checked;
+use crate::model::{Chart, Comparison, Expr, ExprKind, Row, State, Trigger};
+use crate::{Diagnostic, RowId, Signal, Value};
+
+/// How many guarded rows back a guard is compared, and how many of its conditions. This keeps the
+/// lint's time in step with the chart.
+const LOOK_BACK: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Contest {
+    Signal(Signal),
+    AnyEvent,
+    When,
+}
+
+/// The rows so far that compete for one trigger.
+#[derive(Default)]
+struct Earlier {
+    certain: Option<RowId>,
+    guarded: Vec<RowId>,
+}
+
+pub(super) fn find(checked: &Checked) -> Vec<Diagnostic> {
+    checked.chart.states.iter().flat_map(|state| in_state(checked, state)).collect()
+}
+
+fn in_state(checked: &Checked, state: &State) -> Vec<Diagnostic> {
+    let chart = &checked.chart;
+    let deadline = deadline(checked, state);
+    let mut earlier: HashMap<Contest, Earlier> = HashMap::new();
+    let mut found = Vec::new();
+    for (id, row) in sound(checked, state.rows.iter().copied()) {
+        let contests = match &row.trigger {
+            Trigger::On(signals) => signals.iter().copied().map(Contest::Signal).collect(),
+            Trigger::AnyEvent => vec![Contest::AnyEvent],
+            Trigger::When => vec![Contest::When],
+        };
+        let winner = |contest: &Contest| {
+            let catch_all =
+                matches!(contest, Contest::Signal(Signal::Event(_))).then_some(&Contest::AnyEvent);
+            [contest]
+                .into_iter()
+                .chain(catch_all)
+                .filter_map(|contest| earlier.get(contest))
+                .find_map(|rivals| {
+                    let mut recent = rivals.guarded.iter().rev().take(LOOK_BACK).copied();
+                    rivals
+                        .certain
+                        .or_else(|| recent.find(|&rival| always_beats(&chart[rival], row)))
+                })
+        };
+        let warning = Lint::Shadowed.at(row.condition_span, "this row can never fire");
+        if let Some(&[winner, ..]) =
+            contests.iter().map(winner).collect::<Option<Vec<_>>>().as_deref()
+        {
+            let warning = warning.related(
+                chart[winner].condition_span,
+                "this one comes first, and applies whenever it does",
+            );
+            found.push(
+                warning.help(
+                    "the first row that applies wins: move the narrower row up, or remove it",
+                ),
+            );
+        } else if let Some((ticks, leaver)) =
+            deadline.filter(|&(ticks, _)| delay(chart, row).is_some_and(|own| own > ticks))
+        {
+            let note = format!("this one always leaves the state first, after {ticks} ticks");
+            found.push(
+                warning
+                    .related(chart[leaver].condition_span, note)
+                    .help("shorten its delay, or move it to a parent state"),
+            );
+        }
+        for contest in contests {
+            let rivals = earlier.entry(contest).or_default();
+            if row.is_certain() {
+                rivals.certain.get_or_insert(id);
+            } else {
+                rivals.guarded.push(id);
+            }
+        }
+    }
+    found
+}
+
+/// The delay of an `after` row, if it is a constant.
+fn delay(chart: &Chart, row: &Row) -> Option<i32> {
+    let [Signal::Timer(timer)] = row.trigger.signals() else { return None };
+    match chart[*timer].delay.constant()? {
+        Value::I32(ticks) => Some(ticks.max(1)),
+        _ => None,
+    }
+}
+
+/// The shortest constant delay after which `state` is sure to be left, and the row that sees to it.
+fn deadline(checked: &Checked, state: &State) -> Option<(i32, RowId)> {
+    let chart = &checked.chart;
+    let leaves = |row: RowId| chart[row].domain.is_some_and(|domain| domain != chart[row].source);
+    let certain_exits = state.timers.iter().map(|&timer| &chart[timer].rows).filter_map(|rows| {
+        let last = rows
+            .iter()
+            .copied()
+            .take_while(|&row| leaves(row))
+            .find(|&row| chart[row].is_certain())?;
+        Some((delay(chart, &chart[last])?, last))
+    });
+    certain_exits.min()
+}
+
+/// Whether `first` applies whenever `second` does.
+fn always_beats(first: &Row, second: &Row) -> bool {
+    let (Some(needed), Some(known), None) = (&first.guard, &second.guard, &first.hold) else {
+        return false;
+    };
+    let (needed, known) = (conditions(needed), conditions(known));
+    // The host may answer the same question differently the second time.
+    needed.len().max(known.len()) <= LOOK_BACK
+        && needed
+            .iter()
+            .all(|need| known.iter().any(|know| implies(know, need)) && !need.asks_host())
+}
+
+fn conditions(guard: &Expr) -> &[Expr] {
+    match &guard.kind {
+        ExprKind::All(conditions) => conditions,
+        _ => std::slice::from_ref(guard),
+    }
+}
+
+fn implies(known: &Expr, needed: &Expr) -> bool {
+    use Comparison::{Eq, Ge, Gt, Le, Lt};
+    let (Some((subject, known_op, known_limit)), Some((other, op, limit))) =
+        (bound(known), bound(needed))
+    else {
+        return known == needed;
+    };
+    subject == other
+        && match (known_op, op) {
+            _ if (known_op, known_limit) == (op, limit) => true,
+            (Eq, _) | (Le, Lt | Le) | (Ge, Gt | Ge) => op.apply(known_limit, limit),
+            (Lt, Lt | Le) => Le.apply(known_limit, limit),
+            (Gt, Gt | Ge) => Ge.apply(known_limit, limit),
+            _ => false,
+        }
+}
+
+/// A comparison with a constant, turned so that the constant is on the right.
+fn bound(condition: &Expr) -> Option<(&Expr, Comparison, Value)> {
+    let ExprKind::Compare(op, left, right) = &condition.kind else { return None };
+    match (left.constant(), right.constant()) {
+        (_, Some(limit)) => Some((left, *op, limit)),
+        (Some(limit), _) => Some((right, op.mirrored(), limit)),
+        _ => None,
+    }
+}

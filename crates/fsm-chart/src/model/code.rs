@@ -1,0 +1,192 @@
+//! Guards and actions, typed and with their names looked up.
+
+use super::{Arithmetic, Builtin, Comparison};
+use crate::{EventId, FnId, Span, StateId, Type, Value, VarId};
+
+/// An expression. It has no span, so two that mean the same are equal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Expr {
+    /// The type of its value.
+    pub ty: Type,
+    /// What it computes.
+    pub kind: ExprKind,
+}
+
+/// What an expression computes. Operands are evaluated from left to right.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ExprKind {
+    /// A literal, a constant, or anything made only of them.
+    Value(Value),
+    /// A variable.
+    Var(VarId),
+    /// A `let`, by its place among those in scope.
+    Local(usize),
+    /// A part of the payload of the row's event.
+    Param(usize),
+    /// A question to the host.
+    Call(FnId, Vec<Expr>),
+    /// `in(State)`
+    In(StateId),
+    /// `elapsed()`, written in this state.
+    Elapsed(StateId),
+    /// `!x`
+    Not(Box<Expr>),
+    /// `-x`
+    Negate(Box<Expr>),
+    /// `x as A as B`
+    Cast(Box<Expr>, Vec<Type>),
+    /// `a + b - c`
+    Arithmetic(Box<Expr>, Vec<(Arithmetic, Expr)>),
+    /// `a < b`
+    Compare(Comparison, Box<Expr>, Box<Expr>),
+    /// `a && b && c`
+    All(Vec<Expr>),
+    /// `a || b || c`
+    Any(Vec<Expr>),
+    /// `min`, `max`, `abs` or `clamp`.
+    Builtin(Builtin, Vec<Expr>),
+}
+
+impl From<Value> for Expr {
+    fn from(value: Value) -> Self {
+        Self { ty: value.ty(), kind: ExprKind::Value(value) }
+    }
+}
+
+impl Expr {
+    /// Its value, if that is known before the machine runs.
+    pub fn constant(&self) -> Option<Value> {
+        match self.kind {
+            ExprKind::Value(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Calls `visit` on it and on each of its parts.
+    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        use ExprKind::*;
+        visit(self);
+        match &self.kind {
+            Value(_) | Var(_) | Local(_) | Param(_) | In(_) | Elapsed(_) => {}
+            Not(operand) | Negate(operand) | Cast(operand, _) => operand.visit(visit),
+            Call(_, operands) | All(operands) | Any(operands) | Builtin(_, operands) => {
+                operands.iter().for_each(|operand| operand.visit(visit));
+            }
+            Arithmetic(first, rest) => {
+                first.visit(visit);
+                rest.iter().for_each(|(_, operand)| operand.visit(visit));
+            }
+            Compare(_, left, right) => {
+                left.visit(visit);
+                right.visit(visit);
+            }
+        }
+    }
+
+    /// Whether `test` holds for it or any of its parts.
+    pub fn any(&self, mut test: impl FnMut(&Self) -> bool) -> bool {
+        let mut found = false;
+        self.visit(&mut |part| found |= test(part));
+        found
+    }
+
+    /// Whether it asks the host anything.
+    pub fn asks_host(&self) -> bool {
+        self.any(|part| matches!(part.kind, ExprKind::Call(..)))
+    }
+
+    /// Whether it might divide an `i32` by zero.
+    pub fn can_fault(&self) -> bool {
+        self.any(|part| match &part.kind {
+            ExprKind::Arithmetic(_, rest) => rest.iter().any(|(op, operand)| op.can_fault(operand)),
+            _ => false,
+        })
+    }
+}
+
+/// One of the two queues that a call empties before it returns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Queue {
+    /// Filled by `raise`, and served first.
+    Inner,
+    /// Filled by `send`.
+    Outer,
+}
+
+/// One action.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// `let x = value;`, by the place of `x` among the `let`s in scope.
+    Let(usize, Expr),
+    /// Assigns to a variable. `x += 1` is `x = x + 1`.
+    SetVar(VarId, Expr),
+    /// Assigns to a `let`.
+    SetLocal(usize, Expr),
+    /// Calls the host, and ignores any answer.
+    Call(FnId, Vec<Expr>),
+    /// Runs the first branch whose condition holds, or else the last list.
+    If(Vec<(Expr, Vec<Action>)>, Vec<Action>),
+    /// `raise` or `send`, with the payload.
+    Post(Queue, EventId, Vec<Expr>),
+    /// `send … after`, with the payload and the delay.
+    Delay(EventId, Vec<Expr>, Expr),
+    /// `cancel`
+    Cancel(EventId),
+}
+
+impl Action {
+    /// The expressions that it evaluates, without those of the actions inside it.
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match self {
+            Self::Let(_, value) | Self::SetVar(_, value) | Self::SetLocal(_, value) => vec![value],
+            Self::Call(_, args) | Self::Post(_, _, args) => args.iter().collect(),
+            Self::If(branches, _) => branches.iter().map(|(condition, _)| condition).collect(),
+            Self::Delay(_, args, delay) => args.iter().chain([delay]).collect(),
+            Self::Cancel(_) => Vec::new(),
+        }
+    }
+
+    fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        if let Self::If(branches, otherwise) = self {
+            let inside = branches.iter().flat_map(|(_, actions)| actions).chain(otherwise);
+            inside.for_each(|action| action.visit(visit));
+        }
+    }
+}
+
+/// Actions that run together, and are abandoned together after a fault.
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    /// In order.
+    pub actions: Vec<Action>,
+    /// With the braces. `None` if no block is written.
+    pub span: Option<Span>,
+}
+
+impl Block {
+    /// Calls `visit` on each action, those inside `if`s included.
+    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Action)) {
+        self.actions.iter().for_each(|action| action.visit(visit));
+    }
+
+    /// Calls `visit` on every expression in it, the parts of larger ones included.
+    pub fn visit_exprs<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        self.visit(&mut |action| action.exprs().into_iter().for_each(|expr| expr.visit(visit)));
+    }
+
+    /// Whether `test` holds for any action, those inside `if`s included.
+    pub fn any(&self, mut test: impl FnMut(&Action) -> bool) -> bool {
+        let mut found = false;
+        self.visit(&mut |action| found |= test(action));
+        found
+    }
+
+    /// Whether a fault might cut it short.
+    pub fn can_fault(&self) -> bool {
+        self.any(|action| {
+            matches!(action, Action::Post(..) | Action::Delay(..))
+                || action.exprs().into_iter().any(Expr::can_fault)
+        })
+    }
+}

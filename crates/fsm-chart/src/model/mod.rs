@@ -1,0 +1,362 @@
+//! A checked chart: every name looked up, every constant folded, every row's reach worked out.
+
+mod code;
+mod ops;
+mod text;
+mod tree;
+
+use std::ops::Index;
+
+pub use code::{Action, Block, Expr, ExprKind, Queue};
+pub use ops::{Arithmetic, Builtin, Comparison, cast, negate};
+
+use crate::{
+    EnumId, EventId, FnId, RowId, Signal, Span, StateId, StateKind, TimerId, Type, Value, VarId,
+};
+
+/// A chart, as flat lists that ids index: `chart[state]`, `chart[row]`.
+#[derive(Clone, Debug, Default)]
+pub struct Chart {
+    /// The text that spans point into.
+    pub source: String,
+    /// Ticks a second.
+    pub rate: u32,
+    /// Room in each of the three queues.
+    pub capacity: usize,
+    /// The machine, then its states in written order.
+    pub states: Vec<State>,
+    /// In written order.
+    pub rows: Vec<Row>,
+    /// The timers of all states.
+    pub timers: Vec<Timer>,
+    /// In written order.
+    pub events: Vec<Event>,
+    /// The machine's variables, then those of each state.
+    pub vars: Vec<Var>,
+    /// In written order.
+    pub consts: Vec<Const>,
+    /// In written order.
+    pub enums: Vec<Enum>,
+    /// In written order.
+    pub functions: Vec<Function>,
+    /// The most `let`s in scope at once.
+    pub locals: usize,
+    /// Every use of a declared name, in written order.
+    pub references: Vec<(Span, Symbol)>,
+}
+
+/// Something that is declared under a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    /// A state, or the machine.
+    State(StateId),
+    /// An event.
+    Event(EventId),
+    /// A variable.
+    Var(VarId),
+    /// A constant, by its place in [`Chart::consts`].
+    Const(usize),
+    /// An enum.
+    Enum(EnumId),
+    /// An enum's variant.
+    Variant(EnumId, u32),
+    /// A function.
+    Function(FnId),
+}
+
+/// What every declaration has.
+#[derive(Clone, Debug, Default)]
+pub struct Decl {
+    /// Its name.
+    pub name: String,
+    /// Its free-text label.
+    pub label: Option<String>,
+    /// Its `///` comments.
+    pub docs: String,
+    /// Its former names, from `#[was(…)]`.
+    pub was: Vec<String>,
+    /// Where its name is written.
+    pub name_span: Span,
+    /// Where all of it is written.
+    pub span: Span,
+}
+
+impl Decl {
+    /// The label, else the name.
+    pub fn title(&self) -> &str {
+        self.label.as_deref().unwrap_or(&self.name)
+    }
+}
+
+/// A state, or the machine.
+#[derive(Clone, Debug)]
+pub struct State {
+    /// Its name and place.
+    pub decl: Decl,
+    /// Its kind.
+    pub kind: StateKind,
+    /// `None` for the machine.
+    pub parent: Option<StateId>,
+    /// Its last descendant, or itself.
+    pub last: StateId,
+    /// 0 for the machine.
+    pub depth: usize,
+    /// Its children, without history states.
+    pub children: Vec<StateId>,
+    /// Its history states.
+    pub histories: Vec<StateId>,
+    /// Where entry leads when nothing below it is targeted. For a history state, its default.
+    pub initial: Entry,
+    /// Its `enter` block.
+    pub enter: Block,
+    /// Its `exit` block.
+    pub exit: Block,
+    /// Its `update` block.
+    pub update: Block,
+    /// Its own rows, in priority order.
+    pub rows: Vec<RowId>,
+    /// Its timers, in the order they are armed.
+    pub timers: Vec<TimerId>,
+    /// Its own variables.
+    pub vars: Vec<VarId>,
+    /// Its place in `layout`, relative to its parent.
+    pub position: Option<[f32; 2]>,
+}
+
+/// Default targets, and the block that runs when they are used.
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    /// In written order of the states. Empty for a leaf, and for a parallel state with no `initial`.
+    pub targets: Vec<StateId>,
+    /// Runs after the parent's `enter`.
+    pub block: Block,
+}
+
+/// What makes a row a candidate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Trigger {
+    /// Any of these: `on a | b`, `on tick`, `on done`, `after 3`.
+    On(Vec<Signal>),
+    /// `on _`
+    AnyEvent,
+    /// `when`
+    When,
+}
+
+impl Trigger {
+    /// Whether the row is a candidate for `signal`, where `None` is a round of `when` rows.
+    pub fn takes(&self, signal: Option<Signal>) -> bool {
+        match (self, signal) {
+            (Self::On(signals), Some(signal)) => signals.contains(&signal),
+            (Self::AnyEvent, Some(Signal::Event(_))) | (Self::When, None) => true,
+            _ => false,
+        }
+    }
+
+    /// The signals that it names.
+    pub fn signals(&self) -> &[Signal] {
+        match self {
+            Self::On(signals) => signals,
+            Self::AnyEvent | Self::When => &[],
+        }
+    }
+}
+
+/// One row of the transition table.
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// The state that it stands in.
+    pub source: StateId,
+    /// What makes it a candidate.
+    pub trigger: Trigger,
+    /// `None` if it has none, or one that is always true.
+    pub guard: Option<Expr>,
+    /// How many ticks in a row the guard must hold.
+    pub hold: Option<Expr>,
+    /// In written order of the states.
+    pub targets: Vec<StateId>,
+    /// The state below which everything is exited. `None` if it has no target.
+    pub domain: Option<StateId>,
+    /// Its actions.
+    pub block: Block,
+    /// Where all of it is written.
+    pub span: Span,
+    /// Where its trigger and guard are written.
+    pub condition_span: Span,
+    /// Where its guard is written.
+    pub guard_span: Option<Span>,
+    /// Where its targets are written.
+    pub targets_span: Option<Span>,
+}
+
+impl Row {
+    /// Whether it always applies once its trigger has come.
+    pub fn is_certain(&self) -> bool {
+        self.guard.is_none() && self.hold.is_none()
+    }
+
+    /// Whether its guard is the constant `false`.
+    pub fn is_disabled(&self) -> bool {
+        self.guard.as_ref().and_then(Expr::constant) == Some(Value::Bool(false))
+    }
+}
+
+/// The timer behind one or more `after` rows of a state.
+#[derive(Clone, Debug)]
+pub struct Timer {
+    /// The state whose entry arms it.
+    pub state: StateId,
+    /// In ticks.
+    pub delay: Expr,
+    /// The rows that share it.
+    pub rows: Vec<RowId>,
+}
+
+/// A parameter of an event or a function.
+#[derive(Clone, Debug)]
+pub struct Param {
+    /// Its name.
+    pub name: String,
+    /// Its type.
+    pub ty: Type,
+}
+
+/// A declared event.
+#[derive(Clone, Debug)]
+pub struct Event {
+    /// Its name and place.
+    pub decl: Decl,
+    /// Its payload.
+    pub params: Vec<Param>,
+}
+
+/// A function that the game supplies.
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// Its name and place.
+    pub decl: Decl,
+    /// Its parameters.
+    pub params: Vec<Param>,
+    /// The type of its answer.
+    pub result: Option<Type>,
+}
+
+/// A variable.
+#[derive(Clone, Debug)]
+pub struct Var {
+    /// Its name and place.
+    pub decl: Decl,
+    /// The state that it belongs to.
+    pub state: StateId,
+    /// Its value on entry, which also gives its type. A constant if it is the machine's.
+    pub start: Expr,
+}
+
+impl Var {
+    /// Its type.
+    pub fn ty(&self) -> Type {
+        self.start.ty
+    }
+
+    /// What it holds before the machine has started.
+    pub fn default_value(&self) -> Value {
+        self.start.constant().unwrap_or(self.ty().zero())
+    }
+}
+
+/// A constant. Its uses are already replaced by its value.
+#[derive(Clone, Debug)]
+pub struct Const {
+    /// Its name and place.
+    pub decl: Decl,
+    /// The state in and below which it is in view.
+    pub state: StateId,
+    /// Its value.
+    pub value: Value,
+}
+
+/// An enum.
+#[derive(Clone, Debug)]
+pub struct Enum {
+    /// Its name and place.
+    pub decl: Decl,
+    /// At least one.
+    pub variants: Vec<Decl>,
+}
+
+macro_rules! indexed {
+    ($($list:ident: $id:ident => $item:ident, $ids:ident;)*) => {$(
+        impl Index<$id> for Chart {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$list[id.index()]
+            }
+        }
+
+        impl Chart {
+            #[doc = concat!("The id of each of [`Chart::", stringify!($list), "`].")]
+            pub fn $ids(&self) -> impl DoubleEndedIterator<Item = $id> + Clone + use<> {
+                (0..self.$list.len()).map($id::at)
+            }
+        }
+    )*};
+}
+
+indexed! {
+    states: StateId => State, state_ids;
+    rows: RowId => Row, row_ids;
+    timers: TimerId => Timer, timer_ids;
+    events: EventId => Event, event_ids;
+    vars: VarId => Var, var_ids;
+    enums: EnumId => Enum, enum_ids;
+    functions: FnId => Function, function_ids;
+}
+
+impl Chart {
+    /// The machine's name.
+    pub fn name(&self) -> &str {
+        &self[StateId::ROOT].decl.name
+    }
+
+    /// The declaration of `symbol`.
+    pub fn decl(&self, symbol: Symbol) -> &Decl {
+        match symbol {
+            Symbol::State(id) => &self[id].decl,
+            Symbol::Event(id) => &self[id].decl,
+            Symbol::Var(id) => &self[id].decl,
+            Symbol::Const(index) => &self.consts[index].decl,
+            Symbol::Enum(id) => &self[id].decl,
+            Symbol::Variant(id, index) => &self[id].variants[index as usize],
+            Symbol::Function(id) => &self[id].decl,
+        }
+    }
+
+    /// The uses of declared names inside `span`.
+    pub fn references_in(&self, span: Span) -> &[(Span, Symbol)] {
+        let from = self.references.partition_point(|(used, _)| used.start < span.start);
+        let to = self.references.partition_point(|(used, _)| used.start < span.end);
+        &self.references[from..to]
+    }
+
+    /// Every block of actions.
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        let of_states =
+            self.states.iter().flat_map(|s| [&s.enter, &s.exit, &s.update, &s.initial.block]);
+        of_states.chain(self.rows.iter().map(|row| &row.block))
+    }
+
+    /// Calls `visit` on every expression, the parts of larger ones included.
+    pub fn visit_exprs<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        self.blocks().for_each(|block| block.visit_exprs(visit));
+        let of_rows = self.rows.iter().flat_map(|row| row.guard.iter().chain(&row.hold));
+        let of_timers = self.timers.iter().map(|timer| &timer.delay);
+        let of_vars = self.vars.iter().map(|var| &var.start);
+        of_rows.chain(of_timers).chain(of_vars).for_each(|expr| expr.visit(visit));
+    }
+
+    /// Whether `state` has a row for its own `done`. If not, `done` is not raised for it.
+    pub fn awaits_done(&self, state: StateId) -> bool {
+        self[state].rows.iter().any(|&row| self[row].trigger.takes(Some(Signal::Done(state))))
+    }
+}

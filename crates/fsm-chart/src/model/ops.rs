@@ -1,0 +1,157 @@
+//! The operators, applied to values. The checker has seen to it that the types fit.
+
+use super::Expr;
+use crate::{Number, Type, Value};
+
+macro_rules! operators {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $symbol:literal),* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $name {
+            $(#[doc = concat!("`", $symbol, "`")] $variant),*
+        }
+
+        impl $name {
+            /// How it is written.
+            pub fn symbol(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $symbol),*
+                }
+            }
+
+            /// The one that is written `symbol`.
+            pub fn from_symbol(symbol: &str) -> Option<Self> {
+                match symbol {
+                    $($symbol => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+operators! {
+    /// An operator from two numbers to a number.
+    Arithmetic { Add = "+", Sub = "-", Mul = "*", Div = "/", Rem = "%" }
+}
+
+operators! {
+    /// An operator from two values to a `bool`.
+    Comparison { Eq = "==", Ne = "!=", Lt = "<", Le = "<=", Gt = ">", Ge = ">=" }
+}
+
+operators! {
+    /// A function on numbers that every chart has.
+    Builtin { Min = "min", Max = "max", Abs = "abs", Clamp = "clamp" }
+}
+
+impl Arithmetic {
+    /// The result, or `None` when an `i32` is divided by zero.
+    #[inline]
+    pub fn apply(self, left: Value, right: Value) -> Option<Value> {
+        match (left, right) {
+            (Value::I32(a), Value::I32(b)) => self.on(a, b).map(Value::I32),
+            (Value::F32(a), Value::F32(b)) => self.on(a, b).map(Value::F32),
+            _ => None,
+        }
+    }
+
+    fn on<N: Number>(self, a: N, b: N) -> Option<N> {
+        match self {
+            Self::Add => Some(N::add(a, b)),
+            Self::Sub => Some(N::sub(a, b)),
+            Self::Mul => Some(N::mul(a, b)),
+            Self::Div => N::div(a, b),
+            Self::Rem => N::rem(a, b),
+        }
+    }
+
+    /// Whether it might be a fault with `right` as its right operand.
+    pub fn can_fault(self, right: &Expr) -> bool {
+        matches!(self, Self::Div | Self::Rem)
+            && right.ty == Type::I32
+            && right.constant().is_none_or(|divisor| divisor == Value::I32(0))
+    }
+}
+
+impl Comparison {
+    /// Whether it holds.
+    #[inline]
+    pub fn apply(self, left: Value, right: Value) -> bool {
+        match (left, right) {
+            (Value::I32(a), Value::I32(b)) => self.on(&a, &b),
+            (Value::F32(a), Value::F32(b)) => self.on(&a, &b),
+            _ => self.on(&left.to_bits(), &right.to_bits()),
+        }
+    }
+
+    fn on<T: PartialOrd>(self, a: &T, b: &T) -> bool {
+        match self {
+            Self::Eq => a == b,
+            Self::Ne => a != b,
+            Self::Lt => a < b,
+            Self::Le => a <= b,
+            Self::Gt => a > b,
+            Self::Ge => a >= b,
+        }
+    }
+
+    /// The comparison that says the same with its operands swapped.
+    #[must_use]
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Lt => Self::Gt,
+            Self::Le => Self::Ge,
+            Self::Gt => Self::Lt,
+            Self::Ge => Self::Le,
+            same => same,
+        }
+    }
+}
+
+impl Builtin {
+    /// How many arguments it takes.
+    pub fn arity(self) -> usize {
+        match self {
+            Self::Abs => 1,
+            Self::Min | Self::Max => 2,
+            Self::Clamp => 3,
+        }
+    }
+
+    /// The result. Arguments past its arity are ignored.
+    pub fn apply(self, args: [Value; 3]) -> Value {
+        match args[0] {
+            Value::F32(_) => Value::F32(self.on(args.map(|arg| arg.to_f64() as f32))),
+            _ => Value::I32(self.on(args.map(|arg| arg.to_bits() as i32))),
+        }
+    }
+
+    fn on<N: Number>(self, [a, b, c]: [N; 3]) -> N {
+        match self {
+            Self::Min => N::min(a, b),
+            Self::Max => N::max(a, b),
+            Self::Abs => N::abs(a),
+            Self::Clamp => N::clamp(a, b, c),
+        }
+    }
+}
+
+/// `-value`
+pub fn negate(value: Value) -> Value {
+    match value {
+        Value::I32(value) => Value::I32(Number::neg(value)),
+        Value::F32(value) => Value::F32(-value),
+        other => other,
+    }
+}
+
+/// `value as to`
+pub fn cast(value: Value, to: Type) -> Value {
+    match (value, to) {
+        (Value::I32(value), Type::F32) => Value::F32(value as f32),
+        (Value::F32(value), Type::I32) => Value::I32(value as i32),
+        (Value::Bool(_) | Value::Enum(..), Type::I32) => Value::I32(value.to_bits() as i32),
+        _ => value,
+    }
+}

@@ -1,0 +1,169 @@
+//! How a chart's parts are named to people, and found from what people type.
+
+use super::{Block, Chart, State, Trigger};
+use crate::syntax::{Literal, TokenKind, tokenize};
+use crate::{EventId, Id, RowId, Signal, Span, StateId, Type, Value, VarId};
+
+impl Chart {
+    /// The dotted path of `state`, without the machine's name. Empty for the machine.
+    pub fn path(&self, state: StateId) -> String {
+        let mut names: Vec<&str> =
+            self.lineage(state).map(|above| self[above].decl.name.as_str()).collect();
+        names.pop();
+        names.reverse();
+        names.join(".")
+    }
+
+    /// The path of `state`, or the machine's name for the machine.
+    pub fn path_or_name(&self, state: StateId) -> String {
+        if state == StateId::ROOT { self.name().to_owned() } else { self.path(state) }
+    }
+
+    /// The state with exactly this dotted path.
+    pub fn state_at(&self, path: &str) -> Option<StateId> {
+        path.split('.').try_fold(StateId::ROOT, |parent, name| {
+            let State { children, histories, .. } = &self[parent];
+            children.iter().chain(histories).copied().find(|&child| self[child].decl.name == name)
+        })
+    }
+
+    /// The name of a variable of the machine, or `Path.name` for one of a state.
+    pub fn var_path(&self, var: VarId) -> String {
+        match self[var].state {
+            StateId::ROOT => self[var].decl.name.clone(),
+            state => format!("{}.{}", self.path(state), self[var].decl.name),
+        }
+    }
+
+    /// The name of `event`, or `_` if it is not declared.
+    pub fn event_name(&self, event: EventId) -> &str {
+        self.events.get(event.index()).map_or("_", |event| &event.decl.name)
+    }
+
+    /// An event with its payload, as in `hit(5)`.
+    pub fn show_event(&self, event: EventId, payload: &[Value]) -> String {
+        match payload {
+            [] => self.event_name(event).to_owned(),
+            _ => format!("{}({})", self.event_name(event), self.show_values(payload)),
+        }
+    }
+
+    /// How `ty` is written.
+    pub fn type_name(&self, ty: Type) -> &str {
+        match ty {
+            Type::Bool => "bool",
+            Type::I32 => "i32",
+            Type::F32 => "f32",
+            Type::Id => "id",
+            Type::Enum(id) => &self[id].decl.name,
+        }
+    }
+
+    /// `value` as text. A variant goes by its bare name.
+    pub fn show(&self, value: Value) -> String {
+        match value {
+            Value::Bool(value) => value.to_string(),
+            Value::I32(value) => value.to_string(),
+            Value::F32(value) => format!("{value:?}"),
+            Value::Id(id) => id.to_string(),
+            Value::Enum(id, index) => {
+                let variant =
+                    self.enums.get(id.index()).and_then(|of| of.variants.get(index as usize));
+                variant.map_or_else(|| index.to_string(), |variant| variant.name.clone())
+            }
+        }
+    }
+
+    /// `values` as text, with commas between them.
+    pub fn show_values(&self, values: &[Value]) -> String {
+        values.iter().map(|&value| self.show(value)).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Reads what a person typed as a value of type `ty`, or says what was expected.
+    pub fn read_value(&self, ty: Type, typed: &str) -> Result<Value, String> {
+        let typed = typed.trim();
+        let (value, expected) = match ty {
+            Type::Bool => (typed.parse().ok().map(Value::Bool), "`true` or `false`".to_owned()),
+            Type::I32 => (
+                self.read_i32(typed).map(Value::I32),
+                "a whole number that fits an `i32`".to_owned(),
+            ),
+            Type::F32 => (typed.parse().ok().map(Value::F32), "a number".to_owned()),
+            Type::Id => {
+                let id = if typed == "none" { Some(Id::NONE) } else { typed.parse().ok().map(Id) };
+                (id.map(Value::Id), "a whole number or `none`".to_owned())
+            }
+            Type::Enum(id) => {
+                let bare =
+                    typed.strip_prefix(&format!("{}::", self[id].decl.name)).unwrap_or(typed);
+                let names: Vec<&str> =
+                    self[id].variants.iter().map(|variant| variant.name.as_str()).collect();
+                let index = names.iter().position(|&name| name == bare);
+                (
+                    index.map(|index| Value::Enum(id, index as u32)),
+                    format!("one of {}", names.join(", ")),
+                )
+            }
+        };
+        value.ok_or_else(|| format!("expected {expected}, found `{typed}`"))
+    }
+
+    fn read_i32(&self, typed: &str) -> Option<i32> {
+        let (sign, digits) = typed.strip_prefix('-').map_or((1, typed), |digits| (-1, digits));
+        let count = i64::try_from(Literal::parse(digits).ok()?.count(self.rate)?).ok()?;
+        i32::try_from(sign * count).ok()
+    }
+
+    /// The text at `span` on one line, without comments.
+    pub fn excerpt(&self, span: Span) -> String {
+        let text = &self.source[span.range()];
+        let mut line = String::new();
+        let mut previous_end = 0;
+        for token in tokenize(text).iter().filter(|token| token.kind != TokenKind::Comment) {
+            if token.span.start > previous_end && !line.is_empty() {
+                line.push(' ');
+            }
+            line.push_str(&text[token.span.range()]);
+            previous_end = token.span.end;
+        }
+        line
+    }
+
+    /// The actions of `block` on one line, without its braces or last semicolon.
+    pub fn show_block(&self, block: &Block) -> String {
+        let text = block.span.map(|span| self.excerpt(span)).unwrap_or_default();
+        let inside =
+            text.strip_prefix('{').and_then(|text| text.strip_suffix('}')).unwrap_or(&text);
+        inside.trim().trim_end_matches(';').to_owned()
+    }
+
+    /// A row's trigger and guard as written: `on tick if hunger < MIN_HUNGER`.
+    pub fn show_condition(&self, row: RowId) -> String {
+        self.excerpt(self[row].condition_span)
+    }
+
+    /// A row's trigger, guard and targets as written.
+    pub fn show_row(&self, row: RowId) -> String {
+        match self[row].targets_span {
+            Some(targets) => format!("{} -> {}", self.show_condition(row), self.excerpt(targets)),
+            None => self.show_condition(row),
+        }
+    }
+
+    /// The shortest text that tells why a row fires, for an arrow: `open`, `hunger < MIN_HUNGER`.
+    pub fn arrow_label(&self, row: RowId) -> String {
+        let condition = self.show_condition(row);
+        let Trigger::On(signals) = &self[row].trigger else { return condition };
+        match signals[..] {
+            [Signal::Event(event)]
+                if self[row].guard_span.is_none() && self[event].decl.label.is_some() =>
+            {
+                self[event].decl.title().to_owned()
+            }
+            _ => {
+                let short = condition.strip_prefix("on tick if ").or(condition.strip_prefix("on "));
+                short.unwrap_or(&condition).to_owned()
+            }
+        }
+    }
+}

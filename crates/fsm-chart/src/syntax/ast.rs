@@ -1,0 +1,254 @@
+//! The syntax tree: a chart as it is written, with nothing looked up yet.
+#![allow(missing_docs, reason = "the fields are named after the grammar in docs/language.md")]
+
+use std::collections::HashSet;
+
+use super::Literal;
+use crate::Span;
+use crate::model::{Arithmetic, Comparison, Queue};
+
+/// A whole text.
+#[derive(Clone, Debug, Default)]
+pub struct File {
+    /// An item of the kind [`ItemKind::State`].
+    pub machine: Option<Item>,
+    pub layout: Option<Layout>,
+    /// The words of items that did not parse. Any may have been a declaration.
+    pub skipped_words: HashSet<String>,
+}
+
+/// A name, normalised to NFC and without any `r#`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+/// A free-text label.
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub text: String,
+    pub span: Span,
+}
+
+/// `A.B.C`, or `.A` with a leading dot. It has at least one segment.
+#[derive(Clone, Debug)]
+pub struct Path {
+    pub dotted: bool,
+    pub segments: Vec<Name>,
+    pub span: Span,
+}
+
+impl Path {
+    /// The segments joined by dots, without the leading one.
+    pub fn joined(&self) -> String {
+        self.segments.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join(".")
+    }
+}
+
+/// Anything that stands in a body.
+#[derive(Clone, Debug)]
+pub struct Item {
+    /// From its first attribute to its end.
+    pub span: Span,
+    /// Its first word.
+    pub keyword: Span,
+    pub docs: String,
+    pub attributes: Vec<Attribute>,
+    pub kind: ItemKind,
+}
+
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    pub span: Span,
+    pub kind: AttributeKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum AttributeKind {
+    Allow(Vec<Name>),
+    Was(Vec<Path>),
+    Capacity(u128),
+}
+
+#[derive(Clone, Debug)]
+pub enum ItemKind {
+    Rate(u128),
+    Const(Binding),
+    Var(Binding),
+    Enum(Enum),
+    Event(Signature),
+    Function(Signature),
+    State(State),
+    Initial(Entry),
+    Hook(Hook, Block),
+    Row(Row),
+}
+
+/// `name: ty = value`, of a `const`, a `var` or a `let`.
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub name: Name,
+    pub ty: Option<Name>,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Enum {
+    pub name: Name,
+    pub variants: Vec<Name>,
+}
+
+/// An event, which may have a label, or a function, which may have a result.
+#[derive(Clone, Debug)]
+pub struct Signature {
+    pub name: Name,
+    pub label: Option<Label>,
+    pub params: Vec<Param>,
+    pub result: Option<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub name: Name,
+    pub ty: Name,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StateKeyword {
+    Machine,
+    State,
+    Parallel,
+    Final,
+    History { deep: bool },
+}
+
+#[derive(Clone, Debug)]
+pub struct State {
+    pub keyword: StateKeyword,
+    pub name: Name,
+    pub label: Option<Label>,
+    /// A history state's default.
+    pub default: Option<Entry>,
+    /// The braces and what is between them. `None` for `state A;`.
+    pub body: Option<Span>,
+    pub items: Vec<Item>,
+}
+
+/// Where `initial` or a history default leads.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub targets: Vec<Path>,
+    pub block: Option<Block>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hook {
+    Enter,
+    Exit,
+    Update,
+}
+
+impl Hook {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Enter => "enter",
+            Self::Exit => "exit",
+            Self::Update => "update",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub trigger: Trigger,
+    /// From the keyword to the end of the events or the delay. For `when`, the keyword alone.
+    pub trigger_span: Span,
+    pub guard: Option<Expr>,
+    /// The ticks after `for`.
+    pub hold: Option<Expr>,
+    /// From the keyword up to the arrow, the block or the semicolon.
+    pub condition_span: Span,
+    pub targets: Vec<Path>,
+    pub block: Option<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Trigger {
+    On(Vec<EventPattern>),
+    After(Expr),
+    When,
+}
+
+/// `hit`, `hit(damage)` or `_`.
+#[derive(Clone, Debug)]
+pub struct EventPattern {
+    pub name: Name,
+    pub bindings: Option<Vec<Name>>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    /// With the braces.
+    pub span: Span,
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Let(Binding),
+    Assign { target: Name, op: Option<Arithmetic>, value: Expr },
+    Call(Call),
+    If { branches: Vec<(Expr, Block)>, otherwise: Option<Block> },
+    Post { queue: Queue, event: Call, delay: Option<Expr> },
+    Cancel(Name),
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub name: Name,
+    pub args: Vec<Expr>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub span: Span,
+    pub kind: ExprKind,
+}
+
+/// Runs of operators are flat lists, so that the tree is only as deep as the text is nested.
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Bool(bool),
+    None,
+    Number(Literal),
+    Name(Name),
+    Variant(Name, Name),
+    Call(Call),
+    In(Path),
+    Not(Box<Expr>),
+    Negate(Box<Expr>),
+    Cast(Box<Expr>, Vec<Name>),
+    Arithmetic(Box<Expr>, Vec<(Arithmetic, Expr)>),
+    Compare(Comparison, Box<Expr>, Box<Expr>),
+    All(Vec<Expr>),
+    Any(Vec<Expr>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// The braces and what is between them.
+    pub body: Span,
+    pub entries: Vec<Position>,
+}
+
+/// `Path: x, y;`
+#[derive(Clone, Debug)]
+pub struct Position {
+    pub span: Span,
+    pub path: Path,
+    pub x: f32,
+    pub y: f32,
+}

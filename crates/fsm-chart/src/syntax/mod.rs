@@ -1,0 +1,28 @@
+//! Text to tokens to a syntax tree. Every node knows its span, so an edit can be a splice.
+
+pub mod ast;
+mod lexer;
+mod literal;
+mod parser;
+
+pub use lexer::{Role, Token, TokenKind, is_name, tokenize};
+pub use literal::{Literal, quote, unquote};
+pub use parser::{Parse, parse};
+
+/// Words that mean something in an expression, and so cannot name a value or a function.
+pub const RESERVED: &[&str] = &["as", "else", "false", "for", "if", "in", "let", "none", "true"];
+
+/// The functions that every chart has.
+pub const BUILTIN_FUNCTIONS: &[&str] = &["abs", "clamp", "elapsed", "in", "max", "min"];
+
+/// The events that every chart has.
+pub const BUILTIN_EVENTS: &[&str] = &["tick", "done"];
+
+/// The types that every chart has.
+pub const BUILTIN_TYPES: &[&str] = &["bool", "i32", "f32", "id"];
+
+/// Words that begin something in the body of a machine or a state.
+pub const ITEM_KEYWORDS: &[&str] = &[
+    "state", "parallel", "final", "history", "initial", "on", "when", "after", "enter", "exit",
+    "update", "var", "const", "event", "fn", "enum", "rate",
+];

@@ -1,0 +1,107 @@
+//! Blocks and the actions in them.
+
+use super::{Nest, Parsed, Parser};
+use crate::model::{Arithmetic, Queue};
+use crate::syntax::ast::{Action, Block, Call};
+use crate::syntax::{Role, TokenKind};
+
+const ACTION_KEYWORDS: &[&str] = &["let", "if", "raise", "send", "cancel"];
+
+impl Parser<'_> {
+    pub(super) fn block(&mut self) -> Parsed<Block> {
+        self.nested(Nest::Blocks, |parser| {
+            let open = parser.span();
+            parser.expect("{")?;
+            let actions = parser.braced(open, ACTION_KEYWORDS, Self::action);
+            Ok(Block { span: parser.since(open), actions })
+        })
+    }
+
+    fn action(&mut self) -> Parsed<Action> {
+        if self.eat("if") {
+            return self.branches();
+        }
+        if self.eat("let") {
+            return self.binding().map(Action::Let);
+        }
+        // A game may well have a function called `send`, so these are keywords only before a name.
+        let action = match (self.peek(), self.second_is_word()) {
+            ("raise", true) => self.post(Queue::Inner)?,
+            ("send", true) => self.post(Queue::Outer)?,
+            ("cancel", true) => {
+                self.take_as(Role::Keyword);
+                Action::Cancel(self.name("an event")?)
+            }
+            ("while" | "for" | "loop" | "match" | "return", true) => {
+                return Err(self.expected_with_help(
+                    "an action",
+                    "a block has `if` and `else`; loops belong in the game's `fn`s",
+                ));
+            }
+            ("->", _) => {
+                return Err(self.expected_with_help(
+                    "an action",
+                    "a target stands before the block: `on event -> Target { … }`",
+                ));
+            }
+            _ if self.kind() != Some(TokenKind::Word) => return Err(self.expected("an action")),
+            _ => self.assignment_or_call()?,
+        };
+        self.semicolon("`;`")?;
+        Ok(action)
+    }
+
+    fn branches(&mut self) -> Parsed<Action> {
+        let mut branches = Vec::new();
+        loop {
+            branches.push((self.condition()?, self.block()?));
+            if !self.eat("else") {
+                return Ok(Action::If { branches, otherwise: None });
+            }
+            if !self.eat("if") {
+                return Ok(Action::If { branches, otherwise: Some(self.block()?) });
+            }
+        }
+    }
+
+    fn post(&mut self, queue: Queue) -> Parsed<Action> {
+        self.take_as(Role::Keyword);
+        let name = self.name("an event")?;
+        let event = if self.at("(") {
+            self.call(name)?
+        } else {
+            Call { span: name.span, name, args: Vec::new() }
+        };
+        if queue == Queue::Inner && self.at("after") {
+            return Err(
+                self.expected_with_help("`;`", "only `send` can wait: `send event after 30;`")
+            );
+        }
+        let delay = if self.eat("after") { Some(self.expr()?) } else { None };
+        Ok(Action::Post { queue, event, delay })
+    }
+
+    fn assignment_or_call(&mut self) -> Parsed<Action> {
+        let name = self.name("an action")?;
+        if self.at("(") {
+            return self.call(name).map(Action::Call);
+        }
+        let op = match self
+            .peek()
+            .strip_suffix('=')
+            .map(|symbol| (symbol, Arithmetic::from_symbol(symbol)))
+        {
+            Some(("", _)) => None,
+            Some((_, Some(op))) => Some(op),
+            _ => {
+                let help = format!(
+                    "an action assigns, as in `{0} = 1;`, or calls, as in `{0}();`",
+                    name.text
+                );
+                return Err(self.expected_with_help("`=` or `(`", help));
+            }
+        };
+        self.take();
+        Ok(Action::Assign { target: name, op, value: self.expr()? })
+    }
+}

@@ -1,0 +1,398 @@
+//! A recursive-descent parser that reports an error, skips to the next item or action, and goes on.
+
+mod actions;
+mod exprs;
+mod items;
+mod rows;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::ast::{File, Label, Name, Path};
+use super::{Literal, Role, Token, TokenKind, literal, tokenize};
+use crate::{Code, Diagnostic, Span, limits};
+
+/// What [`parse`] made of a text.
+#[derive(Clone, Debug, Default)]
+pub struct Parse {
+    /// The tree, without the items that did not parse.
+    pub file: File,
+    /// Every token, comments included, each with its role.
+    pub tokens: Vec<Token>,
+    /// The syntax errors.
+    pub errors: Vec<Diagnostic>,
+}
+
+/// Parses `text` as far as it can.
+pub fn parse(text: &str) -> Parse {
+    if text.len() > limits::TEXT_BYTES {
+        let error =
+            Diagnostic::error(Code::Limit, Span::at(0), "the text is over the limit of 16 MB")
+                .help("split the chart into several machines");
+        return Parse { errors: vec![error], ..Parse::default() };
+    }
+    let mut parser = Parser {
+        text,
+        tokens: tokenize(text),
+        next: 0,
+        previous_end: 0,
+        file: File::default(),
+        errors: Vec::new(),
+        depths: [0; 3],
+        states: 0,
+        halted: false,
+    };
+    parser.skip_comments();
+    parser.file();
+    let Parser { file, tokens, errors, halted, .. } = parser;
+    Parse { file: if halted { File::default() } else { file }, tokens, errors }
+}
+
+/// The error has been recorded, and the caller should recover.
+struct Reported;
+
+type Parsed<T> = Result<T, Reported>;
+
+/// What can nest, each up to [`limits::NESTING`].
+#[derive(Clone, Copy)]
+enum Nest {
+    States,
+    Blocks,
+    Expressions,
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    tokens: Vec<Token>,
+    /// The token to read next, never a comment.
+    next: usize,
+    previous_end: usize,
+    file: File,
+    errors: Vec<Diagnostic>,
+    depths: [usize; 3],
+    states: usize,
+    /// A limit was passed, and the rest of the text is left unread.
+    halted: bool,
+}
+
+impl<'a> Parser<'a> {
+    fn kind(&self) -> Option<TokenKind> {
+        self.tokens.get(self.next).map(|token| token.kind)
+    }
+
+    fn span(&self) -> Span {
+        self.tokens.get(self.next).map_or(Span::at(self.previous_end), |token| token.span)
+    }
+
+    /// The next token's text; empty at the end.
+    fn peek(&self) -> &'a str {
+        &self.text[self.span().range()]
+    }
+
+    fn second_is_word(&self) -> bool {
+        let mut later = self.tokens.iter().skip(self.next + 1).map(|token| token.kind);
+        later.find(|&kind| kind != TokenKind::Comment) == Some(TokenKind::Word)
+    }
+
+    fn at(&self, text: &str) -> bool {
+        self.peek() == text
+    }
+
+    fn at_end(&self) -> bool {
+        self.kind().is_none()
+    }
+
+    fn starts_line(&self) -> bool {
+        self.text[self.previous_end..self.span().start].contains('\n')
+    }
+
+    /// From `start` to the end of the last token read.
+    fn since(&self, start: Span) -> Span {
+        Span::new(start.start, self.previous_end.max(start.start))
+    }
+
+    fn skip_comments(&mut self) {
+        while self.kind() == Some(TokenKind::Comment) {
+            self.next += 1;
+        }
+    }
+
+    fn take_as(&mut self, role: Role) -> Span {
+        let span = self.span();
+        if let Some(token) = self.tokens.get_mut(self.next) {
+            token.role = role;
+            self.next += 1;
+            self.previous_end = span.end;
+            self.skip_comments();
+        }
+        span
+    }
+
+    fn take(&mut self) -> Span {
+        self.take_as(Role::Plain)
+    }
+
+    /// Reads `text`, a symbol or a keyword, if it is next.
+    fn eat(&mut self, text: &str) -> bool {
+        let role = if self.kind() == Some(TokenKind::Word) { Role::Keyword } else { Role::Plain };
+        self.eat_as(text, role)
+    }
+
+    fn eat_as(&mut self, text: &str, role: Role) -> bool {
+        let found = self.at(text);
+        if found {
+            self.take_as(role);
+        }
+        found
+    }
+
+    fn expect(&mut self, text: &str) -> Parsed<()> {
+        self.expect_as(text, Role::Plain)
+    }
+
+    fn expect_as(&mut self, text: &str, role: Role) -> Parsed<()> {
+        if self.eat_as(text, role) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+    }
+
+    /// Reads the `;` that ends something. One forgotten at the end of a line loses nothing.
+    fn semicolon(&mut self, expected: &str) -> Parsed<()> {
+        if self.eat(";") {
+            Ok(())
+        } else if self.starts_line() || self.at("}") || self.at_end() {
+            let error =
+                Diagnostic::error(Code::Syntax, Span::at(self.previous_end), "a `;` is missing");
+            self.report(error.help("add `;` here"));
+            Ok(())
+        } else {
+            Err(self.expected(expected))
+        }
+    }
+
+    fn report(&mut self, error: Diagnostic) -> Reported {
+        let repeats = self.errors.last().is_some_and(|last| last.span == error.span);
+        if self.errors.len() == limits::ERRORS {
+            let message = format!("stopped at the limit of {} errors", limits::ERRORS);
+            self.halt(message, "check that this file is a chart");
+        } else if !self.halted && !repeats {
+            self.errors.push(error);
+        }
+        Reported
+    }
+
+    fn halt(&mut self, message: String, help: &str) -> Reported {
+        if !self.halted {
+            self.errors.push(Diagnostic::error(Code::Limit, self.span(), message).help(help));
+            self.halted = true;
+            self.next = self.tokens.len();
+        }
+        Reported
+    }
+
+    fn expected(&mut self, what: &str) -> Reported {
+        let error = self.surprise(what);
+        self.report(error)
+    }
+
+    fn expected_with_help(&mut self, what: &str, help: impl Into<String>) -> Reported {
+        let error = self.surprise(what);
+        self.report(if error.help.is_some() { error } else { error.help(help) })
+    }
+
+    fn surprise(&self, expected: &str) -> Diagnostic {
+        let found = self.peek();
+        let error = |found: &str| {
+            Diagnostic::error(
+                Code::Syntax,
+                self.span(),
+                format!("expected {expected}, found {found}"),
+            )
+        };
+        match (self.kind(), found) {
+            (None, _) => error("the end of the text"),
+            (Some(TokenKind::Unclosed), _) => {
+                let (what, closer) =
+                    if found.starts_with('/') { ("comment", "*/") } else { ("string", "\"") };
+                Diagnostic::error(Code::Syntax, self.span(), format!("this {what} is never closed"))
+                    .help(format!("end it with `{closer}`"))
+            }
+            (Some(TokenKind::Text), _) => error("a string")
+                .help("strings are only labels, written after the name of a state or an event"),
+            (_, "=>") => error("`=>`").help("the arrow is written `->`"),
+            (_, "&" | "^") => {
+                error(&format!("`{found}`")).help("conditions are joined by `&&` and `||`")
+            }
+            (Some(TokenKind::Stray), _) if found != "'" => {
+                error(&format!("`{}`", found.escape_debug()))
+            }
+            _ => error(&format!("`{}`", found.chars().take(40).collect::<String>())),
+        }
+    }
+
+    fn nested<T>(&mut self, nest: Nest, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depths[nest as usize] == limits::NESTING {
+            return Err(self.too_deep(nest));
+        }
+        self.depths[nest as usize] += 1;
+        let parsed = parse(self);
+        self.depths[nest as usize] -= 1;
+        parsed
+    }
+
+    fn too_deep(&mut self, nest: Nest) -> Reported {
+        let (what, help) = match nest {
+            Nest::States => ("states", "move some of them up beside their parent"),
+            Nest::Blocks => ("blocks", "use `else if`, or join the conditions with `&&`"),
+            Nest::Expressions => ("expressions", "name some of the parts with `let`"),
+        };
+        self.halt(format!("{what} are nested past the limit of {} levels", limits::NESTING), help)
+    }
+
+    /// Parses things up to the `}` that matches the `{` at `open`, recovering after each bad one.
+    fn braced<T>(
+        &mut self,
+        open: Span,
+        starters: &[&str],
+        mut parse: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Vec<T> {
+        let mut parsed = Vec::new();
+        while !self.eat("}") {
+            if self.at_end() || self.at_layout() {
+                let error = Diagnostic::error(Code::Syntax, open, "this `{` is never closed");
+                let swallowed =
+                    self.tokens.last().is_some_and(|last| last.kind == TokenKind::Unclosed);
+                if !swallowed {
+                    self.report(error.help("add the `}` that ends it"));
+                }
+                break;
+            }
+            if self.eat(";") {
+                continue;
+            }
+            let first = self.next;
+            match parse(self) {
+                Ok(thing) => parsed.push(thing),
+                Err(Reported) => self.recover(first, starters),
+            }
+        }
+        parsed
+    }
+
+    /// Whether `layout {` starts a line, which means that a brace above it is missing.
+    fn at_layout(&self) -> bool {
+        let before_brace = |token: &Token| &self.text[token.span.range()] == "{";
+        self.at("layout")
+            && self.text[..self.span().start].ends_with('\n')
+            && self.tokens.get(self.next + 1).is_some_and(before_brace)
+    }
+
+    /// Skips what is left of the thing that began at token `first`.
+    fn recover(&mut self, first: usize, starters: &[&str]) {
+        let text = self.text;
+        let opened = |token: &Token| match &text[token.span.range()] {
+            "{" => 1,
+            "}" => -1,
+            _ => 0,
+        };
+        let mut depth: isize = self.tokens[first..self.next].iter().map(opened).sum();
+        while !self.at_end() {
+            let next_thing =
+                self.next > first && starters.contains(&self.peek()) && self.starts_line();
+            if depth <= 0 && (self.at("}") || next_thing) {
+                break;
+            }
+            if self.kind() == Some(TokenKind::Unclosed) {
+                self.expected("more");
+            }
+            depth += opened(&self.tokens[self.next]);
+            let ends = depth <= 0 && matches!(self.peek(), ";" | "}");
+            self.take();
+            if ends && !self.at("else") {
+                break;
+            }
+        }
+        if !self.halted {
+            let words =
+                self.tokens[first..self.next].iter().filter(|token| token.kind == TokenKind::Word);
+            self.file.skipped_words.extend(words.map(|token| normalise(&text[token.span.range()])));
+        }
+    }
+
+    /// Parses `a, b, c` up to and including `close`. A last comma is welcome.
+    fn list<T>(
+        &mut self,
+        close: &str,
+        mut parse: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        let mut parsed = Vec::new();
+        while !self.eat(close) {
+            parsed.push(parse(self)?);
+            if !self.eat(",") && !self.at(close) {
+                return Err(self.expected(&format!("`,` or `{close}`")));
+            }
+        }
+        Ok(parsed)
+    }
+
+    fn name(&mut self, what: &str) -> Parsed<Name> {
+        if self.at("_") { Err(self.expected(what)) } else { self.name_or_blank(what) }
+    }
+
+    fn name_or_blank(&mut self, what: &str) -> Parsed<Name> {
+        if self.kind() == Some(TokenKind::Word) {
+            Ok(Name { text: normalise(self.peek()), span: self.take() })
+        } else {
+            Err(self.expected(what))
+        }
+    }
+
+    fn path(&mut self) -> Parsed<Path> {
+        let start = self.span();
+        let dotted = self.eat_as(".", Role::Prefix);
+        let mut segments = vec![self.name("a state's name")?];
+        while self.eat(".") {
+            segments.push(self.name("a state's name")?);
+        }
+        if self.at("::") {
+            return Err(self
+                .expected_with_help("`.`", "a state's path is written with dots: `Parent.Child`"));
+        }
+        Ok(Path { dotted, segments, span: self.since(start) })
+    }
+
+    fn label(&mut self) -> Option<Label> {
+        if self.kind() != Some(TokenKind::Text) {
+            return None;
+        }
+        let text = literal::unquote(self.peek());
+        let span = self.take();
+        if text.is_none() {
+            let error = Diagnostic::error(Code::Syntax, span, "this string has an unknown escape");
+            self.report(error.help(r#"the escapes are Rust's: `\\`, `\"`, `\n`, `\t`, `\u{…}`"#));
+        }
+        Some(Label { text: text?, span })
+    }
+
+    fn number(&mut self) -> Parsed<Literal> {
+        if self.kind() != Some(TokenKind::Number) {
+            return Err(self.expected("a number"));
+        }
+        let literal = Literal::parse(self.peek());
+        let span = self.take();
+        literal.map_err(|help| {
+            self.report(Diagnostic::error(Code::Syntax, span, "this is not a number").help(help))
+        })
+    }
+
+    fn whole_number(&mut self) -> Parsed<u128> {
+        let Ok(Literal::Integer(value)) = Literal::parse(self.peek()) else {
+            return Err(self.expected("a whole number"));
+        };
+        self.take();
+        Ok(value)
+    }
+}
+
+/// rustc hands a macro its names in NFC, so a file's names must be in NFC too.
+fn normalise(word: &str) -> String {
+    let word = word.strip_prefix("r#").unwrap_or(word);
+    if word.is_ascii() { word.to_owned() } else { word.nfc().collect() }
+}

@@ -1,0 +1,89 @@
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident($repr:ty);)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub $repr);
+
+        impl $name {
+            /// The id of the item at `index` in its list.
+            pub const fn at(index: usize) -> Self {
+                Self(index as $repr)
+            }
+
+            /// The item's place in its list.
+            pub const fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// A state. States are numbered in written order, so a state's descendants directly follow it.
+    StateId(u16);
+    /// A row, numbered in written order.
+    RowId(u32);
+    /// A declared event.
+    EventId(u32);
+    /// A variable, of the machine or of a state.
+    VarId(u32);
+    /// A function that the game supplies.
+    FnId(u32);
+    /// An enum declared in the chart.
+    EnumId(u32);
+    /// The timer behind one or more `after` rows.
+    TimerId(u32);
+}
+
+impl StateId {
+    /// The machine itself, which is the parent of its top-level states.
+    pub const ROOT: Self = Self(0);
+}
+
+impl EventId {
+    /// Stands for any event that the chart does not declare. Only `on _` takes it.
+    pub const UNDECLARED: Self = Self(u32::MAX);
+}
+
+/// What a state is, which decides how it is entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum StateKind {
+    /// A state with no children.
+    Leaf,
+    /// A state, or the machine, with one active child at a time.
+    Compound,
+    /// A state whose children are all active at once.
+    Parallel,
+    /// A leaf that tells its parent it is done.
+    Final,
+    /// A target that returns to where its parent was left. It is never active.
+    History {
+        /// Whether it remembers the leaves, not only the parent's child.
+        deep: bool,
+    },
+}
+
+impl StateKind {
+    /// Whether the state can be active with nothing active below it.
+    pub const fn is_leaf(self) -> bool {
+        matches!(self, Self::Leaf | Self::Final)
+    }
+
+    /// Whether this is a history state, deep or shallow.
+    pub const fn is_history(self) -> bool {
+        matches!(self, Self::History { .. })
+    }
+}
+
+/// Something that is offered to the rows of the active states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Signal {
+    /// The built-in `tick`.
+    Tick,
+    /// An event, from the game or from the chart itself.
+    Event(EventId),
+    /// The built-in `done` of one state.
+    Done(StateId),
+    /// A timer that has run out.
+    Timer(TimerId),
+}
