@@ -1,0 +1,127 @@
+//! Turns a checked chart into Rust: what `machine!` expands to.
+//!
+//! The code is specialised to the chart. It is plain `match`es on small integers, with a field, a
+//! queue or a clock only if the chart has a use for it.
+
+mod flow;
+mod interface;
+mod machine;
+mod names;
+mod step;
+mod storage;
+mod table;
+mod typestates;
+
+use fsm_chart::{Chart, Type, Value};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use names::Names;
+use storage::Storage;
+
+/// The Rust for `chart`, which must have no errors.
+pub fn generate(chart: &Chart) -> TokenStream {
+    let names = Names::new(chart);
+    let storage = Storage::new(chart);
+    let generator = Generator { chart, names: &names, storage: &storage };
+    let Names { machine, module, .. } = &names;
+
+    let docs = docs(&chart.states[0].decl.docs, &format!("The machine `{}`.", chart.name()));
+    let module_docs =
+        format!("The host trait, variables, events and states of the machine `{}`.", chart.name());
+    let interface = generator.interface();
+    let definition = generator.machine_struct();
+    let (typestate_items, typestate_impls) = generator.typestates();
+    let impls =
+        [generator.interface_impls(), generator.machine_impls(), typestate_impls, generator.step()];
+    quote! {
+        #docs
+        #[allow(dead_code, nonstandard_style)]
+        pub type #machine = #module::#machine;
+
+        #[doc = #module_docs]
+        #[allow(unused, nonstandard_style, unused_qualifications, irrefutable_let_patterns)]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+        pub mod #module {
+            #docs
+            #definition
+            #interface
+            #typestate_items
+
+            // The chart's own names are kept out of here, so none of them can hide one of Rust's.
+            mod imp {
+                use ::core::prelude::v1::*;
+                use ::fsm_core as fsm;
+                use ::fsm_core::__private as rt;
+
+                #(#impls)*
+            }
+        }
+    }
+}
+
+/// What every part of the generator needs.
+#[derive(Clone, Copy)]
+struct Generator<'a> {
+    chart: &'a Chart,
+    names: &'a Names,
+    storage: &'a Storage,
+}
+
+/// Where generated code stands, which decides how it names the chart's enums.
+#[derive(Clone, Copy)]
+enum Module {
+    Main,
+    Child,
+}
+
+impl Generator<'_> {
+    fn rust_type(self, ty: Type, from: Module) -> TokenStream {
+        match (ty, from) {
+            (Type::Bool, _) => quote!(bool),
+            (Type::I32, _) => quote!(i32),
+            (Type::F32, _) => quote!(f32),
+            (Type::Id, _) => quote!(::fsm_core::Id),
+            (Type::Enum(id), Module::Main) => {
+                let name = &self.names.enums[id.index()];
+                quote!(#name)
+            }
+            (Type::Enum(id), Module::Child) => {
+                let name = &self.names.enums[id.index()];
+                quote!(super::#name)
+            }
+        }
+    }
+
+    /// `value` as a Rust expression, for a child module.
+    fn rust_value(self, value: Value) -> TokenStream {
+        match value {
+            Value::Bool(value) => quote!(#value),
+            Value::I32(value) => quote!((#value)),
+            Value::F32(value) if value.is_finite() => quote!((#value)),
+            Value::F32(value) => {
+                let bits = value.to_bits();
+                quote!(f32::from_bits(#bits))
+            }
+            Value::Id(_) => quote!(fsm::Id::NONE),
+            Value::Enum(id, index) => {
+                let (name, variant) = (
+                    &self.names.enums[id.index()],
+                    &self.names.variants[id.index()][index as usize],
+                );
+                quote!(super::#name::#variant)
+            }
+        }
+    }
+}
+
+/// A number with no suffix, which takes its type from where it stands.
+fn number(value: usize) -> Literal {
+    Literal::usize_unsuffixed(value)
+}
+
+/// The chart's own docs, else `fallback`.
+fn docs(written: &str, fallback: &str) -> TokenStream {
+    let text = if written.is_empty() { fallback } else { written };
+    quote!(#[doc = #text])
+}

@@ -1,0 +1,242 @@
+//! Guards and actions. Code that can fault stands in a block labelled `'code`, and breaks out of it.
+
+use fsm_chart::model::{Action, Arithmetic, Block, Expr, ExprKind, Queue};
+use fsm_chart::{FnId, RowId, Signal, StateId, Type, Value};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use crate::interface::numbered;
+use crate::table::{option, state_id};
+use crate::{Generator, Module};
+
+/// Where some code stands, for reporting its faults.
+#[derive(Clone, Copy)]
+pub struct Place {
+    state: StateId,
+    row: Option<RowId>,
+    /// What the code comes to if it is abandoned. `None` for code with no value.
+    fallback: Option<Value>,
+}
+
+impl Place {
+    pub fn state(state: StateId) -> Self {
+        Self { state, row: None, fallback: None }
+    }
+
+    pub fn row(state: StateId, row: RowId) -> Self {
+        Self { row: Some(row), ..Self::state(state) }
+    }
+
+    /// Reports a fault of the kind named.
+    pub fn fault(self, kind: &TokenStream) -> TokenStream {
+        let (state, row) =
+            (state_id(self.state), option(self.row.map(|RowId(row)| quote!(fsm::RowId(#row)))));
+        quote!(self.progress.fault(fsm::FaultKind::#kind, #state, #row, self.observer);)
+    }
+}
+
+impl Generator<'_> {
+    /// For each function, a method that calls the host and tells the observer.
+    pub(super) fn host_methods(self) -> TokenStream {
+        let methods = self.chart.function_ids().map(|id| {
+            let (function, name, method) = (&self.chart[id], &self.names.functions[id.index()], format_ident!("ask_{}", id.0));
+            let args = numbered("a", function.params.len());
+            let types = function.params.iter().map(|param| self.rust_type(param.ty, Module::Child));
+            let result = function.result.map(|ty| self.rust_type(ty, Module::Child)).into_iter();
+            let (id, heard) = (id.0, option(function.result.map(|_| quote!(fsm::Scalar::to_value(answer)))));
+            quote! {
+                #[inline]
+                fn #method(&mut self #(, #args: #types)*) #(-> #result)* {
+                    let answer = super::Host::#name(self.host #(, #args)*);
+                    self.observer.asked(fsm::FnId(#id), &[#(fsm::Scalar::to_value(#args)),*], #heard);
+                    answer
+                }
+            }
+        });
+        methods.collect()
+    }
+
+    pub(super) fn guard(self, guard: Option<&Expr>, place: Place) -> TokenStream {
+        guard.map_or(quote!(true), |guard| self.value_or(guard, Value::Bool(false), place))
+    }
+
+    /// The value of `expr`, or `fallback` after a fault.
+    pub(super) fn value_or(self, expr: &Expr, fallback: Value, place: Place) -> TokenStream {
+        let value = self.expr(expr, Place { fallback: Some(fallback), ..place });
+        if expr.can_fault() { quote!(('code: { #value })) } else { value }
+    }
+
+    /// Runs `then` with `expr` as `value`, unless `expr` faults.
+    pub(super) fn with_value(self, expr: &Expr, place: Place, then: &TokenStream) -> TokenStream {
+        let (label, value) = (expr.can_fault().then(|| quote!('code:)), self.expr(expr, place));
+        quote!(#label { let value = #value; #then })
+    }
+
+    pub(super) fn block(self, block: &Block, place: Place) -> TokenStream {
+        if block.actions.is_empty() {
+            return quote!();
+        }
+        let (label, actions) =
+            (block.can_fault().then(|| quote!('code:)), self.actions(&block.actions, place));
+        quote!(#label { #actions })
+    }
+
+    fn abandon(self, kind: &TokenStream, place: Place) -> TokenStream {
+        let (fault, fallback) =
+            (place.fault(kind), place.fallback.map(|value| self.rust_value(value)));
+        quote!({ #fault break 'code #fallback; })
+    }
+
+    fn actions(self, actions: &[Action], place: Place) -> TokenStream {
+        actions.iter().map(|action| self.action(action, place)).collect()
+    }
+
+    fn action(self, action: &Action, place: Place) -> TokenStream {
+        let expr = |expr| self.expr(expr, place);
+        let full = || self.abandon(&quote!(QueueFull), place);
+        let pending = |event, payload: &[Expr]| {
+            self.after_operands(payload, "p", place, &self.pending(Signal::Event(event)))
+        };
+        match action {
+            Action::Let(local, value) | Action::SetLocal(local, value) => {
+                let declare = matches!(action, Action::Let(..)).then(|| quote!(let mut));
+                let (local, value) = (format_ident!("l{local}"), expr(value));
+                quote!(#declare #local = #value;)
+            }
+            Action::SetVar(var, value) => {
+                let (field, value) = (self.var_field(*var), expr(value));
+                quote!(self.m.#field = #value;)
+            }
+            Action::Call(function, args) => {
+                let call = self.ask(*function, args, place);
+                quote!(#call;)
+            }
+            Action::If(branches, otherwise) => {
+                let conditions = branches.iter().map(|(condition, _)| expr(condition));
+                let (bodies, otherwise) = (
+                    branches.iter().map(|(_, body)| self.actions(body, place)),
+                    self.actions(otherwise, place),
+                );
+                quote!(#(if #conditions { #bodies } else)* { #otherwise })
+            }
+            Action::Post(queue, event, payload) => {
+                let (pending, full) = (pending(*event, payload), full());
+                let queue = if *queue == Queue::Inner { quote!(inner) } else { quote!(outer) };
+                quote!({ let pending = #pending; if !self.#queue.push(pending) #full })
+            }
+            Action::Delay(event, payload, delay) => {
+                let (pending, delay, full, capacity) =
+                    (pending(*event, payload), expr(delay), full(), self.chart.capacity);
+                quote! {{
+                    let (pending, delay) = (#pending, #delay);
+                    if self.m.agenda.count(|waiting| ::core::matches!(waiting, Pending::Event(_))) == #capacity #full
+                    self.m.agenda.arm(self.m.now, delay, pending);
+                }}
+            }
+            Action::Cancel(_) if self.storage.agenda == 0 => quote!(),
+            Action::Cancel(event) => {
+                let pattern = self.pending(Signal::Event(*event));
+                quote!(self.m.agenda.cancel(|waiting| ::core::matches!(waiting, #pattern));)
+            }
+        }
+    }
+
+    /// Evaluates `operands` into names such as `a0` and `a1`, which only `result` can see.
+    fn after_operands(
+        self,
+        operands: &[Expr],
+        prefix: &str,
+        place: Place,
+        result: &TokenStream,
+    ) -> TokenStream {
+        if operands.is_empty() {
+            return result.clone();
+        }
+        let (names, values) = (
+            numbered(prefix, operands.len()),
+            operands.iter().map(|operand| self.expr(operand, place)),
+        );
+        quote!(({ let (#(#names,)*) = (#(#values,)*); #result }))
+    }
+
+    fn ask(self, function: FnId, args: &[Expr], place: Place) -> TokenStream {
+        let (method, names) = (format_ident!("ask_{}", function.0), numbered("a", args.len()));
+        self.after_operands(args, "a", place, &quote!(self.#method(#(#names),*)))
+    }
+
+    /// Rust for `expr` that needs no parentheses around it.
+    fn expr(self, expr: &Expr, place: Place) -> TokenStream {
+        let part = |expr: &Expr| self.expr(expr, place);
+        let parts = |exprs: &[Expr]| exprs.iter().map(part).collect::<Vec<_>>();
+        let named = |name| quote!(#name);
+        match &expr.kind {
+            ExprKind::Value(value) => self.rust_value(*value),
+            ExprKind::Var(var) => [quote!(self.m.), self.var_field(*var)].into_iter().collect(),
+            ExprKind::Local(index) => named(format_ident!("l{index}")),
+            ExprKind::Param(index) => named(format_ident!("p{index}")),
+            ExprKind::Call(function, args) => self.ask(*function, args, place),
+            ExprKind::In(state) => {
+                let (slot, pattern) = (self.slot_of(*state), self.subtree_pattern(*state));
+                quote!(::core::matches!(self.m.slots[#slot], #pattern))
+            }
+            ExprKind::Elapsed(state) => {
+                let entered = format_ident!("entered_{}", state.0);
+                quote!(rt::elapsed(self.m.now, self.m.#entered))
+            }
+            ExprKind::Not(operand) => [quote!(!), part(operand)].into_iter().collect(),
+            ExprKind::Negate(operand) => arithmetic_call("neg", &[part(operand)]),
+            ExprKind::Cast(operand, types) => {
+                let (operand, types) =
+                    (part(operand), types.iter().map(|&ty| self.rust_type(ty, Module::Child)));
+                quote!((#operand #(as #types)*))
+            }
+            ExprKind::Arithmetic(first, rest) => self.arithmetic(first, rest, place),
+            ExprKind::Compare(op, left, right) => {
+                let op: TokenStream = op.symbol().parse().expect("an operator is a token");
+                let (left, right) = (part(left), part(right));
+                quote!((#left #op #right))
+            }
+            ExprKind::All(operands) => {
+                let operands = parts(operands);
+                quote!((#(#operands)&&*))
+            }
+            ExprKind::Any(operands) => {
+                let operands = parts(operands);
+                quote!((#(#operands)||*))
+            }
+            ExprKind::Builtin(builtin, args) => arithmetic_call(builtin.symbol(), &parts(args)),
+        }
+    }
+
+    /// One statement per operator, so that a long sum is not a deep expression for rustc.
+    fn arithmetic(self, first: &Expr, rest: &[(Arithmetic, Expr)], place: Place) -> TokenStream {
+        let apply = |left: TokenStream, (op, right): &(Arithmetic, Expr)| {
+            let name = format!("{op:?}").to_lowercase();
+            let (symbol, right_value) = (
+                op.symbol().parse::<TokenStream>().expect("an operator is a token"),
+                self.expr(right, place),
+            );
+            let call = arithmetic_call(&name, &[left.clone(), right_value.clone()]);
+            match op {
+                _ if right.ty == Type::F32 => quote!((#left #symbol #right_value)),
+                _ if op.can_fault(right) => {
+                    let abandon = self.abandon(&quote!(DivisionByZero), place);
+                    quote!((match #call { Some(result) => result, None => #abandon }))
+                }
+                Arithmetic::Div | Arithmetic::Rem => quote!(#call.unwrap_or(0)),
+                _ => call,
+            }
+        };
+        let first = self.expr(first, place);
+        if let [only] = rest {
+            return apply(first, only);
+        }
+        let steps = rest.iter().map(|step| apply(quote!(total), step));
+        quote!(({ let mut total = #first; #(total = #steps;)* total }))
+    }
+}
+
+fn arithmetic_call(name: &str, operands: &[TokenStream]) -> TokenStream {
+    let name = format_ident!("{name}");
+    quote!(rt::Number::#name(#(#operands),*))
+}

@@ -1,0 +1,268 @@
+//! `Step`, the generated struct that lives for one call and runs it to completion.
+
+mod code;
+mod rows;
+mod states;
+
+use fsm_chart::model::Trigger;
+use fsm_chart::{Signal, StateId};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use crate::interface::numbered;
+use crate::{Generator, number, table};
+use code::Place;
+
+impl Generator<'_> {
+    pub(crate) fn step(self) -> TokenStream {
+        let (machine, storage) = (&self.names.machine, self.storage);
+        let capacity = number(self.chart.capacity);
+        let queues = self.queues();
+        let ready: Vec<_> =
+            storage.holds.iter().map(|row| format_ident!("ready_{}", row.0)).collect();
+        let methods = [
+            self.calls(),
+            self.tick(),
+            self.settle(),
+            self.offer(),
+            self.row_methods(),
+            self.state_methods(),
+            self.host_methods(),
+        ];
+        quote! {
+            /// A signal that is waiting its turn.
+            #[derive(Clone, Copy)]
+            pub(super) enum Pending { Event(super::Event), Done(u16), Timer(u32) }
+
+            struct Step<'a, H: ?Sized, O: ?Sized> {
+                m: &'a mut super::#machine,
+                host: &'a mut H,
+                observer: &'a mut O,
+                progress: rt::Progress,
+                #(#queues: rt::Ring<Pending, #capacity>,)*
+                #(#ready: bool,)*
+            }
+
+            impl<'a, H: super::Host + ?Sized, O: fsm::Observer + ?Sized> Step<'a, H, O> {
+                #[inline]
+                fn new(m: &'a mut super::#machine, host: &'a mut H, observer: &'a mut O) -> Self {
+                    Self { m, host, observer, progress: Default::default(), #(#queues: Default::default(),)* #(#ready: false,)* }
+                }
+
+                #(#methods)*
+            }
+        }
+    }
+
+    /// The fields of the queues that the chart uses, in the order they are served.
+    fn queues(self) -> Vec<TokenStream> {
+        let inner = self.storage.has_inner_queue.then(|| quote!(inner));
+        inner.into_iter().chain(self.storage.has_outer_queue.then(|| quote!(outer))).collect()
+    }
+
+    fn calls(self) -> TokenStream {
+        let finish_if_final = self.finish_if_final();
+        quote! {
+            fn start(&mut self) {
+                self.observer.begin(fsm::Call::Start, &*self.m);
+                self.start_0();
+                #finish_if_final
+                self.settle();
+                self.end(false);
+            }
+
+            #[inline]
+            fn send(&mut self, event: super::Event) -> fsm::Report {
+                fsm::ChartEvent::with_parts(event, |id, payload| self.observer.begin(fsm::Call::Send(id, payload), &*self.m));
+                if self.m.is_ended() {
+                    fsm::ChartEvent::with_parts(event, |id, payload| self.observer.dropped(id, payload));
+                    return self.end(false);
+                }
+                let taken = self.progress.step(self.observer) && self.offer_event(event);
+                self.settle();
+                self.end(taken)
+            }
+
+            fn stop(&mut self) -> fsm::Report {
+                self.observer.begin(fsm::Call::Stop, &*self.m);
+                if !self.m.is_ended() {
+                    self.finish();
+                }
+                self.end(false)
+            }
+
+            #[inline]
+            fn end(&mut self, taken: bool) -> fsm::Report {
+                self.observer.end(&*self.m);
+                self.progress.report(taken)
+            }
+        }
+    }
+
+    fn tick(self) -> TokenStream {
+        let chart = self.chart;
+        let clock = self.storage.has_clock().then(|| quote!(self.m.now += 1;));
+        let updates =
+            self.for_each_active(|state| self.block(&chart[state].update, Place::state(state)));
+        let holds = self.for_each_active(|state| {
+            chart[state].rows.iter().map(|&row| self.count_hold(row)).collect()
+        });
+        let timers = (self.storage.agenda > 0).then(|| {
+            quote! {
+                while let Some(due) = self.m.agenda.due(self.m.now) {
+                    if self.progress.is_spent() || !self.progress.step(self.observer) {
+                        break;
+                    }
+                    self.m.agenda.pop();
+                    self.offer(due);
+                    self.settle();
+                }
+            }
+        });
+        quote! {
+            #[inline]
+            fn tick(&mut self) -> fsm::Report {
+                self.observer.begin(fsm::Call::Tick, &*self.m);
+                if self.m.is_ended() {
+                    return self.end(false);
+                }
+                #clock
+                #updates
+                #holds
+                self.progress.step(self.observer);
+                self.observer.offered(fsm::Signal::Tick, &[]);
+                let taken = self.on_tick();
+                self.settle();
+                #timers
+                self.end(taken)
+            }
+        }
+    }
+
+    /// Runs the `code` of each active state, in written order.
+    fn for_each_active(self, code: impl Fn(StateId) -> TokenStream) -> TokenStream {
+        let with_code: Vec<_> = self
+            .chart
+            .state_ids()
+            .map(|state| (state, code(state)))
+            .filter(|(_, code)| !code.is_empty())
+            .collect();
+        self.nest_active(&with_code)
+    }
+
+    fn nest_active(self, states: &[(StateId, TokenStream)]) -> TokenStream {
+        let outermost = self.outermost(states);
+        let by_region =
+            outermost.chunk_by(|a, b| self.chart.region_of(a.0) == self.chart.region_of(b.0));
+        by_region
+            .map(|exclusive| {
+                let slot = self.slot_of(exclusive[0].0);
+                let arms = exclusive.iter().map(|&(state, code, below)| {
+                    let (pattern, below) = (self.subtree_pattern(state), self.nest_active(below));
+                    quote!(#pattern => { #code #below })
+                });
+                quote!(match self.m.slots[#slot] { #(#arms)* _ => {} })
+            })
+            .collect()
+    }
+
+    /// Those of `states` that lie below no other, each with those below it. They are in written order.
+    #[expect(
+        clippy::type_complexity,
+        reason = "a name for the triple would say less than its parts"
+    )]
+    fn outermost<T>(self, mut states: &[(StateId, T)]) -> Vec<(StateId, &T, &[(StateId, T)])> {
+        let mut groups = Vec::new();
+        while let [(state, item), rest @ ..] = states {
+            let (below, later) =
+                rest.split_at(rest.partition_point(|(other, _)| *other <= self.chart[*state].last));
+            groups.push((*state, item, below));
+            states = later;
+        }
+        groups
+    }
+
+    fn settle(self) -> TokenStream {
+        let has_when = self.chart.rows.iter().any(|row| row.trigger == Trigger::When);
+        let when = has_when.then(|| {
+            quote!(if self.on_when() {
+                continue;
+            })
+        });
+        let queues = self.queues();
+        let next = match queues.is_empty() {
+            true => quote!(return;),
+            false => quote! {
+                let Some(next) = None #(.or_else(|| self.#queues.pop()))* else { return };
+                if self.progress.is_spent() || !self.progress.step(self.observer) {
+                    return;
+                }
+                self.offer(next);
+            },
+        };
+        quote! {
+            #[inline]
+            fn settle(&mut self) {
+                while !self.m.is_ended() { #when #next }
+            }
+        }
+    }
+
+    fn offer(self) -> TokenStream {
+        let chart = self.chart;
+        let events = chart.event_ids().map(|event| {
+            let (pattern, params) =
+                (self.event_with_params(event), numbered("p", chart[event].params.len()));
+            let method = rows::method_name("on", Some(Signal::Event(event)));
+            quote!(#pattern => self.#method(#(#params),*))
+        });
+        let others = self.own_signals().map(|signal| {
+            let (pattern, heard, method) = (
+                self.pending(signal),
+                table::signal(signal),
+                rows::method_name("on", Some(signal)),
+            );
+            quote!(#pattern => { self.observer.offered(#heard, &[]); self.#method(); })
+        });
+        quote! {
+            #[inline]
+            fn offer_event(&mut self, event: super::Event) -> bool {
+                fsm::ChartEvent::with_parts(event, |id, payload| self.observer.offered(fsm::Signal::Event(id), payload));
+                let taken: bool = match event { #(#events,)* };
+                if !taken {
+                    fsm::ChartEvent::with_parts(event, |id, payload| self.observer.dropped(id, payload));
+                }
+                taken
+            }
+
+            fn offer(&mut self, pending: Pending) {
+                match pending {
+                    Pending::Event(event) => { self.offer_event(event); }
+                    #(#others)*
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// Each `done` and timer that has a row.
+    fn own_signals(self) -> impl Iterator<Item = Signal> {
+        let dones = self
+            .chart
+            .state_ids()
+            .filter(move |&state| self.chart.awaits_done(state))
+            .map(Signal::Done);
+        dones.chain(self.chart.timer_ids().map(Signal::Timer))
+    }
+
+    /// `signal` as a `Pending`, with `p0`, `p1` and so on for an event's payload.
+    fn pending(self, signal: Signal) -> TokenStream {
+        let (variant, inside) = match signal {
+            Signal::Event(event) => (quote!(Event), self.event_with_params(event)),
+            Signal::Done(StateId(id)) => (quote!(Done), quote!(#id)),
+            Signal::Timer(fsm_chart::TimerId(id)) => (quote!(Timer), quote!(#id)),
+            Signal::Tick => unreachable!("a tick never waits"),
+        };
+        quote!(Pending::#variant(#inside))
+    }
+}

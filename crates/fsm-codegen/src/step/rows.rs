@@ -1,0 +1,275 @@
+//! Choosing rows and firing them.
+//!
+//! With one region the first row that applies fires on the spot. With several, each leaf picks a
+//! row, and the winners go through their exits, their actions and their entries together.
+
+use std::collections::BTreeMap;
+
+use fsm_chart::model::{Param, Trigger};
+use fsm_chart::{RowId, Signal, StateId};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::code::Place;
+use crate::interface::numbered;
+use crate::table::{option, state_id};
+use crate::{Generator, Module, number};
+
+/// The name of a method for `signal`, or for a round of `when` rows.
+pub fn method_name(verb: &str, signal: Option<Signal>) -> Ident {
+    match signal {
+        None => format_ident!("{verb}_when"),
+        Some(Signal::Tick) => format_ident!("{verb}_tick"),
+        Some(Signal::Event(event)) => format_ident!("{verb}_event_{}", event.0),
+        Some(Signal::Done(state)) => format_ident!("{verb}_done_{}", state.0),
+        Some(Signal::Timer(timer)) => format_ident!("{verb}_timer_{}", timer.0),
+    }
+}
+
+impl<'a> Generator<'a> {
+    pub(super) fn row_methods(self) -> TokenStream {
+        let chart = self.chart;
+        let events: Vec<_> = chart.event_ids().map(|event| Some(Signal::Event(event))).collect();
+        let all = [None, Some(Signal::Tick)]
+            .into_iter()
+            .chain(events.clone())
+            .chain(self.own_signals().map(Some));
+        let mut candidates: BTreeMap<_, BTreeMap<StateId, Vec<RowId>>> =
+            all.map(|signal| (signal, BTreeMap::new())).collect();
+        for (id, row) in chart.row_ids().zip(&chart.rows) {
+            let signals = match &row.trigger {
+                Trigger::On(signals) => signals.iter().copied().map(Some).collect(),
+                Trigger::AnyEvent => events.clone(),
+                Trigger::When => vec![None],
+            };
+            for signal in signals {
+                candidates.entry(signal).or_default().entry(row.source).or_default().push(id);
+            }
+        }
+        let offers = candidates.into_iter().map(|(signal, rows)| {
+            let rows: Vec<_> = rows.into_iter().collect();
+            if self.storage.has_regions() {
+                self.offer_to_leaves(signal, &rows)
+            } else {
+                self.offer_to_leaf(signal, &rows)
+            }
+        });
+        let firing = match self.storage.has_regions() {
+            true => self.fire_together(),
+            false => chart.row_ids().map(|row| self.fire_alone(row)).collect(),
+        };
+        quote!(#(#offers)* #firing)
+    }
+
+    fn payload_of(self, signal: Option<Signal>) -> &'a [Param] {
+        match signal {
+            Some(Signal::Event(event)) => &self.chart[event].params,
+            _ => &[],
+        }
+    }
+
+    /// The one signal whose payload `row` can see.
+    fn sole_signal(self, row: RowId) -> Option<Signal> {
+        match self.chart[row].trigger.signals() {
+            &[signal] if !self.payload_of(Some(signal)).is_empty() => Some(signal),
+            _ => None,
+        }
+    }
+
+    /// The payload of `signal` as parameters, and as arguments.
+    fn params_and_args(self, signal: Option<Signal>) -> (TokenStream, TokenStream) {
+        let payload = self.payload_of(signal);
+        let (names, types) = (
+            numbered("p", payload.len()),
+            payload.iter().map(|param| self.rust_type(param.ty, Module::Child)),
+        );
+        (quote!(#(#names: #types),*), quote!(#(#names),*))
+    }
+
+    /// Tries the rows around `leaf`, innermost first, and returns `win(row)` for the first that applies.
+    fn cascade(
+        self,
+        rows: &[(StateId, Vec<RowId>)],
+        win: &dyn Fn(RowId) -> TokenStream,
+    ) -> TokenStream {
+        let arms = self.outermost(rows).into_iter().map(|(state, own, below)| {
+            let (pattern, below) = (
+                self.subtree_pattern(state),
+                (!below.is_empty()).then(|| self.cascade(below, win)),
+            );
+            let (guards, wins) =
+                (own.iter().map(|&row| self.applies(row)), own.iter().map(|&row| win(row)));
+            quote!(#pattern => { #below #(if #guards { return #wins; })* })
+        });
+        quote!(match leaf { #(#arms)* _ => {} })
+    }
+
+    fn applies(self, id: RowId) -> TokenStream {
+        let (row, ready) = (&self.chart[id], format_ident!("ready_{}", id.0));
+        match row.hold {
+            Some(_) => quote!(self.#ready),
+            None => self.guard(row.guard.as_ref(), Place::row(row.source, id)),
+        }
+    }
+
+    /// Asks the guard of a `for` row, which happens once a tick whichever row wins.
+    pub(super) fn count_hold(self, id: RowId) -> TokenStream {
+        let row = &self.chart[id];
+        let Some(needed) = &row.hold else { return quote!() };
+        let (held, ready, place) = (
+            format_ident!("held_{}", id.0),
+            format_ident!("ready_{}", id.0),
+            Place::row(row.source, id),
+        );
+        let guard = self.guard(row.guard.as_ref(), place);
+        let compare = self.with_value(needed, place, &quote!(self.#ready = self.m.#held >= value;));
+        quote! {
+            if #guard {
+                self.m.#held = self.m.#held.saturating_add(1);
+                #compare
+            } else {
+                self.m.#held = 0;
+            }
+        }
+    }
+
+    fn offer_to_leaf(self, signal: Option<Signal>, rows: &[(StateId, Vec<RowId>)]) -> TokenStream {
+        let (method, (params, _)) = (method_name("on", signal), self.params_and_args(signal));
+        let count_step = signal.is_none().then(|| quote!(self.progress.step(self.observer) &&));
+        let cascade = self.cascade(rows, &|row| {
+            let (fire, (_, args)) =
+                (format_ident!("fire_{}", row.0), self.params_and_args(self.sole_signal(row)));
+            quote!(#count_step { self.#fire(#args); true })
+        });
+        quote! {
+            #[inline]
+            fn #method(&mut self, #params) -> bool {
+                let leaf = self.m.slots[0];
+                #cascade
+                false
+            }
+        }
+    }
+
+    fn fire_alone(self, row: RowId) -> TokenStream {
+        let (method, (params, _)) =
+            (format_ident!("fire_{}", row.0), self.params_and_args(self.sole_signal(row)));
+        let phases = [self.announce(row), self.exits(row), self.actions_of(row), self.entries(row)];
+        let finish =
+            (self.chart[row].domain == Some(StateId::ROOT)).then(|| self.finish_if_final());
+        quote!(#[inline] fn #method(&mut self, #params) { #(#phases)* #finish })
+    }
+
+    fn offer_to_leaves(
+        self,
+        signal: Option<Signal>,
+        rows: &[(StateId, Vec<RowId>)],
+    ) -> TokenStream {
+        let (on, pick, (params, args)) =
+            (method_name("on", signal), method_name("pick", signal), self.params_and_args(signal));
+        if rows.is_empty() {
+            return quote!(#[inline] fn #on(&mut self, #params) -> bool { false });
+        }
+        let cascade = self.cascade(rows, &|row| self.choice(row));
+        let count_step = signal.is_none().then(|| quote!(&&self.progress.step(self.observer)));
+        let pending =
+            option(signal.filter(|_| !args.is_empty()).map(|signal| self.pending(signal)));
+        let leaves = number(self.storage.regions.len());
+        quote! {
+            #[inline]
+            fn #pick(&mut self, leaf: Slot, #params) -> Option<rt::Choice> {
+                #cascade
+                None
+            }
+
+            fn #on(&mut self, #params) -> bool {
+                let mut chosen = rt::Chosen::<#leaves>::default();
+                for leaf in self.m.slots {
+                    if Self::is_leaf(leaf) {
+                        if let Some(choice) = self.#pick(leaf, #args) {
+                            chosen.add(choice);
+                        }
+                    }
+                }
+                let winners = chosen.winners();
+                !winners.is_empty() #count_step && { self.fire(winners, #pending); true }
+            }
+        }
+    }
+
+    fn choice(self, id: RowId) -> TokenStream {
+        let range = |state: StateId| {
+            let (first, last) = (state.0, self.chart[state].last.0);
+            quote!((#first, #last))
+        };
+        let (row, source, domain) =
+            (id.0, range(self.chart[id].source), option(self.chart[id].domain.map(range)));
+        quote!(Some(rt::Choice { row: #row, source: #source, domain: #domain }))
+    }
+
+    fn fire_together(self) -> TokenStream {
+        let chart = self.chart;
+        let by_row = |code: &dyn Fn(RowId) -> TokenStream| {
+            let arms =
+                chart.row_ids().map(|row| (row.0, code(row))).filter(|(_, code)| !code.is_empty());
+            let arms = arms.map(|(row, code)| quote!(#row => { #code }));
+            quote!(match choice.row { #(#arms)* _ => {} })
+        };
+        let (announce, exits, entries) = (
+            by_row(&|row| self.announce(row)),
+            by_row(&|row| self.exits(row)),
+            by_row(&|row| self.entries(row)),
+        );
+        let actions = by_row(&|row| match (
+            self.sole_signal(row).map(|signal| self.pending(signal)),
+            self.actions_of(row),
+        ) {
+            (Some(pattern), actions) => quote!(if let Some(#pattern) = pending { #actions }),
+            (None, actions) => actions,
+        });
+        let parallels = chart
+            .state_ids()
+            .filter(|&state| chart[state].kind == fsm_chart::StateKind::Parallel)
+            .map(|state| number(state.index()));
+        let finish = self.finish_if_final();
+        quote! {
+            #[inline]
+            fn is_leaf(slot: Slot) -> bool { !::core::matches!(slot, NONE #(| #parallels)*) }
+
+            fn fire(&mut self, winners: &[rt::Choice], pending: Option<Pending>) {
+                for choice in winners { #announce }
+                for choice in winners.iter().rev() { #exits }
+                for choice in winners { #actions }
+                for choice in winners { #entries }
+                #finish
+            }
+        }
+    }
+
+    fn announce(self, id: RowId) -> TokenStream {
+        let (row, source, held) =
+            (id.0, state_id(self.chart[id].source), format_ident!("held_{}", id.0));
+        let reset = self.chart[id].hold.as_ref().map(|_| quote!(self.m.#held = 0;));
+        quote!(self.progress.fired(fsm::RowId(#row), #source, self.observer); #reset)
+    }
+
+    fn exits(self, id: RowId) -> TokenStream {
+        let row = &self.chart[id];
+        match row.domain {
+            None => quote!(),
+            Some(domain) if domain == row.source => self.call("clear", domain),
+            Some(domain) => self.leave(self.chart.child_toward(domain, row.source)),
+        }
+    }
+
+    fn actions_of(self, row: RowId) -> TokenStream {
+        self.block(&self.chart[row].block, Place::row(self.chart[row].source, row))
+    }
+
+    fn entries(self, id: RowId) -> TokenStream {
+        let row = &self.chart[id];
+        row.domain
+            .map(|domain| self.enter_toward(domain, &row.targets, &quote!(false)))
+            .unwrap_or_default()
+    }
+}

@@ -1,0 +1,116 @@
+//! The chart as constant data.
+
+use fsm_chart::model::{Decl, Param, Trigger};
+use fsm_chart::{Signal, StateId, StateKind, Type};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use crate::{Generator, number};
+
+impl Generator<'_> {
+    pub(crate) fn table(self) -> TokenStream {
+        let chart = self.chart;
+        let states = chart.state_ids().map(|id| {
+            let state = &chart[id];
+            let (name, path, label) = (&state.decl.name, chart.path(id), option(state.decl.label.as_ref()));
+            let (kind, parent) = (kind(state.kind), option(state.parent.map(state_id)));
+            quote!(StateInfo { name: #name, path: #path, label: #label, kind: fsm::StateKind::#kind, parent: #parent })
+        });
+        let rows = chart.rows.iter().map(|row| {
+            let (source, targets) = (state_id(row.source), row.targets.iter().copied().map(state_id));
+            let (trigger, guard) = (trigger(&row.trigger), option(row.guard_span.map(|span| chart.excerpt(span))));
+            quote!(RowInfo { source: #source, trigger: Trigger::#trigger, guard: #guard, targets: &[#(#targets),*] })
+        });
+        let events = chart.events.iter().map(|event| signature(&event.decl, &event.params, None));
+        let functions = chart
+            .functions
+            .iter()
+            .map(|function| signature(&function.decl, &function.params, function.result));
+        let vars = chart.vars.iter().map(|var| {
+            let (name, ty, state) = (&var.decl.name, chart_type(var.ty()), state_id(var.state));
+            quote!(VarInfo { name: #name, ty: #ty, state: #state })
+        });
+        let enums = chart.enums.iter().map(|of| {
+            let (name, variants) = (&of.decl.name, of.variants.iter().map(|variant| &variant.name));
+            quote!(EnumInfo { name: #name, variants: &[#(#variants),*] })
+        });
+        let (name, source, rate) = (chart.name(), &chart.source, chart.rate);
+        quote! {{
+            use ::fsm_core::table::*;
+            &Table {
+                name: #name,
+                source: #source,
+                rate: #rate,
+                states: &[#(#states),*],
+                rows: &[#(#rows),*],
+                events: &[#(#events),*],
+                functions: &[#(#functions),*],
+                vars: &[#(#vars),*],
+                enums: &[#(#enums),*],
+            }
+        }}
+    }
+}
+
+pub fn state_id(state: StateId) -> TokenStream {
+    let index = number(state.index());
+    quote!(fsm::StateId(#index))
+}
+
+pub fn signal(signal: Signal) -> TokenStream {
+    let (variant, id, index) = match signal {
+        Signal::Tick => return quote!(fsm::Signal::Tick),
+        Signal::Event(event) => (quote!(Event), quote!(EventId), event.index()),
+        Signal::Done(state) => (quote!(Done), quote!(StateId), state.index()),
+        Signal::Timer(timer) => (quote!(Timer), quote!(TimerId), timer.index()),
+    };
+    let index = number(index);
+    quote!(fsm::Signal::#variant(fsm::#id(#index)))
+}
+
+pub fn option(value: Option<impl ToTokens>) -> TokenStream {
+    value.map_or_else(|| quote!(None), |value| quote!(Some(#value)))
+}
+
+fn kind(kind: StateKind) -> TokenStream {
+    match kind {
+        StateKind::Leaf => quote!(Leaf),
+        StateKind::Compound => quote!(Compound),
+        StateKind::Parallel => quote!(Parallel),
+        StateKind::Final => quote!(Final),
+        StateKind::History { deep } => quote!(History { deep: #deep }),
+    }
+}
+
+fn trigger(trigger: &Trigger) -> TokenStream {
+    match trigger {
+        Trigger::On(signals) => {
+            let signals = signals.iter().copied().map(signal);
+            quote!(On(&[#(#signals),*]))
+        }
+        Trigger::AnyEvent => quote!(AnyEvent),
+        Trigger::When => quote!(When),
+    }
+}
+
+fn chart_type(ty: Type) -> TokenStream {
+    match ty {
+        Type::Bool => quote!(fsm::Type::Bool),
+        Type::I32 => quote!(fsm::Type::I32),
+        Type::F32 => quote!(fsm::Type::F32),
+        Type::Id => quote!(fsm::Type::Id),
+        Type::Enum(id) => {
+            let index = number(id.index());
+            quote!(fsm::Type::Enum(fsm::EnumId(#index)))
+        }
+    }
+}
+
+fn signature(decl: &Decl, params: &[Param], result: Option<Type>) -> TokenStream {
+    let (name, params, result) = (
+        &decl.name,
+        params.iter().map(|param| chart_type(param.ty)),
+        option(result.map(chart_type)),
+    );
+    quote!(Signature { name: #name, params: &[#(#params),*], result: #result })
+}

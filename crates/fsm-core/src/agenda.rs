@@ -1,0 +1,90 @@
+/// Ticks from `since` to `now`, as the chart's `elapsed()` gives them.
+#[inline]
+pub fn elapsed(now: u64, since: u64) -> i32 {
+    i32::try_from(now - since).unwrap_or(i32::MAX)
+}
+
+/// A machine's armed timers and delayed events: earliest first, ties in the order armed.
+///
+/// Keeping them sorted means that a tick on which nothing is due looks at one entry.
+#[derive(Clone, Debug)]
+pub struct Agenda<T, const N: usize> {
+    /// Those in use come first.
+    entries: [Option<(u64, T)>; N],
+}
+
+impl<T: Copy, const N: usize> Default for Agenda<T, N> {
+    fn default() -> Self {
+        Self { entries: [None; N] }
+    }
+}
+
+impl<T: Copy, const N: usize> Agenda<T, N> {
+    /// Adds `item`, due `delay` ticks after `now` and at least one. `N` always leaves room for it.
+    #[inline]
+    pub fn arm(&mut self, now: u64, delay: i32, item: T) {
+        let due = now + u64::from(delay.max(1).unsigned_abs());
+        let mut carried = Some((due, item));
+        for entry in
+            self.entries.iter_mut().skip_while(|entry| entry.is_some_and(|(other, _)| other <= due))
+        {
+            carried = core::mem::replace(entry, carried);
+            if carried.is_none() {
+                break;
+            }
+        }
+    }
+
+    /// Removes the entries that `is_cancelled` picks.
+    #[inline]
+    pub fn cancel(&mut self, mut is_cancelled: impl FnMut(T) -> bool) {
+        let mut kept = 0;
+        for at in 0..N {
+            let Some((due, item)) = self.entries[at].take() else { break };
+            if !is_cancelled(item) {
+                self.entries[kept] = Some((due, item));
+                kept += 1;
+            }
+        }
+    }
+
+    /// How many entries `is_counted` picks.
+    #[inline]
+    pub fn count(&self, mut is_counted: impl FnMut(T) -> bool) -> usize {
+        self.entries.iter().map_while(|entry| *entry).filter(|&(_, item)| is_counted(item)).count()
+    }
+
+    /// The first entry, if it is due by `now`.
+    #[inline]
+    pub fn due(&self, now: u64) -> Option<T> {
+        self.entries[0].filter(|&(due, _)| due <= now).map(|(_, item)| item)
+    }
+
+    /// Removes the first entry.
+    #[inline]
+    pub fn pop(&mut self) {
+        let mut is_first = true;
+        self.cancel(|_| core::mem::take(&mut is_first));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Agenda;
+
+    #[test]
+    fn the_earliest_comes_first_and_ties_keep_their_order() {
+        let mut agenda = Agenda::<char, 4>::default();
+        for (delay, item) in [(5, 'a'), (-3, 'b'), (5, 'c'), (2, 'x')] {
+            agenda.arm(10, delay, item);
+        }
+        agenda.cancel(|item| item == 'x');
+        assert_eq!(agenda.due(10), None);
+        let order = [11, 15, 15, 99].map(|now| {
+            let due = agenda.due(now);
+            agenda.pop();
+            due
+        });
+        assert_eq!(order, [Some('b'), Some('a'), Some('c'), None]);
+    }
+}

@@ -1,0 +1,221 @@
+//! An interpreter that the game drives as it would drive the compiled machine.
+
+use std::marker::PhantomData;
+use std::vec::Vec;
+
+use super::binding::Binding;
+use super::{DynHost, Interpreter, Program};
+use crate::{ChartEvent, FnId, Machine, Observer, Report, Runs, State, Value, Variables};
+
+/// A machine of a loaded [`Program`], with the host trait, events and variables of `M`.
+///
+/// ```
+/// use fsm_core::interpreter::{Interpreted, Program};
+///
+/// fsm_core::machine! {
+///     machine Counter {
+///         var count: i32 = 0;
+///         state Up { update { count += 1; } }
+///     }
+/// }
+///
+/// let edited = Counter::TABLE.source.replace("+= 1", "+= 10");
+/// let program = Program::<Counter>::load(&edited)?;
+/// let mut counter = Interpreted::new(&program, program.default_vars(), &mut ());
+/// counter.tick(&mut ());
+/// assert_eq!(counter.vars().count, 10);
+/// # Ok::<(), fsm_core::interpreter::Diagnostics>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Interpreted<M: Machine> {
+    program: Program<M>,
+    interpreter: Interpreter,
+    vars: M::Vars,
+    /// Room for the arguments of a host call.
+    args: Vec<Value>,
+}
+
+impl<M: Machine> Program<M> {
+    /// The variables with this chart's start values, which may differ from the compiled ones.
+    pub fn default_vars(&self) -> M::Vars {
+        let mut vars = M::Vars::default();
+        for &(game, own) in &self.binding.vars {
+            M::set_var(&mut vars, game, self.binding.to_game(self.chart[own].default_value()));
+        }
+        vars
+    }
+}
+
+impl<M: Machine> Interpreted<M> {
+    /// Starts a machine.
+    pub fn new<H: ?Sized>(program: &Program<M>, vars: M::Vars, host: &mut H) -> Self
+    where
+        M: Runs<H>,
+    {
+        Self::new_with(program, vars, host, &mut ())
+    }
+
+    /// Starts a machine, and tells `observer`.
+    pub fn new_with<H: ?Sized>(
+        program: &Program<M>,
+        vars: M::Vars,
+        host: &mut H,
+        observer: &mut (impl Observer + ?Sized),
+    ) -> Self
+    where
+        M: Runs<H>,
+    {
+        let binding = &*program.binding;
+        let overrides: Vec<_> = binding
+            .vars
+            .iter()
+            .filter_map(|&(game, own)| Some((own, binding.to_chart(vars.get(game)?))))
+            .collect();
+        let mut args = Vec::new();
+        let mut host = BoundHost::<M, H> { host, binding, args: &mut args, machine: PhantomData };
+        let interpreter =
+            Interpreter::start(program.chart.clone(), &overrides, &mut host, observer);
+        let mut machine = Self { program: program.clone(), interpreter, vars, args };
+        machine.publish_vars();
+        machine
+    }
+
+    /// Takes one tick.
+    pub fn tick<H: ?Sized>(&mut self, host: &mut H) -> Report
+    where
+        M: Runs<H>,
+    {
+        self.tick_with(host, &mut ())
+    }
+
+    /// Takes one tick, and tells `observer`.
+    pub fn tick_with<H: ?Sized>(
+        &mut self,
+        host: &mut H,
+        observer: &mut (impl Observer + ?Sized),
+    ) -> Report
+    where
+        M: Runs<H>,
+    {
+        self.call(host, |interpreter, host| interpreter.tick(host, observer))
+    }
+
+    /// Offers an event.
+    pub fn send<H: ?Sized>(&mut self, event: impl Into<M::Event>, host: &mut H) -> Report
+    where
+        M: Runs<H>,
+    {
+        self.send_with(event, host, &mut ())
+    }
+
+    /// Offers an event, and tells `observer`.
+    pub fn send_with<H: ?Sized>(
+        &mut self,
+        event: impl Into<M::Event>,
+        host: &mut H,
+        observer: &mut (impl Observer + ?Sized),
+    ) -> Report
+    where
+        M: Runs<H>,
+    {
+        let binding = &self.program.binding;
+        let (event, payload) = event.into().with_parts(|event, payload| {
+            (
+                binding.events[event.index()],
+                payload.iter().map(|&part| binding.to_chart(part)).collect::<Vec<_>>(),
+            )
+        });
+        self.call(host, |interpreter, host| interpreter.send(event, &payload, host, observer))
+    }
+
+    /// Runs the `exit` blocks and ends the machine.
+    pub fn stop<H: ?Sized>(&mut self, host: &mut H) -> Report
+    where
+        M: Runs<H>,
+    {
+        self.stop_with(host, &mut ())
+    }
+
+    /// Runs the `exit` blocks and ends the machine, and tells `observer`.
+    pub fn stop_with<H: ?Sized>(
+        &mut self,
+        host: &mut H,
+        observer: &mut (impl Observer + ?Sized),
+    ) -> Report
+    where
+        M: Runs<H>,
+    {
+        self.call(host, |interpreter, host| interpreter.stop(host, observer))
+    }
+
+    /// Its variables.
+    pub fn vars(&self) -> &M::Vars {
+        &self.vars
+    }
+
+    /// Its variables, to write. A write triggers nothing until the next call.
+    pub fn vars_mut(&mut self) -> &mut M::Vars {
+        &mut self.vars
+    }
+
+    /// Whether the loaded chart has an active state with the path of `S`.
+    pub fn is_in<S: State<Machine = M>>(&self) -> bool {
+        let path = M::TABLE.states[S::ID.index()].path;
+        self.program.chart.state_at(path).is_some_and(|state| self.interpreter.is_active(state))
+    }
+
+    /// Whether it has reached a top-level final state, or been stopped.
+    pub fn is_ended(&self) -> bool {
+        self.interpreter.is_ended()
+    }
+
+    /// The interpreter underneath, which knows the loaded chart's states and variables by id.
+    pub fn interpreter(&self) -> &Interpreter {
+        &self.interpreter
+    }
+
+    fn call<H: ?Sized>(
+        &mut self,
+        host: &mut H,
+        call: impl FnOnce(&mut Interpreter, &mut BoundHost<M, H>) -> Report,
+    ) -> Report {
+        let binding = &*self.program.binding;
+        for &(game, own) in &binding.vars {
+            if let Some(value) = self.vars.get(game) {
+                self.interpreter.set(own, binding.to_chart(value));
+            }
+        }
+        let report = call(
+            &mut self.interpreter,
+            &mut BoundHost { host, binding, args: &mut self.args, machine: PhantomData },
+        );
+        self.publish_vars();
+        report
+    }
+
+    fn publish_vars(&mut self) {
+        let binding = &self.program.binding;
+        for &(game, own) in &binding.vars {
+            if let Some(value) = self.interpreter.get(own) {
+                M::set_var(&mut self.vars, game, binding.to_game(value));
+            }
+        }
+    }
+}
+
+/// The game's host, as the loaded chart numbers its functions and variants.
+struct BoundHost<'a, M, H: ?Sized> {
+    host: &'a mut H,
+    binding: &'a Binding,
+    args: &'a mut Vec<Value>,
+    machine: PhantomData<M>,
+}
+
+impl<M: Runs<H>, H: ?Sized> DynHost for BoundHost<'_, M, H> {
+    fn call(&mut self, function: FnId, args: &[Value]) -> Option<Value> {
+        self.args.clear();
+        self.args.extend(args.iter().map(|&arg| self.binding.to_game(arg)));
+        let answer = M::call(self.host, self.binding.functions[function.index()], self.args)?;
+        Some(self.binding.to_chart(answer))
+    }
+}

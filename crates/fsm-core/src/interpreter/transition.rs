@@ -1,0 +1,183 @@
+//! Firing rows: exits, actions and entries.
+
+use std::mem;
+use std::vec::Vec;
+
+use super::Pending;
+use super::eval::Place;
+use super::step::Step;
+use crate::{FaultKind, Observer, RowId, Signal, StateId, StateKind, Value};
+
+impl<O: Observer + ?Sized> Step<'_, O> {
+    pub(super) fn fire(&mut self, rows: &[RowId], payload: &[Value]) {
+        let chart = self.chart;
+        for &row in rows {
+            self.progress.fired(row, chart[row].source, self.observer);
+            self.memory.held[row.index()] = (0, false);
+        }
+        for domain in rows.iter().rev().filter_map(|&row| chart[row].domain) {
+            self.exit_all(StateId(domain.0 + 1), chart[domain].last);
+        }
+        for &row in rows {
+            self.run_block(&chart[row].block, Place::row(chart[row].source, row, payload));
+        }
+        for row in rows.iter().map(|&row| &chart[row]) {
+            if let Some(domain) = row.domain {
+                self.enter_toward(domain, &row.targets, false);
+            }
+        }
+        self.finish_if_final();
+    }
+
+    /// Exits the active states with ids from `first` to `last`, the last first.
+    fn exit_all(&mut self, first: StateId, last: StateId) {
+        let active = &self.memory.active;
+        let leaving = active.partition_point(|&state| state < first)
+            ..active.partition_point(|&state| state <= last);
+        for at in leaving.clone() {
+            self.remember(at);
+        }
+        for at in leaving.rev() {
+            self.exit(at);
+        }
+    }
+
+    /// Fills the history states of the active state at `at`.
+    fn remember(&mut self, at: usize) {
+        let chart = self.chart;
+        let parent = self.memory.active[at];
+        for &history in &chart[parent].histories {
+            let below = self.memory.active[at + 1..]
+                .iter()
+                .copied()
+                .take_while(|&state| state <= chart[parent].last);
+            let remembered = &mut self.memory.remembered[history.index()];
+            remembered.clear();
+            remembered.extend(below.filter(|&state| match chart[history].kind {
+                StateKind::History { deep: true } => chart[state].kind.is_leaf(),
+                _ => chart[state].parent == Some(parent),
+            }));
+        }
+    }
+
+    fn exit(&mut self, at: usize) {
+        let chart = self.chart;
+        let state = self.memory.active[at];
+        self.run_block(&chart[state].exit, Place::state(state));
+        if !chart[state].timers.is_empty() {
+            let is_own =
+                |signal| matches!(signal, Signal::Timer(timer) if chart[timer].state == state);
+            self.memory.agenda.retain(|(_, pending)| !is_own(pending.signal));
+        }
+        for row in &chart[state].rows {
+            self.memory.held[row.index()] = (0, false);
+        }
+        self.memory.active.remove(at);
+        self.observer.exited(state);
+    }
+
+    /// Enters `state`, and below it `targets` or else its defaults.
+    pub(super) fn enter(&mut self, id: StateId, targets: &[StateId]) {
+        let chart = self.chart;
+        let (state, place) = (&chart[id], Place::state(id));
+        let at = self.memory.active.partition_point(|&other| other < id);
+        self.memory.active.insert(at, id);
+        self.memory.entered_at[id.index()] = self.memory.now;
+        self.observer.entered(id);
+        for &var in state.vars.iter().filter(|_| id != StateId::ROOT) {
+            self.memory.vars.0[var.index()] =
+                self.eval(&chart[var].start, place).unwrap_or(chart[var].ty().zero());
+        }
+        self.run_block(&state.enter, place);
+        for &timer in &state.timers {
+            if let Ok(delay) =
+                self.eval(&chart[timer].delay, Place::row(id, chart[timer].rows[0], &[]))
+            {
+                self.memory
+                    .arm(delay, Pending { signal: Signal::Timer(timer), payload: Vec::new() });
+            }
+        }
+        if state.kind == StateKind::Final {
+            self.announce_done(id);
+        } else if targets.is_empty() {
+            self.run_block(&state.initial.block, place);
+            self.enter_toward(id, &state.initial.targets, true);
+        } else {
+            self.enter_toward(id, targets, true);
+        }
+    }
+
+    /// Enters what lies between `state`, which is active, and `targets`.
+    fn enter_toward(&mut self, state: StateId, targets: &[StateId], is_fresh: bool) {
+        let chart = self.chart;
+        for (child, below) in chart.descend(state, targets) {
+            if chart[child].kind.is_history() {
+                self.resume(state, child, is_fresh);
+            } else {
+                self.enter(child, below);
+            }
+        }
+    }
+
+    /// A default's block runs only if `parent` has just been entered, as in the W3C algorithm.
+    fn resume(&mut self, parent: StateId, mut history: StateId, is_fresh: bool) {
+        let chart = self.chart;
+        while self.memory.remembered[history.index()].is_empty() {
+            let default = &chart[history].initial;
+            if is_fresh {
+                self.run_block(&default.block, Place::state(parent));
+            }
+            match default.targets[..] {
+                [next] if chart[parent].histories.binary_search(&next).is_ok() => history = next,
+                _ => return self.enter_toward(parent, &default.targets, is_fresh),
+            }
+        }
+        let remembered = mem::take(&mut self.memory.remembered[history.index()]);
+        self.enter_toward(parent, &remembered, is_fresh);
+        self.memory.remembered[history.index()] = remembered;
+    }
+
+    fn announce_done(&mut self, reached: StateId) {
+        let chart = self.chart;
+        for state in chart.completed_by(reached) {
+            if !self.is_done(state) {
+                return;
+            }
+            if !chart.awaits_done(state) {
+                continue;
+            }
+            if self.scratch.inner.len() < chart.capacity {
+                self.scratch
+                    .inner
+                    .push_back(Pending { signal: Signal::Done(state), payload: Vec::new() });
+            } else {
+                self.progress.fault(FaultKind::QueueFull, reached, None, self.observer);
+            }
+        }
+    }
+
+    fn is_done(&self, state: StateId) -> bool {
+        let mut children = self.chart[state].children.iter().copied();
+        match self.chart[state].kind {
+            StateKind::Parallel => children.rev().all(|region| self.is_done(region)),
+            _ => children.any(|child| {
+                self.chart[child].kind == StateKind::Final && self.memory.is_active(child)
+            }),
+        }
+    }
+
+    pub(super) fn finish_if_final(&mut self) {
+        if let [_, last] = self.memory.active[..]
+            && self.chart.ends_machine(last)
+        {
+            self.finish();
+            self.memory.active.extend([StateId::ROOT, last]);
+        }
+    }
+
+    pub(super) fn finish(&mut self) {
+        self.exit_all(StateId::ROOT, self.chart[StateId::ROOT].last);
+        self.memory.agenda.clear();
+        self.memory.is_ended = true;
+    }
+}

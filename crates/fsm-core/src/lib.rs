@@ -1,0 +1,80 @@
+//! State machines for game AI, checked at compile time.
+//!
+//! [`machine!`] turns a chart into Rust. The crate is `no_std`, and a machine never allocates.
+//!
+//! ```
+//! fsm_core::machine! {
+//!     machine Door {
+//!         event push;
+//!         fn creak();
+//!
+//!         state Shut { on push -> Open { creak(); } }
+//!         state Open { after 2 -> Shut; }
+//!     }
+//! }
+//! use door::{Vars, event::Push, outcome::OpenTick, state::Open};
+//!
+//! struct Speaker(u32);
+//!
+//! impl door::Host for Speaker {
+//!     fn creak(&mut self) {
+//!         self.0 += 1;
+//!     }
+//! }
+//!
+//! let mut speaker = Speaker(0);
+//!
+//! // The run-time form takes any event, and says whether a row took it.
+//! let mut door = Door::new(Vars::default(), &mut speaker);
+//! assert!(door.send(Push, &mut speaker).taken());
+//! assert!(!door.send(Push, &mut speaker).taken());
+//! assert!(door.is_in::<Open>());
+//!
+//! // With typestates the second push would not compile.
+//! let open = Door::start(Vars::default(), &mut speaker).send(Push, &mut speaker);
+//! match open.tick(&mut speaker) {
+//!     OpenTick::Open(_) => assert_eq!(speaker.0, 2),
+//!     OpenTick::Shut(_) => unreachable!("it stays open for two ticks"),
+//! }
+//! ```
+//!
+//! The feature `interpreter` runs charts that are loaded as text. It needs `std`.
+#![no_std]
+
+#[cfg(feature = "interpreter")]
+extern crate std;
+
+mod agenda;
+mod chosen;
+#[cfg(feature = "interpreter")]
+pub mod interpreter;
+mod machine;
+mod observer;
+mod report;
+mod ring;
+pub mod table;
+mod typestate;
+
+pub use fsm_macros::machine;
+pub use fsm_types::{
+    EnumId, EventId, FnId, Id, RowId, Scalar, Signal, StateId, StateKind, TimerId, Type, Value,
+    VarId,
+};
+pub use machine::{ChartEvent, Machine, Runs, Variables};
+pub use observer::{Call, Observer};
+pub use report::{Fault, FaultKind, MAX_STEPS, Report};
+pub use table::Table;
+pub use typestate::{Accepted, At, Handle, Outcome, State, Typestate, Within};
+
+/// For generated code only. Nothing here is stable.
+#[doc(hidden)]
+pub mod __private {
+    pub use fsm_types::Number;
+
+    pub use crate::agenda::{Agenda, elapsed};
+    pub use crate::chosen::{Choice, Chosen};
+    pub use crate::machine::debug;
+    pub use crate::report::Progress;
+    pub use crate::ring::Ring;
+    pub use crate::typestate::at;
+}

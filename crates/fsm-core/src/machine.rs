@@ -1,0 +1,95 @@
+//! What every compiled machine can do, for code that works with any of them.
+
+use core::fmt;
+
+use crate::{EventId, FnId, Observer, Report, StateId, Table, Value, VarId};
+
+/// Variables, read by id.
+pub trait Variables {
+    /// The value of `var`, if there is such a variable.
+    fn get(&self, var: VarId) -> Option<Value>;
+}
+
+/// A machine's `Event` enum, to and from plain values.
+pub trait ChartEvent: Copy {
+    /// Calls `read` with the event's id and payload.
+    fn with_parts<R>(self, read: impl FnOnce(EventId, &[Value]) -> R) -> R;
+
+    /// The event with this id and payload, if they fit.
+    fn from_parts(event: EventId, payload: &[Value]) -> Option<Self>;
+}
+
+/// The run-time form of a chart, as [`machine!`](crate::machine) makes it.
+///
+/// The generated type has these methods as its own too, so only generic code needs the trait.
+pub trait Machine: Variables + Clone + Send + Sync + 'static {
+    /// The chart as data.
+    const TABLE: &'static Table;
+
+    /// The machine's variables, as a struct.
+    type Vars: Variables + Clone + Default;
+
+    /// Any of its events, as an enum.
+    type Event: ChartEvent;
+
+    /// Its variables.
+    fn vars(&self) -> &Self::Vars;
+
+    /// Its variables, to write. A write triggers nothing until the next call.
+    fn vars_mut(&mut self) -> &mut Self::Vars;
+
+    /// Writes one of `vars` by id. Says whether there is such a variable, of that type.
+    fn set_var(vars: &mut Self::Vars, var: VarId, value: Value) -> bool;
+
+    /// Whether `state` is active.
+    fn is_active(&self, state: StateId) -> bool;
+
+    /// The active leaf, or the outermost active parallel state. `None` after `stop`.
+    fn typestate(&self) -> Option<StateId>;
+
+    /// Whether it has reached a top-level final state, or been stopped.
+    fn is_ended(&self) -> bool;
+}
+
+/// A machine that can run on the host `H`, which is to say that `H` implements its `Host` trait.
+#[diagnostic::on_unimplemented(
+    message = "`{H}` is not a host of the machine `{Self}`",
+    note = "implement the machine's `Host` trait for `{H}`"
+)]
+pub trait Runs<H: ?Sized>: Machine {
+    /// Starts a machine.
+    fn new_with(vars: Self::Vars, host: &mut H, observer: &mut (impl Observer + ?Sized)) -> Self;
+
+    /// Takes one tick.
+    fn tick_with(&mut self, host: &mut H, observer: &mut (impl Observer + ?Sized)) -> Report;
+
+    /// Offers an event.
+    fn send_with(
+        &mut self,
+        event: Self::Event,
+        host: &mut H,
+        observer: &mut (impl Observer + ?Sized),
+    ) -> Report;
+
+    /// Runs the `exit` blocks and ends the machine.
+    fn stop_with(&mut self, host: &mut H, observer: &mut (impl Observer + ?Sized)) -> Report;
+
+    /// Calls one of the host's functions by id, and gives its answer. Nothing is called unless the
+    /// arguments fit.
+    fn call(host: &mut H, function: FnId, args: &[Value]) -> Option<Value>;
+}
+
+/// The `Debug` of every compiled machine: its active leaves and its variables.
+pub fn debug<M: Machine>(
+    machine: &M,
+    vars: &dyn fmt::Debug,
+    f: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
+    let leaves = fmt::from_fn(|f| {
+        let states = M::TABLE.states.iter().enumerate();
+        let active = states
+            .filter(|&(at, state)| state.kind.is_leaf() && machine.is_active(StateId::at(at)));
+        f.debug_list().entries(active.map(|(_, state)| state.path)).finish()
+    });
+    f.debug_struct(M::TABLE.name).field("in", &leaves).field("vars", vars).finish()
+}

@@ -1,0 +1,100 @@
+use crate::{EventId, Fault, FnId, RowId, Signal, StateId, Value, Variables};
+
+/// What the game asked of a machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Call<'a> {
+    /// To start.
+    Start,
+    /// To take one tick.
+    Tick,
+    /// To take this event, with this payload.
+    Send(EventId, &'a [Value]),
+    /// To run its `exit` blocks and end.
+    Stop,
+}
+
+/// Hears everything that a machine does, in order. `()` hears nothing and costs nothing.
+///
+/// A compiled and an interpreted machine tell an observer exactly the same.
+#[allow(unused_variables)]
+pub trait Observer {
+    /// A call begins. Any variable that differs from the last [`end`](Self::end) was written by the game.
+    #[inline]
+    fn begin(&mut self, call: Call<'_>, vars: &dyn Variables) {}
+
+    /// The call has run to completion.
+    #[inline]
+    fn end(&mut self, vars: &dyn Variables) {}
+
+    /// A signal is about to be offered to the active states' rows.
+    #[inline]
+    fn offered(&mut self, signal: Signal, payload: &[Value]) {}
+
+    /// No row took an event.
+    #[inline]
+    fn dropped(&mut self, event: EventId, payload: &[Value]) {}
+
+    /// The host was called, and gave this answer.
+    #[inline]
+    fn asked(&mut self, function: FnId, args: &[Value], answer: Option<Value>) {}
+
+    /// A row won. Its exits, actions and entries follow, after any rows that fire with it.
+    #[inline]
+    fn fired(&mut self, row: RowId) {}
+
+    /// A state became active. Its `enter` block follows.
+    #[inline]
+    fn entered(&mut self, state: StateId) {}
+
+    /// A state has run its `exit` block and is no longer active.
+    #[inline]
+    fn exited(&mut self, state: StateId) {}
+
+    /// Something went wrong. The machine goes on.
+    #[inline]
+    fn fault(&mut self, fault: Fault) {}
+}
+
+impl Observer for () {}
+
+macro_rules! forward {
+    ($($method:ident($($arg:ident: $ty:ty),*);)*) => {
+        /// Two observers, which hear everything in turn.
+        impl<A: Observer, B: Observer> Observer for (A, B) {$(
+            #[inline]
+            fn $method(&mut self, $($arg: $ty),*) {
+                self.0.$method($($arg),*);
+                self.1.$method($($arg),*);
+            }
+        )*}
+
+        /// An observer that may be switched off.
+        impl<O: Observer> Observer for Option<O> {$(
+            #[inline]
+            fn $method(&mut self, $($arg: $ty),*) {
+                if let Some(observer) = self {
+                    observer.$method($($arg),*);
+                }
+            }
+        )*}
+
+        impl<O: Observer + ?Sized> Observer for &mut O {$(
+            #[inline]
+            fn $method(&mut self, $($arg: $ty),*) {
+                (**self).$method($($arg),*);
+            }
+        )*}
+    };
+}
+
+forward! {
+    begin(call: Call<'_>, vars: &dyn Variables);
+    end(vars: &dyn Variables);
+    offered(signal: Signal, payload: &[Value]);
+    dropped(event: EventId, payload: &[Value]);
+    asked(function: FnId, args: &[Value], answer: Option<Value>);
+    fired(row: RowId);
+    entered(state: StateId);
+    exited(state: StateId);
+    fault(fault: Fault);
+}

@@ -1,0 +1,98 @@
+//! A compiled chart as constant data, open to inspection.
+//!
+//! Only [`machine!`](crate::machine) makes these values, and later releases may add fields.
+
+use crate::{Signal, StateId, StateKind, Type};
+
+/// The transition table of a machine. Ids index its lists.
+#[derive(Clone, Copy, Debug)]
+pub struct Table {
+    /// The machine's name.
+    pub name: &'static str,
+    /// The chart's text.
+    pub source: &'static str,
+    /// Ticks a second.
+    pub rate: u32,
+    /// The machine itself, then its states in written order.
+    pub states: &'static [StateInfo],
+    /// In written order.
+    pub rows: &'static [RowInfo],
+    /// The declared events.
+    pub events: &'static [Signature],
+    /// The functions that the game supplies.
+    pub functions: &'static [Signature],
+    /// The machine's variables, then those of its states.
+    pub vars: &'static [VarInfo],
+    /// The declared enums.
+    pub enums: &'static [EnumInfo],
+}
+
+/// A state.
+#[derive(Clone, Copy, Debug)]
+pub struct StateInfo {
+    /// Its name.
+    pub name: &'static str,
+    /// Its dotted path, without the machine's name.
+    pub path: &'static str,
+    /// Its free-text label.
+    pub label: Option<&'static str>,
+    /// Its kind.
+    pub kind: StateKind,
+    /// `None` for the machine.
+    pub parent: Option<StateId>,
+}
+
+/// What makes a row a candidate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trigger {
+    /// Any of these: `on a | b`, `on tick`, `on done`, `after 3`.
+    On(&'static [Signal]),
+    /// `on _`
+    AnyEvent,
+    /// `when`
+    When,
+}
+
+/// A row.
+#[derive(Clone, Copy, Debug)]
+pub struct RowInfo {
+    /// The state that it stands in.
+    pub source: StateId,
+    /// What makes it a candidate.
+    pub trigger: Trigger,
+    /// Its guard, as written.
+    pub guard: Option<&'static str>,
+    /// Empty if it stays.
+    pub targets: &'static [StateId],
+}
+
+/// An event or a function.
+#[derive(Clone, Copy, Debug)]
+pub struct Signature {
+    /// Its name.
+    pub name: &'static str,
+    /// The types of its payload or parameters.
+    pub params: &'static [Type],
+    /// The type of a function's answer.
+    pub result: Option<Type>,
+}
+
+/// A variable.
+#[derive(Clone, Copy, Debug)]
+pub struct VarInfo {
+    /// Its name.
+    pub name: &'static str,
+    /// Its type.
+    pub ty: Type,
+    /// The state that it belongs to.
+    pub state: StateId,
+}
+
+/// An enum.
+#[derive(Clone, Copy, Debug)]
+pub struct EnumInfo {
+    /// Its name.
+    pub name: &'static str,
+    /// Its variants' names.
+    pub variants: &'static [&'static str],
+}

@@ -1,0 +1,32 @@
+//! The `machine!` macro. Use it through `fsm-core`.
+
+mod file;
+mod inline;
+mod report;
+
+use proc_macro::TokenStream;
+
+/// Turns a chart into Rust: `machine!("villager.fsm")`, or `machine! { machine Villager { … } }`.
+///
+/// A path is relative to the folder of the crate's `Cargo.toml`. For `machine Villager` this makes
+/// the struct `Villager`, which is the run-time form, and a module `villager` that holds:
+///
+/// | | |
+/// |---|---|
+/// | `Host` | the trait with the chart's `fn`s, for the game to implement |
+/// | `Vars` | the machine's variables; its `Default` has their start values |
+/// | `Event`, `event::…` | the events, as one enum and as a struct each |
+/// | `State`, `state::…` | the states, as one enum and as a type each |
+/// | `outcome::…` | the enums that typestate steps return, such as `HangTick` |
+/// | each `enum` of the chart | as a Rust enum |
+///
+/// Errors in the chart, and the lints `unreachable` and `shadowed`, fail the build. Other lints
+/// are warnings.
+#[proc_macro]
+pub fn machine(input: TokenStream) -> TokenStream {
+    let input = proc_macro2::TokenStream::from(input);
+    match file::literal(input.clone()) {
+        Some(path) => file::expand(&path).into(),
+        None => inline::expand(input).into(),
+    }
+}
