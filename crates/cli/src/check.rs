@@ -1,0 +1,88 @@
+//! `fsm check`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use fsm_chart::{Chart, Diagnostic, LineIndex};
+use serde_json::{Value, json};
+
+use crate::input::{Input, Source};
+use crate::{Reported, count};
+
+/// Report every error and lint in a chart
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .fsm or SCXML file
+    file: PathBuf,
+    /// Print the states, rows and problems as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self, out: &mut impl Write) -> Result<()> {
+        let (mut findings, source) = match Input::read(&self.file)? {
+            Input::Chart(source) => (Vec::new(), Some(source)),
+            Input::Imported { original, problems, chart } => (vec![(original, problems)], chart),
+        };
+        let mut chart = Chart::default();
+        if let Some(source) = source {
+            let analysis = fsm_chart::analyze(&source.text);
+            findings.push((source, analysis.diagnostics));
+            chart = analysis.chart;
+        }
+        let all = || findings.iter().flat_map(|(_, diagnostics)| diagnostics);
+        let errors = all().filter(|diagnostic| diagnostic.is_error()).count();
+        if self.json {
+            writeln!(out, "{}", to_json(&chart, &findings))?;
+        } else {
+            findings.iter().for_each(|(source, diagnostics)| source.report(diagnostics));
+            let problems = match (errors, all().count() - errors) {
+                (0, 0) => "no problems".to_owned(),
+                (0, warnings) => count(warnings, "warning"),
+                (errors, 0) => count(errors, "error"),
+                (errors, warnings) => {
+                    format!("{} and {}", count(errors, "error"), count(warnings, "warning"))
+                }
+            };
+            let (states, rows) = (
+                count(chart.states.len().saturating_sub(1), "state"),
+                count(chart.rows.len(), "row"),
+            );
+            writeln!(out, "{}: {states}, {rows}, {problems}", self.file.display())?;
+        }
+        if errors > 0 { Err(Reported.into()) } else { Ok(()) }
+    }
+}
+
+fn to_json(chart: &Chart, findings: &[(Source, Vec<Diagnostic>)]) -> Value {
+    let states = chart
+        .state_ids()
+        .skip(1)
+        .map(|state| json!({ "path": chart.path(state), "label": chart[state].decl.title() }));
+    let transitions = chart.row_ids().map(|row| {
+        let to: Vec<String> = chart[row].targets.iter().map(|&target| chart.path(target)).collect();
+        json!({ "from": chart.path(chart[row].source), "to": to, "condition": chart.show_condition(row) })
+    });
+    let diagnostics = findings.iter().flat_map(|(source, diagnostics)| {
+        let lines = LineIndex::new(&source.text);
+        diagnostics.iter().map(move |diagnostic| {
+            let place = lines.place(diagnostic.span.start);
+            json!({
+                "severity": diagnostic.severity.name(),
+                "code": diagnostic.code.name(),
+                "file": source.name,
+                "line": place.line,
+                "column": place.column,
+                "message": diagnostic.message,
+                "help": diagnostic.help,
+            })
+        })
+    });
+    json!({
+        "states": Value::from_iter(states),
+        "transitions": Value::from_iter(transitions),
+        "diagnostics": Value::from_iter(diagnostics),
+    })
+}

@@ -1,0 +1,88 @@
+//! The `fsm` command.
+
+mod check;
+mod convert;
+mod input;
+mod record;
+mod run;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  fsm check guard.fsm
+  fsm run door.fsm open 'wait 2s' close
+  fsm demo villager --ticks 6000 -o run.fsmrec
+  fsm trace run.fsmrec --csv
+
+Exit status: 0 fine or only warnings, 1 an error in the input or a fault, 2 wrong usage.";
+
+/// Check, run, format, import and record state charts.
+#[derive(Parser)]
+#[command(name = "fsm", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Args),
+    Run(run::Args),
+    Fmt(convert::FmtArgs),
+    Import(convert::ImportArgs),
+    Demo(record::DemoArgs),
+    Trace(record::TraceArgs),
+}
+
+/// A failure whose cause has been printed already.
+#[derive(Debug, thiserror::Error)]
+#[error("see above")]
+struct Reported;
+
+/// Arguments that parse, but make no sense.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct WrongUsage(String);
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let out = &mut BufWriter::new(io::stdout().lock());
+    let result = match command {
+        Command::Check(args) => args.run(out),
+        Command::Run(args) => args.run(out),
+        Command::Fmt(args) => args.run(out),
+        Command::Import(args) => args.run(out),
+        Command::Demo(args) => args.run(),
+        Command::Trace(args) => args.run(out),
+    };
+    match result.and(out.flush().map_err(Into::into)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<Reported>() => ExitCode::FAILURE,
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            tell(&format!("error: {error:#}"));
+            ExitCode::from(if error.is::<WrongUsage>() { 2 } else { 1 })
+        }
+    }
+}
+
+/// Prints a line on standard error. Unlike `eprintln!`, it does not panic if no one is listening.
+fn tell(message: &str) {
+    _ = writeln!(io::stderr(), "{message}");
+}
+
+/// "1 state", "2 states".
+fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,155 @@
+//! `fsm run`.
+
+mod narrator;
+mod snapshot;
+mod steps;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use fsm_chart::{Chart, Code, Diagnostic};
+use fsm_core::interpreter::{DynHost, Interpreter};
+use fsm_core::{Fault, FaultKind, FnId, Observer, Value};
+use fsm_record::Recording;
+
+use crate::input::{Input, Source};
+use crate::{Reported, WrongUsage, convert, record, tell};
+use narrator::Narrator;
+use steps::Step;
+
+const STEPS: &str = "\
+Steps:
+  open, 'hit(5)'          an event, by name or label
+  tick                    one tick
+  'wait 30', 'wait 1.5s'  many ticks
+  'set hunger=5'          write a variable
+  'set sees()=true'       the host's answer from now on; zero or false until set
+
+Example:
+  fsm run guard.fsm 'set sees()=true' tick 'hit(5)' 'wait 2s'";
+
+/// Start a chart, and put it through some steps
+#[derive(clap::Args)]
+#[command(after_help = STEPS)]
+pub struct Args {
+    /// A .fsm or SCXML file
+    file: PathBuf,
+    /// Print a line of JSON for the start and for each step
+    #[arg(long)]
+    json: bool,
+    /// Also write a recording, for the inspector
+    #[arg(long, value_name = "REC")]
+    record: Option<PathBuf>,
+    /// What to do, in order
+    #[arg(value_name = "STEP")]
+    steps: Vec<String>,
+}
+
+impl Args {
+    pub fn run(self, out: &mut impl Write) -> Result<()> {
+        let (source, chart) = self.load()?;
+        let parse = |typed: &String| {
+            Step::parse(&chart, typed)
+                .map_err(|cause| WrongUsage(format!("in the step `{typed}`: {cause}")))
+        };
+        let steps = self.steps.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
+        let mut recording = match &self.record {
+            Some(path) => convert::require_different(&self.file, path)
+                .and_then(|()| Ok(Some(Recording::new(&source.text)?)))?,
+            None => None,
+        };
+
+        let narrator = (!self.json).then(|| Narrator::new(&chart));
+        let mut observers =
+            (Faults::default(), (narrator, recording.as_mut().map(Recording::add_track)));
+        let mut answers = Answers(vec![None; chart.functions.len()]);
+        let mut machine = Interpreter::start(chart.clone(), &[], &mut answers, &mut observers);
+        let (mut tick, mut has_faulted) = (0, false);
+        let titles = ["start"].into_iter().chain(self.steps.iter().map(String::as_str));
+        for (title, step) in titles.zip([Step::Wait(0)].into_iter().chain(steps)) {
+            match step {
+                Step::Wait(ticks) => {
+                    (0..ticks).for_each(|_| _ = machine.tick(&mut answers, &mut observers));
+                    tick += u64::from(ticks);
+                }
+                Step::Send { event, payload, warning } => {
+                    warning.inspect(|warning| tell(&format!("warning: {warning}")));
+                    machine.send(event, &payload, &mut answers, &mut observers);
+                }
+                Step::Set(var, value) => _ = machine.set(var, value),
+                Step::Answer(function, value) => answers.0[function.index()] = Some(value),
+            }
+            let (Faults(faults), (narrator, _)) = &mut observers;
+            match narrator {
+                Some(narrator) => write!(out, "{}", narrator.finish_step(title, &machine))?,
+                None => writeln!(out, "{}", snapshot::to_json(&machine, tick))?,
+            }
+            out.flush()?;
+            has_faulted |= !faults.is_empty();
+            source.report(
+                &faults.drain(..).map(|fault| explain(fault, title, &machine)).collect::<Vec<_>>(),
+            );
+        }
+        if let (Some(recording), Some(path)) = (&recording, &self.record) {
+            record::save(recording, path)?;
+        }
+        if has_faulted { Err(Reported.into()) } else { Ok(()) }
+    }
+
+    fn load(&self) -> Result<(Source, Arc<Chart>)> {
+        let input = Input::read(&self.file)?;
+        let is_imported = matches!(input, Input::Imported { .. });
+        let source = input.into_chart()?;
+        let analysis = fsm_chart::analyze(&source.text);
+        // Lints on an import would point into text that the user has not seen.
+        if !is_imported || analysis.has_errors() {
+            source.report(&analysis.diagnostics);
+        }
+        let chart = analysis.into_chart().map_err(|_| Reported)?;
+        Ok((source, Arc::new(chart)))
+    }
+}
+
+/// A host that gives each function's answer as it was last set.
+struct Answers(Vec<Option<Value>>);
+
+impl DynHost for Answers {
+    fn call(&mut self, function: FnId, _: &[Value]) -> Option<Value> {
+        self.0[function.index()]
+    }
+}
+
+/// The different faults of one step.
+#[derive(Default)]
+struct Faults(Vec<Fault>);
+
+impl Observer for Faults {
+    fn fault(&mut self, fault: Fault) {
+        if !self.0.contains(&fault) {
+            self.0.push(fault);
+        }
+    }
+}
+
+fn explain(fault: Fault, step: &str, machine: &Interpreter) -> Diagnostic {
+    let chart = machine.chart();
+    let span = fault.row.map_or(chart[fault.state].decl.name_span, |row| chart[row].condition_span);
+    let leaves: Vec<String> = machine.leaves().map(|leaf| chart.path(leaf)).collect();
+    let message = format!(
+        "{} in `{}`, at the step `{step}`, which ended in {}",
+        fault.kind,
+        chart.path_or_name(fault.state),
+        leaves.join(", ")
+    );
+    Diagnostic::error(Code::Fault, span, message).help(match fault.kind {
+        FaultKind::DivisionByZero => {
+            "test the divisor first; a guard that faults is false, and a block is abandoned"
+        }
+        FaultKind::QueueFull => {
+            "make room with `#[capacity(…)]` on the machine, or `cancel` delayed events"
+        }
+        _ => "this row fired last; `when` rows or raised events are going round in a circle",
+    })
+}

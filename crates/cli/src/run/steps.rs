@@ -1,0 +1,124 @@
+//! The steps that `fsm run` takes, read from its arguments.
+
+use fsm_chart::{Chart, EventId, FnId, StateId, Type, Value, VarId, nearest};
+
+pub enum Step {
+    Wait(u32),
+    Send { event: EventId, payload: Vec<Value>, warning: Option<String> },
+    Set(VarId, Value),
+    Answer(FnId, Value),
+}
+
+impl Step {
+    /// A label comes first, since it may be any text at all.
+    pub fn parse(chart: &Chart, typed: &str) -> Result<Self, String> {
+        if let Some(event) = find_event(chart, typed) {
+            return send(chart, event, "");
+        }
+        let typed = typed.trim();
+        let call = typed.strip_suffix(')').and_then(|call| call.rsplit_once('('));
+        let (name, args) = call.map_or((typed, ""), |(name, args)| (name.trim_end(), args));
+        match (find_event(chart, name), typed.split_once(char::is_whitespace)) {
+            (Some(event), _) => send(chart, event, args),
+            (_, Some(("wait", ticks))) => wait(chart, ticks),
+            (_, Some(("set", assignment))) => set(chart, assignment),
+            _ if typed == "tick" => Ok(Self::Wait(1)),
+            _ => Ok(undeclared(chart, name)),
+        }
+    }
+}
+
+fn find_event(chart: &Chart, text: &str) -> Option<EventId> {
+    let by_label =
+        chart.event_ids().find(|&event| chart[event].decl.label.as_deref() == Some(text));
+    by_label.or_else(|| chart.event_ids().find(|&event| chart[event].decl.name == text))
+}
+
+fn send(chart: &Chart, event: EventId, args: &str) -> Result<Step, String> {
+    let params = &chart[event].params;
+    let args: Vec<&str> = args.split_terminator(',').filter(|_| !args.trim().is_empty()).collect();
+    if args.len() != params.len() {
+        let names: Vec<String> = params
+            .iter()
+            .map(|param| format!("{}: {}", param.name, chart.type_name(param.ty)))
+            .collect();
+        return Err(format!(
+            "the event is declared `{}({})`",
+            chart.event_name(event),
+            names.join(", ")
+        ));
+    }
+    let payload = params
+        .iter()
+        .zip(args)
+        .map(|(param, arg)| chart.read_value(param.ty, arg))
+        .collect::<Result<_, _>>()?;
+    Ok(Step::Send { event, payload, warning: None })
+}
+
+fn undeclared(chart: &Chart, name: &str) -> Step {
+    let prefix = name.rmatch_indices('.').find_map(|(dot, _)| find_event(chart, &name[..dot]));
+    let known =
+        chart.events.iter().flat_map(|event| [event.decl.name.as_str(), event.decl.title()]);
+    let fate = match (prefix, nearest(name, known.chain(["tick"]))) {
+        (Some(event), _) => format!("it counts as `{}`", chart[event].decl.title()),
+        (None, _) if matches!(name, "wait" | "set") => {
+            format!("a step is one argument, so quote it: '{name} …'")
+        }
+        (None, Some(meant)) => format!("only `on _` takes it; did you mean `{meant}`?"),
+        (None, None) => "only `on _` takes it".to_owned(),
+    };
+    Step::Send {
+        event: prefix.unwrap_or(EventId::UNDECLARED),
+        payload: prefix
+            .iter()
+            .flat_map(|&event| &chart[event].params)
+            .map(|param| param.ty.zero())
+            .collect(),
+        warning: Some(format!("the event `{name}` is not declared: {fate}")),
+    }
+}
+
+fn wait(chart: &Chart, ticks: &str) -> Result<Step, String> {
+    match chart.read_value(Type::I32, ticks) {
+        Ok(Value::I32(ticks @ 0..)) => Ok(Step::Wait(ticks.unsigned_abs())),
+        _ => Err("expected ticks or a time, such as `30`, `100ms` or `1.5s`, that fits an `i32`"
+            .to_owned()),
+    }
+}
+
+fn set(chart: &Chart, assignment: &str) -> Result<Step, String> {
+    let (name, value) =
+        assignment.split_once('=').ok_or("expected `set NAME=VALUE` or `set NAME()=VALUE`")?;
+    let name = name.trim();
+    if let Some(name) = name.strip_suffix("()") {
+        let answering = || {
+            chart
+                .function_ids()
+                .filter_map(|id| Some((id, chart[id].decl.name.as_str(), chart[id].result?)))
+        };
+        let (function, _, ty) =
+            answering().find(|&(_, known, _)| known == name).ok_or_else(|| {
+                unknown("function with an answer", name, answering().map(|(_, known, _)| known))
+            })?;
+        return Ok(Step::Answer(function, chart.read_value(ty, value)?));
+    }
+    let vars = &chart[StateId::ROOT].vars;
+    match vars.iter().find(|&&var| chart[var].decl.name == name) {
+        Some(&var) => Ok(Step::Set(var, chart.read_value(chart[var].ty(), value)?)),
+        None if chart.functions.iter().any(|function| function.decl.name == name) => {
+            Err(format!("`{name}` is a function: write `set {name}()=…`"))
+        }
+        None => Err(unknown(
+            "variable of the machine",
+            name,
+            vars.iter().map(|&var| chart[var].decl.name.as_str()),
+        )),
+    }
+}
+
+fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let hint =
+        nearest(name, known).map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+    format!("there is no {what} called `{name}`{hint}")
+}
