@@ -1,0 +1,188 @@
+//! A chart under construction, whatever format it comes from.
+//!
+//! An importer lays out a [`Tree`], wraps it in a [`Draft`], fills in what the states do, and calls
+//! [`Draft::finish`]. Code is held as chart text; anything else that a user wrote is held as it was,
+//! and made harmless when it is printed.
+
+mod comments;
+mod finish;
+mod names;
+mod paths;
+mod print;
+mod tree;
+
+use std::collections::HashMap;
+use std::ops::{Index, IndexMut};
+
+use fsm_chart::syntax::{BUILTIN_FUNCTIONS, RESERVED};
+use fsm_chart::{Code, Diagnostic, Span, limits};
+pub use names::{Name, Names, summary};
+use paths::Paths;
+pub use tree::{Key, Kind, Tree};
+
+use crate::{Refusal, past_limit};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Bool,
+    I32,
+    F32,
+}
+
+impl Type {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::I32 => "i32",
+            Self::F32 => "f32",
+        }
+    }
+
+    pub fn zero(self) -> &'static str {
+        match self {
+            Self::Bool => "false",
+            Self::I32 => "0",
+            Self::F32 => "0.0",
+        }
+    }
+}
+
+pub enum Action {
+    /// One statement, without its `;`.
+    Statement(String),
+    Comment(String),
+    /// Conditions and their blocks. Only the last may lack a condition, and the first may not.
+    If(Vec<(Option<String>, Vec<Action>)>),
+}
+
+pub enum Trigger {
+    /// What follows `on`.
+    On(String),
+    When,
+}
+
+pub struct Row {
+    pub trigger: Trigger,
+    pub guard: Option<String>,
+    pub entry: Entry,
+    /// Whether the targets are written with a leading dot.
+    pub stays_inside: bool,
+    pub origin: Span,
+}
+
+/// Where to go, and what to do on the way.
+#[derive(Default)]
+pub struct Entry {
+    pub targets: Vec<Key>,
+    pub actions: Vec<Action>,
+}
+
+/// What a state, or the machine, does.
+#[derive(Default)]
+pub struct Body {
+    pub comments: Vec<String>,
+    /// Its `initial`, or the default of a history state.
+    pub initial: Option<Entry>,
+    pub enter: Vec<Action>,
+    pub exit: Vec<Action>,
+    pub rows: Vec<Row>,
+    pub position: Option<[f32; 2]>,
+}
+
+pub struct Var {
+    pub name: Name,
+    pub ty: Type,
+    pub start: String,
+}
+
+/// Foreign code that the game is to supply.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Function {
+    /// What to do with the code, in the importer's words.
+    pub purpose: &'static str,
+    pub code: String,
+    pub result: Option<Type>,
+}
+
+pub struct Draft {
+    tree: Tree,
+    paths: Paths,
+    bodies: Vec<Body>,
+    /// The most events that can be expected to wait in one queue.
+    pub backlog: usize,
+    pub vars: Vec<Var>,
+    pub events: Vec<Name>,
+    /// Each function's number in order of first use, and its name.
+    functions: HashMap<Function, (usize, String)>,
+    function_names: Names,
+    warnings: Vec<Diagnostic>,
+    counted_bytes: usize,
+}
+
+impl Index<Key> for Draft {
+    type Output = Body;
+
+    fn index(&self, state: Key) -> &Body {
+        &self.bodies[state.0]
+    }
+}
+
+impl IndexMut<Key> for Draft {
+    fn index_mut(&mut self, state: Key) -> &mut Body {
+        &mut self.bodies[state.0]
+    }
+}
+
+impl Draft {
+    pub fn new(tree: Tree) -> Self {
+        Self {
+            paths: Paths::new(&tree),
+            bodies: tree.keys().map(|_| Body::default()).collect(),
+            tree,
+            backlog: 0,
+            vars: Vec::new(),
+            events: Vec::new(),
+            functions: HashMap::new(),
+            function_names: Names::avoiding(RESERVED.iter().chain(BUILTIN_FUNCTIONS).copied()),
+            warnings: Vec::new(),
+            counted_bytes: 0,
+        }
+    }
+
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    /// A path that means `state` when it is written in `scope`.
+    pub fn path(&self, scope: Key, state: Key) -> String {
+        self.paths.path(&self.tree, scope, state)
+    }
+
+    pub fn warn(&mut self, origin: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.warnings.push(Diagnostic::warning(Code::Import, origin, message).help(help));
+    }
+
+    /// A call of `function`. Its first use declares it, with a name like `wanted`, and warns.
+    pub fn call(&mut self, function: Function, wanted: &str, origin: Span) -> String {
+        if let Some((_, name)) = self.functions.get(&function) {
+            return format!("{name}()");
+        }
+        let name = self.function_names.claim(wanted, "code").word;
+        let help = "supply that function in the game; its doc comment holds the original";
+        self.warn(origin, format!("this has no form in a chart, and becomes `fn {name}`"), help);
+        let call = format!("{name}()");
+        self.functions.insert(function, (self.functions.len(), name));
+        call
+    }
+
+    /// Passes `code` on, counting it against the limit on text. Whatever can be far longer than its
+    /// source goes through here, so that a small file cannot ask for an enormous chart.
+    pub fn counted(&mut self, code: String, origin: Span) -> Result<String, Refusal> {
+        self.counted_bytes += code.len();
+        if self.counted_bytes > limits::TEXT_BYTES {
+            let message = "the chart would be over the limit of 16 MB of text";
+            return Err(past_limit(origin, message, "split it into several machines"));
+        }
+        Ok(code)
+    }
+}

@@ -1,0 +1,85 @@
+//! Valid, distinct names for whatever another format calls things.
+
+use std::collections::{HashMap, HashSet};
+
+use unicode_ident::{is_xid_continue, is_xid_start};
+use unicode_normalization::UnicodeNormalization;
+
+/// In characters. A name is repeated wherever it is used, so the rest is left to the label.
+const LONGEST_NAME: usize = 100;
+
+/// A name in the chart, and the original if that could not be used as it was.
+#[derive(Clone, Debug, Default)]
+pub struct Name {
+    pub word: String,
+    pub label: Option<String>,
+}
+
+/// One namespace.
+#[derive(Default)]
+pub struct Names {
+    taken: HashSet<String>,
+    last_suffix: HashMap<String, usize>,
+}
+
+impl Names {
+    pub fn avoiding<'a>(reserved: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { taken: reserved.into_iter().map(str::to_owned).collect(), ..Self::default() }
+    }
+
+    /// A free name like `original`, or like `fallback` if nothing of the original can be used.
+    pub fn claim(&mut self, original: &str, fallback: &str) -> Name {
+        let stem = word_from(original).unwrap_or_else(|| fallback.to_owned());
+        let mut word = stem.clone();
+        while !self.taken.insert(word.clone()) {
+            let suffix = self.last_suffix.entry(stem.clone()).or_insert(1);
+            *suffix += 1;
+            word = format!("{stem}_{suffix}");
+        }
+        let label = (word != original && !original.is_empty()).then(|| original.to_owned());
+        Name { word, label }
+    }
+
+    /// A name for each original, in order. Those that are valid as they stand choose first.
+    pub fn claim_all(&mut self, originals: &[&str], fallback: &str) -> Vec<Name> {
+        let mut order: Vec<usize> = (0..originals.len()).collect();
+        order.sort_by_cached_key(|&at| word_from(originals[at]).as_deref() != Some(originals[at]));
+        let mut names = vec![Name::default(); originals.len()];
+        for at in order {
+            names[at] = self.claim(originals[at], fallback);
+        }
+        names
+    }
+}
+
+fn word_from(text: &str) -> Option<String> {
+    let text: String = text.nfc().take(LONGEST_NAME).collect();
+    let pieces: Vec<&str> =
+        text.split(|c| !is_xid_continue(c)).filter(|piece| !piece.is_empty()).collect();
+    let word = pieces.join("_");
+    match word.chars().next()? {
+        '_' => (word != "_").then_some(word),
+        first if is_xid_start(first) => Some(word),
+        _ => Some(format!("_{word}")),
+    }
+}
+
+/// The first few words of `code` in snake case, to name the function that stands for it.
+pub fn summary(code: &str) -> String {
+    const WORDS: usize = 4;
+    let words =
+        code.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(WORDS);
+    let mut summary = String::new();
+    for word in words {
+        let mut starts_word = true;
+        let mut follows_lowercase = false;
+        for c in word.chars().take(LONGEST_NAME) {
+            if !summary.is_empty() && (starts_word || follows_lowercase && c.is_uppercase()) {
+                summary.push('_');
+            }
+            summary.extend(c.to_lowercase());
+            (starts_word, follows_lowercase) = (false, c.is_lowercase());
+        }
+    }
+    summary
+}

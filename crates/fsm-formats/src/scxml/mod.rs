@@ -1,0 +1,72 @@
+//! Imports W3C SCXML.
+
+mod actions;
+mod completion;
+mod data;
+mod element;
+mod events;
+mod outline;
+mod positions;
+mod send;
+mod states;
+mod xml;
+
+use std::collections::HashMap;
+
+use element::Element;
+use fsm_chart::Diagnostics;
+pub use xml::decode;
+
+use crate::draft::{Draft, Key};
+use crate::{Imported, Refusal};
+
+/// The chart that the document `text` describes. `name` names the machine when the document does not.
+///
+/// Any text is welcome: this never panics. Errors and warnings point into `text`.
+pub fn import(text: &str, name: &str) -> Result<Imported, Diagnostics> {
+    convert(text, name).map_err(|refusal| Diagnostics::new(text, vec![*refusal]))
+}
+
+fn convert(text: &str, name: &str) -> Result<Imported, Refusal> {
+    let document = xml::parse(text)?;
+    let root = Element::root(&document)?;
+    let elements = root.chart_elements();
+    let (tree, outline) = outline::read(root, &elements, name)?;
+    let mut draft = Draft::new(tree);
+    let mut importer = Importer {
+        completions: completion::Completions::find(draft.tree(), &outline, &elements),
+        events: events::Events::default(),
+        variables: HashMap::new(),
+        delayed: send::Delayed::find(&elements),
+        binds_late: root.attribute("binding") == Some("late"),
+        has_met_log: false,
+        outline: &outline,
+        draft: &mut draft,
+    };
+    importer.declare_events(&elements);
+    importer.declare_data(&elements)?;
+    importer.fill_states()?;
+    positions::place(&mut draft, &outline);
+    draft.finish()
+}
+
+/// Fills a draft with what the document's states do.
+struct Importer<'a> {
+    draft: &'a mut Draft,
+    outline: &'a outline::Outline<'a>,
+    completions: completion::Completions,
+    events: events::Events,
+    /// The `<data>` that the chart can hold, as places among the draft's variables.
+    variables: HashMap<&'a str, usize>,
+    delayed: send::Delayed<'a>,
+    binds_late: bool,
+    has_met_log: bool,
+}
+
+impl Importer<'_> {
+    /// Keeps `element` as a comment in `state`, and says why.
+    fn set_aside(&mut self, state: Key, element: Element, reason: &str) {
+        self.draft[state].comments.push(element.source().to_owned());
+        self.draft.warn(element.span(), reason, "it stays in the chart as a comment");
+    }
+}

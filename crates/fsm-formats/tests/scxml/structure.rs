@@ -1,0 +1,116 @@
+//! States, targets, names and positions.
+
+use insta::assert_snapshot;
+
+use crate::{document, import, show};
+
+#[test]
+fn states_and_transitions_map_one_to_one() {
+    assert_snapshot!(show(
+        r#"
+        <state id="Alive">
+            <initial><transition target="Memory"><raise event="spawned"/></transition></initial>
+            <onentry><raise event="a"/></onentry>
+            <onentry><send event="b" delay=".5s" id="later"/></onentry>
+            <onexit><cancel sendid="later"/></onexit>
+            <transition event="rest" type="internal" target="Idle"/>
+            <transition event="die" type="internal" target="Dead"/>
+            <history id="Memory" type="deep"><transition target="Run Aim"/></history>
+            <state id="Idle"/>
+            <parallel id="Fight">
+                <transition event="again" type="internal" target="Run"/>
+                <state id="Legs"><state id="Stand"/><state id="Run"/></state>
+                <state id="Arms"><state id="Aim"/></state>
+            </parallel>
+        </state>
+        <final id="Dead"/>"#
+    ));
+}
+
+#[test]
+fn a_name_that_changes_stays_as_the_label() {
+    assert_snapshot!(show(
+        r#"
+        <state id="go home"><transition event="tick done a.b a_b" target="go home"/></state>
+        <state id="go_home"/><state id="2nd"/><state id="Test"/><state id="村"/><state id="?"/><state/>"#
+    ));
+}
+
+#[test]
+fn what_cannot_be_entered_is_mended_with_a_warning() {
+    assert_snapshot!(show(
+        r#"
+        <state id="A" initial="B">
+            <transition event="lost" target="Nowhere"/>
+            <transition event="both" target="A1 A2"/>
+            <transition event="nested" target="A A2"/>
+            <transition event="back" target="Empty"/>
+            <history id="H1"><transition target="H2"/></history>
+            <history id="H2"><transition target="H1"/></history>
+            <state id="A1"/><state id="A2"/>
+        </state>
+        <state id="B"><history id="Empty"/><transition/></state>
+        <parallel id="P"><final id="F"/><state id="A1"/></parallel>"#
+    ));
+}
+
+#[test]
+fn several_start_arrows_leave_a_choice() {
+    assert_snapshot!(show(
+        r#"
+        <initial><transition target="New"/><transition cond="hasSave()" target="Resumed"/></initial>
+        <state id="New"/><state id="Resumed"/>"#
+    ));
+}
+
+#[test]
+fn an_invoked_chart_is_no_part_of_this_one() {
+    assert_snapshot!(show(
+        r#"
+        <state id="A">
+            <invoke id="child"><content><scxml><state id="B"><transition event="e" target="C"/></state></scxml></content></invoke>
+        </state>"#
+    ));
+}
+
+#[test]
+fn editors_positions_go_to_the_layout() {
+    let imported = import(
+        r#"
+        <scxml xmlns:qt="urn:qt" xmlns:viz="urn:viz">
+            <state id="A">
+                <qt:editorinfo geometry="100;200;-60;-50;400;300"/>
+                <state id="A1"><qt:editorinfo geometry="10;90;-20;-20;40;40"/></state>
+                <state id="A2"><qt:editorinfo geometry="150.4;30;-20;-20;40;40"/></state>
+            </state>
+            <state id="B" viz:xywh="-5 7 100 40"/>
+            <state id="C" viz:xywh="NaN 1e30 1 1"/>
+        </scxml>"#,
+    );
+    let (_, layout) = imported.chart.split_once("layout").unwrap();
+    assert_eq!(layout, " {\n    A: 40, 150;\n    A1: 0, 60;\n    A2: 140, 0;\n    B: -5, 7;\n}\n");
+    assert_eq!(imported.warnings, []);
+}
+
+#[test]
+fn text_stays_text() {
+    let shown = show(
+        r#"
+        <state id="a&quot; {} state b &#x202e;">
+            <onentry>
+                <log label="x&#10;raise y;&#13;}" expr="&#x2066;*/"/>
+                <script>a&#13;} ```
+                    b&#x2028;c</script>
+            </onentry>
+        </state>"#,
+    );
+    assert!(!shown.contains(['\r', '\u{202e}', '\u{2066}', '\u{2028}']));
+    assert_snapshot!(shown);
+}
+
+#[test]
+fn more_cycles_than_one_check_reports_are_all_broken() {
+    let cycles = fsm_chart::limits::ERRORS + 100;
+    let imported = import(&document(&"<state><transition/></state>".repeat(cycles)));
+    assert_eq!(imported.chart.matches("on tick;").count(), cycles);
+}
