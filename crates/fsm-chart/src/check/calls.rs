@@ -135,9 +135,12 @@ impl Checker<'_> {
             builtin.arity(),
             format!("write `{}({usage})`", builtin.symbol()),
         )?;
-        let first = self.numeric(scope, &call.args[0], &format!("`{}`", builtin.symbol()));
+        let mut first = self.numeric(scope, &call.args[0], &format!("`{}`", builtin.symbol()));
         let ty = first.as_ref().map(|first| first.ty);
-        let rest: Vec<_> = call.args[1..].iter().map(|arg| self.expr_of(scope, arg, ty)).collect();
+        let rest: Vec<_> = call.args[1..]
+            .iter()
+            .map(|arg| self.partner(scope, (&call.args[0], &mut first), arg))
+            .collect();
         let args: Vec<Expr> = [first].into_iter().chain(rest).collect::<Option<_>>()?;
         Some(match args.iter().map(Expr::constant).collect::<Option<Vec<Value>>>() {
             Some(values) => {

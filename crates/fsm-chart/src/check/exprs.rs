@@ -53,6 +53,9 @@ impl Checker<'_> {
         };
         let help = match (found, wanted) {
             (Type::I32, Type::F32) if text.parse::<i32>().is_ok() => format!("write `{text}.0`"),
+            (Type::F32, Type::I32) if matches!(written.kind, ast::ExprKind::Number(_)) => {
+                format!("write a whole number, or `{text}s` if it is a time in seconds")
+            }
             (Type::I32 | Type::F32, Type::I32 | Type::F32) => {
                 format!("convert it: `{operand} as {wanted_name}`")
             }
@@ -181,11 +184,10 @@ impl Checker<'_> {
         first: &ast::Expr,
         written: &[(Arithmetic, ast::Expr)],
     ) -> Option<Expr> {
-        let head = self.numeric(scope, first, "arithmetic");
-        let ty = head.as_ref().map(|head| head.ty);
+        let mut head = self.numeric(scope, first, "arithmetic");
         let operands: Vec<_> = written
             .iter()
-            .map(|(op, operand)| Some((*op, self.expr_of(scope, operand, ty)?)))
+            .map(|(op, operand)| Some((*op, self.partner(scope, (first, &mut head), operand)?)))
             .collect();
         let (mut head, mut rest) = (head?, Vec::new());
         for operand in operands {
@@ -208,6 +210,25 @@ impl Checker<'_> {
         })
     }
 
+    /// An operand that must have the type of the first. In `2 * speed` the slip is the `2`, so
+    /// there the first is the one reported, and forgotten.
+    pub(super) fn partner(
+        &mut self,
+        scope: &mut Scope,
+        (first_written, first): (&ast::Expr, &mut Option<Expr>),
+        written: &ast::Expr,
+    ) -> Option<Expr> {
+        let (expr, wanted) = (self.expr(scope, written)?, first.as_ref()?.ty);
+        match first_written.kind {
+            _ if expr.ty == wanted => Some(expr),
+            ast::ExprKind::Number(Literal::Integer(_)) if expr.ty == Type::F32 => {
+                *first = None;
+                self.mismatch(first_written, wanted, expr.ty)
+            }
+            _ => self.mismatch(written, expr.ty, wanted),
+        }
+    }
+
     fn comparison(
         &mut self,
         scope: &mut Scope,
@@ -215,12 +236,12 @@ impl Checker<'_> {
         left: &ast::Expr,
         right: &ast::Expr,
     ) -> Option<Expr> {
-        let left = match op {
+        let mut first = match op {
             Comparison::Eq | Comparison::Ne => self.expr(scope, left),
             _ => self.numeric(scope, left, &format!("`{}`", op.symbol())),
         };
-        let right = self.expr_of(scope, right, left.as_ref().map(|left| left.ty));
-        let (left, right) = (left?, right?);
+        let right = self.partner(scope, (left, &mut first), right);
+        let (left, right) = (first?, right?);
         Some(match left.constant().zip(right.constant()) {
             Some((a, b)) => Value::Bool(op.apply(a, b)).into(),
             None => Expr { ty: Type::Bool, kind: ExprKind::Compare(op, left.into(), right.into()) },

@@ -196,6 +196,6 @@ fn decl(item: &Item, name: &Name, label: Option<&ast::Label>) -> Decl {
 }
 
 /// "1 value", "2 values".
-fn count(number: usize, noun: &str) -> String {
+pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

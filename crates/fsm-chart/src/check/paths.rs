@@ -127,8 +127,10 @@ impl Checker<'_> {
             });
         match known {
             Some((length, parent)) => {
-                let advice =
-                    format!("`{}` has no child of that name", self.chart().path_or_name(parent));
+                let advice = format!(
+                    "declare it inside `{}`, or shorten the path",
+                    self.chart().path_or_name(parent)
+                );
                 self.unknown(
                     "state",
                     &path.segments[length],
@@ -209,15 +211,16 @@ impl Checker<'_> {
     fn require_together(&mut self, (a, a_path): (StateId, &Path), (b, b_path): (StateId, &Path)) {
         let chart = self.chart();
         let common = chart.common_ancestor(a, b);
+        if common != a && chart[common].kind == StateKind::Parallel {
+            return;
+        }
         let (a_name, b_name) = (chart.path(a), chart.path(b));
         let message = if a == b {
             format!("`{a_name}` is a target twice")
         } else if common == a {
             format!("`{b_name}` is inside `{a_name}`, which is a target too")
-        } else if chart[common].kind != StateKind::Parallel {
-            format!("`{a_name}` and `{b_name}` cannot be active together")
         } else {
-            return;
+            format!("`{a_name}` and `{b_name}` cannot be active together")
         };
         let error = Diagnostic::error(Code::Target, b_path.span, message)
             .related(a_path.span, "the other target");

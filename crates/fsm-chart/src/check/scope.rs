@@ -90,7 +90,8 @@ impl Checker<'_> {
     fn unknown_value<T>(&mut self, scope: &Scope, name: &Name) -> Option<T> {
         let text = name.text.as_str();
         let chart = self.chart();
-        let is_worth_searching = self.out.diagnostics.len() < limits::ERRORS;
+        let is_worth_searching =
+            self.out.diagnostics.len() < limits::ERRORS && !self.file.skipped_words.contains(text);
         let advice = if !is_worth_searching {
             String::new()
         } else if self.functions.contains_key(text) || text == "elapsed" {

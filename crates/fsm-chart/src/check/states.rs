@@ -1,5 +1,7 @@
 //! The tree of states, and where entering each of them leads.
 
+use std::collections::HashMap;
+
 use super::{Checker, decl};
 use crate::model::{Block, Decl, Entry, State};
 use crate::syntax::ast::{self, Item, ItemKind, StateKeyword};
@@ -114,11 +116,21 @@ impl<'a> Checker<'a> {
 
     /// Fills in each state's `initial` and each history state's default.
     pub(super) fn lower_entries(&mut self) {
+        let mut first_without_default = HashMap::new();
         for id in self.chart().state_ids() {
             let written = self.written[id.index()];
             let entry = match (self.chart()[id].kind, self.chart()[id].parent) {
-                (StateKind::History { .. }, Some(parent)) => {
-                    self.history_default(id, parent, written)
+                (StateKind::History { deep }, Some(parent)) => {
+                    let first = match written.default {
+                        None => *first_without_default.entry((parent, deep)).or_insert(id),
+                        Some(_) => id,
+                    };
+                    if first == id {
+                        self.history_default(id, parent, written)
+                    } else {
+                        // Twins are empty at the same times, so one copy of `initial` serves all.
+                        Entry { targets: vec![first], block: Block::default() }
+                    }
                 }
                 _ => self.initial(id, written),
             };
@@ -177,8 +189,11 @@ impl<'a> Checker<'a> {
     }
 
     fn entry(&mut self, parent: StateId, written: &'a ast::Entry) -> Entry {
-        let targets =
-            self.targets(parent, &written.targets, Some("a default entry stays inside its state"));
+        let targets = self.targets(
+            parent,
+            &written.targets,
+            Some("a default stays inside its state: name a child, or a state below one"),
+        );
         let block = self.block(parent, written.block.as_ref(), &[]);
         Entry { block, targets: targets.unwrap_or_else(|| self.first_child(parent).targets) }
     }

@@ -112,7 +112,7 @@ fn names_in<'a>(expr: &'a ast::Expr, visit: &mut impl FnMut(&'a str)) {
     match &expr.kind {
         ExprKind::Name(name) => visit(&name.text),
         ExprKind::Not(operand) | ExprKind::Negate(operand) | ExprKind::Cast(operand, _) => {
-            names_in(operand, visit)
+            names_in(operand, visit);
         }
         ExprKind::Call(ast::Call { args: operands, .. })
         | ExprKind::All(operands)

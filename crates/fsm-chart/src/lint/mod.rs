@@ -116,10 +116,10 @@ impl Allowed {
 }
 
 /// Those of `rows` that have no error in them and can fire.
-fn sound<'a>(
-    checked: &'a Checked,
+fn sound(
+    checked: &Checked,
     rows: impl IntoIterator<Item = RowId>,
-) -> impl Iterator<Item = (RowId, &'a Row)> {
+) -> impl Iterator<Item = (RowId, &Row)> {
     let chart: &Chart = &checked.chart;
     let rows = rows.into_iter().filter(|row| !checked.broken_rows.contains(row));
     rows.map(|row| (row, &chart[row])).filter(|(_, row)| !row.is_disabled())

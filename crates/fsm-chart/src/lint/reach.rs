@@ -111,7 +111,7 @@ pub(super) fn unreachable(chart: &Chart, reachable: &[bool]) -> Vec<Diagnostic> 
         let decl = &chart[state].decl;
         let help = format!(
             "add a row that ends `-> {}`, or put `#[allow(unreachable)]` above it",
-            decl.name
+            chart.path(state)
         );
         Lint::Unreachable
             .at(decl.name_span, format!("nothing enters the state `{}`", chart.path(state)))

@@ -12,6 +12,8 @@ enum Input {
     Var(VarId),
     /// Any call of the host may change any of its answers.
     Host,
+    /// An event raised or sent, whose rows may change other inputs before the next tick.
+    Queue,
 }
 
 pub(super) fn find(chart: &Chart) -> Vec<Diagnostic> {
@@ -20,10 +22,22 @@ pub(super) fn find(chart: &Chart) -> Vec<Diagnostic> {
     for row in chart.rows.iter().filter(|row| row.is_certain()) {
         answered.extend(repeating_trigger(row).map(|trigger| (row.source, trigger)));
     }
+    let takes_events = |row: &&Row| {
+        row.trigger == Trigger::AnyEvent
+            || row.trigger.signals().iter().any(|signal| matches!(signal, Signal::Event(_)))
+    };
+    let written_on_events: HashSet<Input> =
+        chart.rows.iter().filter(takes_events).flat_map(|row| writes(&row.block)).collect();
     let is_restart = |row: &&Row| {
         repeating_trigger(row).is_some_and(|trigger| {
-            still_applies(chart, row, |state| answered.contains(&(state, trigger)))
-        }) && !changes_its_guard(chart, row, &writers)
+            // Between two ticks the machine runs to completion, which may take it elsewhere.
+            let moves_on = |state: StateId| {
+                answered.contains(&(state, None)) || chart[state].kind == StateKind::Final
+            };
+            still_applies(chart, row, |state| {
+                answered.contains(&(state, trigger)) || (trigger.is_some() && moves_on(state))
+            })
+        }) && !changes_its_guard(chart, row, &writers, &written_on_events)
     };
     let candidates = chart.rows.iter().filter(|row| row.hold.is_none() && !row.is_disabled());
     candidates.filter(is_restart).map(|row| warning(chart, row)).collect()
@@ -54,17 +68,25 @@ fn still_applies(chart: &Chart, row: &Row, is_answered: impl Fn(StateId) -> bool
     })
 }
 
-fn changes_its_guard(chart: &Chart, row: &Row, writers: &HashMap<Input, Vec<StateId>>) -> bool {
+fn changes_its_guard(
+    chart: &Chart,
+    row: &Row,
+    writers: &HashMap<Input, Vec<StateId>>,
+    written_on_events: &HashSet<Input>,
+) -> bool {
     let Some(guard) = &row.guard else { return false };
     let own_writes = writes(&row.block);
     let is_written = |input: Input| {
         own_writes.contains(&input)
             || writers.get(&input).is_some_and(|states| enters_any(chart, row, states))
     };
+    // A `when` row is asked again before any queued event is offered.
+    let posts = row.trigger != Trigger::When && is_written(Input::Queue);
+    let is_changed = |input| is_written(input) || (posts && written_on_events.contains(&input));
     let is_exited = |state: StateId| row.domain.is_some_and(|domain| chart.is_below(state, domain));
     guard.any(|part| match part.kind {
-        ExprKind::Var(var) => is_written(Input::Var(var)),
-        ExprKind::Call(..) => is_written(Input::Host),
+        ExprKind::Var(var) => is_changed(Input::Var(var)),
+        ExprKind::Call(..) => is_changed(Input::Host),
         ExprKind::In(state) | ExprKind::Elapsed(state) => is_exited(state),
         _ => false,
     })
@@ -105,6 +127,7 @@ fn writes(block: &Block) -> HashSet<Input> {
     block.visit(&mut |action| match action {
         Action::SetVar(var, _) => _ = inputs.insert(Input::Var(*var)),
         Action::Call(..) => _ = inputs.insert(Input::Host),
+        Action::Post(..) => _ = inputs.insert(Input::Queue),
         _ => {}
     });
     inputs
@@ -123,6 +146,9 @@ fn warning(chart: &Chart, row: &Row) -> Diagnostic {
     let message =
         format!("this row still applies in `{name}`, so it restarts `{name}` {how_often}");
     let help = match target == row.source {
+        true if row.guard.is_none() => {
+            "give it a guard, or leave out the target to stay".to_owned()
+        }
         true => "change what its guard reads, or leave out the target to stay".to_owned(),
         false => format!(
             "move it into a parent that holds the other states but not `{name}`; \

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Lint, sound};
-use crate::check::Checked;
+use crate::check::{Checked, count};
 use crate::model::{Chart, Comparison, Expr, ExprKind, Row, State, Trigger};
 use crate::{Diagnostic, RowId, Signal, Value};
 
@@ -70,7 +70,8 @@ fn in_state(checked: &Checked, state: &State) -> Vec<Diagnostic> {
         } else if let Some((ticks, leaver)) =
             deadline.filter(|&(ticks, _)| delay(chart, row).is_some_and(|own| own > ticks))
         {
-            let note = format!("this one always leaves the state first, after {ticks} ticks");
+            let ticks = count(ticks as usize, "tick");
+            let note = format!("this one always leaves the state first, after {ticks}");
             found.push(
                 warning
                     .related(chart[leaver].condition_span, note)

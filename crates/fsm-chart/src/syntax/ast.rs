@@ -72,6 +72,7 @@ pub enum AttributeKind {
 }
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "rows are the commonest item, so a box saves little")]
 pub enum ItemKind {
     Rate(u128),
     Const(Binding),

@@ -7,20 +7,35 @@ use crate::syntax::{Role, TokenKind};
 
 const ACTION_KEYWORDS: &[&str] = &["let", "if", "raise", "send", "cancel"];
 
+fn example(first_word: &str) -> &'static str {
+    match first_word {
+        "let" => "let half = health / 2;",
+        "if" => "if health < 10 { … } else { … }",
+        "raise" => "raise hit(5);",
+        "send" => "send hit(5) after 30;",
+        "cancel" => "cancel hit;",
+        _ => "health = min(health + 1, 100);",
+    }
+}
+
 impl Parser<'_> {
     pub(super) fn block(&mut self) -> Parsed<Block> {
         self.nested(Nest::Blocks, |parser| {
             let open = parser.span();
             parser.expect("{")?;
-            let actions = parser.braced(open, ACTION_KEYWORDS, Self::action);
+            let actions = parser.braced(open, ACTION_KEYWORDS, |parser| {
+                parser.like(example(parser.peek()), Self::action)
+            });
             Ok(Block { span: parser.since(open), actions })
         })
     }
 
     fn action(&mut self) -> Parsed<Action> {
-        if self.eat("if") {
-            return self.branches();
-        }
+        if self.eat("if") { self.branches() } else { self.flat_action() }
+    }
+
+    /// An action with no block. Its large stack frame stays out of the recursion over blocks.
+    fn flat_action(&mut self) -> Parsed<Action> {
         if self.eat("let") {
             return self.binding().map(Action::Let);
         }
@@ -36,6 +51,12 @@ impl Parser<'_> {
                 return Err(self.expected_with_help(
                     "an action",
                     "a block has `if` and `else`; loops belong in the game's `fn`s",
+                ));
+            }
+            ("var" | "const", true) => {
+                return Err(self.expected_with_help(
+                    "an action",
+                    "in a block, write `let`; a value that lasts is declared in the state",
                 ));
             }
             ("->", _) => {

@@ -6,7 +6,29 @@ use crate::syntax::ast::{
     Signature, State, StateKeyword,
 };
 use crate::syntax::{ITEM_KEYWORDS, Literal, Role, TokenKind};
-use crate::{Code, Diagnostic, limits, nearest};
+use crate::{Code, Diagnostic, Span, limits, nearest};
+
+fn example(keyword: &str) -> &'static str {
+    match keyword {
+        "state" => "state Name { … }",
+        "parallel" => "parallel Name { … }",
+        "final" => "final Name;",
+        "history" => "history Name -> Default;",
+        "initial" => "initial Child;",
+        "enter" => "enter { … }",
+        "exit" => "exit { … }",
+        "update" => "update { … }",
+        "const" => "const LIMIT = 3;",
+        "var" => "var health: i32 = 100;",
+        "enum" => "enum Clip { Idle, Walk }",
+        "event" => "event hit(damage: i32);",
+        "fn" => "fn distance(to: id) -> f32;",
+        "rate" => "rate 60;",
+        "after" => "after 2s -> Target;",
+        "when" => "when health <= 0 -> Target;",
+        _ => "on event if guard -> Target;",
+    }
+}
 
 impl Parser<'_> {
     pub(super) fn file(&mut self) {
@@ -35,7 +57,7 @@ impl Parser<'_> {
     fn top_level(&mut self) -> Parsed<()> {
         let start = self.span();
         if self.eat("layout") {
-            let layout = self.layout()?;
+            let layout = self.like("layout { Parent.Child: 40, 120; }", Self::layout)?;
             if self.file.layout.is_some() {
                 let error = Diagnostic::error(Code::Duplicate, start, "a chart has one `layout`");
                 self.report(error.help("move these entries into the first"));
@@ -68,7 +90,7 @@ impl Parser<'_> {
         let mut docs = self.docs();
         let mut attributes = Vec::new();
         while self.at("#") {
-            attributes.extend(self.attribute()?);
+            attributes.extend(self.like("#[allow(unused)]", Self::attribute)?);
             docs.extend(self.docs());
         }
         let keyword = self.span();
@@ -116,7 +138,7 @@ impl Parser<'_> {
             "allow" => AttributeKind::Allow(self.list(")", |parser| parser.name("a lint's name"))?),
             "was" => AttributeKind::Was(self.list(")", Self::path)?),
             _ => {
-                let capacity = self.whole_number()?;
+                let capacity = self.like("#[capacity(64)]", Self::whole_number)?;
                 self.expect(")")?;
                 AttributeKind::Capacity(capacity)
             }
@@ -144,14 +166,23 @@ impl Parser<'_> {
             return Err(self.expected_with_help("a state, a row or a declaration", help));
         }
         let keyword = self.take_as(Role::Keyword);
+        self.like(example(word), |parser| {
+            let state = match word {
+                "state" => StateKeyword::State,
+                "parallel" => StateKeyword::Parallel,
+                "final" => StateKeyword::Final,
+                "history" => {
+                    StateKeyword::History { deep: parser.second_is_word() && parser.eat("deep") }
+                }
+                _ => return parser.flat_item(word, keyword),
+            };
+            parser.child(state).map(ItemKind::State)
+        })
+    }
+
+    /// An item that holds no items. Its large stack frame stays out of the recursion over states.
+    fn flat_item(&mut self, word: &str, keyword: Span) -> Parsed<ItemKind> {
         Ok(match word {
-            "state" => ItemKind::State(self.child(StateKeyword::State)?),
-            "parallel" => ItemKind::State(self.child(StateKeyword::Parallel)?),
-            "final" => ItemKind::State(self.child(StateKeyword::Final)?),
-            "history" => {
-                let deep = self.second_is_word() && self.eat("deep");
-                ItemKind::State(self.child(StateKeyword::History { deep })?)
-            }
             "initial" => ItemKind::Initial(self.entry()?),
             "enter" => ItemKind::Hook(Hook::Enter, self.block()?),
             "exit" => ItemKind::Hook(Hook::Exit, self.block()?),

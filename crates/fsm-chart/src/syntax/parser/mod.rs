@@ -3,6 +3,7 @@
 mod actions;
 mod exprs;
 mod items;
+mod recovery;
 mod rows;
 
 use unicode_normalization::UnicodeNormalization;
@@ -30,9 +31,13 @@ pub fn parse(text: &str) -> Parse {
                 .help("split the chart into several machines");
         return Parse { errors: vec![error], ..Parse::default() };
     }
+    let tokens = tokenize(text);
+    let is_cut_short = tokens.last().is_some_and(|last| last.kind == TokenKind::Unclosed);
     let mut parser = Parser {
         text,
-        tokens: tokenize(text),
+        missing_braces: if is_cut_short { 0 } else { recovery::open_braces(text, &tokens) },
+        tokens,
+        example: "machine Name { … }",
         next: 0,
         previous_end: 0,
         file: File::default(),
@@ -70,6 +75,10 @@ struct Parser<'a> {
     errors: Vec<Diagnostic>,
     depths: [usize; 3],
     states: usize,
+    /// While some are, indentation tells which `{` lacks its `}`.
+    missing_braces: isize,
+    /// A right way to write what is being read, for an error with no better advice.
+    example: &'static str,
     /// A limit was passed, and the rest of the text is left unread.
     halted: bool,
 }
@@ -188,8 +197,14 @@ impl<'a> Parser<'a> {
     }
 
     fn expected(&mut self, what: &str) -> Reported {
-        let error = self.surprise(what);
-        self.report(error)
+        self.expected_with_help(what, format!("write it like `{}`", self.example))
+    }
+
+    fn like<T>(&mut self, example: &'static str, parse: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.example, example);
+        let parsed = parse(self);
+        self.example = outer;
+        parsed
     }
 
     fn expected_with_help(&mut self, what: &str, help: impl Into<String>) -> Reported {
@@ -222,6 +237,7 @@ impl<'a> Parser<'a> {
             }
             (Some(TokenKind::Stray), _) if found != "'" => {
                 error(&format!("`{}`", found.escape_debug()))
+                    .help("this character means nothing in a chart: remove or retype it")
             }
             _ => error(&format!("`{}`", found.chars().take(40).collect::<String>())),
         }
@@ -244,76 +260,6 @@ impl<'a> Parser<'a> {
             Nest::Expressions => ("expressions", "name some of the parts with `let`"),
         };
         self.halt(format!("{what} are nested past the limit of {} levels", limits::NESTING), help)
-    }
-
-    /// Parses things up to the `}` that matches the `{` at `open`, recovering after each bad one.
-    fn braced<T>(
-        &mut self,
-        open: Span,
-        starters: &[&str],
-        mut parse: impl FnMut(&mut Self) -> Parsed<T>,
-    ) -> Vec<T> {
-        let mut parsed = Vec::new();
-        while !self.eat("}") {
-            if self.at_end() || self.at_layout() {
-                let error = Diagnostic::error(Code::Syntax, open, "this `{` is never closed");
-                let swallowed =
-                    self.tokens.last().is_some_and(|last| last.kind == TokenKind::Unclosed);
-                if !swallowed {
-                    self.report(error.help("add the `}` that ends it"));
-                }
-                break;
-            }
-            if self.eat(";") {
-                continue;
-            }
-            let first = self.next;
-            match parse(self) {
-                Ok(thing) => parsed.push(thing),
-                Err(Reported) => self.recover(first, starters),
-            }
-        }
-        parsed
-    }
-
-    /// Whether `layout {` starts a line, which means that a brace above it is missing.
-    fn at_layout(&self) -> bool {
-        let before_brace = |token: &Token| &self.text[token.span.range()] == "{";
-        self.at("layout")
-            && self.text[..self.span().start].ends_with('\n')
-            && self.tokens.get(self.next + 1).is_some_and(before_brace)
-    }
-
-    /// Skips what is left of the thing that began at token `first`.
-    fn recover(&mut self, first: usize, starters: &[&str]) {
-        let text = self.text;
-        let opened = |token: &Token| match &text[token.span.range()] {
-            "{" => 1,
-            "}" => -1,
-            _ => 0,
-        };
-        let mut depth: isize = self.tokens[first..self.next].iter().map(opened).sum();
-        while !self.at_end() {
-            let next_thing =
-                self.next > first && starters.contains(&self.peek()) && self.starts_line();
-            if depth <= 0 && (self.at("}") || next_thing) {
-                break;
-            }
-            if self.kind() == Some(TokenKind::Unclosed) {
-                self.expected("more");
-            }
-            depth += opened(&self.tokens[self.next]);
-            let ends = depth <= 0 && matches!(self.peek(), ";" | "}");
-            self.take();
-            if ends && !self.at("else") {
-                break;
-            }
-        }
-        if !self.halted {
-            let words =
-                self.tokens[first..self.next].iter().filter(|token| token.kind == TokenKind::Word);
-            self.file.skipped_words.extend(words.map(|token| normalise(&text[token.span.range()])));
-        }
     }
 
     /// Parses `a, b, c` up to and including `close`. A last comma is welcome.
