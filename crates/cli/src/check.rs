@@ -34,8 +34,8 @@ impl Args {
         }
         let all = || findings.iter().flat_map(|(_, diagnostics)| diagnostics);
         let errors = all().filter(|diagnostic| diagnostic.is_error()).count();
-        if self.json {
-            writeln!(out, "{}", to_json(&chart, &findings))?;
+        let printed = if self.json {
+            writeln!(out, "{}", to_json(&chart, &findings))
         } else {
             findings.iter().for_each(|(source, diagnostics)| source.report(diagnostics));
             let problems = match (errors, all().count() - errors) {
@@ -50,9 +50,10 @@ impl Args {
                 count(chart.states.len().saturating_sub(1), "state"),
                 count(chart.rows.len(), "row"),
             );
-            writeln!(out, "{}: {states}, {rows}, {problems}", self.file.display())?;
-        }
-        if errors > 0 { Err(Reported.into()) } else { Ok(()) }
+            writeln!(out, "{}: {states}, {rows}, {problems}", self.file.display())
+        };
+        // A reader that has gone away must not turn a chart with errors into a success.
+        if errors > 0 { Err(Reported.into()) } else { Ok(printed?) }
     }
 }
 

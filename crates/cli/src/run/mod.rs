@@ -66,7 +66,7 @@ impl Args {
             (Faults::default(), (narrator, recording.as_mut().map(Recording::add_track)));
         let mut answers = Answers(vec![None; chart.functions.len()]);
         let mut machine = Interpreter::start(chart.clone(), &[], &mut answers, &mut observers);
-        let (mut tick, mut has_faulted) = (0, false);
+        let (mut tick, mut has_faulted, mut printed) = (0, false, Ok(()));
         let titles = ["start"].into_iter().chain(self.steps.iter().map(String::as_str));
         for (title, step) in titles.zip([Step::Wait(0)].into_iter().chain(steps)) {
             match step {
@@ -82,11 +82,13 @@ impl Args {
                 Step::Answer(function, value) => answers.0[function.index()] = Some(value),
             }
             let (Faults(faults), (narrator, _)) = &mut observers;
-            match narrator {
-                Some(narrator) => write!(out, "{}", narrator.finish_step(title, &machine))?,
-                None => writeln!(out, "{}", snapshot::to_json(&machine, tick))?,
-            }
-            out.flush()?;
+            let text = match narrator {
+                Some(narrator) => narrator.finish_step(title, &machine),
+                None => format!("{}\n", snapshot::to_json(&machine, tick)),
+            };
+            // The steps go on if the reader has left, for the recording and the exit status.
+            printed =
+                printed.and_then(|()| out.write_all(text.as_bytes())).and_then(|()| out.flush());
             has_faulted |= !faults.is_empty();
             source.report(
                 &faults.drain(..).map(|fault| explain(fault, title, &machine)).collect::<Vec<_>>(),
@@ -95,7 +97,7 @@ impl Args {
         if let (Some(recording), Some(path)) = (&recording, &self.record) {
             record::save(recording, path)?;
         }
-        if has_faulted { Err(Reported.into()) } else { Ok(()) }
+        if has_faulted { Err(Reported.into()) } else { Ok(printed?) }
     }
 
     fn load(&self) -> Result<(Source, Arc<Chart>)> {

@@ -193,7 +193,10 @@ impl Observer for Narrator<'_> {
             Signal::Event(event) => self.note("event", chart.show_event(event, payload)),
             Signal::Done(state) => self.note("done", chart.path(state)),
             Signal::Timer(timer) => {
-                self.note("timer", format!("of {} ran out", chart.path_or_name(chart[timer].state)))
+                self.note(
+                    "timer",
+                    format!("of {} ran out", chart.path_or_name(chart[timer].state)),
+                );
             }
             Signal::Tick => {}
         }

@@ -1,0 +1,76 @@
+//! The semantics, as the charts and expectations in `cases/`.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::sandbox::Sandbox;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Case {
+    chart: String,
+    #[serde(default)]
+    steps: Vec<Step>,
+    #[serde(default)]
+    status: i32,
+    /// A lint's name, or `error`.
+    finds: Option<String>,
+    line: Option<u64>,
+    #[serde(default)]
+    mentions: Vec<String>,
+}
+
+/// What to do, empty for the start; then the leaves' labels and the variables to expect.
+#[derive(Deserialize)]
+struct Step(String, #[serde(default)] Option<String>, #[serde(default)] Map<String, Value>);
+
+fn check_steps(name: &str, case: &Case, sandbox: &Sandbox) {
+    assert!(case.steps.iter().any(|step| step.1.is_some()), "{name} expects nothing");
+    let typed = case.steps.iter().filter(|step| !step.0.is_empty());
+    let typed: String = typed.map(|step| format!(" '{}'", step.0)).collect();
+    let lines = sandbox.fsm(&format!("run {name} --json{typed}"), case.status).json_lines();
+    let mut at = 0;
+    for Step(step, leaves, vars) in &case.steps {
+        at += usize::from(!step.is_empty());
+        let place = format!("{name}, after step {at} ({step})");
+        if let Some(leaves) = leaves {
+            assert_eq!(lines[at]["labels"], Value::from_iter(leaves.split(", ")), "{place}");
+        }
+        for (var, value) in vars {
+            assert_eq!(&lines[at]["vars"][var], value, "{var} in {place}");
+        }
+    }
+}
+
+fn check_finding(name: &str, case: &Case, finds: &str, sandbox: &Sandbox) {
+    let printed = sandbox.fsm(&format!("check {name} --json"), i32::from(finds == "error"));
+    let is_wanted = |found: &Value| {
+        (found["severity"] == finds || found["code"] == finds)
+            && case.line.is_none_or(|line| found["line"] == line)
+            && case.mentions.iter().all(|word| found.to_string().contains(word))
+    };
+    let report = &printed.json_lines()[0]["diagnostics"];
+    assert!(report.as_array().unwrap().iter().any(is_wanted), "{name}: {report}");
+}
+
+fn check(cases: &str) {
+    for (name, case) in toml::from_str::<BTreeMap<String, Case>>(cases).unwrap() {
+        let sandbox = Sandbox::with(&name, &case.chart);
+        match &case.finds {
+            Some(finds) => check_finding(&name, &case, finds, &sandbox),
+            None => check_steps(&name, &case, &sandbox),
+        }
+    }
+}
+
+#[test]
+fn what_libraries_often_get_wrong() {
+    check(include_str!("cases/behaviours.toml"));
+}
+
+#[test]
+fn the_rest_of_the_semantics() {
+    check(include_str!("cases/semantics.toml"));
+}

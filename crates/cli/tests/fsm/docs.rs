@@ -1,0 +1,45 @@
+//! The examples in the reference pages.
+//!
+//! A block fenced as `fsm NAME` is the file NAME, which must have no problems unless the page shows
+//! `fsm check NAME`. In a `console` block, each `$ fsm` line must print what follows it.
+
+use std::fs::File;
+
+use crate::sandbox::Sandbox;
+
+fn check_transcript(sandbox: &Sandbox, transcript: &str) {
+    assert!(transcript.starts_with("$ fsm "), "{transcript}");
+    for example in transcript.split("$ fsm ").skip(1) {
+        let (line, shown) = example.split_once('\n').unwrap();
+        let screen = File::create(sandbox.path("screen")).unwrap();
+        sandbox.command(line).stderr(screen.try_clone().unwrap()).stdout(screen).status().unwrap();
+        assert_eq!(sandbox.read("screen"), shown, "fsm {line}");
+    }
+}
+
+fn check_page(page: &str) {
+    let (page, sandbox) = (page.replace("\r\n", "\n"), Sandbox::new());
+    for block in page.split("```").skip(1).step_by(2) {
+        let (fence, text) = block.split_once('\n').unwrap();
+        let Some(name) = fence.strip_prefix("fsm ") else {
+            assert_eq!(fence, "console", "this block is not tested:\n{text}");
+            check_transcript(&sandbox, text);
+            continue;
+        };
+        sandbox.write(name, text);
+        assert_eq!(sandbox.fsm(&format!("fmt {name}"), 0).out, text);
+        if !page.contains(&format!("$ fsm check {name}")) {
+            assert_eq!(sandbox.fsm(&format!("check {name}"), 0).err, "");
+        }
+    }
+}
+
+#[test]
+fn the_language() {
+    check_page(include_str!("../../../../docs/language.md"));
+}
+
+#[test]
+fn the_command_line() {
+    check_page(include_str!("../../../../docs/cli.md"));
+}

@@ -1,0 +1,10 @@
+//! The `fsm` binary, driven as a person or a script drives it.
+
+mod behaviours;
+mod check;
+mod convert;
+mod docs;
+mod failures;
+mod record;
+mod run;
+mod sandbox;
