@@ -55,3 +55,39 @@ pub fn expand(literal: &Literal) -> TokenStream {
         #machine
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn expansion(chart: Option<&str>) -> String {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("door.fsm");
+        chart.inspect(|chart| std::fs::write(&path, chart).unwrap());
+        expand(&Literal::string(&path.to_string_lossy())).to_string()
+    }
+
+    #[test]
+    fn an_error_in_a_file_has_its_place_and_its_line() {
+        let expansion =
+            expansion(Some("machine Door {\r\n    state Shut { after 1 -> Shot; }\r\n}"));
+        for part in [
+            "compile_error",
+            "door.fsm:2:29",
+            "state Shut { after 1 -> Shot; }",
+            "did you mean `Shut`?",
+            "include_bytes",
+        ] {
+            assert!(expansion.contains(part), "{part} is not in {expansion}");
+        }
+    }
+
+    #[test]
+    fn a_missing_file_says_where_paths_start() {
+        let expansion = expansion(None);
+        assert!(
+            expansion.contains("cannot read") && expansion.contains("Cargo.toml"),
+            "{expansion}"
+        );
+    }
+}

@@ -1,0 +1,106 @@
+//! What is written in a box or on an arrow, and how much room it takes.
+
+use emath::{Pos2, Rect, Vec2, vec2};
+use fsm_chart::model::Block;
+use fsm_chart::{Chart, RowId, StateId, StateKind};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::{Line, Node};
+use metrics::*;
+
+/// The sizes that the layout assumes, for whatever draws it.
+pub mod metrics {
+    /// The size of a title's font, which is proportional.
+    pub const TITLE_FONT: f32 = 15.0;
+    /// The size of the font of lines and labels, which is monospaced.
+    pub const CODE_FONT: f32 = 11.5;
+    /// The height of a box's title bar.
+    pub const TITLE_HEIGHT: f32 = 30.0;
+    /// The height of a line or a label.
+    pub const LINE_HEIGHT: f32 = 17.0;
+    /// The space between a box's edge and its text.
+    pub const INSET: f32 = 10.0;
+    /// The length of the mark on an initial state.
+    pub const START_MARK: f32 = 22.0;
+}
+
+const TITLE_ADVANCE: f32 = TITLE_FONT * 0.6;
+const CODE_ADVANCE: f32 = CODE_FONT * 0.61;
+const MOST_LINES: usize = 6;
+
+/// The box of `state` at the origin, just large enough for its own text.
+pub fn node(chart: &Chart, id: StateId) -> Node {
+    let state = &chart[id];
+    let is_initial = state.parent.is_some_and(|parent| {
+        chart[parent].kind == StateKind::Compound
+            && chart[parent]
+                .initial
+                .targets
+                .first()
+                .is_some_and(|&target| chart.is_within(target, id))
+    });
+    let lines = lines(chart, id);
+    let (title, size) = match state.kind {
+        StateKind::History { deep } => {
+            (if deep { "H*" } else { "H" }.to_owned(), Vec2::splat(TITLE_HEIGHT))
+        }
+        _ => {
+            let title = shorten(state.decl.title(), 32);
+            let widest = lines
+                .iter()
+                .map(|line| line.text.width() as f32 * CODE_ADVANCE)
+                .fold(0.0, f32::max);
+            let width = widest.max(title.width() as f32 * TITLE_ADVANCE).max(60.0) + 2.0 * INSET;
+            (title, vec2(width, header_height(lines.len())))
+        }
+    };
+    let is_drawn = id != StateId::ROOT || !lines.is_empty() || !state.rows.is_empty();
+    Node { rect: Rect::from_min_size(Pos2::ZERO, size), title, lines, is_initial, is_drawn }
+}
+
+pub fn header_height(lines: usize) -> f32 {
+    TITLE_HEIGHT + if lines == 0 { 0.0 } else { lines as f32 * LINE_HEIGHT + INSET }
+}
+
+fn lines(chart: &Chart, id: StateId) -> Vec<Line> {
+    let state = &chart[id];
+    let line = |head: &str, block: &Block, row| Line {
+        text: shorten(&format!("{head} {{ {} }}", chart.show_block(block)), 46),
+        row,
+    };
+    let hooks = [("enter", &state.enter), ("update", &state.update), ("exit", &state.exit)];
+    let hooks = hooks
+        .into_iter()
+        .filter(|(_, block)| !block.actions.is_empty())
+        .map(|(hook, block)| line(hook, block, None));
+    let staying = state.rows.iter().filter(|&&row| chart[row].targets.is_empty());
+    let mut lines: Vec<Line> = hooks
+        .chain(staying.map(|&row| line(&chart.show_condition(row), &chart[row].block, Some(row))))
+        .collect();
+    if lines.len() > MOST_LINES {
+        let hidden = lines.split_off(MOST_LINES - 1).len();
+        lines.push(Line { text: format!("and {hidden} more"), row: None });
+    }
+    lines
+}
+
+/// The text on the arrow of `row`, and its size.
+pub fn label(chart: &Chart, row: RowId) -> (String, Vec2) {
+    let text = shorten(&chart.arrow_label(row), 30);
+    let size = vec2(text.width() as f32 * CODE_ADVANCE + 8.0, LINE_HEIGHT);
+    (text, size)
+}
+
+/// `text` on one line of at most `columns`.
+fn shorten(text: &str, columns: usize) -> String {
+    let flat = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    if text.width() <= columns {
+        return flat.collect();
+    }
+    let mut used = 0;
+    let fitting = flat.take_while(|c| {
+        used += c.width().unwrap_or(0);
+        used < columns
+    });
+    fitting.chain(['…']).collect()
+}

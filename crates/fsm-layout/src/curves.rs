@@ -1,0 +1,119 @@
+//! The shapes that an arrow might take, as lists of points.
+
+use emath::{Pos2, Rect, Vec2, pos2, vec2};
+
+pub type Path = Vec<Pos2>;
+
+/// Arcs from one box to another, from straight to well bent. They are cut off at the boxes' edges.
+pub fn between(from: Rect, to: Rect) -> Vec<Path> {
+    // Aiming at the near part of a large box, not at its middle, keeps its arrows short.
+    let core = |rect: Rect| rect.shrink2(Vec2::splat(50.0).min(rect.size() / 2.0));
+    let near = (core(from).clamp(to.center()), core(to).clamp(from.center()));
+    let ends = [
+        (from.center(), to.center()),
+        (near.0, core(to).clamp(near.0)),
+        (core(from).clamp(near.1), near.1),
+    ];
+    let arcs = ends.into_iter().flat_map(|(start, end)| {
+        let side = (end - start).normalized().rot90();
+        [0.0, 36.0, -36.0, 72.0, -72.0, 130.0, -130.0].map(|bend| {
+            let (middle, shift) =
+                (start.lerp(end, 0.5) + side * bend, side * (bend / 4.0).clamp(-10.0, 10.0));
+            curve([
+                start + shift,
+                start.lerp(middle, 2.0 / 3.0),
+                end.lerp(middle, 2.0 / 3.0),
+                end + shift,
+            ])
+        })
+    });
+    arcs.filter_map(|arc| clipped(&arc, from, to)).collect()
+}
+
+/// Loops that leave `rect` and come back to it.
+pub fn loops(rect: Rect) -> Vec<Path> {
+    let sides = [
+        (rect.right_center(), Vec2::RIGHT),
+        (rect.center_top(), Vec2::UP),
+        (rect.center_bottom(), Vec2::DOWN),
+        (rect.left_center(), Vec2::LEFT),
+    ];
+    let on_sides = sides.into_iter().flat_map(|(middle, out)| {
+        let along = out.rot90();
+        let spare = ((rect.size() * along).length() / 2.0 - 14.0).max(0.0);
+        [0.0, 0.8, -0.8].map(|slide| {
+            let middle = middle + along * spare * slide;
+            curve([
+                middle + along * 8.0,
+                middle + out * 32.0 + along * 20.0,
+                middle + out * 32.0 - along * 20.0,
+                middle - along * 8.0,
+            ])
+        })
+    });
+    on_sides.collect()
+}
+
+/// Straight lines from the edge of `outer` to the box `inner` inside it.
+pub fn inward(outer: Rect, inner: Rect) -> Vec<Path> {
+    let across = [0.5, 0.2, 0.8].into_iter().flat_map(|share| {
+        let Pos2 { x, y } = inner.lerp_inside(vec2(share, share));
+        [
+            [pos2(outer.right(), y), pos2(inner.right(), y)],
+            [pos2(outer.left(), y), pos2(inner.left(), y)],
+            [pos2(x, outer.bottom()), pos2(x, inner.bottom())],
+            [pos2(x, outer.top()), pos2(x, inner.top())],
+        ]
+    });
+    across.map(Vec::from).collect()
+}
+
+fn curve([a, b, c, d]: [Pos2; 4]) -> Path {
+    const SEGMENTS: u8 = 24;
+    let at = |t: f32| {
+        let (ab, bc, cd) = (a.lerp(b, t), b.lerp(c, t), c.lerp(d, t));
+        ab.lerp(bc, t).lerp(bc.lerp(cd, t), t)
+    };
+    (0..=SEGMENTS).map(|step| at(f32::from(step) / f32::from(SEGMENTS))).collect()
+}
+
+/// The part of `path` from where it leaves `from` to where it reaches `to`.
+pub fn clipped(path: &[Pos2], from: Rect, to: Rect) -> Option<Path> {
+    let backward: Path = ending_at(path, to)?.into_iter().rev().collect();
+    Some(ending_at(&backward, from)?.into_iter().rev().collect())
+}
+
+/// The part of `path` up to where it reaches `to`, in which it ends.
+pub fn ending_at(path: &[Pos2], to: Rect) -> Option<Path> {
+    let last = path.iter().rposition(|&point| !to.contains(point))?;
+    Some([&path[..=last], &[edge(to, *path.get(last + 1)?, path[last])]].concat())
+}
+
+/// Where the line from `inside` to `outside` crosses the edge of `rect`.
+fn edge(rect: Rect, mut inside: Pos2, mut outside: Pos2) -> Pos2 {
+    for _ in 0..20 {
+        let middle = inside.lerp(outside, 0.5);
+        *(if rect.contains(middle) { &mut inside } else { &mut outside }) = middle;
+    }
+    inside
+}
+
+pub fn length(path: &[Pos2]) -> f32 {
+    path.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+}
+
+/// Points along `path`, evenly spaced about `spacing` apart, and at most a few hundred.
+pub fn samples(path: &[Pos2], spacing: f32) -> Vec<Pos2> {
+    let spacing = spacing.max(length(path) / 400.0);
+    let mut ahead = spacing / 2.0;
+    let mut points = Vec::new();
+    for pair in path.windows(2) {
+        let span = pair[0].distance(pair[1]);
+        while ahead < span {
+            points.push(pair[0].lerp(pair[1], ahead / span));
+            ahead += spacing;
+        }
+        ahead -= span;
+    }
+    if points.is_empty() { vec![path[0]] } else { points }
+}

@@ -1,0 +1,78 @@
+//! Colours and sizes, named once, for the light and the dark theme.
+
+use egui::{Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, Ui, vec2};
+
+/// The colours that do not belong to a state.
+#[derive(Clone, Copy, Debug)]
+pub struct Palette {
+    /// Behind panels and toolbars.
+    pub panel: Color32,
+    /// Behind drawings.
+    pub canvas: Color32,
+    /// Boxes on a canvas.
+    pub card: Color32,
+    /// Grids and borders.
+    pub rule: Color32,
+    /// What is read first.
+    pub text: Color32,
+    /// What is read second.
+    pub muted: Color32,
+    /// The cursor, and whatever has just happened.
+    pub accent: Color32,
+}
+
+const DARK: Palette = Palette {
+    panel: Color32::from_rgb(30, 32, 38),
+    canvas: Color32::from_rgb(20, 22, 26),
+    card: Color32::from_rgb(35, 38, 45),
+    rule: Color32::from_rgb(54, 58, 68),
+    text: Color32::from_rgb(230, 232, 238),
+    muted: Color32::from_rgb(152, 158, 172),
+    accent: Color32::from_rgb(255, 205, 84),
+};
+
+const LIGHT: Palette = Palette {
+    panel: Color32::from_rgb(240, 241, 244),
+    canvas: Color32::from_rgb(253, 253, 254),
+    card: Color32::from_rgb(245, 246, 249),
+    rule: Color32::from_rgb(211, 214, 222),
+    text: Color32::from_rgb(26, 29, 36),
+    muted: Color32::from_rgb(94, 100, 114),
+    accent: Color32::from_rgb(206, 24, 96),
+};
+
+impl Palette {
+    /// The palette of the theme that `ui` is in.
+    pub fn of(ui: &Ui) -> Self {
+        if ui.visuals().dark_mode { DARK } else { LIGHT }
+    }
+}
+
+/// Sets up both themes.
+pub fn install(ctx: &Context) {
+    for (theme, palette) in [(Theme::Dark, DARK), (Theme::Light, LIGHT)] {
+        ctx.style_mut_of(theme, |style| {
+            style.text_styles.insert(TextStyle::Body, FontId::proportional(13.5));
+            style.text_styles.insert(TextStyle::Button, FontId::proportional(13.5));
+            style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
+            style.spacing.button_padding = vec2(8.0, 3.0);
+            style.spacing.interact_size.y = 22.0;
+            style.interaction.selectable_labels = false;
+            let visuals = &mut style.visuals;
+            (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+                (palette.panel, palette.panel, palette.canvas);
+            visuals.weak_text_color = Some(palette.muted);
+            visuals.widgets.noninteractive.fg_stroke.color = palette.text;
+            visuals.widgets.noninteractive.bg_stroke = Stroke::new(1.0, palette.rule);
+            visuals.widgets.inactive.fg_stroke.color = palette.text;
+            visuals.widgets.inactive.weak_bg_fill = palette.panel.lerp_to_gamma(palette.rule, 0.7);
+            for widget in [
+                &mut visuals.widgets.inactive,
+                &mut visuals.widgets.hovered,
+                &mut visuals.widgets.active,
+            ] {
+                widget.corner_radius = CornerRadius::same(4);
+            }
+        });
+    }
+}

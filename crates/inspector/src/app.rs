@@ -1,0 +1,184 @@
+//! The window: its panels, and the loop from input to commands to drawing.
+
+use std::path::{Path, PathBuf};
+
+use egui::{CentralPanel, Frame, Margin, Panel, Ui};
+use fsm_demos::Setup;
+use fsm_ui::{Camera, Canvas, StateColours};
+
+use crate::dialogs::{Answer, Dialog};
+use crate::model::{Command, Session, moment};
+use crate::shortcuts::{self, Action};
+use crate::views::{self, Notice, View};
+
+/// The whole inspector.
+pub struct Inspector {
+    session: Session,
+    pictures: Pictures,
+    /// What "Restart" starts from.
+    setup: Setup,
+    /// The file last opened or saved.
+    path: Option<PathBuf>,
+    dialog: Option<Dialog>,
+    notice: Option<Notice>,
+}
+
+/// What is kept for drawing one recording.
+struct Pictures {
+    colours: StateColours,
+    graph: Canvas,
+    world: Camera,
+}
+
+impl Pictures {
+    fn new(session: &Session) -> Self {
+        let chart = session.recording().chart();
+        let aspect = if moment::has_position(session.track()) { 2.0 } else { 3.3 };
+        Self {
+            colours: StateColours::new(chart),
+            graph: Canvas::new(chart, aspect),
+            world: Camera::default(),
+        }
+    }
+}
+
+impl Inspector {
+    /// Shows `session`. "Restart" offers `setup`.
+    pub fn new(ctx: &egui::Context, session: Session, setup: Setup) -> Self {
+        fsm_ui::theme::install(ctx);
+        Self {
+            pictures: Pictures::new(&session),
+            session,
+            setup,
+            path: None,
+            dialog: None,
+            notice: None,
+        }
+    }
+
+    /// What it is showing.
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// Runs one frame.
+    pub fn show(&mut self, ui: &mut Ui) {
+        // After a stall, the run carries on from where it was and does not leap.
+        const LONGEST_FRAME: f32 = 0.25;
+        if let Some(dropped) =
+            ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
+        {
+            self.notice = self.open(&dropped).err().map(Notice::Error);
+        }
+        if self.dialog.is_none() {
+            shortcuts::pressed(ui.ctx()).into_iter().for_each(|action| self.act(action));
+            self.session.advance(ui.input(|input| input.stable_dt.min(LONGEST_FRAME)).into());
+        }
+        let actions = self.panels(ui);
+        if !actions.is_empty() || (self.session.playback().is_playing() && self.dialog.is_none()) {
+            ui.ctx().request_repaint();
+        }
+        actions.into_iter().for_each(|action| self.act(action));
+        self.run_dialog(ui.ctx());
+    }
+
+    fn panels(&mut self, ui: &mut Ui) -> Vec<Action> {
+        let Self { session, pictures: Pictures { colours, graph, world }, notice, .. } = self;
+        let mut view = View::new(session, colours);
+        let (size, frame) = (
+            ui.available_size(),
+            Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(10, 6)),
+        );
+
+        Panel::top("title").frame(frame).show(ui, |ui| views::title_bar(ui, &mut view, notice));
+        let time_height =
+            (views::time_height(&view, size.y) + 48.0).clamp(190.0, (0.46 * size.y).max(190.0));
+        // The id follows the height, so that a resized window gets a fitting panel again.
+        let time = Panel::bottom(("time", time_height as u32)).frame(frame).resizable(true);
+        time.default_size(time_height).size_range(150.0..=(0.75 * size.y).max(190.0)).show(
+            ui,
+            |ui| {
+                views::transport(ui, &mut view);
+                let list = Panel::right("transitions")
+                    .frame(Frame::new().inner_margin(Margin { left: 10, ..Margin::ZERO }));
+                let list = list
+                    .resizable(false)
+                    .show_separator_line(false)
+                    .exact_size((0.23 * size.x).clamp(200.0, 380.0));
+                list.show(ui, |ui| views::transitions(ui, &mut view));
+                CentralPanel::no_frame().show(ui, |ui| views::time(ui, &mut view));
+            },
+        );
+        if moment::has_position(view.track) {
+            let width = (1.25 * ui.available_height()).min(0.45 * size.x);
+            let panel = Panel::left(("world", width as u32))
+                .frame(frame)
+                .show_separator_line(false)
+                .resizable(true);
+            panel
+                .default_size(width)
+                .size_range(120.0..=(0.8 * size.x).max(120.0))
+                .show(ui, |ui| views::world(ui, &mut view, world));
+        }
+        CentralPanel::default()
+            .frame(frame)
+            .show(ui, |ui| graph.show(ui, view.chart, colours, &moment::highlights(session)));
+        view.actions
+    }
+
+    fn act(&mut self, action: Action) {
+        match action {
+            Action::Play(command) => self.session.apply(command),
+            Action::Open => self.dialog = Some(Dialog::open(self.path.as_deref())),
+            Action::Save => self.dialog = Some(Dialog::save(self.path.as_deref())),
+            Action::Restart => self.dialog = Some(Dialog::restart(self.setup.clone())),
+        }
+    }
+
+    fn run_dialog(&mut self, ctx: &egui::Context) {
+        let Some(answer) = self.dialog.as_mut().and_then(|dialog| dialog.show(ctx)) else { return };
+        let result = match answer {
+            Answer::Cancel => Ok(()),
+            Answer::Open(path) => self.open(&path),
+            Answer::Save(path) => self.save(path),
+            Answer::Restart(setup) => {
+                let speed = self.session.playback().speed();
+                self.replace(Session::of_demo(&setup));
+                self.session.apply(Command::SetSpeed(speed));
+                self.setup = setup;
+                Ok(())
+            }
+        };
+        match (result, &mut self.dialog) {
+            (Err(problem), Some(dialog)) => dialog.complain(problem),
+            _ => self.dialog = None,
+        }
+        ctx.request_repaint();
+    }
+
+    fn replace(&mut self, session: Session) {
+        (self.pictures, self.session, self.notice) = (Pictures::new(&session), session, None);
+    }
+
+    fn open(&mut self, path: &Path) -> Result<(), String> {
+        self.replace(Session::open(path)?);
+        self.path = Some(path.to_owned());
+        Ok(())
+    }
+
+    fn save(&mut self, path: PathBuf) -> Result<(), String> {
+        self.session
+            .recording()
+            .save(&path)
+            .map_err(|cause| format!("cannot save {}: {cause}", path.display()))?;
+        self.notice = Some(Notice::Done(format!("Saved {}", path.display())));
+        self.path = Some(path);
+        Ok(())
+    }
+}
+
+impl eframe::App for Inspector {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}

@@ -1,0 +1,89 @@
+//! An agent at one tick: where it is, what is lit, and what it is doing.
+
+use egui::{Pos2, pos2};
+use fsm_chart::Chart;
+use fsm_chart::model::{Action, Block};
+use fsm_record::{Tick, Track};
+use fsm_ui::Highlights;
+
+use super::Session;
+
+/// Where the agent stands, if it shows an `x` and a `y`.
+pub fn position(track: &Track, tick: Tick) -> Option<Pos2> {
+    let coordinate = |name| Some(track.column(name)?.at(tick)?.to_f64() as f32);
+    Some(pos2(coordinate("x")?, coordinate("y")?)).filter(|position| position.is_finite())
+}
+
+pub fn has_position(track: &Track) -> bool {
+    track.column("x").is_some() && track.column("y").is_some()
+}
+
+/// A transition flashes and fades over a second of playing. The latest stays faintly lit.
+pub fn highlights(session: &Session) -> Highlights {
+    const AFTERGLOW: f32 = 0.2;
+    const MOST_FLASHING: usize = 32;
+    let (chart, track, cursor) =
+        (session.recording().chart(), session.track(), session.playback().cursor());
+    let mut active: Vec<_> = track.leaves(cursor).flat_map(|leaf| chart.lineage(leaf)).collect();
+    active.sort_unstable();
+    active.dedup();
+
+    let so_far = &track.transitions()
+        [..track.transitions().partition_point(|transition| transition.tick <= cursor)];
+    let flashes = so_far.iter().rev().take(MOST_FLASHING).map(|transition| {
+        let fresh = 1.0
+            - ((cursor - transition.tick) as f64 / session.playback().ticks_per_second().max(1.0))
+                as f32;
+        let is_latest = so_far.last().is_some_and(|latest| latest.tick == transition.tick);
+        (transition.row, fresh.max(if is_latest { AFTERGLOW } else { 0.0 }))
+    });
+    let acting = track.acting(cursor).iter().map(|&row| (row, 1.0));
+    Highlights { active, rows: flashes.filter(|&(_, glow)| glow > 0.0).chain(acting).collect() }
+}
+
+/// What the agent does on `tick`, in a few words: the host functions that it calls, else its actions.
+pub fn caption(chart: &Chart, track: &Track, tick: Tick) -> Option<String> {
+    let of_rows = track.acting(tick).iter().map(|&row| &chart[row].block);
+    let of_updates = track.leaves(tick).map(|leaf| &chart[leaf].update);
+    let block: &Block = of_rows.chain(of_updates).find(|block| !block.actions.is_empty())?;
+    let calls = block.actions.iter().filter_map(|action| match action {
+        Action::Call(function, _) => Some(chart[*function].decl.name.replace('_', " ")),
+        _ => None,
+    });
+    let calls: Vec<String> = calls.collect();
+    Some(if calls.is_empty() { chart.show_block(block) } else { calls.join(", ") })
+}
+
+#[cfg(test)]
+mod tests {
+    use fsm_demos::{DEMOS, Setup};
+
+    use super::*;
+    use crate::model::Command;
+
+    fn villager_at(tick: Tick) -> Session {
+        let mut session = Session::of_demo(&Setup::new(&DEMOS[0]));
+        session.apply(Command::GoTo(tick));
+        session
+    }
+
+    #[test]
+    fn the_caption_tells_walking_from_arriving() {
+        let session = villager_at(1800);
+        let at = |tick| caption(session.recording().chart(), session.track(), tick);
+        assert_eq!(
+            [at(5), at(1000), at(1800)].map(Option::unwrap),
+            ["wander", "walk to house", "sleep += 1"]
+        );
+    }
+
+    #[test]
+    fn a_transition_flashes_and_then_fades() {
+        let glow = |tick| {
+            let session = villager_at(tick);
+            let taken = session.track().transitions()[0].row;
+            highlights(&session).rows.iter().find(|(row, _)| *row == taken).unwrap().1
+        };
+        assert_eq!([glow(992), glow(992 + 150), glow(1800)], [1.0, 0.5, 0.2]);
+    }
+}

@@ -1,0 +1,165 @@
+use fsm_record::Tick;
+
+use super::TimeWindow;
+
+/// The speeds on offer, as multiples of the chart's own rate.
+pub const SPEEDS: [f64; 9] = [0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 25.0, 100.0];
+
+/// A run longer than this many seconds, or one still going, starts at [`BRISK`] speed.
+const LONG_RUN: f64 = 30.0;
+const BRISK: f64 = 5.0;
+
+/// How much of a live run is in view at first, in seconds.
+const LIVE_WINDOW: f64 = 100.0;
+
+/// The cursor, and how it moves.
+///
+/// A live run goes on only when the cursor pushes at its end, so looking back cannot disturb it.
+#[derive(Clone, Debug)]
+pub struct Playback {
+    /// In ticks. The fraction carries slow playback from one frame to the next.
+    position: f64,
+    is_playing: bool,
+    speed: f64,
+    rate: f64,
+    now: Tick,
+    /// The last tick that there will ever be.
+    end: Tick,
+    window: TimeWindow,
+    /// Off once the user has moved the window away from the cursor.
+    window_trails_cursor: bool,
+}
+
+impl Playback {
+    /// Playing from tick 0 of a run that has reached `now` and can go on to `end`.
+    pub fn new(rate: u32, now: Tick, end: Tick) -> Self {
+        let rate = f64::from(rate);
+        Self {
+            position: 0.0,
+            is_playing: end > 0,
+            speed: if end as f64 > LONG_RUN * rate { BRISK } else { 1.0 },
+            rate,
+            now,
+            end,
+            window: TimeWindow::up_to(if now < end { (LIVE_WINDOW * rate) as Tick } else { now }),
+            window_trails_cursor: true,
+        }
+    }
+
+    /// The tick that every view shows.
+    pub fn cursor(&self) -> Tick {
+        self.position as Tick
+    }
+
+    /// The latest tick of the run.
+    pub fn now(&self) -> Tick {
+        self.now
+    }
+
+    /// The last tick that there will ever be.
+    pub fn end(&self) -> Tick {
+        self.end
+    }
+
+    /// Whether the run can go on.
+    pub fn is_live(&self) -> bool {
+        self.now < self.end
+    }
+
+    /// Whether the cursor is moving.
+    pub fn is_playing(&self) -> bool {
+        self.is_playing
+    }
+
+    /// Whether the cursor is moving with the run's latest tick.
+    pub fn is_following(&self) -> bool {
+        self.is_playing && self.cursor() == self.now
+    }
+
+    /// As a multiple of the chart's rate.
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    /// The ticks that pass in a second of playing.
+    pub fn ticks_per_second(&self) -> f64 {
+        self.speed * self.rate
+    }
+
+    /// What the plots and lanes show.
+    pub fn window(&self) -> TimeWindow {
+        self.window
+    }
+
+    /// Lets `seconds` of real time pass.
+    pub fn advance(&mut self, seconds: f64) {
+        if self.is_playing {
+            self.move_to(self.position + seconds * self.ticks_per_second());
+            self.is_playing = self.cursor() < self.end;
+            if self.window_trails_cursor {
+                self.window.trail(self.position);
+            }
+        }
+    }
+
+    /// Pauses, or plays. At the end of a finished run, it plays from the start.
+    pub fn toggle(&mut self) {
+        if self.is_playing {
+            return self.is_playing = false;
+        }
+        self.seek(if self.cursor() == self.end { 0 } else { self.cursor() });
+        self.is_playing = true;
+    }
+
+    /// Pauses at `tick`.
+    pub fn seek(&mut self, tick: Tick) {
+        self.move_to(tick as f64);
+        (self.is_playing, self.window_trails_cursor) = (false, true);
+        self.window.reveal(self.position, self.now);
+    }
+
+    /// Returns to the latest tick, and plays on if the run can.
+    pub fn follow(&mut self) {
+        self.seek(self.now);
+        self.is_playing = self.is_live();
+    }
+
+    /// Takes the nearest of [`SPEEDS`] at or above `speed`, then moves by `notches` among them.
+    pub fn set_speed(&mut self, speed: f64, notches: isize) {
+        let notch =
+            SPEEDS.partition_point(|&offered| offered < speed).saturating_add_signed(notches);
+        self.speed = SPEEDS[notch.min(SPEEDS.len() - 1)];
+    }
+
+    /// Magnifies time by `factor`, around the tick `pivot`.
+    pub fn zoom(&mut self, factor: f64, pivot: f64) {
+        let widest = TimeWindow::up_to(self.now).span.max(if self.is_live() {
+            LIVE_WINDOW * self.rate
+        } else {
+            0.0
+        });
+        self.window.zoom(factor, pivot, 2.0 * widest);
+        self.window_trails_cursor = self.window.contains(self.position);
+    }
+
+    /// Moves the window by `ticks`.
+    pub fn pan(&mut self, ticks: f64) {
+        self.window.pan(ticks, self.now);
+        self.window_trails_cursor = self.window.contains(self.position);
+    }
+
+    /// Shows the whole run.
+    pub fn fit(&mut self) {
+        (self.window, self.window_trails_cursor) = (TimeWindow::up_to(self.now), true);
+    }
+
+    /// Notes that the run has reached `tick`.
+    pub(super) fn extend_to(&mut self, tick: Tick) {
+        self.now = self.now.max(tick);
+    }
+
+    fn move_to(&mut self, position: f64) {
+        self.position = position.min(self.end as f64);
+        self.extend_to(self.cursor());
+    }
+}

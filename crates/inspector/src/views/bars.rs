@@ -1,0 +1,177 @@
+//! The title bar and the playback controls.
+
+use egui::{
+    Align, Button, ComboBox, DragValue, Grid, Layout, RichText, Role, Theme, Ui, WidgetInfo, vec2,
+};
+
+use super::{View, time};
+use crate::model::{Command, SPEEDS};
+use crate::shortcuts::{self, Control};
+
+/// A message that stays until it is dismissed.
+pub enum Notice {
+    Done(String),
+    Error(String),
+}
+
+pub fn title_bar(ui: &mut Ui, view: &mut View, notice: &mut Option<Notice>) {
+    ui.horizontal(|ui| {
+        for control in [shortcuts::OPEN, shortcuts::SAVE, shortcuts::RESTART] {
+            button(ui, view, Button::new(control.name), control);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.menu_button("Help", help);
+            let (label, theme) = if ui.visuals().dark_mode {
+                ("Light theme", Theme::Light)
+            } else {
+                ("Dark theme", Theme::Dark)
+            };
+            if ui.button(label).clicked() {
+                ui.ctx().set_theme(theme);
+            }
+            agent_picker(ui, view);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add_space(8.0);
+                ui.add(
+                    egui::Label::new(RichText::new(&view.session.recording().title).size(15.0))
+                        .truncate(),
+                );
+            });
+        });
+    });
+    let (text, colour) = match notice {
+        Some(Notice::Done(text)) => (text.clone(), ui.visuals().weak_text_color()),
+        Some(Notice::Error(text)) => (text.clone(), ui.visuals().error_fg_color),
+        None => return,
+    };
+    ui.horizontal_wrapped(|ui| {
+        ui.colored_label(colour, text);
+        if ui.link("Dismiss").clicked() {
+            *notice = None;
+        }
+    });
+}
+
+fn agent_picker(ui: &mut Ui, view: &mut View) {
+    let (mut agent, last) = (view.session.agent(), view.session.recording().tracks().len() - 1);
+    if last > 0 {
+        ui.weak(format!("of 0 to {last}"));
+        let field = ui.add(DragValue::new(&mut agent).range(0..=last).speed(0.1));
+        if field.labelled_by(ui.label("Agent").id).changed() {
+            view.send(Command::Select(agent));
+        }
+    }
+}
+
+fn help(ui: &mut Ui) {
+    let keys =
+        shortcuts::ALL.map(|control| (control.name, ui.ctx().format_shortcut(&control.shortcut)));
+    Grid::new("help").spacing([24.0, 0.0]).show(ui, |ui| {
+        for (what, how) in
+            keys.into_iter().chain(shortcuts::GESTURES.map(|(what, how)| (what, how.to_owned())))
+        {
+            ui.label(what);
+            ui.weak(how);
+            ui.end_row();
+        }
+    });
+}
+
+fn button(ui: &mut Ui, view: &mut View, button: Button, control: Control) {
+    let response = ui.add(button.min_size(vec2(30.0, 0.0)));
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, control.name));
+    let tip = format!(
+        "{} ({})",
+        control.name.trim_end_matches('…'),
+        ui.ctx().format_shortcut(&control.shortcut)
+    );
+    if response.on_hover_text(tip).clicked() {
+        view.actions.push(control.action);
+    }
+}
+
+pub fn transport(ui: &mut Ui, view: &mut View) {
+    let playback = view.playback;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let (icon, name) = if playback.is_playing() { ("⏸", "Pause") } else { ("▶", "Play") };
+        let toggle = Control { name, ..shortcuts::TOGGLE };
+        for (icon, control) in [
+            ("⏮", shortcuts::PREVIOUS),
+            ("−1", shortcuts::BACK),
+            (icon, toggle),
+            ("+1", shortcuts::FORWARD),
+            ("⏭", shortcuts::NEXT),
+        ] {
+            button(ui, view, Button::new(icon), control);
+        }
+        ui.add_space(8.0);
+        speed_picker(ui, view);
+        ui.add_space(8.0);
+        tick_field(ui, view);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            for (text, control) in
+                [("Fit", shortcuts::FIT), ("+", shortcuts::ZOOM_IN), ("−", shortcuts::ZOOM_OUT)]
+            {
+                button(ui, view, Button::new(text), control);
+            }
+            ui.weak("Zoom");
+            ui.add_space(8.0);
+            button(
+                ui,
+                view,
+                Button::new("Follow").selected(playback.is_following()),
+                shortcuts::FOLLOW,
+            );
+            ui.add_space(4.0);
+            time::overview(ui, view);
+        });
+    });
+    ui.add_space(3.0);
+}
+
+fn speed_picker(ui: &mut Ui, view: &mut View) {
+    let (current, rate) = (view.playback.speed(), f64::from(view.chart.rate));
+    let label = ui.weak("Speed");
+    let picker = ComboBox::from_id_salt("speed")
+        .width(62.0)
+        .height(400.0)
+        .selected_text(format!("{current}×"))
+        .show_ui(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            for speed in SPEEDS {
+                if ui
+                    .selectable_label(
+                        speed == current,
+                        format!("{speed}×   {} ticks a second", (speed * rate) as f32),
+                    )
+                    .clicked()
+                {
+                    view.send(Command::SetSpeed(speed));
+                }
+            }
+        });
+    picker.response.labelled_by(label.id).on_hover_text("Faster (Up), slower (Down)");
+}
+
+fn tick_field(ui: &mut Ui, view: &mut View) {
+    let (playback, mut tick) = (view.playback, view.playback.cursor());
+    let label = ui.weak("Tick");
+    let field = DragValue::new(&mut tick).range(0..=playback.end()).update_while_editing(false);
+    let response = ui
+        .add_sized([72.0, ui.spacing().interact_size.y], field)
+        .labelled_by(label.id)
+        .on_hover_text("Click and type to go to a tick");
+    // The field could not be typed in while the cursor kept rewriting it.
+    if response.changed() || (response.has_focus() && playback.is_playing()) {
+        view.send(Command::GoTo(tick));
+    }
+    let seconds = tick as f64 / f64::from(view.chart.rate);
+    let clock = RichText::new(format!(
+        "{:>2}:{:05.2}",
+        (seconds / 60.0).floor(),
+        (seconds % 60.0 * 100.0).floor() / 100.0
+    ));
+    ui.label(clock.monospace().weak()).on_hover_text("Minutes and seconds of game time");
+    ui.add_space(4.0);
+}

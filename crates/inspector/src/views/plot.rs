@@ -1,0 +1,156 @@
+//! One value over time, on bands in the states' colours, with the thresholds that guards test.
+
+use egui::{Align2, FontId, Rect, Role, Sense, Stroke, Ui, UiBuilder, WidgetInfo, pos2};
+use egui_plot::{HLine, Line, LineStyle, Plot, PlotBounds, PlotTransform, Span};
+use fsm_chart::StateId;
+use fsm_record::Column;
+use fsm_ui::theme::Palette;
+
+use super::axis::Axis;
+use super::{View, text_in};
+use crate::model::lanes;
+use crate::model::series::{self, Threshold};
+
+pub fn plot(ui: &mut Ui, view: &mut View, axis: Axis, column: &Column, gutter: Rect, strip: Rect) {
+    let (chart, playback, palette) = (view.chart, view.playback, Palette::of(ui));
+    let shown = view
+        .track
+        .value(column, playback.cursor())
+        .map_or("–".to_owned(), |value| chart.show(value));
+    let (above, below) = gutter.split_top_bottom_at_fraction(0.46);
+    text_in(
+        ui.painter(),
+        above,
+        Align2::LEFT_BOTTOM,
+        column.name(),
+        FontId::proportional(13.5),
+        palette.muted,
+    );
+    text_in(ui.painter(), below, Align2::LEFT_TOP, &shown, FontId::monospace(16.0), palette.text);
+
+    let outline =
+        series::outline(column, axis.window.ticks(playback.now()), strip.width() as usize);
+    let thresholds = column.var().map(|var| series::thresholds(chart, var)).unwrap_or_default();
+    let heights = || {
+        outline
+            .iter()
+            .map(|point| point[1])
+            .chain(thresholds.iter().map(|threshold| threshold.value))
+    };
+    let (low, high) =
+        (heights().reduce(f64::min).unwrap_or(0.0), heights().reduce(f64::max).unwrap_or(1.0));
+    let margin = if high > low {
+        (high - low) * 9.0 / f64::from(strip.height() - 18.0)
+    } else {
+        high.abs().max(1.0)
+    };
+    let blocks = lanes::blocks(
+        lanes::telling(
+            chart,
+            view.track,
+            column.var().map_or(StateId::ROOT, |var| chart[var].state),
+        ),
+        axis.window,
+        playback.now(),
+        strip.width(),
+    );
+    let bands: Vec<_> = blocks
+        .iter()
+        .map(|block| {
+            let fill =
+                if block.stays == 1 { view.colours.of(block.state, ui).wash } else { palette.card };
+            Span::new("", block.from as f64..=block.until as f64).fill(fill).border_width(0.0)
+        })
+        .collect();
+
+    ui.painter().rect_filled(strip, 3.0, palette.canvas);
+    let plot = Plot::new(column.name())
+        .width(strip.width())
+        .height(strip.height())
+        .min_size(egui::Vec2::ZERO)
+        .sense(Sense::hover());
+    let bare =
+        plot.show_axes(false).show_grid(false).show_background(false).show_x(false).show_y(false);
+    let fixed =
+        bare.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
+    let drawn = fixed.show(&mut ui.new_child(UiBuilder::new().max_rect(strip)), |plot| {
+        plot.set_plot_bounds(PlotBounds::from_min_max(
+            [axis.window.start, low - margin],
+            [axis.window.end(), high + margin],
+        ));
+        bands.into_iter().for_each(|band| plot.span(band));
+        for threshold in &thresholds {
+            plot.hline(
+                HLine::new("", threshold.value)
+                    .stroke(Stroke::new(1.0, palette.muted.gamma_multiply(0.7)))
+                    .style(LineStyle::dashed_dense()),
+            );
+        }
+        plot.line(Line::new(column.name(), outline.clone()).stroke(Stroke::new(1.7, palette.text)));
+    });
+    label_heights(
+        ui,
+        &drawn.transform,
+        &thresholds,
+        column.ty().is_number().then_some([low, high]),
+    );
+    if let Some(value) = view.track.value(column, playback.cursor()) {
+        let point =
+            pos2(axis.x(playback.cursor()), drawn.transform.position_from_point_y(value.to_f64()));
+        ui.painter_at(strip).circle_filled(point, 3.5, palette.accent);
+    }
+
+    let response = ui.interact(
+        strip,
+        ui.scope_id().with(("plot", column.name(), column.ty(), column.var())),
+        Sense::CLICK | Sense::DRAG,
+    );
+    response.widget_info(|| {
+        WidgetInfo::labeled(Role::Image, true, format!("Plot of {}, now {shown}", column.name()))
+    });
+    axis.interact(ui, &response, view);
+    let hovered = response
+        .hover_pos()
+        .map(|pointer| axis.tick_at(pointer.x))
+        .filter(|&tick| tick <= playback.now());
+    if let Some((tick, value)) =
+        hovered.and_then(|tick| Some((tick, view.track.value(column, tick)?)))
+    {
+        response.on_hover_text_at_pointer(format!(
+            "{} = {} at tick {tick}",
+            column.name(),
+            chart.show(value)
+        ));
+    }
+}
+
+/// Names each threshold, and the ends of the range, wherever there is room.
+fn label_heights(
+    ui: &Ui,
+    transform: &PlotTransform,
+    thresholds: &[Threshold],
+    range: Option<[f64; 2]>,
+) {
+    let (palette, frame) = (Palette::of(ui), *transform.frame());
+    let ends = range
+        .into_iter()
+        .flatten()
+        .map(|value| Threshold { value, label: (value as f32).to_string() });
+    let mut taken: Vec<Rect> = Vec::new();
+    for Threshold { value, label } in thresholds.iter().cloned().chain(ends) {
+        let text = ui.painter().layout_no_wrap(label, FontId::monospace(10.5), palette.muted);
+        let place = Align2::LEFT_CENTER.anchor_size(
+            pos2(frame.left() + 6.0, transform.position_from_point_y(value)),
+            text.size(),
+        );
+        if !taken.iter().any(|other| other.shrink(2.5).intersects(place)) {
+            ui.painter().rect_filled(
+                place.expand2(egui::vec2(3.0, 0.0)),
+                3.0,
+                palette.canvas.gamma_multiply(0.8),
+            );
+            ui.painter().galley(place.min, text, palette.muted);
+            taken.push(place);
+        }
+    }
+}

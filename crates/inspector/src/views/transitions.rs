@@ -1,0 +1,115 @@
+//! The list of transitions. A click jumps to one.
+
+use egui::{Align2, FontId, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use fsm_record::Transition;
+use fsm_ui::theme::Palette;
+
+use super::{View, text_in};
+use crate::model::Command;
+
+const ROW_HEIGHT: f32 = 38.0;
+
+pub fn transitions(ui: &mut Ui, view: &mut View) {
+    let (all, cursor) = (view.track.transitions(), view.playback.cursor());
+    ui.add_space(2.0);
+    ui.weak(format!("Transitions ({})", all.len()));
+    ui.painter().rect_filled(ui.available_rect_before_wrap(), 4.0, Palette::of(ui).canvas);
+    if all.is_empty() {
+        let words = if view.playback.is_live() { "None yet" } else { "None in this run" };
+        ui.centered_and_justified(|ui| ui.weak(words));
+        return;
+    }
+    let passed = all.partition_point(|transition| transition.tick <= cursor);
+    let latest = all[..passed].last().map(|transition| transition.tick);
+
+    // The list follows the cursor, but only when that has moved on, so that it can still be scrolled.
+    let (id, height) = (ui.scope_id().with("followed"), ui.available_height());
+    let (followed, offset): (usize, f32) = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let bottom = passed as f32 * ROW_HEIGHT;
+    let mut area = ScrollArea::vertical().auto_shrink(false);
+    if followed != passed {
+        area = area.vertical_scroll_offset(
+            offset.min(bottom - 1.5 * ROW_HEIGHT).max(bottom + 0.5 * ROW_HEIGHT - height).max(0.0),
+        );
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let digits = all.last().map_or(0, |last| last.tick.to_string().len()).max(4);
+    let shown = area.show_rows(ui, ROW_HEIGHT, all.len(), |ui, rows| {
+        for &transition in &all[rows] {
+            entry(ui, view, transition, Some(transition.tick) == latest, digits);
+        }
+    });
+    ui.data_mut(|data| data.insert_temp(id, (passed, shown.state.clamped_offset().y)));
+}
+
+fn entry(
+    ui: &mut Ui,
+    view: &mut View,
+    Transition { tick, row }: Transition,
+    is_latest: bool,
+    digits: usize,
+) {
+    let (chart, palette) = (view.chart, Palette::of(ui));
+    let (source, targets) = (chart[row].source, &chart[row].targets);
+    let from = chart[source].decl.title();
+    let to =
+        targets.iter().map(|&target| chart[target].decl.title()).collect::<Vec<_>>().join(", ");
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
+    response.widget_info(|| {
+        WidgetInfo::selected(Role::Button, true, is_latest, format!("Tick {tick}: {from} to {to}"))
+    });
+
+    let painter = ui.painter();
+    if is_latest || response.hovered() {
+        painter.rect_filled(rect.shrink(2.0), 4.0, palette.rule.gamma_multiply(0.6));
+    }
+    if is_latest {
+        painter.vline(
+            rect.left() + 3.0,
+            rect.y_range().shrink(4.0),
+            Stroke::new(2.5, palette.accent),
+        );
+    }
+    let (number, text) = rect
+        .shrink2(vec2(8.0, 3.0))
+        .split_left_right_at_x(rect.left() + 14.0 + digits as f32 * 7.5);
+    let (upper, lower) = text.with_min_x(text.left() + 12.0).split_top_bottom_at_fraction(0.54);
+    text_in(
+        painter,
+        number,
+        Align2::RIGHT_CENTER,
+        &tick.to_string(),
+        FontId::monospace(12.0),
+        palette.muted,
+    );
+    let name = |room: Rect, text: &str, state| {
+        text_in(
+            painter,
+            room,
+            Align2::LEFT_CENTER,
+            text,
+            FontId::proportional(13.5),
+            view.colours.of(state, ui).solid,
+        )
+    };
+    let left = name(upper.with_max_x(upper.center().x), from, source);
+    painter.arrow(
+        pos2(left.right() + 6.0, upper.center().y + 1.0),
+        vec2(14.0, 0.0),
+        Stroke::new(1.0, palette.muted),
+    );
+    name(upper.with_min_x(left.right() + 26.0), &to, targets.first().copied().unwrap_or(source));
+    text_in(
+        painter,
+        lower,
+        Align2::LEFT_CENTER,
+        &chart.arrow_label(row),
+        FontId::monospace(10.5),
+        palette.muted,
+    );
+
+    if response.on_hover_ui(|ui| _ = ui.monospace(chart.excerpt(chart[row].span))).clicked() {
+        view.send(Command::GoTo(tick));
+    }
+}

@@ -1,0 +1,214 @@
+//! The world: its landmarks, the agent, its recent trail, and a caption of what it is doing.
+
+use egui::emath::TSTransform;
+use egui::{
+    Align2, Color32, FontId, Painter, Pos2, Rect, Role, Sense, Shape, Stroke, StrokeKind, Ui, Vec2,
+    WidgetInfo, pos2, vec2,
+};
+use fsm_record::{Landmark, Tick, Track};
+use fsm_ui::theme::Palette;
+use fsm_ui::{Camera, Swatch};
+
+use super::{View, one_line};
+use crate::model::{Command, moment};
+
+const TRAIL_TICKS: Tick = 360;
+
+pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
+    let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+    let (recording, cursor, palette) =
+        (view.session.recording(), view.playback.cursor(), Palette::of(ui));
+    let (position, caption) =
+        (moment::position(view.track, cursor), moment::caption(view.chart, view.track, cursor));
+    let names: Vec<_> =
+        view.track.leaves(cursor).map(|leaf| view.chart[leaf].decl.title()).collect();
+    let whereabouts = position.map(|Pos2 { x, y }| format!("x {x}, y {y}")).unwrap_or_default();
+    response.widget_info(|| {
+        WidgetInfo::labeled(
+            Role::Image,
+            true,
+            format!("World, {} at {whereabouts}", names.join(", ")),
+        )
+    });
+
+    let bounds = recording
+        .scene
+        .bounds
+        .map(|[a, b]| Rect::from_two_pos(a.into(), b.into()))
+        .filter(|it| it.is_finite() && it.is_positive());
+    let field = bounds.unwrap_or_else(|| roamed(view));
+    let to_screen = camera.update(
+        ui,
+        &response,
+        position.map_or(field, |position| field.union(Rect::from_pos(position))),
+        1e4,
+    );
+    painter.rect_filled(response.rect, 6.0, palette.canvas);
+    ground(&painter, to_screen * field, palette);
+    for place in &recording.scene.landmarks {
+        landmark(&painter, place, to_screen * Pos2::from(place.position), palette);
+    }
+
+    for (agent, track) in
+        recording.tracks().iter().enumerate().filter(|&(agent, _)| agent != view.session.agent())
+    {
+        let Some(at) = moment::position(track, cursor).map(|position| to_screen * position) else {
+            continue;
+        };
+        painter.circle_filled(at, 3.5, swatch(ui, view, track, cursor).solid);
+        if response.clicked()
+            && response.interact_pointer_pos().is_some_and(|pointer| pointer.distance(at) < 8.0)
+        {
+            view.send(Command::Select(agent));
+        }
+    }
+    trail(ui, view, &painter, to_screen);
+    if let Some(feet) =
+        position.map(|position| to_screen * position).filter(|&feet| response.rect.contains(feet))
+    {
+        let swatch = swatch(ui, view, view.track, cursor);
+        let is_moving = moment::position(view.track, cursor.saturating_sub(1)) != position;
+        figure(&painter, feet, swatch, is_moving);
+        bubble(&painter, feet, &names.join(", "), caption.as_deref(), swatch, palette);
+    }
+    painter.text(
+        (to_screen * field).intersect(response.rect).left_bottom() + vec2(8.0, -6.0),
+        Align2::LEFT_BOTTOM,
+        whereabouts,
+        FontId::monospace(11.0),
+        palette.muted,
+    );
+}
+
+fn swatch(ui: &Ui, view: &View, track: &Track, tick: Tick) -> Swatch {
+    view.colours.of(track.leaves(tick).next().unwrap_or(fsm_chart::StateId::ROOT), ui)
+}
+
+/// For a scene with no bounds: the landmarks and a sample of the agent's whole path.
+fn roamed(view: &View) -> Rect {
+    let last = view.track.last_tick();
+    let path = (0..=last)
+        .step_by(last as usize / 500 + 1)
+        .filter_map(|tick| moment::position(view.track, tick));
+    let landmarks = view
+        .session
+        .recording()
+        .scene
+        .landmarks
+        .iter()
+        .map(|landmark| Pos2::from(landmark.position));
+    let extent = path
+        .chain(landmarks)
+        .filter(|point| point.is_finite())
+        .map(Rect::from_pos)
+        .reduce(Rect::union)
+        .unwrap_or(Rect::ZERO);
+    extent.expand((0.15 * extent.size().max_elem()).max(1.0))
+}
+
+fn ground(painter: &Painter, field: Rect, palette: Palette) {
+    const SQUARES: u8 = 16;
+    painter.rect(
+        field,
+        4.0,
+        palette.card.gamma_multiply(0.6),
+        Stroke::new(1.0, palette.rule),
+        StrokeKind::Outside,
+    );
+    let side = field.size().max_elem() / f32::from(SQUARES);
+    let crossings = (1..SQUARES)
+        .flat_map(|x| (1..SQUARES).map(move |y| field.min + side * vec2(x.into(), y.into())));
+    for crossing in crossings.filter(|&crossing| field.shrink(1.0).contains(crossing)) {
+        painter.circle_filled(crossing, 1.0, palette.rule);
+    }
+}
+
+/// It stands behind its spot, so that an agent on the spot is at its door.
+fn landmark(painter: &Painter, landmark: &Landmark, spot: Pos2, palette: Palette) {
+    let tile = Rect::from_center_size(spot - vec2(0.0, 33.0), Vec2::splat(38.0));
+    painter.add(Shape::ellipse_stroke(spot, vec2(15.0, 6.0), Stroke::new(1.0, palette.muted)));
+    painter.rect(tile, 8.0, palette.panel, Stroke::new(1.0, palette.muted), StrokeKind::Inside);
+    painter.text(
+        tile.center(),
+        Align2::CENTER_CENTER,
+        landmark.icon,
+        FontId::proportional(23.0),
+        palette.text,
+    );
+    painter.text(
+        spot + vec2(0.0, 9.0),
+        Align2::CENTER_TOP,
+        &landmark.label,
+        FontId::proportional(12.5),
+        palette.muted,
+    );
+}
+
+fn trail(ui: &Ui, view: &View, painter: &Painter, to_screen: TSTransform) {
+    let cursor = view.playback.cursor();
+    for tick in cursor.saturating_sub(TRAIL_TICKS)..cursor {
+        if let (Some(from), Some(to)) =
+            (moment::position(view.track, tick), moment::position(view.track, tick + 1))
+            && from != to
+        {
+            let freshness = 1.0 - (cursor - tick) as f32 / TRAIL_TICKS as f32;
+            let colour =
+                swatch(ui, view, view.track, tick + 1).solid.gamma_multiply(0.08 + 0.7 * freshness);
+            painter.line_segment([to_screen * from, to_screen * to], Stroke::new(1.8, colour));
+        }
+    }
+}
+
+/// A little person, mid-stride when it is moving.
+fn figure(painter: &Painter, feet: Pos2, swatch: Swatch, is_moving: bool) {
+    let (hip, outline) = (feet - vec2(0.0, 6.0), Stroke::new(1.5, swatch.on_solid));
+    painter.add(Shape::ellipse_filled(feet, vec2(8.0, 3.0), Color32::from_black_alpha(60)));
+    for side in [-1.0, 1.0] {
+        painter.line_segment(
+            [
+                hip + vec2(2.0 * side, 0.0),
+                feet + vec2(side * if is_moving { 5.0 } else { 2.0 }, 0.0),
+            ],
+            Stroke::new(2.6, swatch.solid),
+        );
+    }
+    painter.rect(
+        Rect::from_min_max(hip + vec2(-5.0, -10.0), hip + vec2(5.0, 1.0)),
+        4.0,
+        swatch.solid,
+        outline,
+        StrokeKind::Outside,
+    );
+    painter.circle(hip - vec2(0.0, 15.0), 4.6, swatch.solid, outline);
+}
+
+/// The state's name and what the agent is doing, below it, where it hides no landmark's door.
+fn bubble(
+    painter: &Painter,
+    feet: Pos2,
+    name: &str,
+    caption: Option<&str>,
+    swatch: Swatch,
+    palette: Palette,
+) {
+    let view = painter.clip_rect().shrink(4.0);
+    let widest = (view.width() - 16.0).clamp(40.0, 220.0);
+    let name = one_line(painter, name, FontId::proportional(14.0), swatch.solid, widest);
+    let caption = caption.map(|caption| {
+        one_line(painter, caption, FontId::proportional(12.0), palette.text, widest)
+    });
+    let below = caption.as_ref().map_or(Vec2::ZERO, |caption| caption.size());
+    let size = vec2(name.size().x.max(below.x), name.size().y + below.y) + vec2(16.0, 8.0);
+    let top =
+        if feet.y + 28.0 + size.y < view.bottom() { feet.y + 28.0 } else { feet.y - 34.0 - size.y };
+    let rect = Rect::from_min_size(
+        pos2((feet.x - size.x / 2.0).min(view.right() - size.x).max(view.left()), top),
+        size,
+    );
+    painter.rect(rect, 6.0, swatch.wash, Stroke::new(1.0, swatch.solid), StrokeKind::Inside);
+    let corner = rect.min + vec2(8.0, 4.0);
+    if let Some(caption) = caption {
+        painter.galley(corner + vec2(0.0, name.size().y), caption, palette.text);
+    }
+    painter.galley(corner, name, swatch.solid);
+}

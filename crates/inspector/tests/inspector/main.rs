@@ -1,0 +1,16 @@
+//! The inspector, from the model up to the real window.
+
+mod playback;
+mod widgets;
+mod window;
+
+use fsm_demos::{DEMOS, Setup};
+use fsm_inspector::model::Session;
+
+fn setup() -> Setup {
+    Setup::new(&DEMOS[0])
+}
+
+fn villager() -> Session {
+    Session::of_demo(&setup())
+}

@@ -1,0 +1,103 @@
+//! The model, with nothing drawn.
+
+use fsm_inspector::model::{Command, Session};
+
+use crate::{setup, villager};
+
+fn after(commands: &[Command]) -> Session {
+    let mut session = villager();
+    commands.iter().for_each(|&command| session.apply(command));
+    session
+}
+
+fn finished(ticks: u64) -> Session {
+    Session::of_recording(after(&[Command::GoTo(ticks)]).recording().clone()).unwrap()
+}
+
+#[test]
+fn it_opens_playing_and_changes_state_within_four_seconds() {
+    let mut session = villager();
+    (0..240).for_each(|_| session.advance(1.0 / 60.0));
+    assert!(session.playback().is_following());
+    assert_eq!(session.track().transitions()[0].tick, 992);
+}
+
+#[test]
+fn scrubbing_back_never_disturbs_the_run() {
+    let mut session =
+        after(&[Command::GoTo(2500), Command::Scrub(10), Command::Step(-1), Command::Toggle]);
+    session.advance(2.0);
+    assert_eq!((session.playback().cursor(), session.playback().now()), (609, 2500));
+    session.apply(Command::Follow);
+    session.advance(5.0);
+    assert_eq!(session.playback().cursor(), 4000);
+
+    let mut undisturbed = setup().start();
+    undisturbed.advance_to(4000);
+    assert_eq!(
+        session.recording().to_bytes().unwrap(),
+        undisturbed.recording().to_bytes().unwrap()
+    );
+}
+
+#[test]
+fn stepping_stops_at_the_start_and_runs_a_live_end_on() {
+    assert_eq!(after(&[Command::Step(-1)]).playback().cursor(), 0);
+    assert_eq!(after(&[Command::Step(1), Command::Step(1)]).track().last_tick(), 2);
+    assert_eq!(after(&[Command::GoTo(5), Command::Scrub(900)]).playback().cursor(), 5);
+}
+
+#[test]
+fn transitions_are_jumped_between() {
+    use Command::{NextTransition as Next, PreviousTransition as Previous};
+    let cursor = |commands: &[Command]| after(commands).playback().cursor();
+    assert_eq!(
+        [cursor(&[Next]), cursor(&[Next, Next, Previous]), cursor(&[Next, Previous])],
+        [992, 992, 0]
+    );
+    let mut file = finished(1000);
+    file.apply(Next);
+    file.apply(Next);
+    assert_eq!(file.playback().cursor(), 1000);
+}
+
+#[test]
+fn slow_playback_adds_up_fractions_of_a_tick() {
+    let mut session = after(&[Command::ShiftSpeed(-99)]);
+    (0..64).for_each(|_| session.advance(1.0 / 60.0));
+    assert_eq!((session.playback().speed(), session.playback().cursor()), (0.1, 6));
+}
+
+#[test]
+fn a_file_stops_at_its_end_and_then_plays_from_the_start() {
+    let mut session = finished(100);
+    session.advance(60.0);
+    assert_eq!((session.playback().cursor(), session.playback().is_playing()), (100, false));
+    session.apply(Command::Toggle);
+    assert_eq!((session.playback().cursor(), session.playback().is_playing()), (0, true));
+}
+
+#[test]
+fn zooming_keeps_its_pivot_in_place() {
+    let share = |session: &Session| {
+        (2000.0 - session.playback().window().start) / session.playback().window().span
+    };
+    let (before, zoomed) = (
+        after(&[Command::GoTo(3000)]),
+        after(&[Command::GoTo(3000), Command::Zoom(8.0, Some(2000.0))]),
+    );
+    assert!((share(&before) - share(&zoomed)).abs() < 1e-9);
+    assert_eq!(zoomed.playback().window().span * 8.0, before.playback().window().span);
+}
+
+#[test]
+fn the_window_trails_the_cursor_until_it_is_panned_away() {
+    let mut session = villager();
+    session.advance(60.0);
+    assert!(session.playback().window().ticks(u64::MAX).contains(&18_000));
+    session.apply(Command::Pan(-1e9));
+    session.advance(1.0);
+    assert_eq!(session.playback().window().start, 0.0);
+    session.apply(Command::Follow);
+    assert!(session.playback().window().ticks(u64::MAX).contains(&18_300));
+}

@@ -1,0 +1,105 @@
+use fsm_core::interpreter::{Interpreted, Program};
+use fsm_core::{ChartEvent, EventId, Machine, Runs, StateId, VarId};
+
+use crate::{Dice, Trace, assert_legal};
+
+/// Takes a tick, or offers an event, through the machine's typestate. `false` if that would not compile.
+pub type TypedStep<M> = fn(&mut M, Option<<M as Machine>::Event>, &mut Dice, &mut Trace) -> bool;
+
+const RUNS: u64 = 6;
+const CALLS: usize = 80;
+
+/// Gives the compiled machine `M` and its interpreted twin the same random inputs, and panics if they
+/// ever differ, reach an illegal set of states, or leave a typestate's outcome enum.
+pub fn duel<M: Runs<Dice>>(
+    start: fn(M::Vars, &mut Dice, &mut Trace) -> M,
+    typed_step: TypedStep<M>,
+) {
+    let program = Program::<M>::load(M::TABLE.source).unwrap();
+    // The test harness shows this only if the test fails.
+    println!("{}", M::TABLE.source);
+    for seed in 0..RUNS {
+        let (mut inputs, mut hosts, mut traces) =
+            (Dice::new(seed), (Dice::new(!seed), Dice::new(!seed)), <(Trace, Trace)>::default());
+        let mut compiled = start(M::Vars::default(), &mut hosts.0, &mut traces.0);
+        let mut interpreted =
+            Interpreted::new_with(&program, program.default_vars(), &mut hosts.1, &mut traces.1);
+        for call in 0..CALLS {
+            compare(&compiled, &interpreted, &mut traces, seed, call);
+            if traces.0.is_livelocked() {
+                break;
+            }
+            if let Some(var) = M::TABLE.vars.first().filter(|_| inputs.percent(15)) {
+                let value = inputs.value(var.ty);
+                M::set_var(compiled.vars_mut(), VarId(0), value);
+                M::set_var(interpreted.vars_mut(), VarId(0), value);
+            }
+            let event = random_event::<M>(&mut inputs);
+            let report = match event {
+                Some(event) => interpreted.send_with(event, &mut hosts.1, &mut traces.1),
+                None => interpreted.tick_with(&mut hosts.1, &mut traces.1),
+            };
+            let is_typed = inputs.percent(75);
+            if !(is_typed && typed_step(&mut compiled, event, &mut hosts.0, &mut traces.0)) {
+                assert!(
+                    !(is_typed && report.taken()),
+                    "a row took an event that the typestate refuses"
+                );
+                assert_eq!(
+                    report,
+                    match event {
+                        Some(event) => compiled.send_with(event, &mut hosts.0, &mut traces.0),
+                        None => compiled.tick_with(&mut hosts.0, &mut traces.0),
+                    }
+                );
+            }
+        }
+        assert_eq!(
+            compiled.stop_with(&mut hosts.0, &mut traces.0),
+            interpreted.stop_with(&mut hosts.1, &mut traces.1)
+        );
+        compare(&compiled, &interpreted, &mut traces, seed, CALLS);
+        assert!(compiled.is_ended() && traces.0.open.is_empty());
+    }
+}
+
+fn random_event<M: Machine>(inputs: &mut Dice) -> Option<M::Event> {
+    if M::TABLE.events.is_empty() || inputs.percent(45) {
+        return None;
+    }
+    let event = inputs.below(M::TABLE.events.len());
+    let payload: Vec<_> =
+        M::TABLE.events[event].params.iter().map(|&ty| inputs.value(ty)).collect();
+    Some(M::Event::from_parts(EventId::at(event), &payload).expect("the payload fits"))
+}
+
+fn compare<M: Machine>(
+    compiled: &M,
+    interpreted: &Interpreted<M>,
+    traces: &mut (Trace, Trace),
+    seed: u64,
+    call: usize,
+) {
+    let (ours, theirs) = (std::mem::take(&mut traces.0.notes), std::mem::take(&mut traces.1.notes));
+    let same = ours.iter().zip(&theirs).take_while(|(a, b)| a == b).count();
+    let context = &ours[same.saturating_sub(8)..same];
+    assert_eq!(
+        ours.get(same),
+        theirs.get(same),
+        "compiled and interpreted, seed {seed}, call {call}, after {context:#?}"
+    );
+
+    let chart = interpreted.interpreter().chart();
+    let active: Vec<StateId> =
+        chart.state_ids().filter(|&state| compiled.is_active(state)).collect();
+    assert_eq!(
+        (&active[..], compiled.is_ended()),
+        (interpreted.interpreter().active(), interpreted.is_ended())
+    );
+    if compiled.is_ended() {
+        assert!(traces.0.open.is_empty(), "an ended machine has exited everything");
+    } else {
+        assert_legal(chart, &active);
+        assert!(active.iter().eq(&traces.0.open), "the observer has heard of every active state");
+    }
+}

@@ -1,0 +1,103 @@
+use std::collections::BTreeSet;
+
+use fsm_chart::Chart;
+use fsm_core::{
+    Call, EventId, Fault, FaultKind, FnId, Observer, RowId, Signal, StateId, StateKind, Value,
+    VarId, Variables,
+};
+
+/// One thing that an observer heard.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs, reason = "each is a method of `Observer`")]
+pub enum Note {
+    Begin(String, Vec<Value>),
+    End(Vec<Value>),
+    Offered(Signal, Vec<Value>),
+    Dropped(EventId, Vec<Value>),
+    Asked(FnId, Vec<Value>, Option<Value>),
+    Fired(RowId),
+    Entered(StateId),
+    Exited(StateId),
+    Fault(Fault),
+}
+
+/// Writes down all that it hears, and panics unless entries and exits pair up.
+#[derive(Debug, Default)]
+pub struct Trace {
+    /// In order.
+    pub notes: Vec<Note>,
+    /// The states entered and not yet exited.
+    pub open: BTreeSet<StateId>,
+    overruns: usize,
+}
+
+impl Trace {
+    /// Whether calls keep running out of steps. More of that is slow, and shows nothing new.
+    pub fn is_livelocked(&self) -> bool {
+        self.overruns >= 2
+    }
+}
+
+fn all(vars: &dyn Variables) -> Vec<Value> {
+    (0..).map_while(|var| vars.get(VarId(var))).collect()
+}
+
+impl Observer for Trace {
+    fn begin(&mut self, call: Call<'_>, vars: &dyn Variables) {
+        self.notes.push(Note::Begin(format!("{call:?}"), all(vars)));
+    }
+
+    fn end(&mut self, vars: &dyn Variables) {
+        self.notes.push(Note::End(all(vars)));
+    }
+
+    fn offered(&mut self, signal: Signal, payload: &[Value]) {
+        self.notes.push(Note::Offered(signal, payload.to_vec()));
+    }
+
+    fn dropped(&mut self, event: EventId, payload: &[Value]) {
+        self.notes.push(Note::Dropped(event, payload.to_vec()));
+    }
+
+    fn asked(&mut self, function: FnId, args: &[Value], answer: Option<Value>) {
+        self.notes.push(Note::Asked(function, args.to_vec(), answer));
+    }
+
+    fn fired(&mut self, row: RowId) {
+        self.notes.push(Note::Fired(row));
+    }
+
+    fn entered(&mut self, state: StateId) {
+        assert!(self.open.insert(state), "{state:?} is entered while it is active");
+        self.notes.push(Note::Entered(state));
+    }
+
+    fn exited(&mut self, state: StateId) {
+        assert!(self.open.remove(&state), "{state:?} is exited without an entry");
+        self.notes.push(Note::Exited(state));
+    }
+
+    fn fault(&mut self, fault: Fault) {
+        self.overruns += usize::from(fault.kind == FaultKind::TooManySteps);
+        self.notes.push(Note::Fault(fault));
+    }
+}
+
+/// Panics unless `active` is a set of states that a running machine can be in.
+pub fn assert_legal(chart: &Chart, active: &[StateId]) {
+    assert_eq!(active.first(), Some(&StateId::ROOT));
+    for &id in active {
+        let state = &chart[id];
+        let wanted = match state.kind {
+            StateKind::Compound => 1,
+            StateKind::History { .. } => panic!("the history state {id:?} is active"),
+            _ => state.children.len(),
+        };
+        let found = state.children.iter().filter(|child| active.contains(child)).count();
+        assert_eq!(found, wanted, "active children of {id:?} in {active:?}");
+        assert!(
+            state.parent.is_none_or(|parent| active.contains(&parent)),
+            "{id:?} has no parent in {active:?}"
+        );
+    }
+}

@@ -1,0 +1,98 @@
+//! What holds for every chart, on many more random ones than could be compiled.
+
+use std::collections::BTreeSet;
+
+use fsm_core::interpreter::{Interpreter, load};
+use fsm_core::{EventId, FnId, Value};
+use fsm_record::Recording;
+use fsm_tests::{Dice, Note, Trace, assert_legal, random};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+/// Runs the chart for `seed` on random inputs, checking after each call. Gives all that was heard.
+fn run(seed: u64) -> Vec<Note> {
+    let chart = load(&random::chart(seed)).unwrap();
+    let mut recording = Recording::new(&chart.source).unwrap();
+    let (mut inputs, mut answers) = (Dice::new(seed), Dice::new(!seed));
+    let mut host = |function: FnId, _: &[Value]| chart[function].result.map(|ty| answers.value(ty));
+    let mut observers = (Trace::default(), recording.add_track());
+    let mut machine = Interpreter::start(chart.clone(), &[], &mut host, &mut observers);
+    for _ in 0..60 {
+        let (trace, track) = &observers;
+        assert_legal(&chart, machine.active());
+        assert!(if machine.is_ended() {
+            trace.open.is_empty()
+        } else {
+            trace.open.iter().eq(machine.active())
+        });
+        assert!(
+            track.leaves(track.last_tick()).eq(machine.leaves()),
+            "the recording has the same leaves"
+        );
+        if trace.is_livelocked() {
+            break;
+        }
+
+        let event = EventId::at(inputs.below(8));
+        match chart.events.get(event.index()) {
+            Some(declared) => {
+                let payload: Vec<_> =
+                    declared.params.iter().map(|param| inputs.value(param.ty)).collect();
+                machine.send(event, &payload, &mut host, &mut observers)
+            }
+            None if event.index() == 7 => {
+                machine.send(EventId::UNDECLARED, &[], &mut host, &mut observers)
+            }
+            None => machine.tick(&mut host, &mut observers),
+        };
+    }
+    machine.stop(&mut host, &mut observers);
+    assert!(observers.0.open.is_empty(), "every entry has had its exit");
+    observers.0.notes
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_active_states_are_always_legal(seed: u64) {
+        run(seed);
+    }
+
+    #[test]
+    fn a_state_called_unreachable_is_never_entered(seed: u64) {
+        let source = random::chart(seed).replacen("unreachable, ", "", 1);
+        let analysis = fsm_chart::analyze(&source);
+        for note in run(seed) {
+            if let Note::Entered(state) = note {
+                prop_assert!(analysis.diagnostics.iter().all(|it| it.span != analysis.chart[state].decl.name_span));
+            }
+        }
+    }
+
+    #[test]
+    fn a_row_called_shadowed_never_fires(seed: u64) {
+        let source = random::chart(seed).replacen("shadowed, ", "", 1);
+        let analysis = fsm_chart::analyze(&source);
+        for note in run(seed) {
+            if let Note::Fired(row) = note {
+                prop_assert!(analysis.diagnostics.iter().all(|it| it.span != analysis.chart[row].condition_span), "{source}");
+            }
+        }
+    }
+}
+
+/// Agreement on charts that never do anything would prove nothing.
+#[test]
+fn random_charts_reach_every_kind_of_signal_and_fault() {
+    let kind = |note: &Note| match note {
+        Note::Offered(signal, _) => format!("{signal:?}").split('(').next().map(str::to_owned),
+        Note::Fault(fault) => Some(format!("{:?}", fault.kind)),
+        _ => None,
+    };
+    let kinds: BTreeSet<String> = (0..40).flat_map(run).filter_map(|note| kind(&note)).collect();
+    assert_eq!(
+        Vec::from_iter(kinds),
+        ["DivisionByZero", "Done", "Event", "QueueFull", "Tick", "Timer", "TooManySteps"]
+    );
+}

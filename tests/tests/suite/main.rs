@@ -1,0 +1,10 @@
+//! Tests that cross crates. They are one program, so that they are linked once.
+
+mod compile_errors;
+mod interpreted;
+mod invariants;
+mod layout;
+mod names;
+mod recordings;
+mod typestates;
+mod villager;
