@@ -97,8 +97,8 @@ fn typed_steps(chart: &Chart) -> String {
             if rows.any(|&row| chart[row].trigger.takes(Some(Signal::Event(event)))) {
                 let fields: String =
                     chart[event].params.iter().map(|param| format!("{},", param.name)).collect();
-                let event =
-                    format!("{} {{ {fields} }}", chart[event].decl.name.to_upper_camel_case());
+                let fields = if fields.is_empty() { fields } else { format!("{{ {fields} }}") };
+                let event = chart[event].decl.name.to_upper_camel_case() + &fields;
                 arms += &format!(
                     "(State::{name}, Some(Event::{event})) => _ = {at}.send_with(event::{event}, host, trace),\n"
                 );

@@ -1,6 +1,9 @@
 use fsm_core::interpreter::{Interpreted, Program};
 use fsm_core::{ChartEvent, EventId, Machine, Runs, StateId, VarId};
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use crate::{Dice, Trace, assert_legal};
 
 /// Takes a tick, or offers an event, through the machine's typestate. `false` if that would not compile.
@@ -11,7 +14,8 @@ const CALLS: usize = 80;
 
 /// Gives the compiled machine `M` and its interpreted twin the same random inputs, and panics if they
 /// ever differ, reach an illegal set of states, or leave a typestate's outcome enum.
-pub fn duel<M: Runs<Dice>>(
+/// Now and then the compiled one is saved and loaded, which must change nothing.
+pub fn duel<M: Runs<Dice> + Serialize + DeserializeOwned>(
     start: fn(M::Vars, &mut Dice, &mut Trace) -> M,
     typed_step: TypedStep<M>,
 ) {
@@ -28,6 +32,10 @@ pub fn duel<M: Runs<Dice>>(
             compare(&compiled, &interpreted, &mut traces, seed, call);
             if traces.0.is_livelocked() {
                 break;
+            }
+            if inputs.percent(10) {
+                compiled =
+                    serde_json::from_str(&serde_json::to_string(&compiled).unwrap()).unwrap();
             }
             if let Some(var) = M::TABLE.vars.first().filter(|_| inputs.percent(15)) {
                 let value = inputs.value(var.ty);

@@ -7,6 +7,7 @@ mod flow;
 mod interface;
 mod machine;
 mod names;
+mod parts;
 mod step;
 mod storage;
 mod table;
@@ -32,8 +33,13 @@ pub fn generate(chart: &Chart) -> TokenStream {
     let interface = generator.interface();
     let definition = generator.machine_struct();
     let (typestate_items, typestate_impls) = generator.typestates();
-    let impls =
-        [generator.interface_impls(), generator.machine_impls(), typestate_impls, generator.step()];
+    let impls = [
+        generator.interface_impls(),
+        generator.machine_impls(),
+        generator.parts_impl(),
+        typestate_impls,
+        generator.step(),
+    ];
     quote! {
         #docs
         #[allow(dead_code, nonstandard_style)]

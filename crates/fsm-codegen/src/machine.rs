@@ -61,6 +61,11 @@ impl Generator<'_> {
         fields
     }
 
+    /// Each field but `vars`, with its value before the machine starts.
+    pub(crate) fn field_starts(self) -> TokenStream {
+        self.fields().into_iter().map(|Field { name, start, .. }| quote!(#name: #start,)).collect()
+    }
+
     /// The field of the machine that holds `var`.
     pub(crate) fn var_field(self, var: VarId) -> TokenStream {
         match self.names.vars.get(var.index()) {
@@ -220,8 +225,7 @@ impl Generator<'_> {
 
     fn runs_impl(self) -> TokenStream {
         let machine = &self.names.machine;
-        let starts =
-            self.fields().into_iter().map(|Field { name, start, .. }| quote!(#name: #start));
+        let starts = self.field_starts();
         let calls = self.chart.function_ids().map(|id| {
             let (function, name) = (&self.chart[id], &self.names.functions[id.index()]);
             let (index, args) = (number(id.index()), numbered("a", function.params.len()));
@@ -235,7 +239,7 @@ impl Generator<'_> {
         quote! {
             impl<H: super::Host + ?Sized> fsm::Runs<H> for super::#machine {
                 fn new_with(vars: super::Vars, host: &mut H, #observer) -> Self {
-                    let mut machine = Self { vars, #(#starts),* };
+                    let mut machine = Self { vars, #starts };
                     Step::new(&mut machine, host, observer).start();
                     machine
                 }

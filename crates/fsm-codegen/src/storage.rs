@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use fsm_chart::model::{Action, ExprKind, Queue};
-use fsm_chart::{Chart, RowId, StateId, StateKind};
+use fsm_chart::{Chart, EventId, RowId, StateId, StateKind};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -22,6 +22,8 @@ pub struct Storage {
     pub stamped: BTreeSet<StateId>,
     /// The rows with a `for`.
     pub holds: Vec<RowId>,
+    /// The events that are sent with a delay.
+    pub delayed: BTreeSet<EventId>,
     /// The most timers and delayed events that can wait at once.
     pub agenda: usize,
     pub has_inner_queue: bool,
@@ -44,13 +46,21 @@ impl Storage {
             first..if has_deep_history(chart, state) { end } else { first }
         };
         let with_history = chart.state_ids().filter(|&state| !chart[state].histories.is_empty());
-        let delayed =
-            if uses(|action| matches!(action, Action::Delay(..))) { chart.capacity } else { 0 };
+        let mut delayed = BTreeSet::new();
+        for block in chart.blocks() {
+            block.visit(&mut |action| {
+                if let Action::Delay(event, ..) = action {
+                    delayed.insert(*event);
+                }
+            });
+        }
         Self {
             histories: with_history.map(|state| (state, saved_slots(state))).collect(),
             stamped,
             holds: chart.row_ids().filter(|&row| chart[row].hold.is_some()).collect(),
-            agenda: most_timers(chart, StateId::ROOT) + delayed,
+            agenda: most_timers(chart, StateId::ROOT)
+                + if delayed.is_empty() { 0 } else { chart.capacity },
+            delayed,
             has_inner_queue: uses(|action| matches!(action, Action::Post(Queue::Inner, ..)))
                 || chart.state_ids().any(|state| chart.awaits_done(state)),
             has_outer_queue: uses(|action| matches!(action, Action::Post(Queue::Outer, ..))),

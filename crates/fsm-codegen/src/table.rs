@@ -19,7 +19,8 @@ impl Generator<'_> {
         let rows = chart.rows.iter().map(|row| {
             let (source, targets) = (state_id(row.source), row.targets.iter().copied().map(state_id));
             let (trigger, guard) = (trigger(&row.trigger), option(row.guard_span.map(|span| chart.excerpt(span))));
-            quote!(RowInfo { source: #source, trigger: Trigger::#trigger, guard: #guard, targets: &[#(#targets),*] })
+            let has_for = row.hold.is_some();
+quote!(RowInfo { source: #source, trigger: Trigger::#trigger, guard: #guard, has_for: #has_for, targets: &[#(#targets),*] })
         });
         let events = chart.events.iter().map(|event| signature(&event.decl, &event.params, None));
         let functions = chart

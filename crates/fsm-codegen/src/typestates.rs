@@ -16,7 +16,7 @@ impl Generator<'_> {
     /// The items for the main module, and the impls for `imp`.
     pub(crate) fn typestates(self) -> (TokenStream, TokenStream) {
         let (chart, machine) = (self.chart, &self.names.machine);
-        let mut flow = Flow::new(chart);
+        let mut flow = Flow::new(chart, &self.storage.delayed);
         let mut outcomes = Outcomes {
             generator: self,
             names: Namespace::without(&[]),

@@ -60,6 +60,14 @@ impl<T: Copy, const N: usize> Agenda<T, N> {
         self.entries[0].filter(|&(due, _)| due <= now).map(|(_, item)| item)
     }
 
+    /// Each entry in order, with the ticks from `now` until it fires.
+    pub fn waiting(&self, now: u64) -> impl Iterator<Item = (i32, T)> + '_ {
+        self.entries
+            .iter()
+            .flatten()
+            .map(move |&(due, item)| (elapsed(due.max(now + 1), now), item))
+    }
+
     /// Removes the first entry.
     #[inline]
     pub fn pop(&mut self) {

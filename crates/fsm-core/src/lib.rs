@@ -39,8 +39,11 @@
 //! ```
 //!
 //! The feature `interpreter` runs charts that are loaded as text. It needs `std`.
+//! The feature `serde` saves and loads compiled machines. It needs `alloc`.
 #![no_std]
 
+#[cfg(feature = "serde")]
+extern crate alloc;
 #[cfg(feature = "interpreter")]
 extern crate std;
 
@@ -50,8 +53,11 @@ mod chosen;
 pub mod interpreter;
 mod machine;
 mod observer;
+mod part;
 mod report;
 mod ring;
+#[cfg(feature = "serde")]
+mod save;
 pub mod table;
 mod typestate;
 
@@ -70,11 +76,16 @@ pub use typestate::{Accepted, At, Handle, Outcome, State, Typestate, Within};
 #[doc(hidden)]
 pub mod __private {
     pub use fsm_types::Number;
+    #[cfg(feature = "serde")]
+    pub use serde;
 
     pub use crate::agenda::{Agenda, elapsed};
     pub use crate::chosen::{Choice, Chosen};
     pub use crate::machine::debug;
+    pub use crate::part::{Part, Parts};
     pub use crate::report::Progress;
     pub use crate::ring::Ring;
+    #[cfg(feature = "serde")]
+    pub use crate::save::{load, save};
     pub use crate::typestate::at;
 }

@@ -62,6 +62,8 @@ pub struct RowInfo {
     pub trigger: Trigger,
     /// Its guard, as written.
     pub guard: Option<&'static str>,
+    /// Whether its guard must hold `for` some ticks.
+    pub has_for: bool,
     /// Empty if it stays.
     pub targets: &'static [StateId],
 }

@@ -82,7 +82,7 @@ impl Flat {
                 }
                 TokenTree::Group(group) => self.push_group(group),
                 TokenTree::Ident(_) | TokenTree::Literal(_) => {
-                    self.push(&token.to_string(), token.span(), " ")
+                    self.push(&token.to_string(), token.span(), " ");
                 }
             }
         }

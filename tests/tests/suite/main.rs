@@ -6,5 +6,6 @@ mod invariants;
 mod layout;
 mod names;
 mod recordings;
+mod saves;
 mod typestates;
 mod villager;

@@ -9,7 +9,6 @@ mod queues;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use fsm_chart::model::Action;
 use fsm_chart::{Chart, EventId, Signal, StateId, StateKind};
 
 use crate::storage::most_timers;
@@ -47,15 +46,8 @@ impl Run {
 }
 
 impl<'a> Flow<'a> {
-    pub fn new(chart: &'a Chart) -> Self {
-        let mut delayed = BTreeSet::new();
-        for block in chart.blocks() {
-            block.visit(&mut |action| {
-                if let Action::Delay(event, ..) = action {
-                    delayed.insert(Signal::Event(*event));
-                }
-            });
-        }
+    pub fn new(chart: &'a Chart, delayed: &BTreeSet<EventId>) -> Self {
+        let delayed = delayed.iter().copied().map(Signal::Event).collect();
         Self { chart, moves: Moves::new(chart), delayed, runs: HashMap::new() }
     }
 

@@ -184,7 +184,7 @@ impl Binder<'_> {
                 self.game.vars.iter().take_while(|theirs| theirs.state == StateId::ROOT);
             match of_machine.position(|theirs| theirs.name == ours.decl.name) {
                 Some(at) if self.is_same_type(ours.ty(), self.game.vars[at].ty) => {
-                    self.binding.vars.push((VarId::at(at), id))
+                    self.binding.vars.push((VarId::at(at), id));
                 }
                 Some(_) => self.misfit(Code::Type, &ours.decl, "has another type in the game"),
                 None => {}

@@ -56,10 +56,10 @@ impl<O: Observer + ?Sized> Step<'_, O> {
     fn run_action(&mut self, action: &Action, place: Place) -> Tried<()> {
         match action {
             Action::Let(local, value) | Action::SetLocal(local, value) => {
-                self.scratch.locals[*local] = self.eval(value, place)?
+                self.scratch.locals[*local] = self.eval(value, place)?;
             }
             Action::SetVar(var, value) => {
-                self.memory.vars.0[var.index()] = self.eval(value, place)?
+                self.memory.vars.0[var.index()] = self.eval(value, place)?;
             }
             Action::Call(function, args) => _ = self.ask(*function, args, place)?,
             Action::If(branches, otherwise) => {
@@ -96,7 +96,7 @@ impl<O: Observer + ?Sized> Step<'_, O> {
                 self.memory.arm(delay, pending);
             }
             Action::Cancel(event) => {
-                self.memory.agenda.retain(|(_, waiting)| waiting.signal != Signal::Event(*event))
+                self.memory.agenda.retain(|(_, waiting)| waiting.signal != Signal::Event(*event));
             }
         }
         Ok(())

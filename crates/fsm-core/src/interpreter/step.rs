@@ -25,7 +25,7 @@ impl<O: Observer + ?Sized> Step<'_, O> {
         let mut taken = false;
         match call {
             Call::Send(event, payload) if self.memory.is_ended => {
-                self.observer.dropped(event, payload)
+                self.observer.dropped(event, payload);
             }
             _ if self.memory.is_ended => {}
             Call::Start => {

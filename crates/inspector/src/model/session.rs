@@ -122,7 +122,7 @@ impl Session {
             Command::SetSpeed(speed) => self.playback.set_speed(speed, 0),
             Command::ShiftSpeed(notches) => self.playback.set_speed(self.playback.speed(), notches),
             Command::Zoom(factor, pivot) => {
-                self.playback.zoom(factor, pivot.unwrap_or(cursor as f64))
+                self.playback.zoom(factor, pivot.unwrap_or(cursor as f64));
             }
             Command::Pan(ticks) => self.playback.pan(ticks),
             Command::Fit => self.playback.fit(),

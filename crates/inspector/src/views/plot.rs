@@ -28,6 +28,34 @@ pub fn plot(ui: &mut Ui, view: &mut View, axis: Axis, column: &Column, gutter: R
     );
     text_in(ui.painter(), below, Align2::LEFT_TOP, &shown, FontId::monospace(16.0), palette.text);
 
+    draw(ui, view, axis, column, strip);
+
+    let response = ui.interact(
+        strip,
+        ui.scope_id().with(("plot", column.name(), column.ty(), column.var())),
+        Sense::CLICK | Sense::DRAG,
+    );
+    response.widget_info(|| {
+        WidgetInfo::labeled(Role::Image, true, format!("Plot of {}, now {shown}", column.name()))
+    });
+    axis.interact(ui, &response, view);
+    let hovered = response
+        .hover_pos()
+        .map(|pointer| axis.tick_at(pointer.x))
+        .filter(|&tick| tick <= playback.now());
+    if let Some((tick, value)) =
+        hovered.and_then(|tick| Some((tick, view.track.value(column, tick)?)))
+    {
+        response.on_hover_text_at_pointer(format!(
+            "{} = {} at tick {tick}",
+            column.name(),
+            chart.show(value)
+        ));
+    }
+}
+
+fn draw(ui: &mut Ui, view: &View, axis: Axis, column: &Column, strip: Rect) {
+    let (chart, playback, palette) = (view.chart, view.playback, Palette::of(ui));
     let outline =
         series::outline(column, axis.window.ticks(playback.now()), strip.width() as usize);
     let thresholds = column.var().map(|var| series::thresholds(chart, var)).unwrap_or_default();
@@ -98,29 +126,6 @@ pub fn plot(ui: &mut Ui, view: &mut View, axis: Axis, column: &Column, gutter: R
         let point =
             pos2(axis.x(playback.cursor()), drawn.transform.position_from_point_y(value.to_f64()));
         ui.painter_at(strip).circle_filled(point, 3.5, palette.accent);
-    }
-
-    let response = ui.interact(
-        strip,
-        ui.scope_id().with(("plot", column.name(), column.ty(), column.var())),
-        Sense::CLICK | Sense::DRAG,
-    );
-    response.widget_info(|| {
-        WidgetInfo::labeled(Role::Image, true, format!("Plot of {}, now {shown}", column.name()))
-    });
-    axis.interact(ui, &response, view);
-    let hovered = response
-        .hover_pos()
-        .map(|pointer| axis.tick_at(pointer.x))
-        .filter(|&tick| tick <= playback.now());
-    if let Some((tick, value)) =
-        hovered.and_then(|tick| Some((tick, view.track.value(column, tick)?)))
-    {
-        response.on_hover_text_at_pointer(format!(
-            "{} = {} at tick {tick}",
-            column.name(),
-            chart.show(value)
-        ));
     }
 }
 

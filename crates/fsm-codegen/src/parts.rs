@@ -1,0 +1,113 @@
+//! Takes the machine's fields apart and puts them together, for saves.
+
+use fsm_chart::Signal;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use crate::{Generator, number};
+
+impl Generator<'_> {
+    pub(crate) fn parts_impl(self) -> TokenStream {
+        let (chart, storage, machine) = (self.chart, self.storage, &self.names.machine);
+        let (mut gives, mut puts) = (Vec::new(), Vec::new());
+        for var in chart.var_ids() {
+            let (id, field) = (var.0, self.var_field(var));
+            gives.push(
+                quote!(give(Part::Var(fsm::VarId(#id), fsm::Scalar::to_value(self.#field)));),
+            );
+            puts.push(quote!(Part::Var(fsm::VarId(#id), value) => return fsm::Scalar::from_value(value).map(|value| self.#field = value).is_some()));
+        }
+        for state in &storage.stamped {
+            let (id, field) = (state.0, format_ident!("entered_{}", state.0));
+            gives.push(
+                quote!(give(Part::Elapsed(fsm::StateId(#id), rt::elapsed(self.now, self.#field)));),
+            );
+            puts.push(quote!(Part::Elapsed(fsm::StateId(#id), ticks) => self.#field = self.now - ticks as u64));
+        }
+        for row in &storage.holds {
+            let (id, field) = (row.0, format_ident!("held_{}", row.0));
+            gives.push(quote!(give(Part::Held(fsm::RowId(#id), self.#field));));
+            puts.push(quote!(Part::Held(fsm::RowId(#id), count) => self.#field = count));
+        }
+        for (&parent, saved) in &storage.histories {
+            let (id, field, own) =
+                (parent.0, format_ident!("history_{}", parent.0), self.slot_of(parent));
+            let (slots, places) = (saved.clone().map(number), (1..=saved.len()).map(number));
+            gives.push(quote!(deepest(&self.#field).for_each(|state| give(Part::Remembered(fsm::StateId(#id), state)));));
+            puts.push(quote! {
+                Part::Remembered(fsm::StateId(#id), state) => match SLOT_OF[state.index()] {
+                    #own => self.#field[0] = state.0 as Slot,
+                    #(#slots => self.#field[#places] = state.0 as Slot,)*
+                    _ => return false,
+                }
+            });
+        }
+        if storage.agenda > 0 {
+            gives.push(give_agenda());
+            puts.push(self.put_agenda());
+        }
+        let (slot_of, starts) =
+            (chart.state_ids().map(|state| self.slot_of(state)), self.field_starts());
+        let wind_clock = storage.has_clock().then(|| quote!(blank.now = i32::MAX as u64;));
+        quote! {
+            impl rt::Parts for super::#machine {
+                fn parts(&self, give: &mut dyn FnMut(rt::Part<'_>)) {
+                    use rt::Part;
+                    fn deepest(slots: &[Slot]) -> impl Iterator<Item = fsm::StateId> + '_ {
+                        slots.iter().filter(|&&slot| slot != NONE).map(|&slot| fsm::StateId(slot as u16))
+                    }
+                    deepest(&self.slots).for_each(|state| give(Part::Active(state)));
+                    #(#gives)*
+                }
+
+                fn blank() -> Self {
+                    let mut blank = Self { vars: Default::default(), #starts };
+                    #wind_clock
+                    blank
+                }
+
+                fn put(&mut self, part: rt::Part<'_>) -> bool {
+                    use rt::Part;
+                    const SLOT_OF: &[usize] = &[#(#slot_of),*];
+                    match part {
+                        Part::Active(state) => self.slots[SLOT_OF[state.index()]] = state.0 as Slot,
+                        #(#puts,)*
+                        _ => return false,
+                    }
+                    true
+                }
+            }
+
+            fsm::__impl_serde!(super::#machine);
+        }
+    }
+
+    /// Outcome enums count on no other events being delayed than those that the chart delays.
+    fn put_agenda(self) -> TokenStream {
+        let delayed =
+            self.storage.delayed.iter().map(|&event| crate::table::signal(Signal::Event(event)));
+        let capacity = self.chart.capacity;
+        quote! {
+            Part::Waiting(ticks, fsm::Signal::Timer(timer), _) => self.agenda.arm(self.now, ticks, Pending::Timer(timer.0)),
+            Part::Waiting(ticks, signal @ fsm::Signal::Event(event), payload) => {
+                let has_room = self.agenda.count(|waiting| ::core::matches!(waiting, Pending::Event(_))) < #capacity;
+                match fsm::ChartEvent::from_parts(event, payload) {
+                    Some(event) if has_room && [#(#delayed),*].contains(&signal) => self.agenda.arm(self.now, ticks, Pending::Event(event)),
+                    _ => return false,
+                }
+            }
+        }
+    }
+}
+
+fn give_agenda() -> TokenStream {
+    quote! {
+        for (ticks, waiting) in self.agenda.waiting(self.now) {
+            match waiting {
+                Pending::Event(event) => fsm::ChartEvent::with_parts(event, |id, payload| give(Part::Waiting(ticks, fsm::Signal::Event(id), payload))),
+                Pending::Timer(timer) => give(Part::Waiting(ticks, fsm::Signal::Timer(fsm::TimerId(timer)), &[])),
+                Pending::Done(_) => {}
+            }
+        }
+    }
+}

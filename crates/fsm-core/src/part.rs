@@ -1,0 +1,69 @@
+//! A compiled machine's memory as plain parts, so that code which knows only its table can save it.
+
+use crate::{Machine, RowId, Signal, StateId, Value, VarId};
+
+/// One thing that a machine remembers between calls.
+#[derive(Clone, Copy, Debug)]
+pub enum Part<'a> {
+    /// A state is active. A parent is put before its children.
+    Active(StateId),
+    /// A variable's value.
+    Var(VarId, Value),
+    /// A state's `elapsed()`.
+    Elapsed(StateId, i32),
+    /// The ticks for which the guard of a `for` row has held.
+    Held(RowId, i32),
+    /// When the first state was last left, the second was active.
+    Remembered(StateId, StateId),
+    /// A timer or a delayed event is due in this many ticks. They come in the order they will fire.
+    Waiting(i32, Signal, &'a [Value]),
+}
+
+/// Takes a machine apart, and puts one together.
+pub trait Parts: Machine {
+    /// Gives each part. Of the states in one region, it gives only the deepest.
+    fn parts(&self, give: &mut dyn FnMut(Part<'_>));
+
+    /// A machine with no active state. Its clock is far enough on for any `elapsed()`.
+    fn blank() -> Self;
+
+    /// Adds a part, or says that it has no room for such a one. Whether the parts make sense
+    /// together is for the caller to check.
+    fn put(&mut self, part: Part<'_>) -> bool;
+}
+
+/// Implements serde's traits for a generated machine, if `fsm-core` has the feature.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __impl_serde {
+    ($machine:ty) => {
+        const _: () = {
+            use $crate::__private::{load, save, serde};
+
+            impl serde::Serialize for $machine {
+                fn serialize<S: serde::Serializer>(
+                    &self,
+                    serializer: S,
+                ) -> Result<S::Ok, S::Error> {
+                    save(self, serializer)
+                }
+            }
+
+            impl<'de> serde::Deserialize<'de> for $machine {
+                fn deserialize<D: serde::Deserializer<'de>>(
+                    deserializer: D,
+                ) -> Result<Self, D::Error> {
+                    load(deserializer)
+                }
+            }
+        };
+    };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __impl_serde {
+    ($machine:ty) => {};
+}
