@@ -18,7 +18,8 @@ pub fn has_position(track: &Track) -> bool {
     track.column("x").is_some() && track.column("y").is_some()
 }
 
-/// A transition flashes and fades over a second of playing. The latest stays faintly lit.
+/// A transition flashes and fades over a second of playing. The latest stays faintly lit,
+/// and when paused it is the only one.
 pub fn highlights(session: &Session) -> Highlights {
     const AFTERGLOW: f32 = 0.2;
     const MOST_FLASHING: usize = 32;
@@ -35,7 +36,12 @@ pub fn highlights(session: &Session) -> Highlights {
             - ((cursor - transition.tick) as f64 / session.playback().ticks_per_second().max(1.0))
                 as f32;
         let is_latest = so_far.last().is_some_and(|latest| latest.tick == transition.tick);
-        (transition.row, fresh.max(if is_latest { AFTERGLOW } else { 0.0 }))
+        let glow = match (is_latest, session.playback().is_playing()) {
+            (true, _) => fresh.max(AFTERGLOW),
+            (false, true) => fresh,
+            (false, false) => 0.0,
+        };
+        (transition.row, glow)
     });
     let acting = track.acting(cursor).iter().map(|&row| (row, 1.0));
     Highlights { active, rows: flashes.filter(|&(_, glow)| glow > 0.0).chain(acting).collect() }

@@ -3,6 +3,7 @@
 mod axis;
 mod bars;
 mod plot;
+mod sprites;
 mod time;
 mod transitions;
 mod world;

@@ -2,14 +2,14 @@
 
 use egui::emath::TSTransform;
 use egui::{
-    Align2, Color32, FontId, Painter, Pos2, Rect, Role, Sense, Shape, Stroke, StrokeKind, Ui, Vec2,
-    WidgetInfo, pos2, vec2,
+    Align2, FontId, Painter, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
-use fsm_record::{Landmark, Tick, Track};
+use fsm_record::{Tick, Track};
 use fsm_ui::theme::Palette;
 use fsm_ui::{Camera, Swatch};
 
-use super::{View, one_line};
+use super::View;
+use super::sprites::Sprites;
 use crate::model::{Command, moment};
 
 const TRAIL_TICKS: Tick = 360;
@@ -45,8 +45,9 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     );
     painter.rect_filled(response.rect, 6.0, palette.canvas);
     ground(&painter, to_screen * field, palette);
-    for place in &recording.scene.landmarks {
-        landmark(&painter, place, to_screen * Pos2::from(place.position), palette);
+    let sprites = Sprites::new(&painter, palette);
+    for landmark in &recording.scene.landmarks {
+        sprites.landmark(landmark, to_screen * Pos2::from(landmark.position));
     }
 
     for (agent, track) in
@@ -68,8 +69,8 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     {
         let swatch = swatch(ui, view, view.track, cursor);
         let is_moving = moment::position(view.track, cursor.saturating_sub(1)) != position;
-        figure(&painter, feet, swatch, is_moving);
-        bubble(&painter, feet, &names.join(", "), caption.as_deref(), swatch, palette);
+        sprites.figure(feet, swatch, is_moving);
+        sprites.bubble(feet, &names.join(", "), caption.as_deref(), swatch);
     }
     painter.text(
         (to_screen * field).intersect(response.rect).left_bottom() + vec2(8.0, -6.0),
@@ -123,27 +124,6 @@ fn ground(painter: &Painter, field: Rect, palette: Palette) {
     }
 }
 
-/// It stands behind its spot, so that an agent on the spot is at its door.
-fn landmark(painter: &Painter, landmark: &Landmark, spot: Pos2, palette: Palette) {
-    let tile = Rect::from_center_size(spot - vec2(0.0, 33.0), Vec2::splat(38.0));
-    painter.add(Shape::ellipse_stroke(spot, vec2(15.0, 6.0), Stroke::new(1.0, palette.muted)));
-    painter.rect(tile, 8.0, palette.panel, Stroke::new(1.0, palette.muted), StrokeKind::Inside);
-    painter.text(
-        tile.center(),
-        Align2::CENTER_CENTER,
-        landmark.icon,
-        FontId::proportional(23.0),
-        palette.text,
-    );
-    painter.text(
-        spot + vec2(0.0, 9.0),
-        Align2::CENTER_TOP,
-        &landmark.label,
-        FontId::proportional(12.5),
-        palette.muted,
-    );
-}
-
 fn trail(ui: &Ui, view: &View, painter: &Painter, to_screen: TSTransform) {
     let cursor = view.playback.cursor();
     for tick in cursor.saturating_sub(TRAIL_TICKS)..cursor {
@@ -157,58 +137,4 @@ fn trail(ui: &Ui, view: &View, painter: &Painter, to_screen: TSTransform) {
             painter.line_segment([to_screen * from, to_screen * to], Stroke::new(1.8, colour));
         }
     }
-}
-
-/// A little person, mid-stride when it is moving.
-fn figure(painter: &Painter, feet: Pos2, swatch: Swatch, is_moving: bool) {
-    let (hip, outline) = (feet - vec2(0.0, 6.0), Stroke::new(1.5, swatch.on_solid));
-    painter.add(Shape::ellipse_filled(feet, vec2(8.0, 3.0), Color32::from_black_alpha(60)));
-    for side in [-1.0, 1.0] {
-        painter.line_segment(
-            [
-                hip + vec2(2.0 * side, 0.0),
-                feet + vec2(side * if is_moving { 5.0 } else { 2.0 }, 0.0),
-            ],
-            Stroke::new(2.6, swatch.solid),
-        );
-    }
-    painter.rect(
-        Rect::from_min_max(hip + vec2(-5.0, -10.0), hip + vec2(5.0, 1.0)),
-        4.0,
-        swatch.solid,
-        outline,
-        StrokeKind::Outside,
-    );
-    painter.circle(hip - vec2(0.0, 15.0), 4.6, swatch.solid, outline);
-}
-
-/// The state's name and what the agent is doing, below it, where it hides no landmark's door.
-fn bubble(
-    painter: &Painter,
-    feet: Pos2,
-    name: &str,
-    caption: Option<&str>,
-    swatch: Swatch,
-    palette: Palette,
-) {
-    let view = painter.clip_rect().shrink(4.0);
-    let widest = (view.width() - 16.0).clamp(40.0, 220.0);
-    let name = one_line(painter, name, FontId::proportional(14.0), swatch.solid, widest);
-    let caption = caption.map(|caption| {
-        one_line(painter, caption, FontId::proportional(12.0), palette.text, widest)
-    });
-    let below = caption.as_ref().map_or(Vec2::ZERO, |caption| caption.size());
-    let size = vec2(name.size().x.max(below.x), name.size().y + below.y) + vec2(16.0, 8.0);
-    let top =
-        if feet.y + 28.0 + size.y < view.bottom() { feet.y + 28.0 } else { feet.y - 34.0 - size.y };
-    let rect = Rect::from_min_size(
-        pos2((feet.x - size.x / 2.0).min(view.right() - size.x).max(view.left()), top),
-        size,
-    );
-    painter.rect(rect, 6.0, swatch.wash, Stroke::new(1.0, swatch.solid), StrokeKind::Inside);
-    let corner = rect.min + vec2(8.0, 4.0);
-    if let Some(caption) = caption {
-        painter.galley(corner + vec2(0.0, name.size().y), caption, palette.text);
-    }
-    painter.galley(corner, name, swatch.solid);
 }

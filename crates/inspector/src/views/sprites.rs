@@ -1,0 +1,96 @@
+//! The things that stand in the world: landmarks, the agent and its caption.
+
+use egui::{
+    Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2,
+};
+use fsm_record::Landmark;
+use fsm_ui::Swatch;
+use fsm_ui::theme::Palette;
+
+use super::one_line;
+
+pub struct Sprites<'a> {
+    painter: &'a Painter,
+    palette: Palette,
+    /// They grow with the view, not with its zoom, so that zooming in separates them.
+    size: f32,
+}
+
+impl<'a> Sprites<'a> {
+    pub fn new(painter: &'a Painter, palette: Palette) -> Self {
+        let eighths = (8.0 * painter.clip_rect().size().min_elem() / 380.0).round();
+        Self { painter, palette, size: (eighths / 8.0).clamp(0.75, 1.5) }
+    }
+
+    fn by(&self, x: f32, y: f32) -> Vec2 {
+        vec2(x, y) * self.size
+    }
+
+    fn font(&self, size: f32) -> FontId {
+        FontId::proportional(size * self.size.clamp(0.9, 1.25))
+    }
+
+    /// It stands behind its spot, so that an agent on the spot is at its door.
+    pub fn landmark(&self, landmark: &Landmark, spot: Pos2) {
+        let Self { painter, palette, size } = *self;
+        let (tile, edge) = (
+            Rect::from_center_size(spot - self.by(0.0, 38.0), self.by(38.0, 38.0)),
+            Stroke::new(1.0, palette.muted),
+        );
+        painter.add(Shape::ellipse_stroke(spot, self.by(15.0, 6.0), edge));
+        painter.rect(tile, 8.0, palette.panel, edge, StrokeKind::Inside);
+        painter.text(
+            tile.center(),
+            Align2::CENTER_CENTER,
+            landmark.icon,
+            FontId::proportional(23.0 * size),
+            palette.text,
+        );
+        painter.text(
+            spot + self.by(0.0, 9.0),
+            Align2::CENTER_TOP,
+            &landmark.label,
+            self.font(12.5),
+            palette.muted,
+        );
+    }
+
+    /// A little person, mid-stride when it is moving.
+    pub fn figure(&self, feet: Pos2, swatch: Swatch, is_moving: bool) {
+        let Self { painter, size, .. } = *self;
+        let (hip, outline) = (feet - self.by(0.0, 6.0), Stroke::new(1.5, swatch.on_solid));
+        painter.add(Shape::ellipse_filled(feet, self.by(8.0, 3.0), Color32::from_black_alpha(60)));
+        let stride = if is_moving { 5.0 } else { 2.0 };
+        for side in [-1.0, 1.0] {
+            let leg = [hip + self.by(2.0 * side, 0.0), feet + self.by(stride * side, 0.0)];
+            painter.line_segment(leg, Stroke::new(2.6 * size, swatch.solid));
+        }
+        let body = Rect::from_min_max(hip + self.by(-5.0, -10.0), hip + self.by(5.0, 1.0));
+        painter.rect(body, 4.0 * size, swatch.solid, outline, StrokeKind::Outside);
+        painter.circle(hip - self.by(0.0, 15.0), 4.6 * size, swatch.solid, outline);
+    }
+
+    /// The state's name and what the agent is doing, below it, where it hides no landmark's door.
+    pub fn bubble(&self, feet: Pos2, name: &str, caption: Option<&str>, swatch: Swatch) {
+        let Self { painter, palette, size } = *self;
+        let view = painter.clip_rect().shrink(4.0);
+        let widest = (view.width() - 16.0).clamp(40.0, 220.0 * size);
+        let name = one_line(painter, name, self.font(14.0), swatch.solid, widest);
+        let caption =
+            caption.map(|text| one_line(painter, text, self.font(12.0), palette.text, widest));
+        let below = caption.as_ref().map_or(Vec2::ZERO, |caption| caption.size());
+        let extent = vec2(name.size().x.max(below.x), name.size().y + below.y) + vec2(16.0, 8.0);
+
+        let under = feet.y + 28.0 * size;
+        let top =
+            if under + extent.y < view.bottom() { under } else { feet.y - 34.0 * size - extent.y };
+        let left = (feet.x - extent.x / 2.0).min(view.right() - extent.x).max(view.left());
+        let rect = Rect::from_min_size(pos2(left, top), extent);
+        painter.rect(rect, 6.0, swatch.wash, Stroke::new(1.0, swatch.solid), StrokeKind::Inside);
+        let corner = rect.min + vec2(8.0, 4.0);
+        if let Some(caption) = caption {
+            painter.galley(corner + vec2(0.0, name.size().y), caption, palette.text);
+        }
+        painter.galley(corner, name, swatch.solid);
+    }
+}
