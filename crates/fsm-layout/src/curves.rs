@@ -98,6 +98,15 @@ fn edge(rect: Rect, mut inside: Pos2, mut outside: Pos2) -> Pos2 {
     inside
 }
 
+/// Splits an arrow's path into its shaft and the three corners of a head of this length.
+pub fn arrowhead(mut shaft: Vec<Pos2>, length: f32) -> (Vec<Pos2>, [Pos2; 3]) {
+    let tip = shaft.pop().unwrap_or_default();
+    while shaft.len() > 1 && shaft.pop_if(|point| point.distance(tip) < length).is_some() {}
+    let back = shaft.last().map_or(Vec2::ZERO, |&before| (before - tip).normalized() * length);
+    shaft.push(tip + back * 0.8);
+    (shaft, [tip, tip + back + back.rot90() * 0.42, tip + back - back.rot90() * 0.42])
+}
+
 pub fn length(path: &[Pos2]) -> f32 {
     path.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }

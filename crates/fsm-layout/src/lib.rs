@@ -1,16 +1,25 @@
 //! Works out a chart's picture: a box for each state, an arrow for each target, and their labels.
-//! It draws nothing, and needs no fonts.
+//! That needs no fonts. The apps draw the result, and [`svg()`] writes it out.
 
 mod content;
 mod curves;
 mod detour;
+mod hues;
 mod occupancy;
 mod place;
+#[cfg(feature = "png")]
+mod png;
 mod route;
+mod svg;
 
 pub use content::metrics;
+pub use curves::arrowhead;
 use emath::{Pos2, Rect};
 use fsm_chart::{Chart, RowId, StateId};
+pub use hues::{Hue, hues};
+#[cfg(feature = "png")]
+pub use png::{PngError, png};
+pub use svg::svg;
 
 /// A chart's picture, in points, with y downward.
 #[derive(Clone, Debug)]
@@ -86,6 +95,13 @@ impl Node {
         self.rect.with_max_y(
             self.rect.top() + content::header_height(self.lines.len()).min(self.rect.height()),
         )
+    }
+
+    /// The strip of the box that holds one of its lines.
+    pub fn line_rect(&self, line: usize) -> Rect {
+        use metrics::{INSET, LINE_HEIGHT, TITLE_HEIGHT};
+        let top = self.rect.top() + TITLE_HEIGHT + INSET / 2.0 + line as f32 * LINE_HEIGHT;
+        Rect::from_x_y_ranges(self.rect.x_range(), top..=top + LINE_HEIGHT)
     }
 
     /// The room, left of an initial state, for the dot and short arrow that mark it.

@@ -6,8 +6,8 @@ use egui::{
     Ui, WidgetInfo, vec2,
 };
 use fsm_chart::{Chart, RowId, StateId, StateKind};
-use fsm_layout::metrics::{CODE_FONT, INSET, LINE_HEIGHT, TITLE_FONT, TITLE_HEIGHT};
-use fsm_layout::{Arrow, Diagram, Node};
+use fsm_layout::metrics::{CODE_FONT, INSET, TITLE_FONT, TITLE_HEIGHT};
+use fsm_layout::{Arrow, Diagram, Node, arrowhead};
 
 use crate::theme::Palette;
 use crate::{Camera, StateColours};
@@ -58,7 +58,7 @@ impl Canvas {
                 .collect();
             WidgetInfo::labeled(Role::Image, true, format!("State graph, in {}", leaves.join(", ")))
         });
-        let to_screen = self.camera.update(ui, &response, self.diagram.bounds, 1.35);
+        let to_screen = self.camera.update(ui, &response, self.diagram.bounds, 1.5);
         let pen = Pen { ui, painter, to_screen, palette: Palette::of(ui), chart, colours, lit };
         pen.painter.rect_filled(response.rect, 6.0, pen.palette.canvas);
 
@@ -99,7 +99,7 @@ impl Canvas {
             .state_ids()
             .zip(&self.diagram.nodes)
             .find(|(_, node)| node.is_drawn && node.header().contains(point))?;
-        let line = (0..node.lines.len()).find(|&line| line_rect(node, line).contains(point));
+        let line = (0..node.lines.len()).find(|&line| node.line_rect(line).contains(point));
         Some(match line.and_then(|line| node.lines[line].row) {
             Some(row) => chart.excerpt(chart[row].span),
             None => format!("{}\n{}", chart.path_or_name(state), chart[state].decl.docs)
@@ -107,11 +107,6 @@ impl Canvas {
                 .to_owned(),
         })
     }
-}
-
-fn line_rect(node: &Node, line: usize) -> Rect {
-    let top = node.rect.top() + TITLE_HEIGHT + INSET / 2.0 + line as f32 * LINE_HEIGHT;
-    Rect::from_x_y_ranges(node.rect.x_range(), top..=top + LINE_HEIGHT)
 }
 
 struct Pen<'a> {
@@ -224,7 +219,7 @@ impl Pen<'_> {
         );
         for (at, line) in node.lines.iter().enumerate() {
             let (area, is_firing) =
-                (line_rect(node, at), line.row.is_some_and(|row| self.lit.glow(row) > 0.0));
+                (node.line_rect(at), line.row.is_some_and(|row| self.lit.glow(row) > 0.0));
             if is_firing {
                 self.painter.rect_filled(
                     self.to_screen * area.shrink2(vec2(4.0, 0.0)),
@@ -258,19 +253,10 @@ impl Pen<'_> {
         self.line_with_head(points, Stroke::new(1.2 + 1.4 * glow, colour));
     }
 
-    fn line_with_head(&self, mut points: Vec<Pos2>, stroke: Stroke) {
-        let length = self.scaled(7.0) + stroke.width;
-        let Some(tip) = points.pop() else { return };
-        while points.len() > 1 && points.pop_if(|point| point.distance(tip) < length).is_some() {}
-        let back =
-            points.last().map_or(egui::Vec2::ZERO, |&before| (before - tip).normalized() * length);
-        points.push(tip + back * 0.8);
-        self.painter.line(points, stroke);
-        self.painter.add(Shape::convex_polygon(
-            vec![tip, tip + back + back.rot90() * 0.42, tip + back - back.rot90() * 0.42],
-            stroke.color,
-            Stroke::NONE,
-        ));
+    fn line_with_head(&self, points: Vec<Pos2>, stroke: Stroke) {
+        let (shaft, head) = arrowhead(points, self.scaled(7.0) + stroke.width);
+        self.painter.line(shaft, stroke);
+        self.painter.add(Shape::convex_polygon(head.into(), stroke.color, Stroke::NONE));
     }
 
     fn label(&self, arrow: &Arrow) {

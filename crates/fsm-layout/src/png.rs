@@ -1,0 +1,55 @@
+//! A diagram as PNG: its SVG, rendered.
+
+use fsm_chart::Chart;
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::fontdb::Database;
+use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
+
+/// Twice the size of the SVG, so that it stays sharp on a dense screen.
+const SCALE: f32 = 2.0;
+
+/// A larger picture is scaled down to this many pixels, as long as it could still be read.
+const MOST_PIXELS: f32 = 64e6;
+const SMALLEST_SCALE: f32 = 0.5;
+
+/// Why a chart could not be made a PNG.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PngError {
+    /// Its text would be too small to read.
+    #[error("the picture is over the limit of 64 megapixels; export it as SVG")]
+    TooLarge,
+    /// The renderer failed.
+    #[error("the picture cannot be rendered: {0}")]
+    Rendering(String),
+}
+
+/// The picture of `chart`, as the bytes of a PNG file.
+///
+/// It uses the apps' own fonts. For scripts that those lack, such as Chinese, it uses the system's.
+pub fn png(chart: &Chart) -> Result<Vec<u8>, PngError> {
+    let svg = crate::svg(chart);
+    let needs_more_fonts = svg.chars().any(|c| !c.is_ascii() && c != '…');
+    let fonts = FontdbResolver::new(move || {
+        let mut fonts = Database::new();
+        for font in [epaint_default_fonts::HACK_REGULAR, epaint_default_fonts::UBUNTU_LIGHT] {
+            fonts.load_font_data(font.to_vec());
+        }
+        if needs_more_fonts {
+            fonts.load_system_fonts();
+        }
+        fonts
+    });
+    let resolvers = Resolvers { font: &fonts, ..Resolvers::default() };
+    let tree = Tree::from_str(&svg, &Options::default(), &resolvers)
+        .map_err(|cause| PngError::Rendering(cause.to_string()))?;
+    let (width, height) = (tree.size().width(), tree.size().height());
+    let scale = SCALE.min((MOST_PIXELS / (width * height)).sqrt());
+    if scale < SMALLEST_SCALE {
+        return Err(PngError::TooLarge);
+    }
+    let mut picture =
+        Pixmap::new((width * scale) as u32, (height * scale) as u32).ok_or(PngError::TooLarge)?;
+    resvg::render(&tree, Transform::from_scale(scale, scale), &mut picture.as_mut());
+    picture.encode_png().map_err(|cause| PngError::Rendering(cause.to_string()))
+}

@@ -1,0 +1,162 @@
+//! A diagram as SVG, in the look of the apps' canvas on a white page.
+
+use std::fmt::{self, Write};
+
+use emath::{Pos2, Rect, vec2};
+use fsm_chart::{Chart, StateId, StateKind};
+
+use crate::metrics::{CODE_FONT, INSET, TITLE_FONT, TITLE_HEIGHT};
+use crate::{Diagram, Hue, Node, arrowhead, hues};
+
+/// About that of a page's text column, or of a slide.
+const ASPECT: f32 = 1.5;
+const MARGIN: f32 = 16.0;
+
+const PAPER: &str = "#fff";
+const CARD: &str = "#f5f6f9";
+const INK: &str = "#4c5260";
+
+/// The picture of `chart`, as an SVG document. Its text stays text.
+pub fn svg(chart: &Chart) -> String {
+    let (diagram, mut page) = (Diagram::new(chart, ASPECT), Page(String::new()));
+    page.draw(chart, &diagram).expect("writing to a string cannot fail");
+    page.0
+}
+
+struct Page(String);
+
+impl Page {
+    fn draw(&mut self, chart: &Chart, diagram: &Diagram) -> fmt::Result {
+        let page = diagram.bounds.expand(MARGIN);
+        let page = Rect::from_min_max(page.min.floor(), page.max.ceil());
+        let (x, y, width, height) = (page.left(), page.top(), page.width(), page.height());
+        write!(
+            self.0,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}""#
+        )?;
+        writeln!(
+            self.0,
+            r#" font-family="Hack, Menlo, Consolas, monospace" font-size="{CODE_FONT}" fill="{INK}">"#
+        )?;
+        writeln!(self.0, "<title>{}</title>", Escaped(chart[StateId::ROOT].decl.title()))?;
+        self.rect(page, 0.0, &format!(r#"fill="{PAPER}""#))?;
+        for ((state, node), hue) in chart.state_ids().zip(&diagram.nodes).zip(hues(chart)) {
+            if node.is_drawn {
+                self.node(chart, state, node, hue)?;
+            }
+        }
+        diagram.arrows.iter().try_for_each(|arrow| self.arrow(&arrow.path))?;
+        for arrow in &diagram.arrows {
+            self.rect(arrow.label_rect, 4.0, &format!(r#"fill="{PAPER}" fill-opacity="0.9""#))?;
+            self.text(
+                arrow.label_rect.center(),
+                CODE_FONT,
+                &arrow.label,
+                r#" text-anchor="middle""#,
+            )?;
+        }
+        writeln!(self.0, "</svg>")
+    }
+
+    fn node(&mut self, chart: &Chart, state: StateId, node: &Node, hue: Hue) -> fmt::Result {
+        let (kind, [r, g, b]) = (chart[state].kind, hue.on_light);
+        let colour =
+            if kind.is_history() { INK.to_owned() } else { format!("#{r:02x}{g:02x}{b:02x}") };
+        let title = format!(
+            r#" font-family="Ubuntu, Helvetica, Arial, sans-serif" font-size="{TITLE_FONT}" fill="{colour}""#
+        );
+        if let Some(mark) = node.start_mark() {
+            let dot = mark.left_center() + vec2(4.0, 0.0);
+            writeln!(self.0, r#"<circle cx="{:.1}" cy="{:.1}" r="3.5"/>"#, dot.x, dot.y)?;
+            self.arrow(&[dot, mark.right_center()])?;
+        }
+        let dashes = if chart.is_region(state) && !kind.is_leaf() {
+            r#" stroke-dasharray="6 4""#
+        } else {
+            ""
+        };
+        let fill = if chart[state].children.is_empty() { CARD } else { "none" };
+        let border =
+            format!(r#"stroke="{colour}" stroke-opacity="0.6" stroke-width="1.2"{dashes}"#);
+        let radius = if kind.is_history() { node.rect.width() / 2.0 } else { 7.0 };
+        self.rect(node.rect, radius, &format!(r#"fill="{fill}" {border}"#))?;
+        if kind == StateKind::Final {
+            self.rect(node.rect.expand(3.5), 10.0, &format!(r#"fill="none" {border}"#))?;
+        }
+        if kind.is_history() {
+            return self.text(
+                node.rect.center(),
+                TITLE_FONT,
+                &node.title,
+                &(title + r#" text-anchor="middle""#),
+            );
+        }
+        self.text(
+            node.rect.left_top() + vec2(INSET, TITLE_HEIGHT / 2.0),
+            TITLE_FONT,
+            &node.title,
+            &title,
+        )?;
+        let mut lines = node.lines.iter().enumerate();
+        lines.try_for_each(|(at, line)| {
+            self.text(
+                node.line_rect(at).left_center() + vec2(INSET, 0.0),
+                CODE_FONT,
+                &line.text,
+                "",
+            )
+        })
+    }
+
+    fn rect(&mut self, rect: Rect, radius: f32, paint: &str) -> fmt::Result {
+        let (x, y, width, height) = (rect.left(), rect.top(), rect.width(), rect.height());
+        writeln!(
+            self.0,
+            r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" rx="{radius}" {paint}/>"#
+        )
+    }
+
+    /// Text whose middle is at the height of `at`. Not every viewer knows `dominant-baseline`.
+    fn text(&mut self, at: Pos2, size: f32, text: &str, style: &str) -> fmt::Result {
+        writeln!(
+            self.0,
+            r#"<text x="{:.1}" y="{:.1}"{style}>{}</text>"#,
+            at.x,
+            at.y + 0.35 * size,
+            Escaped(text)
+        )
+    }
+
+    fn arrow(&mut self, path: &[Pos2]) -> fmt::Result {
+        let (shaft, head) = arrowhead(path.to_vec(), 8.2);
+        let points = |points: &[Pos2]| {
+            points
+                .iter()
+                .map(|Pos2 { x, y }| format!("{x:.1},{y:.1}"))
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        writeln!(
+            self.0,
+            r#"<polyline points="{}" fill="none" stroke="{INK}" stroke-width="1.2"/>"#,
+            points(&shaft)
+        )?;
+        writeln!(self.0, r#"<polygon points="{}"/>"#, points(&head))
+    }
+}
+
+/// Text as XML's character data.
+struct Escaped<'a>(&'a str);
+
+impl fmt::Display for Escaped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|c| match c {
+            '<' => f.write_str("&lt;"),
+            '>' => f.write_str("&gt;"),
+            '&' => f.write_str("&amp;"),
+            // XML has no way to write these.
+            '\0'..='\u{1f}' | '\u{fffe}' | '\u{ffff}' => f.write_char(' '),
+            _ => f.write_char(c),
+        })
+    }
+}
