@@ -7,6 +7,7 @@ use fsm_demos::Setup;
 use fsm_ui::{Camera, Canvas, StateColours};
 
 use crate::dialogs::{Answer, Dialog};
+use crate::model::names::Names;
 use crate::model::{Command, Session, moment};
 use crate::shortcuts::{self, Action};
 use crate::views::{self, Notice, View};
@@ -26,6 +27,7 @@ pub struct Inspector {
 /// What is kept for drawing one recording.
 struct Pictures {
     colours: StateColours,
+    names: Names,
     graph: Canvas,
     world: Camera,
 }
@@ -36,6 +38,7 @@ impl Pictures {
         let aspect = if moment::has_position(session.track()) { 2.0 } else { 3.3 };
         Self {
             colours: StateColours::new(chart),
+            names: Names::new(chart),
             graph: Canvas::new(chart, aspect),
             world: Camera::default(),
         }
@@ -46,6 +49,7 @@ impl Inspector {
     /// Shows `session`. "Restart" offers `setup`.
     pub fn new(ctx: &egui::Context, session: Session, setup: Setup) -> Self {
         fsm_ui::theme::install(ctx);
+        crate::alerts::install(ctx);
         Self {
             pictures: Pictures::new(&session),
             session,
@@ -73,9 +77,13 @@ impl Inspector {
         if self.dialog.is_none() {
             shortcuts::pressed(ui.ctx()).into_iter().for_each(|action| self.act(action));
             self.session.advance(ui.input(|input| input.stable_dt.min(LONGEST_FRAME)).into());
+        } else {
+            // A tooltip that is already up would otherwise stay, on top of the dialog.
+            ui.visuals_mut().disabled_alpha = 1.0;
+            ui.disable();
         }
         let actions = self.panels(ui);
-        if !actions.is_empty() || (self.session.playback().is_playing() && self.dialog.is_none()) {
+        if !actions.is_empty() || (self.session.is_moving() && self.dialog.is_none()) {
             ui.ctx().request_repaint();
         }
         actions.into_iter().for_each(|action| self.act(action));
@@ -83,8 +91,9 @@ impl Inspector {
     }
 
     fn panels(&mut self, ui: &mut Ui) -> Vec<Action> {
-        let Self { session, pictures: Pictures { colours, graph, world }, notice, .. } = self;
-        let mut view = View::new(session, colours);
+        let Self { session, pictures: Pictures { colours, names, graph, world }, notice, .. } =
+            self;
+        let mut view = View::new(session, colours, names);
         let (size, frame) = (
             ui.available_size(),
             Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(10, 6)),
@@ -131,7 +140,9 @@ impl Inspector {
             Action::Play(command) => self.session.apply(command),
             Action::Open => self.dialog = Some(Dialog::open(self.path.as_deref())),
             Action::Save => self.dialog = Some(Dialog::save(self.path.as_deref())),
-            Action::Restart => self.dialog = Some(Dialog::restart(self.setup.clone())),
+            Action::Restart => {
+                self.dialog = Some(Dialog::restart(self.setup.clone(), self.session.is_demo()));
+            }
         }
     }
 
@@ -142,9 +153,11 @@ impl Inspector {
             Answer::Open(path) => self.open(&path),
             Answer::Save(path) => self.save(path),
             Answer::Restart(setup) => {
-                let speed = self.session.playback().speed();
-                self.replace(Session::of_demo(&setup));
-                self.session.apply(Command::SetSpeed(speed));
+                let mut session = Session::of_demo(&setup);
+                if self.session.is_demo() {
+                    session.apply(Command::SetSpeed(self.session.playback().speed()));
+                }
+                self.replace(session);
                 self.setup = setup;
                 Ok(())
             }

@@ -13,12 +13,13 @@ const FRAMES_TO_SETTLE: u64 = 5;
 
 pub struct Photographer {
     inspector: Inspector,
+    still_frames: u64,
     film: Option<Sender<Arc<ColorImage>>>,
 }
 
 impl Photographer {
     pub fn new(inspector: Inspector, film: Sender<Arc<ColorImage>>) -> Self {
-        Self { inspector, film: Some(film) }
+        Self { inspector, still_frames: 0, film: Some(film) }
     }
 }
 
@@ -32,7 +33,8 @@ impl eframe::App for Photographer {
         self.inspector.show(ui);
         let ctx = ui.ctx().clone();
         ctx.request_repaint();
-        if let Some(film) = self.film.take_if(|_| ctx.cumulative_frame_nr() >= FRAMES_TO_SETTLE) {
+        self.still_frames += u64::from(self.inspector.session().journey().is_none());
+        if let Some(film) = self.film.take_if(|_| self.still_frames > FRAMES_TO_SETTLE) {
             ui.ctx().request_screenshot(move |picture| {
                 _ = film.send(picture);
                 ctx.send_viewport_cmd(ViewportCommand::Close);

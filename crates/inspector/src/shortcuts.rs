@@ -30,6 +30,10 @@ const fn plain(name: &'static str, key: Key, command: Command) -> Control {
 pub const OPEN: Control = control("Open…", Modifiers::COMMAND, Key::O, Action::Open);
 pub const SAVE: Control = control("Save…", Modifiers::COMMAND, Key::S, Action::Save);
 pub const RESTART: Control = control("Restart…", Modifiers::COMMAND, Key::R, Action::Restart);
+/// [`RESTART`], while a file is shown.
+pub const RUN_DEMO: Control = Control { name: "Run the demo…", ..RESTART };
+/// Not in [`ALL`], since menus need Escape too.
+pub const CANCEL: Control = plain("Cancel", Key::Escape, Command::Cancel);
 pub const PREVIOUS: Control = control(
     "Previous transition",
     Modifiers::SHIFT,

@@ -82,9 +82,9 @@ pub struct Decl {
 }
 
 impl Decl {
-    /// The label, else the name.
+    /// The label, or the name if that is missing or blank.
     pub fn title(&self) -> &str {
-        self.label.as_deref().unwrap_or(&self.name)
+        self.label.as_deref().filter(|label| !label.trim().is_empty()).unwrap_or(&self.name)
     }
 }
 

@@ -2,11 +2,12 @@
 
 pub(crate) mod lanes;
 pub(crate) mod moment;
+pub(crate) mod names;
 mod playback;
 pub(crate) mod series;
 mod session;
 mod window;
 
 pub use playback::{Playback, SPEEDS};
-pub use session::{Command, Session};
+pub use session::{Command, Journey, Session};
 pub use window::TimeWindow;

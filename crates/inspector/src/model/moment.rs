@@ -14,6 +14,12 @@ pub fn position(track: &Track, tick: Tick) -> Option<Pos2> {
     Some(pos2(coordinate("x")?, coordinate("y")?)).filter(|position| position.is_finite())
 }
 
+/// The same in words, with every digit that was recorded.
+pub fn whereabouts(chart: &Chart, track: &Track, tick: Tick) -> Option<String> {
+    let coordinate = |name| Some(chart.show(track.column(name)?.at(tick)?));
+    Some(format!("x {}, y {}", coordinate("x")?, coordinate("y")?))
+}
+
 pub fn has_position(track: &Track) -> bool {
     track.column("x").is_some() && track.column("y").is_some()
 }

@@ -1,47 +1,115 @@
 //! What a plot shows: a column's values, and the constants that guards compare it with.
 
+use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use fsm_chart::model::{Expr, ExprKind, Symbol};
 use fsm_chart::{Chart, Type, Value, VarId};
 use fsm_record::{Column, Tick, Track};
 
-/// The columns worth a plot. A position is shown in the world instead, and an `id` has no size.
+/// The columns that get a plot.
 pub fn plotted(track: &Track) -> impl Iterator<Item = &Column> {
+    on_timeline(track).filter(|column| column.ty() != Type::Id)
+}
+
+/// The columns that get a lane instead, since an `id` has no size.
+pub fn ids(track: &Track) -> impl Iterator<Item = &Column> {
+    on_timeline(track).filter(|column| column.ty() == Type::Id)
+}
+
+/// A position is shown in the world instead.
+fn on_timeline(track: &Track) -> impl Iterator<Item = &Column> {
     let is_position = |column: &Column| {
         column.var().is_none()
             && matches!(column.name(), "x" | "y")
             && super::moment::has_position(track)
     };
-    track.columns().iter().filter(move |column| column.ty() != Type::Id && !is_position(column))
+    track.columns().iter().filter(move |column| !is_position(column))
 }
 
-/// The outline of `column` over `ticks`, as steps. With more ticks than `pixels`, each pixel keeps
-/// its lowest and highest value, so that no spike is lost.
-pub fn outline(column: &Column, ticks: RangeInclusive<Tick>, pixels: usize) -> Vec<[f64; 2]> {
+/// The outline of `column` over `ticks`, as lines of steps, broken where it has no finite value.
+/// With more ticks than `pixels`, each pixel keeps its lowest and highest value, so that no spike
+/// is lost.
+pub fn outline(
+    track: &Track,
+    column: &Column,
+    ticks: RangeInclusive<Tick>,
+    pixels: usize,
+) -> Vec<Vec<[f64; 2]>> {
     let (first, last) = (*ticks.start(), *ticks.end());
     // A power of two, counted from tick 0, so that the line holds still as the window slides.
     let width = (last.saturating_sub(first) / pixels.max(1) as Tick).next_power_of_two();
-    let mut points = Vec::new();
+    let (mut lines, mut points) = (Vec::new(), Vec::new());
     for start in (first / width * width..=last).step_by(width as usize) {
-        let values = column.over(start..=last.min(start + width - 1));
-        let mut finite = values
-            .map(|(tick, value)| [tick as f64, value.to_f64()])
+        let mut finite = (start..=last.min(start + width - 1))
+            .filter_map(|tick| Some([tick as f64, track.value(column, tick)?.to_f64()]))
             .filter(|point| point[1].is_finite());
-        let Some(only) = finite.next() else { continue };
+        let Some(only) = finite.next() else {
+            lines.push(std::mem::take(&mut points));
+            continue;
+        };
         let (low, high) = finite.fold((only, only), |(low, high), point| {
             (
                 if point[1] < low[1] { point } else { low },
                 if point[1] >= high[1] { point } else { high },
             )
         });
-        points.extend(match width {
-            1 => [only, [only[0] + 1.0, only[1]]],
-            _ if low[0] < high[0] => [low, high],
-            _ => [high, low],
+        points.extend(match low[0].total_cmp(&high[0]) {
+            Ordering::Equal => [low, [low[0] + 1.0, low[1]]],
+            Ordering::Less => [low, high],
+            Ordering::Greater => [high, low],
         });
     }
-    points
+    lines.push(points);
+    lines.retain(|line| !line.is_empty());
+    lines
+}
+
+/// A height on the plot of a column of type `ty`, as the number that it stands for.
+pub fn number_at(ty: Type, height: f64) -> Option<Value> {
+    match ty {
+        Type::I32 => Some(Value::I32(height as i32)),
+        Type::F32 => Some(Value::F32(height as f32)),
+        _ => None,
+    }
+}
+
+/// A stretch of time for which a column kept one value, or several short ones together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hold {
+    /// `None` for several.
+    pub value: Option<Value>,
+    pub from: Tick,
+    /// The tick after its last.
+    pub until: Tick,
+}
+
+/// What `column` held over `ticks`. Neighbours shorter than `narrow` ticks merge.
+pub fn holds(
+    track: &Track,
+    column: &Column,
+    ticks: RangeInclusive<Tick>,
+    narrow: f64,
+) -> Vec<Hold> {
+    let is_narrow = |from: Tick, until: Tick| ((until - from) as f64) < narrow;
+    let mut values = ticks.map(|tick| (tick, track.value(column, tick))).peekable();
+    let mut holds: Vec<Hold> = Vec::new();
+    while let Some((from, value)) = values.next() {
+        let same = std::iter::from_fn(|| values.next_if(|&(_, next)| next == value));
+        let until = from + 1 + same.count() as Tick;
+        match holds.last_mut() {
+            _ if value.is_none() => {}
+            Some(last)
+                if is_narrow(from, until)
+                    && is_narrow(last.until, from)
+                    && (last.value.is_none() || is_narrow(last.from, last.until)) =>
+            {
+                (last.value, last.until) = (last.value.filter(|_| last.value == value), until);
+            }
+            _ => holds.push(Hold { value, from, until }),
+        }
+    }
+    holds
 }
 
 /// A constant that a guard compares a variable with.
@@ -103,6 +171,47 @@ mod tests {
         assert_eq!(labels, ["LOW 5", "90"]);
     }
 
+    fsm_core::machine! {
+        machine Hunter {
+            state Rest { after 2 -> Chase; }
+            state Chase {
+                var n = 7;
+                update { n += 1; }
+                on tick if n == 9 -> Rest;
+            }
+        }
+    }
+
+    fn hunt(ticks: u64) -> Recording {
+        let mut recording = Recording::new(Hunter::TABLE.source).unwrap();
+        let track = recording.add_track();
+        let mut hunter = Hunter::new_with(Default::default(), &mut (), track);
+        for tick in 1..=ticks {
+            hunter.tick_with(&mut (), track);
+            track.show("prey", fsm_core::Id(tick.max(10)));
+        }
+        recording
+    }
+
+    #[test]
+    fn a_variable_has_no_line_while_its_state_is_inactive() {
+        let recording = hunt(8);
+        let track = &recording.tracks()[0];
+        let stay =
+            |from: f64| [[from, 7.0], [from + 1.0, 7.0], [from + 1.0, 8.0], [from + 2.0, 8.0]];
+        assert_eq!(outline(track, &track.columns()[0], 0..=8, 100), [stay(2.0), stay(6.0)]);
+    }
+
+    #[test]
+    fn an_id_is_shown_as_the_values_that_it_held() {
+        let recording = hunt(20);
+        let track = &recording.tracks()[0];
+        let at = |narrow| holds(track, ids(track).next().unwrap(), 0..=20, narrow);
+        let first = Hold { value: Some(Value::Id(fsm_core::Id(10))), from: 1, until: 11 };
+        assert_eq!(at(4.0), [first, Hold { value: None, from: 11, until: 21 }]);
+        assert_eq!(at(0.5).len(), 11);
+    }
+
     #[test]
     fn a_spike_of_one_tick_survives_zooming_out() {
         struct NoVars;
@@ -117,7 +226,7 @@ mod tests {
             track.begin(Call::Tick, &NoVars);
             track.show("load", if tick == 31_337 { 99 } else { 1 });
         }
-        let points = outline(track.column("load").unwrap(), 0..=50_000, 100);
+        let points = outline(track, track.column("load").unwrap(), 0..=50_000, 100).concat();
         assert!(points.len() <= 200 && points.contains(&[31_337.0, 99.0]));
         assert!(points.is_sorted_by_key(|point| point[0] as u64));
     }

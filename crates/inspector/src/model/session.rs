@@ -10,8 +10,10 @@ pub enum Command {
     Toggle,
     /// Pause, and move by this many ticks.
     Step(i64),
-    /// Pause at this tick. A live run is run as far as that.
+    /// Pause at this tick. A live run is run as far as that: if it is far, on a [`Journey`].
     GoTo(Tick),
+    /// End a [`Journey`] where it is.
+    Cancel,
     /// Pause at this tick, or at the latest if that comes first.
     Scrub(Tick),
     /// Pause at the transition before the cursor.
@@ -34,6 +36,25 @@ pub enum Command {
     Select(usize),
 }
 
+impl Command {
+    fn spares_a_journey(self) -> bool {
+        use Command::{Fit, Pan, Select, SetSpeed, ShiftSpeed, Zoom};
+        matches!(self, SetSpeed(_) | ShiftSpeed(_) | Zoom(..) | Pan(_) | Fit | Select(_))
+    }
+}
+
+/// The way to a tick that is too far ahead to be run in one frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Journey {
+    /// The latest tick when it began.
+    pub from: Tick,
+    /// The tick that was asked for.
+    pub to: Tick,
+}
+
+/// The most ticks, of all agents together, that are run between two frames.
+const STRIDE: Tick = 100_000;
+
 enum Source {
     Demo(Run),
     File(Recording),
@@ -44,6 +65,7 @@ pub struct Session {
     source: Source,
     agent: usize,
     playback: Playback,
+    journey: Option<Journey>,
 }
 
 impl Session {
@@ -51,7 +73,7 @@ impl Session {
     pub fn of_demo(setup: &Setup) -> Self {
         let run = Setup { agents: setup.agents.max(1), ..setup.clone() }.start();
         let playback = Playback::new(run.recording().chart().rate, 0, run.final_tick());
-        Self { source: Source::Demo(run), agent: 0, playback }
+        Self { source: Source::Demo(run), agent: 0, playback, journey: None }
     }
 
     /// A finished recording. `None` if it has no agents.
@@ -59,7 +81,7 @@ impl Session {
         recording.tracks().first()?;
         let playback =
             Playback::new(recording.chart().rate, recording.last_tick(), recording.last_tick());
-        Some(Self { source: Source::File(recording), agent: 0, playback })
+        Some(Self { source: Source::File(recording), agent: 0, playback, journey: None })
     }
 
     /// Opens a file, or says why it cannot.
@@ -94,8 +116,26 @@ impl Session {
         &self.playback
     }
 
-    /// Lets `seconds` of real time pass.
+    /// Whether this is a demo, and not a file.
+    pub fn is_demo(&self) -> bool {
+        matches!(self.source, Source::Demo(_))
+    }
+
+    /// The journey that is under way. Any command that moves the cursor ends it.
+    pub fn journey(&self) -> Option<Journey> {
+        self.journey
+    }
+
+    /// Whether the next frame will differ from this one, even with no input.
+    pub fn is_moving(&self) -> bool {
+        self.playback.is_playing() || self.journey.is_some()
+    }
+
+    /// Lets `seconds` of real time pass, or takes one stride of a journey.
     pub fn advance(&mut self, seconds: f64) {
+        if let Some(journey) = self.journey {
+            self.stride_along(journey);
+        }
         self.playback.advance(seconds);
         self.catch_up();
     }
@@ -103,10 +143,17 @@ impl Session {
     /// Does what is asked.
     pub fn apply(&mut self, command: Command) {
         let cursor = self.playback.cursor();
+        if !command.spares_a_journey() {
+            self.journey = None;
+        }
         match command {
             Command::Toggle => self.playback.toggle(),
             Command::Step(ticks) => self.playback.seek(cursor.saturating_add_signed(ticks)),
-            Command::GoTo(tick) => self.playback.seek(tick),
+            Command::GoTo(tick) => self.stride_along(Journey {
+                from: self.playback.now(),
+                to: tick.min(self.playback.end()),
+            }),
+            Command::Cancel => {}
             Command::Scrub(tick) => self.playback.seek(tick.min(self.playback.now())),
             Command::PreviousTransition => {
                 let transitions = self.track().transitions();
@@ -131,9 +178,18 @@ impl Session {
         self.catch_up();
     }
 
+    fn stride(&self) -> Tick {
+        (STRIDE / self.recording().tracks().len() as Tick).max(1)
+    }
+
+    fn stride_along(&mut self, journey: Journey) {
+        let reached = journey.to.min(self.playback.now().saturating_add(self.stride()));
+        self.playback.seek(reached);
+        self.journey = Some(journey).filter(|_| reached < journey.to);
+    }
+
     /// The tick of the first transition after the cursor. A live run is run on to find one.
     fn run_to_next_transition(&mut self) -> Option<Tick> {
-        const PATIENCE: Tick = 100_000;
         let cursor = self.playback.cursor();
         loop {
             let transitions = self.track().transitions();
@@ -141,7 +197,7 @@ impl Session {
                 .get(transitions.partition_point(|transition| transition.tick <= cursor));
             if next.is_some()
                 || !self.playback.is_live()
-                || self.playback.now() >= cursor + PATIENCE
+                || self.playback.now() >= cursor + self.stride()
             {
                 return next.map(|transition| transition.tick);
             }

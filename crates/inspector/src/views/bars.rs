@@ -1,11 +1,13 @@
 //! The title bar and the playback controls.
 
 use egui::{
-    Align, Button, ComboBox, DragValue, Grid, Layout, RichText, Role, Theme, Ui, WidgetInfo, vec2,
+    Align, Button, ComboBox, DragValue, Grid, Layout, ProgressBar, RichText, Role, Theme, Ui,
+    WidgetInfo, vec2,
 };
 
 use super::{View, time};
-use crate::model::{Command, SPEEDS};
+use crate::model::names::flattened;
+use crate::model::{Command, Journey, SPEEDS};
 use crate::shortcuts::{self, Control};
 
 /// A message that stays until it is dismissed.
@@ -16,7 +18,8 @@ pub enum Notice {
 
 pub fn title_bar(ui: &mut Ui, view: &mut View, notice: &mut Option<Notice>) {
     ui.horizontal(|ui| {
-        for control in [shortcuts::OPEN, shortcuts::SAVE, shortcuts::RESTART] {
+        let restart = if view.session.is_demo() { shortcuts::RESTART } else { shortcuts::RUN_DEMO };
+        for control in [shortcuts::OPEN, shortcuts::SAVE, restart] {
             button(ui, view, Button::new(control.name), control);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -33,8 +36,10 @@ pub fn title_bar(ui: &mut Ui, view: &mut View, notice: &mut Option<Notice>) {
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add_space(8.0);
                 ui.add(
-                    egui::Label::new(RichText::new(&view.session.recording().title).size(15.0))
-                        .truncate(),
+                    egui::Label::new(
+                        RichText::new(flattened(&view.session.recording().title)).size(15.0),
+                    )
+                    .truncate(),
                 );
             });
         });
@@ -124,10 +129,22 @@ pub fn transport(ui: &mut Ui, view: &mut View) {
                 shortcuts::FOLLOW,
             );
             ui.add_space(4.0);
-            time::overview(ui, view);
+            match view.session.journey() {
+                Some(journey) => progress(ui, view, journey),
+                None => time::overview(ui, view),
+            }
         });
     });
     ui.add_space(3.0);
+}
+
+fn progress(ui: &mut Ui, view: &mut View, Journey { from, to }: Journey) {
+    button(ui, view, Button::new(shortcuts::CANCEL.name), shortcuts::CANCEL);
+    if ui.input(|input| input.key_pressed(shortcuts::CANCEL.shortcut.logical_key)) {
+        view.actions.push(shortcuts::CANCEL.action);
+    }
+    let share = (view.playback.now() - from) as f32 / (to - from) as f32;
+    ui.add(ProgressBar::new(share).corner_radius(4).text(format!("Running to tick {to}")));
 }
 
 fn speed_picker(ui: &mut Ui, view: &mut View) {

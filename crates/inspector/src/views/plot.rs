@@ -6,30 +6,31 @@ use fsm_chart::StateId;
 use fsm_record::Column;
 use fsm_ui::theme::Palette;
 
+use super::View;
 use super::axis::Axis;
-use super::{View, text_in};
+use super::text::{font_to_fit, name_in, text_in};
 use crate::model::lanes;
 use crate::model::series::{self, Threshold};
 
 pub fn plot(ui: &mut Ui, view: &mut View, axis: Axis, column: &Column, gutter: Rect, strip: Rect) {
-    let (chart, playback, palette) = (view.chart, view.playback, Palette::of(ui));
-    let shown = view
-        .track
-        .value(column, playback.cursor())
-        .map_or("–".to_owned(), |value| chart.show(value));
+    let (painter, palette) = (ui.painter(), Palette::of(ui));
+    let (name, value) = (view.names.of_column(view.chart, column), current(view, column));
     let (above, below) = gutter.split_top_bottom_at_fraction(0.46);
-    text_in(
-        ui.painter(),
-        above,
-        Align2::LEFT_BOTTOM,
-        column.name(),
-        FontId::proportional(13.5),
-        palette.muted,
-    );
-    text_in(ui.painter(), below, Align2::LEFT_TOP, &shown, FontId::monospace(16.0), palette.text);
-
+    name_in(painter, above, Align2::LEFT_BOTTOM, &name, FontId::proportional(13.5), palette.muted);
+    let font = font_to_fit(painter, &value, 16, below.width());
+    text_in(painter, below, Align2::LEFT_TOP, &value, font, palette.text);
     draw(ui, view, axis, column, strip);
+    interact(ui, view, axis, column, strip);
+}
 
+fn current(view: &View, column: &Column) -> String {
+    let value = view.track.value(column, view.playback.cursor());
+    value.map_or("–".to_owned(), |value| view.chart.show(value))
+}
+
+/// Gives `strip` the gestures of the time axis, and a tooltip of the value under the pointer.
+pub fn interact(ui: &Ui, view: &mut View, axis: Axis, column: &Column, strip: Rect) {
+    let (chart, playback, shown) = (view.chart, view.playback, current(view, column));
     let response = ui.interact(
         strip,
         ui.scope_id().with(("plot", column.name(), column.ty(), column.var())),
@@ -56,12 +57,17 @@ pub fn plot(ui: &mut Ui, view: &mut View, axis: Axis, column: &Column, gutter: R
 
 fn draw(ui: &mut Ui, view: &View, axis: Axis, column: &Column, strip: Rect) {
     let (chart, playback, palette) = (view.chart, view.playback, Palette::of(ui));
-    let outline =
-        series::outline(column, axis.window.ticks(playback.now()), strip.width() as usize);
+    let outline = series::outline(
+        view.track,
+        column,
+        axis.window.ticks(playback.now()),
+        strip.width() as usize,
+    );
     let thresholds = column.var().map(|var| series::thresholds(chart, var)).unwrap_or_default();
     let heights = || {
         outline
             .iter()
+            .flatten()
             .map(|point| point[1])
             .chain(thresholds.iter().map(|threshold| threshold.value))
     };
@@ -114,14 +120,15 @@ fn draw(ui: &mut Ui, view: &View, axis: Axis, column: &Column, strip: Rect) {
                     .style(LineStyle::dashed_dense()),
             );
         }
-        plot.line(Line::new(column.name(), outline.clone()).stroke(Stroke::new(1.7, palette.text)));
+        for points in &outline {
+            let line = Line::new("", points.clone()).allow_band(false);
+            plot.line(line.stroke(Stroke::new(1.7, palette.text)));
+        }
     });
-    label_heights(
-        ui,
-        &drawn.transform,
-        &thresholds,
-        column.ty().is_number().then_some([low, high]),
-    );
+    let ends = [low, high].into_iter().filter(|_| !outline.is_empty()).filter_map(|value| {
+        Some(Threshold { value, label: chart.show(series::number_at(column.ty(), value)?) })
+    });
+    label_heights(ui, &drawn.transform, thresholds.iter().cloned().chain(ends));
     if let Some(value) = view.track.value(column, playback.cursor()) {
         let point =
             pos2(axis.x(playback.cursor()), drawn.transform.position_from_point_y(value.to_f64()));
@@ -129,20 +136,11 @@ fn draw(ui: &mut Ui, view: &View, axis: Axis, column: &Column, strip: Rect) {
     }
 }
 
-/// Names each threshold, and the ends of the range, wherever there is room.
-fn label_heights(
-    ui: &Ui,
-    transform: &PlotTransform,
-    thresholds: &[Threshold],
-    range: Option<[f64; 2]>,
-) {
+/// Writes each label at its height, unless an earlier one is in the way.
+fn label_heights(ui: &Ui, transform: &PlotTransform, marks: impl Iterator<Item = Threshold>) {
     let (palette, frame) = (Palette::of(ui), *transform.frame());
-    let ends = range
-        .into_iter()
-        .flatten()
-        .map(|value| Threshold { value, label: (value as f32).to_string() });
     let mut taken: Vec<Rect> = Vec::new();
-    for Threshold { value, label } in thresholds.iter().cloned().chain(ends) {
+    for Threshold { value, label } in marks {
         let text = ui.painter().layout_no_wrap(label, FontId::monospace(10.5), palette.muted);
         let place = Align2::LEFT_CENTER.anchor_size(
             pos2(frame.left() + 6.0, transform.position_from_point_y(value)),

@@ -7,7 +7,7 @@ use fsm_record::Landmark;
 use fsm_ui::Swatch;
 use fsm_ui::theme::Palette;
 
-use super::one_line;
+use super::text::one_line;
 
 pub struct Sprites<'a> {
     painter: &'a Painter,

@@ -8,11 +8,13 @@ use fsm_record::Lane;
 use fsm_ui::theme::Palette;
 
 use super::axis::Axis;
-use super::{View, one_line, plot, text_in};
+use super::text::{name_in, one_line, shortened};
+use super::{View, ids, plot};
 use crate::model::lanes::{self, Block};
+use crate::model::names::Name;
 use crate::model::{TimeWindow, series};
 
-const GUTTER: f32 = 96.0;
+const GUTTER: f32 = 112.0;
 const RULER_HEIGHT: f32 = 20.0;
 const LANE_HEIGHT: f32 = 22.0;
 const LOWEST_PLOT: f32 = 54.0;
@@ -25,7 +27,7 @@ fn shown_lanes<'a>(view: &View<'a>) -> &'a [Lane] {
 }
 
 fn lanes_height(view: &View) -> f32 {
-    shown_lanes(view).len() as f32 * (LANE_HEIGHT + GAP)
+    (shown_lanes(view).len() + series::ids(view.track).count()) as f32 * (LANE_HEIGHT + GAP)
 }
 
 /// The height at which everything has comfortable room, in a window this high.
@@ -53,6 +55,12 @@ pub fn time(ui: &mut Ui, view: &mut View) {
             let (gutter, strip) = row(ui, LANE_HEIGHT);
             if ui.is_rect_visible(strip) {
                 lane(ui, view, axis, shown, gutter, strip);
+            }
+        }
+        for column in series::ids(view.track) {
+            let (gutter, strip) = row(ui, LANE_HEIGHT);
+            if ui.is_rect_visible(strip) {
+                ids::lane(ui, view, axis, column, gutter, strip);
             }
         }
         for column in columns {
@@ -108,9 +116,12 @@ fn ruler(ui: &Ui, view: &mut View, axis: Axis, strip: Rect) {
 
 fn lane(ui: &Ui, view: &mut View, axis: Axis, lane: &Lane, gutter: Rect, strip: Rect) {
     let (chart, palette, painter) = (view.chart, Palette::of(ui), ui.painter_at(strip));
-    let name =
-        if lane.region() == StateId::ROOT { "State" } else { chart[lane.region()].decl.title() };
-    text_in(
+    let name = if lane.region() == StateId::ROOT {
+        &Name::plain("State")
+    } else {
+        &view.names[lane.region()]
+    };
+    name_in(
         ui.painter(),
         gutter,
         Align2::LEFT_CENTER,
@@ -128,9 +139,10 @@ fn lane(ui: &Ui, view: &mut View, axis: Axis, lane: &Lane, gutter: Rect, strip: 
     for block in &blocks {
         let rect = axis.stretch(strip, block.from, block.until);
         let rect = if rect.width() > 4.0 { rect.with_max_x(rect.right() - 1.0) } else { rect };
-        let (text, colour) = fill(ui, view, &painter, block, rect);
+        let (name, colour) = fill(ui, view, &painter, block, rect);
+        let (font, room) = (FontId::proportional(12.5), rect.width() - 7.0);
         let label =
-            one_line(&painter, &text, FontId::proportional(12.5), colour, rect.width() - 7.0);
+            one_line(&painter, &shortened(&painter, &name, &font, room), font, colour, room);
         if (!label.elided && label.size().x < rect.width())
             || (block.stays == 1 && rect.width() > 30.0)
         {
@@ -167,11 +179,11 @@ fn fill(
     painter: &Painter,
     block: &Block,
     rect: Rect,
-) -> (String, egui::Color32) {
+) -> (Name, egui::Color32) {
     let (palette, swatch) = (Palette::of(ui), view.colours.of(block.state, ui));
     if block.stays == 1 {
         painter.rect_filled(rect, 3.0, swatch.solid);
-        return (view.chart[block.state].decl.title().to_owned(), swatch.on_solid);
+        return (view.names[block.state].clone(), swatch.on_solid);
     }
     let painter = painter.with_clip_rect(rect);
     painter.rect_filled(rect, 0.0, palette.card);
@@ -182,7 +194,7 @@ fn fill(
             Stroke::new(1.2, palette.muted),
         );
     }
-    (format!("{} stays", block.stays), palette.text)
+    (Name::plain(&format!("{} stays", block.stays)), palette.text)
 }
 
 /// The whole run in one bar, so that any tick is one drag away however far time is zoomed in.

@@ -4,8 +4,10 @@ use egui::{Align2, FontId, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo
 use fsm_record::Transition;
 use fsm_ui::theme::Palette;
 
-use super::{View, text_in};
+use super::View;
+use super::text::{name_in, text_in};
 use crate::model::Command;
+use crate::model::names::Name;
 
 const ROW_HEIGHT: f32 = 38.0;
 
@@ -51,9 +53,7 @@ fn entry(
 ) {
     let (chart, palette) = (view.chart, Palette::of(ui));
     let (source, targets) = (chart[row].source, &chart[row].targets);
-    let from = chart[source].decl.title();
-    let to =
-        targets.iter().map(|&target| chart[target].decl.title()).collect::<Vec<_>>().join(", ");
+    let (from, to) = (&view.names[source], view.names.list(targets.iter().copied()));
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     response.widget_info(|| {
@@ -83,8 +83,8 @@ fn entry(
         FontId::monospace(12.0),
         palette.muted,
     );
-    let name = |room: Rect, text: &str, state| {
-        text_in(
+    let name = |room: Rect, text: &Name, state| {
+        name_in(
             painter,
             room,
             Align2::LEFT_CENTER,

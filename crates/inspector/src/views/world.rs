@@ -20,15 +20,10 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
         (view.session.recording(), view.playback.cursor(), Palette::of(ui));
     let (position, caption) =
         (moment::position(view.track, cursor), moment::caption(view.chart, view.track, cursor));
-    let names: Vec<_> =
-        view.track.leaves(cursor).map(|leaf| view.chart[leaf].decl.title()).collect();
-    let whereabouts = position.map(|Pos2 { x, y }| format!("x {x}, y {y}")).unwrap_or_default();
+    let names = view.names.list(view.track.leaves(cursor)).to_string();
+    let whereabouts = moment::whereabouts(view.chart, view.track, cursor).unwrap_or_default();
     response.widget_info(|| {
-        WidgetInfo::labeled(
-            Role::Image,
-            true,
-            format!("World, {} at {whereabouts}", names.join(", ")),
-        )
+        WidgetInfo::labeled(Role::Image, true, format!("World, {names} at {whereabouts}"))
     });
 
     let bounds = recording
@@ -70,7 +65,7 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
         let swatch = swatch(ui, view, view.track, cursor);
         let is_moving = moment::position(view.track, cursor.saturating_sub(1)) != position;
         sprites.figure(feet, swatch, is_moving);
-        sprites.bubble(feet, &names.join(", "), caption.as_deref(), swatch);
+        sprites.bubble(feet, &names, caption.as_deref(), swatch);
     }
     painter.text(
         (to_screen * field).intersect(response.rect).left_bottom() + vec2(8.0, -6.0),

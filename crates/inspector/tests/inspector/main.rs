@@ -1,6 +1,8 @@
 //! The inspector, from the model up to the real window.
 
+mod dialogs;
 mod playback;
+mod text;
 mod widgets;
 mod window;
 

@@ -101,3 +101,25 @@ fn the_window_trails_the_cursor_until_it_is_panned_away() {
     session.apply(Command::Follow);
     assert!(session.playback().window().ticks(u64::MAX).contains(&18_300));
 }
+
+#[test]
+fn a_far_tick_is_reached_over_several_frames() {
+    let mut session = after(&[Command::GoTo(250_000)]);
+    let mut cursors = vec![session.playback().cursor()];
+    while session.is_moving() {
+        session.apply(Command::Zoom(2.0, None));
+        session.advance(0.01);
+        cursors.push(session.playback().cursor());
+    }
+    assert_eq!(cursors, [100_000, 200_000, 250_000]);
+    assert_eq!(session.track().last_tick(), 250_000);
+}
+
+#[test]
+fn moving_the_cursor_ends_a_journey() {
+    for (command, cursor) in [(Command::Cancel, 100_000), (Command::Scrub(5), 5)] {
+        let mut session = after(&[Command::GoTo(u64::MAX), command]);
+        session.advance(1.0);
+        assert_eq!((session.journey(), session.playback().cursor()), (None, cursor));
+    }
+}

@@ -11,9 +11,9 @@ use fsm_record::Recording;
 
 use crate::{setup, villager};
 
-type App = Harness<'static, Inspector>;
+pub type App = Harness<'static, Inspector>;
 
-fn open(session: Session) -> App {
+pub fn open(session: Session) -> App {
     let mut app = Harness::builder()
         .with_size(vec2(1280.0, 720.0))
         .build_eframe(|context| Inspector::new(&context.egui_ctx, session, setup()));
@@ -21,23 +21,23 @@ fn open(session: Session) -> App {
     app
 }
 
-fn paused_at(tick: u64) -> App {
+pub fn paused_at(tick: u64) -> App {
     let mut session = villager();
     session.apply(Command::GoTo(tick));
     open(session)
 }
 
-fn playback(app: &App) -> &Playback {
+pub fn playback(app: &App) -> &Playback {
     app.state().session().playback()
 }
 
-fn click(app: &mut App, label: &str) {
+pub fn click(app: &mut App, label: &str) {
     app.get_by_label(label).click();
     app.run_steps(3);
 }
 
 /// Replaces the text of the field that has the focus, and presses Enter.
-fn enter(app: &mut App, text: &str) {
+pub fn enter(app: &mut App, text: &str) {
     app.key_press_modifiers(Modifiers::COMMAND, Key::A);
     app.event(egui::Event::Text(text.to_owned()));
     app.run_steps(2);
@@ -131,26 +131,27 @@ fn a_paused_window_asks_for_no_frames() {
 }
 
 #[test]
-fn a_run_is_saved_replaced_by_another_seed_and_opened_again() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut app = paused_at(1500);
-    click(&mut app, "Save…");
-    enter(&mut app, &folder.path().join("day one").to_string_lossy());
-    click(&mut app, "Restart…");
-    enter(&mut app, "77");
-    assert_eq!(app.state().session().recording().title, "villager, seed 77");
-
-    click(&mut app, "Open…");
-    enter(&mut app, &folder.path().join("day two.fsmrec").to_string_lossy());
-    assert!(app.query_by_label_contains("cannot open").is_some());
-    enter(&mut app, &folder.path().join("day one.fsmrec").to_string_lossy());
-    assert_eq!(
-        (app.state().session().recording().title.as_str(), playback(&app).now()),
-        ("villager, seed 1", 1500)
-    );
+fn the_way_to_a_far_tick_shows_progress_and_can_be_cancelled() {
+    for cancel in [|app: &mut App| click(app, "Cancel"), |app: &mut App| app.key_press(Key::Escape)]
+    {
+        let mut app = paused_at(19_000_000);
+        assert!(app.query_by_label("Running to tick 19000000").is_some());
+        cancel(&mut app);
+        app.run_steps(3);
+        assert!(playback(&app).now() < 2_000_000 && app.query_by_label("Cancel").is_none());
+    }
 }
 
-fn recorded(source: &str, ticks: u32) -> Session {
+/// The text of every shape of the last frame that nothing has cut short.
+pub fn painted(app: &App) -> Vec<&str> {
+    let texts = app.output().shapes.iter().filter_map(|clipped| match &clipped.shape {
+        egui::Shape::Text(text) if !text.galley.elided => Some(text.galley.text()),
+        _ => None,
+    });
+    texts.collect()
+}
+
+pub fn recorded(source: &str, ticks: u32) -> Session {
     let mut recording = Recording::new(source).unwrap();
     let (chart, mut host) = (recording.chart().clone(), |_: FnId, _: &[Value]| None);
     let track = recording.add_track();
