@@ -1,10 +1,10 @@
 //! `fsm check`.
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fsm_chart::{Chart, Diagnostic, LineIndex};
+use fsm_chart::{Chart, Diagnostic, LineIndex, NotUtf8, Severity};
 use serde_json::{Value, json};
 
 use crate::input::{Input, Source};
@@ -22,7 +22,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let (mut findings, source) = match Input::read(&self.file)? {
+        let input = Input::read(&self.file).inspect_err(|error| {
+            if self.json {
+                _ = writeln!(out, "{}", unreadable(&self.file, error));
+            }
+        });
+        let (mut findings, source) = match input? {
             Input::Chart(source) => (Vec::new(), Some(source)),
             Input::Imported { original, problems, chart } => (vec![(original, problems)], chart),
         };
@@ -55,6 +60,22 @@ impl Args {
         // A reader that has gone away must not turn a chart with errors into a success.
         if errors > 0 { Err(Reported.into()) } else { Ok(printed?) }
     }
+}
+
+/// The report on a file that gave no text. Unless a byte is to blame, it points at the start.
+fn unreadable(file: &Path, error: &anyhow::Error) -> Value {
+    let cause = error.downcast_ref().and_then(io::Error::get_ref).and_then(|it| it.downcast_ref());
+    let (line, column) = cause.map_or((1, 1), |NotUtf8(place)| (place.line, place.column));
+    let diagnostic = json!({
+        "severity": Severity::Error.name(),
+        "code": "unreadable",
+        "file": file.display().to_string(),
+        "line": line,
+        "column": column,
+        "message": format!("{error:#}"),
+        "help": null,
+    });
+    json!({ "states": [], "transitions": [], "diagnostics": [diagnostic] })
 }
 
 fn to_json(chart: &Chart, findings: &[(Source, Vec<Diagnostic>)]) -> Value {

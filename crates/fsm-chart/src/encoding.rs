@@ -1,10 +1,23 @@
 //! Bytes to text, for files as editors really save them.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::limits;
+use crate::{LineIndex, Place, limits};
+
+/// The cause inside an error from [`decode`]: where a text stops being UTF-8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NotUtf8(pub Place);
+
+impl fmt::Display for NotUtf8 {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {} is not UTF-8; save the file as UTF-8", self.0.line)
+    }
+}
+
+impl std::error::Error for NotUtf8 {}
 
 /// The bytes of the file at `path`. One past the limit on text is refused without reading it all.
 pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
@@ -26,15 +39,14 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 
 /// Reads UTF-8 or UTF-16. A byte order mark stays at the start of the text.
 pub fn decode(bytes: Vec<u8>) -> io::Result<String> {
-    let invalid = |message: String| io::Error::new(io::ErrorKind::InvalidData, message);
     let unit: fn([u8; 2]) -> u16 = match bytes[..] {
         [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => u16::from_le_bytes,
         [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] => u16::from_be_bytes,
         _ => {
             return String::from_utf8(bytes).map_err(|error| {
                 let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                let line = good.iter().filter(|&&byte| byte == b'\n').count() + 1;
-                invalid(format!("line {line} is not UTF-8; save the file as UTF-8"))
+                let good = String::from_utf8_lossy(good);
+                invalid(NotUtf8(LineIndex::new(&good).place(good.len())))
             });
         }
     };
@@ -42,7 +54,11 @@ pub fn decode(bytes: Vec<u8>) -> io::Result<String> {
     let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>();
     text.ok()
         .filter(|_| odd_byte.is_empty())
-        .ok_or_else(|| invalid("it is damaged UTF-16; save the file as UTF-8".to_owned()))
+        .ok_or_else(|| invalid("it is damaged UTF-16; save the file as UTF-8"))
+}
+
+fn invalid(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, cause)
 }
 
 #[cfg(test)]

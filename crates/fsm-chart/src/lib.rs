@@ -21,7 +21,7 @@ mod suggest;
 pub mod syntax;
 
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Renderer, Severity};
-pub use encoding::{decode, read_bytes, read_text};
+pub use encoding::{NotUtf8, decode, read_bytes, read_text};
 pub use format::format;
 pub use fsm_types::*;
 pub use lint::Lint;

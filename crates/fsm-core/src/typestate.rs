@@ -32,7 +32,8 @@ pub trait Within<P: State>: State {}
 #[diagnostic::on_unimplemented(
     message = "state `{S}` has no row for event `{Self}`",
     label = "`{S}` would drop this event",
-    note = "add a row for it to `{S}` in the chart, or use the machine's own `send`, which takes any event"
+    note = "add a row for it to `{S}` in the chart, or use the machine's own `send`, which takes any event",
+    note = "a typestate takes an event's own type, such as `event::Open`; the enum, as in `Event::Open`, is for the machine's `send`"
 )]
 pub trait Accepted<S: State>: Into<<S::Machine as Machine>::Event> {
     /// Where it may lead.

@@ -47,3 +47,19 @@ fn the_format_is_told_from_the_content() {
         assert!(printed.out.starts_with("chart: 2 states"), "{}", printed.out);
     }
 }
+
+#[test]
+fn json_is_printed_for_a_file_that_gives_no_text() {
+    for (contents, line, column, mention) in [
+        (&b"machine M {\r\n// caf\xe9\r\n}"[..], 2, 7, "not UTF-8"),
+        (b"<scxml>\n\n\xe9</scxml>", 3, 1, "not UTF-8"),
+        (b"\xff\xfem\0a", 1, 1, "damaged UTF-16"),
+        (b"FSMREC", 1, 1, "is a recording"),
+    ] {
+        let report = &Sandbox::with("m", contents).fsm("check m --json", 1).json_lines()[0];
+        let error = &report["diagnostics"][0];
+        let found = json!([report["states"], error["code"], error["line"], error["column"]]);
+        assert_eq!(found, json!([[], "unreadable", line, column]));
+        assert!(error["message"].as_str().unwrap().contains(mention), "{error}");
+    }
+}

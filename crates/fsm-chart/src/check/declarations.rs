@@ -156,6 +156,12 @@ impl<'a> Checker<'a> {
             "i32" => Type::I32,
             "f32" => Type::F32,
             "id" => Type::Id,
+            other
+                if !self.enums.contains_key(other)
+                    && let Some(advice) = stand_in_for(other) =>
+            {
+                return self.unknown("type", name, |_| Vec::new(), advice);
+            }
             _ => Type::Enum(self.named_enum("type", name)?),
         })
     }
@@ -192,4 +198,25 @@ impl<'a> Checker<'a> {
         self.refer(name.span, Symbol::Event(id));
         Some(id)
     }
+}
+
+/// What to write for a type of Rust's or another language's. The nearest spelling would mislead:
+/// `u32` is as near to `f32` as to `i32`.
+fn stand_in_for(foreign: &str) -> Option<&'static str> {
+    Some(match foreign.to_lowercase().as_str() {
+        "i8" | "i16" | "i128" | "isize" | "u8" | "u16" | "u32" | "u128" | "usize" | "int"
+        | "uint" | "integer" | "byte" | "short" | "long" => {
+            "write `i32`, a chart's only type of whole number"
+        }
+        "i64" | "u64" => "write `i32` for a whole number, or `id` for a 64-bit handle",
+        "f16" | "f64" | "f128" | "float" | "double" => {
+            "write `f32`, a chart's only floating-point type"
+        }
+        "number" => "write `i32` for a whole number, or else `f32`",
+        "boolean" => "write `bool`",
+        "entity" | "handle" => "write `id`, which holds any 64-bit handle of the game's",
+        "duration" => "write `i32`: a time such as `1.5s` is a count of ticks",
+        "string" | "str" | "char" => "a chart has no text: declare an `enum` of the cases",
+        _ => return None,
+    })
 }

@@ -1,5 +1,6 @@
 //! Charts that run, but likely not as meant. Where a lint cannot be sure, it stays quiet.
 
+mod done;
 mod hides;
 mod reach;
 mod restart;
@@ -81,9 +82,9 @@ pub(crate) fn run(checked: &Checked) -> Vec<Diagnostic> {
     let mut found =
         [shadowed::find(checked), hides::find(checked), simple::resets(checked)].concat();
     if checked.graph_is_whole {
-        let reachable = reach::reachable(chart);
-        found.extend(reach::unreachable(chart, &reachable));
-        found.extend(reach::dead_ends(chart, &reachable));
+        let reach = reach::search(chart);
+        found.extend(reach::unreachable(chart, &reach));
+        found.extend(reach::dead_ends(chart, &reach.entered));
         found.extend(simple::stranded(checked));
     }
     if checked.diagnostics.is_empty() {

@@ -1,15 +1,25 @@
 //! The ways into and out of states: `unreachable` and `dead_end`.
 
+use std::collections::HashMap;
+
 use super::Lint;
-use crate::model::Chart;
+use super::done::{self, Completion};
+use crate::model::{Chart, Row};
 use crate::{Diagnostic, StateId, StateKind};
 
-/// Whether each state can be entered, supposing that any guard may hold.
-pub(super) fn reachable(chart: &Chart) -> Vec<bool> {
+/// What can happen, supposing that any guard may hold.
+pub(super) struct Reach {
+    /// Whether each state can be entered.
+    pub entered: Vec<bool>,
+    completion: Completion,
+}
+
+pub(super) fn search(chart: &Chart) -> Reach {
     let flags = vec![false; chart.states.len()];
     let mut search = Search {
         chart,
         entered: flags.clone(),
+        completion: Completion::new(chart),
         defaulted: flags.clone(),
         restores_children: flags,
         undefaulted_regions: chart.states.iter().map(|state| state.children.clone()).collect(),
@@ -21,7 +31,7 @@ pub(super) fn reachable(chart: &Chart) -> Vec<bool> {
             Work::Default(state) => search.default(state),
         }
     }
-    search.entered
+    Reach { entered: search.entered, completion: search.completion }
 }
 
 enum Work {
@@ -34,6 +44,7 @@ enum Work {
 struct Search<'a> {
     chart: &'a Chart,
     entered: Vec<bool>,
+    completion: Completion,
     defaulted: Vec<bool>,
     /// Whether the state has a shallow history in use, which starts any child afresh.
     restores_children: Vec<bool>,
@@ -51,7 +62,17 @@ impl Search<'_> {
         if chart[state].parent.is_some_and(|parent| self.restores_children[parent.index()]) {
             self.work.push(Work::Default(state));
         }
-        for row in chart[state].rows.iter().map(|&row| &chart[row]) {
+        self.fire(state, |row| !done::is_awaited_by(row));
+        if chart[state].kind == StateKind::Final {
+            for finished in self.completion.finish(chart, state) {
+                self.fire(finished, done::is_awaited_by);
+            }
+        }
+    }
+
+    fn fire(&mut self, state: StateId, can_fire: fn(&Row) -> bool) {
+        let chart = self.chart;
+        for row in chart[state].rows.iter().map(|&row| &chart[row]).filter(|row| can_fire(row)) {
             if let Some(domain) = row.domain {
                 self.descend(domain, &row.targets);
             }
@@ -101,7 +122,9 @@ impl Search<'_> {
     }
 }
 
-pub(super) fn unreachable(chart: &Chart, reachable: &[bool]) -> Vec<Diagnostic> {
+pub(super) fn unreachable(chart: &Chart, reach: &Reach) -> Vec<Diagnostic> {
+    let (reachable, dead_ways_in) = (&reach.entered, dead_ways_in(chart, reach));
+    let mut obstacles = HashMap::new();
     let is_outermost_unreached = |&state: &StateId| {
         !reachable[state.index()]
             && !chart[state].kind.is_history()
@@ -109,15 +132,38 @@ pub(super) fn unreachable(chart: &Chart, reachable: &[bool]) -> Vec<Diagnostic> 
     };
     let warn = |state: StateId| {
         let decl = &chart[state].decl;
-        let help = format!(
-            "add a row that ends `-> {}`, or put `#[allow(unreachable)]` above it",
-            chart.path(state)
-        );
-        Lint::Unreachable
-            .at(decl.name_span, format!("nothing enters the state `{}`", chart.path(state)))
-            .help(help)
+        let path = chart.path(state);
+        let warning =
+            Lint::Unreachable.at(decl.name_span, format!("nothing enters the state `{path}`"));
+        let Some(row) = dead_ways_in.get(&state) else {
+            return warning.help(format!(
+                "add a row that ends `-> {path}`, or put `#[allow(unreachable)]` above it"
+            ));
+        };
+        let obstacle = obstacles
+            .entry(row.source)
+            .or_insert_with(|| reach.completion.obstacle(chart, row.source));
+        warning.related(row.condition_span, obstacle.clone()).help(
+            "a state is done once its active child is `final`: lead to one, or give the row another trigger",
+        )
     };
     chart.state_ids().filter(is_outermost_unreached).map(warn).collect()
+}
+
+/// For each state, the first `on done` row that would enter it, if only its own state could be done.
+fn dead_ways_in<'a>(chart: &'a Chart, reach: &Reach) -> HashMap<StateId, &'a Row> {
+    let is_dead = |row: &&Row| {
+        done::is_awaited_by(row)
+            && reach.entered[row.source.index()]
+            && !reach.completion.can_be_done(row.source)
+    };
+    let mut ways = HashMap::new();
+    for row in chart.rows.iter().filter(is_dead) {
+        for state in row.targets.iter().flat_map(|&target| chart.lineage(target)) {
+            ways.entry(state).or_insert(row);
+        }
+    }
+    ways
 }
 
 pub(super) fn dead_ends(chart: &Chart, reachable: &[bool]) -> Vec<Diagnostic> {

@@ -30,9 +30,10 @@ pub fn transitions(ui: &mut Ui, view: &mut View) {
     let bottom = passed as f32 * ROW_HEIGHT;
     let mut area = ScrollArea::vertical().auto_shrink(false);
     if followed != passed {
-        area = area.vertical_scroll_offset(
-            offset.min(bottom - 1.5 * ROW_HEIGHT).max(bottom + 0.5 * ROW_HEIGHT - height).max(0.0),
-        );
+        let wanted = offset.min(bottom - 1.5 * ROW_HEIGHT).max(bottom + 0.5 * ROW_HEIGHT - height);
+        // Past its end the list would spring back, and keep a paused window drawing.
+        let last = all.len() as f32 * ROW_HEIGHT - height;
+        area = area.vertical_scroll_offset(wanted.min(last).max(0.0));
     }
     ui.spacing_mut().item_spacing.y = 0.0;
     let digits = all.last().map_or(0, |last| last.tick.to_string().len()).max(4);

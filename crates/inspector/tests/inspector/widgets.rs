@@ -137,7 +137,7 @@ fn the_way_to_a_far_tick_shows_progress_and_can_be_cancelled() {
         let mut app = paused_at(19_000_000);
         assert!(app.query_by_label("Running to tick 19000000").is_some());
         cancel(&mut app);
-        app.run_steps(3);
+        app.run();
         assert!(playback(&app).now() < 2_000_000 && app.query_by_label("Cancel").is_none());
     }
 }
