@@ -37,8 +37,14 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     decode(read_bytes(path)?)
 }
 
-/// Reads UTF-8 or UTF-16. A byte order mark stays at the start of the text.
+/// Reads UTF-8 or UTF-16. A byte order mark stays at the start of the text. If every line ends in
+/// a bare carriage return, they become line feeds: otherwise one `//` would hide all that follows.
 pub fn decode(bytes: Vec<u8>) -> io::Result<String> {
+    let text = unicode(bytes)?;
+    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
+}
+
+fn unicode(bytes: Vec<u8>) -> io::Result<String> {
     let unit: fn([u8; 2]) -> u16 = match bytes[..] {
         [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => u16::from_le_bytes,
         [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] => u16::from_be_bytes,
@@ -77,6 +83,12 @@ mod tests {
                 text
             );
         }
+    }
+
+    #[test]
+    fn bare_carriage_returns_end_lines() {
+        assert_eq!(decode(b"// a\rb\r".to_vec()).unwrap(), "// a\nb\n");
+        assert_eq!(decode(b"// a\r\nb".to_vec()).unwrap(), "// a\r\nb");
     }
 
     #[test]

@@ -147,11 +147,7 @@ fn label_heights(ui: &Ui, transform: &PlotTransform, marks: impl Iterator<Item =
             text.size(),
         );
         if !taken.iter().any(|other| other.shrink(2.5).intersects(place)) {
-            ui.painter().rect_filled(
-                place.expand2(egui::vec2(3.0, 0.0)),
-                3.0,
-                palette.canvas.gamma_multiply(0.8),
-            );
+            ui.painter().rect_filled(place.expand2(egui::vec2(3.0, 0.0)), 3.0, palette.canvas);
             ui.painter().galley(place.min, text, palette.muted);
             taken.push(place);
         }

@@ -31,10 +31,11 @@ pub fn transitions(ui: &mut Ui, view: &mut View) {
     let mut area = ScrollArea::vertical().auto_shrink(false);
     if followed != passed {
         let wanted = offset.min(bottom - 1.5 * ROW_HEIGHT).max(bottom + 0.5 * ROW_HEIGHT - height);
-        // Past its end the list would spring back, and keep a paused window drawing.
         let last = all.len() as f32 * ROW_HEIGHT - height;
         area = area.vertical_scroll_offset(wanted.min(last).max(0.0));
     }
+    // egui goes by the last frame's length, so a list that has just grown would spring back.
+    ui.spacing_mut().scroll.kinetic.rubber_band = false;
     ui.spacing_mut().item_spacing.y = 0.0;
     let digits = all.last().map_or(0, |last| last.tick.to_string().len()).max(4);
     let shown = area.show_rows(ui, ROW_HEIGHT, all.len(), |ui, rows| {
