@@ -1,5 +1,6 @@
 //! The window: its panels, and the loop from input to commands to drawing.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
@@ -7,6 +8,7 @@ use fsm_demos::Setup;
 use fsm_ui::{Camera, Canvas, StateColours};
 
 use crate::dialogs::{Answer, Dialog};
+use crate::model::extremes::Extremes;
 use crate::model::names::Names;
 use crate::model::{Command, Session, moment};
 use crate::shortcuts::{self, Action};
@@ -28,6 +30,7 @@ pub struct Inspector {
 struct Pictures {
     colours: StateColours,
     names: Names,
+    extremes: HashMap<(usize, usize), Extremes>,
     graph: Canvas,
     world: Camera,
 }
@@ -39,6 +42,7 @@ impl Pictures {
         Self {
             colours: StateColours::new(chart),
             names: Names::new(chart),
+            extremes: HashMap::new(),
             graph: Canvas::new(chart, aspect),
             world: Camera::default(),
         }
@@ -91,9 +95,13 @@ impl Inspector {
     }
 
     fn panels(&mut self, ui: &mut Ui) -> Vec<Action> {
-        let Self { session, pictures: Pictures { colours, names, graph, world }, notice, .. } =
-            self;
-        let mut view = View::new(session, colours, names);
+        let Self {
+            session,
+            pictures: Pictures { colours, names, extremes, graph, world },
+            notice,
+            ..
+        } = self;
+        let mut view = View::new(session, colours, names, extremes);
         let (size, frame) = (
             ui.available_size(),
             Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(10, 6)),

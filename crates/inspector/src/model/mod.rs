@@ -1,5 +1,6 @@
 //! What the inspector shows, worked out apart from drawing.
 
+pub(crate) mod extremes;
 pub(crate) mod lanes;
 pub(crate) mod moment;
 pub(crate) mod names;

@@ -7,6 +7,8 @@ use fsm_chart::model::{Expr, ExprKind, Symbol};
 use fsm_chart::{Chart, Type, Value, VarId};
 use fsm_record::{Column, Tick, Track};
 
+use super::extremes::{Extremes, Point};
+
 /// The columns that get a plot.
 pub fn plotted(track: &Track) -> impl Iterator<Item = &Column> {
     on_timeline(track).filter(|column| column.ty() != Type::Id)
@@ -33,27 +35,20 @@ fn on_timeline(track: &Track) -> impl Iterator<Item = &Column> {
 pub fn outline(
     track: &Track,
     column: &Column,
+    extremes: &mut Extremes,
     ticks: RangeInclusive<Tick>,
     pixels: usize,
-) -> Vec<Vec<[f64; 2]>> {
+) -> Vec<Vec<Point>> {
     let (first, last) = (*ticks.start(), *ticks.end());
     // A power of two, counted from tick 0, so that the line holds still as the window slides.
     let width = (last.saturating_sub(first) / pixels.max(1) as Tick).next_power_of_two();
     let (mut lines, mut points) = (Vec::new(), Vec::new());
     for start in (first / width * width..=last).step_by(width as usize) {
-        let mut finite = (start..=last.min(start + width - 1))
-            .filter_map(|tick| Some([tick as f64, track.value(column, tick)?.to_f64()]))
-            .filter(|point| point[1].is_finite());
-        let Some(only) = finite.next() else {
+        let step = start..=last.min(start + width - 1);
+        let Some([low, high]) = extremes.over(track, column, step) else {
             lines.push(std::mem::take(&mut points));
             continue;
         };
-        let (low, high) = finite.fold((only, only), |(low, high), point| {
-            (
-                if point[1] < low[1] { point } else { low },
-                if point[1] >= high[1] { point } else { high },
-            )
-        });
         points.extend(match low[0].total_cmp(&high[0]) {
             Ordering::Equal => [low, [low[0] + 1.0, low[1]]],
             Ordering::Less => [low, high],
@@ -199,7 +194,10 @@ mod tests {
         let track = &recording.tracks()[0];
         let stay =
             |from: f64| [[from, 7.0], [from + 1.0, 7.0], [from + 1.0, 8.0], [from + 2.0, 8.0]];
-        assert_eq!(outline(track, &track.columns()[0], 0..=8, 100), [stay(2.0), stay(6.0)]);
+        assert_eq!(
+            outline(track, &track.columns()[0], &mut Extremes::default(), 0..=8, 100),
+            [stay(2.0), stay(6.0)]
+        );
     }
 
     #[test]
@@ -226,7 +224,14 @@ mod tests {
             track.begin(Call::Tick, &NoVars);
             track.show("load", if tick == 31_337 { 99 } else { 1 });
         }
-        let points = outline(track, track.column("load").unwrap(), 0..=50_000, 100).concat();
+        let points = outline(
+            track,
+            track.column("load").unwrap(),
+            &mut Extremes::default(),
+            0..=50_000,
+            100,
+        )
+        .concat();
         assert!(points.len() <= 200 && points.contains(&[31_337.0, 99.0]));
         assert!(points.is_sorted_by_key(|point| point[0] as u64));
     }

@@ -8,7 +8,7 @@ use egui::{
 use super::{View, time};
 use crate::model::names::flattened;
 use crate::model::{Command, Journey, SPEEDS};
-use crate::shortcuts::{self, Control};
+use crate::shortcuts::{self, Action, Control};
 
 /// A message that stays until it is dismissed.
 pub enum Notice {
@@ -18,12 +18,11 @@ pub enum Notice {
 
 pub fn title_bar(ui: &mut Ui, view: &mut View, notice: &mut Option<Notice>) {
     ui.horizontal(|ui| {
-        let restart = if view.session.is_demo() { shortcuts::RESTART } else { shortcuts::RUN_DEMO };
-        for control in [shortcuts::OPEN, shortcuts::SAVE, restart] {
+        for control in [shortcuts::OPEN, shortcuts::SAVE, restart(view)] {
             button(ui, view, Button::new(control.name), control);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.menu_button("Help", help);
+            ui.menu_button("Help", |ui| help(ui, view));
             let (label, theme) = if ui.visuals().dark_mode {
                 ("Light theme", Theme::Light)
             } else {
@@ -68,9 +67,14 @@ fn agent_picker(ui: &mut Ui, view: &mut View) {
     }
 }
 
-fn help(ui: &mut Ui) {
-    let keys =
-        shortcuts::ALL.map(|control| (control.name, ui.ctx().format_shortcut(&control.shortcut)));
+fn restart(view: &View) -> Control {
+    if view.session.is_demo() { shortcuts::RESTART } else { shortcuts::RUN_DEMO }
+}
+
+fn help(ui: &mut Ui, view: &View) {
+    let keys = shortcuts::ALL
+        .map(|control| if control.action == Action::Restart { restart(view) } else { control })
+        .map(|control| (control.name, ui.ctx().format_shortcut(&control.shortcut)));
     Grid::new("help").spacing([24.0, 0.0]).show(ui, |ui| {
         for (what, how) in
             keys.into_iter().chain(shortcuts::GESTURES.map(|(what, how)| (what, how.to_owned())))

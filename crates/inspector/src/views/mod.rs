@@ -10,6 +10,8 @@ mod time;
 mod transitions;
 mod world;
 
+use std::collections::HashMap;
+
 pub use bars::{Notice, title_bar, transport};
 use fsm_chart::Chart;
 use fsm_record::Track;
@@ -18,6 +20,7 @@ pub use time::{time, time_height};
 pub use transitions::transitions;
 pub use world::world;
 
+use crate::model::extremes::Extremes;
 use crate::model::names::Names;
 use crate::model::{Command, Playback, Session};
 use crate::shortcuts::Action;
@@ -30,14 +33,21 @@ pub struct View<'a> {
     pub playback: &'a Playback,
     pub colours: &'a StateColours,
     pub names: &'a Names,
+    /// By agent, and by the column's place among those plotted.
+    pub extremes: &'a mut HashMap<(usize, usize), Extremes>,
     pub actions: Vec<Action>,
 }
 
 impl<'a> View<'a> {
-    pub fn new(session: &'a Session, colours: &'a StateColours, names: &'a Names) -> Self {
+    pub fn new(
+        session: &'a Session,
+        colours: &'a StateColours,
+        names: &'a Names,
+        extremes: &'a mut HashMap<(usize, usize), Extremes>,
+    ) -> Self {
         let (chart, track, playback) =
             (session.recording().chart(), session.track(), session.playback());
-        Self { session, chart, track, playback, colours, names, actions: Vec::new() }
+        Self { session, chart, track, playback, colours, names, extremes, actions: Vec::new() }
     }
 
     fn send(&mut self, command: Command) {

@@ -9,17 +9,28 @@ use fsm_ui::theme::Palette;
 use super::View;
 use super::axis::Axis;
 use super::text::{font_to_fit, name_in, text_in};
+use crate::model::extremes::Point;
 use crate::model::lanes;
 use crate::model::series::{self, Threshold};
 
-pub fn plot(ui: &mut Ui, view: &mut View, axis: Axis, column: &Column, gutter: Rect, strip: Rect) {
+pub fn plot(
+    ui: &mut Ui,
+    view: &mut View,
+    axis: Axis,
+    (place, column): (usize, &Column),
+    gutter: Rect,
+    strip: Rect,
+) {
     let (painter, palette) = (ui.painter(), Palette::of(ui));
     let (name, value) = (view.names.of_column(view.chart, column), current(view, column));
     let (above, below) = gutter.split_top_bottom_at_fraction(0.46);
     name_in(painter, above, Align2::LEFT_BOTTOM, &name, FontId::proportional(13.5), palette.muted);
     let font = font_to_fit(painter, &value, 16, below.width());
     text_in(painter, below, Align2::LEFT_TOP, &value, font, palette.text);
-    draw(ui, view, axis, column, strip);
+    let extremes = view.extremes.entry((view.session.agent(), place)).or_default();
+    let ticks = axis.window.ticks(view.playback.now());
+    let outline = series::outline(view.track, column, extremes, ticks, strip.width() as usize);
+    draw(ui, view, axis, column, &outline, strip);
     interact(ui, view, axis, column, strip);
 }
 
@@ -55,14 +66,15 @@ pub fn interact(ui: &Ui, view: &mut View, axis: Axis, column: &Column, strip: Re
     }
 }
 
-fn draw(ui: &mut Ui, view: &View, axis: Axis, column: &Column, strip: Rect) {
+fn draw(
+    ui: &mut Ui,
+    view: &View,
+    axis: Axis,
+    column: &Column,
+    outline: &[Vec<Point>],
+    strip: Rect,
+) {
     let (chart, playback, palette) = (view.chart, view.playback, Palette::of(ui));
-    let outline = series::outline(
-        view.track,
-        column,
-        axis.window.ticks(playback.now()),
-        strip.width() as usize,
-    );
     let thresholds = column.var().map(|var| series::thresholds(chart, var)).unwrap_or_default();
     let heights = || {
         outline
@@ -120,7 +132,7 @@ fn draw(ui: &mut Ui, view: &View, axis: Axis, column: &Column, strip: Rect) {
                     .style(LineStyle::dashed_dense()),
             );
         }
-        for points in &outline {
+        for points in outline {
             let line = Line::new("", points.clone()).allow_band(false);
             plot.line(line.stroke(Stroke::new(1.7, palette.text)));
         }

@@ -63,7 +63,7 @@ pub fn time(ui: &mut Ui, view: &mut View) {
                 ids::lane(ui, view, axis, column, gutter, strip);
             }
         }
-        for column in columns {
+        for column in columns.into_iter().enumerate() {
             let (gutter, strip) = row(ui, plot_height);
             if ui.is_rect_visible(strip) {
                 plot::plot(ui, view, axis, column, gutter, strip);
