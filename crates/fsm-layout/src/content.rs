@@ -28,8 +28,12 @@ const TITLE_ADVANCE: f32 = TITLE_FONT * 0.6;
 const CODE_ADVANCE: f32 = CODE_FONT * 0.61;
 const MOST_LINES: usize = 6;
 
-/// The box of `state` at the origin, just large enough for its own text.
-pub fn node(chart: &Chart, id: StateId) -> Node {
+/// Each state's box at the origin, just large enough for its own text.
+pub fn nodes(chart: &Chart) -> Vec<Node> {
+    chart.state_ids().map(|state| node(chart, state)).collect()
+}
+
+fn node(chart: &Chart, id: StateId) -> Node {
     let state = &chart[id];
     let is_initial = state.parent.is_some_and(|parent| {
         chart[parent].kind == StateKind::Compound
@@ -55,7 +59,16 @@ pub fn node(chart: &Chart, id: StateId) -> Node {
         }
     };
     let is_drawn = id != StateId::ROOT || !lines.is_empty() || !state.rows.is_empty();
-    Node { rect: Rect::from_min_size(Pos2::ZERO, size), title, lines, is_initial, is_drawn }
+    let (rect, position, origin) = (Rect::from_min_size(Pos2::ZERO, size), Pos2::ZERO, Pos2::ZERO);
+    Node { rect, title, lines, is_initial, is_drawn, shown_as: id, position, origin }
+}
+
+/// Shrinks `node` to its title, and a line that counts the `hidden` states inside it.
+pub fn collapse(node: &mut Node, hidden: usize) {
+    let text = format!("{hidden} state{} inside", if hidden == 1 { "" } else { "s" });
+    let width = node.rect.width().max(text.len() as f32 * CODE_ADVANCE + 2.0 * INSET);
+    node.lines = vec![Line { text, row: None }];
+    node.rect = Rect::from_min_size(node.rect.min, vec2(width, header_height(1)));
 }
 
 pub fn header_height(lines: usize) -> f32 {

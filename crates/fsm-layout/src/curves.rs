@@ -107,6 +107,15 @@ pub fn arrowhead(mut shaft: Vec<Pos2>, length: f32) -> (Vec<Pos2>, [Pos2; 3]) {
     (shaft, [tip, tip + back + back.rot90() * 0.42, tip + back - back.rot90() * 0.42])
 }
 
+pub fn distance(path: &[Pos2], point: Pos2) -> f32 {
+    let to_segments = path.windows(2).map(|pair| {
+        let along = pair[1] - pair[0];
+        let share = along.dot(point - pair[0]) / along.length_sq().max(f32::EPSILON);
+        point.distance(pair[0] + along * share.clamp(0.0, 1.0))
+    });
+    to_segments.fold(f32::INFINITY, f32::min)
+}
+
 pub fn length(path: &[Pos2]) -> f32 {
     path.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }

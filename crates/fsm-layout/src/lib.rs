@@ -1,10 +1,13 @@
 //! Works out a chart's picture: a box for each state, an arrow for each target, and their labels.
 //! That needs no fonts. The apps draw the result, and [`svg()`] writes it out.
 
+mod arrange;
 mod content;
 mod curves;
 mod detour;
 mod hues;
+mod label;
+mod nest;
 mod occupancy;
 mod place;
 #[cfg(feature = "png")]
@@ -14,11 +17,12 @@ mod svg;
 
 pub use content::metrics;
 pub use curves::arrowhead;
-use emath::{Pos2, Rect};
+use emath::{Pos2, Rect, Vec2};
 use fsm_chart::{Chart, RowId, StateId};
 pub use hues::{Hue, hues};
 #[cfg(feature = "png")]
 pub use png::{PngError, png};
+use route::Reuse;
 pub use svg::svg;
 
 /// A chart's picture, in points, with y downward.
@@ -26,7 +30,7 @@ pub use svg::svg;
 pub struct Diagram {
     /// One for each state, by id, so a parent comes before its children.
     pub nodes: Vec<Node>,
-    /// One for each target of each row.
+    /// One for each target of each row, and of each history default.
     pub arrows: Vec<Arrow>,
     /// Everything lies in this.
     pub bounds: Rect,
@@ -43,8 +47,14 @@ pub struct Node {
     pub lines: Vec<Line>,
     /// Whether its parent starts in it.
     pub is_initial: bool,
-    /// The machine's own box is left out when it has nothing to show.
+    /// Left out are the inside of a collapsed state, and a machine's box with nothing to show.
     pub is_drawn: bool,
+    /// Itself, or the collapsed state that hides it.
+    pub shown_as: StateId,
+    /// Where it stands among its siblings, as `layout` would give it.
+    pub position: Pos2,
+    /// Where its children's positions are measured from.
+    pub origin: Pos2,
 }
 
 /// A line of text in a box.
@@ -59,8 +69,10 @@ pub struct Line {
 /// The way from a row's state to one of its targets.
 #[derive(Clone, Debug)]
 pub struct Arrow {
-    /// The row.
-    pub row: RowId,
+    /// `None` for the default of a history state.
+    pub row: Option<RowId>,
+    /// The state that it leaves.
+    pub source: StateId,
     /// Where it points.
     pub target: StateId,
     /// From tail to tip, at least two points.
@@ -69,15 +81,48 @@ pub struct Arrow {
     pub label: String,
     /// Where the label goes.
     pub label_rect: Rect,
+    /// The boxes at its ends.
+    ends: [Rect; 2],
+    /// Whether a way was found that crosses no box and hides no text.
+    is_clear: bool,
+}
+
+/// The shape of the space that states are arranged for, where nothing says otherwise.
+pub const ASPECT: f32 = 1.5;
+
+/// A position for each state, by id, that takes no notice of the chart's `layout`.
+pub fn arrange(chart: &Chart) -> Vec<Pos2> {
+    let nodes = content::nodes(chart);
+    arrange::arrange(chart, &nodes, &nest::Nesting::new(chart, &nodes), ASPECT)
 }
 
 impl Diagram {
     /// Lays out `chart`, for a space that is about `aspect` times as wide as it is high. States
-    /// with a place in its `layout` keep their arrangement.
+    /// with a position in its `layout` stay there, unless they would overlap.
     pub fn new(chart: &Chart, aspect: f32) -> Self {
-        let nodes: Vec<Node> = chart.state_ids().map(|state| content::node(chart, state)).collect();
-        let nodes = place::place(chart, &nodes, aspect);
-        let arrows = route::route(chart, &nodes);
+        Self::routed(chart, place::place(chart, &[], aspect), Reuse::Nothing)
+    }
+
+    /// Lays out `chart` with the states `collapsed` shut. Arrows of `self` that still fit are kept,
+    /// which makes a small change to a large chart quick.
+    pub fn revised(&self, chart: &Chart, collapsed: &[StateId]) -> Self {
+        /// With so few arrows it takes no time to find the picture that [`Diagram::new`] would.
+        const FEW: usize = 40;
+        let reuse = if self.arrows.len() > FEW { Reuse::Clear(self) } else { Reuse::Nothing };
+        Self::routed(chart, place::place(chart, collapsed, ASPECT), reuse)
+    }
+
+    /// The picture while `states` are held `by` so far from their places. No other box gives way.
+    pub fn dragged(&self, chart: &Chart, states: &[StateId], by: Vec2) -> Self {
+        let mut nodes = self.nodes.clone();
+        for state in states.iter().flat_map(|&state| chart.subtree(state)) {
+            nodes[state.index()].rect = self.nodes[state.index()].rect.translate(by);
+        }
+        Self::routed(chart, nodes, Reuse::All(self))
+    }
+
+    fn routed(chart: &Chart, nodes: Vec<Node>, reuse: Reuse<'_>) -> Self {
+        let arrows = route::route(chart, &nodes, reuse);
         let boxes = nodes
             .iter()
             .filter(|node| node.is_drawn)
@@ -86,6 +131,13 @@ impl Diagram {
             arrows.iter().flat_map(|arrow| [arrow.label_rect, Rect::from_points(&arrow.path)]);
         let bounds = boxes.chain(marks).reduce(Rect::union).unwrap_or(nodes[0].rect);
         Self { nodes, arrows, bounds }
+    }
+}
+
+impl Arrow {
+    /// How far `point` is from its line.
+    pub fn distance_to(&self, point: Pos2) -> f32 {
+        curves::distance(&self.path, point)
     }
 }
 
@@ -102,6 +154,11 @@ impl Node {
         use metrics::{INSET, LINE_HEIGHT, TITLE_HEIGHT};
         let top = self.rect.top() + TITLE_HEIGHT + INSET / 2.0 + line as f32 * LINE_HEIGHT;
         Rect::from_x_y_ranges(self.rect.x_range(), top..=top + LINE_HEIGHT)
+    }
+
+    /// The row that the line at `point` shows.
+    pub fn row_at(&self, point: Pos2) -> Option<RowId> {
+        self.lines[(0..self.lines.len()).find(|&line| self.line_rect(line).contains(point))?].row
     }
 
     /// The room, left of an initial state, for the dot and short arrow that mark it.

@@ -1,14 +1,13 @@
 //! What has been put where, in a grid, so that a look-up does not go through everything.
 
-use std::collections::HashMap;
-
 use emath::Rect;
 use fsm_chart::StateId;
+use rustc_hash::FxHashMap;
 
 const CELL: f32 = 96.0;
 
 /// A box larger than this many cells is kept in a list, and looked at every time.
-const MOST_CELLS: f32 = 4096.0;
+const MOST_CELLS: f32 = 256.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Thing {
@@ -16,33 +15,44 @@ pub enum Thing {
     /// A title with its lines, or the mark on an initial state.
     Header,
     Label,
+    /// The head of an arrow.
+    Tip,
     /// A point on an arrow.
     Stroke,
 }
 
 #[derive(Default)]
 pub struct Occupancy {
-    cells: HashMap<(i32, i32), Vec<(Rect, Thing)>>,
+    things: Vec<(Rect, Thing)>,
+    cells: FxHashMap<(i32, i32), Vec<(Rect, Thing)>>,
     vast: Vec<(Rect, Thing)>,
 }
 
 impl Occupancy {
     pub fn add(&mut self, rect: Rect, thing: Thing) {
-        if rect.area() > MOST_CELLS * CELL * CELL {
-            return self.vast.push((rect, thing));
+        self.things.push((rect, thing));
+        match cells(rect) {
+            Some(cells) => {
+                cells.for_each(|at| self.cells.entry(at).or_default().push((rect, thing)));
+            }
+            None => self.vast.push((rect, thing)),
         }
-        cells(rect).for_each(|cell| self.cells.entry(cell).or_default().push((rect, thing)));
     }
 
     /// The things that touch `rect`. One may come more than once.
     pub fn touching(&self, rect: Rect) -> impl Iterator<Item = (Rect, Thing)> + '_ {
-        let nearby = cells(rect).filter_map(|cell| self.cells.get(&cell)).flatten();
-        nearby.chain(&self.vast).copied().filter(move |(other, _)| other.intersects(rect))
+        let cells = cells(rect);
+        let others = if cells.is_some() { &self.vast } else { &self.things };
+        let nearby = cells.into_iter().flatten().filter_map(|at| self.cells.get(&at)).flatten();
+        nearby.chain(others).copied().filter(move |(other, _)| other.intersects(rect))
     }
 }
 
-fn cells(rect: Rect) -> impl Iterator<Item = (i32, i32)> {
+/// The cells that `rect` touches, unless they are too many to go through.
+fn cells(rect: Rect) -> Option<impl Iterator<Item = (i32, i32)>> {
     let cell = |coordinate: f32| (coordinate / CELL).floor() as i32;
-    (cell(rect.left())..=cell(rect.right()))
-        .flat_map(move |x| (cell(rect.top())..=cell(rect.bottom())).map(move |y| (x, y)))
+    let rows = cell(rect.top())..=cell(rect.bottom());
+    let all = (cell(rect.left())..=cell(rect.right()))
+        .flat_map(move |x| rows.clone().map(move |y| (x, y)));
+    (rect.expand(CELL / 2.0).area() <= MOST_CELLS * CELL * CELL).then_some(all)
 }

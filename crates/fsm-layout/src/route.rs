@@ -1,111 +1,219 @@
 //! Chooses each arrow's shape and its label's place: whichever gets least in the way.
 
-use emath::{Pos2, Rect, Vec2, vec2};
+use std::collections::{HashMap, HashSet};
+
+use emath::{Pos2, Rect, Vec2};
 use fsm_chart::{Chart, RowId, StateId};
 
 use crate::curves::{self, Path};
+use crate::label::{self, SAMPLE_SPACING};
 use crate::occupancy::{Occupancy, Thing};
-use crate::{Arrow, Node, content, detour};
+use crate::{Arrow, Diagram, Node, content, detour};
 
 /// What each kind of clash costs, in points of length that an arrow would go to avoid it.
 const THROUGH_BOX: f32 = 4000.0;
 const OVER_TEXT: f32 = 150.0;
 const ALONG_ARROW: f32 = 22.0;
-const LABEL_OVER_TEXT: f32 = 3000.0;
-const LABEL_OVER_EDGE: f32 = 200.0;
-const LABEL_OVER_ARROW: f32 = 45.0;
+const BESIDE_OPPOSITE: f32 = 120.0;
 
-/// With more arrows than this no one reads the whole picture, so each takes its first shape.
-const MOST_WITH_CARE: usize = 600;
+/// With more arrows to find than this, each takes its first shape.
+const MOST_WITH_CARE: usize = 2000;
+const MOST_WITH_CARE_WHILE_DRAGGING: usize = 12;
 const MOST_OBSTACLES: usize = 40;
-const SAMPLE_SPACING: f32 = 9.0;
 
-pub fn route(chart: &Chart, nodes: &[Node]) -> Vec<Arrow> {
-    let wanted: Vec<(RowId, StateId)> = chart
-        .row_ids()
-        .flat_map(|row| chart[row].targets.iter().map(move |&target| (row, target)))
-        .collect();
-    let mut router = Router {
-        chart,
-        nodes,
-        taken: Occupancy::default(),
-        has_time: wanted.len() <= MOST_WITH_CARE,
+/// Which arrows of an earlier picture to keep, of those whose ends lie as they did.
+#[derive(Clone, Copy)]
+pub enum Reuse<'a> {
+    Nothing,
+    /// Those that nothing has come in the way of.
+    Clear(&'a Diagram),
+    All(&'a Diagram),
+}
+
+pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>) -> Vec<Arrow> {
+    let (mut arrows, label_sizes): (Vec<Arrow>, Vec<Vec2>) = unrouted(chart, nodes).unzip();
+    let mut router = Router::new(chart, nodes, &arrows);
+    let (fresh, most) = match reuse {
+        Reuse::Nothing => ((0..arrows.len()).collect(), MOST_WITH_CARE),
+        Reuse::Clear(earlier) => (router.reuse(&mut arrows, earlier, true), MOST_WITH_CARE),
+        Reuse::All(earlier) => {
+            (router.reuse(&mut arrows, earlier, false), MOST_WITH_CARE_WHILE_DRAGGING)
+        }
     };
-    for (state, node) in
-        chart.state_ids().zip(nodes).filter(|(_, node)| node.is_drawn && router.has_time)
-    {
-        router.taken.add(node.rect, Thing::Box(state));
-        [node.header()]
-            .into_iter()
-            .chain(node.start_mark())
-            .for_each(|text| router.taken.add(text, Thing::Header));
+    if fresh.len() > most {
+        for at in fresh {
+            let arrow = &mut arrows[at];
+            arrow.path = router.shapes(router.ends(arrow)).swap_remove(0);
+            arrow.label_rect = label::in_the_middle(&arrow.path, label_sizes[at]);
+        }
+        return arrows;
     }
     // All paths come first, so that no label is put where a later arrow must go.
-    let paths: Vec<Path> = wanted.iter().map(|&(row, target)| router.path(row, target)).collect();
-    let arrows = wanted.into_iter().zip(paths).map(|((row, target), path)| {
-        let (label, size) = content::label(chart, row);
-        let (_, label_rect) = router.best_label(&path, size);
-        router.taken.add(label_rect, Thing::Label);
-        Arrow { row, target, path, label, label_rect }
-    });
-    arrows.collect()
+    for &at in &fresh {
+        arrows[at].path = router.best_path(router.ends(&arrows[at]), label_sizes[at]);
+        router.take_path(&arrows[at].path);
+    }
+    for at in fresh {
+        let arrow = &mut arrows[at];
+        arrow.label_rect = label::best_place(&router.taken, &arrow.path, label_sizes[at]).1;
+        arrow.is_clear = router.is_clear(arrow);
+        router.take_label(arrow);
+    }
+    arrows
+}
+
+/// The arrows that the picture needs, with no path yet, and the size of each one's label.
+fn unrouted<'a>(chart: &'a Chart, nodes: &'a [Node]) -> impl Iterator<Item = (Arrow, Vec2)> + 'a {
+    let of_rows = chart.row_ids().map(|row| (Some(row), chart[row].source, &chart[row].targets));
+    let histories = chart.state_ids().filter(|&state| chart[state].kind.is_history());
+    let of_histories = histories.map(|history| (None, history, &chart[history].initial.targets));
+    let arrow = move |row: Option<RowId>, source: StateId, target: StateId| {
+        let [from, to] = [source, target].map(|end| nodes[end.index()].shown_as);
+        let is_hidden = from == to && (from != source || to != target);
+        (!is_hidden).then(|| {
+            let (label, size) = row.map(|row| content::label(chart, row)).unwrap_or_default();
+            let ends = [from, to].map(|end| nodes[end.index()].rect);
+            let (path, label_rect) = (Path::new(), Rect::NOTHING);
+            (Arrow { row, source, target, path, label, label_rect, ends, is_clear: false }, size)
+        })
+    };
+    of_rows.chain(of_histories).flat_map(move |(row, source, targets)| {
+        targets.iter().filter_map(move |&target| arrow(row, source, target))
+    })
 }
 
 struct Router<'a> {
     chart: &'a Chart,
     nodes: &'a [Node],
     taken: Occupancy,
-    has_time: bool,
+    joined: HashSet<[StateId; 2]>,
 }
 
-impl Router<'_> {
+impl<'a> Router<'a> {
+    fn new(chart: &'a Chart, nodes: &'a [Node], arrows: &[Arrow]) -> Self {
+        let mut router = Self { chart, nodes, taken: Occupancy::default(), joined: HashSet::new() };
+        router.joined = arrows.iter().map(|arrow| router.ends(arrow)).collect();
+        for (state, node) in chart.state_ids().zip(nodes).filter(|(_, node)| node.is_drawn) {
+            router.taken.add(node.rect, Thing::Box(state));
+            for text in [node.header()].into_iter().chain(node.start_mark()) {
+                router.taken.add(text, Thing::Header);
+            }
+        }
+        router
+    }
+
+    /// Gives `arrows` the shapes of their like in `earlier`, and lists those that still need one.
+    fn reuse(
+        &mut self,
+        arrows: &mut [Arrow],
+        earlier: &Diagram,
+        must_be_clear: bool,
+    ) -> Vec<usize> {
+        // Nothing in this changes when both ends move together.
+        let likeness = |arrow: &Arrow| {
+            let [from, to] = arrow.ends;
+            let sizes = [from.size(), to.size(), to.min - from.min];
+            (arrow.label.clone(), sizes.map(|size| [size.x.round() as i32, size.y.round() as i32]))
+        };
+        let mut spare: HashMap<_, Vec<&Arrow>> = HashMap::new();
+        for arrow in earlier.arrows.iter().rev() {
+            spare.entry(likeness(arrow)).or_default().push(arrow);
+        }
+        let mut fresh = Vec::new();
+        for (at, arrow) in arrows.iter_mut().enumerate() {
+            let Some(old) = spare.get_mut(&likeness(arrow)).and_then(Vec::pop) else {
+                fresh.push(at);
+                continue;
+            };
+            let shift = arrow.ends[0].min - old.ends[0].min;
+            arrow.path = old.path.iter().map(|&point| point + shift).collect();
+            (arrow.label_rect, arrow.is_clear) = (old.label_rect.translate(shift), old.is_clear);
+            if must_be_clear && old.is_clear && !self.is_clear(arrow) {
+                fresh.push(at);
+            } else {
+                self.take_path(&arrow.path);
+                self.take_label(arrow);
+            }
+        }
+        fresh
+    }
+
     fn rect(&self, state: StateId) -> Rect {
         self.nodes[state.index()].rect
     }
 
-    fn path(&mut self, row: RowId, target: StateId) -> Path {
-        let (chart, source) = (self.chart, self.chart[row].source);
+    fn ends(&self, arrow: &Arrow) -> [StateId; 2] {
+        [arrow.source, arrow.target].map(|end| self.nodes[end.index()].shown_as)
+    }
+
+    fn take_path(&mut self, path: &[Pos2]) {
+        for point in curves::samples(path, SAMPLE_SPACING) {
+            self.taken.add(Rect::from_center_size(point, Vec2::splat(4.0)), Thing::Stroke);
+        }
+        self.taken.add(Rect::from_center_size(path[path.len() - 1], Vec2::splat(18.0)), Thing::Tip);
+    }
+
+    fn take_label(&mut self, arrow: &Arrow) {
+        if arrow.row.is_some() {
+            self.taken.add(arrow.label_rect, Thing::Label);
+        }
+    }
+
+    fn is_clear(&self, arrow: &Arrow) -> bool {
+        let mut under_label = self.taken.touching(arrow.label_rect);
+        let is_text = |(_, thing)| matches!(thing, Thing::Header | Thing::Label);
+        !under_label.any(is_text) && !self.crosses_a_box(&arrow.path, self.ends(arrow))
+    }
+
+    fn crosses_a_box(&self, path: &[Pos2], ends: [StateId; 2]) -> bool {
+        curves::samples(path, SAMPLE_SPACING).into_iter().any(|point| {
+            let mut things = self.taken.touching(Rect::from_center_size(point, Vec2::splat(4.0)));
+            things.any(|(_, it)| matches!(it, Thing::Box(state) if self.is_obstacle(state, ends)))
+        })
+    }
+
+    /// At least one simple shape between `ends`, the plainest first.
+    fn shapes(&self, [source, target]: [StateId; 2]) -> Vec<Path> {
         let (from, to) = (self.rect(source), self.rect(target));
-        let mut shapes = if source == target {
+        let shapes = if source == target {
             curves::loops(from)
-        } else if chart.is_below(target, source) {
+        } else if self.chart.is_below(target, source) {
             curves::inward(from, to)
-        } else if chart.is_below(source, target) {
-            curves::inward(to, from)
-                .into_iter()
-                .map(|line| line.into_iter().rev().collect())
-                .collect()
+        } else if self.chart.is_below(source, target) {
+            let lines = curves::inward(to, from).into_iter();
+            lines.map(|line| line.into_iter().rev().collect()).collect()
         } else {
             curves::between(from, to)
         };
-        let fallback = vec![from.center(), to.center()];
-        if !self.has_time {
-            return shapes.into_iter().next().unwrap_or(fallback);
-        }
-        let ends = [source, target];
-        if shapes.iter().all(|shape| self.path_cost(shape, ends) >= THROUGH_BOX) {
-            shapes.extend(self.detours(source, target));
-        }
+        if shapes.is_empty() { vec![vec![from.center(), to.center()]] } else { shapes }
+    }
+
+    fn best_path(&self, ends @ [source, target]: [StateId; 2], label_size: Vec2) -> Path {
         // An arrow with an opposite bends to its own side, which leaves the other side for that one.
-        let has_opposite =
-            chart[target].rows.iter().any(|&back| chart[back].targets.contains(&source));
-        let label = content::label(chart, row).1;
-        let costs = shapes.into_iter().map(|shape| {
+        let has_opposite = source != target && self.joined.contains(&[target, source]);
+        let priced = |shape: Path| {
             let chord = shape[shape.len() - 1] - shape[0];
             let is_bent = chord.normalized().rot90().dot(shape[shape.len() / 2] - shape[0]) > 2.0;
-            let crowding = if has_opposite && !is_bent { 120.0 } else { 0.0 };
-            (
-                self.path_cost(&shape, ends)
-                    + crowding
-                    + self.best_label(&shape, label).0.min(THROUGH_BOX / 4.0),
-                shape,
-            )
-        });
-        let path = costs.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(fallback, |(_, path)| path);
-        for point in curves::samples(&path, SAMPLE_SPACING) {
-            self.taken.add(Rect::from_center_size(point, Vec2::splat(4.0)), Thing::Stroke);
+            let crowding = if has_opposite && !is_bent { BESIDE_OPPOSITE } else { 0.0 };
+            (self.path_cost(&shape, ends) + crowding, shape)
+        };
+        let mut shapes: Vec<(f32, Path)> = self.shapes(ends).into_iter().map(priced).collect();
+        if shapes.iter().all(|(cost, _)| *cost >= THROUGH_BOX) {
+            shapes.extend(self.detours(source, target).into_iter().map(priced));
         }
-        path
+        shapes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut best = (f32::INFINITY, 0);
+        for (at, (cost, shape)) in shapes.iter().enumerate() {
+            if *cost >= best.0 {
+                break;
+            }
+            let label_cost = label::best_place(&self.taken, shape, label_size).0;
+            let total = cost + label_cost.min(THROUGH_BOX / 4.0);
+            if total < best.0 {
+                best = (total, at);
+            }
+        }
+        shapes.swap_remove(best.1).1
     }
 
     /// Whether an arrow between `ends` has no business in `state`.
@@ -143,7 +251,8 @@ impl Router<'_> {
         let (from, to) = (self.rect(source), self.rect(target));
         let common = chart.common_ancestor(source, target);
         let is_outermost = |state: StateId| {
-            chart[state].parent.is_some_and(|parent| !self.is_obstacle(parent, ends))
+            self.nodes[state.index()].is_drawn
+                && chart[state].parent.is_some_and(|parent| !self.is_obstacle(parent, ends))
         };
         let mut obstacles: Vec<Rect> = chart
             .subtree(common)
@@ -175,57 +284,5 @@ impl Router<'_> {
             from_edges.collect()
         });
         routes.filter(|path| path.len() >= 2).collect()
-    }
-
-    /// The least bad place for a label of `size`, on or beside `path`, and its cost.
-    fn best_label(&self, path: &[Pos2], size: Vec2) -> (f32, Rect) {
-        let points = curves::samples(path, SAMPLE_SPACING);
-        let middle = (0.0, Rect::from_center_size(points[points.len() / 2], size));
-        if !self.has_time {
-            return middle;
-        }
-        // On a short arrow, a label in the line would hide it.
-        let is_short =
-            Rect::from_points(path).size().max(size + vec2(36.0, 36.0)) == size + vec2(36.0, 36.0);
-        let (aside, above) = (size.x / 2.0 + 4.0, size.y / 2.0 + 4.0);
-        let shifts = [
-            (0.0, 0.0),
-            (0.0, -1.0),
-            (0.0, 1.0),
-            (1.0, 0.0),
-            (-1.0, 0.0),
-            (1.0, -1.0),
-            (-1.0, -1.0),
-            (1.0, 1.0),
-            (-1.0, 1.0),
-            (0.0, -2.6),
-            (0.0, 2.6),
-        ];
-        let places = [0.5_f32, 0.38, 0.62, 0.25, 0.75].into_iter().flat_map(|share| {
-            let anchor = points[(share * points.len() as f32) as usize];
-            shifts.map(|(x, y): (f32, f32)| {
-                let rect = Rect::from_center_size(anchor + vec2(x * aside, y * above), size);
-                let own =
-                    points.iter().filter(|&&point| rect.expand(2.0).contains(point)).count() as f32;
-                let covering = if is_short { own * 2.0 * LABEL_OVER_ARROW } else { own * 3.0 };
-                let straying = (share - 0.5).abs() * 80.0 + (x.abs() + y.abs()) * 14.0;
-                (self.label_cost(rect, &points) + covering + straying, rect)
-            })
-        });
-        places.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(middle)
-    }
-
-    fn label_cost(&self, rect: Rect, own_points: &[Pos2]) -> f32 {
-        let costs = self.taken.touching(rect).map(|(other, thing)| match thing {
-            Thing::Header | Thing::Label => LABEL_OVER_TEXT + other.intersect(rect).area(),
-            Thing::Box(_) if !other.contains_rect(rect) => LABEL_OVER_EDGE,
-            Thing::Stroke
-                if !own_points.iter().any(|point| point.distance_sq(other.center()) < 0.01) =>
-            {
-                LABEL_OVER_ARROW
-            }
-            _ => 0.0,
-        });
-        costs.sum()
     }
 }

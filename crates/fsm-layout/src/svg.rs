@@ -6,10 +6,8 @@ use emath::{Pos2, Rect, vec2};
 use fsm_chart::{Chart, StateId, StateKind};
 
 use crate::metrics::{CODE_FONT, INSET, TITLE_FONT, TITLE_HEIGHT};
-use crate::{Diagram, Hue, Node, arrowhead, hues};
+use crate::{ASPECT, Diagram, Hue, Node, arrowhead, hues};
 
-/// About that of a page's text column, or of a slide.
-const ASPECT: f32 = 1.5;
 const MARGIN: f32 = 16.0;
 
 const PAPER: &str = "#fff";
@@ -46,7 +44,7 @@ impl Page {
             }
         }
         diagram.arrows.iter().try_for_each(|arrow| self.arrow(&arrow.path))?;
-        for arrow in &diagram.arrows {
+        for arrow in diagram.arrows.iter().filter(|arrow| arrow.row.is_some()) {
             self.rect(arrow.label_rect, 4.0, &format!(r#"fill="{PAPER}" fill-opacity="0.9""#))?;
             self.text(
                 arrow.label_rect.center(),

@@ -2,17 +2,30 @@
 //! so it stays sharp.
 
 use egui::emath::TSTransform;
-use egui::{Rect, Response, Ui};
+use egui::{Pos2, Rect, Response, Ui, Vec2};
 
-/// Shows all of a drawing, until the user pans or zooms. A double click fits it again.
-#[derive(Clone, Copy, Debug, Default)]
+const MARGIN: f32 = 14.0;
+
+/// Shows all of a drawing, until it is panned, zoomed or held.
+#[derive(Clone, Copy, Debug)]
 pub struct Camera {
-    /// Applied after the fit, in a space whose origin is the middle of the view.
-    adjustment: Option<TSTransform>,
+    /// From the drawing to a space whose origin is the middle of the view.
+    lens: TSTransform,
+    /// The same, for the whole drawing.
+    fitted: TSTransform,
+    view: Rect,
+    is_fitting: bool,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        let lens = TSTransform::IDENTITY;
+        Self { lens, fitted: lens, view: Rect::ZERO, is_fitting: true }
+    }
 }
 
 impl Camera {
-    /// Reacts to the pointer on `response`, and gives the transform from the drawing to the screen.
+    /// Pans on a drag, zooms on a scroll and fits on a double click, and gives [`Self::to_screen`].
     /// Fitting magnifies by no more than `largest`.
     pub fn update(
         &mut self,
@@ -21,32 +34,78 @@ impl Camera {
         content: Rect,
         largest: f32,
     ) -> TSTransform {
-        const MARGIN: f32 = 14.0;
-        let view = response.rect;
-        let scale = ((view.size() - egui::Vec2::splat(2.0 * MARGIN)) / content.size())
-            .min_elem()
-            .clamp(1e-9, largest);
-        if response.dragged() {
-            self.adjustment.get_or_insert_default().translation += response.drag_delta();
-        }
-        if let Some(pointer) = response.hover_pos() {
-            let zoom =
-                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
-            if zoom != 1.0 {
-                let adjustment = self.adjustment.get_or_insert_default();
-                let zoom = (adjustment.scaling * zoom)
-                    .clamp(0.5, (4.0 * largest / scale).min(64.0_f32.max(4.0 / scale)))
-                    / adjustment.scaling;
-                let pivot = pointer - view.center();
-                *adjustment = TSTransform::new(pivot - pivot * zoom, zoom) * *adjustment;
-            }
-        }
         if response.double_clicked() {
-            self.adjustment = None;
+            self.fit();
         }
-        let fit = TSTransform::new(-content.center().to_vec2() * scale, scale);
-        TSTransform::from_translation(view.center().to_vec2())
-            * self.adjustment.unwrap_or_default()
-            * fit
+        self.aim(response.rect, content, largest);
+        if response.dragged() {
+            self.pan(response.drag_delta());
+        }
+        self.zoom_on_scroll(ui, response);
+        self.to_screen()
     }
+
+    /// Says where the drawing is shown and how large it is. Call it on every frame, first.
+    pub fn aim(&mut self, view: Rect, content: Rect, largest: f32) {
+        let room = view.size() - Vec2::splat(2.0 * MARGIN);
+        let scale = (room / content.size()).min_elem().clamp(1e-9, largest);
+        (self.view, self.fitted) = (view, centred_on(content.center(), scale));
+        if self.is_fitting {
+            self.lens = self.fitted;
+        }
+    }
+
+    /// From the drawing to the screen.
+    pub fn to_screen(&self) -> TSTransform {
+        TSTransform::from_translation(self.view.center().to_vec2()) * self.lens
+    }
+
+    /// Goes back to showing everything.
+    pub fn fit(&mut self) {
+        self.is_fitting = true;
+    }
+
+    /// Stays as it is, however the drawing changes.
+    pub fn hold(&mut self) {
+        self.is_fitting = false;
+    }
+
+    /// Moves the drawing by this much of the screen.
+    pub fn pan(&mut self, by: Vec2) {
+        self.hold();
+        self.lens.translation += by;
+    }
+
+    /// Magnifies around `pivot` on the screen, or else the middle of the view.
+    pub fn zoom(&mut self, factor: f32, pivot: Option<Pos2>) {
+        let (now, fitted) = (self.lens.scaling, self.fitted.scaling);
+        let limits = ((fitted / 4.0).min(now), (4.0 * fitted.max(1.0)).max(now));
+        let factor = (now * factor).clamp(limits.0, limits.1) / now;
+        let pivot = pivot.map_or(Vec2::ZERO, |pivot| pivot - self.view.center());
+        self.hold();
+        self.lens = TSTransform::new(pivot - pivot * factor, factor) * self.lens;
+    }
+
+    /// Zooms by the wheel or a pinch, while the pointer is on `response`.
+    pub fn zoom_on_scroll(&mut self, ui: &Ui, response: &Response) {
+        let factor = ui.input(|it| it.zoom_delta() * (it.smooth_scroll_delta.y / 300.0).exp());
+        if factor != 1.0 && response.hovered() {
+            self.zoom(factor, response.hover_pos());
+        }
+    }
+
+    /// Brings `part` of the drawing into view, large enough to read. One that is so already stays.
+    pub fn reveal(&mut self, part: Rect) {
+        const READABLE: f32 = 0.5;
+        let is_readable = self.lens.scaling >= READABLE;
+        if !is_readable || !self.view.contains_rect(self.to_screen() * part) {
+            self.hold();
+            let scale = if is_readable { self.lens.scaling } else { 2.0 * READABLE };
+            self.lens = centred_on(part.center(), scale);
+        }
+    }
+}
+
+fn centred_on(point: Pos2, scale: f32) -> TSTransform {
+    TSTransform::new(-point.to_vec2() * scale, scale)
 }

@@ -3,8 +3,10 @@
 mod camera;
 mod canvas;
 mod colours;
+mod picture;
 pub mod theme;
 
 pub use camera::Camera;
-pub use canvas::{Canvas, Highlights};
+pub use canvas::Canvas;
 pub use colours::{StateColours, Swatch};
+pub use picture::{Highlights, Picture, paint_arrow};

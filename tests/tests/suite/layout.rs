@@ -29,7 +29,7 @@ fn assert_boxes_in_boxes(chart: &Chart, diagram: &Diagram) {
     }
     for arrow in &diagram.arrows {
         let [from, to] =
-            [chart[arrow.row].source, arrow.target].map(|state| diagram.nodes[state.index()].rect);
+            [arrow.source, arrow.target].map(|state| diagram.nodes[state.index()].rect);
         let (tail, tip) = (arrow.path[0], arrow.path[arrow.path.len() - 1]);
         assert!(
             from.signed_distance_to_pos(tail).abs() < 1.0
@@ -71,7 +71,7 @@ fn real_charts_have_no_label_on_a_label_and_no_arrow_through_a_box() {
                 "{}",
                 arrow.label
             );
-            let ends = [chart[arrow.row].source, arrow.target];
+            let ends = [arrow.source, arrow.target];
             for unrelated in chart
                 .state_ids()
                 .filter(|&state| !ends.iter().any(|&end| chart.is_within(end, state)))

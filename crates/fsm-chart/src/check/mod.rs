@@ -9,10 +9,13 @@ mod exprs;
 mod paths;
 mod rows;
 mod scope;
+mod spelling;
 mod states;
 mod values;
 
 use std::collections::{HashMap, HashSet};
+
+pub use spelling::Speller;
 
 use crate::model::{Chart, Decl, Symbol};
 use crate::syntax::ast::{self, File, Item, Name};

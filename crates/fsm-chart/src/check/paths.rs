@@ -49,7 +49,7 @@ impl<'a> Index<'a> {
     }
 
     /// Like [`Index::find`], but any state below `scope` comes before those outside it.
-    fn find_inside(&self, chart: &Chart, scope: StateId, path: &Path) -> Vec<StateId> {
+    pub(super) fn find_inside(&self, chart: &Chart, scope: StateId, path: &Path) -> Vec<StateId> {
         if let Some(child) = self.follow(Some(scope), &path.segments) {
             return vec![child];
         }

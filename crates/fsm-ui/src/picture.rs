@@ -1,0 +1,247 @@
+//! Draws a chart as boxes and arrows.
+
+use egui::emath::TSTransform;
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, vec2};
+use fsm_chart::{Chart, RowId, StateId, StateKind};
+use fsm_layout::metrics::{CODE_FONT, INSET, TITLE_FONT, TITLE_HEIGHT};
+use fsm_layout::{Arrow, Diagram, Node, arrowhead};
+
+use crate::StateColours;
+use crate::theme::Palette;
+
+const SMALLEST_TEXT: f32 = 4.0;
+
+/// What to light up.
+#[derive(Clone, Debug, Default)]
+pub struct Highlights {
+    /// The active states, in written order.
+    pub active: Vec<StateId>,
+    /// Rows that have fired, each with its brightness from 0 to 1.
+    pub rows: Vec<(RowId, f32)>,
+}
+
+impl Highlights {
+    fn glow(&self, row: RowId) -> f32 {
+        self.rows.iter().filter(|(lit, _)| *lit == row).map(|&(_, glow)| glow).fold(0.0, f32::max)
+    }
+}
+
+/// All that goes into drawing a chart.
+#[derive(Clone, Copy, Debug)]
+pub struct Picture<'a> {
+    /// What is drawn.
+    pub chart: &'a Chart,
+    /// Its layout.
+    pub diagram: &'a Diagram,
+    /// Its states' colours.
+    pub colours: &'a StateColours,
+    /// What is lit.
+    pub lit: &'a Highlights,
+}
+
+impl Picture<'_> {
+    /// Draws as much as `painter` has in view.
+    pub fn paint(&self, ui: &Ui, painter: &Painter, to_screen: TSTransform) {
+        let Self { chart, diagram, colours, lit } = *self;
+        let pen = Pen { ui, painter, to_screen, palette: Palette::of(ui), chart, colours, lit };
+        let view = to_screen.inverse() * painter.clip_rect();
+        let is_visible = |rect: Rect| rect.expand(30.0).intersects(view);
+        let nodes = chart.state_ids().zip(&diagram.nodes);
+        for (state, node) in nodes.filter(|(_, node)| node.is_drawn && is_visible(node.rect)) {
+            pen.node(state, node);
+        }
+        let reach = |arrow: &Arrow| Rect::from_points(&arrow.path).union(arrow.label_rect);
+        let arrows: Vec<_> = diagram.arrows.iter().filter(|it| is_visible(reach(it))).collect();
+        arrows.iter().for_each(|arrow| pen.arrow(arrow));
+        arrows.iter().for_each(|arrow| pen.label(arrow));
+    }
+
+    /// In full, whatever may have been shortened at `point` of the diagram.
+    pub fn text_at(&self, point: Pos2) -> Option<String> {
+        let Self { chart, diagram, .. } = *self;
+        let labelled = diagram.arrows.iter().find(|arrow| arrow.label_rect.contains(point));
+        if let Some(row) = labelled.and_then(|arrow| arrow.row) {
+            return Some(chart.excerpt(chart[row].span));
+        }
+        let mut nodes = chart.state_ids().zip(&diagram.nodes);
+        let (state, node) =
+            nodes.find(|(_, node)| node.is_drawn && node.header().contains(point))?;
+        let about = format!("{}\n{}", chart.path_or_name(state), chart[state].decl.docs);
+        Some(match node.row_at(point) {
+            Some(row) => chart.excerpt(chart[row].span),
+            None => about.trim_end().to_owned(),
+        })
+    }
+}
+
+/// Draws a line through `points` of the screen, with a head of this length at the last.
+pub fn paint_arrow(painter: &Painter, points: Vec<Pos2>, stroke: Stroke, head: f32) {
+    let (shaft, head) = arrowhead(points, head);
+    painter.line(shaft, stroke);
+    painter.add(Shape::convex_polygon(head.into(), stroke.color, Stroke::NONE));
+}
+
+struct Pen<'a> {
+    ui: &'a Ui,
+    painter: &'a Painter,
+    to_screen: TSTransform,
+    palette: Palette,
+    chart: &'a Chart,
+    colours: &'a StateColours,
+    lit: &'a Highlights,
+}
+
+impl Pen<'_> {
+    fn scaled(&self, length: f32) -> f32 {
+        length * self.to_screen.scaling
+    }
+
+    fn text(&self, at: Pos2, anchor: Align2, text: &str, font: FontId, colour: Color32) {
+        // Quarter points keep zooming from filling the font atlas with sizes.
+        let size = (self.scaled(font.size) * 4.0).floor() / 4.0;
+        if size >= SMALLEST_TEXT {
+            self.painter.text(self.to_screen * at, anchor, text, FontId { size, ..font }, colour);
+        }
+    }
+
+    fn node(&self, state: StateId, node: &Node) {
+        let (kind, palette, swatch) =
+            (self.chart[state].kind, self.palette, self.colours.of(state, self.ui));
+        let (rect, radius) = (self.to_screen * node.rect, self.scaled(7.0));
+        let is_active = self.lit.active.binary_search(&state).is_ok();
+        if let Some(mark) = node.start_mark().map(|mark| self.to_screen * mark) {
+            let dot = mark.left_center() + vec2(self.scaled(4.0), 0.0);
+            self.painter.circle_filled(dot, self.scaled(3.5), palette.muted);
+            self.line_with_head(vec![dot, mark.right_center()], Stroke::new(1.2, palette.muted));
+        }
+        if kind.is_history() {
+            self.painter.circle(
+                rect.center(),
+                rect.width() / 2.0,
+                palette.card,
+                Stroke::new(1.2, palette.muted),
+            );
+            return self.text(
+                node.rect.center(),
+                Align2::CENTER_CENTER,
+                &node.title,
+                FontId::proportional(TITLE_FONT),
+                palette.text,
+            );
+        }
+
+        let quiet =
+            palette.rule.lerp_to_gamma(swatch.solid, if kind.is_leaf() { 0.45 } else { 0.25 });
+        let (fill, border, title) = match (kind.is_leaf(), is_active) {
+            (true, true) => (swatch.wash, Stroke::new(2.0, swatch.solid), swatch.on_solid),
+            (true, false) => (palette.card, Stroke::new(1.0, quiet), swatch.solid),
+            (false, true) => (
+                palette.canvas.lerp_to_gamma(swatch.wash, 0.3),
+                Stroke::new(1.6, swatch.solid),
+                swatch.solid,
+            ),
+            (false, false) => (palette.canvas, Stroke::new(1.2, quiet), swatch.solid),
+        };
+        self.painter.rect_filled(rect, radius, fill);
+        if kind.is_leaf() && is_active {
+            let bar = rect.with_max_y(rect.top() + self.scaled(TITLE_HEIGHT));
+            self.painter.with_clip_rect(bar.intersect(self.painter.clip_rect())).rect_filled(
+                rect,
+                radius,
+                swatch.solid,
+            );
+        }
+        if self.chart.is_region(state) && !kind.is_leaf() && rect.size().max_elem() < 20_000.0 {
+            let corners = [
+                rect.left_top(),
+                rect.right_top(),
+                rect.right_bottom(),
+                rect.left_bottom(),
+                rect.left_top(),
+            ];
+            self.painter.extend(Shape::dashed_line(
+                &corners,
+                Stroke { width: 1.2, ..border },
+                6.0,
+                4.0,
+            ));
+        } else {
+            self.painter.rect_stroke(rect, radius, border, StrokeKind::Inside);
+        }
+        if kind == StateKind::Final {
+            self.painter.rect_stroke(
+                rect.expand(self.scaled(3.0)),
+                radius * 1.4,
+                border,
+                StrokeKind::Outside,
+            );
+        }
+
+        let title_at = node.rect.left_top() + vec2(INSET, TITLE_HEIGHT / 2.0);
+        self.text(
+            title_at,
+            Align2::LEFT_CENTER,
+            &node.title,
+            FontId::proportional(TITLE_FONT),
+            title,
+        );
+        for (at, line) in node.lines.iter().enumerate() {
+            let (area, is_firing) =
+                (node.line_rect(at), line.row.is_some_and(|row| self.lit.glow(row) > 0.0));
+            if is_firing {
+                self.painter.rect_filled(
+                    self.to_screen * area.shrink2(vec2(4.0, 0.0)),
+                    self.scaled(3.0),
+                    swatch.solid.gamma_multiply(0.28),
+                );
+            }
+            let colour = if is_firing { palette.text } else { palette.muted };
+            self.text(
+                area.left_center() + vec2(INSET, 0.0),
+                Align2::LEFT_CENTER,
+                &line.text,
+                FontId::monospace(CODE_FONT),
+                colour,
+            );
+        }
+    }
+
+    fn ink(&self, arrow: &Arrow) -> (f32, Color32) {
+        let glow = arrow.row.map_or(0.0, |row| self.lit.glow(row));
+        (glow, self.palette.muted.lerp_to_gamma(self.palette.accent, (2.5 * glow).min(1.0)))
+    }
+
+    fn arrow(&self, arrow: &Arrow) {
+        let (glow, colour) = self.ink(arrow);
+        let points: Vec<Pos2> = arrow.path.iter().map(|&point| self.to_screen * point).collect();
+        if glow > 0.0 {
+            self.painter
+                .line(points.clone(), Stroke::new(9.0 * glow, colour.gamma_multiply(0.3 * glow)));
+        }
+        self.line_with_head(points, Stroke::new(1.2 + 1.4 * glow, colour));
+    }
+
+    fn line_with_head(&self, points: Vec<Pos2>, stroke: Stroke) {
+        let stroke = Stroke { width: stroke.width * self.scaled(1.6).clamp(0.5, 1.0), ..stroke };
+        paint_arrow(self.painter, points, stroke, self.scaled(7.0) + stroke.width);
+    }
+
+    fn label(&self, arrow: &Arrow) {
+        if arrow.row.is_none() || self.scaled(CODE_FONT) < SMALLEST_TEXT {
+            return;
+        }
+
+        self.painter.rect_filled(
+            self.to_screen * arrow.label_rect,
+            self.scaled(4.0),
+            self.palette.canvas.gamma_multiply(0.9),
+        );
+        self.text(
+            arrow.label_rect.center(),
+            Align2::CENTER_CENTER,
+            &arrow.label,
+            FontId::monospace(CODE_FONT),
+            self.ink(arrow).1,
+        );
+    }
+}
