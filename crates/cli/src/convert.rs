@@ -1,9 +1,11 @@
-//! `fsm fmt` and `fsm import`: both end in a chart's canonical text.
+//! `fsm fmt`, `fsm export` and `fsm import`: the same chart in another form.
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fsm_formats::{ExportError, Format};
 
 use crate::input::{Input, Source};
 use crate::{Reported, WrongUsage};
@@ -11,7 +13,7 @@ use crate::{Reported, WrongUsage};
 /// Print a chart in the canonical form, comments kept
 #[derive(clap::Args)]
 pub struct FmtArgs {
-    /// A .fsm or SCXML file
+    /// A .fsm, SCXML or JSON file
     file: PathBuf,
     /// Print nothing, and fail if the file is not in the canonical form
     #[arg(long)]
@@ -49,10 +51,54 @@ impl FmtArgs {
     }
 }
 
-/// Turn an SCXML file into a chart
+/// Write a chart in another format
+#[derive(clap::Args)]
+pub struct ExportArgs {
+    /// A .fsm, SCXML or JSON file
+    file: PathBuf,
+    /// The format to write
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = formats())]
+    to: Format,
+    /// Where to write it, in place of standard output
+    #[arg(long, short, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+fn formats() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name()))
+        .try_map(|name| Format::from_name(&name.to_lowercase()).ok_or("there is no such format"))
+}
+
+impl ExportArgs {
+    pub fn run(self, out: &mut impl Write) -> Result<()> {
+        match &self.output {
+            Some(output) => require_different(&self.file, output)?,
+            None if !self.to.is_text() && io::stdout().is_terminal() => {
+                let (title, extension) = (self.to.title(), self.to.extension());
+                bail!(WrongUsage(format!("{title} is not text; add `-o chart.{extension}`")));
+            }
+            None => {}
+        }
+        let source = Input::read(&self.file)?.into_chart()?;
+        let exported = match fsm_formats::export(&fsm_chart::analyze(&source.text).chart, self.to) {
+            Err(ExportError::Invalid(problems)) => {
+                source.report(problems.list());
+                bail!(Reported);
+            }
+            result => result.with_context(|| format!("cannot export {}", source.name))?,
+        };
+        source.report(&exported.warnings);
+        match &self.output {
+            Some(output) => write(output, &exported.bytes),
+            None => Ok(out.write_all(&exported.bytes)?),
+        }
+    }
+}
+
+/// Turn an SCXML or JSON file into a chart
 #[derive(clap::Args)]
 pub struct ImportArgs {
-    /// An SCXML file
+    /// An SCXML file, or JSON from `fsm export --to json`
     file: PathBuf,
     /// Where to write the chart, in place of standard output
     #[arg(long, short, value_name = "OUT")]
@@ -79,8 +125,8 @@ fn canonical(source: &Source) -> Result<String> {
     })
 }
 
-fn write(path: &Path, text: &str) -> Result<()> {
-    fsm_record::replace_file(path, text.as_bytes())
+fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    fsm_record::replace_file(path, contents.as_ref())
         .with_context(|| format!("cannot write {}", path.display()))
 }
 

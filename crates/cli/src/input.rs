@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use fsm_chart::{Diagnostic, Renderer};
+use fsm_formats::{ImportError, Imported};
 
 use crate::{Reported, tell};
 
@@ -42,22 +43,20 @@ impl Input {
         if bytes.starts_with(b"FSMREC") {
             bail!("{name} is a recording, not a chart; `fsm trace` and `fsm-inspector` read it");
         }
-        if !is_xml(&bytes) {
-            return Ok(Self::Chart(Source {
-                text: fsm_chart::decode(bytes).with_context(cannot_read)?,
-                name,
-            }));
-        }
-        let text = fsm_formats::scxml::decode(bytes).with_context(cannot_read)?;
-        let (problems, chart) = match fsm_formats::scxml::import(
-            &text,
-            &path.file_stem().unwrap_or_default().to_string_lossy(),
-        ) {
-            Ok(imported) => (
-                imported.warnings,
-                Some(Source { name: format!("{name} (as imported)"), text: imported.chart }),
+        let (text, problems, chart) = match fsm_formats::import(&bytes, &name) {
+            Ok(None) => {
+                let text = fsm_chart::decode(bytes).with_context(cannot_read)?;
+                return Ok(Self::Chart(Source { name, text }));
+            }
+            Ok(Some(Imported { chart, original, warnings, .. })) => (
+                original,
+                warnings,
+                Some(Source { name: format!("{name} (as imported)"), text: chart }),
             ),
-            Err(errors) => (errors.list().to_vec(), None),
+            Err(ImportError::Refused { problems, .. }) => {
+                (problems.text().to_owned(), problems.list().to_vec(), None)
+            }
+            Err(error) => return Err(error.into()),
         };
         Ok(Self::Imported { original: Source { name, text }, problems, chart })
     }
@@ -72,12 +71,4 @@ impl Input {
             }
         }
     }
-}
-
-/// Goes by the first character, whatever the encoding, since a file's extension can be anything.
-fn is_xml(bytes: &[u8]) -> bool {
-    let is_padding = |byte: &&u8| {
-        byte.is_ascii_whitespace() || matches!(byte, 0 | 0xef | 0xbb | 0xbf | 0xfe | 0xff)
-    };
-    bytes.iter().find(|byte| !is_padding(byte)) == Some(&b'<')
 }

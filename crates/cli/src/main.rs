@@ -15,12 +15,13 @@ const EXAMPLES: &str = "\
 Examples:
   fsm check guard.fsm
   fsm run door.fsm open 'wait 2s' close
+  fsm export door.fsm --to svg -o door.svg
   fsm demo villager --ticks 6000 -o run.fsmrec
   fsm trace run.fsmrec --csv
 
 Exit status: 0 fine or only warnings, 1 an error in the input or a fault, 2 wrong usage.";
 
-/// Check, run, format, import and record state charts.
+/// Check, run, format, export, import and record state charts.
 #[derive(Parser)]
 #[command(name = "fsm", version, after_help = EXAMPLES)]
 struct Cli {
@@ -33,6 +34,7 @@ enum Command {
     Check(check::Args),
     Run(run::Args),
     Fmt(convert::FmtArgs),
+    Export(convert::ExportArgs),
     Import(convert::ImportArgs),
     Demo(record::DemoArgs),
     Trace(record::TraceArgs),
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
         Command::Check(args) => args.run(out),
         Command::Run(args) => args.run(out),
         Command::Fmt(args) => args.run(out),
+        Command::Export(args) => args.run(out),
         Command::Import(args) => args.run(out),
         Command::Demo(args) => args.run(),
         Command::Trace(args) => args.run(out),

@@ -55,6 +55,8 @@ pub enum Code {
     Fault,
     /// Something in another format that has no form in a chart.
     Import,
+    /// Something in a chart that has no form in another format.
+    Export,
     /// A lint.
     Lint(Lint),
 }
@@ -76,6 +78,7 @@ impl Code {
             Self::Cycle => "cycle",
             Self::Fault => "fault",
             Self::Import => "import",
+            Self::Export => "export",
             Self::Lint(lint) => lint.name(),
         }
     }

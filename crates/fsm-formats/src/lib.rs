@@ -1,24 +1,33 @@
-//! Imports charts from other formats.
+//! Exports charts to other formats, and imports them.
 //!
 //! ```
+//! use fsm_formats::{Format, export, import};
+//!
 //! let document = r#"<scxml><state id="Shut"><transition event="push" target="Open"/></state><state id="Open"/></scxml>"#;
-//! let imported = fsm_formats::scxml::import(document, "Door")?;
+//! let imported = import(document.as_bytes(), "Door.scxml")?.expect("it is not a .fsm file");
 //! assert!(imported.chart.contains("on push -> Open;"));
-//! # Ok::<(), fsm_chart::Diagnostics>(())
+//!
+//! let chart = fsm_chart::analyze(&imported.chart).into_chart()?;
+//! let mermaid = String::from_utf8(export(&chart, Format::Mermaid)?.bytes)?;
+//! assert!(mermaid.contains("Shut --> Open : push"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod draft;
 mod ecma;
+mod export;
+mod format;
+mod import;
+mod json;
 pub mod scxml;
+mod statements;
 
-/// A chart that was read from another format.
-#[derive(Clone, Debug)]
-pub struct Imported {
-    /// The text of a `.fsm` file: formatted, and free of errors.
-    pub chart: String,
-    /// What had no form in a chart. The spans point into the text that was imported.
-    pub warnings: Vec<fsm_chart::Diagnostic>,
-}
+pub use export::{ExportError, Exported, export};
+pub use format::Format;
+pub use import::{ImportError, Imported, import};
+
+/// Ticks a second, in a chart that sets no `rate`.
+const DEFAULT_RATE: u32 = 60;
 
 /// Why an import stopped. The span points into the text that was imported.
 type Refusal = Box<fsm_chart::Diagnostic>;

@@ -34,7 +34,7 @@ Example:
 #[derive(clap::Args)]
 #[command(after_help = STEPS)]
 pub struct Args {
-    /// A .fsm or SCXML file
+    /// A .fsm, SCXML or JSON file
     file: PathBuf,
     /// Print a line of JSON for the start and for each step
     #[arg(long)]

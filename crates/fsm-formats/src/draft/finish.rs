@@ -12,7 +12,7 @@ const MOST_ROUNDS: usize = limits::STATES / limits::ERRORS + 8;
 
 impl Draft {
     /// The formatted chart, or its first error, moved to the place in the source that caused it.
-    pub fn finish(mut self) -> Result<Imported, Refusal> {
+    pub fn finish(mut self, original: &str) -> Result<Imported, Refusal> {
         let mut round = 0;
         loop {
             round += 1;
@@ -22,7 +22,7 @@ impl Draft {
             let Analysis { chart, diagnostics } = fsm_chart::analyze(&text);
             let Some(first) = diagnostics.iter().find(|diagnostic| diagnostic.is_error()) else {
                 self.warnings.sort_by_key(|warning| warning.span.start);
-                return Ok(Imported { chart: text, warnings: self.warnings });
+                return Ok(Imported::new(text, original, self.warnings));
             };
             let cycles = diagnostics.iter().filter(|error| error.code == Code::Cycle);
             let restless: Vec<_> =

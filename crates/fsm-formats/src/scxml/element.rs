@@ -49,6 +49,10 @@ impl<'a> Element<'a> {
         self.0.tag_name().name()
     }
 
+    pub fn is_annotation(self) -> bool {
+        self.0.has_tag_name((super::annotation::NAMESPACE, "chart"))
+    }
+
     pub fn is_state(self) -> bool {
         matches!(self.tag(), "state" | "parallel" | "final")
     }

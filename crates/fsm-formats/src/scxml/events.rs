@@ -11,6 +11,8 @@ use crate::draft::{Key, Kind, Names, Trigger};
 /// The descriptor that matches every event.
 pub const ANY: &str = "*";
 
+const TICK: &str = "tick";
+
 /// Each event's name in the chart, by its name in the document.
 pub type Events = BTreeMap<String, String>;
 
@@ -58,7 +60,8 @@ impl<'a> Importer<'a> {
             }
         }
         originals.extend(self.completions.raised_events());
-        let mut seen = HashSet::new();
+        let keeps_tick = self.was_exported && elements.iter().all(|&it| posted(it) != Some(TICK));
+        let mut seen: HashSet<&str> = keeps_tick.then_some(TICK).into_iter().collect();
         originals.retain(|&name| seen.insert(name));
         let names = Names::avoiding(BUILTIN_EVENTS.iter().chain(RESERVED).copied())
             .claim_all(&originals, "event");
@@ -67,6 +70,7 @@ impl<'a> Importer<'a> {
             .zip(&names)
             .map(|(&original, name)| (original.to_owned(), name.word.clone()))
             .collect();
+        self.events.extend(keeps_tick.then(|| (TICK.to_owned(), TICK.to_owned())));
         self.draft.events = names;
 
         let tree = self.draft.tree();

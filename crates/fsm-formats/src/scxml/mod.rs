@@ -1,6 +1,7 @@
 //! Imports W3C SCXML.
 
 mod actions;
+pub(crate) mod annotation;
 mod completion;
 mod data;
 mod element;
@@ -30,6 +31,10 @@ pub fn import(text: &str, name: &str) -> Result<Imported, Diagnostics> {
 fn convert(text: &str, name: &str) -> Result<Imported, Refusal> {
     let document = xml::parse(text)?;
     let root = Element::root(&document)?;
+    let annotation = annotation::find(&document);
+    if let Some(chart) = annotation.and_then(|annotation| annotation.chart()) {
+        return Ok(Imported::new(chart, text, Vec::new()));
+    }
     let elements = root.chart_elements();
     let (tree, outline) = outline::read(root, &elements, name)?;
     let mut draft = Draft::new(tree);
@@ -39,6 +44,7 @@ fn convert(text: &str, name: &str) -> Result<Imported, Refusal> {
         variables: HashMap::new(),
         delayed: send::Delayed::find(&elements),
         binds_late: root.attribute("binding") == Some("late"),
+        was_exported: annotation.is_some(),
         has_met_log: false,
         outline: &outline,
         draft: &mut draft,
@@ -47,7 +53,7 @@ fn convert(text: &str, name: &str) -> Result<Imported, Refusal> {
     importer.declare_data(&elements)?;
     importer.fill_states()?;
     positions::place(&mut draft, &outline);
-    draft.finish()
+    draft.finish(text)
 }
 
 /// Fills a draft with what the document's states do.
@@ -60,6 +66,8 @@ struct Importer<'a> {
     variables: HashMap<&'a str, usize>,
     delayed: send::Delayed<'a>,
     binds_late: bool,
+    /// If so, its event `tick` is the chart's own.
+    was_exported: bool,
     has_met_log: bool,
 }
 

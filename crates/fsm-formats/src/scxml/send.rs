@@ -11,8 +11,6 @@ use crate::draft::{Action, Function, Type, summary};
 
 const INNER_QUEUE: &str = "#_internal";
 const OWN_PROCESSOR: &str = "http://www.w3.org/TR/scxml/#SCXMLEventProcessor";
-/// Ticks a second, in a chart that sets no `rate`.
-const RATE: u32 = 60;
 
 /// The event that a `<send>` posts to its own machine, if that is what it does.
 pub fn own_event(send: Element<'_>) -> Option<&str> {
@@ -125,6 +123,6 @@ fn duration(written: &str) -> Option<(String, i32)> {
         "d" => format!("{}s", (amount * 86_400.0).round()),
         _ => return None,
     };
-    let ticks = Literal::parse(&literal).ok()?.count(RATE)?.try_into().ok()?;
+    let ticks = Literal::parse(&literal).ok()?.count(crate::DEFAULT_RATE)?.try_into().ok()?;
     Some((literal, ticks))
 }

@@ -77,6 +77,11 @@ impl<'a> Importer<'a> {
                 }
                 "state" | "parallel" | "final" | "history" | "datamodel" | "initial" | "invoke" => {
                 }
+                _ if child.is_annotation() => self.set_aside(
+                    state,
+                    child,
+                    "the document has changed since this chart was exported, so the SCXML is read instead",
+                ),
                 _ => self.set_aside(
                     state,
                     child,

@@ -1,0 +1,68 @@
+//! A chart in another format.
+
+mod ids;
+mod losses;
+mod picture;
+mod rust;
+mod scxml;
+mod semantics;
+mod size;
+mod text;
+mod xstate;
+
+use fsm_chart::{Chart, Diagnostic, Diagnostics};
+use losses::Losses;
+pub(crate) use text::{is_invisible, visible};
+
+use crate::{Format, json};
+
+/// A chart in another format.
+#[derive(Clone, Debug)]
+pub struct Exported {
+    /// The whole file.
+    pub bytes: Vec<u8>,
+    /// What the format cannot say, one of each kind. The spans point into the chart's source.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Why a chart could not be exported.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ExportError {
+    /// The chart has errors.
+    #[error("a chart with errors cannot be exported: {}", first_error(.0))]
+    Invalid(Diagnostics),
+    /// The format would have to repeat too much of the chart.
+    #[error("the export would repeat {0} for over 256 MB")]
+    TooLarge(&'static str),
+    /// The picture cannot be a PNG.
+    #[error(transparent)]
+    Png(#[from] fsm_layout::PngError),
+    /// The generated code cannot be laid out.
+    #[error("the generated Rust cannot be printed: {0}")]
+    Rust(String),
+}
+
+fn first_error(problems: &Diagnostics) -> &str {
+    problems.list().iter().find(|problem| problem.is_error()).map_or("", |error| &error.message)
+}
+
+/// `chart` in `format`. The same chart always gives the same bytes.
+pub fn export(chart: &Chart, format: Format) -> Result<Exported, ExportError> {
+    // A `Chart` may be what was understood of a broken text, and does not tell.
+    let chart = &fsm_chart::analyze(&chart.source).into_chart().map_err(ExportError::Invalid)?;
+    size::check(chart, format)?;
+    let mut losses = Losses::new(format);
+    let bytes = match format {
+        Format::Mermaid => picture::mermaid::write(chart, &mut losses).into(),
+        Format::Dot => picture::dot::write(chart, &mut losses).into(),
+        Format::PlantUml => picture::plantuml::write(chart, &mut losses).into(),
+        Format::Scxml => scxml::write(chart, &mut losses).into(),
+        Format::XState => xstate::write(chart, &mut losses).into(),
+        Format::Json => json::write(chart).into(),
+        Format::Svg => fsm_layout::svg(chart).into(),
+        Format::Png => fsm_layout::png(chart)?,
+        Format::Rust => rust::write(chart)?.into(),
+    };
+    Ok(Exported { bytes, warnings: losses.into_warnings() })
+}

@@ -1,0 +1,100 @@
+//! The words in a picture, before any format's escapes.
+
+use std::collections::HashSet;
+
+use fsm_chart::model::{Block, Decl, Trigger};
+use fsm_chart::syntax::tokenize;
+use fsm_chart::{Chart, RowId, Signal, StateId, StateKind};
+
+use crate::export::text::wrap;
+
+/// `cause / actions`, as UML writes it.
+pub fn doing(cause: &str, chart: &Chart, block: &Block) -> String {
+    match block.actions.is_empty() {
+        true => cause.to_owned(),
+        false => format!("{cause} / {}", chart.show_block(block)),
+    }
+}
+
+/// What a state is, if its box does not show that, and what it does by itself.
+pub fn blocks(chart: &Chart, state: StateId) -> Vec<String> {
+    let state = &chart[state];
+    let kind = match state.kind {
+        StateKind::History { deep: true } => Some("deep history"),
+        StateKind::History { deep: false } => Some("history"),
+        _ => None,
+    };
+    let hooks = [("enter", &state.enter), ("update", &state.update), ("exit", &state.exit)];
+    let hooks = hooks.into_iter().filter(|(_, block)| !block.actions.is_empty());
+    let hooks = hooks.map(|(hook, block)| doing(hook, chart, block));
+    kind.map(str::to_owned).into_iter().chain(hooks).collect()
+}
+
+/// A state's rows. A picture has no order, so they are numbered if one can beat another.
+pub fn rows(chart: &Chart, state: StateId) -> Vec<String> {
+    let rows = &chart[state].rows;
+    let is_numbered = have_rivals(chart, rows);
+    let text = |(at, &row): (usize, &RowId)| {
+        let number = if is_numbered { format!("({}) ", at + 1) } else { String::new() };
+        let mut cause = number + &condition(chart, row);
+        // Arrows cannot show a dot, or that several are taken together.
+        let targets = chart[row].targets_span.map(|span| chart.excerpt(span));
+        if let Some(targets) = targets.filter(|it| it.starts_with('.') || it.contains(',')) {
+            cause = format!("{cause} → {targets}");
+        }
+        doing(&cause, chart, &chart[row].block)
+    };
+    rows.iter().enumerate().map(text).collect()
+}
+
+fn have_rivals(chart: &Chart, rows: &[RowId]) -> bool {
+    let triggers = || rows.iter().map(|&row| &chart[row].trigger);
+    let count = |wanted: Trigger| triggers().filter(|&trigger| *trigger == wanted).count();
+    let signals = || triggers().flat_map(Trigger::signals);
+    let names_event = signals().any(|signal| matches!(signal, Signal::Event(_)));
+    let mut seen = HashSet::new();
+    count(Trigger::When) > 1
+        || count(Trigger::AnyEvent) + usize::from(names_event) > 1
+        || !signals().all(|signal| seen.insert(signal))
+}
+
+/// A row's trigger and guard, without `on`, and with each event under its label.
+fn condition(chart: &Chart, row: RowId) -> String {
+    let written = chart.show_condition(row);
+    let Some(written) = written.strip_prefix("on ") else { return written };
+    let mut events = chart[row].trigger.signals().iter().filter_map(|signal| match *signal {
+        Signal::Event(event) => Some(&chart[event].decl),
+        _ => None,
+    });
+    let (mut next, mut text, mut copied) = (events.next(), String::new(), 0);
+    for token in tokenize(written) {
+        let Some(event) = next else { break };
+        if written[token.span.range()].trim_start_matches("r#") == event.name {
+            text += &written[copied..token.span.start];
+            text += if event.title().trim().is_empty() { &event.name } else { event.title() };
+            (next, copied) = (events.next(), token.span.end);
+        }
+    }
+    text + &written[copied..]
+}
+
+/// By state: its docs, and its declarations with theirs.
+pub fn comments(chart: &Chart) -> Vec<Vec<String>> {
+    const WIDTH: usize = 120;
+    let mut declared: Vec<(StateId, &Decl)> = Vec::new();
+    declared.extend(chart.consts.iter().map(|it| (it.state, &it.decl)));
+    declared.extend(chart.vars.iter().map(|it| (it.state, &it.decl)));
+    declared.extend(chart.enums.iter().map(|it| (StateId::ROOT, &it.decl)));
+    declared.extend(chart.events.iter().map(|it| (StateId::ROOT, &it.decl)));
+    declared.extend(chart.functions.iter().map(|it| (StateId::ROOT, &it.decl)));
+    declared.sort_by_key(|(_, decl)| decl.span);
+
+    let mut comments: Vec<_> = chart.states.iter().map(|it| wrap(&it.decl.docs, WIDTH)).collect();
+    comments[0].insert(0, format!("machine {}, at {} ticks a second", chart.name(), chart.rate));
+    for (state, decl) in declared {
+        let code = chart.excerpt(decl.span);
+        let text = format!("{}\n{}", decl.docs, code.trim_end_matches(';'));
+        comments[state.index()].extend(wrap(text.trim_start(), WIDTH));
+    }
+    comments
+}

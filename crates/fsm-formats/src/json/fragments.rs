@@ -1,0 +1,66 @@
+//! A document's strings as chart text. Each is refused unless it is only what its field says, so
+//! that none can add to the chart's structure. `at` is the string's JSON pointer.
+
+use fsm_chart::syntax::{TokenKind, is_name, quote, tokenize};
+
+use super::locate::Problem;
+
+pub fn name<'a>(at: &str, text: &'a str) -> Result<&'a str, Problem> {
+    if text == "_" || is_name(text) {
+        return Ok(text);
+    }
+    let help = "a name is a Rust identifier; free text goes in `label`";
+    Err(Problem::new(at, format!("{text:?} is not a name"), help))
+}
+
+pub fn names(at: &str, list: &[String], separator: &str) -> Result<String, Problem> {
+    let checked: Result<Vec<_>, _> = list.iter().map(|text| name(at, text)).collect();
+    Ok(checked?.join(separator))
+}
+
+/// The name after `lead`, or nothing.
+pub fn optional_name(at: &str, lead: &str, text: Option<&str>) -> Result<String, Problem> {
+    text.map_or(Ok(String::new()), |text| Ok(format!("{lead}{}", name(at, text)?)))
+}
+
+/// The label after a space, or nothing.
+pub fn label(text: Option<&str>) -> String {
+    text.map(|text| format!(" {}", quote(text))).unwrap_or_default()
+}
+
+pub fn expression<'a>(at: &str, code: &'a str) -> Result<&'a str, Problem> {
+    let tokens = tokenize(code);
+    let strays = tokens.iter().any(|token| {
+        matches!(token.kind, TokenKind::Comment | TokenKind::Unclosed)
+            || matches!(&code[token.span.range()], "{" | "}" | ";" | "->" | "if" | "for")
+    });
+    if strays || tokens.is_empty() {
+        let help = "write it as in a chart, such as `hunger < 20`";
+        return Err(Problem::new(at, "this is not one expression", help));
+    }
+    Ok(code)
+}
+
+/// The statement or comment, with its ending and on a line of its own.
+pub fn statement(at: &str, code: &str) -> Result<String, Problem> {
+    let tokens = tokenize(code);
+    let words = || {
+        let tokens = tokens.iter().filter(|token| token.kind != TokenKind::Comment);
+        tokens.map(|token| &code[token.span.range()])
+    };
+    let depth = words().try_fold(0_usize, |depth, word| match word {
+        "{" => Some(depth + 1),
+        "}" => depth.checked_sub(1),
+        _ => Some(depth),
+    });
+    if depth != Some(0) || tokens.iter().any(|token| token.kind == TokenKind::Unclosed) {
+        let help = "close every brace and comment that it opens, and no other";
+        return Err(Problem::new(at, "this is not a whole statement", help));
+    }
+    let ending = match (words().next_back(), tokens.last()) {
+        (None | Some("}" | ";"), _) => "",
+        (_, Some(last)) if last.kind == TokenKind::Comment => "\n;",
+        _ => ";",
+    };
+    Ok(format!("{}{ending}\n", code.trim()))
+}
