@@ -2,15 +2,18 @@
 
 use fsm_chart::{Chart, StateId, StateKind};
 
-use super::{Arrow, Picture};
+use super::{Arrow, Picture, joined};
 use crate::export::losses::Losses;
 use crate::export::text::{Lines, xml};
 
 const RESERVED: [&str; 6] = ["digraph", "edge", "graph", "node", "strict", "subgraph"];
 
-const STYLE: &str = r##"graph [compound=true, newrank=true, nodesep=0.45, color="#8a90a0"];
+const STYLE: &str = r##"graph [newrank=true, nodesep=0.35, ranksep=0.35, color="#8a90a0"];
 node [shape=box, style="rounded,filled", color="#4c5260", fillcolor="#f5f6f9", fontname=Helvetica, fontsize=12];
 edge [color="#4c5260", arrowsize=0.8, fontname=Helvetica, fontsize=10];"##;
+
+/// Arrows end at a heading. Cut off at the cluster's border, they would leave their labels behind.
+const HEADING: &str = r##"style=filled, color="#d5daea", fillcolor="#d5daea""##;
 
 pub fn write(chart: &Chart, losses: &mut Losses) -> String {
     let picture = &Picture::new(chart, losses, |id| RESERVED.contains(&id));
@@ -52,15 +55,12 @@ impl Writer<'_> {
         }
         self.out.open(format!("subgraph cluster_{name} {{"));
         self.out.line(format!("style=\"rounded{}\";", if is_region { ",dashed" } else { "" }));
-        self.out.line(format!("{name} [label=<{label}>, shape=plaintext, style=solid];"));
+        self.out.line(format!("{name} [label=<{label}>, {HEADING}];"));
         self.contents(id);
         // These keep the heading above what it heads.
-        if state.kind == StateKind::Parallel {
-            for &region in &state.children {
-                self.out.line(format!("{name} -> {} [style=invis];", &picture.ids[region]));
-            }
-        } else {
-            self.out.line(format!("{name} -> \"{name} start\" [style=invis];"));
+        let start = (state.kind == StateKind::Compound).then(|| format!("\"{name} start\""));
+        for below in picture.inside(id).map(|child| picture.ids[child].to_owned()).chain(start) {
+            self.out.line(format!("{name} -> {below} [style=invis, weight=0];"));
         }
         self.out.close("}");
     }
@@ -73,7 +73,7 @@ impl Writer<'_> {
         if !starts.is_empty() {
             self.out.line(format!("{dot} [shape=point, width=0.12, fillcolor=\"#4c5260\"];"));
         }
-        starts.iter().for_each(|start| self.edge(&dot, start, self.clip("lhead", start.to)));
+        starts.iter().for_each(|start| self.arrow(&dot, start));
     }
 
     fn label(&self, state: StateId) -> String {
@@ -88,33 +88,13 @@ impl Writer<'_> {
         }
     }
 
-    /// An arrow ends at a cluster's border, or at its heading if the other end is inside.
     fn arrow(&mut self, from: &str, arrow: &Arrow) {
-        let ends = [("ltail", arrow.from, arrow.to), ("lhead", arrow.to, arrow.from)];
-        let outer =
-            ends.into_iter().filter(|&(_, end, other)| !self.picture.chart.is_within(other, end));
-        let clips = outer.flat_map(|(attribute, end, _)| self.clip(attribute, end)).collect();
-        self.edge(from, arrow, clips);
-    }
-
-    fn clip(&self, attribute: &str, end: StateId) -> Vec<String> {
-        match self.picture.chart[end].children.is_empty() {
-            true => Vec::new(),
-            false => vec![format!("{attribute}=cluster_{}", &self.picture.ids[end])],
-        }
-    }
-
-    fn edge(&mut self, from: &str, arrow: &Arrow, mut attributes: Vec<String>) {
-        if !arrow.label.is_empty() {
-            let lines = super::joined(&arrow.label, escape, "<br/>");
-            let padded = format!("<table border=\"0\"><tr><td>{lines}</td></tr></table>");
-            attributes.insert(0, format!("label=<{padded}>"));
-        }
-        let list = match attributes.is_empty() {
-            true => String::new(),
-            false => format!(" [{}]", attributes.join(", ")),
+        // The table keeps the text clear of the line.
+        let label = match joined(&arrow.label, escape, "<br/>") {
+            text if text.is_empty() => text,
+            text => format!(" [label=<<table border=\"0\"><tr><td>{text}</td></tr></table>>]"),
         };
-        self.out.line(format!("{from} -> {}{list};", &self.picture.ids[arrow.to]));
+        self.out.line(format!("{from} -> {}{label};", &self.picture.ids[arrow.to]));
     }
 
     fn comments(&mut self, state: StateId) {

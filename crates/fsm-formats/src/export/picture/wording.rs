@@ -62,6 +62,9 @@ fn have_rivals(chart: &Chart, rows: &[RowId]) -> bool {
 fn condition(chart: &Chart, row: RowId) -> String {
     let written = chart.show_condition(row);
     let Some(written) = written.strip_prefix("on ") else { return written };
+    if chart[row].trigger == Trigger::AnyEvent {
+        return written.replacen('_', "any event", 1);
+    }
     let mut events = chart[row].trigger.signals().iter().filter_map(|signal| match *signal {
         Signal::Event(event) => Some(&chart[event].decl),
         _ => None,
