@@ -43,6 +43,45 @@ fn a_failed_import_keeps_the_old_output() {
 fn an_output_never_replaces_its_input() {
     let sandbox = Sandbox::with("lamp.scxml", SCXML);
     sandbox.fsm("import lamp.scxml -o ./lamp.scxml", 2);
+    sandbox.fsm("export lamp.scxml --to scxml -o lamp.scxml", 2);
     sandbox.fsm("run lamp.scxml --record lamp.scxml", 2);
     assert_eq!(sandbox.read("lamp.scxml"), SCXML);
+}
+
+#[test]
+fn every_format_goes_to_a_file_or_a_pipe() {
+    let sandbox = Sandbox::with("door.fsm", DOOR);
+    for format in fsm_formats::Format::ALL.iter().map(|format| format.name()) {
+        assert_eq!(sandbox.fsm(&format!("export door.fsm --to {format} -o out"), 0).out, "");
+        let piped = sandbox.command(&format!("export door.fsm --to {format}")).output().unwrap();
+        assert!(piped.stdout.len() > 100, "{format}");
+        assert!(piped.stdout == std::fs::read(sandbox.path("out")).unwrap(), "{format}");
+    }
+}
+
+#[test]
+fn what_an_export_loses_is_told_apart_from_it() {
+    let printed = Sandbox::with("door.fsm", DOOR).fsm("export door.fsm --to XState", 0);
+    assert!(printed.err.contains("warning[export]") && printed.err.contains("door.fsm:8:20"));
+    assert_eq!(printed.out.parse::<serde_json::Value>().unwrap()["initial"], "Shut");
+}
+
+#[test]
+fn a_failed_export_keeps_the_old_output() {
+    let sandbox = Sandbox::with("door.fsm", DOOR.replace("-> Shut", "-> Shot"));
+    sandbox.write("door.dot", "old");
+    assert!(sandbox.fsm("export door.fsm --to dot -o door.dot", 1).err.contains("door.fsm:12:"));
+    assert!(sandbox.fsm("export door.fsm --to pdf -o door.dot", 2).err.contains("mermaid, dot"));
+    assert_eq!(sandbox.read("door.dot"), "old");
+}
+
+#[test]
+fn exported_json_and_scxml_are_charts_to_every_command() {
+    let sandbox = Sandbox::with("door.fsm", DOOR);
+    let run = |file: &str| sandbox.fsm(&format!("run {file} --json open 'wait 1s'"), 0).out;
+    for format in ["json", "scxml"] {
+        sandbox.fsm(&format!("export door.fsm --to {format} -o copy"), 0);
+        sandbox.fsm("import copy -o back.fsm", 0);
+        assert_eq!([run("copy"), run("back.fsm")], [run("door.fsm"), run("door.fsm")]);
+    }
 }

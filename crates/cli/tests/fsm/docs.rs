@@ -43,3 +43,8 @@ fn the_language() {
 fn the_command_line() {
     check_page(include_str!("../../../../docs/cli.md"));
 }
+
+#[test]
+fn exporting() {
+    check_page(include_str!("../../../../docs/exporting.md"));
+}

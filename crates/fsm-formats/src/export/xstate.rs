@@ -38,6 +38,8 @@ const WILDCARD: Loss = Loss {
     lack: "has a `*` that would take ticks, timers and `done` too, so `_` lists the declared events",
     help: "declare every event that the game sends",
 };
+const PROTO: Loss =
+    Loss { lack: "cannot have a state called `__proto__`", help: "it becomes `$__proto__`" };
 
 pub fn write(chart: &Chart, losses: &mut Losses) -> String {
     semantics::warn(chart, losses);
@@ -88,6 +90,9 @@ impl Writer<'_> {
     fn state(&mut self, id: StateId) -> Object {
         let (chart, state, mut node) = (self.chart, &self.chart[id], Object::default());
         node.set("description", Some(&*state.decl.docs).filter(|docs| !docs.is_empty()));
+        if key(&state.decl.name) != state.decl.name {
+            self.losses.add(PROTO, state.decl.name_span);
+        }
         match state.kind {
             StateKind::Leaf => {}
             StateKind::Compound => node.set("initial", self.initial(id)),
@@ -174,16 +179,18 @@ impl Writer<'_> {
         for row in rows() {
             let transition = self.transition(row);
             let mut on_event =
-                |event: EventId| on.push(&key(&chart[event].decl.name), transition.clone());
+                |event: EventId| on.push(&chart[event].decl.name, transition.clone());
             match &row.trigger {
                 Trigger::When => node.push("always", transition),
                 Trigger::AnyEvent if self.lists_wildcards => {
                     self.losses.add(WILDCARD, row.condition_span);
                     chart.event_ids().for_each(on_event);
                 }
-                // A named event's transitions come before `*`, whatever the written order.
+                // A named event's transitions come before `*`, whatever the written order. An
+                // empty one keeps `tick` from it.
                 Trigger::AnyEvent => {
                     named.iter().copied().for_each(&mut on_event);
+                    on.set("tick", json!([{}]));
                     on.push("*", transition);
                 }
                 Trigger::On(signals) => {
@@ -191,7 +198,7 @@ impl Writer<'_> {
                         let transition = transition.clone();
                         match signal {
                             Signal::Tick => on.push("tick", transition),
-                            Signal::Event(it) => on.push(&key(&chart[it].decl.name), transition),
+                            Signal::Event(it) => on.push(&chart[it].decl.name, transition),
                             Signal::Done(_) => node.push("onDone", transition),
                             Signal::Timer(timer) => after.push(&self.delay(timer), transition),
                         }
@@ -207,7 +214,16 @@ impl Writer<'_> {
         let (chart, mut transition) = (self.chart, Object::default());
         transition.set("target", self.targets(row.source, &row.targets));
         if let Some(domain) = row.domain.filter(|&domain| domain != row.source) {
-            let stays = row.targets.iter().all(|&target| chart.is_within(target, row.source));
+            // Without `reenter` it stays in a state that holds the targets, or that a history leads to.
+            let may_stay = |&target: &StateId| match chart[target].parent {
+                Some(parent)
+                    if chart[target].kind.is_history() && chart.is_within(row.source, parent) =>
+                {
+                    true
+                }
+                _ => chart.is_within(target, row.source),
+            };
+            let stays = row.targets.iter().all(may_stay);
             transition.set("reenter", stays.then_some(true));
             let around = chart
                 .lineage(row.source)
@@ -291,7 +307,7 @@ fn plain(code: &str) -> &str {
     code.strip_suffix("()").filter(|name| is_name(name)).unwrap_or(code)
 }
 
-/// A name as a key. `XState` copies keys into plain objects, which cannot hold this one.
+/// A state's name as a key. `XState` copies keys into plain objects, which cannot hold this one.
 fn key(name: &str) -> String {
     if name == "__proto__" { format!("${name}") } else { name.to_owned() }
 }

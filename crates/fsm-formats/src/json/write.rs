@@ -173,7 +173,10 @@ fn is_doc(comment: &str) -> bool {
 /// The lines of a comment, without what marks it as one.
 fn words(comment: &str) -> Vec<String> {
     match comment.strip_prefix("//") {
-        Some(line) => vec![line.strip_prefix(' ').unwrap_or(line).trim_end().to_owned()],
+        Some(line) => {
+            let line = line.trim_start_matches('/');
+            vec![line.strip_prefix(' ').unwrap_or(line).trim_end().to_owned()]
+        }
         None => comment[2..comment.len() - 2].trim().lines().map(|it| it.trim().into()).collect(),
     }
 }

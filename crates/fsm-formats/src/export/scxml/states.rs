@@ -130,7 +130,12 @@ impl Writer<'_> {
         let events = match &row.trigger {
             Trigger::On(signals) => signals.iter().map(|&signal| self.event(signal)).collect(),
             Trigger::AnyEvent => {
-                conditions.extend(self.filters_wildcards.then(|| IS_DECLARED.to_owned()));
+                if self.filters_wildcards {
+                    conditions.push(IS_DECLARED.to_owned());
+                } else {
+                    // No row wants `tick`, but a game may send it all the same.
+                    self.empty("transition", &[("event", "tick".to_owned())]);
+                }
                 vec!["*".to_owned()]
             }
             Trigger::When => {

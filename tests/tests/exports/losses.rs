@@ -1,0 +1,41 @@
+use fsm_formats::{ExportError, Format, export};
+
+use crate::{load, warnings};
+
+#[test]
+fn a_chart_that_every_format_can_say_has_no_warnings() {
+    let chart = load("machine M { event go; state A { on go -> B; } state B { on _ -> A; } }");
+    for &format in Format::ALL {
+        assert_eq!(warnings(&chart, format), [""; 0], "{format:?}");
+    }
+}
+
+#[test]
+fn what_an_engine_would_do_otherwise_is_a_warning_at_its_place() {
+    let regions = "state L { state A; state B; } state R;";
+    for (format, body, place) in [
+        (Format::Scxml, format!("parallel P {{ on tick -> .B; {regions} }}"), ".B"),
+        (Format::Scxml, format!("parallel P {{ initial B; {regions} }}"), "P"),
+        (Format::XState, "parallel P { state L { on tick -> R; } state R; }".to_owned(), "R"),
+        (
+            Format::XState,
+            "state P { history H; state Q { state A { on tick -> H; } } }".to_owned(),
+            "H",
+        ),
+    ] {
+        let chart = load(&format!("machine M {{ {body} }}"));
+        let warnings = export(&chart, format).unwrap().warnings;
+        let places: Vec<_> = warnings.iter().map(|it| &chart.source[it.span.range()]).collect();
+        assert_eq!(places, [place], "{body}");
+    }
+}
+
+#[test]
+fn a_chart_with_errors_is_refused() {
+    let chart = fsm_chart::analyze("machine M { state A { on tick -> B; } }").chart;
+    for &format in Format::ALL {
+        let error = export(&chart, format).unwrap_err();
+        assert!(matches!(error, ExportError::Invalid(_)));
+        assert!(error.to_string().ends_with("there is no state `B`"), "{error}");
+    }
+}
