@@ -1,12 +1,15 @@
-//! The look that the apps share, and the canvas on which they draw a chart.
+//! What the apps share: their window, their look, their dialogs, and the picture of a chart.
 
 mod camera;
 mod canvas;
 mod colours;
+pub mod dialog;
 mod picture;
 pub mod theme;
+mod window;
 
 pub use camera::Camera;
 pub use canvas::Canvas;
 pub use colours::{StateColours, Swatch};
 pub use picture::{Highlights, Picture, paint_arrow};
+pub use window::{Program, WindowArgs};

@@ -19,6 +19,12 @@ pub struct Palette {
     pub muted: Color32,
     /// The cursor, and whatever has just happened.
     pub accent: Color32,
+    /// What keeps something from working.
+    pub error: Color32,
+    /// What may be a mistake.
+    pub warning: Color32,
+    /// What the user has picked.
+    pub selected: Color32,
 }
 
 const DARK: Palette = Palette {
@@ -29,6 +35,9 @@ const DARK: Palette = Palette {
     text: Color32::from_rgb(230, 232, 238),
     muted: Color32::from_rgb(152, 158, 172),
     accent: Color32::from_rgb(255, 205, 84),
+    error: Color32::from_rgb(255, 145, 135),
+    warning: Color32::from_rgb(255, 190, 100),
+    selected: Color32::from_rgb(112, 178, 255),
 };
 
 const LIGHT: Palette = Palette {
@@ -39,6 +48,9 @@ const LIGHT: Palette = Palette {
     text: Color32::from_rgb(26, 29, 36),
     muted: Color32::from_rgb(94, 100, 114),
     accent: Color32::from_rgb(206, 24, 96),
+    error: Color32::from_rgb(170, 20, 24),
+    warning: Color32::from_rgb(150, 82, 0),
+    selected: Color32::from_rgb(20, 104, 220),
 };
 
 impl Palette {
@@ -62,6 +74,7 @@ pub fn install(ctx: &Context) {
             (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
                 (palette.panel, palette.panel, palette.canvas);
             visuals.weak_text_color = Some(palette.muted);
+            (visuals.error_fg_color, visuals.warn_fg_color) = (palette.error, palette.warning);
             visuals.widgets.noninteractive.fg_stroke.color = palette.text;
             visuals.widgets.noninteractive.bg_stroke = Stroke::new(1.0, palette.rule);
             visuals.widgets.inactive.fg_stroke.color = palette.text;

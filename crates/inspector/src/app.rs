@@ -53,7 +53,7 @@ impl Inspector {
     /// Shows `session`. "Restart" offers `setup`.
     pub fn new(ctx: &egui::Context, session: Session, setup: Setup) -> Self {
         fsm_ui::theme::install(ctx);
-        crate::alerts::install(ctx);
+
         Self {
             pictures: Pictures::new(&session),
             session,
@@ -195,6 +195,19 @@ impl Inspector {
         self.notice = Some(Notice::Done(format!("Saved {}", path.display())));
         self.path = Some(path);
         Ok(())
+    }
+}
+
+impl fsm_ui::Program for Inspector {
+    const NAME: &str = "fsm-inspector";
+    const WITHOUT_A_WINDOW: &str = "\
+To record and read a run without one:
+  fsm demo villager -o run.fsmrec
+  fsm trace run.fsmrec --csv
+In a checkout, `fsm` is `cargo run --release -p fsm-cli --`.";
+
+    fn is_ready(&self) -> bool {
+        self.session.journey().is_none()
     }
 }
 

@@ -3,7 +3,6 @@
 //! [`model`] knows what to show and draws nothing. The views draw, and answer with
 //! [`Command`](model::Command)s. Nothing here knows any chart or game.
 
-mod alerts;
 mod app;
 mod dialogs;
 pub mod model;

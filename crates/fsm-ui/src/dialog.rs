@@ -1,0 +1,210 @@
+//! Modal dialogs. A path can always be typed, since a system dialog is not always there.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use egui::text::CCursorRange;
+use egui::{Button, Context, Frame, Id, Key, Modal, Modifiers, Response, TextEdit, Ui};
+
+/// How a dialog was closed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reply<T> {
+    /// By Cancel, Escape or a click outside it.
+    Cancelled,
+    /// With an answer.
+    Given(T),
+}
+
+impl<T> Reply<T> {
+    /// The same reply, with its answer changed.
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Reply<U> {
+        match self {
+            Self::Cancelled => Reply::Cancelled,
+            Self::Given(answer) => Reply::Given(change(answer)),
+        }
+    }
+}
+
+/// Shows `contents` over everything else, under a heading. It gives the reply, once there is one.
+pub fn modal<T>(
+    ctx: &Context,
+    heading: &str,
+    width: f32,
+    contents: impl FnOnce(&mut Ui) -> Option<Reply<T>>,
+) -> Option<Reply<T>> {
+    let frame = Frame::popup(&ctx.global_style()).inner_margin(16);
+    let shown = Modal::new(Id::unique(("dialog", heading))).frame(frame).show(ctx, |ui| {
+        ui.set_width(width);
+        ui.spacing_mut().item_spacing.y = 8.0;
+        ui.heading(heading);
+        contents(ui)
+    });
+    if shown.should_close() { Some(Reply::Cancelled) } else { shown.inner }
+}
+
+/// The main button, which gives `answer` if there is one, and Cancel.
+pub fn buttons<T>(
+    ui: &mut Ui,
+    verb: &str,
+    answer: Option<T>,
+    takes_enter: bool,
+) -> Option<Reply<T>> {
+    let row = ui.horizontal(|ui| {
+        let main = ui.add_enabled(answer.is_some(), Button::new(verb).selected(true));
+        if ui.button("Cancel").clicked() {
+            return Some(Reply::Cancelled);
+        }
+        let has_entered = takes_enter && ui.input(|input| input.key_pressed(Key::Enter));
+        answer.filter(|_| main.clicked() || has_entered).map(Reply::Given)
+    });
+    row.inner
+}
+
+/// A labelled line of text. While `wants_focus` is set, it takes the focus and selects itself.
+pub fn text_field(ui: &mut Ui, label: &str, text: &mut String, width: f32, wants_focus: &mut bool) {
+    let label = ui.label(label);
+    let field = ui.add(TextEdit::singleline(text).desired_width(width)).labelled_by(label.id);
+    if !ui.is_sizing_pass() && std::mem::take(wants_focus) {
+        focus_and_select(&field, text);
+    }
+    // If Enter does not close the dialog, typing goes on.
+    *wants_focus |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+}
+
+/// Gives the focus to a text field that holds `text`, with all of it selected.
+pub fn focus_and_select(field: &Response, text: &str) {
+    field.request_focus();
+    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::select_all_str(text)));
+    state.store(&field.ctx, field.id);
+    field.ctx.request_repaint();
+}
+
+/// A kind of file.
+#[derive(Clone, Debug)]
+pub struct FileKind {
+    /// What it is called.
+    pub name: &'static str,
+    /// The first is given to a file that is saved with none.
+    pub extensions: Vec<&'static str>,
+}
+
+/// Asks for a file to open, or to save to.
+#[derive(Clone, Debug)]
+pub struct PathDialog {
+    heading: String,
+    kind: FileKind,
+    is_for_saving: bool,
+    typed: String,
+    problem: Option<String>,
+    wants_focus: bool,
+}
+
+impl PathDialog {
+    /// Asks for a file to open.
+    pub fn open(heading: &str, kind: FileKind, last: Option<&Path>) -> Self {
+        let (heading, typed) =
+            (heading.to_owned(), last.unwrap_or(Path::new("")).display().to_string());
+        Self { heading, kind, is_for_saving: false, typed, problem: None, wants_focus: true }
+    }
+
+    /// Asks for a file to save to, and for consent to replace one that is there.
+    pub fn save(heading: &str, kind: FileKind, suggested: &Path) -> Self {
+        Self { is_for_saving: true, ..Self::open(heading, kind, Some(suggested)) }
+    }
+
+    /// Says why its last answer could not be carried out.
+    pub fn complain(&mut self, problem: String) {
+        (self.problem, self.wants_focus) = (Some(problem), true);
+    }
+
+    /// Runs it for a frame. The path is absolute.
+    pub fn show(&mut self, ctx: &Context) -> Option<Reply<PathBuf>> {
+        let browse = match self.is_for_saving {
+            true => rfd::FileDialog::save_file,
+            false => rfd::FileDialog::pick_file,
+        };
+        modal(ctx, &self.heading.clone(), 480.0, |ui| {
+            ui.horizontal(|ui| self.path_field(ui, browse));
+            let path = self.path();
+            let replaces = self.is_for_saving && path.as_deref().is_some_and(Path::is_file);
+            if replaces {
+                let warning =
+                    "There is already a file of this name. Click Replace to write over it.";
+                ui.colored_label(ui.visuals().warn_fg_color, warning);
+            } else if !self.is_for_saving {
+                ui.weak("You can also drop a file on the window.");
+            }
+            if let Some(problem) = &self.problem {
+                error_text(ui, problem);
+            }
+            let verb = match (self.is_for_saving, replaces) {
+                (false, _) => "Open",
+                (true, false) => "Save",
+                (true, true) => "Replace",
+            };
+            // Enter ends the typing of any path, so it is no consent to losing a file.
+            buttons(ui, verb, path, !replaces)
+        })
+    }
+
+    fn path_field(&mut self, ui: &mut Ui, browse: fn(rfd::FileDialog) -> Option<PathBuf>) {
+        text_field(ui, "Path", &mut self.typed, 350.0, &mut self.wants_focus);
+        if ui.button("Browse…").clicked() {
+            ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+            let (asked, FileKind { name, extensions }) = (Instant::now(), &self.kind);
+            match browse(rfd::FileDialog::new().add_filter(*name, extensions)) {
+                Some(picked) => (self.typed, self.problem) = (picked.display().to_string(), None),
+                None => self.problem = why_nothing_was_picked(asked.elapsed()),
+            }
+        }
+    }
+
+    fn path(&self) -> Option<PathBuf> {
+        // A pasted path may come in quotes, and no shell is here to expand `~`.
+        let typed = Some(self.typed.trim().trim_matches('"')).filter(|typed| !typed.is_empty())?;
+        let in_home =
+            typed.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        let path = in_home.or_else(|| std::path::absolute(typed).ok())?;
+        let lacks_extension = self.is_for_saving && path.extension().is_none() && !path.is_dir();
+        Some(if lacks_extension { path.with_extension(self.kind.extensions[0]) } else { path })
+    }
+}
+
+/// An error. One of several lines quotes a file, with carets that must line up.
+pub fn error_text(ui: &mut Ui, problem: &str) {
+    let text = egui::RichText::new(problem).color(ui.visuals().error_fg_color);
+    if problem.contains('\n') {
+        let quote = egui::Label::new(text.monospace()).extend();
+        egui::ScrollArea::both().max_height(220.0).show(ui, |ui| ui.add(quote));
+    } else {
+        ui.label(text);
+    }
+}
+
+/// rfd answers a missing dialog as it does a cancelled one, but sooner than a person could.
+fn why_nothing_was_picked(waited: Duration) -> Option<String> {
+    const QUICKEST_PERSON: Duration = Duration::from_millis(700);
+    const NO_DIALOG: &str = "No file dialog could be opened: on Linux it needs a desktop portal \
+        or zenity. Type or paste the path above instead.";
+    (waited < QUICKEST_PERSON).then(|| NO_DIALOG.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use egui_kittest::Harness;
+    use egui_kittest::kittest::Queryable;
+
+    use super::*;
+
+    #[test]
+    fn a_missing_file_dialog_is_reported_and_a_cancelled_one_is_not() {
+        let dialog = PathDialog::open("", FileKind { name: "", extensions: Vec::new() }, None);
+        let field = |ui: &mut Ui, dialog: &mut PathDialog| dialog.path_field(ui, |_| None);
+        let mut app = Harness::new_ui_state(field, dialog);
+        app.get_by_label("Browse…").click();
+        app.run();
+        assert!(app.state().problem.as_ref().unwrap().contains("Type or paste the path"));
+        assert_eq!(why_nothing_was_picked(Duration::from_secs(3)), None);
+    }
+}
