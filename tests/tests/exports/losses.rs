@@ -39,3 +39,9 @@ fn a_chart_with_errors_is_refused() {
         assert!(error.to_string().ends_with("there is no state `B`"), "{error}");
     }
 }
+
+#[test]
+fn a_diagram_too_long_for_mermaid_is_a_warning() {
+    let chart = load(&format!("machine M {{ state A \"{}\"; }}", "word ".repeat(10_000)));
+    assert!(warnings(&chart, Format::Mermaid)[0].contains("50,000 characters"));
+}

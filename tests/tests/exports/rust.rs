@@ -45,5 +45,5 @@ fn the_rust_compiles_without_warnings_and_runs() {
     let run = Command::new(env!("CARGO")).args(["run", "--offline"]).current_dir(package).output();
     let run = run.unwrap();
     assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
-    assert_eq!(run.stdout, b"Sleep");
+    assert_eq!(run.stdout, b"Some(Sleep)");
 }

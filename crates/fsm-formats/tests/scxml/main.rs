@@ -28,6 +28,6 @@ fn import(text: &str) -> Imported {
 /// The chart for a document with this `body`, and then its warnings.
 #[track_caller]
 fn show(body: &str) -> String {
-    let Imported { chart, warnings } = import(&document(body));
+    let Imported { chart, warnings, .. } = import(&document(body));
     warnings.iter().fold(chart, |shown, warning| format!("{shown}warning: {}\n", warning.message))
 }

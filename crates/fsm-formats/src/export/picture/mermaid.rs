@@ -3,7 +3,7 @@
 use fsm_chart::{Chart, StateId, StateKind};
 
 use super::{Arrow, Picture, joined};
-use crate::export::losses::Losses;
+use crate::export::losses::{Loss, Losses};
 use crate::export::text::Lines;
 
 /// Its keywords, and what every JavaScript object has.
@@ -13,6 +13,12 @@ const RESERVED: &str = "accdescr acctitle as class classdef click default end hi
 
 /// It calls the dots in `A` `A_start` and `A_end`, and looks for `direction` anywhere in a line.
 const RESERVED_ENDINGS: [&str; 3] = ["_start", "_end", "direction"];
+
+const MOST_CHARACTERS: usize = 50_000;
+const TOO_LONG: Loss = Loss {
+    lack: "does not draw a diagram of over 50,000 characters unless it is set up to",
+    help: "raise its `maxTextSize`, or export SVG",
+};
 
 pub fn write(chart: &Chart, losses: &mut Losses) -> String {
     let picture = &Picture::new(chart, losses, |id| {
@@ -41,7 +47,11 @@ pub fn write(chart: &Chart, losses: &mut Losses) -> String {
     for arrow in picture.arrows.iter().filter(|arrow| !is_local(arrow)) {
         writer.arrow(&picture.ids[arrow.from], arrow);
     }
-    writer.out.finish()
+    let diagram = writer.out.finish();
+    if diagram.encode_utf16().count() > MOST_CHARACTERS {
+        losses.add(TOO_LONG, chart[StateId::ROOT].decl.name_span);
+    }
+    diagram
 }
 
 struct Writer<'a> {

@@ -51,7 +51,7 @@ impl Writer<'_> {
                 self.send(*event, payload, params, vec![("target", "#_internal".to_owned())]);
             }
             Action::Post(Queue::Outer, event, payload) => {
-                self.send(*event, payload, params, vec![])
+                self.send(*event, payload, params, vec![]);
             }
             Action::Delay(event, payload, delay) => {
                 self.sends_written[event.index()] += 1;

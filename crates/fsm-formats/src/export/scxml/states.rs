@@ -151,7 +151,7 @@ impl Writer<'_> {
         match (&row.hold, &row.guard) {
             (Some(_), _) => conditions.extend(hold_vars(id).into_iter().next_back()),
             (None, guard) => {
-                conditions.extend(guard.iter().map(|it| self.script.operand(it, params, needed)))
+                conditions.extend(guard.iter().map(|it| self.script.operand(it, params, needed)));
             }
         }
         let is_internal = row.domain == Some(holder);
