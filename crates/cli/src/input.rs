@@ -56,6 +56,7 @@ impl Input {
             Err(ImportError::Refused { problems, .. }) => {
                 (problems.text().to_owned(), problems.list().to_vec(), None)
             }
+            Err(ImportError::NotText { cause, .. }) => return Err(cause).with_context(cannot_read),
             Err(error) => return Err(error.into()),
         };
         Ok(Self::Imported { original: Source { name, text }, problems, chart })

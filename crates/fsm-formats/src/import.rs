@@ -90,15 +90,17 @@ fn recognise(bytes: &[u8], path: &Path) -> Language {
     let is_padding = |byte: &&u8| {
         byte.is_ascii_whitespace() || matches!(byte, 0 | 0xef | 0xbb | 0xbf | 0xfe | 0xff)
     };
+    let is_chart = || {
+        let text = fsm_chart::decode(bytes.to_vec()).unwrap_or_default();
+        fsm_chart::syntax::parse(&text).errors.is_empty()
+    };
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match (bytes.iter().find(|byte| !is_padding(byte)), extension.as_str()) {
         (_, "fsm") => Language::Chart,
         (Some(b'<'), _) => Language::Scxml,
         (Some(b'{'), _) => Language::Json,
-        // `machine`, or the comment or attribute before it.
-        (Some(b'm' | b'/' | b'#'), _) => Language::Chart,
-        (_, "scxml" | "xml") => Language::Scxml,
-        (_, "json") => Language::Json,
+        (_, "scxml" | "xml") if !is_chart() => Language::Scxml,
+        (_, "json") if !is_chart() => Language::Json,
         _ => Language::Chart,
     }
 }

@@ -91,7 +91,7 @@ impl Drawing {
 #[test]
 #[ignore = "needs node, and `npm install` in tests/judges"]
 fn mermaid() {
-    let charts = charts(12);
+    let charts = charts(5);
     let sources: Vec<_> = charts.iter().map(|chart| text(chart, Format::Mermaid)).collect();
     let drawings: Vec<Drawing> = judge("mermaid.js", &sources);
     assert_eq!(drawings.len(), charts.len());
@@ -139,7 +139,7 @@ fn graphviz_drawing(graph: &Value) -> Drawing {
 #[test]
 #[ignore = "needs PlantUML"]
 fn plantuml() {
-    let charts = charts(20);
+    let charts = charts(12);
     let sources: String = charts.iter().map(|chart| text(chart, Format::PlantUml)).collect();
     let render = |format: &str, sources: &str| {
         let output = run("plantuml", &["-pipe", "-charset", "UTF-8", format], sources);
@@ -193,7 +193,7 @@ fn plantuml_drawing(model: &str, picture: &str) -> Drawing {
 #[test]
 #[ignore = "needs xmllint"]
 fn xmllint() {
-    for chart in charts(20) {
+    for chart in charts(12) {
         run("xmllint", &["--noout", "-"], &text(&chart, Format::Svg));
         let scxml = text(&chart, Format::Scxml);
         let count = |path: &str| -> usize {

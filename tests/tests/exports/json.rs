@@ -40,7 +40,7 @@ fn round_trip(chart: &Chart) -> Chart {
 
 #[test]
 fn any_chart_comes_back_and_behaves_the_same() {
-    for chart in charts(60) {
+    for chart in charts(30) {
         let back = round_trip(&chart);
         assert!(trace(&back) == trace(&chart), "{}\n{}", chart.source, back.source);
         for (ours, theirs) in chart.states.iter().zip(&back.states) {

@@ -2,6 +2,7 @@
 
 mod drawings;
 mod engines;
+mod files;
 mod json;
 mod losses;
 mod play;

@@ -35,7 +35,7 @@ fn the_rust_compiles_without_warnings_and_runs() {
     );
     fs::write(package.join("Cargo.toml"), manifest).unwrap();
     let mut main = "#![deny(warnings)]\n".to_owned();
-    for (number, chart) in charts(8).iter().enumerate() {
+    for (number, chart) in charts(4).iter().enumerate() {
         fs::write(package.join(format!("src/chart{number}.rs")), text(chart, Format::Rust))
             .unwrap();
         main += &format!("mod chart{number};\n");

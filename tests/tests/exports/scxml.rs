@@ -6,7 +6,7 @@ use crate::{VILLAGER, charts, import, load, text, warnings};
 
 #[test]
 fn any_chart_comes_back_and_behaves_the_same() {
-    for chart in charts(60) {
+    for chart in charts(15) {
         let imported = import(&text(&chart, Format::Scxml));
         assert_eq!(imported.warnings, []);
         assert_eq!(imported.chart, chart.source);

@@ -12,7 +12,7 @@ const STACK_BYTES: usize = 256 << 20;
 pub fn write(chart: &Chart) -> Result<String, ExportError> {
     let print = || {
         let file = syn::parse2(fsm_codegen::generate(chart)).map_err(|cause| cause.to_string())?;
-        Ok(prettyplease::unparse(&file))
+        Ok(spaced(&prettyplease::unparse(&file)))
     };
     let code = thread::scope(|scope| {
         let printer = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, print);
@@ -25,4 +25,27 @@ pub fn write(chart: &Chart) -> Result<String, ExportError> {
         chart.name(),
         code.map_err(ExportError::Rust)?
     ))
+}
+
+/// `code` with a blank line between items, and a space after each `///`. The printer keeps a string
+/// literal on one line, so none is touched.
+fn spaced(code: &str) -> String {
+    let (mut text, mut follows_item) = (String::new(), false);
+    for line in code.lines() {
+        let words = line.trim_start();
+        let starts_item =
+            ["///", "#[", "pub ", "impl", "fn ", "mod "].iter().any(|it| words.starts_with(it));
+        if follows_item && starts_item {
+            text.push('\n');
+        }
+        follows_item = words.ends_with(['}', ';']) && !words.starts_with("///");
+        match words.strip_prefix("///") {
+            Some(doc) if !doc.is_empty() && !doc.starts_with(' ') => {
+                text += &line.replacen("///", "/// ", 1)
+            }
+            _ => text += line,
+        }
+        text.push('\n');
+    }
+    text
 }

@@ -25,7 +25,7 @@ pub fn import(text: &str) -> Result<Imported, Diagnostics> {
         let help =
             format!("a chart has `\"format\": \"{FORMAT}\"`, as `fsm export --to json` writes");
         Problem::new("/format", "this JSON is not a chart", help)
-    } else if header.version.is_some_and(|version| version != VERSION) {
+    } else if header.version.and_then(|it| it.as_u64()).is_some_and(|version| version != VERSION) {
         let help =
             format!("this release reads version {VERSION}; a later file needs a later release");
         Problem::new("/version", "this version of the format is not known", help)

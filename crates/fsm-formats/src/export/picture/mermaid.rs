@@ -102,9 +102,7 @@ impl Writer<'_> {
     }
 
     fn arrow(&mut self, from: &str, arrow: &Arrow) {
-        let colon = if arrow.label.is_empty() { "" } else { " : " };
-        let to = &self.picture.ids[arrow.to];
-        self.out.line(format!("{from} --> {to}{colon}{}", text(&arrow.label)));
+        self.out.line(self.picture.uml_arrow(from, arrow, text));
     }
 
     fn comments(&mut self, state: StateId) {

@@ -124,6 +124,12 @@ impl<'a> Picture<'a> {
         lists
     }
 
+    /// `A --> B : label`, as Mermaid and `PlantUML` both write it.
+    fn uml_arrow(&self, from: &str, arrow: &Arrow, text: fn(&[String]) -> String) -> String {
+        let colon = if arrow.label.is_empty() { "" } else { " : " };
+        format!("{from} --> {}{colon}{}", &self.ids[arrow.to], text(&arrow.label))
+    }
+
     fn warn_of_histories(&self, losses: &mut Losses) {
         for state in self.chart.states.iter().filter(|state| state.kind.is_history()) {
             losses.add(HISTORY, state.decl.name_span);
