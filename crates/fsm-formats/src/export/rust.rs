@@ -41,7 +41,7 @@ fn spaced(code: &str) -> String {
         follows_item = words.ends_with(['}', ';']) && !words.starts_with("///");
         match words.strip_prefix("///") {
             Some(doc) if !doc.is_empty() && !doc.starts_with(' ') => {
-                text += &line.replacen("///", "/// ", 1)
+                text += &line.replacen("///", "/// ", 1);
             }
             _ => text += line,
         }
