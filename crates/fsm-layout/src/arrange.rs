@@ -1,6 +1,8 @@
 //! Positions for states that have none. Each parent's children are arranged alone, the innermost
 //! first.
 
+use std::collections::HashMap;
+
 use dagre::graph::{Graph, GraphOptions};
 use dagre::layout::types::LabelPos;
 use dagre::{EdgeLabel, LayoutOptions, NodeLabel, RankDir};
@@ -8,16 +10,24 @@ use emath::{Pos2, Rect, Vec2, pos2};
 use fsm_chart::{Chart, StateId, StateKind};
 
 use crate::Node;
+use crate::grid::{gap_for, grid};
 use crate::nest::{GAP, Links, Nesting, extent};
 
 /// dagre's time grows much faster than its graph, so past this many boxes and arrows a grid is used.
-const MOST_FOR_DAGRE: usize = 400;
+const MOST_FOR_DAGRE: usize = 120;
+
+/// Layers are easier to follow than a grid, so they may take this many times its room.
+const WORTH_OF_LAYERS: f32 = 1.5;
+
+/// A larger chart is arranged once: its many parts even each other out.
+const MOST_TO_TRY_SHAPES: usize = 150;
 
 /// A position for every state, whatever `layout` says, to fit a space of this aspect.
 pub fn arrange(chart: &Chart, nodes: &[Node], nesting: &Nesting, aspect: f32) -> Vec<Pos2> {
     let is_flat = chart.states.iter().all(|state| state.depth < 2);
     // The whole may fit best with parts that are squarer than it, or longer.
-    let factors = if is_flat { &[1.0][..] } else { &[1.0, 0.6, 0.35, 1.8] };
+    let is_small = nodes.len() <= MOST_TO_TRY_SHAPES;
+    let factors = if is_flat || !is_small { &[1.0][..] } else { &[1.0, 0.6, 0.35, 1.8] };
     let arrangements = factors.iter().map(|factor| {
         let mut positions = vec![Pos2::ZERO; nodes.len()];
         let mut rects: Vec<Rect> = nodes.iter().map(|node| node.rect).collect();
@@ -28,8 +38,8 @@ pub fn arrange(chart: &Chart, nodes: &[Node], nesting: &Nesting, aspect: f32) ->
             let links = nesting.links(parent);
             let placed = match chart[parent].kind {
                 StateKind::Parallel => shelves(&sizes, nesting.gap(parent), aspect),
-                _ => layered(&children, &sizes, links, aspect)
-                    .unwrap_or_else(|| shelves(&sizes, 2.0 * GAP, aspect)),
+                _ if links.is_empty() => shelves(&sizes, 1.5 * GAP, aspect),
+                _ => along_arrows(&children, &sizes, links, aspect),
             };
             let corner = extent(&placed).min.to_vec2();
             for (child, place) in children.iter().map(|child| child.index()).zip(placed) {
@@ -49,8 +59,26 @@ fn best_fit<T>(
     aspect: f32,
     extent: impl Fn(&T) -> Rect,
 ) -> Option<T> {
-    let bulk = |option: &T| extent(option).width().max(extent(option).height() * aspect);
-    options.into_iter().min_by(|a, b| bulk(a).total_cmp(&bulk(b)))
+    options.into_iter().min_by(|a, b| bulk(extent(a), aspect).total_cmp(&bulk(extent(b), aspect)))
+}
+
+/// The width of the smallest space of this aspect that holds `rect`.
+fn bulk(rect: Rect, aspect: f32) -> f32 {
+    rect.width().max(rect.height() * aspect)
+}
+
+fn along_arrows(children: &[StateId], sizes: &[Vec2], links: &Links, aspect: f32) -> Vec<Rect> {
+    /// So few boxes make no ribbon.
+    const FEW: usize = 4;
+    let layers = layered(children, sizes, links, aspect);
+    if let Some(layers) = layers.as_ref().filter(|_| children.len() <= FEW) {
+        return layers.clone();
+    }
+    let index: HashMap<StateId, usize> = children.iter().copied().zip(0..).collect();
+    let pairs: Vec<_> = links.keys().map(|(from, to)| (index[from], index[to])).collect();
+    let cells = grid(sizes, &pairs, gap_for(links.values().copied()), aspect);
+    let allowed = WORTH_OF_LAYERS * bulk(extent(&cells), aspect);
+    layers.filter(|layers| bulk(extent(layers), aspect) <= allowed).unwrap_or(cells)
 }
 
 /// Left to right and then down, at the width that fits best.
@@ -74,7 +102,7 @@ fn shelves(sizes: &[Vec2], gap: f32, aspect: f32) -> Vec<Rect> {
 
 /// In layers along the arrows, downward or rightward, whichever fits better.
 fn layered(children: &[StateId], sizes: &[Vec2], links: &Links, aspect: f32) -> Option<Vec<Rect>> {
-    if links.is_empty() || children.len() + links.len() > MOST_FOR_DAGRE {
+    if children.len() + links.len() > MOST_FOR_DAGRE {
         return None;
     }
     let key = |state: &StateId| format!("s{:05}", state.0);

@@ -99,7 +99,7 @@ fn lines(chart: &Chart, id: StateId) -> Vec<Line> {
 
 /// The text on the arrow of `row`, and its size.
 pub fn label(chart: &Chart, row: RowId) -> (String, Vec2) {
-    let text = shorten(&chart.arrow_label(row), 30);
+    let text = shorten(&chart.arrow_label(row), 40);
     let size = vec2(text.width() as f32 * CODE_ADVANCE + 8.0, LINE_HEIGHT);
     (text, size)
 }

@@ -5,6 +5,7 @@ mod arrange;
 mod content;
 mod curves;
 mod detour;
+mod grid;
 mod hues;
 mod label;
 mod nest;

@@ -14,6 +14,9 @@ use crate::{Arrow, Diagram, Node, content, detour};
 const THROUGH_BOX: f32 = 4000.0;
 const OVER_TEXT: f32 = 150.0;
 const ALONG_ARROW: f32 = 22.0;
+const BESIDE_TIP: f32 = 80.0;
+/// For each point that it strays from the straight line.
+const BULGE: f32 = 1.5;
 const BESIDE_OPPOSITE: f32 = 120.0;
 
 /// With more arrows to find than this, each takes its first shape.
@@ -193,9 +196,9 @@ impl<'a> Router<'a> {
         let has_opposite = source != target && self.joined.contains(&[target, source]);
         let priced = |shape: Path| {
             let chord = shape[shape.len() - 1] - shape[0];
-            let is_bent = chord.normalized().rot90().dot(shape[shape.len() / 2] - shape[0]) > 2.0;
-            let crowding = if has_opposite && !is_bent { BESIDE_OPPOSITE } else { 0.0 };
-            (self.path_cost(&shape, ends) + crowding, shape)
+            let bulge = chord.normalized().rot90().dot(shape[shape.len() / 2] - shape[0]);
+            let crowding = if has_opposite && bulge <= 2.0 { BESIDE_OPPOSITE } else { 0.0 };
+            (self.path_cost(&shape, ends) + crowding + BULGE * bulge.abs(), shape)
         };
         let mut shapes: Vec<(f32, Path)> = self.shapes(ends).into_iter().map(priced).collect();
         if shapes.iter().all(|(cost, _)| *cost >= THROUGH_BOX) {
@@ -239,6 +242,7 @@ impl<'a> Router<'a> {
                 Thing::Box(state) if self.is_obstacle(state, ends) => THROUGH_BOX,
                 Thing::Header | Thing::Label if !is_end => OVER_TEXT,
                 Thing::Stroke => ALONG_ARROW,
+                Thing::Tip => BESIDE_TIP,
                 _ => 0.0,
             });
             worst.fold(if room.contains(point) { 0.0 } else { OVER_TEXT }, f32::max)
@@ -254,9 +258,14 @@ impl<'a> Router<'a> {
             self.nodes[state.index()].is_drawn
                 && chart[state].parent.is_some_and(|parent| !self.is_obstacle(parent, ends))
         };
+        // The way is sought from the middle of a box, so what is inside that box does not count.
+        let is_cut_off =
+            |state| ends.iter().any(|&end| end != common && chart.is_within(state, end));
         let mut obstacles: Vec<Rect> = chart
             .subtree(common)
-            .filter(|&state| self.is_obstacle(state, ends) && is_outermost(state))
+            .filter(|&state| {
+                self.is_obstacle(state, ends) && is_outermost(state) && !is_cut_off(state)
+            })
             .map(|state| self.rect(state))
             .collect();
         let way_off =
