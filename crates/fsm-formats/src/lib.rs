@@ -26,6 +26,9 @@ pub use export::{ExportError, Exported, export};
 pub use format::Format;
 pub use import::{ImportError, Imported, import};
 
+/// The extensions of the files that [`import()`] reads, for a file dialog.
+pub const IMPORT_EXTENSIONS: &[&str] = &["fsm", "scxml", "xml", "json"];
+
 /// Ticks a second, in a chart that sets no `rate`.
 const DEFAULT_RATE: u32 = 60;
 

@@ -25,6 +25,10 @@ pub struct Palette {
     pub warning: Color32,
     /// What the user has picked.
     pub selected: Color32,
+    /// Keywords in a chart's text.
+    pub keyword: Color32,
+    /// Numbers and labels there.
+    pub literal: Color32,
 }
 
 const DARK: Palette = Palette {
@@ -38,6 +42,8 @@ const DARK: Palette = Palette {
     error: Color32::from_rgb(255, 145, 135),
     warning: Color32::from_rgb(255, 190, 100),
     selected: Color32::from_rgb(112, 178, 255),
+    keyword: Color32::from_rgb(190, 160, 250),
+    literal: Color32::from_rgb(222, 184, 135),
 };
 
 const LIGHT: Palette = Palette {
@@ -51,6 +57,8 @@ const LIGHT: Palette = Palette {
     error: Color32::from_rgb(170, 20, 24),
     warning: Color32::from_rgb(150, 82, 0),
     selected: Color32::from_rgb(20, 104, 220),
+    keyword: Color32::from_rgb(112, 56, 190),
+    literal: Color32::from_rgb(150, 84, 20),
 };
 
 impl Palette {

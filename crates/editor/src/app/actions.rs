@@ -1,0 +1,228 @@
+//! Carries out what the views and the keys ask for.
+
+use std::sync::Arc;
+
+use egui::{Context, ViewportCommand, vec2};
+use fsm_chart::StateId;
+use fsm_chart::syntax::ast::StateKeyword;
+
+use super::files::{Dialog, Leaving};
+use super::{Editor, Start};
+use crate::commands::Command;
+use crate::edit::{Edit, Field, Selection, copy};
+use crate::views::{Action, Export, Find, Notice, Tab};
+
+impl Editor {
+    pub(super) fn tell(&mut self, news: &str) {
+        self.notice = Some(Notice::Done(news.to_owned()));
+    }
+
+    pub(super) fn perform(&mut self, ctx: &Context, actions: Vec<Action>) {
+        // What was typed goes first. It changes no id, so the actions still mean what they did.
+        let has_typed = self.commit_typing(!self.panels.fields.has_focus(ctx));
+        if has_typed || !actions.is_empty() {
+            ctx.request_repaint();
+        }
+        let drawn = self.session.reading().clone();
+        for action in actions {
+            self.act(ctx, action);
+            if !Arc::ptr_eq(&drawn, self.session.reading()) {
+                break;
+            }
+        }
+    }
+
+    /// Writes what a field holds into the text, as if it had lost the focus.
+    pub(super) fn finish_typing(&mut self) {
+        self.commit_typing(true);
+    }
+
+    fn commit_typing(&mut self, is_finished: bool) -> bool {
+        let Some((edit, burst)) = self.panels.fields.take_edit(is_finished) else { return false };
+        self.panels.canvas.hold();
+        let refusal = self.session.edit(&edit, Some(burst)).err();
+        // The field that shows the refusal may be gone by now.
+        self.notice =
+            refusal.as_ref().filter(|_| is_finished).map(|it| Notice::Error(it.to_string()));
+        self.panels.fields.answer(refusal);
+        true
+    }
+
+    fn act(&mut self, ctx: &Context, action: Action) {
+        match action {
+            Action::Run(command) => self.run(ctx, command),
+            Action::Edit(edit) => self.edit(&edit),
+            Action::Type(text, burst) => {
+                self.panels.canvas.hold();
+                self.panels.fields.forget();
+                self.session.set_text(&text, Some(burst));
+                self.notice = None;
+            }
+            Action::Select(selection) => self.select(selection),
+            Action::Show(selection) => {
+                self.select(selection);
+                self.panels.canvas.reveal_selection();
+            }
+            Action::PutCursor(offset) => {
+                let before = self.session.selection().clone();
+                self.session.select_at(offset);
+                if *self.session.selection() != before {
+                    self.panels.canvas.reveal_selection();
+                }
+            }
+            Action::Jump(span) => {
+                self.session.select_at(span.start);
+                self.panels.canvas.reveal_selection();
+                self.panels.hides_text = false;
+                self.panels.text.jump_to(span);
+            }
+            Action::Focus(field) => self.focus(field),
+            Action::SwitchTo(tab) => self.panels.tab = tab,
+            Action::Step(step) => self.session.trial_mut().take(&step),
+        }
+    }
+
+    fn select(&mut self, selection: Selection) {
+        if self.panels.tab == Tab::Declarations && !selection.is_empty() {
+            self.panels.tab = Tab::Selection;
+        }
+        self.session.select(selection);
+        self.panels.text.reveal_selection();
+    }
+
+    fn focus(&mut self, field: Field) {
+        if let Some(row) = field.row() {
+            self.select(Selection::row(row));
+            self.panels.tab = Tab::Selection;
+        }
+        self.panels.fields.focus(field);
+    }
+
+    fn edit(&mut self, edit: &Edit) {
+        self.panels.canvas.hold();
+        self.panels.fields.forget();
+        match self.session.edit(edit, None) {
+            Ok(notes) => {
+                self.notice = (!notes.is_empty()).then(|| Notice::Done(notes.join("; ")));
+                self.follow_up(edit);
+            }
+            Err(refusal) => self.notice = Some(Notice::Error(refusal.to_string())),
+        }
+    }
+
+    /// Puts the keyboard where the user will want it after `edit`.
+    fn follow_up(&mut self, edit: &Edit) {
+        let (selection, chart) = (self.session.selection(), self.session.drawing().chart());
+        match (edit, selection.only_state(), selection.only_row()) {
+            (Edit::AddState { .. }, Some(state), _) => self.panels.canvas.rename(state),
+            (Edit::AddRow { source, .. }, _, Some(row)) if chart[row].source == *source => {
+                self.focus(Field::Trigger(row));
+            }
+            (&Edit::Declare { owner, what, name: None }, ..) => {
+                let added = what.all_in(chart, owner).pop();
+                added.into_iter().for_each(|symbol| self.focus(Field::Name(symbol)));
+            }
+            _ => {}
+        }
+        if !matches!(edit, Edit::Place(_)) {
+            self.panels.text.reveal_selection();
+        }
+    }
+
+    pub(super) fn run(&mut self, ctx: &Context, command: Command) {
+        self.finish_typing();
+        if !command.applies_to(&self.session) {
+            return;
+        }
+        ctx.request_repaint();
+        match command {
+            Command::New => self.leave(ctx, Leaving::For(Box::new(Start::empty()))),
+            Command::Open => self.ask_to_open(),
+            Command::Save => self.save(ctx, None),
+            Command::SaveAs => self.ask_to_save_as(None),
+            Command::Quit => self.leave(ctx, Leaving::Quit),
+            Command::Export => {
+                let export = Export::new(ctx, &self.session, self.likely_path());
+                self.dialog = Some(Dialog::Export(export));
+            }
+            Command::Undo | Command::Redo => {
+                if command == Command::Undo {
+                    self.session.undo();
+                } else {
+                    self.session.redo();
+                }
+                self.panels.fields.forget();
+                self.notice = None;
+            }
+            Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Command::SelectAll => {
+                let drawing = self.session.drawing();
+                let shown = drawing.chart().state_ids().filter(|&it| drawing.node(it).is_drawn);
+                self.session.select(Selection::states(shown));
+            }
+            Command::Find => self.dialog = Some(Dialog::Find(Find::default())),
+            Command::AddState => {
+                let (parent, at) = self.panels.canvas.spot(self.session.drawing());
+                self.add_state(parent, at);
+            }
+            Command::Arrange => {
+                self.edit(&self.session.arrangement());
+                self.panels.canvas.camera().fit();
+            }
+            Command::Format => {
+                if let Ok(tidy) = fsm_chart::format(self.session.text()) {
+                    self.session.set_text(&tidy, None);
+                }
+            }
+            Command::Try if self.panels.tab == Tab::Try => self.panels.tab = Tab::Selection,
+            Command::Try => self.panels.tab = Tab::Try,
+            Command::Fit => self.panels.canvas.camera().fit(),
+            Command::ZoomIn => self.panels.canvas.camera().zoom(1.25, None),
+            Command::ZoomOut => self.panels.canvas.camera().zoom(0.8, None),
+            Command::ToggleText => self.panels.hides_text ^= true,
+            _ => self.run_on_selection(ctx, command),
+        }
+    }
+
+    fn run_on_selection(&mut self, ctx: &Context, command: Command) {
+        let (selection, drawing) = (self.session.selection().clone(), self.session.drawing());
+        let (chart, roots) = (drawing.chart(), selection.roots(drawing.chart()));
+        let state = self.session.subject().unwrap_or(StateId::ROOT);
+        match command {
+            Command::Delete => self.edit(&Edit::Delete(selection)),
+            Command::AddChild => self.add_state(state, drawing.position_beside(state)),
+            Command::AddRow => self.edit(&Edit::AddRow { source: state, target: None }),
+            Command::Rename => self.panels.canvas.rename(state),
+            Command::MakeInitial => self.edit(&Edit::MakeInitial(state)),
+            Command::Collapse => {
+                let is_any_open =
+                    roots.iter().any(|&it| chart[it].last != it && !drawing.is_collapsed(it));
+                self.panels.canvas.hold();
+                self.session.set_collapsed(&roots, is_any_open);
+            }
+            _ => match copy(self.session.reading(), &roots, |it| drawing.node(it).position) {
+                Err(refusal) => self.notice = Some(Notice::Error(refusal.to_string())),
+                Ok(text) if command == Command::Duplicate => {
+                    let (parent, first) = (chart[roots[0]].parent, drawing.node(roots[0]));
+                    let at = first.position + vec2(0.0, first.rect.height() + 50.0);
+                    self.edit(&Edit::Paste { text, parent: parent.unwrap_or(StateId::ROOT), at });
+                }
+                Ok(text) => {
+                    ctx.copy_text(text);
+                    if command == Command::Cut {
+                        self.edit(&Edit::Delete(selection));
+                    }
+                }
+            },
+        }
+    }
+
+    fn add_state(&mut self, parent: StateId, at: egui::Pos2) {
+        self.edit(&Edit::AddState { parent, kind: StateKeyword::State, at, from: None });
+    }
+
+    pub(super) fn paste(&mut self, text: String) {
+        let (parent, at) = self.panels.canvas.spot(self.session.drawing());
+        self.edit(&Edit::Paste { text, parent, at });
+    }
+}

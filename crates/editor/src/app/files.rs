@@ -1,0 +1,233 @@
+//! Opening, saving and leaving, and the questions that keep those from losing work.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Context, ViewportCommand};
+use fsm_ui::dialog::{FileKind, PathDialog, Reply};
+
+use super::{Editor, Panels, Start};
+use crate::edit::Selection;
+use crate::model::{DiskChange, Orphan, SaveError};
+use crate::views::{Action, Export, Find, Notice, questions};
+
+/// What the user set out to do, which ends the editing of this chart.
+pub enum Leaving {
+    For(Box<Start>),
+    Quit,
+}
+
+pub enum Dialog {
+    Open(PathDialog),
+    SaveAs(PathDialog, Option<Leaving>),
+    Unsaved(Leaving),
+    /// The file now has this text, and there are changes here too.
+    Conflict(String),
+    Recover(Orphan),
+    /// What an import could not carry over.
+    Imported(Vec<String>),
+    Export(Export),
+    Find(Find),
+}
+
+impl Dialog {
+    pub fn about_import(warnings: Vec<String>) -> Option<Self> {
+        (!warnings.is_empty()).then_some(Self::Imported(warnings))
+    }
+}
+
+impl Editor {
+    /// Answers what came from outside: a dropped file, a request to close, a change on disk.
+    pub(super) fn attend_to_files(&mut self, ctx: &Context) {
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
+            self.leave(ctx, Leaving::Quit);
+            if !self.may_close {
+                ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            }
+        }
+        let dropped =
+            ctx.input(|input| input.raw.dropped_files.first().map(|it| it.path().to_owned()));
+        if let Some(path) = dropped.filter(|_| self.dialog.is_none()) {
+            self.open(ctx, &path, Self::open_dialog(Some(&path)));
+        }
+        if !matches!(self.dialog, None | Some(Dialog::Conflict(_))) {
+            return;
+        }
+        let has_changes = self.storage.saved_text() != self.session.text();
+        match self.storage.poll() {
+            Some(DiskChange::Written(theirs)) if theirs == self.session.text() => {
+                self.dialog = None;
+            }
+            Some(DiskChange::Written(theirs)) if has_changes => {
+                self.dialog = Some(Dialog::Conflict(theirs));
+            }
+            Some(DiskChange::Written(theirs)) => self.reload(&theirs),
+            Some(DiskChange::Lost(problem)) => self.notice = Some(Notice::Error(problem)),
+            None => {}
+        }
+    }
+
+    fn reload(&mut self, theirs: &str) {
+        self.session.set_text(theirs, None);
+        self.panels.fields.forget();
+        self.tell("reloaded, as the file changed on disk; Undo brings back what was here");
+    }
+
+    pub(super) fn ask_to_open(&mut self) {
+        self.dialog = Some(Dialog::Open(Self::open_dialog(self.storage.path())));
+    }
+
+    fn open_dialog(last: Option<&Path>) -> PathDialog {
+        let kind = FileKind { name: "Chart", extensions: fsm_formats::IMPORT_EXTENSIONS.to_vec() };
+        PathDialog::open("Open a chart", kind, last)
+    }
+
+    fn open(&mut self, ctx: &Context, path: &Path, mut dialog: PathDialog) {
+        match Start::open(path) {
+            Ok(start) => self.leave(ctx, Leaving::For(Box::new(start))),
+            Err(problem) => {
+                dialog.complain(problem);
+                self.dialog = Some(Dialog::Open(dialog));
+            }
+        }
+    }
+
+    /// The chart's file, or where it might be saved.
+    pub(super) fn likely_path(&self) -> PathBuf {
+        self.storage.path().unwrap_or(Path::new(&self.stand_in_name)).to_owned()
+    }
+
+    fn save_dialog(&self) -> PathDialog {
+        let kind = FileKind { name: "Chart", extensions: vec!["fsm"] };
+        PathDialog::save("Save the chart", kind, &self.likely_path())
+    }
+
+    pub(super) fn ask_to_save_as(&mut self, then: Option<Leaving>) {
+        self.dialog = Some(Dialog::SaveAs(self.save_dialog(), then));
+    }
+
+    pub(super) fn save(&mut self, ctx: &Context, then: Option<Leaving>) {
+        match self.storage.path().map(Path::to_owned) {
+            Some(path) => self.save_to(ctx, &path, self.save_dialog(), then),
+            None => self.ask_to_save_as(then),
+        }
+    }
+
+    /// If that fails, `dialog` says why and offers another place.
+    fn save_to(
+        &mut self,
+        ctx: &Context,
+        path: &Path,
+        mut dialog: PathDialog,
+        then: Option<Leaving>,
+    ) {
+        match self.storage.save(path, self.session.text()) {
+            Ok(()) => {
+                self.tell(&format!("saved {}", path.display()));
+                then.into_iter().for_each(|leaving| self.depart(ctx, leaving));
+            }
+            Err(SaveError::Changed(theirs)) => self.dialog = Some(Dialog::Conflict(theirs)),
+            Err(failure) => {
+                dialog.complain(failure.to_string());
+                self.dialog = Some(Dialog::SaveAs(dialog, then));
+            }
+        }
+    }
+
+    /// Leaves, once any changes are seen to.
+    pub(super) fn leave(&mut self, ctx: &Context, leaving: Leaving) {
+        self.finish_typing();
+        if self.storage.lacks(self.session.text()) {
+            self.dialog = Some(Dialog::Unsaved(leaving));
+        } else {
+            self.depart(ctx, leaving);
+        }
+    }
+
+    fn depart(&mut self, ctx: &Context, leaving: Leaving) {
+        let Leaving::For(start) = leaving else {
+            self.keeper.retire();
+            self.may_close = true;
+            return ctx.send_viewport_cmd(ViewportCommand::Close);
+        };
+        let Start { session, storage, stand_in_name, warnings } = *start;
+        self.keeper.forget();
+        (self.session, self.storage, self.stand_in_name) = (session, storage, stand_in_name);
+        self.panels = Panels { hides_text: self.panels.hides_text, ..Panels::default() };
+        (self.dialog, self.notice) = (Dialog::about_import(warnings), None);
+    }
+
+    /// Opens the draft's file, with the draft as a change that can be undone.
+    fn recover(&mut self, ctx: &Context, orphan: Orphan) {
+        let file = orphan.draft.path.as_deref().and_then(|path| Start::at(Path::new(path)).ok());
+        let start = file.unwrap_or_else(|| Start::unsaved("recovered.fsm", ""));
+        self.depart(ctx, Leaving::For(Box::new(start)));
+        self.session.set_text(&orphan.draft.text, None);
+        self.tell("restored the unsaved changes");
+        let is_kept = self.keeper.keep_up(ctx, &self.storage, &self.session).is_ok();
+        if is_kept && (self.keeper.has_draft() || !self.storage.lacks(self.session.text())) {
+            orphan.discard();
+        }
+    }
+
+    pub(super) fn run_dialog(&mut self, ctx: &Context) {
+        let Some(dialog) = self.dialog.take() else { return };
+        let still_open = self.step_dialog(ctx, dialog);
+        if still_open.is_none() {
+            ctx.request_repaint();
+        }
+        self.dialog = still_open.or(self.dialog.take());
+    }
+
+    /// Gives `dialog` back unless it has been answered.
+    fn step_dialog(&mut self, ctx: &Context, dialog: Dialog) -> Option<Dialog> {
+        use Reply::{Cancelled, Given};
+        use questions::{Conflict, Recover, Unsaved};
+        let name = self.likely_path().file_name().unwrap_or_default().display().to_string();
+        match dialog {
+            Dialog::Open(mut dialog) => match dialog.show(ctx) {
+                None => return Some(Dialog::Open(dialog)),
+                Some(Given(path)) => self.open(ctx, &path, dialog),
+                Some(Cancelled) => {}
+            },
+            Dialog::SaveAs(mut dialog, then) => match dialog.show(ctx) {
+                None => return Some(Dialog::SaveAs(dialog, then)),
+                Some(Given(path)) => self.save_to(ctx, &path, dialog, then),
+                Some(Cancelled) => {}
+            },
+            Dialog::Unsaved(leaving) => match questions::unsaved(ctx, &name) {
+                None => return Some(Dialog::Unsaved(leaving)),
+                Some(Given(Unsaved::Save)) => self.save(ctx, Some(leaving)),
+                Some(Given(Unsaved::Discard)) => self.depart(ctx, leaving),
+                Some(Cancelled) => {}
+            },
+            Dialog::Conflict(theirs) => match questions::conflict(ctx, &name) {
+                Some(Given(Conflict::Reload)) => self.reload(&theirs),
+                Some(Given(Conflict::KeepMine)) => self.tell("saving will write over the file"),
+                None | Some(Cancelled) => return Some(Dialog::Conflict(theirs)),
+            },
+            Dialog::Recover(orphan) => match questions::recover(ctx, &orphan) {
+                None => return Some(Dialog::Recover(orphan)),
+                Some(Given(Recover::Restore)) => self.recover(ctx, orphan),
+                Some(Given(Recover::Discard)) => orphan.discard(),
+                Some(Given(Recover::Later) | Cancelled) => {}
+            },
+            Dialog::Imported(warnings) => {
+                let reply = questions::imported(ctx, &warnings);
+                return reply.is_none().then_some(Dialog::Imported(warnings));
+            }
+            Dialog::Export(mut export) => match export.show(ctx) {
+                None => return Some(Dialog::Export(export)),
+                Some(Given(done)) => self.tell(&done),
+                Some(Cancelled) => {}
+            },
+            Dialog::Find(mut find) => match find.show(ctx, self.session.drawing()) {
+                None => return Some(Dialog::Find(find)),
+                Some(Given(state)) => {
+                    self.perform(ctx, vec![Action::Show(Selection::state(state))]);
+                }
+                Some(Cancelled) => {}
+            },
+        }
+        None
+    }
+}

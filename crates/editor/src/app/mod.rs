@@ -1,0 +1,152 @@
+//! The window: its panels, and the loop from input to actions to drawing.
+
+mod actions;
+mod files;
+mod keeper;
+mod start;
+
+use egui::{CentralPanel, Context, Event, Frame, Margin, Panel, Ui};
+use files::Dialog;
+use keeper::Keeper;
+pub use start::Start;
+
+use crate::commands;
+use crate::model::{Drafts, Session, Storage};
+use crate::views::{self, Action, Canvas, Fields, Notice, Tab, TextPane, View};
+
+/// The whole editor.
+pub struct Editor {
+    session: Session,
+    storage: Storage,
+    /// What to call a chart that has no file.
+    stand_in_name: String,
+    keeper: Keeper,
+    panels: Panels,
+    dialog: Option<Dialog>,
+    notice: Option<Notice>,
+    title: String,
+    /// Nothing is left to ask before the window closes.
+    may_close: bool,
+}
+
+/// What the views remember between frames.
+#[derive(Default)]
+struct Panels {
+    canvas: Canvas,
+    text: TextPane,
+    fields: Fields,
+    tab: Tab,
+    hides_text: bool,
+}
+
+impl Editor {
+    /// Opens on `start`. With `drafts`, unsaved changes outlive a crash.
+    pub fn new(ctx: &Context, start: Start, drafts: Option<Drafts>) -> Self {
+        fsm_ui::theme::install(ctx);
+        let mut keeper = Keeper::new(ctx, drafts);
+        let Start { session, storage, stand_in_name, warnings } = start;
+        let dialog = Dialog::about_import(warnings);
+        let dialog = dialog.or_else(|| keeper.orphan_for(storage.path()).map(Dialog::Recover));
+        let (panels, notice, title, may_close) = Default::default();
+        Self { session, storage, stand_in_name, keeper, panels, dialog, notice, title, may_close }
+    }
+
+    /// What it is editing.
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// Runs one frame.
+    pub fn show(&mut self, ui: &mut Ui) {
+        let ctx = ui.ctx().clone();
+        self.attend_to_files(&ctx);
+        if self.dialog.is_none() {
+            self.take_keys(&ctx);
+            self.play(&ctx);
+        }
+        let actions = self.draw(ui);
+        self.perform(&ctx, actions);
+        self.run_dialog(&ctx);
+        if let Err(problem) = self.keeper.keep_up(&ctx, &self.storage, &self.session) {
+            self.notice = Some(Notice::Error(problem));
+        }
+        self.retitle(&ctx);
+    }
+
+    fn take_keys(&mut self, ctx: &Context) {
+        for command in commands::pressed(ctx) {
+            self.run(ctx, command);
+        }
+        let pasted =
+            |event: &Event| if let Event::Paste(text) = event { Some(text.clone()) } else { None };
+        if let Some(text) = ctx.input(|input| input.events.iter().find_map(pasted))
+            && !ctx.text_edit_focused()
+        {
+            self.paste(text);
+        }
+    }
+
+    fn play(&mut self, ctx: &Context) {
+        // After a stall, the run carries on from where it was and does not leap.
+        const LONGEST_FRAME: f32 = 0.25;
+        if self.panels.tab == Tab::Try {
+            let trial = self.session.trial_mut();
+            trial.advance(ctx.input(|input| input.stable_dt.min(LONGEST_FRAME)).into());
+            if trial.is_playing() {
+                ctx.request_repaint();
+            }
+        }
+    }
+
+    fn draw(&mut self, ui: &mut Ui) -> Vec<Action> {
+        let (name, width) = (self.shown_name(), ui.available_width());
+        let Panels { canvas, text, fields, tab, hides_text } = &mut self.panels;
+        let mut view = View { session: &self.session, fields, tab: *tab, actions: Vec::new() };
+        let frame =
+            Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(8, 6));
+        Panel::top("menus").frame(frame).show(ui, |ui| views::menu_bar(ui, &mut view, &name));
+        Panel::bottom("status").frame(frame).show(ui, |ui| views::status_bar(ui, &mut self.notice));
+        let side = Panel::right("side").frame(frame).resizable(true).default_size(320.0);
+        side.size_range(280.0..=(0.4 * width).max(280.0)).show(ui, |ui| views::side(ui, &mut view));
+        if !*hides_text {
+            let pane = Panel::left("text").frame(frame).resizable(true).default_size(0.29 * width);
+            pane.size_range(160.0..=(0.45 * width).max(160.0))
+                .show(ui, |ui| text.show(ui, &mut view));
+        }
+        CentralPanel::default().frame(frame).show(ui, |ui| canvas.show(ui, &mut view));
+        view.actions
+    }
+
+    fn shown_name(&self) -> String {
+        let file = self.storage.path().and_then(|path| path.file_name());
+        let name = file.map_or_else(|| self.stand_in_name.clone(), |it| it.display().to_string());
+        match (self.storage.lacks(self.session.text()), file) {
+            (true, _) => format!("{name} (unsaved changes)"),
+            (false, None) => format!("{name} (not saved yet)"),
+            (false, Some(_)) => name,
+        }
+    }
+
+    fn retitle(&mut self, ctx: &Context) {
+        let title = format!("{} - fsm editor", self.shown_name());
+        if title != self.title {
+            ctx.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}
+
+impl fsm_ui::Program for Editor {
+    const NAME: &str = "fsm-editor";
+    const WITHOUT_A_WINDOW: &str = "\
+A chart is plain text. To check it and see its picture without a window:
+  fsm check guard.fsm
+  fsm export guard.fsm --to png -o guard.png
+In a checkout, `fsm` is `cargo run --release -p fsm-cli --`.";
+}

@@ -1,0 +1,70 @@
+//! What the editor opens on.
+
+use std::path::Path;
+
+use fsm_chart::syntax::is_name;
+use fsm_demos::villager::Villager;
+
+use crate::edit::Selection;
+use crate::model::{Opened, Session, Storage, find_states};
+
+/// A chart, ready to be edited.
+#[derive(Debug)]
+pub struct Start {
+    pub(super) session: Session,
+    pub(super) storage: Storage,
+    pub(super) stand_in_name: String,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Start {
+    /// A chart with no file yet, which saving will offer to call `name`.
+    pub fn unsaved(name: &str, text: &str) -> Self {
+        Self::of(name, Opened { storage: Storage::unsaved(text), warnings: Vec::new() })
+    }
+
+    /// A copy of the founding example.
+    pub fn villager() -> Self {
+        Self::unsaved("villager.fsm", Villager::TABLE.source)
+    }
+
+    /// A machine with nothing in it.
+    pub fn empty() -> Self {
+        Self::unsaved("agent.fsm", &empty_machine("Agent"))
+    }
+
+    /// The chart in a file, of any format that can be imported.
+    pub fn open(path: &Path) -> Result<Self, String> {
+        let name = path.with_extension("fsm");
+        Ok(Self::of(&name.file_name().unwrap_or_default().to_string_lossy(), Storage::open(path)?))
+    }
+
+    /// The same, or an empty machine that will be saved at `path` if that `.fsm` file is not there.
+    pub fn at(path: &Path) -> Result<Self, String> {
+        let is_chart = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("fsm"));
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        if !is_chart || path.exists() || !path.parent().is_some_and(Path::is_dir) {
+            return Self::open(&path);
+        }
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = heck::ToUpperCamelCase::to_upper_camel_case(&*stem);
+        let text = empty_machine(if is_name(&name) { &name } else { "Agent" });
+        Ok(Self::of("", Opened { storage: Storage::planned(path, &text), warnings: Vec::new() }))
+    }
+
+    /// Selects the state that `name` fits best.
+    pub fn select(&mut self, name: &str) -> Result<(), String> {
+        let found = find_states(self.session.drawing().chart(), name).first().copied();
+        self.session.select(Selection::state(found.ok_or(format!("there is no state `{name}`"))?));
+        Ok(())
+    }
+
+    fn of(name: &str, Opened { storage, warnings }: Opened) -> Self {
+        let session = Session::new(storage.saved_text());
+        Self { session, storage, stand_in_name: name.to_owned(), warnings }
+    }
+}
+
+fn empty_machine(name: &str) -> String {
+    format!("machine {name} {{\n}}\n")
+}

@@ -1,0 +1,169 @@
+//! Every command, with its name and key, so that menus and keys cannot drift apart.
+
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+
+use crate::model::Session;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    New,
+    Open,
+    Save,
+    SaveAs,
+    Export,
+    Quit,
+    Undo,
+    Redo,
+    Cut,
+    Copy,
+    Paste,
+    Duplicate,
+    Delete,
+    SelectAll,
+    Find,
+    AddState,
+    AddChild,
+    AddRow,
+    Rename,
+    MakeInitial,
+    Collapse,
+    Arrange,
+    Format,
+    Try,
+    Fit,
+    ZoomIn,
+    ZoomOut,
+    ToggleText,
+}
+
+use Command::*;
+
+/// Each menu's groups of commands.
+pub const MENUS: [(&str, &[&[Command]]); 4] = [
+    ("File", &[&[New, Open], &[Save, SaveAs, Export], &[Quit]]),
+    ("Edit", &[&[Undo, Redo], &[Cut, Copy, Paste, Duplicate, Delete], &[SelectAll, Find]]),
+    (
+        "Chart",
+        &[&[AddState, AddChild, AddRow], &[Rename, MakeInitial, Collapse], &[Arrange, Format, Try]],
+    ),
+    ("View", &[&[Fit, ZoomIn, ZoomOut], &[ToggleText]]),
+];
+
+/// What the pointer does, and the keys that are in no menu.
+pub const GESTURES: [(&str, &str); 12] = [
+    ("Add a state", "Double-click an empty place"),
+    ("Add a row", "Drag from a state's edge to another state"),
+    ("Add a row and its state", "Drag from a state's edge to an empty place"),
+    ("Retarget or hand over a row", "Drag either end of its arrow"),
+    ("Move states", "Drag them, or press the arrow keys"),
+    ("Nest a state, or take it out", "Drop it on another, or clear of its parent"),
+    ("Move without nesting", "Hold Alt while dragging"),
+    ("Select several", "Drag a box around them, or Shift+click"),
+    ("Rename a state", "Double-click its name"),
+    ("Pan", "Drag with the right or middle button, or with Space held"),
+    ("Zoom", "Scroll"),
+    ("More", "Right-click"),
+];
+
+const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+impl Command {
+    fn describe(self) -> (&'static str, Modifiers, Key) {
+        let (command, plain) = (Modifiers::COMMAND, Modifiers::NONE);
+        match self {
+            New => ("New", command, Key::N),
+            Open => ("Open…", command, Key::O),
+            Save => ("Save", command, Key::S),
+            SaveAs => ("Save as…", COMMAND_SHIFT, Key::S),
+            Export => ("Export…", command, Key::E),
+            Quit => ("Quit", command, Key::Q),
+            Undo => ("Undo", command, Key::Z),
+            Redo => ("Redo", COMMAND_SHIFT, Key::Z),
+            Cut => ("Cut", command, Key::X),
+            Copy => ("Copy", command, Key::C),
+            Paste => ("Paste", command, Key::V),
+            Duplicate => ("Duplicate", command, Key::D),
+            Delete => ("Delete", plain, Key::Delete),
+            SelectAll => ("Select all", command, Key::A),
+            Find => ("Find a state…", command, Key::F),
+            AddState => ("Add a state", plain, Key::N),
+            AddChild => ("Add a state inside", Modifiers::SHIFT, Key::N),
+            AddRow => ("Add a row", plain, Key::R),
+            Rename => ("Rename", plain, Key::F2),
+            MakeInitial => ("Make initial", plain, Key::I),
+            Collapse => ("Collapse or expand", plain, Key::C),
+            Arrange => ("Lay out automatically", command, Key::L),
+            Format => ("Format the text", COMMAND_SHIFT, Key::F),
+            Try => ("Try it", plain, Key::F5),
+            Fit => ("Fit", plain, Key::F),
+            ZoomIn => ("Zoom in", plain, Key::Plus),
+            ZoomOut => ("Zoom out", plain, Key::Minus),
+            ToggleText => ("Show or hide the text", command, Key::T),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.describe().0
+    }
+
+    pub fn shortcut(self) -> KeyboardShortcut {
+        let (_, modifiers, key) = self.describe();
+        KeyboardShortcut::new(modifiers, key)
+    }
+
+    /// Whether it would do anything now.
+    pub fn applies_to(self, session: &Session) -> bool {
+        let (selection, chart) = (session.selection(), session.drawing().chart());
+        let is_live = !session.is_stale();
+        match self {
+            Undo => session.can_undo(),
+            Redo => session.can_redo(),
+            Paste | AddState | AddRow | Arrange | Format => is_live,
+            Cut | Copy | Duplicate => is_live && !selection.states.is_empty(),
+            Delete => is_live && !selection.is_empty(),
+            AddChild | Rename | MakeInitial => is_live && selection.only_state().is_some(),
+            Collapse => selection.states.iter().any(|&state| chart[state].last != state),
+            _ => true,
+        }
+    }
+
+    /// Whether its key means nothing to a text field.
+    fn works_while_typing(self) -> bool {
+        let has_command_key = self.shortcut().modifiers.command;
+        self == Try
+            || (has_command_key && !matches!(self, Cut | Copy | Paste | SelectAll | Duplicate))
+    }
+}
+
+/// Takes this frame's shortcuts, but leaves to a text field the keys that are being typed into it.
+pub fn pressed(ctx: &Context) -> Vec<Command> {
+    let is_typing = ctx.text_edit_focused();
+    let all = MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten().copied());
+    let others = [
+        (Redo, Modifiers::COMMAND, Key::Y),
+        (Delete, Modifiers::NONE, Key::Backspace),
+        (ZoomIn, Modifiers::NONE, Key::Equals),
+    ];
+    let others = others.map(|(it, modifiers, key)| (it, KeyboardShortcut::new(modifiers, key)));
+    let mut keys: Vec<_> = all.map(|command| (command, command.shortcut())).chain(others).collect();
+    // The clipboard's keys come as events of their own.
+    keys.retain(|(it, _)| {
+        !matches!(it, Cut | Copy | Paste) && (!is_typing || it.works_while_typing())
+    });
+    // A shortcut also matches while Shift is held, so those that need Shift go first.
+    keys.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
+    ctx.input_mut(|input| {
+        let clipboard =
+            input.events.iter().filter(|_| !is_typing).filter_map(|event| match event {
+                Event::Cut => Some(Cut),
+                Event::Copy => Some(Copy),
+                _ => None,
+            });
+        let mut commands: Vec<Command> = clipboard.collect();
+        for (command, KeyboardShortcut { modifiers, logical_key }) in keys {
+            let presses = input.count_and_consume_key(modifiers, logical_key);
+            commands.extend(std::iter::repeat_n(command, presses));
+        }
+        commands
+    })
+}

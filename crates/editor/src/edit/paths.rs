@@ -1,0 +1,195 @@
+//! Every place where the text names a state, and how to make one name another.
+
+use fsm_chart::syntax::ast::{self, Action, Block, Expr, ExprKind, ItemKind, Trigger};
+use fsm_chart::{Span, Speller, StateId};
+
+use super::rewrite::Rewrite;
+use super::{Edited, Reading, Refusal, Result};
+
+/// Paths that are looked up together: the targets of a row or an entry, or a lone one.
+pub struct Mention<'a> {
+    pub paths: &'a [ast::Path],
+    /// The state that they are looked up from.
+    pub scope: StateId,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Targets,
+    /// `initial`, or a history state's default.
+    Entry,
+    /// `in(…)`
+    Question,
+    Position,
+}
+
+/// Which paths to write anew, as shortly as can be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Respell {
+    Wrong,
+    All,
+}
+
+impl Mention<'_> {
+    pub fn start(&self) -> usize {
+        self.paths[0].span.start
+    }
+}
+
+/// From the first of `paths` to the last.
+pub fn span_of(paths: &[ast::Path]) -> Option<Span> {
+    Some(paths.first()?.span.to(paths.last()?.span))
+}
+
+impl Reading {
+    /// In written order.
+    pub(super) fn mentions(&self) -> Vec<Mention<'_>> {
+        let mut finder = Finder { found: Vec::new(), scope: StateId::ROOT };
+        for position in self.layout().iter().flat_map(|layout| &layout.entries) {
+            finder.note(std::slice::from_ref(&position.path), Purpose::Position);
+        }
+        for state in self.chart.state_ids() {
+            let written = self.state(state);
+            finder.scope = self.entry_scope(state);
+            written.default.iter().for_each(|default| finder.entry(default));
+            written.items.iter().for_each(|item| finder.item(&item.kind));
+        }
+        finder.found.sort_by_key(Mention::start);
+        finder.found
+    }
+
+    /// How to write `targets` in a row of `source`: with the dot if they all lie inside it.
+    pub(super) fn spell_targets(&self, source: StateId, targets: &[StateId]) -> Result<String> {
+        let (chart, speller) = (&self.chart, Speller::new(&self.chart));
+        let is_dotted =
+            source != StateId::ROOT && targets.iter().all(|&it| chart.is_below(it, source));
+        let dot = if is_dotted { "." } else { "" };
+        let paths = targets.iter().map(|&target| {
+            Ok(format!("{dot}{}", self.spell(&speller, source, target, is_dotted)?))
+        });
+        Ok(paths.collect::<Result<Vec<_>>>()?.join(", "))
+    }
+
+    pub(super) fn spell(
+        &self,
+        speller: &Speller<'_>,
+        scope: StateId,
+        state: StateId,
+        inside: bool,
+    ) -> Result<String> {
+        speller.spell(scope, state, inside).ok_or_else(|| {
+            let [state, scope] = [state, scope].map(|it| self.chart.path_or_name(it));
+            Refusal(format!("in `{scope}`, another state's name would hide `{state}`"))
+        })
+    }
+}
+
+impl Edited {
+    /// Makes each path mean the state that `wanted` gives for it, if any. `wanted` is asked with a
+    /// mention's place among all [`Reading::mentions`], and the path's place in it.
+    pub(super) fn point(
+        &mut self,
+        which: Respell,
+        wanted: impl Fn(usize, usize) -> Option<StateId>,
+    ) -> Result<()> {
+        let old = self.current();
+        let (mut rewrite, speller) = (Rewrite::new(&old), Speller::new(&old.chart));
+        for (at, Mention { paths, scope, purpose }) in old.mentions().into_iter().enumerate() {
+            let states = (0..paths.len()).map(|path| wanted(at, path));
+            let had_dot = paths.iter().any(|path| path.dotted);
+            let keeps_dot =
+                had_dot && states.clone().flatten().all(|it| old.chart.is_below(it, scope));
+            for (path, state) in paths.iter().zip(states) {
+                let Some(state) = state else { continue };
+                let is_right = old.state_named(path) == Some(state) && keeps_dot == had_dot;
+                if is_right && which == Respell::Wrong {
+                    continue;
+                }
+                let spelling = match purpose {
+                    Purpose::Position => old.chart.path(state),
+                    _ => {
+                        old.spell(&speller, scope, state, keeps_dot || purpose == Purpose::Entry)?
+                    }
+                };
+                let dot = if keeps_dot && path.dotted { "." } else { "" };
+                rewrite.respell(path.span, &format!("{dot}{spelling}"));
+            }
+        }
+        self.commit(rewrite).map(drop)
+    }
+}
+
+struct Finder<'a> {
+    found: Vec<Mention<'a>>,
+    scope: StateId,
+}
+
+impl<'a> Finder<'a> {
+    fn note(&mut self, paths: &'a [ast::Path], purpose: Purpose) {
+        if !paths.is_empty() {
+            self.found.push(Mention { paths, scope: self.scope, purpose });
+        }
+    }
+
+    fn item(&mut self, item: &'a ItemKind) {
+        match item {
+            ItemKind::Const(binding) | ItemKind::Var(binding) => self.exprs([&binding.value]),
+            ItemKind::Initial(entry) => self.entry(entry),
+            ItemKind::Hook(_, block) => self.blocks([block]),
+            ItemKind::Row(row) => {
+                if let Trigger::After(delay) = &row.trigger {
+                    self.exprs([delay]);
+                }
+                self.exprs(row.guard.iter().chain(&row.hold));
+                self.note(&row.targets, Purpose::Targets);
+                self.blocks(&row.block);
+            }
+            _ => {}
+        }
+    }
+
+    fn entry(&mut self, entry: &'a ast::Entry) {
+        self.note(&entry.targets, Purpose::Entry);
+        self.blocks(&entry.block);
+    }
+
+    fn blocks(&mut self, blocks: impl IntoIterator<Item = &'a Block>) {
+        for action in blocks.into_iter().flat_map(|block| &block.actions) {
+            match action {
+                Action::Let(ast::Binding { value, .. }) | Action::Assign { value, .. } => {
+                    self.exprs([value]);
+                }
+                Action::Call(call) => self.exprs(&call.args),
+                Action::If { branches, otherwise } => {
+                    self.exprs(branches.iter().map(|(condition, _)| condition));
+                    let blocks = branches.iter().map(|(_, block)| block).chain(otherwise);
+                    self.blocks(blocks.collect::<Vec<_>>());
+                }
+                Action::Post { event, delay, .. } => self.exprs(event.args.iter().chain(delay)),
+                Action::Cancel(_) => {}
+            }
+        }
+    }
+
+    fn exprs(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) {
+        let mut pending: Vec<&Expr> = exprs.into_iter().collect();
+        while let Some(expr) = pending.pop() {
+            match &expr.kind {
+                ExprKind::In(path) => self.note(std::slice::from_ref(path), Purpose::Question),
+                ExprKind::Call(ast::Call { args: parts, .. })
+                | ExprKind::All(parts)
+                | ExprKind::Any(parts) => pending.extend(parts),
+                ExprKind::Not(inner) | ExprKind::Negate(inner) | ExprKind::Cast(inner, _) => {
+                    pending.push(inner);
+                }
+                ExprKind::Arithmetic(first, rest) => {
+                    pending.push(first);
+                    pending.extend(rest.iter().map(|(_, operand)| operand));
+                }
+                ExprKind::Compare(_, left, right) => pending.extend([&**left, &**right]),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! The visual editor for charts.
+//!
+//! The document is the text. [`edit`] turns a gesture into splices of it, [`model`] keeps its history,
+//! picture and file, and the views only draw those and send back actions.
+
+mod app;
+mod commands;
+pub mod edit;
+pub mod model;
+mod views;
+
+pub use app::{Editor, Start};

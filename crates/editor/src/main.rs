@@ -1,0 +1,46 @@
+//! The `fsm-editor` command.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use fsm_editor::model::Drafts;
+use fsm_editor::{Editor, Start};
+use fsm_ui::WindowArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  fsm-editor                a copy of the villager
+  fsm-editor guard.fsm      edit that file, or start it if there is none
+  fsm-editor door.scxml     import it, to save as a .fsm file";
+
+/// Draw, type, try and export a state chart.
+#[derive(Parser)]
+#[command(name = "fsm-editor", version, after_help = EXAMPLES)]
+struct Args {
+    /// A chart, in any format that can be imported
+    file: Option<PathBuf>,
+    /// Open with this state selected
+    #[arg(long, value_name = "STATE")]
+    select: Option<String>,
+    #[command(flatten)]
+    window: WindowArgs,
+}
+
+fn main() -> ExitCode {
+    match run(Args::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(problem) => {
+            eprintln!("error: {}", problem.trim_start_matches("error: "));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(Args { file, select, window }: Args) -> Result<(), String> {
+    let mut start = file.as_deref().map_or_else(|| Ok(Start::villager()), Start::at)?;
+    select.iter().try_for_each(|name| start.select(name))?;
+    // A picture is of the chart, never of the offer of a draft.
+    let drafts = window.screenshot.is_none().then(|| Drafts::in_folder(Drafts::usual_folder()));
+    window.run(|ctx| Editor::new(ctx, start, drafts))
+}

@@ -1,0 +1,214 @@
+//! What may be typed next in a field.
+
+use fsm_chart::model::{Param, Symbol};
+use fsm_chart::syntax::{BUILTIN_TYPES, TokenKind, tokenize};
+use fsm_chart::{Chart, RowId, Speller, StateId};
+
+use crate::edit::{Field, Reading};
+
+/// Something to put in place of the word at the cursor.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Suggestion {
+    /// What to put.
+    pub text: String,
+    /// What it is, in a word or two.
+    pub detail: String,
+}
+
+/// What could stand in place of `word`, which is being typed into `field` after `earlier`. Those
+/// that start with it come first.
+pub fn complete(reading: &Reading, field: Field, earlier: &str, word: &str) -> Vec<Suggestion> {
+    let mut tokens = tokenize(earlier);
+    let is_in_prose = tokens.last().is_some_and(|last| {
+        let is_line_comment = earlier[last.span.start..].starts_with("//");
+        last.kind == TokenKind::Unclosed
+            || (is_line_comment && !earlier[last.span.end..].contains('\n'))
+    });
+    tokens.retain(|token| token.kind != TokenKind::Comment);
+    let before: Vec<&str> = tokens.iter().map(|token| &earlier[token.span.range()]).collect();
+    // With nothing typed, a list is only welcome where a name must follow.
+    let needs_a_name = matches!(
+        before[..],
+        [.., "in", "("] | [.., "::" | "raise" | "send" | "cancel" | "on" | "|"]
+    );
+    let is_number = word.starts_with(|c: char| c.is_ascii_digit());
+    let is_welcome = !is_in_prose && !is_number && (needs_a_name || !word.is_empty());
+    let Some(place) = Place::of(reading, field).filter(|_| is_welcome) else { return Vec::new() };
+    let mut suggestions = place.candidates(field, &before);
+    if suggestions.iter().any(|it| it.text == word) {
+        return Vec::new();
+    }
+    let word = word.to_lowercase();
+    suggestions.retain(|it| it.text.to_lowercase().contains(&word));
+    suggestions.sort_by_key(|it| !it.text.to_lowercase().starts_with(&word));
+    suggestions
+}
+
+/// Whole values for `field`, to pick from with the mouse.
+pub fn choices(reading: &Reading, field: Field) -> Vec<Suggestion> {
+    Place::of(reading, field).map_or_else(Vec::new, |place| match field {
+        Field::Trigger(_) => place.triggers(),
+        Field::Targets(_) => place.states(false),
+        Field::Entry(_) => place.states(true),
+        Field::Guard(_) => place.conditions(),
+        Field::Hook(..) | Field::Actions(_) => place.functions(false).collect(),
+        _ => Vec::new(),
+    })
+}
+
+fn suggest(text: impl Into<String>, detail: impl Into<String>) -> Suggestion {
+    Suggestion { text: text.into(), detail: detail.into() }
+}
+
+/// Where in the chart a field stands.
+struct Place<'a> {
+    reading: &'a Reading,
+    chart: &'a Chart,
+    state: StateId,
+    row: Option<RowId>,
+}
+
+impl<'a> Place<'a> {
+    fn of(reading: &'a Reading, field: Field) -> Option<Self> {
+        let chart = &*reading.chart;
+        let (state, row) = match field {
+            Field::Trigger(row) | Field::Guard(row) | Field::Targets(row) | Field::Actions(row) => {
+                (chart[row].source, Some(row))
+            }
+            Field::Entry(state) => (reading.entry_scope(state), None),
+            Field::Hook(state, _) => (state, None),
+            Field::Definition(symbol) => (reading.at(chart.decl(symbol).name_span.start).0, None),
+            _ => return None,
+        };
+        Some(Self { reading, chart, state, row })
+    }
+
+    /// What may follow the tokens `before`.
+    fn candidates(&self, field: Field, before: &[&str]) -> Vec<Suggestion> {
+        let is_in_targets = match field {
+            Field::Entry(_) => !before.contains(&"{"),
+            _ => matches!(field, Field::Targets(_)),
+        };
+        match (field, before) {
+            (_, [] | [.., ","] | ["."] | [.., ",", "."]) if is_in_targets => {
+                self.states(matches!(field, Field::Entry(_)) || before.last() == Some(&"."))
+            }
+            (_, [.., parent, "."]) => self.children(parent),
+            _ if is_in_targets => Vec::new(),
+            (_, [.., "in", "("]) => self.states(false),
+            (_, [.., of, "::"]) => self.variants(of),
+            (_, [.., ":" | "as" | "->"]) => self.types(),
+            (_, [.., "raise" | "send" | "cancel"]) => self.events(false),
+            (Field::Trigger(_), []) => {
+                let keywords = ["on", "after", "when"].map(|it| suggest(it, "trigger"));
+                keywords.into_iter().chain(self.events(true)).collect()
+            }
+            (Field::Trigger(_), ["on"] | [.., "|"]) => self.events(true),
+            (Field::Definition(Symbol::Event(_) | Symbol::Function(_)), _) | (_, [.., "let"]) => {
+                Vec::new()
+            }
+            (Field::Definition(_), []) => Vec::new(),
+            (Field::Hook(..) | Field::Actions(_), []) | (_, [.., ";" | "{" | "}"]) => {
+                self.actions()
+            }
+            (_, [.., last]) if last.ends_with(|c: char| c.is_alphanumeric() || c == ')') => {
+                let takes_value = matches!(*last, "if" | "after" | "when" | "for");
+                if takes_value { self.values(before) } else { Vec::new() }
+            }
+            _ => self.values(before),
+        }
+    }
+
+    fn states(&self, inside: bool) -> Vec<Suggestion> {
+        let (chart, speller) = (self.chart, Speller::new(self.chart));
+        let states = chart.subtree(if inside { self.state } else { StateId::ROOT }).skip(1);
+        let spelt = states.filter_map(|state| speller.spell(self.state, state, inside));
+        spelt.map(|path| suggest(path, "state")).collect()
+    }
+
+    fn children(&self, parent: &str) -> Vec<Suggestion> {
+        let is_it = |state: StateId| self.chart[state].decl.name == parent;
+        let children = self.chart.states.iter().filter(|state| state.parent.is_some_and(is_it));
+        children.map(|child| suggest(&child.decl.name, "state")).collect()
+    }
+
+    fn variants(&self, of: &str) -> Vec<Suggestion> {
+        let named = self.chart.enums.iter().filter(|it| it.decl.name == of);
+        named.flat_map(|it| &it.variants).map(|variant| suggest(&variant.name, of)).collect()
+    }
+
+    fn types(&self) -> Vec<Suggestion> {
+        let enums = self.chart.enums.iter().map(|it| it.decl.name.as_str());
+        BUILTIN_TYPES.iter().copied().chain(enums).map(|name| suggest(name, "type")).collect()
+    }
+
+    fn events(&self, with_builtins: bool) -> Vec<Suggestion> {
+        let declared = self.chart.events.iter().map(|event| match &event.params[..] {
+            [] => suggest(&event.decl.name, "event"),
+            params => suggest(call(&event.decl.name, params), "event"),
+        });
+        let builtins = [("tick", "every tick"), ("done", "a child is final"), ("_", "any event")];
+        let builtins = builtins.into_iter().filter(|_| with_builtins);
+        declared.chain(builtins.map(|(name, detail)| suggest(name, detail))).collect()
+    }
+
+    fn triggers(&self) -> Vec<Suggestion> {
+        let mut all =
+            vec![suggest("when", "as soon as the guard holds"), suggest("after 1s", "timer")];
+        all.extend(
+            self.events(true).into_iter().map(|it| suggest(format!("on {}", it.text), it.detail)),
+        );
+        all
+    }
+
+    fn conditions(&self) -> Vec<Suggestion> {
+        self.variables().chain(self.functions(true)).filter(|it| it.detail == "bool").collect()
+    }
+
+    fn actions(&self) -> Vec<Suggestion> {
+        let keywords =
+            ["if ", "let ", "raise ", "send ", "cancel "].map(|it| suggest(it, "action"));
+        self.variables().chain(self.functions(false)).chain(keywords).collect()
+    }
+
+    fn values(&self, before: &[&str]) -> Vec<Suggestion> {
+        let chart = self.chart;
+        let lets =
+            before.windows(2).filter(|pair| pair[0] == "let").map(|it| suggest(it[1], "let"));
+        let payload = self.row.into_iter().flat_map(|row| self.reading.payload(row));
+        let consts = chart.consts.iter().filter(|it| chart.is_within(self.state, it.state));
+        let variants = chart.enums.iter().flat_map(|of| {
+            of.variants
+                .iter()
+                .map(|it| suggest(format!("{}::{}", of.decl.name, it.name), "variant"))
+        });
+        let builtins =
+            ["true", "false", "in(", "elapsed()", "min(", "max(", "abs(", "clamp(", "none"];
+        lets.chain(payload.map(|name| suggest(name, "payload")))
+            .chain(self.variables())
+            .chain(consts.map(|it| suggest(&it.decl.name, chart.show(it.value))))
+            .chain(self.functions(true))
+            .chain(variants)
+            .chain(builtins.map(|name| suggest(name, "built in")))
+            .collect()
+    }
+
+    fn variables(&self) -> impl Iterator<Item = Suggestion> {
+        let chart = self.chart;
+        let in_view = chart.lineage(self.state).flat_map(|state| &chart[state].vars);
+        in_view.map(|&var| suggest(&chart[var].decl.name, chart.type_name(chart[var].ty())))
+    }
+
+    fn functions(&self, needs_result: bool) -> impl Iterator<Item = Suggestion> {
+        let fitting =
+            self.chart.functions.iter().filter(move |it| it.result.is_some() || !needs_result);
+        fitting.map(|function| {
+            let result = function.result.map_or("fn", |ty| self.chart.type_name(ty));
+            suggest(call(&function.decl.name, &function.params), result)
+        })
+    }
+}
+
+fn call(name: &str, params: &[Param]) -> String {
+    format!("{name}({})", params.iter().map(|it| &*it.name).collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,148 @@
+//! The picture of the last text that parsed, kept steady from one text to the next.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use egui::{Pos2, Rect, pos2};
+use fsm_chart::{Chart, StateId};
+use fsm_layout::{ASPECT, Diagram, Node};
+use fsm_ui::StateColours;
+
+use super::matching::match_states;
+use crate::edit::Reading;
+
+/// More new states than this, with no positions, are arranged and not just put below the others.
+const A_FEW: usize = 3;
+const GAP: f32 = 60.0;
+
+/// A chart and its layout.
+#[derive(Debug)]
+pub struct Drawing {
+    reading: Arc<Reading>,
+    /// The chart with a position for every state.
+    placed: Chart,
+    diagram: Diagram,
+    colours: StateColours,
+    collapsed: Vec<StateId>,
+    /// By path, where states were put that `layout` gives no position. Arranging them afresh after
+    /// every edit would make them jump, and writing them all down would touch many lines.
+    unwritten: HashMap<String, Pos2>,
+}
+
+impl Drawing {
+    pub(super) fn new(reading: Arc<Reading>) -> Self {
+        let mut unwritten = HashMap::new();
+        let placed = place(&reading.chart, &mut unwritten, |_| None);
+        let (diagram, colours) = (Diagram::new(&placed, ASPECT), StateColours::new(&placed));
+        Self { reading, placed, diagram, colours, collapsed: Vec::new(), unwritten }
+    }
+
+    /// Shows `reading`, and says what became of each state.
+    pub(super) fn update(&mut self, reading: Arc<Reading>) -> Vec<Option<StateId>> {
+        let (old, new) = (&self.placed, &reading.chart);
+        let became = match_states(old, new);
+        let mut was = vec![None; new.states.len()];
+        for (before, after) in old.state_ids().zip(&became) {
+            let Some(after) = *after else { continue };
+            was[after.index()] = Some(before);
+            if let Some(&position) = self.unwritten.get(&old.path(before)) {
+                self.unwritten.entry(new.path(after)).or_insert(position);
+            }
+        }
+        let nodes = &self.diagram.nodes;
+        self.placed = place(new, &mut self.unwritten, |state| {
+            let Some(parent) = was[new[state].parent?.index()] else { return Some(Pos2::ZERO) };
+            let siblings = old[parent].children.iter().map(|child| nodes[child.index()].rect);
+            Some(siblings.reduce(Rect::union).map_or(Pos2::ZERO, |all| {
+                pos2(all.left(), all.bottom() + GAP) - nodes[parent.index()].origin.to_vec2()
+            }))
+        });
+        self.collapsed = self.collapsed.iter().filter_map(|it| became[it.index()]).collect();
+        (self.colours, self.reading) = (StateColours::new(&self.placed), reading);
+        self.lay_out();
+        became
+    }
+
+    fn lay_out(&mut self) {
+        self.collapsed.retain(|&state| self.placed[state].last != state);
+        self.diagram = self.diagram.revised(&self.placed, &self.collapsed);
+    }
+
+    /// What it is a picture of.
+    pub fn reading(&self) -> &Arc<Reading> {
+        &self.reading
+    }
+
+    /// The chart, with every state at the position that it is shown at.
+    pub fn chart(&self) -> &Chart {
+        &self.placed
+    }
+
+    /// The boxes and arrows.
+    pub fn diagram(&self) -> &Diagram {
+        &self.diagram
+    }
+
+    /// The box of `state`.
+    pub fn node(&self, state: StateId) -> &Node {
+        &self.diagram.nodes[state.index()]
+    }
+
+    /// The states' colours.
+    pub fn colours(&self) -> &StateColours {
+        &self.colours
+    }
+
+    /// The position that puts a child of `parent` at `point` of the picture.
+    pub fn position_in(&self, parent: StateId, point: Pos2) -> Pos2 {
+        let is_first = parent != StateId::ROOT && self.placed[parent].last == parent;
+        match () {
+            () if is_first => Pos2::ZERO,
+            () if self.is_collapsed(parent) => self.position_beside(parent),
+            () => point - self.node(parent).origin.to_vec2(),
+        }
+    }
+
+    /// A position for one more child of `parent`, clear of the others.
+    pub fn position_beside(&self, parent: StateId) -> Pos2 {
+        let children = self.placed[parent].children.iter().map(|&child| self.node(child));
+        let beside = children.map(|it| pos2(it.position.x + it.rect.width() + GAP, it.position.y));
+        beside.max_by(|a, b| a.x.total_cmp(&b.x)).unwrap_or_default()
+    }
+
+    /// Whether the inside of `state` is hidden.
+    pub fn is_collapsed(&self, state: StateId) -> bool {
+        self.collapsed.contains(&state)
+    }
+
+    pub(super) fn set_collapsed(&mut self, states: &[StateId], is_collapsed: bool) {
+        let before = self.collapsed.clone();
+        self.collapsed.retain(|state| !states.contains(state));
+        self.collapsed.extend(states.iter().filter(|&&it| is_collapsed && it != StateId::ROOT));
+        if self.collapsed != before {
+            self.lay_out();
+        }
+    }
+}
+
+/// `chart` with a position for every state. `beside` may give one for a state that is new.
+fn place(
+    chart: &Chart,
+    unwritten: &mut HashMap<String, Pos2>,
+    beside: impl Fn(StateId) -> Option<Pos2>,
+) -> Chart {
+    let free = chart.state_ids().skip(1).filter(|&state| chart[state].position.is_none());
+    let free: Vec<(StateId, String)> = free.map(|state| (state, chart.path(state))).collect();
+    let are_few = free.iter().filter(|(_, path)| !unwritten.contains_key(path)).count() <= A_FEW;
+    let (mut placed, mut arranged) = (chart.clone(), None);
+    for (state, path) in free {
+        let position = unwritten.entry(path).or_insert_with(|| {
+            let near = are_few.then(|| beside(state)).flatten();
+            near.unwrap_or_else(|| {
+                arranged.get_or_insert_with(|| fsm_layout::arrange(chart))[state.index()]
+            })
+        });
+        placed.states[state.index()].position = Some(position.round().into());
+    }
+    placed
+}

@@ -1,0 +1,22 @@
+//! What the editor knows and does, with no drawing.
+
+mod completion;
+mod drafts;
+mod drawing;
+mod history;
+mod matching;
+mod plain_text;
+mod search;
+mod session;
+mod storage;
+mod trial;
+
+pub use completion::{Suggestion, choices, complete};
+pub use drafts::{Draft, Drafts, Orphan};
+pub use drawing::Drawing;
+pub use history::Burst;
+pub use plain_text::PlainText;
+pub use search::find_states;
+pub use session::Session;
+pub use storage::{DiskChange, Opened, SaveError, Storage};
+pub use trial::{Happening, Step, Trial};

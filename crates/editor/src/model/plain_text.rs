@@ -1,0 +1,83 @@
+//! The text as the text pane shows it: with no byte order mark and no carriage returns.
+
+use std::sync::Arc;
+
+use super::history::difference;
+use crate::edit::Reading;
+
+/// A text without its invisible parts, and the way back to the one with them.
+#[derive(Debug)]
+pub struct PlainText {
+    reading: Arc<Reading>,
+    text: String,
+    /// The length of any byte order mark.
+    mark: usize,
+    /// The offsets in `text` of the line feeds that had a carriage return.
+    returns: Vec<usize>,
+}
+
+impl PlainText {
+    /// The plain form of the text of `reading`.
+    pub fn new(reading: &Arc<Reading>) -> Self {
+        let full = reading.text();
+        let body = full.strip_prefix('\u{feff}').unwrap_or(full);
+        let returns = body.match_indices("\r\n").zip(0..).map(|((at, _), earlier)| at - earlier);
+        let (text, mark) = (body.replace("\r\n", "\n"), full.len() - body.len());
+        Self { returns: returns.collect(), reading: reading.clone(), text, mark }
+    }
+
+    /// What it was made from.
+    pub fn reading(&self) -> &Arc<Reading> {
+        &self.reading
+    }
+
+    /// The plain text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The full text, after the plain one has been changed to `typed`. Other lines keep their ends.
+    pub fn with_change(&self, typed: &str) -> String {
+        let ((gone, new), full) = (difference(&self.text, typed), self.reading.text());
+        let new = typed[new].replace("\r\n", "\n").replace('\n', self.reading.newline());
+        [&full[..self.to_full(gone.start)], &new, &full[self.to_full(gone.end)..]].concat()
+    }
+
+    /// If `typed` differs by one new line or one tab, indents there as the text does elsewhere. Gives
+    /// the number of characters that this adds before the cursor, which is at character `cursor`.
+    pub fn indent(&self, typed: &mut String, cursor: usize) -> usize {
+        let Some((at, key)) = cursor.checked_sub(1).and_then(|at| typed.char_indices().nth(at))
+        else {
+            return 0;
+        };
+        if !matches!(key, '\n' | '\t') || [&typed[..at], &typed[at + 1..]].concat() != self.text {
+            return 0;
+        }
+        let (unit, line) =
+            (self.reading.indent_unit(), typed[..at].rsplit('\n').next().unwrap_or(""));
+        let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
+        let new = match key {
+            '\t' => unit.to_owned(),
+            _ => ["\n", indent, if line.trim_end().ends_with('{') { unit } else { "" }].concat(),
+        };
+        typed.replace_range(at..=at, &new);
+        new.len() - 1
+    }
+
+    /// The offset in the full text of the plain one's character `index`.
+    pub fn offset_of_char(&self, index: usize) -> usize {
+        self.to_full(self.text.char_indices().nth(index).map_or(self.text.len(), |(at, _)| at))
+    }
+
+    /// The index of the plain text's character at `offset` of the full one.
+    pub fn char_at(&self, offset: usize) -> usize {
+        let full = self.reading.text();
+        let end = full.floor_char_boundary(offset).max(self.mark);
+        let before = &full[self.mark..end];
+        before.chars().count() - before.matches("\r\n").count()
+    }
+
+    fn to_full(&self, offset: usize) -> usize {
+        self.mark + offset + self.returns.partition_point(|&feed| feed < offset)
+    }
+}

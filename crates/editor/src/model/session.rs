@@ -1,0 +1,168 @@
+//! One chart being edited: its text and history, its picture, the selection, and any trial run.
+
+use std::sync::Arc;
+
+use fsm_chart::{RowId, StateId};
+
+use super::history::{Burst, History};
+use super::{Drawing, Trial};
+use crate::edit::{Edit, Reading, Refusal, Selection};
+
+/// One chart being edited.
+#[derive(Debug)]
+pub struct Session {
+    reading: Arc<Reading>,
+    history: History,
+    drawing: Drawing,
+    selection: Selection,
+    trial: Option<Trial>,
+}
+
+impl Session {
+    /// Starts on any text.
+    pub fn new(text: &str) -> Self {
+        let reading = Arc::new(Reading::new(text));
+        let (history, selection) = Default::default();
+        Self { drawing: Drawing::new(reading.clone()), reading, history, selection, trial: None }
+    }
+
+    /// The document, exactly as it would be saved.
+    pub fn text(&self) -> &str {
+        self.reading.text()
+    }
+
+    /// The text, read.
+    pub fn reading(&self) -> &Arc<Reading> {
+        &self.reading
+    }
+
+    /// The picture of the last text that parsed.
+    pub fn drawing(&self) -> &Drawing {
+        &self.drawing
+    }
+
+    /// Whether the text is broken, so that the picture is of an earlier one.
+    pub fn is_stale(&self) -> bool {
+        self.reading.is_broken()
+    }
+
+    /// In the ids of the drawing.
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    /// The one state that the selection is about: a selected row's own, or with nothing selected the
+    /// machine.
+    pub fn subject(&self) -> Option<StateId> {
+        let of_row = self.selection.only_row().map(|row| self.drawing.chart()[row].source);
+        let machine = self.selection.is_empty().then_some(StateId::ROOT);
+        self.selection.only_state().or(of_row).or(machine)
+    }
+
+    /// Selects, and opens whatever hides the selection.
+    pub fn select(&mut self, selection: Selection) {
+        let chart = self.drawing.chart();
+        let sources = selection.rows.iter().map(|&row| chart[row].source);
+        let states = selection.states.iter().copied().chain(sources);
+        let above: Vec<StateId> = states.flat_map(|state| chart.lineage(state).skip(1)).collect();
+        self.drawing.set_collapsed(&above, false);
+        self.selection = selection;
+    }
+
+    /// Selects the state or row that is written at `offset`.
+    pub fn select_at(&mut self, offset: usize) {
+        if !self.is_stale() {
+            let (state, row) = self.reading.at(offset);
+            self.select(row.map_or_else(|| Selection::state(state), Selection::row));
+        }
+    }
+
+    /// Hides or shows the insides of `states`. That is no part of the file.
+    pub fn set_collapsed(&mut self, states: &[StateId], is_collapsed: bool) {
+        self.drawing.set_collapsed(states, is_collapsed);
+        self.selection.states.retain(|&state| self.drawing.node(state).is_drawn);
+    }
+
+    /// Makes an edit, and says what else had to change.
+    pub fn edit(&mut self, edit: &Edit, burst: Option<Burst>) -> Result<Vec<String>, Refusal> {
+        let edited = edit.apply(&self.reading)?;
+        self.change(&edited.reading, burst);
+        if let Some(selection) = edited.selection {
+            self.select(selection);
+        }
+        Ok(edited.notes)
+    }
+
+    /// Takes another text, which may be anything. That can be undone.
+    pub fn set_text(&mut self, text: &str, burst: Option<Burst>) {
+        self.change(&Arc::new(Reading::new(text)), burst);
+    }
+
+    /// The edit that gives every state the position that automatic layout finds for it.
+    pub fn arrangement(&self) -> Edit {
+        let chart = self.drawing.chart();
+        Edit::Place(chart.state_ids().zip(fsm_layout::arrange(chart)).collect())
+    }
+
+    /// Whether there is a change to undo.
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    /// Whether there is a change to redo.
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    /// Takes back the last change.
+    pub fn undo(&mut self) {
+        if let Some(text) = self.history.undo(self.reading.text()) {
+            self.show(&Arc::new(Reading::new(&text)));
+        }
+    }
+
+    /// Makes the last undone change again.
+    pub fn redo(&mut self) {
+        if let Some(text) = self.history.redo(self.reading.text()) {
+            self.show(&Arc::new(Reading::new(&text)));
+        }
+    }
+
+    /// The run of the chart in the picture, if it has been tried.
+    pub fn trial(&self) -> Option<&Trial> {
+        self.trial.as_ref()
+    }
+
+    /// The same, to step. It starts when it is first asked for.
+    pub fn trial_mut(&mut self) -> &mut Trial {
+        self.trial.get_or_insert_with(|| Trial::new(self.drawing.reading()))
+    }
+
+    fn change(&mut self, reading: &Arc<Reading>, burst: Option<Burst>) {
+        if reading.text() != self.text() {
+            self.history.record(self.reading.text(), reading.text(), burst);
+            self.show(reading);
+        }
+    }
+
+    fn show(&mut self, reading: &Arc<Reading>) {
+        self.reading = reading.clone();
+        if reading.is_broken() {
+            return;
+        }
+        let (old, new) = (self.drawing.reading().chart.clone(), reading.chart.clone());
+        let became = self.drawing.update(reading.clone());
+        let same_place = |row: RowId| {
+            let source = old[row].source;
+            let rank = old[source].rows.iter().position(|&other| other == row)?;
+            new[became[source.index()]?].rows.get(rank).copied()
+        };
+        self.selection = Selection {
+            states: self.selection.states.iter().filter_map(|it| became[it.index()]).collect(),
+            rows: self.selection.rows.iter().copied().filter_map(same_place).collect(),
+        };
+        if let Some(trial) = &mut self.trial {
+            trial.follow(reading);
+        }
+    }
+}

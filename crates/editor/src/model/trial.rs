@@ -1,0 +1,241 @@
+//! Runs the chart being edited on the interpreter, with the user standing in for the game.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+use fsm_chart::{Chart, EventId, FnId, RowId, StateId, Value, VarId};
+use fsm_core::interpreter::Interpreter;
+use fsm_core::{Call, Fault, Observer, Variables};
+use fsm_ui::Highlights;
+
+use crate::edit::Reading;
+
+const LONGEST_LOG: usize = 200;
+
+/// One step takes no more ticks than this, so that the window stays alive.
+const MOST_TICKS: u64 = 20_000;
+
+/// What the user does to a trial.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    /// Takes this many ticks.
+    Ticks(u64),
+    /// Ticks until a row with a target fires.
+    UntilTransition,
+    /// Sends an event.
+    Send(EventId, Vec<Value>),
+    /// Writes one of the machine's variables.
+    Set(VarId, Value),
+    /// Has the host give this answer from now on.
+    Answer(FnId, Value),
+    /// Starts or stops ticking at the chart's rate.
+    Play(bool),
+    /// Starts over. The host's answers stay.
+    Restart,
+}
+
+/// A line of the log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Happening {
+    /// When it first happened.
+    pub tick: u64,
+    /// What happened.
+    pub text: String,
+    /// Whether it is a dropped event or a fault.
+    pub is_trouble: bool,
+    /// How often, with nothing else between.
+    pub times: u64,
+}
+
+/// A run of a chart.
+#[derive(Debug)]
+pub struct Trial {
+    /// `None` while the chart has errors.
+    machine: Option<Interpreter>,
+    /// By function name, so that they outlive edits.
+    answers: HashMap<String, Value>,
+    log: Log,
+    is_playing: bool,
+    /// The part of a tick that playing has not yet taken.
+    owed: f64,
+}
+
+impl Trial {
+    pub(super) fn new(reading: &Reading) -> Self {
+        let (answers, log) = (HashMap::new(), Log::new(reading.chart.clone()));
+        let mut trial = Self { machine: None, answers, log, is_playing: false, owed: 0.0 };
+        trial.follow(reading);
+        trial
+    }
+
+    /// Starts over on an edited chart. One whose boxes have only moved runs on.
+    pub(super) fn follow(&mut self, reading: &Reading) {
+        let logic = |chart: &Chart| chart.excerpt(chart[StateId::ROOT].decl.span);
+        if reading.first_error().is_some() {
+            (self.machine, self.is_playing) = (None, false);
+        } else if self.machine.is_none() || logic(&self.log.chart) != logic(&reading.chart) {
+            self.start(&reading.chart);
+        }
+    }
+
+    fn start(&mut self, chart: &Arc<Chart>) {
+        self.log = Log::new(chart.clone());
+        let mut host = |function, _: &[Value]| answer(chart, &self.answers, function);
+        self.machine = Some(Interpreter::start(chart.clone(), &[], &mut host, &mut self.log));
+    }
+
+    /// `None` while the chart has errors.
+    pub fn machine(&self) -> Option<&Interpreter> {
+        self.machine.as_ref()
+    }
+
+    /// The ticks taken so far.
+    pub fn tick(&self) -> u64 {
+        self.log.tick
+    }
+
+    /// Whether it is ticking by itself.
+    pub fn is_playing(&self) -> bool {
+        self.is_playing
+    }
+
+    /// What `function` answers, unless it has no result.
+    pub fn answer(&self, function: FnId) -> Option<Value> {
+        answer(&self.log.chart, &self.answers, function)
+    }
+
+    /// The latest happenings, the oldest first.
+    pub fn log(&self) -> &VecDeque<Happening> {
+        &self.log.lines
+    }
+
+    /// The host's functions that the last tick or event called, as `name(arguments)`.
+    pub fn calls(&self) -> impl Iterator<Item = String> {
+        let chart = &self.log.chart;
+        let calls = self.log.calls.iter();
+        calls.map(|(it, args)| format!("{}({})", chart[*it].decl.name, chart.show_values(args)))
+    }
+
+    /// The active states, the rows that have just fired, and the last transition.
+    pub fn highlights(&self) -> Highlights {
+        let Some(machine) = &self.machine else { return Highlights::default() };
+        let fired = self.log.fired.iter().map(|&row| (row, 1.0));
+        let rows = fired.chain(self.log.last_transition.map(|row| (row, 0.4))).collect();
+        Highlights { active: machine.active().to_vec(), rows }
+    }
+
+    /// Lets `seconds` pass, if it is playing.
+    pub fn advance(&mut self, seconds: f64) {
+        if self.is_playing {
+            let due = self.owed + seconds * f64::from(self.log.chart.rate);
+            self.owed = due.fract();
+            self.run(due as u64, |_| false);
+        }
+    }
+
+    /// Does what the user asked.
+    pub fn take(&mut self, step: &Step) {
+        let Some(machine) = &mut self.machine else { return };
+        let chart = self.log.chart.clone();
+        match *step {
+            Step::Ticks(ticks) => self.run(ticks, |_| false),
+            Step::UntilTransition => {
+                let has_moved = |log: &Log| log.fired.iter().any(|&it| chart[it].domain.is_some());
+                let start = self.log.tick;
+                self.run(MOST_TICKS, has_moved);
+                if !has_moved(&self.log) && self.log.tick == start + MOST_TICKS {
+                    self.log.note(format!("no transition in {MOST_TICKS} ticks"), false);
+                }
+            }
+            Step::Send(event, ref payload) => {
+                self.log.note(format!("sent {}", chart.show_event(event, payload)), false);
+                let mut host = |function, _: &[Value]| answer(&chart, &self.answers, function);
+                machine.send(event, payload, &mut host, &mut self.log);
+            }
+            Step::Set(var, value) => _ = machine.set(var, value),
+            Step::Answer(it, value) => _ = self.answers.insert(chart[it].decl.name.clone(), value),
+            Step::Play(is_playing) => self.is_playing = is_playing && !machine.is_ended(),
+            Step::Restart => self.start(&chart),
+        }
+    }
+
+    /// Takes `ticks`, or fewer if the machine faults or ends or `is_enough`.
+    fn run(&mut self, ticks: u64, is_enough: impl Fn(&Log) -> bool) {
+        let Some(machine) = &mut self.machine else { return };
+        let chart = self.log.chart.clone();
+        let mut host = |function, _: &[Value]| answer(&chart, &self.answers, function);
+        for _ in 0..ticks.min(MOST_TICKS) {
+            if machine.is_ended() || machine.tick(&mut host, &mut self.log).fault().is_some() {
+                self.is_playing = false;
+                break;
+            }
+            if is_enough(&self.log) {
+                break;
+            }
+        }
+    }
+}
+
+fn answer(chart: &Chart, answers: &HashMap<String, Value>, function: FnId) -> Option<Value> {
+    let ty = chart[function].result?;
+    let given = answers.get(&chart[function].decl.name).copied();
+    Some(given.filter(|given| given.ty() == ty).unwrap_or(ty.zero()))
+}
+
+#[derive(Debug)]
+struct Log {
+    chart: Arc<Chart>,
+    tick: u64,
+    lines: VecDeque<Happening>,
+    /// In the last call.
+    fired: Vec<RowId>,
+    calls: Vec<(FnId, Vec<Value>)>,
+    last_transition: Option<RowId>,
+}
+
+impl Log {
+    fn new(chart: Arc<Chart>) -> Self {
+        let (lines, fired, calls) = Default::default();
+        Self { chart, tick: 0, lines, fired, calls, last_transition: None }
+    }
+
+    fn note(&mut self, text: String, is_trouble: bool) {
+        match self.lines.back_mut() {
+            Some(last) if last.text == text => last.times += 1,
+            _ => self.lines.push_back(Happening { tick: self.tick, text, is_trouble, times: 1 }),
+        }
+        self.lines.drain(..self.lines.len().saturating_sub(LONGEST_LOG));
+    }
+}
+
+impl Observer for Log {
+    fn begin(&mut self, call: Call<'_>, _: &dyn Variables) {
+        self.tick += u64::from(call == Call::Tick);
+        self.fired.clear();
+        self.calls.clear();
+    }
+
+    fn dropped(&mut self, event: EventId, payload: &[Value]) {
+        self.note(format!("no row took {}", self.chart.show_event(event, payload)), true);
+    }
+
+    fn asked(&mut self, function: FnId, args: &[Value], _: Option<Value>) {
+        if !self.calls.iter().any(|(called, with)| *called == function && with == args) {
+            self.calls.push((function, args.to_vec()));
+        }
+    }
+
+    fn fired(&mut self, row: RowId) {
+        let chart = self.chart.clone();
+        self.fired.push(row);
+        if chart[row].domain.is_some() {
+            self.last_transition = Some(row);
+            let source = &chart[chart[row].source].decl.name;
+            self.note(format!("{source}: {}", chart.show_row(row)), false);
+        }
+    }
+
+    fn fault(&mut self, fault: Fault) {
+        self.note(format!("{} in {}", fault.kind, self.chart.path_or_name(fault.state)), true);
+    }
+}

@@ -1,0 +1,178 @@
+//! Drags on the canvas, and the edit that each comes to when it is let go.
+
+use egui::{Pos2, Rect, Vec2, vec2};
+use fsm_chart::syntax::ast::StateKeyword;
+use fsm_chart::{RowId, StateId};
+
+use super::hit::{Hit, is_open, state_at};
+use crate::edit::{Edit, Selection};
+use crate::model::Drawing;
+
+/// Positions snap to multiples of this, so that boxes line up.
+pub const GRID: f32 = 10.0;
+
+/// From the middle of a new box to its corner.
+const TO_CORNER: Vec2 = vec2(-40.0, -15.0);
+
+#[derive(Clone, Debug)]
+pub enum Gesture {
+    Pan,
+    /// Draws a box around what to add to `kept`.
+    Lasso {
+        kept: Selection,
+    },
+    /// Carries `states`, by the one that is `held`.
+    Carry {
+        held: StateId,
+        states: Vec<StateId>,
+    },
+    /// Draws a new row, or a history state's default.
+    Link {
+        source: StateId,
+    },
+    /// Moves the tip of an arrow, whose tail is at `anchor`.
+    Retarget {
+        row: RowId,
+        target: StateId,
+        anchor: Pos2,
+    },
+    /// Moves the tail of an arrow, whose tip is at `anchor`.
+    HandOver {
+        row: RowId,
+        anchor: Pos2,
+    },
+}
+
+/// How far a drag has come, in the picture's space.
+#[derive(Clone, Copy, Debug)]
+pub struct Stroke {
+    pub from: Pos2,
+    pub to: Pos2,
+    /// The user asks that nothing change its parent.
+    pub keeps_parent: bool,
+}
+
+impl Gesture {
+    /// The drag that starts on `hit`.
+    pub fn from(hit: Hit, drawing: &Drawing, selection: &Selection, adds: bool) -> Self {
+        let arrows = &drawing.diagram().arrows;
+        match hit {
+            Hit::State(held) | Hit::Fold(held) => {
+                let roots = selection.roots(drawing.chart());
+                Self::Carry { held, states: if roots.contains(&held) { roots } else { vec![held] } }
+            }
+            Hit::Edge(source) => Self::Link { source },
+            Hit::Tip(at) => match (&arrows[at], arrows[at].row) {
+                (arrow, Some(row)) => {
+                    Self::Retarget { row, target: arrow.target, anchor: arrow.path[0] }
+                }
+                (arrow, None) => Self::Link { source: arrow.source },
+            },
+            Hit::Tail(at) => match (arrows[at].row, arrows[at].path.last()) {
+                (Some(row), Some(&anchor)) => Self::HandOver { row, anchor },
+                _ => Self::Pan,
+            },
+            Hit::Space(_) | Hit::Arrow(_) => {
+                Self::Lasso { kept: if adds { selection.clone() } else { Selection::default() } }
+            }
+        }
+    }
+
+    /// What letting go would change.
+    pub fn edit(&self, drawing: &Drawing, stroke: Stroke) -> Option<Edit> {
+        let chart = drawing.chart();
+        let under = state_at(drawing, stroke.to, |_| true);
+        match *self {
+            Self::Pan | Self::Lasso { .. } => None,
+            Self::Carry { held, ref states } => carried(drawing, held, states, stroke),
+            Self::Link { source }
+                if under == StateId::ROOT || is_in_own_space(drawing, source, under, stroke) =>
+            {
+                let is_clear = drawing.node(source).rect.distance_to_pos(stroke.to) > 3.0 * GRID;
+                let is_inside = chart.is_within(under, source);
+                (is_clear || is_inside).then(|| new_state(drawing, under, stroke.to, Some(source)))
+            }
+            Self::Link { source } => Some(Edit::AddRow { source, target: Some(under) }),
+            Self::Retarget { row, target, .. } => {
+                let is_new = under != drawing.node(target).shown_as && under != StateId::ROOT;
+                is_new.then_some(Edit::Retarget { row, from: target, to: under })
+            }
+            Self::HandOver { row, .. } => {
+                let is_new = under != drawing.node(chart[row].source).shown_as;
+                let is_a_box =
+                    drawing.node(under).is_drawn && drawing.node(under).rect.contains(stroke.to);
+                (is_new && is_a_box).then_some(Edit::MoveRow { row, state: under, before: None })
+            }
+        }
+    }
+}
+
+/// Whether a row from `source` ends in the free space of a state around it. That asks for a new
+/// state there; a row to the parent itself ends on its title.
+fn is_in_own_space(drawing: &Drawing, source: StateId, under: StateId, stroke: Stroke) -> bool {
+    is_open(drawing, under)
+        && drawing.chart().is_within(source, under)
+        && !drawing.node(under).header().contains(stroke.to)
+}
+
+/// The edit that adds a state around `point` of the picture.
+pub fn new_state(drawing: &Drawing, parent: StateId, point: Pos2, from: Option<StateId>) -> Edit {
+    Edit::AddState {
+        parent,
+        kind: StateKeyword::State,
+        at: position_around(drawing, parent, point),
+        from,
+    }
+}
+
+pub fn position_around(drawing: &Drawing, parent: StateId, point: Pos2) -> Pos2 {
+    snapped(drawing.position_in(parent, point + TO_CORNER))
+}
+
+fn snapped(position: Pos2) -> Pos2 {
+    (position / GRID).round() * GRID
+}
+
+/// How far `held` has been carried.
+pub fn shift(drawing: &Drawing, held: StateId, stroke: Stroke) -> Vec2 {
+    let position = drawing.node(held).position;
+    snapped(position + (stroke.to - stroke.from)) - position
+}
+
+fn carried(drawing: &Drawing, held: StateId, states: &[StateId], stroke: Stroke) -> Option<Edit> {
+    let (chart, by) = (drawing.chart(), shift(drawing, held, stroke));
+    let own_parent = chart[held].parent?;
+    let is_carried = |state| states.iter().any(|&root| chart.is_within(state, root));
+    let parent = state_at(drawing, stroke.to, |it| !is_carried(it) && !chart[it].kind.is_history());
+    // A parent grows around a child that still touches it.
+    let is_touching =
+        drawing.node(own_parent).rect.intersects(drawing.node(held).rect.translate(by));
+    if stroke.keeps_parent
+        || parent == own_parent
+        || (is_touching && chart.is_below(own_parent, parent))
+    {
+        let places = states.iter().map(|&state| (state, drawing.node(state).position + by));
+        return (by != Vec2::ZERO).then(|| Edit::Place(places.collect()));
+    }
+    let in_picture = |state: StateId| {
+        let origin = chart[state].parent.map_or(Pos2::ZERO, |parent| drawing.node(parent).origin);
+        origin + drawing.node(state).position.to_vec2() + by
+    };
+    let corner = states.iter().map(|&state| in_picture(state)).reduce(Pos2::min)?;
+    let base = snapped(drawing.position_in(parent, corner));
+    let places = states.iter().map(|&state| (state, base + (in_picture(state) - corner)));
+    Some(Edit::Nest { states: places.collect(), parent })
+}
+
+/// `kept`, with the states wholly inside `area`. If there are none, with the rows labelled there.
+pub fn lassoed(drawing: &Drawing, kept: &Selection, area: Rect) -> Selection {
+    let is_caught = |&state: &StateId| {
+        drawing.node(state).is_drawn && area.contains_rect(drawing.node(state).rect)
+    };
+    let mut caught = Selection::states(drawing.chart().state_ids().filter(is_caught));
+    if caught.is_empty() {
+        let labelled = drawing.diagram().arrows.iter().filter(|it| area.intersects(it.label_rect));
+        caught.rows.extend(labelled.filter_map(|arrow| arrow.row));
+    }
+    Selection { states: &caught.states | &kept.states, rows: &caught.rows | &kept.rows }
+}

@@ -1,0 +1,41 @@
+//! The canvas's context menu.
+
+use egui::{Pos2, Ui};
+use fsm_chart::StateId;
+
+use crate::commands::Command::{self, *};
+use crate::edit::Edit;
+use crate::views::{KINDS, View};
+
+/// The menu for the selection. A new state would go in `parent`, `at` that position.
+pub fn show(ui: &mut Ui, view: &mut View<'_>, (parent, at): (StateId, Pos2)) {
+    let selection = view.session.selection();
+    let is_on_a_box = !selection.is_empty() && selection.only_state() != Some(parent);
+    if !is_on_a_box && !view.session.is_stale() {
+        ui.menu_button("Add a state here", |ui| {
+            for (kind, name) in KINDS {
+                if ui.button(name).clicked() {
+                    view.edit(Edit::AddState { parent, kind, at, from: None });
+                }
+            }
+        });
+    }
+    if let Some(state) = selection.only_state().filter(|_| !view.session.is_stale()) {
+        ui.menu_button("Kind", |ui| {
+            for (kind, name) in KINDS {
+                if ui.selectable_label(view.reading().keyword(state) == kind, name).clicked() {
+                    view.edit(Edit::SetKind(state, kind));
+                }
+            }
+        });
+    }
+    let commands: &[Command] = match selection.is_empty() {
+        true => &[Paste, SelectAll, Arrange, Fit],
+        false => {
+            &[Rename, AddChild, AddRow, MakeInitial, Collapse, Cut, Copy, Paste, Duplicate, Delete]
+        }
+    };
+    for &command in commands.iter().filter(|command| command.applies_to(view.session)) {
+        view.menu_item(ui, command);
+    }
+}

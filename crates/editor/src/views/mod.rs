@@ -1,0 +1,105 @@
+//! What is drawn. A view reads the session and asks for [`Action`]s; it changes nothing itself.
+
+mod bars;
+mod canvas;
+mod export;
+mod fields;
+mod find;
+mod highlight;
+pub mod questions;
+mod side;
+mod text_pane;
+
+pub use bars::{Notice, menu_bar, status_bar};
+pub use canvas::Canvas;
+use egui::{Button, Color32, Ui};
+pub use export::Export;
+pub use fields::Fields;
+pub use find::Find;
+use fsm_chart::syntax::ast::StateKeyword;
+use fsm_chart::{Diagnostic, Span};
+use fsm_ui::theme::Palette;
+pub use side::{Tab, side};
+pub use text_pane::TextPane;
+
+use crate::commands::Command;
+use crate::edit::{Edit, Field, Reading, Selection};
+use crate::model::{Burst, Session, Step};
+
+pub enum Action {
+    Run(Command),
+    Edit(Edit),
+    /// The whole text, as typing has left it.
+    Type(String, Burst),
+    /// Selects, and shows the place in the text.
+    Select(Selection),
+    /// Selects, and shows the place in the text and on the canvas.
+    Show(Selection),
+    /// The text's cursor has been put at this offset.
+    PutCursor(usize),
+    /// Goes to a place in the text, and to whatever is written there.
+    Jump(Span),
+    Focus(Field),
+    SwitchTo(Tab),
+    Step(Step),
+}
+
+/// What every view is given.
+pub struct View<'a> {
+    pub session: &'a Session,
+    pub fields: &'a mut Fields,
+    pub tab: Tab,
+    pub actions: Vec<Action>,
+}
+
+impl<'a> View<'a> {
+    /// The text that the picture and the selection are of.
+    fn reading(&self) -> &'a Reading {
+        self.session.drawing().reading()
+    }
+
+    fn edit(&mut self, edit: Edit) {
+        self.actions.push(Action::Edit(edit));
+    }
+
+    fn menu_item(&mut self, ui: &mut Ui, command: Command) {
+        let button = Button::new(command.name())
+            .shortcut_text(ui.ctx().format_shortcut(&command.shortcut()));
+        if ui.add_enabled(command.applies_to(self.session), button).clicked() {
+            self.actions.push(Action::Run(command));
+        }
+    }
+
+    fn button(&mut self, ui: &mut Ui, text: &str, command: Command) {
+        let tip = format!(
+            "{} ({})",
+            command.name().trim_end_matches('…'),
+            ui.ctx().format_shortcut(&command.shortcut())
+        );
+        let button = ui.add_enabled(command.applies_to(self.session), Button::new(text));
+        if button.on_hover_text(tip).clicked() {
+            self.actions.push(Action::Run(command));
+        }
+    }
+}
+
+/// The kinds of state, with their names.
+const KINDS: [(StateKeyword, &str); 5] = [
+    (StateKeyword::State, "Plain"),
+    (StateKeyword::Parallel, "Parallel"),
+    (StateKeyword::Final, "Final"),
+    (StateKeyword::History { deep: false }, "History"),
+    (StateKeyword::History { deep: true }, "Deep history"),
+];
+
+fn colour_of(problem: &Diagnostic, ui: &Ui) -> Color32 {
+    if problem.is_error() { Palette::of(ui).error } else { Palette::of(ui).warning }
+}
+
+/// A problem's message and its way out.
+fn explain(ui: &mut Ui, problem: &Diagnostic) {
+    ui.colored_label(colour_of(problem, ui), &problem.message);
+    if let Some(help) = &problem.help {
+        ui.weak(help);
+    }
+}

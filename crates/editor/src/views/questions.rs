@@ -1,0 +1,88 @@
+//! Dialogs that ask one thing.
+
+use egui::{Button, Context, ScrollArea, Ui};
+use fsm_ui::dialog::{Reply, modal};
+
+use crate::model::Orphan;
+
+const WIDTH: f32 = 420.0;
+
+#[derive(Clone, Copy)]
+pub enum Unsaved {
+    Save,
+    Discard,
+}
+
+#[derive(Clone, Copy)]
+pub enum Conflict {
+    KeepMine,
+    Reload,
+}
+
+#[derive(Clone, Copy)]
+pub enum Recover {
+    Restore,
+    Discard,
+    Later,
+}
+
+pub fn unsaved(ctx: &Context, file: &str) -> Option<Reply<Unsaved>> {
+    modal(ctx, "Save the changes?", WIDTH, |ui| {
+        ui.label(format!("{file} has changes that are not saved."));
+        let answers =
+            [("Save", Some(Unsaved::Save)), ("Discard", Some(Unsaved::Discard)), ("Cancel", None)];
+        choose(ui, &answers).map(|answer| answer.map_or(Reply::Cancelled, Reply::Given))
+    })
+}
+
+pub fn conflict(ctx: &Context, file: &str) -> Option<Reply<Conflict>> {
+    modal(ctx, "The file has changed on disk", WIDTH, |ui| {
+        ui.label(format!(
+            "Another program has written {file}, and there are unsaved changes here."
+        ));
+        ui.weak("After a reload, Undo brings your version back.");
+        choose(ui, &[("Keep mine", Conflict::KeepMine), ("Reload", Conflict::Reload)])
+            .map(Reply::Given)
+    })
+}
+
+pub fn recover(ctx: &Context, orphan: &Orphan) -> Option<Reply<Recover>> {
+    modal(ctx, "Restore unsaved changes?", WIDTH, |ui| {
+        let chart = orphan.draft.path.as_deref().unwrap_or("a chart that had no file");
+        let minutes = orphan.written.elapsed().unwrap_or_default().as_secs() / 60;
+        let age = match minutes {
+            0..2 => "a moment".to_owned(),
+            2..120 => format!("{minutes} minutes"),
+            120..2880 => format!("{} hours", minutes / 60),
+            _ => format!("{} days", minutes / 1440),
+        };
+        ui.label(format!("The editor ended without saving changes made {age} ago to {chart}."));
+        let answers = [
+            ("Restore", Recover::Restore),
+            ("Discard", Recover::Discard),
+            ("Later", Recover::Later),
+        ];
+        choose(ui, &answers).map(Reply::Given)
+    })
+}
+
+pub fn imported(ctx: &Context, warnings: &[String]) -> Option<Reply<()>> {
+    modal(ctx, "Not everything could be imported", 1.5 * WIDTH, |ui| {
+        ui.weak("The lines and columns are those of the imported file.");
+        ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+            warnings.iter().for_each(|warning| _ = ui.label(warning));
+        });
+        choose(ui, &[("Close", ())]).map(Reply::Given)
+    })
+}
+
+/// A row of buttons, of which the first is the safe choice.
+fn choose<T: Copy>(ui: &mut Ui, answers: &[(&str, T)]) -> Option<T> {
+    let row = ui.horizontal(|ui| {
+        let buttons = answers.iter().enumerate();
+        let clicked = buttons
+            .filter(|&(at, (text, _))| ui.add(Button::new(*text).selected(at == 0)).clicked());
+        clicked.fold(None, |_, (_, &(_, answer))| Some(answer))
+    });
+    row.inner
+}

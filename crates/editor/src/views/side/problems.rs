@@ -1,0 +1,44 @@
+//! The list of errors and lints.
+
+use egui::{Atom, AtomExt as _, Button, RichText, ScrollArea, Ui};
+use fsm_chart::LineIndex;
+
+use crate::views::{Action, View, colour_of, explain};
+
+const LINE: f32 = 22.0;
+const MOST_IN_VIEW: usize = 5;
+
+pub fn height(view: &View<'_>) -> f32 {
+    28.0 + LINE * view.session.reading().problems.len().min(MOST_IN_VIEW) as f32
+}
+
+pub fn list(ui: &mut Ui, view: &mut View<'_>) {
+    let reading = view.session.reading();
+    let (problems, lines) = (&reading.problems, LineIndex::new(reading.text()));
+    let errors = problems.iter().filter(|problem| problem.is_error()).count();
+    let counts = [(errors, "error"), (problems.len() - errors, "warning")].into_iter();
+    let counts = counts.filter(|&(count, _)| count > 0);
+    let counts =
+        counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
+    ui.add_space(6.0);
+    if problems.is_empty() {
+        ui.weak("No problems");
+        return;
+    }
+    ui.label(counts.collect::<Vec<_>>().join(", "));
+    let mut worst_first: Vec<_> = problems.iter().collect();
+    worst_first.sort_by_key(|problem| !problem.is_error());
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, LINE, problems.len(), |ui, rows| {
+        for problem in &worst_first[rows] {
+            let line = RichText::new(lines.place(problem.span.start).line.to_string()).weak();
+            let message = RichText::new(&problem.message).color(colour_of(problem, ui));
+            let button = Button::new((line, message.atom_shrink(true), Atom::grow()));
+            let button = button.frame_when_inactive(false).truncate();
+            let response = ui.add_sized([ui.available_width(), LINE], button);
+            if response.on_hover_ui(|ui| explain(ui, problem)).clicked() {
+                view.actions.push(Action::Jump(problem.span));
+            }
+        }
+    });
+}

@@ -1,0 +1,93 @@
+//! The form for one state, or for the machine.
+
+use egui::{Button, Checkbox, CollapsingHeader, ComboBox, Ui};
+use fsm_chart::model::Symbol;
+use fsm_chart::syntax::ast::Hook;
+use fsm_chart::{StateId, StateKind};
+
+use super::{declarations, form_line, heading, rows};
+use crate::commands::Command;
+use crate::edit::{Edit, Field};
+use crate::views::{KINDS, View, explain};
+
+pub fn form(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
+    let chart = &view.reading().chart;
+    view.labelled(
+        ui,
+        if state == StateId::ROOT { "Machine" } else { "Name" },
+        Field::Name(Symbol::State(state)),
+    );
+    view.labelled(ui, "Label", Field::Label(state));
+    match chart[state].parent {
+        Some(parent) => form_line(ui, "Kind", |ui| kind(ui, view, state, parent)),
+        None => view.labelled(ui, "Rate", Field::Rate),
+    }
+    if chart[state].kind.is_history() {
+        view.labelled(ui, "Default", Field::Entry(state));
+    }
+    let own = view.reading().problems.iter().filter(|it| it.span == chart[state].decl.name_span);
+    own.for_each(|problem| explain(ui, problem));
+
+    if !chart[state].kind.is_history() {
+        heading(ui, "Rows, first wins", |ui| {
+            if ui
+                .add(Button::new("Add a row"))
+                .on_hover_text("Or drag from the state's edge (R)")
+                .clicked()
+            {
+                view.actions.push(crate::views::Action::Run(Command::AddRow));
+            }
+        });
+        rows::own(ui, view, state);
+        rows::inherited(ui, view, state);
+        heading(ui, "Actions", |_| ());
+        for (name, hook) in [("Enter", Hook::Enter), ("Update", Hook::Update), ("Exit", Hook::Exit)]
+        {
+            view.labelled(ui, name, Field::Hook(state, hook));
+        }
+    }
+    ui.add_space(6.0);
+    more(ui, view, state);
+}
+
+fn kind(ui: &mut Ui, view: &mut View<'_>, state: StateId, parent: StateId) {
+    let (chart, keyword) = (&view.reading().chart, view.reading().keyword(state));
+    let current = KINDS.iter().find(|(kind, _)| *kind == keyword).map_or("", |(_, name)| name);
+    let menu = ComboBox::from_id_salt("kind").selected_text(current).show_ui(ui, |ui| {
+        for (kind, name) in KINDS {
+            if ui.selectable_label(kind == keyword, name).clicked() {
+                view.edit(Edit::SetKind(state, kind));
+            }
+        }
+    });
+    menu.response.accessible_name("Kind of state");
+    if chart[parent].kind == StateKind::Compound {
+        ui.add_space(8.0);
+        let mut is_initial = view.session.drawing().node(state).is_initial;
+        let checkbox = ui.add(Checkbox::new(&mut is_initial, "Initial"));
+        if checkbox.on_hover_text("Its parent starts in it. To clear this, mark another.").clicked()
+        {
+            view.edit(Edit::MakeInitial(state));
+        }
+    }
+}
+
+/// What most states do without.
+fn more(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
+    let chart = &view.reading().chart;
+    let has_values = state != StateId::ROOT && !chart[state].kind.is_history();
+    let is_used = has_values && !chart[state].vars.is_empty();
+    CollapsingHeader::new("More").id_salt(("more", state)).default_open(is_used).show_unindented(
+        ui,
+        |ui| {
+            view.labelled(ui, "Notes", Field::Notes(state));
+            view.labelled(ui, "Attributes", Field::Attributes(state));
+            if !chart[state].children.is_empty() {
+                view.labelled(ui, "Starts in", Field::Entry(state));
+            }
+            if has_values {
+                declarations::all(ui, view, state);
+            }
+        },
+    );
+}

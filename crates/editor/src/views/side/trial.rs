@@ -1,0 +1,187 @@
+//! "Try it": the user plays the game's part.
+
+use egui::{Button, ComboBox, DragValue, Grid, Id, Label, Response, RichText, Ui};
+use fsm_chart::{Chart, EventId, StateId, Value};
+use fsm_core::Variables;
+use fsm_core::interpreter::Interpreter;
+
+use super::heading;
+use crate::model::{Step, Trial};
+use crate::views::{Action, View, explain};
+
+const MOST_LINES: usize = 40;
+
+pub fn controls(ui: &mut Ui, view: &mut View<'_>) {
+    let running = view.session.trial().and_then(|trial| Some((trial, trial.machine()?)));
+    let Some((trial, machine)) = running else {
+        if let Some(error) = view.reading().first_error() {
+            ui.label("The chart will run as soon as its errors are mended.");
+            explain(ui, error);
+        }
+        return;
+    };
+    let mut steps = Vec::new();
+    clock(ui, trial, machine, &mut steps);
+    events(ui, machine.chart(), &mut steps);
+    variables(ui, machine, &mut steps);
+    answers(ui, trial, machine.chart(), &mut steps);
+    log(ui, trial);
+    view.actions.extend(steps.into_iter().map(Action::Step));
+}
+
+fn clock(ui: &mut Ui, trial: &Trial, machine: &Interpreter, steps: &mut Vec<Step>) {
+    let chart = machine.chart();
+    let play = if trial.is_playing() { "Pause" } else { "Play" };
+    let buttons = [
+        (play, "Tick at the chart's rate", Step::Play(!trial.is_playing())),
+        ("Tick", "Take one tick", Step::Ticks(1)),
+        ("1 s", "Take a second's ticks", Step::Ticks(chart.rate.into())),
+        ("Next", "Tick until the next transition", Step::UntilTransition),
+        ("Restart", "Start over, with the same answers", Step::Restart),
+    ];
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 5.0;
+        for (name, tip, step) in buttons {
+            let is_possible = !machine.is_ended() || step == Step::Restart;
+            if ui.add_enabled(is_possible, Button::new(name)).on_hover_text(tip).clicked() {
+                steps.push(step);
+            }
+        }
+    });
+    let leaves: Vec<String> = machine.leaves().map(|leaf| chart.path(leaf)).collect();
+    let verb = if machine.is_ended() { "ended in" } else { "in" };
+    // These change on every tick, and must not move the controls below.
+    ui.add(Label::new(format!("Tick {}, {verb} {}", trial.tick(), leaves.join(", "))).truncate());
+    let calls = trial.calls().collect::<Vec<_>>().join(", ");
+    let calls =
+        if calls.is_empty() { "Called nothing".to_owned() } else { format!("Called {calls}") };
+    ui.add(Label::new(RichText::new(calls).weak()).truncate());
+}
+
+fn events(ui: &mut Ui, chart: &Chart, steps: &mut Vec<Step>) {
+    if chart.events.is_empty() {
+        return;
+    }
+    heading(ui, "Send an event", |_| ());
+    let (bare, laden): (Vec<EventId>, _) =
+        chart.event_ids().partition(|&it| chart[it].params.is_empty());
+    ui.horizontal_wrapped(|ui| bare.into_iter().for_each(|it| steps.extend(event(ui, chart, it))));
+    for it in laden {
+        ui.horizontal_wrapped(|ui| steps.extend(event(ui, chart, it)));
+    }
+}
+
+/// A button that sends `event`, and fields for its payload.
+fn event(ui: &mut Ui, chart: &Chart, event: EventId) -> Option<Step> {
+    let name = &chart[event].decl.name;
+    let button = ui.button(name).accessible_name(format!("Send {name}"));
+    let payload = chart[event].params.iter().map(|param| {
+        let id = Id::unique(("payload", name, &param.name));
+        let kept = ui.data(|data| data.get_temp::<Value>(id)).filter(|it| it.ty() == param.ty);
+        let mut value = kept.unwrap_or(param.ty.zero());
+        ui.weak(&param.name);
+        value_field(ui, chart, &format!("{} of {name}", param.name), &mut value);
+        ui.data_mut(|data| data.insert_temp(id, value));
+        value
+    });
+    let payload = payload.collect();
+    button.clicked().then_some(Step::Send(event, payload))
+}
+
+fn variables(ui: &mut Ui, machine: &Interpreter, steps: &mut Vec<Step>) {
+    let chart = machine.chart();
+    if !chart.vars.is_empty() {
+        heading(ui, "Variables", |_| ());
+    }
+    Grid::new("variables").num_columns(2).min_col_width(120.0).show(ui, |ui| {
+        for (var, mut value) in chart.var_ids().filter_map(|var| Some((var, machine.get(var)?))) {
+            let (owner, name) = (chart[var].state, &chart[var].decl.name);
+            if owner == StateId::ROOT {
+                ui.label(name);
+                if value_field(ui, chart, &format!("Value of {name}"), &mut value).changed() {
+                    steps.push(Step::Set(var, value));
+                }
+            } else {
+                // A state's variables are its own: the game cannot write them either.
+                ui.weak(format!("{}.{name}", chart[owner].decl.name));
+                ui.weak(if machine.is_active(owner) {
+                    chart.show(value)
+                } else {
+                    "not active".to_owned()
+                });
+            }
+            ui.end_row();
+        }
+    });
+}
+
+fn answers(ui: &mut Ui, trial: &Trial, chart: &Chart, steps: &mut Vec<Step>) {
+    let answers: Vec<_> =
+        chart.function_ids().filter_map(|it| Some((it, trial.answer(it)?))).collect();
+    if !answers.is_empty() {
+        heading(ui, "The game's answers", |_| ());
+    }
+    Grid::new("answers").num_columns(2).min_col_width(120.0).show(ui, |ui| {
+        for (function, mut value) in answers {
+            let name = &chart[function].decl.name;
+            ui.label(format!("{name}()"));
+            if value_field(ui, chart, &format!("Answer of {name}"), &mut value).changed() {
+                steps.push(Step::Answer(function, value));
+            }
+            ui.end_row();
+        }
+    });
+}
+
+fn value_field(ui: &mut Ui, chart: &Chart, name: &str, value: &mut Value) -> Response {
+    let before = *value;
+    let mut response = match value {
+        Value::Bool(value) => ui.checkbox(value, if *value { "true" } else { "false" }),
+        Value::I32(value) => ui.add(DragValue::new(value).update_while_editing(false)),
+        Value::F32(value) => ui.add(DragValue::new(value).speed(0.1).update_while_editing(false)),
+        Value::Id(id) => {
+            let is_none = *id == fsm_chart::Id::NONE;
+            let mut number = if is_none { -1 } else { id.0 as i64 };
+            let field = DragValue::new(&mut number).range(-1..=i64::from(i32::MAX)).speed(0.1);
+            let field =
+                field.custom_formatter(
+                    |it, _| if it < 0.0 { "none".to_owned() } else { it.to_string() },
+                );
+            let response = ui.add(field);
+            *id = u64::try_from(number).map_or(fsm_chart::Id::NONE, fsm_chart::Id);
+            response
+        }
+        Value::Enum(of, picked) => {
+            let menu = ComboBox::from_id_salt(name).selected_text(chart.show(before));
+            let variants = chart[*of].variants.iter().zip(0..);
+            menu.show_ui(ui, |ui| {
+                variants.for_each(|(it, at)| _ = ui.selectable_value(picked, at, &it.name));
+            })
+            .response
+        }
+    };
+    if value.to_bits() != before.to_bits() {
+        response.mark_changed();
+    }
+    response.accessible_name(name)
+}
+
+fn log(ui: &mut Ui, trial: &Trial) {
+    heading(ui, "What happened, latest first", |_| ());
+    if trial.log().is_empty() {
+        ui.weak("No transition yet.");
+    }
+    for happening in trial.log().iter().rev().take(MOST_LINES) {
+        let times = if happening.times > 1 {
+            format!(" ({} times)", happening.times)
+        } else {
+            String::new()
+        };
+        let text = RichText::new(format!("{}{times}", happening.text)).monospace().size(11.5);
+        let text = if happening.is_trouble { text.color(ui.visuals().warn_fg_color) } else { text };
+        ui.horizontal_top(|ui| {
+            ui.label(RichText::new(format!("{:>5}", happening.tick)).monospace().size(11.5).weak());
+            ui.add(Label::new(text).wrap());
+        });
+    }
+}

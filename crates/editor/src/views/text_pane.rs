@@ -1,0 +1,212 @@
+//! The chart's text, to read and to type in.
+
+use std::sync::Arc;
+
+use egui::text::{CCursor, CCursorRange, CharIndex, LayoutJob};
+use egui::text_edit::TextEditOutput;
+use egui::{
+    Align, Align2, Frame, Galley, Id, Margin, Rect, ScrollArea, Shape, Stroke, TextBuffer,
+    TextEdit, Ui, pos2,
+};
+use fsm_chart::{LineIndex, Span};
+use fsm_ui::theme::Palette;
+
+use super::highlight::{FONT, highlight};
+use super::{Action, View, colour_of, explain};
+use crate::model::{Burst, PlainText};
+
+/// In seconds. Typing after a longer pause is undone on its own.
+const PAUSE: f64 = 1.0;
+const GUTTER: i8 = 40;
+
+#[derive(Default)]
+pub struct TextPane {
+    shown: Option<Shown>,
+    goal: Option<Goal>,
+    /// The cursor's character, as the selection last followed it.
+    cursor: Option<usize>,
+    burst: u64,
+    last_key: f64,
+}
+
+/// One version of the text, in one theme's colours.
+struct Shown {
+    plain: PlainText,
+    is_dark: bool,
+    job: LayoutJob,
+}
+
+/// What to scroll to.
+enum Goal {
+    Selection,
+    /// The cursor goes there too.
+    Place(Span),
+}
+
+impl TextPane {
+    pub fn reveal_selection(&mut self) {
+        self.goal = Some(Goal::Selection);
+    }
+
+    pub fn jump_to(&mut self, span: Span) {
+        self.goal = Some(Goal::Place(span));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        let (reading, drawing) = (view.session.reading(), view.session.drawing());
+        let is_dark = ui.visuals().dark_mode;
+        if self.shown.is_none() {
+            self.reveal_selection();
+        }
+        let shown = self.shown.take();
+        let shown =
+            shown.filter(|it| Arc::ptr_eq(it.plain.reading(), reading) && it.is_dark == is_dark);
+        let shown = shown.unwrap_or_else(|| {
+            let plain = PlainText::new(reading);
+            Shown { job: highlight(ui, plain.text(), drawing), plain, is_dark }
+        });
+        Frame::new().fill(Palette::of(ui).canvas).corner_radius(6).show(ui, |ui| {
+            let area = ScrollArea::both().auto_shrink(false).animated(false);
+            area.show(ui, |ui| self.text(ui, view, &shown));
+        });
+        self.shown = Some(shown);
+    }
+
+    fn text(&mut self, ui: &mut Ui, view: &mut View<'_>, Shown { plain, job, .. }: &Shown) {
+        let (backdrop, drawing) = (ui.painter().add(Shape::Noop), view.session.drawing());
+        let mut typed = plain.text().to_owned();
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
+            let is_known = text.as_str() == plain.text();
+            let job = if is_known { job.clone() } else { highlight(ui, text.as_str(), drawing) };
+            ui.fonts_mut(|fonts| fonts.layout_job(job))
+        };
+        let margin = Margin { left: GUTTER, right: 8, top: 6, bottom: 6 };
+        let edit =
+            TextEdit::multiline(&mut typed).id(Id::unique("text")).font(FONT).lock_focus(true);
+        let edit = edit.frame(Frame::new().inner_margin(margin)).min_size(ui.available_size());
+        let mut output = edit.desired_width(f32::INFINITY).layouter(&mut layouter).show(ui);
+        let response = output.response.response.clone().accessible_name("Chart text");
+
+        let page = Page {
+            galley: &output.galley.clone(),
+            corner: output.galley_pos,
+            lines: LineIndex::new(plain.reading().text()),
+        };
+        page.number_lines(ui);
+        let selected = selected_spans(view);
+        let band = |&span: &Span| {
+            let rect = Rect::from_x_y_ranges(ui.clip_rect().x_range(), page.rect(span).y_range());
+            Shape::rect_filled(rect, 0.0, Palette::of(ui).selected.gamma_multiply(0.13))
+        };
+        ui.painter().set(backdrop, Shape::Vec(selected.iter().map(band).collect()));
+        for problem in &plain.reading().problems {
+            let rect = page.rect(page.first_line_of(problem.span)).expand2(egui::vec2(1.0, 0.0));
+            ui.painter().hline(
+                rect.x_range(),
+                rect.bottom(),
+                Stroke::new(1.5, colour_of(problem, ui)),
+            );
+            if response.hover_pos().is_some_and(|pointer| rect.expand(2.0).contains(pointer)) {
+                response.clone().on_hover_ui_at_pointer(|ui| explain(ui, problem));
+            }
+        }
+
+        match self.goal.take() {
+            Some(Goal::Selection) => {
+                selected.first().into_iter().for_each(|&span| page.reveal(ui, span));
+            }
+            Some(Goal::Place(span)) => {
+                let [start, end] = [span.start, span.end].map(|at| CCursor::new(plain.char_at(at)));
+                self.cursor = Some(end.index.0);
+                put_cursor(&mut output, CCursorRange::two(start, end));
+                response.request_focus();
+                page.reveal(ui, span);
+            }
+            None => self.take_input(view, plain, typed, &mut output),
+        }
+    }
+
+    fn take_input(
+        &mut self,
+        view: &mut View<'_>,
+        plain: &PlainText,
+        mut typed: String,
+        output: &mut TextEditOutput,
+    ) {
+        let cursor = output.cursor_range.map(|range| range.primary.index.0);
+        if typed != plain.text() {
+            let cursor = cursor.unwrap_or(0);
+            let added = plain.indent(&mut typed, cursor);
+            if added > 0 {
+                put_cursor(output, CCursorRange::one(CCursor::new(cursor + added)));
+            }
+            let now = output.response.ctx.input(|input| input.time);
+            self.burst += u64::from(now > self.last_key + PAUSE || added > 0);
+            self.last_key = now;
+            view.actions.push(Action::Type(plain.with_change(&typed), Burst(self.burst)));
+        } else if let Some(at) =
+            cursor.filter(|_| cursor != self.cursor || output.response.clicked())
+        {
+            self.cursor = cursor;
+            view.actions.push(Action::PutCursor(plain.offset_of_char(at)));
+        }
+    }
+}
+
+fn put_cursor(output: &mut TextEditOutput, range: CCursorRange) {
+    output.state.cursor.set_char_range(Some(range));
+    output.state.clone().store(&output.response.ctx, output.response.id);
+}
+
+fn selected_spans(view: &View<'_>) -> Vec<Span> {
+    let (chart, selection) = (&view.reading().chart, view.session.selection());
+    let states = selection.roots(chart).into_iter().map(|state| chart[state].decl.span);
+    let all = states.chain(selection.rows.iter().map(|&row| chart[row].span));
+    all.filter(|_| !view.session.is_stale()).collect()
+}
+
+/// Where the text lies on the screen. Nothing wraps, so each line is one row.
+struct Page<'a> {
+    galley: &'a Galley,
+    corner: egui::Pos2,
+    lines: LineIndex<'a>,
+}
+
+impl Page<'_> {
+    fn first_line_of(&self, span: Span) -> Span {
+        Span::new(span.start, span.end.min(self.lines.line_around(span.start).end).max(span.start))
+    }
+
+    fn rect(&self, span: Span) -> Rect {
+        let [start, end] = [span.start, span.end].map(|offset| {
+            let (place, rows) = (self.lines.place(offset), &self.galley.rows);
+            let Some(row) = rows.get(place.line - 1).or(rows.last()) else { return Rect::ZERO };
+            let x = row.pos.x + row.x_offset(CharIndex(place.column - 1));
+            Rect::from_x_y_ranges(x..=x + 2.0, row.rect().y_range())
+        });
+        start.union(end).translate(self.corner.to_vec2())
+    }
+
+    fn reveal(&self, ui: &Ui, span: Span) {
+        let (rect, view) = (self.rect(span), ui.clip_rect());
+        let top = rect.with_max_y(rect.bottom().min(rect.top() + 0.8 * view.height()));
+        if !view.y_range().contains(top.top()) || !view.y_range().contains(top.bottom()) {
+            ui.scroll_to_rect(
+                top.with_min_x(self.corner.x).with_max_x(self.corner.x),
+                Some(Align::Center),
+            );
+        }
+    }
+
+    fn number_lines(&self, ui: &Ui) {
+        let (rows, view) = (&self.galley.rows, ui.clip_rect().translate(-self.corner.to_vec2()));
+        let first = rows.partition_point(|row| row.rect().bottom() < view.top());
+        let colour = Palette::of(ui).muted.gamma_multiply(0.7);
+        for (row, number) in
+            rows[first..].iter().zip(first + 1..).take_while(|(row, _)| row.pos.y < view.bottom())
+        {
+            let at = pos2(self.corner.x - 10.0, self.corner.y + row.pos.y);
+            ui.painter().text(at, Align2::RIGHT_TOP, number, FONT, colour);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+use fsm_editor::edit::Field;
+use fsm_editor::model::{Session, choices, complete};
+
+use crate::{GUARD, row};
+
+/// What is offered at the end of `typed`, in a field of the guard's row for `hit(damage)`.
+fn offered(field: fn(fsm_chart::RowId) -> Field, typed: &str) -> Vec<String> {
+    let session = Session::new(GUARD);
+    let (earlier, word) = typed.split_at(typed.trim_end_matches(char::is_alphanumeric).len());
+    let found = complete(session.reading(), field(row(&session, "Alive", 0)), earlier, word);
+    found.into_iter().map(|it| it.text).collect()
+}
+
+#[test]
+fn what_is_offered_depends_on_what_came_before() {
+    assert_eq!(offered(Field::Guard, "dam"), ["damage"]);
+    assert_eq!(offered(Field::Guard, "health > su"), ["suspicion", "SURE"]);
+    assert_eq!(offered(Field::Guard, "!in(Stu"), ["Stunned"]);
+    assert_eq!(offered(Field::Guard, "clip == Clip::"), ["Idle", "Walk", "Run", "Swing"]);
+    assert_eq!(offered(Field::Actions, "health = 0; stri"), ["strike()"]);
+    assert_eq!(offered(Field::Actions, "let left = 1; health = le"), ["left", "Clip::Idle"]);
+    assert_eq!(offered(Field::Actions, "raise h"), ["hit(damage)"]);
+    assert_eq!(offered(Field::Trigger, "on noise | sp"), ["spotted"]);
+    assert_eq!(offered(Field::Targets, "Fight.s"), ["Swing", "Chase"]);
+}
+
+#[test]
+fn nothing_is_offered_where_it_would_be_in_the_way() {
+    for typed in ["", "health", "health > 1", "health // he", "stri"] {
+        assert_eq!(offered(Field::Guard, typed), [""; 0], "{typed}");
+    }
+}
+
+#[test]
+fn the_mouse_can_pick_any_trigger_or_question() {
+    let session = Session::new(GUARD);
+    let row = row(&session, "Alive", 0);
+    let texts =
+        |field| choices(session.reading(), field).into_iter().map(|it| it.text).collect::<Vec<_>>();
+    assert!(texts(Field::Trigger(row)).contains(&"on hit(damage)".to_owned()));
+    assert_eq!(texts(Field::Guard(row)), ["sees()", "in_reach()"]);
+}
