@@ -231,9 +231,10 @@ impl<'a> Router<'a> {
         } else {
             Rect::EVERYTHING
         };
-        let points = curves::samples(path, SAMPLE_SPACING);
-        let clashes = points.iter().enumerate().map(|(at, &point)| {
-            let is_end = at == 0 || at + 1 == points.len();
+        let clashes = curves::samples(path, SAMPLE_SPACING).into_iter().map(|point| {
+            // Near its ends an arrow cannot help touching its own boxes.
+            let is_end =
+                [path[0], path[path.len() - 1]].iter().any(|end| end.distance(point) < 14.0);
             let things = self.taken.touching(Rect::from_center_size(
                 point,
                 Vec2::splat(if is_end { 4.0 } else { 10.0 }),

@@ -18,6 +18,8 @@ pub struct Highlights {
     pub active: Vec<StateId>,
     /// Rows that have fired, each with its brightness from 0 to 1.
     pub rows: Vec<(RowId, f32)>,
+    /// Rows that the user has picked, in written order.
+    pub selected: Vec<RowId>,
 }
 
 impl Highlights {
@@ -67,10 +69,8 @@ impl Picture<'_> {
         let (state, node) =
             nodes.find(|(_, node)| node.is_drawn && node.header().contains(point))?;
         let about = format!("{}\n{}", chart.path_or_name(state), chart[state].decl.docs);
-        Some(match node.row_at(point) {
-            Some(row) => chart.excerpt(chart[row].span),
-            None => about.trim_end().to_owned(),
-        })
+        let text = node.row_at(point).map_or(about, |row| chart.excerpt(chart[row].span));
+        Some(text.trim_end().to_owned()).filter(|text| *text != node.title)
     }
 }
 
@@ -208,6 +208,10 @@ impl Pen<'_> {
 
     fn ink(&self, arrow: &Arrow) -> (f32, Color32) {
         let glow = arrow.row.map_or(0.0, |row| self.lit.glow(row));
+        if glow == 0.0 && arrow.row.is_some_and(|row| self.lit.selected.binary_search(&row).is_ok())
+        {
+            return (0.5, self.palette.selected);
+        }
         (glow, self.palette.muted.lerp_to_gamma(self.palette.accent, (2.5 * glow).min(1.0)))
     }
 

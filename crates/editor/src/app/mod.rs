@@ -56,6 +56,11 @@ impl Editor {
         &self.session
     }
 
+    /// Where the box of `state` was on the last frame.
+    pub fn on_screen(&mut self, state: fsm_chart::StateId) -> egui::Rect {
+        self.panels.canvas.camera().to_screen() * self.session.drawing().node(state).rect
+    }
+
     /// Runs one frame.
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
@@ -120,10 +125,10 @@ impl Editor {
     fn shown_name(&self) -> String {
         let file = self.storage.path().and_then(|path| path.file_name());
         let name = file.map_or_else(|| self.stand_in_name.clone(), |it| it.display().to_string());
-        match (self.storage.lacks(self.session.text()), file) {
+        match (self.storage.lacks(self.session.text()), self.storage.has_file()) {
             (true, _) => format!("{name} (unsaved changes)"),
-            (false, None) => format!("{name} (not saved yet)"),
-            (false, Some(_)) => name,
+            (false, false) => format!("{name} (not saved yet)"),
+            (false, true) => name,
         }
     }
 

@@ -2,12 +2,12 @@
 
 use fsm_chart::model::Symbol;
 use fsm_chart::syntax::is_name;
-use fsm_chart::{Chart, EnumId, Span, StateId};
+use fsm_chart::{Chart, Code, Diagnostic, EnumId, Span, StateId};
 
 use super::fragment::Fragment;
 use super::lines::Section;
 use super::rewrite::Rewrite;
-use super::{Edited, Result, refuse, unused_name};
+use super::{Edited, Reading, Result, refuse, unused_name};
 
 /// What can be declared, other than a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +22,8 @@ pub enum Declaration {
     Event,
     /// `fn`
     Function,
+    /// A `fn` that answers yes or no.
+    Question,
 }
 
 impl Declaration {
@@ -36,8 +38,14 @@ impl Declaration {
             _ if owner != StateId::ROOT => Vec::new(),
             Self::Enum => chart.enum_ids().map(Symbol::Enum).collect(),
             Self::Event => chart.event_ids().map(Symbol::Event).collect(),
-            Self::Function => chart.function_ids().map(Symbol::Function).collect(),
+            Self::Function | Self::Question => chart.function_ids().map(Symbol::Function).collect(),
         }
+    }
+
+    /// How one called `name` is first written.
+    pub fn text(self, name: &str) -> String {
+        let (_, keyword, _, rest) = self.template();
+        format!("{keyword} {name}{rest}")
     }
 
     /// Its section, its keyword, a name for a new one, and what follows that name.
@@ -48,7 +56,34 @@ impl Declaration {
             Self::Enum => (Section::Enums, "enum", "Kind", " { First }"),
             Self::Event => (Section::Events, "event", "happened", ";"),
             Self::Function => (Section::Functions, "fn", "act", "();"),
+            Self::Question => (Section::Functions, "fn", "ask", "() -> bool;"),
         }
+    }
+}
+
+impl Reading {
+    /// The declaration that would mend `problem`, if it is about an unknown name. The tokens around
+    /// the name tell what it is used as.
+    pub fn missing(&self, problem: &Diagnostic) -> Option<(Declaration, &str)> {
+        let tokens = self.tokens();
+        let at = tokens.binary_search_by_key(&problem.span, |token| token.span).ok();
+        let at = at.filter(|_| problem.code == Code::Unknown)?;
+        let word = |offset| Some(self.slice(tokens.get(at.checked_add_signed(offset)?)?.span));
+        let (name, [earlier, before, after]) =
+            (word(0)?, [-2, -1, 1].map(|it| word(it).unwrap_or("")));
+        let is_target = self.at(problem.span.start).1.and_then(|row| self.chart[row].targets_span);
+        let what = match (earlier, before, after) {
+            _ if is_target.is_some_and(|targets| targets.contains(problem.span)) => return None,
+            ("in", "(", _) | (_, "." | "::" | ":" | "as" | "->" | "initial", _) | (.., "::") => {
+                return None;
+            }
+            (_, "on" | "|" | "raise" | "send" | "cancel", _) => Declaration::Event,
+            (_, "{" | "}" | ";", "(") => Declaration::Function,
+            (.., "(") => Declaration::Question,
+            _ if name.chars().any(char::is_lowercase) => Declaration::Var,
+            _ => Declaration::Const,
+        };
+        Some((what, name))
     }
 }
 
@@ -61,12 +96,12 @@ impl Edited {
     ) -> Result<()> {
         let old = self.current();
         old.require_body(owner)?;
-        let (section, keyword, stem, rest) = what.template();
+        let (section, _, stem, _) = what.template();
         let is_written = |name: &str| old.tokens().iter().any(|it| old.slice(it.span) == name);
         let name = name.map_or_else(|| unused_name(stem, is_written), str::to_owned);
         require_name(&name)?;
         let mut rewrite = Rewrite::new(&old);
-        rewrite.add(owner, section, &Fragment::new(&format!("{keyword} {name}{rest}")));
+        rewrite.add(owner, section, &Fragment::new(&what.text(&name)));
         self.restructure(rewrite).map(drop)
     }
 

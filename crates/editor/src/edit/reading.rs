@@ -65,15 +65,6 @@ impl Reading {
         (state, chart[state].rows.iter().copied().rfind(|&row| holds(chart[row].span)))
     }
 
-    /// The events that `row` names and nothing declares.
-    pub fn undeclared_events(&self, row: RowId) -> Vec<&str> {
-        let ast::Trigger::On(patterns) = &self.row(row).trigger else { return Vec::new() };
-        let unknown = patterns.iter().map(|pattern| &pattern.name).filter(|name| {
-            !matches!(&*name.text, "_" | "tick" | "done") && self.symbol_at(name.span).is_none()
-        });
-        unknown.map(|name| &*name.text).collect()
-    }
-
     /// The names that `row` gives to its event's payload.
     pub fn payload(&self, row: RowId) -> Vec<&str> {
         let ast::Trigger::On(patterns) = &self.row(row).trigger else { return Vec::new() };

@@ -11,6 +11,8 @@ pub struct Storage {
     encoding: Encoding,
     saved: String,
     stamp: Option<Stamp>,
+    /// The file was there, and has gone or become unreadable.
+    is_lost: bool,
 }
 
 /// A file's time and size, which tell cheaply that it may have changed.
@@ -53,7 +55,13 @@ pub enum SaveError {
 impl Storage {
     /// For a chart that has no file yet, and starts as `text`.
     pub fn unsaved(text: &str) -> Self {
-        Self { path: None, encoding: Encoding::default(), saved: text.to_owned(), stamp: None }
+        Self {
+            path: None,
+            encoding: Encoding::default(),
+            saved: text.to_owned(),
+            stamp: None,
+            is_lost: false,
+        }
     }
 
     /// For a chart that starts as `text`, and whose first save will make the file at `path`.
@@ -72,7 +80,10 @@ impl Storage {
         }
         let (saved, encoding) = Encoding::decode(&bytes).map_err(cannot)?;
         let path = Some(std::path::absolute(path).map_err(cannot)?);
-        Ok(Opened { storage: Self { path, encoding, saved, stamp }, warnings: Vec::new() })
+        Ok(Opened {
+            storage: Self { path, encoding, saved, stamp, is_lost: false },
+            warnings: Vec::new(),
+        })
     }
 
     /// The file, if the chart has one.
@@ -85,9 +96,14 @@ impl Storage {
         &self.saved
     }
 
+    /// Whether the chart has been in a file.
+    pub fn has_file(&self) -> bool {
+        self.stamp.is_some()
+    }
+
     /// Whether closing would lose `text`.
     pub fn lacks(&self, text: &str) -> bool {
-        self.saved != text || (self.path.is_some() && self.stamp.is_none())
+        self.saved != text || self.is_lost
     }
 
     /// Writes `text` to `path`, whole or not at all. That is the chart's file from then on.
@@ -102,7 +118,7 @@ impl Storage {
         fsm_record::replace_file(path, &self.encoding.encode(text))
             .map_err(|cause| SaveError::Failed { path: path.to_owned(), cause })?;
         (self.path, self.saved) = (Some(path.to_owned()), text.to_owned());
-        self.stamp = Self::stamp_of(path);
+        (self.stamp, self.is_lost) = (Self::stamp_of(path), false);
         Ok(())
     }
 
@@ -119,7 +135,9 @@ impl Storage {
     fn read_again(&mut self) -> Option<DiskChange> {
         let path = self.path.as_deref()?;
         self.stamp = Self::stamp_of(path);
-        match fsm_chart::read_bytes(path).and_then(|bytes| Encoding::decode(&bytes)) {
+        let read = fsm_chart::read_bytes(path).and_then(|bytes| Encoding::decode(&bytes));
+        self.is_lost = read.is_err();
+        match read {
             Ok((text, encoding)) => {
                 self.encoding = encoding;
                 let known = std::mem::replace(&mut self.saved, text.clone());

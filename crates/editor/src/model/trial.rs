@@ -121,7 +121,7 @@ impl Trial {
         let Some(machine) = &self.machine else { return Highlights::default() };
         let fired = self.log.fired.iter().map(|&row| (row, 1.0));
         let rows = fired.chain(self.log.last_transition.map(|row| (row, 0.4))).collect();
-        Highlights { active: machine.active().to_vec(), rows }
+        Highlights { active: machine.active().to_vec(), rows, ..Highlights::default() }
     }
 
     /// Lets `seconds` pass, if it is playing.

@@ -88,7 +88,19 @@ impl Fields {
 impl View<'_> {
     /// Draws `field`, `width` wide. `name` is what a screen reader calls it.
     pub(super) fn field(&mut self, ui: &mut Ui, field: Field, name: &str, width: f32) -> Response {
-        let (id, reading) = (Id::unique((field, name)), self.reading());
+        self.field_as(ui, Id::unique(field), field, name, width)
+    }
+
+    /// The same, for a field that may be in the window twice.
+    pub(super) fn field_as(
+        &mut self,
+        ui: &mut Ui,
+        id: Id,
+        field: Field,
+        name: &str,
+        width: f32,
+    ) -> Response {
+        let reading = self.reading();
         let typed = self.fields.typing.as_ref().filter(|typing| typing.id == id);
         let mut text = typed.map_or_else(|| reading.get(field), |typing| typing.text.clone());
         let before = text.clone();

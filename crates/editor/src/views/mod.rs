@@ -17,7 +17,7 @@ pub use export::Export;
 pub use fields::Fields;
 pub use find::Find;
 use fsm_chart::syntax::ast::StateKeyword;
-use fsm_chart::{Diagnostic, Span};
+use fsm_chart::{Diagnostic, Span, StateId};
 use fsm_ui::theme::Palette;
 pub use side::{Tab, side};
 pub use text_pane::TextPane;
@@ -60,6 +60,20 @@ impl<'a> View<'a> {
 
     fn edit(&mut self, edit: Edit) {
         self.actions.push(Action::Edit(edit));
+    }
+
+    /// Shows `problem`. For an unknown name, with a button that declares it.
+    fn explain_and_mend(&mut self, ui: &mut Ui, problem: &Diagnostic) {
+        let Some((what, name)) = self.reading().missing(problem) else {
+            return explain(ui, problem);
+        };
+        ui.colored_label(colour_of(problem, ui), &problem.message);
+        if let Some(guess) = problem.help.as_ref().filter(|help| !help.starts_with("declare")) {
+            ui.weak(guess);
+        }
+        if ui.add(Button::new(format!("Declare {}", what.text(name))).truncate()).clicked() {
+            self.edit(Edit::Declare { owner: StateId::ROOT, what, name: Some(name.to_owned()) });
+        }
     }
 
     fn menu_item(&mut self, ui: &mut Ui, command: Command) {

@@ -283,3 +283,16 @@ fn a_broken_text_is_changed_only_by_typing() {
     assert!(session.edit(&add(StateId::ROOT), None).is_err());
     assert_eq!(session.text(), "machine Town { state");
 }
+
+#[test]
+fn an_unknown_name_is_declared_as_what_it_is_used_as() {
+    let session = Session::new(
+        "machine M { state A { on go if far() && n < TOP && in(B) -> C { run(); raise stop; } } }",
+    );
+    let reading = session.reading();
+    let missing = reading.problems.iter().filter_map(|problem| reading.missing(problem));
+    assert_eq!(
+        missing.map(|(what, name)| what.text(name)).collect::<Vec<_>>().join(" "),
+        "event go; fn far() -> bool; var n: i32 = 0; const TOP = 0; fn run(); event stop;"
+    );
+}

@@ -34,7 +34,7 @@ fn a_chart_is_drawn_from_nothing() {
     }
     app.drag(app.edge("Shut"), app.title("Open"));
     app.enter("on push");
-    app.press("Declare the event push");
+    app.press("Declare event push;");
     app.drag(app.edge("Open"), app.canvas(0.5, 0.7));
     app.enter("Gone");
     let logic = app.text().split("\n\nlayout").next().unwrap();

@@ -50,7 +50,8 @@ pub fn highlights(session: &Session) -> Highlights {
         (transition.row, glow)
     });
     let acting = track.acting(cursor).iter().map(|&row| (row, 1.0));
-    Highlights { active, rows: flashes.filter(|&(_, glow)| glow > 0.0).chain(acting).collect() }
+    let rows = flashes.filter(|&(_, glow)| glow > 0.0).chain(acting).collect();
+    Highlights { active, rows, ..Highlights::default() }
 }
 
 /// What the agent does on `tick`, in a few words: the host functions that it calls, else its actions.

@@ -9,6 +9,9 @@ use crate::views::{KINDS, View};
 
 /// The menu for the selection. A new state would go in `parent`, `at` that position.
 pub fn show(ui: &mut Ui, view: &mut View<'_>, (parent, at): (StateId, Pos2)) {
+    // The menu is first measured for the selection before the click.
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    ui.set_min_width(220.0);
     let selection = view.session.selection();
     let is_on_a_box = !selection.is_empty() && selection.only_state() != Some(parent);
     if !is_on_a_box && !view.session.is_stale() {

@@ -16,7 +16,7 @@ use fsm_chart::StateId;
 use fsm_chart::model::Symbol;
 use fsm_layout::metrics::TITLE_HEIGHT;
 use fsm_ui::theme::Palette;
-use fsm_ui::{Camera, Picture};
+use fsm_ui::{Camera, Highlights, Picture};
 use gesture::{GRID, Gesture, Stroke};
 use hit::Hit;
 use overlay::Overlay;
@@ -105,6 +105,8 @@ impl Canvas {
             .filter(|_| view.tab == Tab::Try)
             .map(Trial::highlights)
             .unwrap_or_default();
+        let lit =
+            Highlights { selected: session.selection().rows.iter().copied().collect(), ..lit };
         let picture =
             Picture { chart: drawing.chart(), diagram, colours: drawing.colours(), lit: &lit };
         painter.rect_filled(response.rect, 6.0, Palette::of(ui).canvas);
@@ -253,7 +255,8 @@ impl Canvas {
         let place = Rect::from_min_size(title.left_center() + vec2(4.0, -10.0), vec2(width, 20.0));
         let mut over = ui.new_child(UiBuilder::new().max_rect(place));
         over.set_clip_rect(canvas);
-        let field = view.field(&mut over, Field::Name(Symbol::State(*state)), "New name", width);
+        let name = Field::Name(Symbol::State(*state));
+        let field = view.field_as(&mut over, Id::unique("new name"), name, "New name", width);
         if !std::mem::replace(has_begun, true) {
             fsm_ui::dialog::focus_and_select(&field, &drawing.chart()[*state].decl.name);
         } else if !field.has_focus() {

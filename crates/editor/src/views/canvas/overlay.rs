@@ -144,12 +144,9 @@ impl Overlay<'_> {
         }
         for &row in &selection.rows {
             for arrow in self.arrows(row) {
-                let points: Vec<Pos2> = arrow.path.iter().map(|&it| self.to_screen * it).collect();
-                self.painter
-                    .line(points.clone(), Stroke::new(6.0, stroke.color.gamma_multiply(0.3)));
-                self.handle(points[points.len() - 1]);
+                self.handle(self.to_screen * arrow.path[arrow.path.len() - 1]);
                 if self.session.selection().rows.contains(&row) {
-                    self.handle(points[0]);
+                    self.handle(self.to_screen * arrow.path[0]);
                 }
             }
             if let Some(rect) = self.row_rect(row) {

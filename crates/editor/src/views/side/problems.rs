@@ -29,16 +29,21 @@ pub fn list(ui: &mut Ui, view: &mut View<'_>) {
     let mut worst_first: Vec<_> = problems.iter().collect();
     worst_first.sort_by_key(|problem| !problem.is_error());
     ui.spacing_mut().item_spacing.y = 0.0;
-    ScrollArea::vertical().auto_shrink(false).show_rows(ui, LINE, problems.len(), |ui, rows| {
-        for problem in &worst_first[rows] {
-            let line = RichText::new(lines.place(problem.span.start).line.to_string()).weak();
-            let message = RichText::new(&problem.message).color(colour_of(problem, ui));
-            let button = Button::new((line, message.atom_shrink(true), Atom::grow()));
-            let button = button.frame_when_inactive(false).truncate();
-            let response = ui.add_sized([ui.available_width(), LINE], button);
-            if response.on_hover_ui(|ui| explain(ui, problem)).clicked() {
-                view.actions.push(Action::Jump(problem.span));
+    ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false).show_rows(
+        ui,
+        LINE,
+        problems.len(),
+        |ui, rows| {
+            for problem in &worst_first[rows] {
+                let line = RichText::new(lines.place(problem.span.start).line.to_string()).weak();
+                let message = RichText::new(&problem.message).color(colour_of(problem, ui));
+                let button = Button::new((line, message.atom_shrink(true), Atom::grow()));
+                let button = button.frame_when_inactive(false).truncate();
+                let response = ui.add_sized([ui.available_width(), LINE], button);
+                if response.on_hover_ui(|ui| explain(ui, problem)).clicked() {
+                    view.actions.push(Action::Jump(problem.span));
+                }
             }
-        }
-    });
+        },
+    );
 }

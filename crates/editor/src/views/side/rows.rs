@@ -5,8 +5,8 @@ use fsm_chart::{RowId, StateId};
 use fsm_ui::theme::Palette;
 
 use super::{heading, remove_button};
-use crate::edit::{Declaration, Edit, Field, Selection};
-use crate::views::{Action, View, colour_of, explain};
+use crate::edit::{Edit, Field, Selection};
+use crate::views::{Action, View, colour_of};
 
 pub fn own(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
     let rows = &view.reading().chart[state].rows;
@@ -49,14 +49,7 @@ fn card(ui: &mut Ui, view: &mut View<'_>, row: RowId) -> Card {
             view.labelled(ui, "Guard", Field::Guard(row));
             view.labelled(ui, "Target", Field::Targets(row));
             view.labelled(ui, "Do", Field::Actions(row));
-            problems.iter().for_each(|problem| explain(ui, problem));
-            for name in reading.undeclared_events(row) {
-                if ui.button(format!("Declare the event {name}")).clicked() {
-                    let (owner, what, name) =
-                        (StateId::ROOT, Declaration::Event, Some(name.to_owned()));
-                    view.edit(Edit::Declare { owner, what, name });
-                }
-            }
+            problems.iter().for_each(|problem| view.explain_and_mend(ui, problem));
         }
         grip
     });

@@ -44,6 +44,11 @@ pub fn form(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
         for (name, hook) in [("Enter", Hook::Enter), ("Update", Hook::Update), ("Exit", Hook::Exit)]
         {
             view.labelled(ui, name, Field::Hook(state, hook));
+            let problems = view
+                .reading()
+                .span_of(Field::Hook(state, hook))
+                .map(|it| view.reading().problems_in(it));
+            problems.into_iter().flatten().for_each(|problem| view.explain_and_mend(ui, problem));
         }
     }
     ui.add_space(6.0);
