@@ -1,4 +1,5 @@
-use fsm_core::{Id, Scalar, Type, Value};
+use fsm_chart::Chart;
+use fsm_core::{EventId, Id, Scalar, Type, Value};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -40,6 +41,17 @@ impl Dice {
             }
             Type::Id => Value::Id(self.pick(&[Id::NONE, Id(0), Id(7)])),
             Type::Enum(id) => Value::Enum(id, self.below(2) as u32),
+        }
+    }
+
+    /// An event of `chart` with a payload, now and then an undeclared one, or `None` for a tick.
+    pub fn event(&mut self, chart: &Chart) -> Option<(EventId, Vec<Value>)> {
+        let event = EventId::at(self.below(8));
+        match chart.events.get(event.index()) {
+            Some(declared) => {
+                Some((event, declared.params.iter().map(|param| self.value(param.ty)).collect()))
+            }
+            None => (event.index() == 7).then(|| (EventId::UNDECLARED, Vec::new())),
         }
     }
 

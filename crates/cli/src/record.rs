@@ -4,10 +4,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use fsm_demos::{Run, Setup, SetupError};
-use fsm_record::{Recording, Tick};
+use fsm_demos::{Setup, SetupError};
+use fsm_record::{Agent, LAST_TICK, Problem, Recording, Tick};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{WrongUsage, count, tell};
+
+/// How much is run between two looks at the progress bar and the disk.
+const AGENT_TICKS_A_STEP: Tick = 100_000;
 
 /// Record a built-in demo, without a window
 #[derive(clap::Args)]
@@ -15,7 +19,7 @@ pub struct DemoArgs {
     /// Which demo: villager
     name: String,
     /// How long to run
-    #[arg(long, value_name = "N", default_value_t = 12_000)]
+    #[arg(long, value_name = "N", default_value_t = 12_000, value_parser = clap::value_parser!(u64).range(..=LAST_TICK))]
     ticks: Tick,
     /// How many agents, numbered from 0
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100_000))]
@@ -34,15 +38,22 @@ pub struct DemoArgs {
 impl DemoArgs {
     pub fn run(self) -> Result<()> {
         let setup = self.setup().map_err(|error| WrongUsage(error.to_string()))?;
-        if self.ticks.saturating_mul(self.agents.into()) > Run::MOST_AGENT_TICKS {
-            bail!(WrongUsage(format!(
-                "ticks × agents is over the limit of {}",
-                Run::MOST_AGENT_TICKS
-            )));
+        let recorder = setup.recorder_options().create(&self.output);
+        let mut run = setup.start_with(recorder.with_context(|| cannot_write(&self.output))?);
+        // It draws only on a terminal.
+        let bar = ProgressBar::new(self.ticks).with_finish(ProgressFinish::AndClear).with_style(
+            ProgressStyle::with_template(
+                "{wide_bar} {human_pos} of {human_len} ticks, {eta} left",
+            )?,
+        );
+        let stride = (AGENT_TICKS_A_STEP / Tick::from(self.agents)).max(1);
+        while run.recorder().now() < self.ticks && run.recorder().problems().is_empty() {
+            run.advance_to(self.ticks.min(run.recorder().now() + stride));
+            bar.set_position(run.recorder().now());
         }
-        let mut run = setup.start();
-        run.advance_to(self.ticks);
-        save(run.recording(), &self.output)
+        let outcome = run.finish();
+        drop(bar);
+        announce(outcome, self.ticks, self.agents, &self.output)
     }
 
     fn setup(&self) -> Result<Setup, SetupError> {
@@ -56,10 +67,14 @@ impl DemoArgs {
     }
 }
 
-pub fn save(recording: &Recording, path: &Path) -> Result<()> {
-    recording.save(path).with_context(|| format!("cannot write {}", path.display()))?;
-    let (ticks, agents) =
-        (count(recording.last_tick(), "tick"), count(recording.tracks().len(), "agent"));
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+/// Says how a recording has turned out.
+pub fn announce(outcome: Result<(), Problem>, ticks: Tick, agents: u32, path: &Path) -> Result<()> {
+    outcome.with_context(|| cannot_write(path))?;
+    let (ticks, agents) = (count(ticks, "tick"), count(agents, "agent"));
     tell(&format!("recorded {ticks} of {agents}; `fsm-inspector {}` shows them", path.display()));
     Ok(())
 }
@@ -73,9 +88,9 @@ pub struct TraceArgs {
     /// Print CSV, which is also the default
     #[arg(long)]
     csv: bool,
-    /// Only this agent
+    /// Only this agent, by name or number
     #[arg(long, value_name = "A")]
-    agent: Option<usize>,
+    agent: Option<String>,
 }
 
 impl TraceArgs {
@@ -83,15 +98,41 @@ impl TraceArgs {
         let name = self.recording.display();
         let recording =
             Recording::open(&self.recording).with_context(|| format!("cannot open {name}"))?;
-        let known = recording.tracks().len();
-        let agents = match self.agent {
-            Some(agent) if agent >= known => bail!(
-                "{name} has no agent {agent}: it has {}, numbered from 0",
-                count(known, "agent")
-            ),
-            Some(agent) => agent..agent + 1,
-            None => 0..known,
+        let known = recording.agents().len();
+        if known == 0 && recording.is_cut_short() {
+            bail!("cannot open {name}: it ends before its first whole block");
+        }
+        let find = |typed: &str| {
+            let agent = recording.find_agent(typed);
+            agent.with_context(|| {
+                format!("{name} has no agent {typed}: it has {}", roster(&recording))
+            })
         };
-        Ok(recording.write_csv(agents, out)?)
+        let agent = self.agent.as_deref().map(find).transpose()?;
+        let written = recording.write_csv(agent.map(Agent::id), out);
+        // Only now, because damage is found by reading.
+        let gaps = agent
+            .filter(|_| written.is_ok())
+            .map_or_else(|| recording.gaps(), |agent| agent.gaps(agent.life()));
+        gaps.iter().for_each(|gap| tell(&format!("warning: {name} has {gap}")));
+        if recording.is_cut_short() {
+            let last = recording.last_tick();
+            tell(&format!(
+                "warning: {name} is cut short or still being written; it ends at tick {last}"
+            ));
+        }
+        Ok(written?)
+    }
+}
+
+/// "3 agents, from 0 to 2".
+fn roster(recording: &Recording) -> String {
+    let label = |agent: Agent| agent.name().unwrap_or_else(|| agent.id().to_string());
+    let (mut labels, agents) =
+        (recording.agents().map(label), count(recording.agents().len(), "agent"));
+    match (labels.next(), labels.next_back()) {
+        (Some(first), Some(last)) => format!("{agents}, from {first} to {last}"),
+        (Some(only), None) => format!("only agent {only}"),
+        _ => agents,
     }
 }

@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use fsm_record::{Recording, Scene, Tick, Track};
+use fsm_record::{LAST_TICK, Options, Problem, Recorder, Scene, Tick, Track};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 /// Takes one tick, and records it.
-pub(crate) type Agent = Box<dyn FnMut(&mut Track) + Send>;
+pub(crate) type Agent = Box<dyn FnMut() + Send>;
 
 /// A sample agent.
 #[derive(Debug)]
@@ -18,7 +18,7 @@ pub struct Demo {
     pub settings: &'static [Setting],
     pub(crate) source: &'static str,
     pub(crate) scene: fn() -> Scene,
-    pub(crate) spawn: fn(&Setup, Xoshiro256PlusPlus, &mut Track) -> Agent,
+    pub(crate) spawn: fn(&Setup, Xoshiro256PlusPlus, Track) -> Agent,
 }
 
 /// A start value that can be changed.
@@ -111,46 +111,50 @@ impl Setup {
             })
     }
 
-    /// Starts the agents, at tick 0.
+    /// A recorder's options with the run's title and scene. It is lossless, because a demo runs as
+    /// fast as it can.
+    pub fn recorder_options(&self) -> Options {
+        Recorder::options().title(self.title()).scene((self.demo.scene)()).lossless()
+    }
+
+    /// Starts the agents, at tick 0, and records them in memory.
     pub fn start(&self) -> Run {
-        let mut recording =
-            Recording::new(self.demo.source).expect("`machine!` has checked the chart");
-        recording.title = self.title();
-        recording.scene = (self.demo.scene)();
+        self.start_with(self.recorder_options().in_memory())
+    }
+
+    /// Starts the agents, and records them with `recorder`.
+    pub fn start_with(&self, recorder: Recorder) -> Run {
         let mut dice = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         let spawn = |_| {
-            (self.demo.spawn)(self, Xoshiro256PlusPlus::from_rng(&mut dice), recording.add_track())
+            let track = recorder.track(self.demo.source);
+            (self.demo.spawn)(self, Xoshiro256PlusPlus::from_rng(&mut dice), track)
         };
-        let agents = (0..self.agents).map(spawn).collect();
-        Run { recording, agents }
+        Run { agents: (0..self.agents).map(spawn).collect(), recorder }
     }
 }
 
 /// A demo that is under way.
 pub struct Run {
-    recording: Recording,
+    recorder: Recorder,
     agents: Vec<Agent>,
 }
 
 impl Run {
-    /// The most ticks of all agents together. A run is held in memory, at about 32 bytes for each.
-    pub const MOST_AGENT_TICKS: Tick = 20_000_000;
-
-    /// The tick at which it stops, because it has reached [`Self::MOST_AGENT_TICKS`].
-    pub fn final_tick(&self) -> Tick {
-        Self::MOST_AGENT_TICKS / self.agents.len().max(1) as Tick
-    }
-
-    /// Runs every agent up to `tick`, or to the final tick if that comes first.
+    /// Runs every agent up to `tick`.
     pub fn advance_to(&mut self, tick: Tick) {
-        let tick = tick.min(self.final_tick());
-        for (agent, track) in self.agents.iter_mut().zip(self.recording.tracks_mut()) {
-            (track.last_tick()..tick).for_each(|_| agent(track));
+        while self.recorder.now() < tick.min(LAST_TICK) {
+            self.recorder.tick();
+            self.agents.iter_mut().for_each(|agent| agent());
         }
     }
 
-    /// All that has happened so far.
-    pub fn recording(&self) -> &Recording {
-        &self.recording
+    /// Its recorder, which has the tick that it has reached and any recording in memory.
+    pub fn recorder(&self) -> &Recorder {
+        &self.recorder
+    }
+
+    /// Ends the run, and waits for its recording to be written.
+    pub fn finish(self) -> Result<(), Problem> {
+        self.recorder.finish()
     }
 }

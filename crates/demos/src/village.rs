@@ -31,14 +31,14 @@ fn scene() -> Scene {
     }
 }
 
-fn spawn(setup: &Setup, dice: Xoshiro256PlusPlus, track: &mut Track) -> Agent {
+fn spawn(setup: &Setup, dice: Xoshiro256PlusPlus, mut track: Track) -> Agent {
     let mut body = Body { x: setup.get("x"), y: setup.get("y"), speed: setup.get("speed"), dice };
     let vars = Vars { hunger: setup.get("hunger"), sleep: setup.get("sleep") };
-    let mut mind = Villager::new_with(vars, &mut body, track);
-    show(&body, track);
-    Box::new(move |track| {
-        mind.tick_with(&mut body, track);
-        show(&body, track);
+    let mut mind = Villager::new_with(vars, &mut body, &mut track);
+    show(&body, &mut track);
+    Box::new(move || {
+        mind.tick_with(&mut body, &mut track);
+        show(&body, &mut track);
     })
 }
 

@@ -88,8 +88,7 @@ impl Generator<'_> {
 
     pub(crate) fn machine_impls(self) -> TokenStream {
         let (machine, slot) = (&self.names.machine, self.slot_type());
-        let parts =
-            [self.own_methods(), self.machine_impl(), self.runs_impl(), self.inspection_impls()];
+        let parts = [self.own_methods(), self.machine_impl(), self.runs_impl(), self.debug_impl()];
         quote! {
             type Slot = #slot;
             const NONE: Slot = Slot::MAX;
@@ -261,20 +260,9 @@ impl Generator<'_> {
         }
     }
 
-    fn inspection_impls(self) -> TokenStream {
+    fn debug_impl(self) -> TokenStream {
         let machine = &self.names.machine;
-        let reads = self.chart.var_ids().map(|var| {
-            let (id, field) = (number(var.index()), self.var_field(var));
-            quote!(#id => Some(fsm::Scalar::to_value(self.#field)))
-        });
         quote! {
-            impl fsm::Variables for super::#machine {
-                #[inline]
-                fn get(&self, var: fsm::VarId) -> Option<fsm::Value> {
-                    match var.0 { #(#reads,)* _ => None }
-                }
-            }
-
             impl ::core::fmt::Debug for super::#machine {
                 fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { rt::debug(self, &self.vars, f) }
             }

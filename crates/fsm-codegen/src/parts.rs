@@ -1,4 +1,4 @@
-//! Takes the machine's fields apart and puts them together, for saves.
+//! Takes the machine's fields apart and puts them together, for saves and snapshots.
 
 use fsm_chart::Signal;
 use proc_macro2::TokenStream;
@@ -9,9 +9,10 @@ use crate::{Generator, number};
 impl Generator<'_> {
     pub(crate) fn parts_impl(self) -> TokenStream {
         let (chart, storage, machine) = (self.chart, self.storage, &self.names.machine);
-        let (mut gives, mut puts) = (Vec::new(), Vec::new());
+        let (mut reads, mut gives, mut puts) = (Vec::new(), Vec::new(), Vec::new());
         for var in chart.var_ids() {
             let (id, field) = (var.0, self.var_field(var));
+            reads.push(quote!(#id => Some(fsm::Scalar::to_value(self.#field))));
             gives.push(
                 quote!(give(Part::Var(fsm::VarId(#id), fsm::Scalar::to_value(self.#field)));),
             );
@@ -50,24 +51,31 @@ impl Generator<'_> {
             (chart.state_ids().map(|state| self.slot_of(state)), self.field_starts());
         let wind_clock = storage.has_clock().then(|| quote!(blank.now = i32::MAX as u64;));
         quote! {
-            impl rt::Parts for super::#machine {
-                fn parts(&self, give: &mut dyn FnMut(rt::Part<'_>)) {
-                    use rt::Part;
+            impl fsm::Variables for super::#machine {
+                #[inline]
+                fn get(&self, var: fsm::VarId) -> Option<fsm::Value> {
+                    match var.0 { #(#reads,)* _ => None }
+                }
+
+                fn parts(&self, give: &mut dyn FnMut(fsm::Part<'_>)) {
+                    use fsm::Part;
                     fn deepest(slots: &[Slot]) -> impl Iterator<Item = fsm::StateId> + '_ {
                         slots.iter().filter(|&&slot| slot != NONE).map(|&slot| fsm::StateId(slot as u16))
                     }
                     deepest(&self.slots).for_each(|state| give(Part::Active(state)));
                     #(#gives)*
                 }
+            }
 
+            impl rt::Parts for super::#machine {
                 fn blank() -> Self {
                     let mut blank = Self { vars: Default::default(), #starts };
                     #wind_clock
                     blank
                 }
 
-                fn put(&mut self, part: rt::Part<'_>) -> bool {
-                    use rt::Part;
+                fn put(&mut self, part: fsm::Part<'_>) -> bool {
+                    use fsm::Part;
                     const SLOT_OF: &[usize] = &[#(#slot_of),*];
                     match part {
                         Part::Active(state) => self.slots[SLOT_OF[state.index()]] = state.0 as Slot,

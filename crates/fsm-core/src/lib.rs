@@ -68,6 +68,7 @@ pub use fsm_types::{
 };
 pub use machine::{ChartEvent, Machine, Runs, Variables};
 pub use observer::{Call, Observer};
+pub use part::Part;
 pub use report::{Fault, FaultKind, MAX_STEPS, Report};
 pub use table::Table;
 pub use typestate::{Accepted, At, Handle, Outcome, State, Typestate, Within};
@@ -82,7 +83,7 @@ pub mod __private {
     pub use crate::agenda::{Agenda, elapsed};
     pub use crate::chosen::{Choice, Chosen};
     pub use crate::machine::debug;
-    pub use crate::part::{Part, Parts};
+    pub use crate::part::Parts;
     pub use crate::report::Progress;
     pub use crate::ring::Ring;
     #[cfg(feature = "serde")]

@@ -2,12 +2,18 @@
 
 use core::fmt;
 
-use crate::{EventId, FnId, Observer, Report, StateId, Table, Value, VarId};
+use crate::{EventId, FnId, Observer, Part, Report, StateId, Table, Value, VarId};
 
 /// Variables, read by id.
 pub trait Variables {
     /// The value of `var`, if there is such a variable.
     fn get(&self, var: VarId) -> Option<Value>;
+
+    /// Gives all that is remembered between calls. For a machine, which is what an [`Observer`] is
+    /// shown, that is enough to resume it. Of the states in one region, only the deepest need be given.
+    fn parts(&self, give: &mut dyn FnMut(Part<'_>)) {
+        (0..).map(VarId).map_while(|var| Some(Part::Var(var, self.get(var)?))).for_each(give);
+    }
 }
 
 /// A machine's `Event` enum, to and from plain values.

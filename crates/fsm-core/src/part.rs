@@ -1,9 +1,10 @@
-//! A compiled machine's memory as plain parts, so that code which knows only its table can save it.
+//! A machine's memory as plain parts, so that code which knows only its chart can save it.
 
 use crate::{Machine, RowId, Signal, StateId, Value, VarId};
 
 /// One thing that a machine remembers between calls.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Part<'a> {
     /// A state is active. A parent is put before its children.
     Active(StateId),
@@ -19,11 +20,8 @@ pub enum Part<'a> {
     Waiting(i32, Signal, &'a [Value]),
 }
 
-/// Takes a machine apart, and puts one together.
+/// Puts a compiled machine together from its [`parts`](crate::Variables::parts).
 pub trait Parts: Machine {
-    /// Gives each part. Of the states in one region, it gives only the deepest.
-    fn parts(&self, give: &mut dyn FnMut(Part<'_>));
-
     /// A machine with no active state. Its clock is far enough on for any `elapsed()`.
     fn blank() -> Self;
 

@@ -1,7 +1,9 @@
-//! Records what machines do, so that the inspector can show it.
+//! Records what machines do, and reads it back.
+//!
+//! A game holds a [`Recorder`], and a [`Track`] for each agent. Tools read a [`Recording`].
 //!
 //! ```
-//! use fsm_record::Recording;
+//! use fsm_record::{Recorder, Recording};
 //!
 //! fsm_core::machine! {
 //!     machine Lamp {
@@ -10,87 +12,68 @@
 //!     }
 //! }
 //!
-//! let mut recording = Recording::new(Lamp::TABLE.source)?;
-//! let track = recording.add_track();
-//! let mut lamp = Lamp::new_with(Default::default(), &mut (), track);
-//! for tick in 1..=10 {
-//!     lamp.tick_with(&mut (), track);
-//!     track.show("heat", tick as f32 * 0.5);
-//! }
-//! assert_eq!(track.transitions().len(), 4);
 //! # let folder = tempfile::tempdir()?;
 //! # let path = folder.path().join("lamp.fsmrec");
-//! recording.save(&path)?;
+//! let recorder = Recorder::create(&path)?;
+//! let mut track = recorder.track(Lamp::TABLE.source);
+//! let mut lamp = Lamp::new_with(Default::default(), &mut (), &mut track);
+//! for tick in 1..=10 {
+//!     recorder.tick();
+//!     lamp.tick_with(&mut (), &mut track);
+//!     track.show("heat", tick as f32 * 0.5);
+//! }
+//! recorder.finish()?;
+//!
+//! let recording = Recording::open(&path)?;
+//! let lamp = recording.agent(track.id()).unwrap();
+//! assert_eq!(lamp.transitions(0..=10).count(), 4);
+//! assert_eq!(lamp.at(4).unwrap().state_path(), "On");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod column;
-mod file;
-mod lane;
+mod entry;
+mod format;
+mod known;
+mod read;
+mod record;
 mod replace;
+mod sample;
 mod scene;
-mod stored;
-mod trace;
-mod track;
 
-use std::sync::Arc;
+use std::fmt;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use column::Column;
-pub use file::FileError;
-use fsm_chart::{Chart, Diagnostics};
-pub use lane::{Lane, Stay};
+pub use entry::Entry;
+pub use read::{
+    Agent, Bucket, Cause, FileError, Gap, Moment, Noted, Point, Recording, RestepError, Stay,
+    Transition,
+};
+pub use record::{Dump, Options, Problem, Recorder, Track};
 pub use replace::replace_file;
+pub use sample::{Column, Kind, Sample};
 pub use scene::{Landmark, Scene};
-pub use track::{Track, Transition};
 
-/// A moment of a run. Tick 0 is the start, and an event belongs to the tick before it.
+/// A moment of a run, by the [`Recorder`]'s clock. An event between two ticks belongs to the earlier.
 pub type Tick = u64;
 
-/// A run of any number of agents of one chart. It carries the chart, so it opens anywhere.
-#[derive(Clone, Debug)]
-pub struct Recording {
-    /// What the run is, for a title bar.
-    pub title: String,
-    /// The world that the agents move in.
-    pub scene: Scene,
-    chart: Arc<Chart>,
-    tracks: Vec<Track>,
+/// The last tick that a recording can hold. Every tick up to it is exact as an `f64`.
+pub const LAST_TICK: Tick = 1 << 53;
+
+/// An agent of a recording. They are numbered from 0, and a number is never used again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AgentId(pub u32);
+
+impl fmt::Display for AgentId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
 }
 
-impl Recording {
-    /// An empty recording of the chart `source`. A compiled machine has its own in `TABLE.source`.
-    pub fn new(source: &str) -> Result<Self, Diagnostics> {
-        let chart = Arc::new(fsm_chart::analyze(source).into_chart()?);
-        Ok(Self {
-            title: chart.name().to_owned(),
-            scene: Scene::default(),
-            chart,
-            tracks: Vec::new(),
-        })
-    }
+/// A chart of a recording. Each different source has its own, so an edited chart is another chart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ChartId(pub u32);
 
-    /// Adds an agent. Give its track to its machine as the observer, from the start on.
-    pub fn add_track(&mut self) -> &mut Track {
-        self.tracks.push_mut(Track::new(self.chart.clone()))
-    }
-
-    /// The chart that the agents run.
-    pub fn chart(&self) -> &Arc<Chart> {
-        &self.chart
-    }
-
-    /// One track per agent, in the order they were added.
-    pub fn tracks(&self) -> &[Track] {
-        &self.tracks
-    }
-
-    /// The tracks, to record into.
-    pub fn tracks_mut(&mut self) -> &mut [Track] {
-        &mut self.tracks
-    }
-
-    /// The latest tick of any agent.
-    pub fn last_tick(&self) -> Tick {
-        self.tracks.iter().map(Track::last_tick).max().unwrap_or(0)
-    }
+/// A panic elsewhere is no reason to stop recording or reading.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use fsm_core::interpreter::{Interpreter, load};
-use fsm_core::{EventId, FnId, Value};
-use fsm_record::Recording;
+use fsm_core::{FnId, Value};
 use fsm_tests::{Dice, Note, Trace, assert_legal, random};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -12,43 +11,29 @@ use proptest::test_runner::RngSeed;
 /// Runs the chart for `seed` on random inputs, checking after each call. Gives all that was heard.
 fn run(seed: u64) -> Vec<Note> {
     let chart = load(&random::chart(seed)).unwrap();
-    let mut recording = Recording::new(&chart.source).unwrap();
     let (mut inputs, mut answers) = (Dice::new(seed), Dice::new(!seed));
     let mut host = |function: FnId, _: &[Value]| chart[function].result.map(|ty| answers.value(ty));
-    let mut observers = (Trace::default(), recording.add_track());
-    let mut machine = Interpreter::start(chart.clone(), &[], &mut host, &mut observers);
+    let mut trace = Trace::default();
+    let mut machine = Interpreter::start(chart.clone(), &[], &mut host, &mut trace);
     for _ in 0..60 {
-        let (trace, track) = &observers;
         assert_legal(&chart, machine.active());
         assert!(if machine.is_ended() {
             trace.open.is_empty()
         } else {
             trace.open.iter().eq(machine.active())
         });
-        assert!(
-            track.leaves(track.last_tick()).eq(machine.leaves()),
-            "the recording has the same leaves"
-        );
         if trace.is_livelocked() {
             break;
         }
 
-        let event = EventId::at(inputs.below(8));
-        match chart.events.get(event.index()) {
-            Some(declared) => {
-                let payload: Vec<_> =
-                    declared.params.iter().map(|param| inputs.value(param.ty)).collect();
-                machine.send(event, &payload, &mut host, &mut observers)
-            }
-            None if event.index() == 7 => {
-                machine.send(EventId::UNDECLARED, &[], &mut host, &mut observers)
-            }
-            None => machine.tick(&mut host, &mut observers),
+        match inputs.event(&chart) {
+            Some((event, payload)) => machine.send(event, &payload, &mut host, &mut trace),
+            None => machine.tick(&mut host, &mut trace),
         };
     }
-    machine.stop(&mut host, &mut observers);
-    assert!(observers.0.open.is_empty(), "every entry has had its exit");
-    observers.0.notes
+    machine.stop(&mut host, &mut trace);
+    assert!(trace.open.is_empty(), "every entry has had its exit");
+    trace.notes
 }
 
 proptest! {

@@ -5,14 +5,14 @@ mod snapshot;
 mod steps;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use fsm_chart::{Chart, Code, Diagnostic};
 use fsm_core::interpreter::{DynHost, Interpreter};
 use fsm_core::{Fault, FaultKind, FnId, Observer, Value};
-use fsm_record::Recording;
+use fsm_record::Recorder;
 
 use crate::input::{Input, Source};
 use crate::{Reported, WrongUsage, convert, record, tell};
@@ -55,15 +55,11 @@ impl Args {
                 .map_err(|cause| WrongUsage(format!("in the step `{typed}`: {cause}")))
         };
         let steps = self.steps.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
-        let mut recording = match &self.record {
-            Some(path) => convert::require_different(&self.file, path)
-                .and_then(|()| Ok(Some(Recording::new(&source.text)?)))?,
-            None => None,
-        };
+        let recorder = self.record.as_ref().map(|path| self.recorder(path)).transpose()?;
 
         let narrator = (!self.json).then(|| Narrator::new(&chart));
-        let mut observers =
-            (Faults::default(), (narrator, recording.as_mut().map(Recording::add_track)));
+        let track = recorder.as_ref().map(|recorder| recorder.track(&source.text));
+        let mut observers = (Faults::default(), (narrator, track));
         let mut answers = Answers(vec![None; chart.functions.len()]);
         let mut machine = Interpreter::start(chart.clone(), &[], &mut answers, &mut observers);
         let (mut tick, mut has_faulted, mut printed) = (0, false, Ok(()));
@@ -71,7 +67,10 @@ impl Args {
         for (title, step) in titles.zip([Step::Wait(0)].into_iter().chain(steps)) {
             match step {
                 Step::Wait(ticks) => {
-                    (0..ticks).for_each(|_| _ = machine.tick(&mut answers, &mut observers));
+                    for _ in 0..ticks {
+                        recorder.iter().for_each(Recorder::tick);
+                        machine.tick(&mut answers, &mut observers);
+                    }
                     tick += u64::from(ticks);
                 }
                 Step::Send { event, payload, warning } => {
@@ -94,10 +93,15 @@ impl Args {
                 &faults.drain(..).map(|fault| explain(fault, title, &machine)).collect::<Vec<_>>(),
             );
         }
-        if let (Some(recording), Some(path)) = (&recording, &self.record) {
-            record::save(recording, path)?;
+        if let Some((recorder, path)) = recorder.zip(self.record) {
+            record::announce(recorder.finish(), tick, 1, &path)?;
         }
         if has_faulted { Err(Reported.into()) } else { Ok(printed?) }
+    }
+
+    fn recorder(&self, path: &Path) -> Result<Recorder> {
+        convert::require_different(&self.file, path)?;
+        Recorder::options().lossless().create(path).with_context(|| record::cannot_write(path))
     }
 
     fn load(&self) -> Result<(Source, Arc<Chart>)> {

@@ -27,7 +27,7 @@ fn wrong_usage_is_status_2() {
         ("demo vilager -o out", "villager"),
         ("demo villager --agents 0 -o out", "--agents"),
         ("demo villager --set nothing=1 -o out", "nothing"),
-        ("demo villager --ticks 4000000000 --agents 100000 -o out", "limit"),
+        ("demo villager --ticks 99999999999999999 -o out", "--ticks"),
     ] {
         assert_fails(&Sandbox::new(), line, 2, mention);
     }
@@ -58,15 +58,31 @@ fn a_file_of_the_wrong_kind_is_refused() {
 }
 
 #[test]
-fn a_damaged_recording_is_refused() {
+fn a_damaged_recording_is_traced_with_a_warning_if_any_of_it_is_left() {
     let sandbox = with_recording();
     let whole = fs::read(sandbox.path("run.fsmrec")).unwrap();
-    let mut flipped = whole.clone();
-    flipped[whole.len() / 2] ^= 0xff;
-    for damaged in [&[][..], &whole[..12], &flipped] {
-        sandbox.write("damaged", damaged);
+    for useless in [&[][..], &whole[..12]] {
+        sandbox.write("damaged", useless);
         assert_fails(&sandbox, "trace damaged", 1, "cannot open damaged");
     }
+    let (mut flipped, middle) = (whole.clone(), whole.len() / 2);
+    flipped[middle] ^= 0xff;
+    let all = sandbox.fsm("trace run.fsmrec", 0).out;
+    let all: std::collections::HashSet<_> = all.lines().collect();
+    for (damaged, warning) in [(&flipped[..], "a gap in ticks"), (&whole[..middle], "cut short")] {
+        sandbox.write("damaged", damaged);
+        let traced = sandbox.fsm("trace damaged", 0);
+        assert!(traced.err.contains(warning), "{}", traced.err);
+        assert!((256..all.len()).contains(&traced.out.lines().count()));
+        assert!(traced.out.lines().all(|line| all.contains(line)));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_ends_a_demo_at_once() {
+    let line = "demo villager --ticks 4000000000 -o /dev/full";
+    assert_fails(&Sandbox::new(), line, 1, "cannot write /dev/full: No space left");
 }
 
 #[test]

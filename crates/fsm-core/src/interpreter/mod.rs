@@ -18,6 +18,7 @@
 mod binding;
 mod eval;
 mod interpreted;
+mod snapshot;
 mod step;
 mod transition;
 
@@ -28,11 +29,13 @@ use std::vec::Vec;
 pub use binding::Program;
 pub use fsm_chart::{Chart, Diagnostic, Diagnostics};
 pub use interpreted::Interpreted;
+pub use snapshot::{Misfit, Snapshot};
 
 use crate::report::Progress;
 use crate::{
-    Call, EventId, FnId, Observer, Report, RowId, Signal, StateId, Value, VarId, Variables,
+    Call, EventId, FnId, Observer, Part, Report, RowId, Signal, StateId, Value, VarId, Variables,
 };
+use snapshot::Inside;
 use step::Step;
 
 /// Checks `source`, and gives a chart that many interpreters can share. Lints do not stop it.
@@ -112,6 +115,15 @@ impl Interpreter {
         host: &mut impl DynHost,
         observer: &mut (impl Observer + ?Sized),
     ) -> Self {
+        let mut machine = Self::blank(chart);
+        for &(var, value) in overrides {
+            machine.set(var, value);
+        }
+        machine.call(Call::Start, host, observer);
+        machine
+    }
+
+    fn blank(chart: Arc<Chart>) -> Self {
         let memory = Memory {
             active: Vec::new(),
             is_ended: false,
@@ -124,12 +136,7 @@ impl Interpreter {
         };
         let scratch =
             Scratch { locals: std::vec![Value::I32(0); chart.locals], ..Scratch::default() };
-        let mut machine = Self { chart, memory, scratch };
-        for &(var, value) in overrides {
-            machine.set(var, value);
-        }
-        machine.call(Call::Start, host, observer);
-        machine
+        Self { chart, memory, scratch }
     }
 
     /// Takes one tick.
@@ -149,15 +156,7 @@ impl Interpreter {
         host: &mut impl DynHost,
         observer: &mut (impl Observer + ?Sized),
     ) -> Report {
-        let is_declared = self.chart.events.get(event.index()).is_some_and(|declared| {
-            declared.params.len() == payload.len()
-                && declared
-                    .params
-                    .iter()
-                    .zip(payload)
-                    .all(|(param, &value)| is_of_type(&self.chart, value, param.ty))
-        });
-        let call = if is_declared {
+        let call = if is_declared(&self.chart, event, payload) {
             Call::Send(event, payload)
         } else {
             Call::Send(EventId::UNDECLARED, &[])
@@ -226,6 +225,10 @@ impl Variables for Interpreter {
     fn get(&self, var: VarId) -> Option<Value> {
         self.memory.vars.get(var)
     }
+
+    fn parts(&self, give: &mut dyn FnMut(Part<'_>)) {
+        Inside { chart: &self.chart, memory: &self.memory }.parts(give);
+    }
 }
 
 impl Memory {
@@ -243,4 +246,15 @@ impl Memory {
 fn is_of_type(chart: &Chart, value: Value, ty: crate::Type) -> bool {
     value.ty() == ty
         && !matches!(value, Value::Enum(of, variant) if variant as usize >= chart[of].variants.len())
+}
+
+fn is_declared(chart: &Chart, event: EventId, payload: &[Value]) -> bool {
+    chart.events.get(event.index()).is_some_and(|declared| {
+        declared.params.len() == payload.len()
+            && declared
+                .params
+                .iter()
+                .zip(payload)
+                .all(|(param, &value)| is_of_type(chart, value, param.ty))
+    })
 }

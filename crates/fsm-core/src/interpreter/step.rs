@@ -6,7 +6,7 @@ use std::vec::Vec;
 use fsm_chart::Chart;
 
 use super::eval::Place;
-use super::{DynHost, Memory, Scratch};
+use super::{DynHost, Inside, Memory, Scratch};
 use crate::report::Progress;
 use crate::{Call, Observer, Report, RowId, Signal, StateId, Value};
 
@@ -21,7 +21,7 @@ pub(super) struct Step<'a, O: ?Sized> {
 
 impl<O: Observer + ?Sized> Step<'_, O> {
     pub fn run(mut self, call: Call<'_>) -> Report {
-        self.observer.begin(call, &self.memory.vars);
+        self.observer.begin(call, &Inside { chart: self.chart, memory: self.memory });
         let mut taken = false;
         match call {
             Call::Send(event, payload) if self.memory.is_ended => {
@@ -39,7 +39,7 @@ impl<O: Observer + ?Sized> Step<'_, O> {
         }
         self.scratch.inner.clear();
         self.scratch.outer.clear();
-        self.observer.end(&self.memory.vars);
+        self.observer.end(&Inside { chart: self.chart, memory: self.memory });
         self.progress.report(taken)
     }
 

@@ -1,0 +1,174 @@
+//! All that a machine remembers between calls, and resuming from it.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
+use std::vec::Vec;
+
+use super::{Chart, Interpreter, Memory, Pending, is_of_type};
+use crate::agenda::elapsed;
+use crate::{Part, RowId, Signal, StateId, StateKind, Value, VarId, Variables};
+
+/// A compiled or interpreted machine between two calls, by the ids of its chart.
+///
+/// Each field holds the [`Part`]s of that name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// At least the deepest active state of each region. Empty before the start and after `stop`.
+    pub active: Vec<StateId>,
+    /// The variables.
+    pub vars: Vec<(VarId, Value)>,
+    /// At least the `elapsed()` that the chart reads.
+    pub elapsed: Vec<(StateId, i32)>,
+    /// The counts of `for` rows.
+    pub held: Vec<(RowId, i32)>,
+    /// A state with a history, and a state that was active when it was last left.
+    pub remembered: Vec<(StateId, StateId)>,
+    /// Timers and delayed events with the ticks left, in the order they will fire.
+    pub waiting: Vec<(i32, Signal, Vec<Value>)>,
+}
+
+impl Snapshot {
+    /// Takes one of `machine`.
+    pub fn of(machine: &dyn Variables) -> Self {
+        let mut snapshot = Self::default();
+        machine.parts(&mut |part| match part {
+            Part::Active(state) => snapshot.active.push(state),
+            Part::Var(var, value) => snapshot.vars.push((var, value)),
+            Part::Elapsed(state, ticks) => snapshot.elapsed.push((state, ticks)),
+            Part::Held(row, count) => snapshot.held.push((row, count)),
+            Part::Remembered(parent, state) => snapshot.remembered.push((parent, state)),
+            Part::Waiting(ticks, signal, payload) => {
+                snapshot.waiting.push((ticks, signal, payload.to_vec()));
+            }
+        });
+        snapshot
+    }
+}
+
+/// No machine of the chart could have given the snapshot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Misfit(&'static str);
+
+impl fmt::Display for Misfit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the snapshot's {} do not fit the chart", self.0)
+    }
+}
+
+impl std::error::Error for Misfit {}
+
+/// An interpreter as its observer sees it.
+pub(super) struct Inside<'a> {
+    pub chart: &'a Chart,
+    pub memory: &'a Memory,
+}
+
+impl Variables for Inside<'_> {
+    fn get(&self, var: VarId) -> Option<Value> {
+        self.memory.vars.get(var)
+    }
+
+    fn parts(&self, give: &mut dyn FnMut(Part<'_>)) {
+        let Self { chart, memory } = *self;
+        memory.vars.parts(give);
+        for &state in &memory.active {
+            give(Part::Active(state));
+            give(Part::Elapsed(state, elapsed(memory.now, memory.entered_at[state.index()])));
+            for &row in chart[state].rows.iter().filter(|&&row| chart[row].hold.is_some()) {
+                give(Part::Held(row, memory.held[row.index()].0));
+            }
+        }
+        for parent in chart.state_ids() {
+            let lists = chart[parent].histories.iter().map(|it| &memory.remembered[it.index()]);
+            lists.flatten().for_each(|&state| give(Part::Remembered(parent, state)));
+        }
+        for (due, Pending { signal, payload }) in &memory.agenda {
+            give(Part::Waiting(elapsed((*due).max(memory.now + 1), memory.now), *signal, payload));
+        }
+    }
+}
+
+impl Interpreter {
+    /// A machine that goes on exactly as the one that gave `snapshot` would. No `enter` is run.
+    pub fn resume(chart: Arc<Chart>, snapshot: &Snapshot) -> Result<Self, Misfit> {
+        let mut machine = Self::blank(chart);
+        let Self { chart, memory, .. } = &mut machine;
+        let active = with_ancestors(chart, &snapshot.active, StateId::ROOT)
+            .filter(|states| states.iter().all(|&state| has_its_children(chart, states, state)));
+        memory.active.extend(active.ok_or(Misfit("active states"))?);
+        memory.is_ended = memory.active.last().is_none_or(|&last| chart.ends_machine(last));
+        // Far enough on for any `elapsed()`.
+        memory.now = i32::MAX as u64;
+        memory.entered_at.fill(memory.now);
+
+        for &(var, value) in &snapshot.vars {
+            let declared = chart.vars.get(var.index());
+            declared.filter(|it| is_of_type(chart, value, it.ty())).ok_or(Misfit("variables"))?;
+            memory.vars.0[var.index()] = value;
+        }
+        for &(state, ticks) in &snapshot.elapsed {
+            *memory.entered_at.get_mut(state.index()).ok_or(Misfit("clocks"))? =
+                memory.now - ticks.max(0) as u64;
+        }
+        for &(row, count) in &snapshot.held {
+            memory.held.get_mut(row.index()).ok_or(Misfit("`for` counts"))?.0 = count;
+        }
+        remember(chart, memory, &snapshot.remembered).ok_or(Misfit("histories"))?;
+        for (ticks, signal, payload) in &snapshot.waiting {
+            if !can_wait(chart, memory, *signal, payload) {
+                return Err(Misfit("timers and delayed events"));
+            }
+            memory.arm(Value::I32(*ticks), Pending { signal: *signal, payload: payload.clone() });
+        }
+        Ok(machine)
+    }
+}
+
+/// `states`, and those above them up to `top`.
+fn with_ancestors(chart: &Chart, states: &[StateId], top: StateId) -> Option<BTreeSet<StateId>> {
+    let fits = |&state: &StateId| chart.is_within(state, top) && !chart[state].kind.is_history();
+    let lineages = states.iter().flat_map(|&state| chart.lineage(state));
+    states.iter().all(fits).then(|| lineages.filter(|&state| state >= top).collect())
+}
+
+fn has_its_children(chart: &Chart, states: &BTreeSet<StateId>, state: StateId) -> bool {
+    let children = &chart[state].children;
+    let needed = if chart[state].kind == StateKind::Compound { 1 } else { children.len() };
+    children.iter().filter(|child| states.contains(child)).count() == needed
+}
+
+fn remember(chart: &Chart, memory: &mut Memory, pairs: &[(StateId, StateId)]) -> Option<()> {
+    // The machine itself is left only when it ends, so its own history is never used.
+    let parents: BTreeSet<_> = pairs.iter().map(|pair| pair.0).collect();
+    for parent in parents.into_iter().filter(|&parent| parent != StateId::ROOT) {
+        let state = chart.states.get(parent.index())?;
+        let given: Vec<_> = pairs.iter().filter(|it| it.0 == parent).map(|it| it.1).collect();
+        let mut states = with_ancestors(chart, &given, parent)?;
+        if state.kind == StateKind::Parallel {
+            states.extend(&state.children);
+        }
+        for &history in &state.histories {
+            let is_deep = chart[history].kind == StateKind::History { deep: true };
+            let mut checked = states.iter().filter(|&&it| is_deep || it == parent);
+            checked.all(|&it| has_its_children(chart, &states, it)).then_some(())?;
+            let is_kept = |it: &StateId| match is_deep {
+                true => chart[*it].kind.is_leaf() && *it != parent,
+                false => chart[*it].parent == Some(parent),
+            };
+            memory.remembered[history.index()] = states.iter().copied().filter(is_kept).collect();
+        }
+    }
+    Some(())
+}
+
+fn can_wait(chart: &Chart, memory: &Memory, signal: Signal, payload: &[Value]) -> bool {
+    match signal {
+        Signal::Timer(timer) => {
+            chart.timers.get(timer.index()).is_some_and(|timer| memory.is_active(timer.state))
+        }
+        Signal::Event(event) => super::is_declared(chart, event, payload),
+        Signal::Tick | Signal::Done(_) => false,
+    }
+}

@@ -1,0 +1,59 @@
+use fsm_chart::{Chart, EventId, FnId, RowId, Value, VarId};
+use fsm_core::Fault;
+use fsm_core::interpreter::Snapshot;
+
+use crate::AgentId;
+
+/// One thing in an agent's journal. A call is followed by all that happened in it, in order.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Entry {
+    /// The machine as the next call found it.
+    Snapshot(Box<Snapshot>),
+    /// The game had written a variable when the next call began.
+    Write(VarId, Value),
+    /// A call: the machine was started.
+    Start,
+    /// A call: it took a tick.
+    Tick,
+    /// A call: it was sent an event with this payload, by this agent if the game said so.
+    Send(EventId, Vec<Value>, Option<AgentId>),
+    /// A call: it was stopped.
+    Stop,
+    /// The host was called with these arguments, and gave this answer.
+    Asked(FnId, Vec<Value>, Option<Value>),
+    /// A row with no target fired.
+    Acted(RowId),
+    /// A row with a target fired.
+    Transition(RowId),
+    /// No row took an event.
+    Dropped(EventId, Vec<Value>),
+    /// Something went wrong.
+    Fault(Fault),
+    /// The states were [given outright](crate::Track::set_states), with no machine.
+    Seen,
+}
+
+impl Entry {
+    /// Whether it is a transition, an event that was sent or dropped, or a fault.
+    pub fn is_incident(&self) -> bool {
+        matches!(self, Self::Transition(_) | Self::Send(..) | Self::Dropped(..) | Self::Fault(_))
+    }
+
+    /// Whether its ids can index `chart`. An event may be undeclared.
+    pub(crate) fn fits(&self, chart: &Chart) -> bool {
+        let has_row = |row: RowId| row.index() < chart.rows.len();
+        match self {
+            Self::Write(var, _) => var.index() < chart.vars.len(),
+            Self::Asked(function, ..) => function.index() < chart.functions.len(),
+            Self::Acted(row) | Self::Transition(row) => has_row(*row),
+            Self::Send(event, ..) | Self::Dropped(event, _) => {
+                *event == EventId::UNDECLARED || event.index() < chart.events.len()
+            }
+            Self::Fault(fault) => {
+                fault.state.index() < chart.states.len() && fault.row.is_none_or(has_row)
+            }
+            Self::Snapshot(_) | Self::Start | Self::Tick | Self::Stop | Self::Seen => true,
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The heads of frames, and the index that sums them up.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{LAST_TICK, Landmark, Scene, Tick};
+
+/// The most agents whose stretches are packed together. Fewer are quicker to read one agent from.
+pub const GROUP: usize = 32;
+
+/// No piece is shorter: it has a checksum and zstd's own header.
+const SHORTEST_PIECE: u32 = 12;
+
+/// What blocks refer to by number.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Definitions {
+    pub about: Option<About>,
+    /// Their sources.
+    pub charts: BTreeMap<u32, String>,
+    /// The names of shown values.
+    pub shown: BTreeMap<u32, String>,
+}
+
+impl Definitions {
+    pub fn is_empty(&self) -> bool {
+        self.about.is_none() && self.charts.is_empty() && self.shown.is_empty()
+    }
+
+    pub fn extend(&mut self, more: Self) {
+        self.about = more.about.or(self.about.take());
+        self.charts.extend(more.charts);
+        self.shown.extend(more.shown);
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct About {
+    pub title: String,
+    pub first_tick: Tick,
+    bounds: Option<[[f32; 2]; 2]>,
+    landmarks: Vec<(String, char, [f32; 2])>,
+}
+
+impl About {
+    pub fn new(title: String, first_tick: Tick, scene: Scene) -> Self {
+        let landmarks = scene.landmarks.into_iter().map(|it| (it.label, it.icon, it.position));
+        Self { title, first_tick, bounds: scene.bounds, landmarks: landmarks.collect() }
+    }
+
+    pub fn scene(&self) -> Scene {
+        let landmarks =
+            self.landmarks.iter().map(|(label, icon, [x, y])| Landmark::new(label, *icon, *x, *y));
+        Scene { bounds: self.bounds, landmarks: landmarks.collect() }
+    }
+}
+
+/// The head of a block. Its body is the census, then the groups.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct BlockHead {
+    pub ticks: Range<Tick>,
+    /// The ticks on which some agent's record could not be kept.
+    pub lost: Option<Range<Tick>>,
+    /// Runs of agents, rising, with the ticks of this block on which they are there.
+    pub present: Vec<(Range<u32>, Range<Tick>)>,
+    /// The length of the census piece.
+    pub census: u32,
+    /// For each group its first agent, and the length of its piece.
+    pub groups: Vec<(u32, u32)>,
+}
+
+impl BlockHead {
+    /// Whether it makes sense, and claims no more agents than a body of this length can hold.
+    pub fn is_sound(&self, body: u32) -> bool {
+        let agents: u64 = self.present.iter().map(|run| run.0.len() as u64).sum();
+        let pieces: u64 = self.groups.iter().map(|group| u64::from(group.1)).sum();
+        is_sound(&self.ticks, self.lost.as_ref())
+            && self
+                .present
+                .iter()
+                .all(|(agents, ticks)| !agents.is_empty() && is_inside(ticks, &self.ticks))
+            && agents <= (GROUP * self.groups.len()) as u64
+            && self.groups.iter().all(|group| group.1 >= SHORTEST_PIECE)
+            && self.groups.is_sorted_by(|a, b| a.0 < b.0)
+            && pieces + u64::from(self.census) <= body.into()
+    }
+}
+
+fn is_inside(inner: &Range<Tick>, outer: &Range<Tick>) -> bool {
+    !inner.is_empty() && outer.start <= inner.start && inner.end <= outer.end
+}
+
+fn is_sound(ticks: &Range<Tick>, lost: Option<&Range<Tick>>) -> bool {
+    is_inside(ticks, &(0..LAST_TICK + 1)) && lost.is_none_or(|lost| is_inside(lost, ticks))
+}
+
+/// A block in the index.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Listed {
+    pub offset: u64,
+    pub ticks: Range<Tick>,
+    pub lost: Option<Range<Tick>>,
+}
+
+/// All that is needed to open a recording. It ends a whole file, and can be rebuilt from the heads.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Index {
+    pub definitions: Definitions,
+    /// In the order of their ticks, which do not overlap.
+    pub blocks: Vec<Listed>,
+    /// The ticks on which each agent is there.
+    pub lives: BTreeMap<u32, Range<Tick>>,
+}
+
+impl Index {
+    /// Adds a block, and gives back those that it replaces: drafts that do not end before it.
+    pub fn add(&mut self, offset: u64, head: &BlockHead) -> Vec<Listed> {
+        let kept = self.blocks.partition_point(|block| block.ticks.end <= head.ticks.start);
+        let replaced = self.blocks.split_off(kept);
+        self.blocks.push(Listed { offset, ticks: head.ticks.clone(), lost: head.lost.clone() });
+        for (agents, ticks) in &head.present {
+            let known = self.lives.range_mut(agents.clone());
+            if known.map(|(_, life)| life.end = life.end.max(ticks.end)).count() < agents.len() {
+                agents
+                    .clone()
+                    .for_each(|agent| _ = self.lives.entry(agent).or_insert(ticks.clone()));
+            }
+        }
+        replaced
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.blocks.iter().all(|block| is_sound(&block.ticks, block.lost.as_ref()))
+            && self.blocks.is_sorted_by(|a, b| a.ticks.end <= b.ticks.start)
+            && self.lives.values().all(|life| is_sound(life, None))
+    }
+}

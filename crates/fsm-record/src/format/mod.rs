@@ -1,0 +1,20 @@
+//! The bytes of a `.fsmrec` file, as `docs/recording.md` describes them.
+//!
+//! Released files must keep opening. So a stored type gains fields only at its end, where an older
+//! reader passes over them, and any other change takes a new [`VERSION`].
+
+pub mod bytes;
+#[cfg(test)]
+mod damage;
+pub mod frame;
+pub mod index;
+pub mod journal;
+pub mod output;
+pub mod series;
+pub mod stretch;
+
+pub const SIGNATURE: &[u8; 6] = b"FSMREC";
+pub const VERSION: u16 = 1;
+
+/// The signature and the version.
+pub const PREAMBLE: usize = 8;

@@ -1,0 +1,256 @@
+//! One agent on one chart over some ticks of one block. It can be read with no other.
+
+use std::collections::BTreeMap;
+use std::iter;
+use std::ops::Range;
+use std::sync::Arc;
+
+use fsm_chart::{StateId, Type, Value, VarId};
+
+use super::bytes::{Put, Reader, kind_of};
+use super::journal::{self, Journal};
+use super::series::{self, Changes};
+use crate::known::KnownChart;
+use crate::{AgentId, ChartId, Entry, Kind, Sample, Stay, Tick};
+
+const HAS_INCIDENTS: u64 = 1;
+const IS_LOG: u64 = 2;
+
+/// Which value a series follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Var(VarId),
+    /// By the number that its name was defined with.
+    Shown(u32),
+}
+
+/// A value while it is being recorded.
+#[derive(Clone, Debug)]
+pub struct OpenSeries {
+    pub key: Key,
+    pub kind: Kind,
+    /// The bits of a text are its place here.
+    pub texts: Vec<String>,
+    pub changes: Vec<(Tick, u64)>,
+}
+
+/// The deepest active state of a region, from each tick on. The first may lie before the stretch.
+pub type OpenLane = Vec<(Tick, Option<StateId>)>;
+
+/// A stretch while it is being recorded.
+#[derive(Clone, Debug)]
+pub struct OpenStretch {
+    pub chart: Arc<KnownChart>,
+    pub from: Tick,
+    /// The last tick on which its states were given outright, if it has no machine.
+    pub seen: Option<Tick>,
+    pub lanes: Vec<OpenLane>,
+    pub vars: Vec<OpenSeries>,
+    pub shown: Vec<Option<OpenSeries>>,
+    pub journal: Journal,
+}
+
+impl OpenStretch {
+    /// Writes it as far as `until`, and takes its journal.
+    pub fn write(&mut self, out: &mut Vec<u8>, agent: (u32, &str), origin: Tick, until: Tick) {
+        let journal = std::mem::take(&mut self.journal);
+        let flags = (HAS_INCIDENTS * u64::from(journal.has_incidents))
+            | (IS_LOG * u64::from(self.seen.is_some()));
+        let mut body = Vec::with_capacity(2048);
+        for number in [self.chart.id.0.into(), self.from - origin, until - self.from, flags] {
+            body.number(number);
+        }
+        body.section(agent.1.as_bytes());
+        body.section(&self.lane_bytes(until));
+        body.section(&self.value_bytes(until));
+        body.section(&journal.finish());
+        out.number(agent.0.into());
+        out.section(&body);
+    }
+
+    fn lane_bytes(&self, until: Tick) -> Vec<u8> {
+        let (mut all, mut one) = (Vec::new(), Vec::new());
+        for lane in &self.lanes {
+            let mut previous = self.from;
+            one.clear();
+            for &(tick, state) in lane.iter().take_while(|change| change.0 < until) {
+                one.number(tick.abs_diff(previous));
+                one.optional(state.map(|state| state.0.into()));
+                previous = tick;
+            }
+            all.section(&one);
+        }
+        all
+    }
+
+    fn value_bytes(&self, until: Tick) -> Vec<u8> {
+        let (mut all, mut one) = (Vec::with_capacity(2048), Vec::with_capacity(512));
+        for OpenSeries { key, kind, texts, changes } in
+            self.vars.iter().chain(self.shown.iter().flatten())
+        {
+            all.number(match *key {
+                Key::Var(var) => 2 * u64::from(var.0),
+                Key::Shown(name) => 2 * u64::from(name) + 1,
+            });
+            all.kind(*kind);
+            one.clear();
+            if *kind == Kind::Text {
+                let mut table = Vec::new();
+                texts.iter().for_each(|text| table.section(text.as_bytes()));
+                one.section(&table);
+            }
+            let count = changes.partition_point(|change| change.0 < until);
+            series::write(&mut one, self.from, &changes[..count]);
+            all.section(&one);
+        }
+        all
+    }
+}
+
+/// A stretch as it is read. Its parts stay bytes until they are asked for.
+#[derive(Debug)]
+pub struct Stretch {
+    pub agent: AgentId,
+    pub chart: Arc<KnownChart>,
+    /// The ticks at whose end it tells the agent's states and values. Its journal may also hold the
+    /// first entries of the tick after, if the next stretch began in the middle of that.
+    pub ticks: Range<Tick>,
+    flags: u64,
+    /// The name, lanes, values and journal.
+    sections: Box<[u8]>,
+}
+
+/// A stored value.
+pub struct Series<'a> {
+    pub key: Key,
+    pub kind: Kind,
+    pub changes: Changes<'a>,
+    texts: Reader<'a>,
+}
+
+impl Series<'_> {
+    #[inline]
+    pub fn to_f64(&self, bits: u64) -> f64 {
+        match self.kind {
+            Kind::Value(ty) => Value::from_bits(ty, bits).to_f64(),
+            Kind::Number => f64::from_bits(bits),
+            Kind::Text => f64::NAN,
+        }
+    }
+
+    pub fn sample(&self, bits: u64) -> Option<Sample> {
+        Some(match self.kind {
+            Kind::Value(ty) => Sample::Value(Value::from_bits(ty, bits)),
+            Kind::Number => Sample::Number(f64::from_bits(bits)),
+            Kind::Text => {
+                let mut texts = self.texts;
+                (0..bits).try_for_each(|_| texts.section().map(drop))?;
+                Sample::Text(texts.text()?.into())
+            }
+        })
+    }
+}
+
+impl Stretch {
+    pub fn read(
+        agent: AgentId,
+        mut body: Reader,
+        block: &Range<Tick>,
+        charts: &BTreeMap<ChartId, Arc<KnownChart>>,
+    ) -> Option<Self> {
+        let chart = charts.get(&ChartId(body.small()?))?.clone();
+        let from = block.start.checked_add(body.number()?)?;
+        let until = from.checked_add(body.number()?).filter(|&until| until <= block.end)?;
+        Some(Self {
+            agent,
+            chart,
+            ticks: from..until,
+            flags: body.number()?,
+            sections: body.0.into(),
+        })
+    }
+
+    /// About how much memory it takes.
+    pub fn weight(&self) -> usize {
+        2 * size_of::<Self>() + self.sections.len()
+    }
+
+    pub fn has_incidents(&self) -> bool {
+        self.flags & HAS_INCIDENTS != 0
+    }
+
+    pub fn is_log(&self) -> bool {
+        self.flags & IS_LOG != 0
+    }
+
+    fn section(&self, number: usize) -> Reader<'_> {
+        let mut sections = Reader(&self.sections);
+        iter::from_fn(|| sections.section()).nth(number).unwrap_or_default()
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        str::from_utf8(self.section(0).0).ok().filter(|name| !name.is_empty())
+    }
+
+    /// Lane by lane. The last stay of each is cut off at the end of the stretch.
+    pub fn stays(&self) -> impl Iterator<Item = Stay> {
+        let mut lanes = self.section(1);
+        let lanes = self.chart.regions.iter().zip(iter::from_fn(move || lanes.section()));
+        lanes.flat_map(|(&region, lane)| self.stays_in(region, lane))
+    }
+
+    fn stays_in(&self, region: StateId, mut lane: Reader) -> impl Iterator<Item = Stay> {
+        let mut next = lane.number().and_then(|age| self.ticks.start.checked_sub(age));
+        let stays = iter::from_fn(move || {
+            let (from, state) = (next?, lane.optional()?.map(StateId));
+            next = lane.number().and_then(|length| from.checked_add(length));
+            let until = next.unwrap_or(Tick::MAX).min(self.ticks.end);
+            let state = state.filter(|&state| self.chart.has(state) && from < until);
+            Some(state.map(|state| Stay { chart: self.chart.id, region, state, from, until }))
+        });
+        stays.flatten()
+    }
+
+    /// The variables, then the shown values.
+    pub fn series(&self) -> impl Iterator<Item = Series<'_>> {
+        let (mut values, chart) = (self.section(2), &self.chart.chart);
+        let stored =
+            iter::from_fn(move || Some((values.number()?, values.number()?, values.section()?)));
+        stored.filter_map(move |(key, kind, mut bytes)| {
+            let (id, kind) = (u32::try_from(key / 2).ok()?, kind_of(kind)?);
+            let key = if key % 2 == 0 { Key::Var(VarId(id)) } else { Key::Shown(id) };
+            let is_foreign = matches!(key, Key::Var(var) if var.index() >= chart.vars.len())
+                || matches!(kind, Kind::Value(Type::Enum(id)) if id.index() >= chart.enums.len());
+            let texts = if kind == Kind::Text { bytes.section()? } else { Reader::default() };
+            let changes = Changes::new(bytes, self.ticks.start);
+            (!is_foreign).then_some(Series { key, kind, changes, texts })
+        })
+    }
+
+    /// The state outside which a series has no value, if there is one.
+    pub fn owner(&self, key: Key) -> Option<StateId> {
+        let Key::Var(var) = key else { return None };
+        Some(self.chart.chart[var].state).filter(|&state| state != StateId::ROOT)
+    }
+
+    /// The runs of ticks among `ticks` on which a series has a value, if it has begun by then.
+    pub fn in_scope(&self, key: Key, ticks: &Range<Tick>) -> Vec<Range<Tick>> {
+        let ticks = ticks.start.max(self.ticks.start)..ticks.end.min(self.ticks.end);
+        let Some(owner) = self.owner(key) else {
+            return Vec::from_iter(Some(ticks).filter(|ticks| !ticks.is_empty()));
+        };
+        let (chart, region) = (&self.chart.chart, self.chart.chart.region_of(owner));
+        let stays =
+            self.stays().filter(|it| it.region == region && chart.is_within(it.state, owner));
+        let runs = stays.map(|stay| stay.from.max(ticks.start)..stay.until.min(ticks.end));
+        runs.filter(|run| !run.is_empty()).collect()
+    }
+
+    /// Runs of ticks, each with the entries that all its ticks have.
+    pub fn journal(&self) -> impl Iterator<Item = (Range<Tick>, impl Iterator<Item = Entry>)> {
+        let runs = journal::runs(self.section(3), self.ticks.start);
+        runs.take_while(|run| run.0.end <= self.ticks.end + 1).map(|(ticks, bytes)| {
+            (ticks, journal::entries(bytes).filter(|entry| entry.fits(&self.chart.chart)))
+        })
+    }
+}

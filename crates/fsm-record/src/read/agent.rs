@@ -1,0 +1,215 @@
+//! One agent over time.
+
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+use fsm_chart::{RowId, StateId};
+
+use super::blocks::{half_open, overlap};
+use super::buckets::Buckets;
+use super::{Bucket, Moment, Recording};
+use crate::format::stretch::Stretch;
+use crate::{AgentId, ChartId, Entry, Sample, Tick};
+
+/// One visit to a state that is the deepest active one of its region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stay {
+    /// The chart that the ids are of.
+    pub chart: ChartId,
+    /// Its lane: a region, or the machine itself.
+    pub region: StateId,
+    /// The state.
+    pub state: StateId,
+    /// The tick on which it was entered, or on which the agent was first heard from there.
+    pub from: Tick,
+    /// The tick on which it was left, or else the one after the last that was asked about or known.
+    pub until: Tick,
+}
+
+impl Stay {
+    /// The number of ticks at whose end the state was active.
+    pub fn length(self) -> Tick {
+        self.until - self.from
+    }
+}
+
+/// An entry of an agent's journal.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Noted {
+    /// When.
+    pub tick: Tick,
+    /// The chart that its ids are of.
+    pub chart: ChartId,
+    /// What.
+    pub entry: Entry,
+}
+
+/// A row with a target, fired.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Transition {
+    /// When.
+    pub tick: Tick,
+    /// The chart that the row is of.
+    pub chart: ChartId,
+    /// The row.
+    pub row: RowId,
+}
+
+/// One agent of a [`Recording`]. Its iterators read only as far as they are run, from either end.
+#[derive(Clone, Copy, Debug)]
+pub struct Agent<'a> {
+    pub(super) recording: &'a Recording,
+    pub(super) id: AgentId,
+    pub(super) life: &'a Range<Tick>,
+}
+
+impl<'a> Agent<'a> {
+    /// Its number.
+    pub fn id(self) -> AgentId {
+        self.id
+    }
+
+    /// From the tick on which it appeared to the one on which it went, or the recording ends.
+    pub fn life(self) -> RangeInclusive<Tick> {
+        self.life.start..=self.life.end - 1
+    }
+
+    /// Its name, if the game gave it one.
+    pub fn name(self) -> Option<String> {
+        let last = self.life.end - 1;
+        // By way of the whole group, because who asks one name tends to ask them all.
+        let listed = self.recording.listed(&(last..last + 1)).first();
+        let group = listed.and_then(|listed| self.recording.group_of(listed, self.id));
+        let own = group.and_then(|group| group.iter().find(|it| it.agent == self.id).cloned());
+        own.or_else(|| self.stretches(self.life).next_back())?.name().map(str::to_owned)
+    }
+
+    /// How it is at the end of `tick`. `None` outside its life, and in a gap.
+    pub fn at(self, tick: Tick) -> Option<Moment<'a>> {
+        let mut stretches = self.stretches(&half_open(&(tick..=tick)));
+        let stretch = stretches.find(|stretch| stretch.ticks.contains(&tick))?;
+        Some(Moment::new(self.recording, stretch, tick))
+    }
+
+    /// How it is at `tick` if that is known, else when it was last known, else when it first is.
+    pub fn nearest(self, tick: Tick) -> Option<Moment<'a>> {
+        let is_known = |stretch: &Arc<Stretch>| !stretch.ticks.is_empty();
+        let mut earlier = self.stretches(&half_open(&(0..=tick))).filter(is_known);
+        let stretch = earlier.rfind(|stretch| stretch.ticks.start <= tick);
+        let stretch = stretch.or_else(|| self.stretches(&(tick..Tick::MAX)).find(is_known))?;
+        let tick = tick.clamp(stretch.ticks.start, stretch.ticks.end - 1);
+        Some(Moment::new(self.recording, stretch, tick))
+    }
+
+    /// The stays that are under way on any of `ticks`: by chart, then by region, then in order.
+    pub fn stays(self, ticks: RangeInclusive<Tick>) -> Vec<Stay> {
+        let (ticks, mut stays) = (half_open(&ticks), Vec::new());
+        for stretch in self.stretches(&ticks) {
+            let part = overlap(&stretch.ticks, &ticks);
+            let met = stretch.stays().filter(|it| !overlap(&(it.from..it.until), &part).is_empty());
+            stays.extend(met.map(|stay| Stay { until: stay.until.min(part.end), ..stay }));
+        }
+        stays.sort_by_key(|stay| (stay.chart, stay.region));
+        // One that lasts is in each of its stretches.
+        stays.dedup_by(|next, stay| {
+            let goes_on = Stay { until: next.until, ..*stay } == *next;
+            if goes_on {
+                stay.until = next.until;
+            }
+            goes_on
+        });
+        stays
+    }
+
+    /// All that its machine was given, asked and did on `ticks`, in order.
+    pub fn journal(self, ticks: RangeInclusive<Tick>) -> impl DoubleEndedIterator<Item = Noted> {
+        let ticks = half_open(&ticks);
+        self.stretches(&ticks).flat_map(move |stretch| noted(&stretch, &ticks, |_| true))
+    }
+
+    /// Those of the [`journal`](Self::journal) that [are incidents](Entry::is_incident). This is far quicker.
+    pub fn incidents(self, ticks: RangeInclusive<Tick>) -> impl DoubleEndedIterator<Item = Noted> {
+        let ticks = half_open(&ticks);
+        let eventful = self.stretches(&ticks).filter(|stretch| stretch.has_incidents());
+        eventful.flat_map(move |stretch| noted(&stretch, &ticks, Entry::is_incident))
+    }
+
+    /// The transitions among the [`incidents`](Self::incidents).
+    pub fn transitions(
+        self,
+        ticks: RangeInclusive<Tick>,
+    ) -> impl DoubleEndedIterator<Item = Transition> {
+        self.incidents(ticks).filter_map(|Noted { tick, chart, entry }| match entry {
+            Entry::Transition(row) => Some(Transition { tick, chart, row }),
+            _ => None,
+        })
+    }
+
+    /// Each value that the column `name` holds on `ticks`, with the ticks on which it does.
+    pub fn values(self, name: &str, ticks: RangeInclusive<Tick>) -> Vec<(Range<Tick>, Sample)> {
+        let (ticks, mut values) = (half_open(&ticks), Vec::<(Range<Tick>, Sample)>::new());
+        for stretch in self.stretches(&ticks) {
+            let Some(series) = self.recording.series(&stretch, name) else { continue };
+            for run in stretch.in_scope(series.key, &ticks) {
+                let mut changes = series.changes.clone().within(run.start, run.end).peekable();
+                while let Some((from, bits)) = changes.next() {
+                    let until = changes.peek().map_or(run.end, |next| next.0);
+                    let Some(sample) = series.sample(bits) else { continue };
+                    match values.last_mut() {
+                        Some((held, last)) if held.end == from && *last == sample => {
+                            held.end = until
+                        }
+                        _ => values.push((from..until, sample)),
+                    }
+                }
+            }
+        }
+        values
+    }
+
+    /// The lowest and highest of the column `name` over `ticks`, in about `count` buckets or fewer.
+    /// With a bucket for each pixel, a spike of one tick shows at any zoom.
+    pub fn outline(self, name: &str, ticks: RangeInclusive<Tick>, count: usize) -> Vec<Bucket> {
+        let mut buckets = Buckets::new(&ticks, count);
+        let ticks = half_open(&ticks);
+        for stretch in self.stretches(&ticks) {
+            let Some(series) = self.recording.series(&stretch, name) else { continue };
+            for run in stretch.in_scope(series.key, &ticks) {
+                let changes = series.changes.clone().within(run.start, run.end);
+                buckets.add(changes.map(|(tick, bits)| (tick, series.to_f64(bits))), run.end);
+            }
+        }
+        buckets.finish()
+    }
+
+    /// Its stretches in the blocks that have any of `ticks`.
+    pub(super) fn stretches(
+        self,
+        ticks: &Range<Tick>,
+    ) -> impl DoubleEndedIterator<Item = Arc<Stretch>> + use<'a> {
+        self.recording.listed(&overlap(ticks, self.life)).iter().flat_map(move |listed| {
+            let stretches = self.recording.stretches(listed, self.id).unwrap_or_default();
+            (0..stretches.len()).map(move |at| stretches[at].clone())
+        })
+    }
+}
+
+/// Holds each run's entries once, and repeats them as they are asked for.
+fn noted(
+    stretch: &Stretch,
+    ticks: &Range<Tick>,
+    is_wanted: fn(&Entry) -> bool,
+) -> impl DoubleEndedIterator<Item = Noted> + use<> {
+    let runs = stretch.journal().map(|(run, entries)| (overlap(&run, ticks), entries));
+    let runs = runs.filter(|run| !run.0.is_empty());
+    let runs = runs.map(|(run, entries)| (run, Vec::from_iter(entries.filter(is_wanted))));
+    let (runs, chart) = (Vec::from_iter(runs.filter(|run| !run.1.is_empty())), stretch.chart.id);
+    runs.into_iter().flat_map(move |(run, entries)| {
+        run.flat_map(move |tick| {
+            entries.clone().into_iter().map(move |entry| Noted { tick, chart, entry })
+        })
+    })
+}

@@ -1,0 +1,165 @@
+//! Loading the pieces of blocks when they are asked for, and noting those that are damaged.
+
+use std::collections::BTreeSet;
+use std::ops::{Range, RangeInclusive};
+use std::sync::{Arc, Mutex};
+
+use super::Recording;
+use super::cache::Cache;
+use crate::format::bytes::Reader;
+use crate::format::frame::{self, Header, kind};
+use crate::format::index::{BlockHead, Listed};
+use crate::format::stretch::Stretch;
+use crate::{AgentId, Tick, lock};
+
+/// Bounds what a group can unfold to. It is 32 agents that change chart on 4,000 ticks of one block.
+const MOST_STRETCHES: usize = 1 << 17;
+
+pub type Stretches = Arc<[Arc<Stretch>]>;
+
+pub struct Block {
+    pub header: Header,
+    pub head: BlockHead,
+    /// Where each group's piece starts in the frame.
+    starts: Vec<u64>,
+}
+
+impl Block {
+    /// The group that has `agent`, if any does.
+    fn place_of(&self, agent: AgentId) -> Option<usize> {
+        self.head.groups.partition_point(|group| group.0 <= agent.0).checked_sub(1)
+    }
+}
+
+/// Each is keyed by the offset of its block. Together they stay within 224 MB.
+pub struct Caches {
+    blocks: Cache<u64, Arc<Block>>,
+    censuses: Cache<u64, Arc<[u8]>>,
+    groups: Cache<(u64, usize), Stretches>,
+    agents: Cache<(u64, AgentId), Stretches>,
+    /// The first tick of each block with a piece that could not be read.
+    pub damaged: Mutex<BTreeSet<Tick>>,
+}
+
+impl Default for Caches {
+    fn default() -> Self {
+        Self {
+            blocks: Cache::new(48 << 20),
+            censuses: Cache::new(48 << 20),
+            groups: Cache::new(64 << 20),
+            agents: Cache::new(64 << 20),
+            damaged: Mutex::default(),
+        }
+    }
+}
+
+/// `ticks` with an end that is not in it.
+pub fn half_open(ticks: &RangeInclusive<Tick>) -> Range<Tick> {
+    *ticks.start()..ticks.end().saturating_add(1)
+}
+
+pub fn overlap(a: &Range<Tick>, b: &Range<Tick>) -> Range<Tick> {
+    a.start.max(b.start)..a.end.min(b.end)
+}
+
+fn weighed(stretches: Stretches) -> (Stretches, usize) {
+    let weight = stretches.iter().map(|stretch| stretch.weight()).sum();
+    (stretches, weight)
+}
+
+impl Recording {
+    /// The blocks that have any of `ticks`.
+    pub(super) fn listed(&self, ticks: &Range<Tick>) -> &[Listed] {
+        let blocks = &self.index.blocks;
+        let later = &blocks[blocks.partition_point(|block| block.ticks.end <= ticks.start)..];
+        &later[..later.partition_point(|block| !ticks.is_empty() && block.ticks.start < ticks.end)]
+    }
+
+    pub(super) fn unless_damaged<T>(&self, listed: &Listed, read: Option<T>) -> Option<T> {
+        if read.is_none() {
+            lock(&self.caches.damaged).insert(listed.ticks.start);
+        }
+        read
+    }
+
+    pub(super) fn block(&self, listed: &Listed) -> Option<Arc<Block>> {
+        let load = || {
+            let header = self.store.header(listed.offset).filter(|it| it.kind == kind::BLOCK)?;
+            let head: BlockHead = frame::unpack_head(&self.store.head(listed.offset, header)?)?;
+            (head.ticks == listed.ticks && head.is_sound(header.body)).then_some(())?;
+            let first = header.body_start() + u64::from(head.census);
+            let starts = head.groups.iter().scan(first, |next, group| {
+                Some(std::mem::replace(next, *next + u64::from(group.1)))
+            });
+            let weight = size_of::<Block>() + 16 * head.groups.len() + 24 * head.present.len();
+            Some((Arc::new(Block { header, starts: starts.collect(), head }), weight))
+        };
+        self.unless_damaged(listed, self.caches.blocks.get(listed.offset, load))
+    }
+
+    pub(super) fn census_piece(&self, listed: &Listed, block: &Block) -> Option<Vec<u8>> {
+        self.store.piece(listed.offset, block.header.body_start(), block.head.census)
+    }
+
+    pub(super) fn group_piece(&self, listed: &Listed, block: &Block, at: usize) -> Option<Vec<u8>> {
+        self.store.piece(listed.offset, block.starts[at], block.head.groups[at].1)
+    }
+
+    pub(super) fn census_of(&self, listed: &Listed) -> Option<Arc<[u8]>> {
+        let load = || {
+            let bytes = frame::unpack(&self.census_piece(listed, &*self.block(listed)?)?)?;
+            Some((Arc::from(&bytes[..]), bytes.len()))
+        };
+        self.unless_damaged(listed, self.caches.censuses.get(listed.offset, load))
+    }
+
+    fn load_group(
+        &self,
+        listed: &Listed,
+        block: &Block,
+        at: usize,
+        only: Option<AgentId>,
+    ) -> Option<Stretches> {
+        let bytes = frame::unpack(&self.group_piece(listed, block, at)?)?;
+        let (mut bytes, mut stretches) = (Reader(&bytes), Vec::new());
+        while !bytes.is_empty() {
+            let agent = AgentId(block.head.groups[at].0.checked_add(bytes.small()?)?);
+            let body = bytes.section().filter(|_| stretches.len() < MOST_STRETCHES)?;
+            if only.is_none_or(|only| only == agent) {
+                let stretch = Stretch::read(agent, body, &listed.ticks, &self.charts);
+                stretches.extend(self.unless_damaged(listed, stretch).map(Arc::new));
+            }
+        }
+        Some(stretches.into())
+    }
+
+    fn group(&self, listed: &Listed, block: &Block, at: usize) -> Option<Stretches> {
+        let load = || self.load_group(listed, block, at, None).map(weighed);
+        self.unless_damaged(listed, self.caches.groups.get((listed.offset, at), load))
+    }
+
+    /// The stretches of all agents in a block, group by group.
+    pub(super) fn groups<'a>(&'a self, listed: &'a Listed) -> impl Iterator<Item = Stretches> {
+        self.block(listed).into_iter().flat_map(move |block| {
+            (0..block.starts.len()).filter_map(move |at| self.group(listed, &block, at))
+        })
+    }
+
+    pub(super) fn group_of(&self, listed: &Listed, agent: AgentId) -> Option<Stretches> {
+        let block = self.block(listed)?;
+        self.group(listed, &block, block.place_of(agent)?)
+    }
+
+    /// One agent's stretches in a block. They are kept apart from their group, so that one agent's
+    /// whole life fits in the cache.
+    pub(super) fn stretches(&self, listed: &Listed, agent: AgentId) -> Option<Stretches> {
+        let load = || {
+            let block = self.block(listed)?;
+            match block.place_of(agent) {
+                Some(at) => self.load_group(listed, &block, at, Some(agent)).map(weighed),
+                None => Some((Stretches::default(), 0)),
+            }
+        };
+        self.unless_damaged(listed, self.caches.agents.get((listed.offset, agent), load))
+    }
+}

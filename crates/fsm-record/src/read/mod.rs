@@ -1,0 +1,220 @@
+//! The reading side. Only the index is held; all else is unpacked on demand, into bounded caches.
+
+mod agent;
+mod blocks;
+mod buckets;
+mod cache;
+mod file;
+mod gaps;
+mod moment;
+mod restep;
+mod store;
+mod trace;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+pub use agent::{Agent, Noted, Stay, Transition};
+pub use buckets::{Bucket, Point};
+pub use file::FileError;
+use fsm_chart::{Chart, StateId};
+pub use gaps::{Cause, Gap};
+pub use moment::Moment;
+pub use restep::RestepError;
+
+use crate::format::bytes::Reader;
+use crate::format::frame;
+use crate::format::index::{BlockHead, Definitions, Index};
+use crate::format::series::Changes;
+use crate::format::stretch::Key;
+use crate::known::KnownChart;
+use crate::record::Kept;
+use crate::{AgentId, ChartId, Scene, Tick};
+use blocks::{Caches, half_open, overlap};
+use buckets::Buckets;
+use store::Store;
+
+/// A run of any number of agents and charts, from a file or from a [`Recorder`](crate::Recorder).
+///
+/// It is read lazily, and may be read from several threads at once. No query fails: what cannot be
+/// read is left out, and is among the [`gaps`](Self::gaps).
+#[derive(Default)]
+pub struct Recording {
+    index: Index,
+    charts: BTreeMap<ChartId, Arc<KnownChart>>,
+    /// By number, each shown value's name, and its name beside a variable that has the same.
+    shown: BTreeMap<u32, [String; 2]>,
+    scene: Scene,
+    is_cut_short: bool,
+    store: Store,
+    caches: Caches,
+}
+
+impl Recording {
+    /// What the run is, for a title bar.
+    pub fn title(&self) -> &str {
+        let given = self.index.definitions.about.as_ref().map(|about| &*about.title);
+        let of_chart = || self.charts().next().map(|(_, chart)| chart.name());
+        given.filter(|title| !title.is_empty()).or_else(of_chart).unwrap_or("Recording")
+    }
+
+    /// The world that the agents move in.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// Whether its file has no end: the game was killed or is still running, or the file was cut.
+    pub fn is_cut_short(&self) -> bool {
+        self.is_cut_short
+    }
+
+    /// Its first tick. For a flight recorder's, that is the oldest that was still held.
+    pub fn first_tick(&self) -> Tick {
+        let declared = self.index.definitions.about.as_ref().map_or(0, |about| about.first_tick);
+        self.index.blocks.first().map_or(declared, |block| block.ticks.start.min(declared))
+    }
+
+    /// Its last tick.
+    pub fn last_tick(&self) -> Tick {
+        self.index.blocks.last().map_or_else(|| self.first_tick(), |block| block.ticks.end - 1)
+    }
+
+    /// From its first tick to its last.
+    pub fn ticks(&self) -> RangeInclusive<Tick> {
+        self.first_tick()..=self.last_tick()
+    }
+
+    /// Every chart that an agent has run, in the order they were first given to the recorder.
+    pub fn charts(&self) -> impl Iterator<Item = (ChartId, &Arc<Chart>)> {
+        self.charts.iter().map(|(&id, known)| (id, &known.chart))
+    }
+
+    /// The chart with this id.
+    pub fn chart(&self, id: ChartId) -> Option<&Arc<Chart>> {
+        self.charts.get(&id).map(|known| &known.chart)
+    }
+
+    /// Every agent that was ever there, by rising number.
+    pub fn agents(&self) -> impl ExactSizeIterator<Item = Agent<'_>> + DoubleEndedIterator {
+        self.index.lives.iter().map(|(&id, life)| Agent { recording: self, id: AgentId(id), life })
+    }
+
+    /// The agent with this number.
+    pub fn agent(&self, id: AgentId) -> Option<Agent<'_>> {
+        self.index.lives.get(&id.0).map(|life| Agent { recording: self, id, life })
+    }
+
+    /// The first agent with the name that a person typed, else the one with that number.
+    pub fn find_agent(&self, typed: &str) -> Option<Agent<'_>> {
+        let named = self.agents().find(|agent| agent.name().as_deref() == Some(typed));
+        named.or_else(|| self.agent(AgentId(typed.parse().ok()?)))
+    }
+
+    /// Every agent that is known at the end of `tick`, by rising number.
+    pub fn crowd(&self, tick: Tick) -> Vec<Moment<'_>> {
+        let mut moments = Vec::new();
+        for group in self.listed(&half_open(&(tick..=tick))).iter().flat_map(|it| self.groups(it)) {
+            let there = group.iter().filter(|stretch| stretch.ticks.contains(&tick));
+            moments.extend(there.map(|stretch| Moment::new(self, stretch.clone(), tick)));
+        }
+        moments
+    }
+
+    /// How many agents are in `state` of `chart` over `ticks`, in about `count` buckets or fewer.
+    /// [`StateId::ROOT`] counts all that run the chart. No agent is read for this.
+    pub fn census(
+        &self,
+        chart: ChartId,
+        state: StateId,
+        ticks: RangeInclusive<Tick>,
+        count: usize,
+    ) -> Vec<Bucket> {
+        let mut buckets = Buckets::new(&ticks, count);
+        let ticks = half_open(&ticks);
+        for listed in self.listed(&ticks) {
+            let Some(bytes) = self.census_of(listed) else { continue };
+            let (mut bytes, part) = (Reader(&bytes), overlap(&listed.ticks, &ticks));
+            let mut all =
+                std::iter::from_fn(|| Some((bytes.small()?, bytes.small()?, bytes.section()?)));
+            let series = all.find(|it| (it.0, it.1) == (chart.0, state.0)).map(|it| it.2);
+            let changes = Changes::new(series.unwrap_or_default(), listed.ticks.start);
+            let counts = changes.within(part.start, part.end).map(|(tick, it)| (tick, it as f64));
+            buckets.add([(part.start, 0.0)].into_iter().chain(counts), part.end);
+        }
+        buckets.finish()
+    }
+
+    /// The name of every column of every agent: the variables of each chart, then the shown values.
+    pub fn column_names(&self) -> Vec<&str> {
+        let vars = self.charts.values().flat_map(|chart| &chart.var_paths).map(String::as_str);
+        let shown = self.shown.keys().flat_map(|&number| {
+            self.charts.values().filter_map(move |it| self.column_name(it, Key::Shown(number)))
+        });
+        let mut seen = std::collections::HashSet::new();
+        vars.chain(shown).filter(|name| seen.insert(*name)).collect()
+    }
+
+    fn column_name<'a>(&'a self, chart: &'a KnownChart, key: Key) -> Option<&'a str> {
+        match key {
+            Key::Var(var) => chart.var_paths.get(var.index()).map(String::as_str),
+            Key::Shown(number) => {
+                let names = self.shown.get(&number)?;
+                Some(&names[usize::from(chart.var_paths.contains(&names[0]))])
+            }
+        }
+    }
+
+    /// Takes in the definitions that it does not have yet.
+    fn define(&mut self, more: &Definitions) {
+        let known = &mut self.index.definitions;
+        if let Some(about) = more.about.as_ref().filter(|_| known.about.is_none()) {
+            self.scene = about.scene();
+            known.about = Some(about.clone());
+        }
+        for (&number, source) in &more.charts {
+            known.charts.entry(number).or_insert_with(|| {
+                let chart = KnownChart::load(ChartId(number), source).ok();
+                self.charts.extend(chart.map(|chart| (chart.id, chart)));
+                source.clone()
+            });
+        }
+        for (&number, name) in &more.shown {
+            known.shown.entry(number).or_insert_with(|| {
+                self.shown.insert(number, [name.clone(), format!("{name} (shown)")]);
+                name.clone()
+            });
+        }
+    }
+
+    /// Where a recorder takes it up again, because its latest block may be a draft.
+    pub(crate) fn latest_block_start(&self) -> Tick {
+        self.index.blocks.last().map_or(0, |block| block.ticks.start)
+    }
+
+    pub(crate) fn take_in(&mut self, kept: Kept) {
+        self.define(&kept.definitions);
+        for (first_tick, frame) in kept.blocks {
+            let Some(head) = frame::head_of::<BlockHead>(&frame) else { continue };
+            if let Some(about) = &mut self.index.definitions.about
+                && self.index.blocks.is_empty()
+            {
+                about.first_tick = first_tick;
+            }
+            for draft in self.index.add(self.store.add(frame), &head) {
+                self.store.forget(draft.offset);
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Recording {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recording")
+            .field("title", &self.title())
+            .field("ticks", &self.ticks())
+            .field("agents", &self.agents().len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,122 @@
+use std::fmt;
+use std::sync::Arc;
+
+use fsm_chart::{Chart, RowId, StateId};
+
+use super::{Recording, Stay};
+use crate::format::stretch::{Key, Series, Stretch};
+use crate::{AgentId, ChartId, Column, Entry, Sample, Tick};
+
+/// One agent at the end of one tick. Each answer is worked out when it is asked for.
+#[derive(Clone)]
+pub struct Moment<'a> {
+    recording: &'a Recording,
+    pub(super) stretch: Arc<Stretch>,
+    tick: Tick,
+}
+
+impl<'a> Moment<'a> {
+    pub(super) fn new(recording: &'a Recording, stretch: Arc<Stretch>, tick: Tick) -> Self {
+        Self { recording, stretch, tick }
+    }
+
+    /// Whose it is.
+    pub fn agent(&self) -> AgentId {
+        self.stretch.agent
+    }
+
+    /// The agent's name, if the game gave it one.
+    pub fn name(&self) -> Option<&str> {
+        self.stretch.name()
+    }
+
+    /// When it is.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// The id of [`chart`](Self::chart).
+    pub fn chart_id(&self) -> ChartId {
+        self.stretch.chart.id
+    }
+
+    /// The chart that the agent runs now, which all ids here are of.
+    pub fn chart(&self) -> &Arc<Chart> {
+        &self.stretch.chart.chart
+    }
+
+    /// The stay that is under way in each active region, the machine's first. Each is cut off at
+    /// this tick, so its [`length`](Stay::length) is the time in that state.
+    pub fn stays(&self) -> impl Iterator<Item = Stay> {
+        let under_way = self.stretch.stays().filter(|it| (it.from..it.until).contains(&self.tick));
+        under_way.map(|stay| Stay { until: self.tick + 1, ..stay })
+    }
+
+    /// The active leaves, in written order. An ended machine keeps its final state.
+    pub fn leaves(&self) -> impl Iterator<Item = StateId> {
+        self.stays().map(|stay| stay.state).filter(|&state| self.chart()[state].kind.is_leaf())
+    }
+
+    /// The paths of the [`leaves`](Self::leaves), joined by `+`.
+    pub fn state_path(&self) -> String {
+        self.leaves().map(|leaf| self.chart().path(leaf)).collect::<Vec<_>>().join("+")
+    }
+
+    /// Whether `state` is active.
+    pub fn is_active(&self, state: StateId) -> bool {
+        self.stretch.chart.has(state)
+            && self.stays().any(|stay| self.chart().is_within(stay.state, state))
+    }
+
+    /// The rows with no target that fired on this tick: what the agent was doing.
+    pub fn acting(&self) -> Vec<RowId> {
+        let run = self.stretch.journal().find(|(ticks, _)| ticks.contains(&self.tick));
+        let mut rows = Vec::new();
+        for entry in run.into_iter().flat_map(|(_, entries)| entries) {
+            match entry {
+                Entry::Acted(row) if !rows.contains(&row) => rows.push(row),
+                _ => {}
+            }
+        }
+        rows
+    }
+
+    /// Its variables, then its shown values.
+    pub fn columns(&self) -> impl Iterator<Item = Column<'_>> {
+        self.stretch.series().filter_map(|Series { key, kind, .. }| {
+            let var = if let Key::Var(var) = key { Some(var) } else { None };
+            Some(Column { name: self.recording.column_name(&self.stretch.chart, key)?, kind, var })
+        })
+    }
+
+    /// The value of the column `name`. A state's variable has none outside its state.
+    pub fn value(&self, name: &str) -> Option<Sample> {
+        let series = self.recording.series(&self.stretch, name)?;
+        let is_in_scope = self.stretch.owner(series.key).is_none_or(|state| self.is_active(state));
+        series.sample(series.changes.clone().at(self.tick).filter(|_| is_in_scope)?)
+    }
+
+    /// Where it stands, if it has a finite `x` and `y`.
+    pub fn position(&self) -> Option<[f32; 2]> {
+        let along = |axis| Some(self.value(axis)?.to_f64() as f32).filter(|it| it.is_finite());
+        Some([along("x")?, along("y")?])
+    }
+}
+
+impl Recording {
+    pub(super) fn series<'s>(&self, stretch: &'s Stretch, name: &str) -> Option<Series<'s>> {
+        let is_named =
+            |number| self.shown.get(&number).is_some_and(|it| it.iter().any(|it| it == name));
+        // The variables come first, so a name that both have finds the variable.
+        stretch.series().find(|series| match series.key {
+            Key::Var(var) => stretch.chart.var_paths[var.index()] == name,
+            Key::Shown(number) => is_named(number),
+        })
+    }
+}
+
+impl fmt::Debug for Moment<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "agent {} at tick {} in {}", self.agent(), self.tick, self.state_path())
+    }
+}

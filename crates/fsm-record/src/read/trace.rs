@@ -1,0 +1,155 @@
+//! A recording as a table.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+use std::io::{self, Write};
+use std::iter::Peekable;
+use std::ops::Range;
+
+use fsm_chart::{StateId, Value};
+
+use super::{Moment, Recording};
+use crate::format::series::Changes;
+use crate::format::stretch::Series;
+use crate::{AgentId, Entry, Sample, Tick};
+
+impl Recording {
+    /// Writes CSV: a header, then a line per tick and agent, for `only` one agent or for all.
+    ///
+    /// The columns are `tick`, `agent`, `state`, and each variable and shown value. The leaves of
+    /// a parallel state are joined by `+`. Gaps have no lines, nor have the ticks that a log skipped.
+    pub fn write_csv(&self, only: Option<AgentId>, out: impl Write) -> io::Result<()> {
+        let names = self.column_names();
+        let places = names.iter().enumerate().map(|(place, &name)| (name, place)).collect();
+        let mut csv = csv::Writer::from_writer(out);
+        let header = ["tick", "agent", "state"].iter().chain(&names);
+        csv.write_record(header.map(|name| as_text(name).into_owned())).map_err(io_error)?;
+
+        let life = only.map(|agent| self.index.lives.get(&agent.0).unwrap_or(&(0..0)));
+        for listed in self.listed(life.unwrap_or(&(0..Tick::MAX))) {
+            let groups: Vec<_> = match only {
+                Some(agent) => self.stretches(listed, agent).into_iter().collect(),
+                None => self.groups(listed).collect(),
+            };
+            let stretches = groups.iter().flat_map(|group| group.iter());
+            let firsts: Vec<_> =
+                stretches.map(|it| Moment::new(self, it.clone(), it.ticks.start)).collect();
+            let mut rows: Vec<_> = firsts.iter().map(|it| Rows::new(self, it, &places)).collect();
+            let mut due: BinaryHeap<_> = (0..rows.len())
+                .filter_map(|at| Some(Reverse((rows[at].ticks.next()?, at))))
+                .collect();
+            while let Some(Reverse((tick, at))) = due.pop() {
+                rows[at].write(tick, &mut csv).map_err(io_error)?;
+                due.extend(rows[at].ticks.next().map(|next| Reverse((next, at))));
+            }
+        }
+        csv.flush()
+    }
+}
+
+/// The lines of one stretch. Each cell is made only when it changes.
+struct Rows<'a> {
+    recording: &'a Recording,
+    first: &'a Moment<'a>,
+    ticks: Box<dyn Iterator<Item = Tick> + 'a>,
+    agent: String,
+    /// The states, their cell, and the tick before which they hold.
+    moment: Moment<'a>,
+    state: String,
+    state_until: Tick,
+    /// By rising place.
+    cells: Vec<Cell<'a>>,
+    width: usize,
+}
+
+struct Cell<'a> {
+    place: usize,
+    series: Series<'a>,
+    changes: Peekable<Changes<'a>>,
+    owner: Option<StateId>,
+    text: String,
+}
+
+impl<'a> Rows<'a> {
+    fn new(recording: &'a Recording, first: &'a Moment<'a>, places: &HashMap<&str, usize>) -> Self {
+        let stretch = &*first.stretch;
+        let cells = stretch.series().filter_map(|series| {
+            Some(Cell {
+                place: *places.get(recording.column_name(&stretch.chart, series.key)?)?,
+                changes: series.changes.clone().peekable(),
+                owner: stretch.owner(series.key),
+                text: String::new(),
+                series,
+            })
+        });
+        let mut cells: Vec<_> = cells.collect();
+        cells.sort_by_key(|cell| cell.place);
+        let seen = stretch
+            .journal()
+            .filter_map(|(run, mut entries)| entries.any(|it| it == Entry::Seen).then_some(run));
+        let Range { start, end } = stretch.ticks;
+        Self {
+            recording,
+            first,
+            ticks: match stretch.is_log() {
+                true => Box::new(seen.flatten().take_while(move |&tick| tick < end)),
+                false => Box::new(start..end),
+            },
+            agent: first.name().map_or_else(|| first.agent().to_string(), |it| as_text(it).into()),
+            moment: first.clone(),
+            state: String::new(),
+            state_until: 0,
+            cells,
+            width: places.len(),
+        }
+    }
+
+    fn write(&mut self, tick: Tick, csv: &mut csv::Writer<impl Write>) -> csv::Result<()> {
+        let stretch = &self.first.stretch;
+        if tick >= self.state_until {
+            self.moment = Moment::new(self.recording, stretch.clone(), tick);
+            self.state = self.moment.state_path();
+            let edges = stretch.stays().flat_map(|stay| [stay.from, stay.until]);
+            self.state_until = edges.filter(|&edge| edge > tick).min().unwrap_or(Tick::MAX);
+        }
+        csv.write_field(tick.to_string())?;
+        csv.write_field(&self.agent)?;
+        csv.write_field(&self.state)?;
+        let mut cells = self.cells.iter_mut().peekable();
+        for place in 0..self.width {
+            let cell = cells.next_if(|cell| cell.place == place);
+            csv.write_field(cell.map_or("", |cell| cell.text_at(tick, &self.moment)))?;
+        }
+        csv.write_record(None::<&[u8]>)
+    }
+}
+
+impl Cell<'_> {
+    fn text_at(&mut self, tick: Tick, states: &Moment) -> &str {
+        let changes = std::iter::from_fn(|| self.changes.next_if(|change| change.0 <= tick));
+        if let Some(sample) = changes.last().and_then(|change| self.series.sample(change.1)) {
+            let text = sample.show(states.chart());
+            let is_name = matches!(sample, Sample::Text(_) | Sample::Value(Value::Enum(..)));
+            self.text = if is_name { as_text(&text).into_owned() } else { text };
+        }
+        if self.owner.is_none_or(|state| states.is_active(state)) { &self.text } else { "" }
+    }
+}
+
+/// Keeps a spreadsheet from running a name as a formula.
+fn as_text(name: &str) -> Cow<'_, str> {
+    if name.starts_with(['\t', '\r']) || name.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{name}").into()
+    } else {
+        name.into()
+    }
+}
+
+/// csv's own conversion hides the kind, and callers need to tell a closed pipe.
+fn io_error(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}

@@ -1,0 +1,171 @@
+//! Packs the stretches of all agents into one block.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
+
+use fsm_chart::StateId;
+
+use super::shared::{Problem, Shared};
+use crate::format::bytes::Put;
+use crate::format::frame::{self, LARGEST_PIECE, kind};
+use crate::format::index::{BlockHead, Definitions, GROUP};
+use crate::format::series;
+use crate::format::stretch::OpenStretch;
+use crate::known::KnownChart;
+use crate::{AgentId, ChartId, Tick};
+
+/// A group is closed early once it has this many bytes.
+const FULL_GROUP: usize = 256 << 10;
+
+/// The charts and names that have been met.
+#[derive(Default)]
+pub struct Catalog {
+    charts: HashMap<ChartId, Option<Arc<KnownChart>>>,
+    names: HashMap<String, u32>,
+    /// Those that are yet to be written.
+    pub fresh: Definitions,
+}
+
+pub struct BlockBuilder<'a> {
+    catalog: &'a mut Catalog,
+    shared: &'a Shared,
+    head: BlockHead,
+    /// By how much the number of agents in a state changes on a tick.
+    census: BTreeMap<(ChartId, StateId, Tick), i64>,
+    packed_groups: Vec<u8>,
+    group: Vec<u8>,
+    group_start: Option<AgentId>,
+    group_size: usize,
+    failure: Option<io::Error>,
+}
+
+impl<'a> BlockBuilder<'a> {
+    pub fn new(ticks: Range<Tick>, catalog: &'a mut Catalog, shared: &'a Shared) -> Self {
+        Self {
+            catalog,
+            shared,
+            head: BlockHead { ticks, ..BlockHead::default() },
+            census: BTreeMap::new(),
+            packed_groups: Vec::new(),
+            group: Vec::new(),
+            group_start: None,
+            group_size: 0,
+            failure: None,
+        }
+    }
+
+    pub fn ticks(&self) -> Range<Tick> {
+        self.head.ticks.clone()
+    }
+
+    pub fn chart(&mut self, id: ChartId) -> Option<Arc<KnownChart>> {
+        let Catalog { charts, fresh, .. } = self.catalog;
+        let load = || {
+            let source = self.shared.source(id)?;
+            let chart = KnownChart::load(id, &source)
+                .map_err(|errors| self.shared.report(Problem::Chart(errors.to_string())));
+            chart.ok().inspect(|_| _ = fresh.charts.insert(id.0, source.to_string()))
+        };
+        charts.entry(id).or_insert_with(load).clone()
+    }
+
+    pub fn name_number(&mut self, name: String) -> u32 {
+        let Catalog { names, fresh, .. } = self.catalog;
+        let next = names.len() as u32;
+        *names.entry(name).or_insert_with_key(|name| {
+            fresh.shown.insert(next, name.clone());
+            next
+        })
+    }
+
+    /// Agents come in the order of their numbers.
+    pub fn add_stretch(&mut self, agent: (AgentId, &str), stretch: &mut OpenStretch, until: Tick) {
+        let (first, before) = (*self.group_start.get_or_insert(agent.0), self.group.len());
+        stretch.write(
+            &mut self.group,
+            (agent.0.0 - first.0, agent.1),
+            self.head.ticks.start,
+            until,
+        );
+        if self.group.len() > LARGEST_PIECE {
+            self.group.truncate(before);
+            self.shared.report(Problem::Overrun);
+            return self.add_loss(stretch.from..until);
+        }
+        let chart = &stretch.chart;
+        for (lane, &region) in stretch.lanes.iter().zip(&chart.regions) {
+            let ends = lane.iter().skip(1).map(|change| change.0).chain([until]);
+            for (&(since, deepest), end) in lane.iter().zip(ends) {
+                let lineage = deepest.into_iter().flat_map(|state| chart.chart.lineage(state));
+                for state in lineage.take_while(|&state| state >= region) {
+                    *self.census.entry((chart.id, state, since.max(stretch.from))).or_default() +=
+                        1;
+                    *self.census.entry((chart.id, state, end)).or_default() -= 1;
+                }
+            }
+        }
+    }
+
+    pub fn add_loss(&mut self, ticks: Range<Tick>) {
+        if !ticks.is_empty() {
+            let lost = self.head.lost.get_or_insert(ticks.clone());
+            *lost = lost.start.min(ticks.start)..lost.end.max(ticks.end);
+        }
+    }
+
+    /// Follows the agent's stretches.
+    pub fn add_agent(&mut self, agent: AgentId, ticks: Range<Tick>) {
+        match self.head.present.last_mut() {
+            Some(run) if run.0.end == agent.0 && run.1 == ticks => run.0.end += 1,
+            _ => self.head.present.push((agent.0..agent.0 + 1, ticks)),
+        }
+        self.group_start.get_or_insert(agent);
+        self.group_size += 1;
+        if self.group_size == GROUP || self.group.len() >= FULL_GROUP {
+            self.close_group();
+        }
+    }
+
+    fn close_group(&mut self) {
+        let Some(first) = self.group_start.take() else { return };
+        match frame::pack(&self.group) {
+            Ok(piece) => {
+                self.head.groups.push((first.0, piece.len() as u32));
+                self.packed_groups.extend(piece);
+            }
+            Err(error) => self.failure = Some(error),
+        }
+        self.group.clear();
+        self.group_size = 0;
+    }
+
+    pub fn finish(mut self) -> io::Result<(BlockHead, Vec<u8>)> {
+        self.close_group();
+        self.failure.take().map_or(Ok(()), Err)?;
+        let mut body = frame::pack(&self.census_bytes())?;
+        self.head.census = body.len() as u32;
+        body.extend(self.packed_groups);
+        let frame = frame::frame(kind::BLOCK, &self.head, &body)?;
+        Ok((self.head, frame))
+    }
+
+    fn census_bytes(&self) -> Vec<u8> {
+        let Range { start, end } = self.head.ticks;
+        let steps = Vec::from_iter(self.census.iter().filter(|(key, _)| key.2 < end));
+        let mut bytes = Vec::new();
+        for steps in steps.chunk_by(|(a, _), (b, _)| (a.0, a.1) == (b.0, b.1)) {
+            let counts = steps.iter().scan(0, |count, (key, step)| {
+                *count += **step;
+                Some((key.2, *count as u64))
+            });
+            let (&(chart, state, _), mut one) = (steps[0].0, Vec::new());
+            series::write(&mut one, start, &Vec::from_iter(counts));
+            bytes.number(chart.0.into());
+            bytes.number(state.0.into());
+            bytes.section(&one);
+        }
+        bytes
+    }
+}

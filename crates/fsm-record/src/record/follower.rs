@@ -1,0 +1,242 @@
+//! Turns one track's words into stretches, on the recorder's thread.
+
+use std::mem;
+use std::ops::Range;
+
+use fsm_chart::{EventId, FnId, RowId, StateId, Value, VarId};
+use fsm_core::Fault;
+
+use super::block::BlockBuilder;
+use super::feed::Words;
+use super::word::{Tag, Word};
+use crate::format::bytes::Reader;
+use crate::format::journal::{FAULTS, read_snapshot};
+use crate::format::stretch::OpenStretch;
+use crate::{AgentId, ChartId, Entry, Kind, Tick};
+
+/// What is known of an agent from one block to the next.
+#[derive(Clone, Debug)]
+pub struct Follower {
+    chart: ChartId,
+    has_appeared: bool,
+    pub is_gone: bool,
+    /// `None` while its record is being lost.
+    open: Option<OpenStretch>,
+    /// For each of the track's shown values, the number of its name in the recording.
+    names: Vec<u32>,
+}
+
+impl Follower {
+    pub fn new(chart: ChartId) -> Self {
+        Self { chart, has_appeared: false, is_gone: false, open: None, names: Vec::new() }
+    }
+
+    /// Adds the agent to `block`, and says how many of `words` belong there.
+    pub fn follow(
+        &mut self,
+        agent: (AgentId, &str),
+        words: Words,
+        block: &mut BlockBuilder,
+    ) -> u64 {
+        let Range { start, end } = block.ticks();
+        let arrived = self.has_appeared.then_some(start);
+        self.open.iter_mut().for_each(|open| open.reopen(start));
+        let mut pass = Pass {
+            follower: self,
+            block,
+            agent,
+            words,
+            tick: start,
+            arrived,
+            lost_since: start,
+            args: Vec::new(),
+            sender: None,
+        };
+        let taken = words.left - pass.run(end);
+        pass.finish(end);
+        taken
+    }
+}
+
+/// One agent's way through one block.
+struct Pass<'a, 'b> {
+    follower: &'a mut Follower,
+    block: &'a mut BlockBuilder<'b>,
+    agent: (AgentId, &'a str),
+    words: Words<'a>,
+    tick: Tick,
+    arrived: Option<Tick>,
+    lost_since: Tick,
+    args: Vec<Value>,
+    sender: Option<AgentId>,
+}
+
+impl Pass<'_, '_> {
+    /// Reads the words of the ticks before `end`, and says how many are left.
+    fn run(&mut self, end: Tick) -> u64 {
+        while let Some(word) = self.words.next().map(Word) {
+            match word.tag() {
+                Some(Tag::Clock) if word.tick() >= end => return self.words.left + 1,
+                Some(Tag::Clock) => self.move_to(word.tick()),
+                Some(tag) => _ = self.read(tag, word),
+                None => {}
+            }
+        }
+        0
+    }
+
+    fn finish(&mut self, end: Tick) {
+        let Some(arrived) = self.arrived else { return };
+        let until = if self.follower.is_gone { self.tick + 1 } else { end };
+        self.close(until);
+        self.block.add_agent(self.agent.0, arrived..until);
+    }
+
+    /// A thread that runs free of the game's clock may name a tick that is sealed. Its words join the next.
+    #[inline]
+    fn move_to(&mut self, tick: Tick) {
+        if tick > self.tick {
+            if let Some(open) = &mut self.follower.open {
+                open.journal.end_tick(self.tick - open.from);
+            }
+            self.tick = tick;
+        }
+        if self.arrived.is_none() {
+            (self.arrived, self.follower.has_appeared) = (Some(self.tick), true);
+            self.open_anew();
+        }
+    }
+
+    fn open_anew(&mut self) {
+        let chart = self.block.chart(self.follower.chart);
+        self.follower.open = chart.map(|chart| OpenStretch::new(chart, self.tick));
+        self.lost_since = self.tick;
+    }
+
+    /// Ends the stretch, or the loss, before `until`.
+    fn close(&mut self, until: Tick) {
+        match &mut self.follower.open {
+            Some(open) => {
+                open.journal.end_tick(self.tick - open.from);
+                self.block.add_stretch(self.agent, open, until);
+                open.carry_over(until);
+            }
+            None => self.block.add_loss(self.lost_since..until),
+        }
+    }
+
+    fn change_chart(&mut self, chart: ChartId) {
+        self.close(self.tick);
+        let old = self.follower.open.take();
+        self.follower.chart = chart;
+        self.open_anew();
+        if let Some((old, new)) = old.zip(self.follower.open.as_mut()) {
+            new.inherit_shown(old);
+        }
+    }
+
+    /// `None` if the word is about something that the chart does not have, or there is no chart.
+    #[inline]
+    fn read(&mut self, tag: Tag, word: Word) -> Option<()> {
+        let (tick, index, number) = (self.tick, word.index(), word.number());
+        match tag {
+            Tag::Lost => {
+                self.close(tick);
+                (self.follower.open, self.lost_since) = (None, tick);
+            }
+            Tag::Resumed => {
+                self.close(tick);
+                self.open_anew();
+            }
+            Tag::Gone => self.follower.is_gone = true,
+            Tag::Chart if number != self.follower.chart.0 => self.change_chart(ChartId(number)),
+            Tag::Clock | Tag::Chart => {}
+            Tag::Name => {
+                let name = self.text(word);
+                self.follower.names.truncate(index);
+                self.follower.names.push(self.block.name_number(name));
+            }
+            Tag::Shown => {
+                let (kind, bits) = word.bits(&mut self.words)?;
+                self.ready_to_show(index, kind)?.show(index, tick, bits);
+            }
+            Tag::ShownText => {
+                let text = self.text(word);
+                self.ready_to_show(index, Kind::Text)?.show_text(index, tick, text);
+            }
+            Tag::Changed => {
+                let value = word.value(&mut self.words)?;
+                self.follower.open.as_mut()?.set_var(VarId::at(index), tick, value);
+            }
+            Tag::Arg => self.args.push(word.value(&mut self.words)?),
+            Tag::Sender => self.sender = Some(AgentId(number)),
+            Tag::Entered => self.follower.open.as_mut()?.enter(StateId::at(index), tick),
+            Tag::Exited => self.follower.open.as_mut()?.exit(StateId::at(index), tick),
+            _ => {
+                let entry = self.entry(tag, word)?;
+                self.follower.open.as_mut()?.note(&entry, tick);
+            }
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn entry(&mut self, tag: Tag, word: Word) -> Option<Entry> {
+        let (index, number) = (word.index(), word.number());
+        Some(match tag {
+            Tag::Start => Entry::Start,
+            Tag::Tick => Entry::Tick,
+            Tag::Stop => Entry::Stop,
+            Tag::Send => {
+                Entry::Send(EventId(number), mem::take(&mut self.args), self.sender.take())
+            }
+            Tag::Dropped => Entry::Dropped(EventId(number), mem::take(&mut self.args)),
+            Tag::Called => Entry::Asked(FnId::at(index), mem::take(&mut self.args), None),
+            Tag::Answered => Entry::Asked(
+                FnId::at(index),
+                mem::take(&mut self.args),
+                word.value(&mut self.words),
+            ),
+            Tag::Written => Entry::Write(VarId::at(index), word.value(&mut self.words)?),
+            Tag::Fired => {
+                match self.follower.open.as_ref()?.chart.chart.rows.get(number as usize)?.domain {
+                    Some(_) => Entry::Transition(RowId(number)),
+                    None => Entry::Acted(RowId(number)),
+                }
+            }
+            Tag::Fault => Entry::Fault(Fault {
+                row: self.words.next()?.try_into().ok().map(RowId),
+                kind: *FAULTS.get(number as usize)?,
+                state: StateId::at(index),
+            }),
+            Tag::Snapshot => {
+                Entry::Snapshot(Box::new(read_snapshot(Reader(&word.bytes(&mut self.words)))?))
+            }
+            Tag::Seen => {
+                let leaves = self.words.by_ref().take(number as usize);
+                let leaves: Vec<_> = leaves.map(|leaf| StateId(leaf as u16)).collect();
+                self.follower.open.as_mut()?.set_states(&leaves, self.tick);
+                Entry::Seen
+            }
+            _ => return None,
+        })
+    }
+
+    fn text(&mut self, word: Word) -> String {
+        String::from_utf8(word.bytes(&mut self.words)).unwrap_or_default()
+    }
+
+    /// A series holds one kind of value, so a value that changes its kind starts a new stretch.
+    #[inline]
+    fn ready_to_show(&mut self, index: usize, kind: Kind) -> Option<&mut OpenStretch> {
+        let held = self.follower.open.as_ref()?.shown_kind(index);
+        if held != Some(kind) {
+            if held.is_some() {
+                self.close(self.tick);
+                self.follower.open.as_mut()?.see_again();
+            }
+            self.follower.open.as_mut()?.add_shown(index, *self.follower.names.get(index)?, kind);
+        }
+        self.follower.open.as_mut()
+    }
+}

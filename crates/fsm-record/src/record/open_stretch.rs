@@ -1,0 +1,163 @@
+//! Keeps an agent's lanes and values up to date as its machine is heard from.
+
+use std::sync::Arc;
+
+use fsm_chart::{StateId, Type, Value, VarId};
+
+use crate::format::journal::Journal;
+use crate::format::stretch::{Key, OpenSeries, OpenStretch};
+use crate::known::KnownChart;
+use crate::{Entry, Kind, Tick};
+
+/// Only the end of a tick counts, so a second change in one replaces the first.
+#[inline]
+fn set<T>(changes: &mut Vec<(Tick, T)>, tick: Tick, value: T) {
+    match changes.last_mut() {
+        Some(last) if last.0 == tick => last.1 = value,
+        _ => changes.push((tick, value)),
+    }
+}
+
+impl OpenSeries {
+    fn new(key: Key, kind: Kind) -> Self {
+        Self { key, kind, texts: Vec::new(), changes: Vec::new() }
+    }
+
+    fn carry_over(&mut self, from: Tick) {
+        let mut bits = self.changes.last().map(|change| change.1);
+        if let Some(place) = bits.as_mut().filter(|_| self.kind == Kind::Text) {
+            self.texts = vec![self.texts.swap_remove(std::mem::take(place) as usize)];
+        }
+        self.changes = Vec::from_iter(bits.map(|bits| (from, bits)));
+    }
+}
+
+// An id from another chart is passed over: a recorder must never bring the game down.
+impl OpenStretch {
+    pub fn new(chart: Arc<KnownChart>, from: Tick) -> Self {
+        let series = |var| OpenSeries::new(Key::Var(var), Kind::Value(chart.chart[var].ty()));
+        Self {
+            from,
+            seen: None,
+            lanes: vec![vec![(from, None)]; chart.regions.len()],
+            vars: chart.chart.var_ids().map(series).collect(),
+            shown: Vec::new(),
+            journal: Journal::default(),
+            chart,
+        }
+    }
+
+    /// Starts the next stretch at `from` with all as it stands, and in as little memory as that takes.
+    pub fn carry_over(&mut self, from: Tick) {
+        self.from = from;
+        for lane in self.lanes.iter_mut().filter(|lane| lane.len() > 1) {
+            *lane = lane.split_off(lane.len() - 1);
+        }
+        self.all_series().for_each(|series| series.carry_over(from));
+    }
+
+    /// Takes it up again in a block that starts at `from`.
+    pub fn reopen(&mut self, from: Tick) {
+        debug_assert_eq!(self.from, from, "blocks follow each other");
+        self.all_series().for_each(|series| series.changes.reserve(256));
+    }
+
+    /// A log's line belongs to the stretch that tells the end of its tick.
+    pub fn see_again(&mut self) {
+        if self.seen == Some(self.from) {
+            self.journal.add(&Entry::Seen);
+        }
+    }
+
+    fn all_series(&mut self) -> impl Iterator<Item = &mut OpenSeries> {
+        self.vars.iter_mut().chain(self.shown.iter_mut().flatten())
+    }
+
+    /// A variant means nothing in another chart. Any other value holds.
+    pub fn inherit_shown(&mut self, old: Self) {
+        let holds = |series: &OpenSeries| !matches!(series.kind, Kind::Value(Type::Enum(_)));
+        self.shown = old.shown.into_iter().map(|series| series.filter(holds)).collect();
+    }
+
+    #[inline]
+    pub fn note(&mut self, entry: &Entry, tick: Tick) {
+        match entry {
+            Entry::Write(var, value) => self.set_var(*var, tick, *value),
+            Entry::Seen => self.seen = Some(tick),
+            Entry::Snapshot(snapshot) => {
+                self.set_states(&snapshot.active, tick);
+                snapshot.vars.iter().for_each(|&(var, value)| self.set_var(var, tick, value));
+            }
+            _ => {}
+        }
+        self.journal.add(entry);
+    }
+
+    #[inline]
+    pub fn set_var(&mut self, var: VarId, tick: Tick, value: Value) {
+        if let Some(series) = self.vars.get_mut(var.index()) {
+            set(&mut series.changes, tick, value.to_bits());
+        }
+    }
+
+    #[inline]
+    pub fn shown_kind(&self, index: usize) -> Option<Kind> {
+        Some(self.shown.get(index)?.as_ref()?.kind)
+    }
+
+    pub fn add_shown(&mut self, index: usize, name: u32, kind: Kind) {
+        self.shown.resize(self.shown.len().max(index + 1), None);
+        self.shown[index] = Some(OpenSeries::new(Key::Shown(name), kind));
+    }
+
+    #[inline]
+    pub fn show(&mut self, index: usize, tick: Tick, bits: u64) {
+        if let Some(series) = &mut self.shown[index] {
+            set(&mut series.changes, tick, bits);
+        }
+    }
+
+    pub fn show_text(&mut self, index: usize, tick: Tick, text: String) {
+        let Some(OpenSeries { texts, changes, .. }) = &mut self.shown[index] else { return };
+        let place = texts.iter().rposition(|known| *known == text).unwrap_or_else(|| {
+            texts.push(text);
+            texts.len() - 1
+        });
+        set(changes, tick, place as u64);
+    }
+
+    pub fn enter(&mut self, state: StateId, tick: Tick) {
+        if self.chart.has(state) {
+            set(&mut self.lanes[self.chart.lane_of(state)], tick, Some(state));
+        }
+    }
+
+    pub fn exit(&mut self, state: StateId, tick: Tick) {
+        let chart = &self.chart.chart;
+        // An ended machine keeps showing its final state.
+        let has_ended = self.deepest(0).is_some_and(|deepest| chart.ends_machine(deepest));
+        if self.chart.has(state) && !has_ended {
+            let parent = chart[state].parent.filter(|_| !chart.is_region(state));
+            set(&mut self.lanes[self.chart.lane_of(state)], tick, parent);
+        }
+    }
+
+    /// Makes `states` and all above them the active ones. A lane that is right already goes on.
+    pub fn set_states(&mut self, states: &[StateId], tick: Tick) {
+        let mut deepest = vec![None; self.lanes.len()];
+        let known = states.iter().filter(|&&state| self.chart.has(state));
+        for state in known.flat_map(|&state| self.chart.chart.lineage(state)) {
+            let lane = &mut deepest[self.chart.lane_of(state)];
+            *lane = Some(state).max(*lane);
+        }
+        for (lane, state) in deepest.into_iter().enumerate() {
+            if self.deepest(lane) != state {
+                set(&mut self.lanes[lane], tick, state);
+            }
+        }
+    }
+
+    fn deepest(&self, lane: usize) -> Option<StateId> {
+        self.lanes[lane].last()?.1
+    }
+}

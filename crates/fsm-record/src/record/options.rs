@@ -1,0 +1,88 @@
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::Recorder;
+use crate::{LAST_TICK, Scene, Tick};
+
+/// How to record. The last call says where to, and starts the [`Recorder`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    pub(super) title: String,
+    pub(super) scene: Scene,
+    pub(super) first_tick: Tick,
+    pub(super) block_ticks: u32,
+    pub(super) buffer: usize,
+    pub(super) is_lossless: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            title: String::new(),
+            scene: Scene::default(),
+            first_tick: 0,
+            block_ticks: 256,
+            buffer: 256 << 20,
+            is_lossless: false,
+        }
+    }
+}
+
+impl Options {
+    /// What the run is, for a title bar. Without one it goes by its first chart.
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// The world that the agents move in.
+    pub fn scene(self, scene: Scene) -> Self {
+        Self { scene, ..self }
+    }
+
+    /// The tick to count from, so that the recording's ticks can be the game's own. 0 unless set.
+    pub fn first_tick(self, tick: Tick) -> Self {
+        Self { first_tick: tick.min(LAST_TICK), ..self }
+    }
+
+    /// The most ticks in a block, which is also how often snapshots are taken. 256 unless set.
+    pub fn block_ticks(self, ticks: u32) -> Self {
+        Self { block_ticks: ticks.max(1), ..self }
+    }
+
+    /// The most memory for what waits to be packed and written. Past it there is a gap. 256 MB
+    /// unless set, of which little is used while the disk keeps up.
+    pub fn buffer(self, bytes: usize) -> Self {
+        Self { buffer: bytes, ..self }
+    }
+
+    /// Makes [`Recorder::tick`] wait for the recorder rather than leave a gap. This is for tests and
+    /// tools, which run as fast as they can.
+    pub fn lossless(self) -> Self {
+        Self { is_lossless: true, ..self }
+    }
+
+    /// Writes to a file as the game goes, in place of any that is there.
+    pub fn create(self, path: impl AsRef<Path>) -> io::Result<Recorder> {
+        Ok(self.stream(File::create(path)?))
+    }
+
+    /// Writes the bytes of a file to `out` as the game goes.
+    pub fn stream(self, out: impl Write + Send + 'static) -> Recorder {
+        Recorder::start(self, Some(Box::new(out)), 0)
+    }
+
+    /// Keeps the latest stretch in `bytes` of memory, for [`Recorder::dump`]. Up to half of that is
+    /// the [`buffer`](Self::buffer). Each living agent takes up to 5 KB besides.
+    pub fn flight(self, bytes: usize) -> Recorder {
+        let buffer = self.buffer.min(bytes / 2);
+        Recorder::start(self.buffer(buffer), None, bytes - buffer)
+    }
+
+    /// Keeps the whole run in memory, packed, for [`Recorder::recording`]. It is
+    /// [`lossless`](Self::lossless).
+    pub fn in_memory(self) -> Recorder {
+        Recorder::start(self.lossless(), None, usize::MAX)
+    }
+}

@@ -1,0 +1,331 @@
+//! The game's side of one agent. All that it does on the game's thread is append words.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
+
+use fsm_core::interpreter::Snapshot;
+use fsm_core::{
+    Call, EventId, Fault, FnId, Observer, RowId, Scalar, StateId, Value, VarId, Variables,
+};
+
+use super::feed::Producer;
+use super::shared::Shared;
+use super::word::{self, Tag, word};
+use crate::format::journal::{fault_code, write_snapshot};
+use crate::{AgentId, ChartId, Kind, Tick};
+
+/// No tick. A track that holds it looks around before it goes on.
+const STALE: Tick = Tick::MAX;
+
+/// The most bytes that are kept of a shown text or name.
+const LONGEST_TEXT: usize = 4096;
+
+/// One agent's way into a recording: the [`Observer`] to give to every call of its machine.
+///
+/// The agent appears when its track is first used, and goes when the track is dropped. The machine
+/// may have been running for a while by then. A track can be sent to any thread.
+pub struct Track {
+    feed: Producer,
+    shared: Arc<Shared>,
+    now: Tick,
+    /// The first tick of the block that it last wrote in.
+    block: Tick,
+    /// While the recorder is too far behind.
+    is_mute: bool,
+    needs_snapshot: bool,
+    /// As the last call left them. Empty if that is not known.
+    vars: Vec<u64>,
+    /// Each shown value's name, and that name in short.
+    shown: Vec<(u64, Box<str>)>,
+    sender: Option<AgentId>,
+    chart: ChartId,
+    id: AgentId,
+}
+
+impl Track {
+    pub(super) fn new(id: AgentId, chart: ChartId, feed: Producer, shared: Arc<Shared>) -> Self {
+        shared.tracks.fetch_add(1, Relaxed);
+        Self {
+            feed,
+            shared,
+            now: STALE,
+            block: STALE,
+            is_mute: false,
+            needs_snapshot: true,
+            vars: Vec::new(),
+            shown: Vec::new(),
+            sender: None,
+            chart,
+            id,
+        }
+    }
+
+    /// Names the agent for people. The first name stays.
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        self.feed.set_name(clipped(name).to_owned());
+        self
+    }
+
+    /// The agent's number in the recording.
+    pub fn id(&self) -> AgentId {
+        self.id
+    }
+
+    /// Names the sender of the next event: `guard.send_with(Alarm, host, track.sent_by(caller))`.
+    pub fn sent_by(&mut self, sender: AgentId) -> &mut Self {
+        self.sender = Some(sender);
+        self
+    }
+
+    /// Notes a value of the game's, which holds until it is shown again. `x` and `y` place the agent.
+    #[inline]
+    pub fn show(&mut self, name: &str, value: impl Scalar) {
+        let value = value.to_value();
+        self.show_bits(name, Kind::Value(value.ty()), value.to_bits());
+    }
+
+    /// As [`show`](Self::show), for a number that an `i32` or `f32` cannot hold.
+    pub fn show_number(&mut self, name: &str, number: f64) {
+        self.show_bits(name, Kind::Number, number.to_bits());
+    }
+
+    /// As [`show`](Self::show), for text. Its first 4,096 bytes are kept.
+    pub fn show_text(&mut self, name: &str, text: &str) {
+        self.keep_time();
+        let index = self.index_of(name);
+        self.push_bytes(Tag::ShownText, index, clipped(text).as_bytes());
+        self.feed.publish();
+    }
+
+    /// Says that the next call is to another machine of the same chart, such as a loaded save or a
+    /// clone that the game has rolled back to.
+    pub fn machine_replaced(&mut self) {
+        self.vars.clear();
+        self.needs_snapshot = true;
+    }
+
+    /// Says that the next call is to a machine of the chart `source`, as after a hot reload.
+    pub fn chart_replaced(&mut self, source: &str) {
+        self.chart = self.shared.chart_id(source);
+        self.machine_replaced();
+    }
+
+    /// Gives the active leaves outright, for an agent with no machine, such as one from a log.
+    /// [`Observer::fired`] can name the row that led there.
+    pub fn set_states(&mut self, leaves: &[StateId]) {
+        self.keep_time();
+        self.push(word(Tag::Chart, 0, self.chart.0));
+        self.push(word(Tag::Seen, 0, leaves.len() as u32));
+        leaves.iter().for_each(|leaf| self.push(leaf.0.into()));
+        self.feed.publish();
+    }
+
+    #[inline]
+    fn show_bits(&mut self, name: &str, kind: Kind, bits: u64) {
+        self.keep_time();
+        let index = self.index_of(name);
+        self.push_bits(Tag::Shown, index, kind, bits);
+        self.feed.publish();
+    }
+
+    /// A name of up to seven bytes is compared as one number, which for a literal is a constant.
+    #[inline]
+    fn index_of(&mut self, name: &str) -> usize {
+        let start = name.bytes().take(7);
+        let short =
+            start.fold(name.len().min(8) as u64, |short, byte| short << 8 | u64::from(byte));
+        let is_it = |it: &(u64, Box<str>)| it.0 == short && (name.len() < 8 || *it.1 == *name);
+        self.shown.iter().position(is_it).unwrap_or_else(|| self.add_name(short, name))
+    }
+
+    #[cold]
+    fn add_name(&mut self, short: u64, name: &str) -> usize {
+        self.push_bytes(Tag::Name, self.shown.len(), clipped(name).as_bytes());
+        self.shown.push((short, name.into()));
+        self.shown.len() - 1
+    }
+
+    #[inline]
+    fn keep_time(&mut self) {
+        let now = self.shared.now.load(Acquire);
+        if now != self.now {
+            let was = std::mem::replace(&mut self.now, now);
+            self.push(word::clock(now));
+            if was == STALE || self.block != self.shared.block.load(Relaxed) {
+                self.look_around();
+            }
+        }
+    }
+
+    /// Between two calls, notices a new block, and whether there is room to go on.
+    #[cold]
+    fn look_around(&mut self) {
+        let block = self.shared.block.load(Relaxed);
+        let is_new_block = std::mem::replace(&mut self.block, block) != block;
+        self.needs_snapshot |= is_new_block;
+        if !self.is_mute && self.shared.is_overrun() {
+            self.push(word(Tag::Lost, 0, 0));
+            self.feed.publish();
+            self.is_mute = true;
+            self.shared.has_lost.store(true, Relaxed);
+        } else if self.is_mute && is_new_block && self.shared.has_recovered() {
+            self.is_mute = false;
+            self.shown.clear();
+            self.machine_replaced();
+            self.push(word::clock(self.now));
+            self.push(word(Tag::Resumed, 0, 0));
+        }
+    }
+
+    #[cold]
+    fn snapshot(&mut self, machine: &dyn Variables) {
+        self.needs_snapshot = false;
+        if self.vars.is_empty() {
+            self.vars.extend((0..).map_while(|var| machine.get(VarId(var))).map(Value::to_bits));
+        }
+        if !self.is_mute {
+            self.push(word(Tag::Chart, 0, self.chart.0));
+            self.push_bytes(Tag::Snapshot, 0, &write_snapshot(&Snapshot::of(machine)));
+        }
+    }
+
+    #[inline(always)]
+    fn push_changes(&mut self, tag: Tag, machine: &dyn Variables) {
+        let mut index = 0;
+        while let Some(value) = machine.get(VarId::at(index)) {
+            if let Some(bits) = self.vars.get_mut(index).filter(|bits| **bits != value.to_bits()) {
+                *bits = value.to_bits();
+                self.push_value(tag, index, value);
+            }
+            index += 1;
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, word: u64) {
+        if !self.is_mute && !self.feed.try_push(word) {
+            self.push_on_new_page(word);
+        }
+    }
+
+    #[cold]
+    fn push_on_new_page(&mut self, word: u64) {
+        self.feed.push_on_new_page(word);
+        self.shared.pages_made.fetch_add(1, Relaxed);
+        if self.shared.is_overrun() {
+            self.now = STALE;
+        }
+    }
+
+    #[inline]
+    fn push_bits(&mut self, tag: Tag, index: usize, kind: Kind, bits: u64) {
+        let (first, second) = word::valued(tag, index, kind, bits);
+        self.push(first);
+        second.inspect(|&second| self.push(second));
+    }
+
+    #[inline]
+    fn push_value(&mut self, tag: Tag, index: usize, value: Value) {
+        self.push_bits(tag, index, Kind::Value(value.ty()), value.to_bits());
+    }
+
+    #[inline]
+    fn push_args(&mut self, args: &[Value]) {
+        args.iter().for_each(|&arg| self.push_value(Tag::Arg, 0, arg));
+    }
+
+    fn push_bytes(&mut self, tag: Tag, index: usize, bytes: &[u8]) {
+        self.push(word(tag, index, bytes.len() as u32));
+        word::packed(bytes).for_each(|word| self.push(word));
+    }
+}
+
+fn clipped(text: &str) -> &str {
+    &text[..text.floor_char_boundary(LONGEST_TEXT)]
+}
+
+// `begin` and `end` are always inlined, so that reading a compiled machine's variables is no call.
+impl Observer for Track {
+    #[inline(always)]
+    fn begin(&mut self, call: Call<'_>, machine: &dyn Variables) {
+        self.keep_time();
+        if call == Call::Start {
+            self.machine_replaced();
+        }
+        if self.needs_snapshot {
+            self.snapshot(machine);
+        }
+        self.push_changes(Tag::Written, machine);
+        match call {
+            Call::Start => self.push(word(Tag::Start, 0, 0)),
+            Call::Tick => self.push(word(Tag::Tick, 0, 0)),
+            Call::Stop => self.push(word(Tag::Stop, 0, 0)),
+            Call::Send(event, payload) => {
+                self.sender.take().inspect(|sender| self.push(word(Tag::Sender, 0, sender.0)));
+                self.push_args(payload);
+                self.push(word(Tag::Send, 0, event.0));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn end(&mut self, machine: &dyn Variables) {
+        self.push_changes(Tag::Changed, machine);
+        self.feed.publish();
+    }
+
+    #[inline]
+    fn dropped(&mut self, event: EventId, payload: &[Value]) {
+        self.push_args(payload);
+        self.push(word(Tag::Dropped, 0, event.0));
+    }
+
+    #[inline]
+    fn asked(&mut self, function: FnId, args: &[Value], answer: Option<Value>) {
+        self.push_args(args);
+        match answer {
+            Some(answer) => self.push_value(Tag::Answered, function.index(), answer),
+            None => self.push(word(Tag::Called, function.index(), 0)),
+        }
+    }
+
+    #[inline]
+    fn fired(&mut self, row: RowId) {
+        self.push(word(Tag::Fired, 0, row.0));
+    }
+
+    #[inline]
+    fn entered(&mut self, state: StateId) {
+        self.push(word(Tag::Entered, state.index(), 0));
+    }
+
+    #[inline]
+    fn exited(&mut self, state: StateId) {
+        self.push(word(Tag::Exited, state.index(), 0));
+    }
+
+    fn fault(&mut self, fault: Fault) {
+        self.push(word(Tag::Fault, fault.state.index(), fault_code(fault.kind)));
+        self.push(fault.row.map_or(u64::MAX, |row| row.0.into()));
+    }
+}
+
+impl Drop for Track {
+    fn drop(&mut self) {
+        self.is_mute = false;
+        if self.block != STALE {
+            self.push(word::clock(self.shared.now.load(Acquire)));
+        }
+        self.push(word(Tag::Gone, 0, 0));
+        self.shared.tracks.fetch_sub(1, Relaxed);
+        self.feed.publish();
+    }
+}
+
+impl fmt::Debug for Track {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Track").field("id", &self.id).finish_non_exhaustive()
+    }
+}

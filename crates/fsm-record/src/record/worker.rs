@@ -1,0 +1,191 @@
+//! The recorder's thread. It does all the packing and writing.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use super::block::{BlockBuilder, Catalog};
+use super::feed::Consumer;
+use super::follower::Follower;
+use super::shared::Shared;
+use crate::format::index::{About, BlockHead, Definitions};
+use crate::format::output::Output;
+use crate::{AgentId, ChartId, Tick};
+
+/// A block that has lasted this long ends at the next tick.
+const LONGEST_BLOCK: Duration = Duration::from_secs(2);
+
+/// If that tick does not come within this, the game has paused or hung, and a draft is written.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+pub enum Message {
+    Join(AgentId, ChartId, Consumer),
+    /// Seal the ticks before this one.
+    Seal(Tick),
+    /// Answer, now that all earlier messages are dealt with.
+    Ping(Sender<()>),
+    /// Send what is kept, from the first tick up to and with the second.
+    Copy(Tick, Tick, Sender<Kept>),
+    Finish(Sender<()>),
+}
+
+/// The latest part of a run, in memory.
+#[derive(Clone, Default)]
+pub struct Kept {
+    pub definitions: Arc<Definitions>,
+    /// Each frame with its first tick.
+    pub blocks: VecDeque<(Tick, Arc<[u8]>)>,
+}
+
+pub struct Worker {
+    shared: Arc<Shared>,
+    agents: BTreeMap<AgentId, (Consumer, Follower)>,
+    catalog: Catalog,
+    /// The first tick that is in no sealed block.
+    sealed: Tick,
+    /// The tick, and the words that were waiting, at the last draft that was written.
+    drafted: Option<(Tick, u64)>,
+    output: Option<Output<Box<dyn Write + Send>>>,
+    kept: Kept,
+    kept_bytes: usize,
+    room_to_keep: usize,
+}
+
+impl Worker {
+    pub fn new(
+        shared: Arc<Shared>,
+        about: About,
+        out: Option<Box<dyn Write + Send>>,
+        room_to_keep: usize,
+    ) -> Self {
+        let (sealed, mut catalog) = (about.first_tick, Catalog::default());
+        catalog.fresh.about = Some(about);
+        Self {
+            shared,
+            agents: BTreeMap::new(),
+            catalog,
+            sealed,
+            drafted: None,
+            output: out.map(Output::new),
+            kept: Kept::default(),
+            kept_bytes: 0,
+            room_to_keep,
+        }
+    }
+
+    pub fn run(mut self, messages: &Receiver<Message>) {
+        self.define();
+        let mut due = Instant::now() + LONGEST_BLOCK;
+        loop {
+            if self.output.is_some() && Instant::now() >= due {
+                if self.shared.is_block_due.swap(true, Relaxed) {
+                    self.write_draft();
+                }
+                due = Instant::now() + PATIENCE;
+            }
+            let message = match self.output {
+                Some(_) => messages.recv_timeout(due.saturating_duration_since(Instant::now())),
+                None => messages.recv().map_err(Into::into),
+            };
+            match message {
+                Ok(Message::Join(agent, chart, feed)) => {
+                    self.agents.insert(agent, (feed, Follower::new(chart)));
+                }
+                Ok(Message::Seal(until)) => {
+                    due = Instant::now() + LONGEST_BLOCK;
+                    self.seal(until);
+                }
+                Ok(Message::Ping(reply)) => _ = reply.send(()),
+                Ok(Message::Copy(from, to, reply)) => _ = reply.send(self.copy(from, to)),
+                Ok(Message::Finish(reply)) => {
+                    self.finish();
+                    _ = reply.send(());
+                    return;
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return self.finish(),
+            }
+        }
+    }
+
+    fn finish(mut self) {
+        self.seal(self.shared.now.load(Acquire) + 1);
+        if let Some(Err(error)) = self.output.map(Output::finish) {
+            self.shared.report(error);
+        }
+    }
+
+    fn seal(&mut self, until: Tick) {
+        let mut block = BlockBuilder::new(self.sealed..until, &mut self.catalog, &self.shared);
+        self.agents.retain(|&agent, (feed, follower)| {
+            let count = follower.follow((agent, feed.name()), feed.words(), &mut block);
+            self.shared.pages_freed.fetch_add(feed.take(count), Relaxed);
+            !follower.is_gone
+        });
+        let block = block.finish().map_err(|error| self.shared.report(error));
+        self.sealed = until;
+        self.define();
+        let Ok((head, frame)) = block else { return };
+        self.write(&head, &frame);
+        self.kept_bytes += frame.len();
+        self.kept.blocks.push_back((head.ticks.start, frame.into()));
+        while self.kept_bytes > self.room_to_keep
+            && let Some((_, oldest)) = self.kept.blocks.pop_front()
+        {
+            self.kept_bytes -= oldest.len();
+        }
+    }
+
+    /// The block under way as far as `last`, with nothing taken. The sealed block will replace it.
+    fn draft(&mut self, last: Tick) -> Option<(BlockHead, Vec<u8>)> {
+        let ticks = Some(self.sealed..last + 1).filter(|ticks| !ticks.is_empty())?;
+        let mut block = BlockBuilder::new(ticks, &mut self.catalog, &self.shared);
+        for (&agent, (feed, follower)) in &self.agents {
+            follower.clone().follow((agent, feed.name()), feed.words(), &mut block);
+        }
+        let block = block.finish().map_err(|error| self.shared.report(error));
+        self.define();
+        block.ok()
+    }
+
+    fn write_draft(&mut self) {
+        let now = self.shared.now.load(Acquire);
+        let progress = Some((now, self.agents.values().map(|agent| agent.0.words().left).sum()));
+        // If a block has been cut meanwhile, the game is running and that block is on its way.
+        if self.shared.block.load(Relaxed) == self.sealed
+            && std::mem::replace(&mut self.drafted, progress) != progress
+            && let Some((head, frame)) = self.draft(now)
+        {
+            self.write(&head, &frame);
+        }
+    }
+
+    fn copy(&mut self, from: Tick, to: Tick) -> Kept {
+        let draft = self.draft(to).map(|(head, frame)| (head.ticks.start, frame.into()));
+        let sealed = self.kept.blocks.range(self.kept.blocks.partition_point(|it| it.0 < from)..);
+        Kept {
+            definitions: self.kept.definitions.clone(),
+            blocks: sealed.cloned().chain(draft).collect(),
+        }
+    }
+
+    fn define(&mut self) {
+        let fresh = std::mem::take(&mut self.catalog.fresh);
+        if fresh.is_empty() {
+            return;
+        }
+        if let Some(Err(error)) = self.output.as_mut().map(|output| output.define(&fresh)) {
+            self.shared.report(error);
+        }
+        Arc::make_mut(&mut self.kept.definitions).extend(fresh);
+    }
+
+    fn write(&mut self, head: &BlockHead, frame: &[u8]) {
+        if let Some(Err(error)) = self.output.as_mut().map(|output| output.block(head, frame)) {
+            self.shared.report(error);
+        }
+    }
+}

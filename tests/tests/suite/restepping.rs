@@ -1,0 +1,211 @@
+//! A recording holds enough to step any tick again, exactly.
+
+use std::mem;
+
+use fsm_core::interpreter::{Interpreter, Snapshot, load};
+use fsm_core::{
+    Call, EventId, Fault, FnId, Observer, RowId, Signal, StateId, Value, VarId, Variables,
+};
+use fsm_record::{AgentId, Entry, Recorder, Recording, RestepError, Sample, Tick};
+use fsm_tests::{Dice, Note, Trace, random};
+
+/// A [`Trace`] that may join a machine in mid-run, so exits need not follow entries.
+#[derive(Default)]
+struct Heard(Trace);
+
+macro_rules! hear {
+    ($($method:ident($($arg:ident: $ty:ty),*);)*) => {
+        impl Observer for Heard {
+            $(fn $method(&mut self, $($arg: $ty),*) { self.0.$method($($arg),*); })*
+
+            fn entered(&mut self, state: StateId) {
+                self.0.notes.push(Note::Entered(state));
+            }
+
+            fn exited(&mut self, state: StateId) {
+                self.0.notes.push(Note::Exited(state));
+            }
+        }
+    };
+}
+
+hear! {
+    begin(call: Call<'_>, vars: &dyn Variables);
+    end(vars: &dyn Variables);
+    offered(signal: Signal, payload: &[Value]);
+    dropped(event: EventId, payload: &[Value]);
+    asked(function: FnId, args: &[Value], answer: Option<Value>);
+    fired(row: RowId);
+    fault(fault: Fault);
+}
+
+/// Each tick alone, and then all of them at one go, must tell what the game's machine told.
+fn assert_repeats(recording: &Recording, told: &[Vec<Note>]) {
+    let (agent, last) = (recording.agent(AgentId(0)).unwrap(), told.len() as Tick - 1);
+    for ticks in (0..=last).map(|tick| tick..=tick).chain([0..=last]) {
+        let mut heard = Heard::default();
+        agent.restep(ticks.clone(), &mut heard).unwrap();
+        let told = told[*ticks.start() as usize..=*ticks.end() as usize].concat();
+        assert!(heard.0.notes == told, "{ticks:?} of {}", agent.at(0).unwrap().chart().source);
+    }
+}
+
+#[test]
+fn random_charts_repeat_their_recorded_runs() {
+    for seed in 0..120 {
+        let chart = load(&random::chart(seed)).unwrap();
+        let recorder = Recorder::options().block_ticks(1 + seed as u32 % 7).in_memory();
+        let (mut inputs, mut answers) = (Dice::new(seed), Dice::new(!seed));
+        let host =
+            &mut |function: FnId, _: &[Value]| chart[function].result.map(|ty| answers.value(ty));
+        let observers = &mut (Trace::default(), recorder.track(&chart.source));
+        let mut machine = Interpreter::start(chart.clone(), &[], host, observers);
+        let (mut told, mut ends) = (Vec::new(), Vec::new());
+        while told.len() < 25 && !observers.0.is_livelocked() {
+            if let Some(var) = chart.vars.first().filter(|_| inputs.percent(15)) {
+                machine.set(VarId(0), inputs.value(var.ty()));
+            }
+            let event = inputs.event(&chart);
+            if let Some((event, payload)) = event {
+                machine.send(event, &payload, host, observers);
+                continue;
+            }
+            told.push(mem::take(&mut observers.0.notes));
+            ends.push(Vec::from_iter(machine.leaves()));
+            recorder.tick();
+            machine.tick(host, observers);
+        }
+        machine.stop(host, observers);
+        told.push(mem::take(&mut observers.0.notes));
+
+        let recording = recorder.recording();
+        assert_repeats(&recording, &told);
+        let agent = recording.agent(AgentId(0)).unwrap();
+        for ((tick, leaves), notes) in (0..).zip(ends).zip(&told) {
+            let (moment, Some(Note::End(vars))) = (agent.at(tick).unwrap(), notes.last()) else {
+                panic!()
+            };
+            assert_eq!(Vec::from_iter(moment.leaves()), leaves, "seed {seed}, tick {tick}");
+            for var in chart.var_ids() {
+                let owner = chart[var].state;
+                let expected = (owner == StateId::ROOT || moment.is_active(owner))
+                    .then(|| Sample::Value(vars[var.index()]));
+                assert_eq!(moment.value(&chart.var_path(var)), expected);
+            }
+        }
+    }
+}
+
+fsm_core::machine! {
+    #[allow(resets, hides)]
+    machine Everything {
+        event stun;
+        event wake(how: i32);
+        event ping(count: i32);
+        var pings: i32 = 0;
+        fn sees() -> bool;
+        fn patience() -> i32;
+
+        state Alive {
+            history deep Back;
+            history Roughly;
+            on stun -> Stunned { send ping(pings) after 5; }
+            on ping(count) { pings += count + 1; }
+            state Rest { after patience() -> Work; }
+            parallel Work {
+                history Afresh;
+                on tick if elapsed() > 9 -> Rest;
+                state Eyes {
+                    state Blind { on tick if sees() for 2 -> Seeing; }
+                    state Seeing { var stare: i32 = 0; update { stare += 1; } when stare > 2 -> Blind; }
+                }
+                state Feet {
+                    state Left { after 2 -> Right; }
+                    state Right { after 3 -> Left; }
+                }
+            }
+        }
+        state Stunned {
+            on wake(how) if how == 0 -> Alive.Roughly;
+            on wake(how) if how == 1 -> Alive.Work.Afresh;
+            after 2 -> Alive.Back;
+        }
+    }
+}
+
+impl everything::Host for Dice {
+    fn sees(&mut self) -> bool {
+        self.percent(70)
+    }
+
+    fn patience(&mut self) -> i32 {
+        self.below(4) as i32
+    }
+}
+
+#[test]
+fn a_compiled_machine_is_repeated_by_the_interpreter_even_after_a_rollback() {
+    use everything::event::{Stun, Wake};
+    let recorder = Recorder::options().block_ticks(3).in_memory();
+    let (mut inputs, host) = (Dice::new(1), &mut Dice::new(2));
+    let observers = &mut (Heard::default(), recorder.track(Everything::TABLE.source));
+    let mut machine = Everything::new_with(everything::Vars { pings: 7 }, host, observers);
+    let (mut told, mut saved) = (vec![mem::take(&mut observers.0.0.notes)], machine.clone());
+    for _ in 0..1500 {
+        recorder.tick();
+        machine.tick_with(host, observers);
+        match inputs.below(25) {
+            0 | 1 => _ = machine.send_with(Stun, host, observers),
+            2..6 => _ = machine.send_with(Wake { how: inputs.below(2) as i32 }, host, observers),
+            6 => machine.vars_mut().pings = 0,
+            7 => saved = machine.clone(),
+            8 => {
+                machine = saved.clone();
+                observers.1.machine_replaced();
+            }
+            _ => {}
+        }
+        told.push(mem::take(&mut observers.0.0.notes));
+    }
+    let recording = recorder.recording();
+    assert_repeats(&recording, &told);
+    let mut journal = recording.agent(AgentId(0)).unwrap().journal(recording.ticks());
+    assert!(journal.any(|noted| noted.entry == Entry::Write(VarId(0), Value::I32(0))));
+}
+
+#[test]
+fn a_machine_that_was_stepped_unheard_is_not_guessed_at() {
+    let recorder = Recorder::options().in_memory();
+    let (host, mut track) = (&mut Dice::new(2), recorder.track(Everything::TABLE.source));
+    let mut machine = Everything::new_with(Default::default(), host, &mut track);
+    (0..4).for_each(|_| _ = machine.send(everything::event::Stun, host));
+    for _ in 0..9 {
+        recorder.tick();
+        machine.tick_with(host, &mut track);
+    }
+    let recording = recorder.recording();
+    let restep = |tick| recording.agent(track.id()).unwrap().restep(tick..=tick, &mut ()).err();
+    assert!(matches!(restep(9), Some(RestepError::Diverged(_))));
+    assert_eq!(restep(10), Some(RestepError::Unknown(10)));
+}
+
+#[test]
+fn a_snapshot_that_no_machine_could_give_is_refused() {
+    let chart = load(Everything::TABLE.source).unwrap();
+    let state = |path| chart.state_at(path).unwrap();
+    let sound = Snapshot::of(&Everything::new(Default::default(), &mut Dice::new(0)));
+    let spoilers: [&dyn Fn(&mut Snapshot); 6] = [
+        &|it| it.active.push(state("Stunned")),
+        &|it| it.active = vec![state("Alive.Work.Eyes.Blind")],
+        &|it| it.active.push(StateId(999)),
+        &|it| it.vars[0].1 = Value::Bool(true),
+        &|it| it.remembered.push((state("Alive"), state("Stunned"))),
+        &|it| it.waiting.push((1, Signal::Event(EventId(2)), Vec::new())),
+    ];
+    assert!(Interpreter::resume(chart.clone(), &sound).is_ok());
+    for spoil in spoilers {
+        let mut snapshot = sound.clone();
+        spoil(&mut snapshot);
+        assert!(Interpreter::resume(chart.clone(), &snapshot).is_err(), "{snapshot:?}");
+    }
+}
