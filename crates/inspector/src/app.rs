@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 use fsm_demos::Setup;
+use fsm_record::ChartId;
 use fsm_ui::{Camera, Canvas, StateColours};
 
 use crate::dialogs::{Answer, Dialog};
-use crate::model::extremes::Extremes;
+
 use crate::model::names::Names;
 use crate::model::{Command, Session, moment};
 use crate::shortcuts::{self, Action};
@@ -28,22 +29,18 @@ pub struct Inspector {
 
 /// What is kept for drawing one recording.
 struct Pictures {
-    colours: StateColours,
-    names: Names,
-    extremes: HashMap<(usize, usize), Extremes>,
-    graph: Canvas,
+    colours: HashMap<ChartId, StateColours>,
+    /// For each chart that has been shown.
+    graphs: HashMap<ChartId, (Names, Canvas)>,
     world: Camera,
 }
 
 impl Pictures {
     fn new(session: &Session) -> Self {
-        let chart = session.recording().chart();
-        let aspect = if moment::has_position(session.track()) { 2.0 } else { 3.3 };
+        let charts = session.recording().charts();
         Self {
-            colours: StateColours::new(chart),
-            names: Names::new(chart),
-            extremes: HashMap::new(),
-            graph: Canvas::new(chart, aspect),
+            colours: charts.map(|(id, chart)| (id, StateColours::new(chart))).collect(),
+            graphs: HashMap::new(),
             world: Camera::default(),
         }
     }
@@ -95,13 +92,18 @@ impl Inspector {
     }
 
     fn panels(&mut self, ui: &mut Ui) -> Vec<Action> {
-        let Self {
-            session,
-            pictures: Pictures { colours, names, extremes, graph, world },
-            notice,
-            ..
-        } = self;
-        let mut view = View::new(session, colours, names, extremes);
+        let Self { session, pictures: Pictures { colours, graphs, world }, notice, .. } = self;
+        // The agent's last tick has all the values that it ever showed.
+        let agent = session.agent();
+        let latest =
+            agent.nearest(*agent.life().end()).filter(|it| it.chart_id() == session.chart_id());
+        let sample = latest.or_else(|| agent.nearest(session.playback().cursor()));
+        let has_position = sample.as_ref().is_some_and(moment::has_position);
+        let (names, graph) = graphs.entry(session.chart_id()).or_insert_with(|| {
+            let aspect = if has_position { 2.0 } else { 3.3 };
+            (Names::new(session.chart()), Canvas::new(session.chart(), aspect))
+        });
+        let mut view = View::new(session, sample.as_ref(), colours, names);
         let (size, frame) = (
             ui.available_size(),
             Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(10, 6)),
@@ -126,7 +128,7 @@ impl Inspector {
                 CentralPanel::no_frame().show(ui, |ui| views::time(ui, &mut view));
             },
         );
-        if moment::has_position(view.track) {
+        if has_position {
             let width = (1.25 * ui.available_height()).min(0.45 * size.x);
             let panel = Panel::left(("world", width as u32))
                 .frame(frame)
@@ -139,7 +141,7 @@ impl Inspector {
         }
         CentralPanel::default()
             .frame(frame)
-            .show(ui, |ui| graph.show(ui, view.chart, colours, &moment::highlights(session)));
+            .show(ui, |ui| graph.show(ui, view.chart, view.colours, &moment::highlights(session)));
         view.actions
     }
 

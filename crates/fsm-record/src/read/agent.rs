@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fsm_chart::{RowId, StateId};
 
 use super::blocks::{half_open, overlap};
-use super::buckets::Buckets;
+use super::buckets::{Buckets, bucket_width};
 use super::{Bucket, Moment, Recording};
 use crate::format::stretch::Stretch;
 use crate::{AgentId, ChartId, Entry, Sample, Tick};
@@ -160,7 +160,7 @@ impl<'a> Agent<'a> {
                     let Some(sample) = series.sample(bits) else { continue };
                     match values.last_mut() {
                         Some((held, last)) if held.end == from && *last == sample => {
-                            held.end = until
+                            held.end = until;
                         }
                         _ => values.push((from..until, sample)),
                     }
@@ -173,11 +173,31 @@ impl<'a> Agent<'a> {
     /// The lowest and highest of the column `name` over `ticks`, in about `count` buckets or fewer.
     /// With a bucket for each pixel, a spike of one tick shows at any zoom.
     pub fn outline(self, name: &str, ticks: RangeInclusive<Tick>, count: usize) -> Vec<Bucket> {
-        let mut buckets = Buckets::new(&ticks, count);
-        let ticks = half_open(&ticks);
-        for stretch in self.stretches(&ticks) {
+        const SHEET: Tick = 32;
+        let (width, ticks) = (bucket_width(&ticks, count), overlap(&half_open(&ticks), self.life));
+        // Sheets of buckets that can no longer change are kept, so a long run is read once for each zoom.
+        let (span, settled) = (SHEET * width, self.recording.latest_block_start());
+        let mut buckets = Vec::new();
+        for sheet in ticks.start / span..ticks.end.div_ceil(span) {
+            let part = overlap(&(sheet * span..(sheet + 1) * span), &ticks);
+            let read = || self.buckets(name, &part, width);
+            if part.end.saturating_sub(part.start) == span && part.end <= settled {
+                let load = || Some((Arc::from(read()), SHEET as usize * size_of::<Bucket>()));
+                let kept =
+                    self.recording.caches.sheets.get((self.id, name.into(), part.clone()), load);
+                buckets.extend_from_slice(&kept.unwrap_or_default());
+            } else {
+                buckets.extend(read());
+            }
+        }
+        buckets
+    }
+
+    fn buckets(self, name: &str, ticks: &Range<Tick>, width: Tick) -> Vec<Bucket> {
+        let mut buckets = Buckets::new(width);
+        for stretch in self.stretches(ticks) {
             let Some(series) = self.recording.series(&stretch, name) else { continue };
-            for run in stretch.in_scope(series.key, &ticks) {
+            for run in stretch.in_scope(series.key, ticks) {
                 let changes = series.changes.clone().within(run.start, run.end);
                 buckets.add(changes.map(|(tick, bits)| (tick, series.to_f64(bits))), run.end);
             }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 use std::sync::{Arc, Mutex};
 
-use super::Recording;
 use super::cache::Cache;
+use super::{Bucket, Recording};
 use crate::format::bytes::Reader;
 use crate::format::frame::{self, Header, kind};
 use crate::format::index::{BlockHead, Listed};
@@ -16,6 +16,9 @@ use crate::{AgentId, Tick, lock};
 const MOST_STRETCHES: usize = 1 << 17;
 
 pub type Stretches = Arc<[Arc<Stretch>]>;
+
+/// Whose outline, of which column, over which ticks.
+type SheetKey = (AgentId, Box<str>, Range<Tick>);
 
 pub struct Block {
     pub header: Header,
@@ -31,12 +34,13 @@ impl Block {
     }
 }
 
-/// Each is keyed by the offset of its block. Together they stay within 224 MB.
+/// A block goes by its offset. Together they stay within 240 MB.
 pub struct Caches {
     blocks: Cache<u64, Arc<Block>>,
     censuses: Cache<u64, Arc<[u8]>>,
     groups: Cache<(u64, usize), Stretches>,
     agents: Cache<(u64, AgentId), Stretches>,
+    pub sheets: Cache<SheetKey, Arc<[Bucket]>>,
     /// The first tick of each block with a piece that could not be read.
     pub damaged: Mutex<BTreeSet<Tick>>,
 }
@@ -48,6 +52,7 @@ impl Default for Caches {
             censuses: Cache::new(48 << 20),
             groups: Cache::new(64 << 20),
             agents: Cache::new(64 << 20),
+            sheets: Cache::new(16 << 20),
             damaged: Mutex::default(),
         }
     }

@@ -30,16 +30,19 @@ pub struct Bucket {
     pub high: Point,
 }
 
+/// A power of two. Buckets are counted from tick 0, so that a line holds still as its window slides.
+pub fn bucket_width(ticks: &RangeInclusive<Tick>, count: usize) -> Tick {
+    let span = ticks.end().min(&crate::LAST_TICK).saturating_sub(*ticks.start()) + 1;
+    span.div_ceil(count.max(1) as Tick).next_power_of_two()
+}
+
 pub struct Buckets {
-    /// A power of two, counted from tick 0, so that a line holds still as its window slides.
     width: Tick,
     buckets: Vec<Bucket>,
 }
 
 impl Buckets {
-    pub fn new(ticks: &RangeInclusive<Tick>, count: usize) -> Self {
-        let span = ticks.end().min(&crate::LAST_TICK).saturating_sub(*ticks.start()) + 1;
-        let width = span.div_ceil(count.max(1) as Tick).next_power_of_two();
+    pub fn new(width: Tick) -> Self {
         Self { width, buckets: Vec::new() }
     }
 

@@ -33,7 +33,7 @@ use crate::known::KnownChart;
 use crate::record::Kept;
 use crate::{AgentId, ChartId, Scene, Tick};
 use blocks::{Caches, half_open, overlap};
-use buckets::Buckets;
+use buckets::{Buckets, bucket_width};
 use store::Store;
 
 /// A run of any number of agents and charts, from a file or from a [`Recorder`](crate::Recorder).
@@ -131,7 +131,7 @@ impl Recording {
         ticks: RangeInclusive<Tick>,
         count: usize,
     ) -> Vec<Bucket> {
-        let mut buckets = Buckets::new(&ticks, count);
+        let mut buckets = Buckets::new(bucket_width(&ticks, count));
         let ticks = half_open(&ticks);
         for listed in self.listed(&ticks) {
             let Some(bytes) = self.census_of(listed) else { continue };

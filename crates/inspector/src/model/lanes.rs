@@ -1,7 +1,7 @@
 //! A lane's stays as blocks that are wide enough to see.
 
 use fsm_chart::{Chart, StateId, StateKind};
-use fsm_record::{Lane, Tick, Track};
+use fsm_record::{Stay, Tick};
 
 use super::TimeWindow;
 
@@ -17,12 +17,14 @@ pub struct Block {
 }
 
 /// The blocks in `window`, when that is `pixels` wide. Neighbours narrower than 4 pixels merge.
-pub fn blocks(lane: &Lane, window: TimeWindow, now: Tick, pixels: f32) -> Vec<Block> {
+pub fn blocks(lane: &[Stay], window: TimeWindow, now: Tick, pixels: f32) -> Vec<Block> {
     let narrow = 4.0 * window.span / f64::from(pixels.max(1.0));
     let mut blocks: Vec<Block> = Vec::new();
     let mut follows_narrow = false;
-    for stay in lane.stays(window.ticks(now)) {
-        let until = stay.until.unwrap_or(now + 1);
+    let (first, last) = window.ticks(now).into_inner();
+    let from_first = &lane[lane.partition_point(|stay| stay.until <= first)..];
+    for stay in from_first.iter().take_while(|stay| stay.from <= last) {
+        let until = stay.until;
         let is_narrow = ((until - stay.from) as f64) < narrow;
         match blocks.last_mut() {
             Some(last)
@@ -37,17 +39,16 @@ pub fn blocks(lane: &Lane, window: TimeWindow, now: Tick, pixels: f32) -> Vec<Bl
     blocks
 }
 
-/// The lane that says most about `state`: its region's. If the machine starts in a parallel state,
-/// its own lane says little, and the first region's stands in for it.
-pub fn telling<'a>(chart: &Chart, track: &'a Track, state: StateId) -> &'a Lane {
+/// The region whose lane says most about `state`: its own. If the machine starts in a parallel state,
+/// the machine's lane says little, and the first region's stands in for it.
+pub fn telling(chart: &Chart, state: StateId) -> StateId {
     let starts_parallel = chart[StateId::ROOT]
         .initial
         .targets
         .iter()
         .any(|&first| chart[first].kind == StateKind::Parallel);
-    let region = chart.region_of(state);
-    let own = track.lanes().partition_point(|lane| lane.region() < region);
-    &track.lanes()[own.max(usize::from(starts_parallel))]
+    let stand_in = chart.regions().nth(usize::from(starts_parallel)).unwrap_or(StateId::ROOT);
+    chart.region_of(state).max(stand_in)
 }
 
 /// Round ticks for a ruler, at least `spacing` apart.
@@ -60,7 +61,7 @@ pub fn ruler_marks(window: TimeWindow, spacing: f64) -> impl Iterator<Item = Tic
 
 #[cfg(test)]
 mod tests {
-    use fsm_record::Recording;
+    use fsm_record::Recorder;
 
     use super::*;
 
@@ -77,12 +78,15 @@ mod tests {
 
     #[test]
     fn short_stays_merge_until_the_window_has_room_for_them() {
-        let mut recording = Recording::new(Flicker::TABLE.source).unwrap();
-        let track = recording.add_track();
+        let recorder = Recorder::options().in_memory();
+        let track = &mut recorder.track(Flicker::TABLE.source);
         let mut machine = Flicker::new_with(Default::default(), &mut (), track);
-        (0..200).for_each(|_| _ = machine.tick_with(&mut (), track));
-        let at =
-            |pixels| blocks(&track.lanes()[0], TimeWindow { start: 0.0, span: 200.0 }, 200, pixels);
+        for _ in 0..200 {
+            recorder.tick();
+            machine.tick_with(&mut (), track);
+        }
+        let lane = recorder.recording().agent(track.id()).unwrap().stays(0..=200);
+        let at = |pixels| blocks(&lane, TimeWindow { start: 0.0, span: 200.0 }, 200, pixels);
         let merged: Vec<_> =
             at(200.0).iter().map(|block| (block.from, block.until, block.stays)).collect();
         assert_eq!(merged, [(0, 100, 1), (100, 120, 20), (120, 201, 1)]);

@@ -1,6 +1,6 @@
 //! What the inspector shows, worked out apart from drawing.
 
-pub(crate) mod extremes;
+mod history;
 pub(crate) mod lanes;
 pub(crate) mod moment;
 pub(crate) mod names;
@@ -9,6 +9,7 @@ pub(crate) mod series;
 mod session;
 mod window;
 
+pub use history::History;
 pub use playback::{Playback, SPEEDS};
 pub use session::{Command, Journey, Session};
 pub use window::TimeWindow;

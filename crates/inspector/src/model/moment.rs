@@ -1,27 +1,19 @@
 //! An agent at one tick: where it is, what is lit, and what it is doing.
 
-use egui::{Pos2, pos2};
-use fsm_chart::Chart;
 use fsm_chart::model::{Action, Block};
-use fsm_record::{Tick, Track};
+use fsm_record::Moment;
 use fsm_ui::Highlights;
 
 use super::Session;
 
-/// Where the agent stands, if it shows an `x` and a `y`.
-pub fn position(track: &Track, tick: Tick) -> Option<Pos2> {
-    let coordinate = |name| Some(track.column(name)?.at(tick)?.to_f64() as f32);
-    Some(pos2(coordinate("x")?, coordinate("y")?)).filter(|position| position.is_finite())
-}
-
-/// The same in words, with every digit that was recorded.
-pub fn whereabouts(chart: &Chart, track: &Track, tick: Tick) -> Option<String> {
-    let coordinate = |name| Some(chart.show(track.column(name)?.at(tick)?));
+/// Where the agent stands, in words, with every digit that was recorded.
+pub fn whereabouts(moment: &Moment) -> Option<String> {
+    let coordinate = |name| Some(moment.value(name)?.show(moment.chart()));
     Some(format!("x {}, y {}", coordinate("x")?, coordinate("y")?))
 }
 
-pub fn has_position(track: &Track) -> bool {
-    track.column("x").is_some() && track.column("y").is_some()
+pub fn has_position(moment: &Moment) -> bool {
+    ["x", "y"].iter().all(|&axis| moment.columns().any(|column| column.name == axis))
 }
 
 /// A transition flashes and fades over a second of playing. The latest stays faintly lit,
@@ -29,14 +21,13 @@ pub fn has_position(track: &Track) -> bool {
 pub fn highlights(session: &Session) -> Highlights {
     const AFTERGLOW: f32 = 0.2;
     const MOST_FLASHING: usize = 32;
-    let (chart, track, cursor) =
-        (session.recording().chart(), session.track(), session.playback().cursor());
-    let mut active: Vec<_> = track.leaves(cursor).flat_map(|leaf| chart.lineage(leaf)).collect();
+    let Some(moment) = session.moment() else { return Highlights::default() };
+    let (chart, cursor, all) = (moment.chart(), moment.tick(), session.history().transitions());
+    let mut active: Vec<_> = moment.leaves().flat_map(|leaf| chart.lineage(leaf)).collect();
     active.sort_unstable();
     active.dedup();
 
-    let so_far = &track.transitions()
-        [..track.transitions().partition_point(|transition| transition.tick <= cursor)];
+    let so_far = &all[..all.partition_point(|transition| transition.tick <= cursor)];
     let flashes = so_far.iter().rev().take(MOST_FLASHING).map(|transition| {
         let fresh = 1.0
             - ((cursor - transition.tick) as f64 / session.playback().ticks_per_second().max(1.0))
@@ -49,15 +40,16 @@ pub fn highlights(session: &Session) -> Highlights {
         };
         (transition.row, glow)
     });
-    let acting = track.acting(cursor).iter().map(|&row| (row, 1.0));
+    let acting = moment.acting().into_iter().map(|row| (row, 1.0));
     let rows = flashes.filter(|&(_, glow)| glow > 0.0).chain(acting).collect();
     Highlights { active, rows, ..Highlights::default() }
 }
 
-/// What the agent does on `tick`, in a few words: the host functions that it calls, else its actions.
-pub fn caption(chart: &Chart, track: &Track, tick: Tick) -> Option<String> {
-    let of_rows = track.acting(tick).iter().map(|&row| &chart[row].block);
-    let of_updates = track.leaves(tick).map(|leaf| &chart[leaf].update);
+/// What the agent does on its tick, in a few words: the host functions that it calls, else its actions.
+pub fn caption(moment: &Moment) -> Option<String> {
+    let chart = moment.chart();
+    let of_rows = moment.acting().into_iter().map(|row| &chart[row].block);
+    let of_updates = moment.leaves().map(|leaf| &chart[leaf].update);
     let block: &Block = of_rows.chain(of_updates).find(|block| !block.actions.is_empty())?;
     let calls = block.actions.iter().filter_map(|action| match action {
         Action::Call(function, _) => Some(chart[*function].decl.name.replace('_', " ")),
@@ -70,6 +62,7 @@ pub fn caption(chart: &Chart, track: &Track, tick: Tick) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use fsm_demos::{DEMOS, Setup};
+    use fsm_record::Tick;
 
     use super::*;
     use crate::model::Command;
@@ -83,7 +76,7 @@ mod tests {
     #[test]
     fn the_caption_tells_walking_from_arriving() {
         let session = villager_at(1800);
-        let at = |tick| caption(session.recording().chart(), session.track(), tick);
+        let at = |tick| caption(&session.agent().at(tick)?);
         assert_eq!(
             [at(5), at(1000), at(1800)].map(Option::unwrap),
             ["wander", "walk to house", "sleep += 1"]
@@ -94,7 +87,7 @@ mod tests {
     fn a_transition_flashes_and_then_fades() {
         let glow = |tick| {
             let session = villager_at(tick);
-            let taken = session.track().transitions()[0].row;
+            let taken = session.history().transitions()[0].row;
             highlights(&session).rows.iter().find(|(row, _)| *row == taken).unwrap().1
         };
         assert_eq!([glow(992), glow(992 + 150), glow(1800)], [1.0, 0.5, 0.2]);

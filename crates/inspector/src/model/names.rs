@@ -70,9 +70,9 @@ impl Names {
 
     /// A state's variable goes by that state's name and its own.
     pub fn of_column(&self, chart: &Chart, column: &Column) -> Name {
-        match column.var().map(|var| &chart[var]).filter(|var| var.state != StateId::ROOT) {
+        match column.var.map(|var| &chart[var]).filter(|var| var.state != StateId::ROOT) {
             Some(var) => Name { path: self[var.state].to_string(), own: var.decl.name.clone() },
-            None => Name::plain(column.name()),
+            None => Name::plain(column.name),
         }
     }
 }

@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use fsm_record::Tick;
 
 use super::TimeWindow;
@@ -22,6 +24,7 @@ pub struct Playback {
     is_playing: bool,
     speed: f64,
     rate: f64,
+    first: Tick,
     now: Tick,
     /// The last tick that there will ever be.
     end: Tick,
@@ -31,19 +34,26 @@ pub struct Playback {
 }
 
 impl Playback {
-    /// Playing from tick 0 of a run that has reached `now` and can go on to `end`.
-    pub fn new(rate: u32, now: Tick, end: Tick) -> Self {
-        let rate = f64::from(rate);
+    /// Playing from the start of a run that has `ticks` so far, and can go on to `end`.
+    pub fn new(rate: u32, ticks: RangeInclusive<Tick>, end: Tick) -> Self {
+        let (rate, (first, now)) = (f64::from(rate), ticks.into_inner());
+        let in_view = if now < end { first + (LIVE_WINDOW * rate) as Tick } else { now };
         Self {
-            position: 0.0,
-            is_playing: end > 0,
-            speed: if end as f64 > LONG_RUN * rate { BRISK } else { 1.0 },
+            position: first as f64,
+            is_playing: end > first,
+            speed: if (end - first) as f64 > LONG_RUN * rate { BRISK } else { 1.0 },
             rate,
+            first,
             now,
             end,
-            window: TimeWindow::up_to(if now < end { (LIVE_WINDOW * rate) as Tick } else { now }),
+            window: TimeWindow::over(first, in_view),
             window_trails_cursor: true,
         }
+    }
+
+    /// The first tick of the run.
+    pub fn first(&self) -> Tick {
+        self.first
     }
 
     /// The tick that every view shows.
@@ -115,7 +125,7 @@ impl Playback {
     pub fn seek(&mut self, tick: Tick) {
         self.move_to(tick as f64);
         (self.is_playing, self.window_trails_cursor) = (false, true);
-        self.window.reveal(self.position, self.now);
+        self.window.reveal(self.position, self.first, self.now);
     }
 
     /// Returns to the latest tick, and plays on if the run can.
@@ -133,24 +143,24 @@ impl Playback {
 
     /// Magnifies time by `factor`, around the tick `pivot`.
     pub fn zoom(&mut self, factor: f64, pivot: f64) {
-        let widest = TimeWindow::up_to(self.now).span.max(if self.is_live() {
+        let widest = TimeWindow::over(self.first, self.now).span.max(if self.is_live() {
             LIVE_WINDOW * self.rate
         } else {
             0.0
         });
-        self.window.zoom(factor, pivot, 2.0 * widest);
+        self.window.zoom(factor, pivot, 2.0 * widest, self.first);
         self.window_trails_cursor = self.window.contains(self.position);
     }
 
     /// Moves the window by `ticks`.
     pub fn pan(&mut self, ticks: f64) {
-        self.window.pan(ticks, self.now);
+        self.window.pan(ticks, self.first, self.now);
         self.window_trails_cursor = self.window.contains(self.position);
     }
 
     /// Shows the whole run.
     pub fn fit(&mut self) {
-        (self.window, self.window_trails_cursor) = (TimeWindow::up_to(self.now), true);
+        (self.window, self.window_trails_cursor) = (TimeWindow::over(self.first, self.now), true);
     }
 
     /// Notes that the run has reached `tick`.
@@ -159,7 +169,7 @@ impl Playback {
     }
 
     fn move_to(&mut self, position: f64) {
-        self.position = position.min(self.end as f64);
+        self.position = position.clamp(self.first as f64, self.end as f64);
         self.extend_to(self.cursor());
     }
 }

@@ -1,105 +1,80 @@
 //! What a plot shows: a column's values, and the constants that guards compare it with.
 
-use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use fsm_chart::model::{Expr, ExprKind, Symbol};
 use fsm_chart::{Chart, Type, Value, VarId};
-use fsm_record::{Column, Tick, Track};
+use fsm_record::{Agent, Bucket, Column, Kind, Moment, Sample, Tick};
 
-use super::extremes::{Extremes, Point};
+/// A tick and a value.
+pub type Point = [f64; 2];
 
-/// The columns that get a plot.
-pub fn plotted(track: &Track) -> impl Iterator<Item = &Column> {
-    on_timeline(track).filter(|column| column.ty() != Type::Id)
+/// The columns on the timeline. A position is shown in the world instead.
+pub fn on_timeline<'a>(moment: &'a Moment) -> impl Iterator<Item = Column<'a>> {
+    let is_placed = super::moment::has_position(moment);
+    moment
+        .columns()
+        .filter(move |it| !(is_placed && it.var.is_none() && matches!(it.name, "x" | "y")))
 }
 
-/// The columns that get a lane instead, since an `id` has no size.
-pub fn ids(track: &Track) -> impl Iterator<Item = &Column> {
-    on_timeline(track).filter(|column| column.ty() == Type::Id)
+/// An `id` or a text has no size to plot, so it gets a lane.
+pub fn is_plotted(column: &Column) -> bool {
+    !matches!(column.kind, Kind::Value(Type::Id) | Kind::Text)
 }
 
-/// A position is shown in the world instead.
-fn on_timeline(track: &Track) -> impl Iterator<Item = &Column> {
-    let is_position = |column: &Column| {
-        column.var().is_none()
-            && matches!(column.name(), "x" | "y")
-            && super::moment::has_position(track)
-    };
-    track.columns().iter().filter(move |column| !is_position(column))
-}
-
-/// The outline of `column` over `ticks`, as lines of steps, broken where it has no finite value.
-/// With more ticks than `pixels`, each pixel keeps its lowest and highest value, so that no spike
-/// is lost.
+/// The outline of the column `name` over `ticks`, as lines of steps, broken where it has no finite
+/// value. With more ticks than `pixels`, each pixel keeps its lowest and highest value, so that no
+/// spike is lost.
 pub fn outline(
-    track: &Track,
-    column: &Column,
-    extremes: &mut Extremes,
+    agent: Agent,
+    name: &str,
     ticks: RangeInclusive<Tick>,
     pixels: usize,
 ) -> Vec<Vec<Point>> {
-    let (first, last) = (*ticks.start(), *ticks.end());
-    // A power of two, counted from tick 0, so that the line holds still as the window slides.
-    let width = (last.saturating_sub(first) / pixels.max(1) as Tick).next_power_of_two();
-    let (mut lines, mut points) = (Vec::new(), Vec::new());
-    for start in (first / width * width..=last).step_by(width as usize) {
-        let step = start..=last.min(start + width - 1);
-        let Some([low, high]) = extremes.over(track, column, step) else {
-            lines.push(std::mem::take(&mut points));
-            continue;
-        };
-        points.extend(match low[0].total_cmp(&high[0]) {
-            Ordering::Equal => [low, [low[0] + 1.0, low[1]]],
-            Ordering::Less => [low, high],
-            Ordering::Greater => [high, low],
-        });
-    }
-    lines.push(points);
-    lines.retain(|line| !line.is_empty());
-    lines
+    let ends = |&Bucket { from, until, low, high, .. }: &Bucket| {
+        let [earlier, later] = if low.tick < high.tick { [low, high] } else { [high, low] };
+        let (start, end) = if low == high { (from, until) } else { (earlier.tick, later.tick) };
+        [[start as f64, earlier.value], [end as f64, later.value]]
+    };
+    let buckets = agent.outline(name, ticks, pixels);
+    let lines = buckets.chunk_by(|a, b| a.until == b.from);
+    lines.map(|line| line.iter().flat_map(ends).collect()).collect()
 }
 
-/// A height on the plot of a column of type `ty`, as the number that it stands for.
-pub fn number_at(ty: Type, height: f64) -> Option<Value> {
-    match ty {
-        Type::I32 => Some(Value::I32(height as i32)),
-        Type::F32 => Some(Value::F32(height as f32)),
+/// A height on the plot of a column, as the number that it stands for.
+pub fn number_at(kind: Kind, height: f64) -> Option<Sample> {
+    match kind {
+        Kind::Value(Type::I32) => Some(Sample::Value(Value::I32(height as i32))),
+        Kind::Value(Type::F32) => Some(Sample::Value(Value::F32(height as f32))),
+        Kind::Number => Some(Sample::Number(height)),
         _ => None,
     }
 }
 
 /// A stretch of time for which a column kept one value, or several short ones together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Hold {
     /// `None` for several.
-    pub value: Option<Value>,
+    pub value: Option<Sample>,
     pub from: Tick,
     /// The tick after its last.
     pub until: Tick,
 }
 
-/// What `column` held over `ticks`. Neighbours shorter than `narrow` ticks merge.
-pub fn holds(
-    track: &Track,
-    column: &Column,
-    ticks: RangeInclusive<Tick>,
-    narrow: f64,
-) -> Vec<Hold> {
+/// What the column `name` held over `ticks`. Neighbours shorter than `narrow` ticks merge.
+pub fn holds(agent: Agent, name: &str, ticks: RangeInclusive<Tick>, narrow: f64) -> Vec<Hold> {
     let is_narrow = |from: Tick, until: Tick| ((until - from) as f64) < narrow;
-    let mut values = ticks.map(|tick| (tick, track.value(column, tick))).peekable();
     let mut holds: Vec<Hold> = Vec::new();
-    while let Some((from, value)) = values.next() {
-        let same = std::iter::from_fn(|| values.next_if(|&(_, next)| next == value));
-        let until = from + 1 + same.count() as Tick;
+    for (ticks, value) in agent.values(name, ticks) {
+        let (from, until, value) = (ticks.start, ticks.end, Some(value));
         match holds.last_mut() {
-            _ if value.is_none() => {}
             Some(last)
                 if is_narrow(from, until)
                     && is_narrow(last.until, from)
                     && (last.value.is_none() || is_narrow(last.from, last.until)) =>
             {
-                (last.value, last.until) = (last.value.filter(|_| last.value == value), until);
+                last.value.take_if(|held| Some(&*held) != value.as_ref());
+                last.until = until;
             }
             _ => holds.push(Hold { value, from, until }),
         }
@@ -150,8 +125,7 @@ fn compared_with(expr: &Expr, var: VarId) -> Option<Value> {
 
 #[cfg(test)]
 mod tests {
-    use fsm_core::{Call, Observer, Variables};
-    use fsm_record::Recording;
+    use fsm_record::{AgentId, Recorder, Recording};
 
     use super::*;
 
@@ -178,60 +152,48 @@ mod tests {
     }
 
     fn hunt(ticks: u64) -> Recording {
-        let mut recording = Recording::new(Hunter::TABLE.source).unwrap();
-        let track = recording.add_track();
+        let recorder = Recorder::options().in_memory();
+        let track = &mut recorder.track(Hunter::TABLE.source);
         let mut hunter = Hunter::new_with(Default::default(), &mut (), track);
         for tick in 1..=ticks {
+            recorder.tick();
             hunter.tick_with(&mut (), track);
             track.show("prey", fsm_core::Id(tick.max(10)));
         }
-        recording
+        recorder.recording()
     }
 
     #[test]
     fn a_variable_has_no_line_while_its_state_is_inactive() {
         let recording = hunt(8);
-        let track = &recording.tracks()[0];
+        let agent = recording.agent(AgentId(0)).unwrap();
         let stay =
             |from: f64| [[from, 7.0], [from + 1.0, 7.0], [from + 1.0, 8.0], [from + 2.0, 8.0]];
-        assert_eq!(
-            outline(track, &track.columns()[0], &mut Extremes::default(), 0..=8, 100),
-            [stay(2.0), stay(6.0)]
-        );
+        assert_eq!(outline(agent, "Chase.n", 0..=8, 100), [stay(2.0), stay(6.0)]);
     }
 
     #[test]
     fn an_id_is_shown_as_the_values_that_it_held() {
         let recording = hunt(20);
-        let track = &recording.tracks()[0];
-        let at = |narrow| holds(track, ids(track).next().unwrap(), 0..=20, narrow);
-        let first = Hold { value: Some(Value::Id(fsm_core::Id(10))), from: 1, until: 11 };
+        let agent = recording.agent(AgentId(0)).unwrap();
+        let at = |narrow| holds(agent, "prey", 0..=20, narrow);
+        let first =
+            Hold { value: Some(Sample::Value(Value::Id(fsm_core::Id(10)))), from: 1, until: 11 };
         assert_eq!(at(4.0), [first, Hold { value: None, from: 11, until: 21 }]);
         assert_eq!(at(0.5).len(), 11);
     }
 
     #[test]
     fn a_spike_of_one_tick_survives_zooming_out() {
-        struct NoVars;
-        impl Variables for NoVars {
-            fn get(&self, _: VarId) -> Option<Value> {
-                None
-            }
-        }
-        let mut recording = Recording::new("machine M { state S; }").unwrap();
-        let track = recording.add_track();
+        let recorder = Recorder::options().in_memory();
+        let mut track = recorder.track("machine M { state S; }");
         for tick in 1..=50_000 {
-            track.begin(Call::Tick, &NoVars);
+            recorder.tick();
             track.show("load", if tick == 31_337 { 99 } else { 1 });
         }
-        let points = outline(
-            track,
-            track.column("load").unwrap(),
-            &mut Extremes::default(),
-            0..=50_000,
-            100,
-        )
-        .concat();
+        let recording = recorder.recording();
+        let points =
+            outline(recording.agent(track.id()).unwrap(), "load", 0..=50_000, 100).concat();
         assert!(points.len() <= 200 && points.contains(&[31_337.0, 99.0]));
         assert!(points.is_sorted_by_key(|point| point[0] as u64));
     }

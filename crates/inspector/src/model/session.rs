@@ -1,7 +1,10 @@
-use fsm_demos::{Run, Setup};
-use fsm_record::{Recording, Tick, Track};
+use std::sync::Arc;
 
-use super::Playback;
+use fsm_chart::Chart;
+use fsm_demos::{Run, Setup};
+use fsm_record::{Agent, AgentId, ChartId, Moment, Recording, Tick};
+
+use super::{History, Playback};
 
 /// What a widget or a key asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,8 +35,8 @@ pub enum Command {
     Pan(f64),
     /// Show the whole run.
     Fit,
-    /// Show this agent.
-    Select(usize),
+    /// Show this agent, if there is one with that number.
+    Select(AgentId),
 }
 
 impl Command {
@@ -55,15 +58,18 @@ pub struct Journey {
 /// The most ticks, of all agents together, that are run between two frames.
 const STRIDE: Tick = 100_000;
 
-enum Source {
-    Demo(Run),
-    File(Recording),
-}
+/// Where a demo stops, in ticks of all agents together. It is held in memory, packed.
+const LONGEST_DEMO: Tick = 20_000_000;
 
 /// A recording with at least one agent, the agent that is shown, and the cursor.
 pub struct Session {
-    source: Source,
-    agent: usize,
+    recording: Recording,
+    /// The demo that adds to the recording.
+    run: Option<Run>,
+    agent: AgentId,
+    /// The one that the agent runs at the cursor, or nearest to it.
+    chart: ChartId,
+    history: History,
     playback: Playback,
     journey: Option<Journey>,
 }
@@ -72,43 +78,68 @@ impl Session {
     /// A demo, running as it is watched.
     pub fn of_demo(setup: &Setup) -> Self {
         let run = Setup { agents: setup.agents.max(1), ..setup.clone() }.start();
-        let playback = Playback::new(run.recording().chart().rate, 0, run.final_tick());
-        Self { source: Source::Demo(run), agent: 0, playback, journey: None }
+        let (recording, end) =
+            (run.recorder().recording(), LONGEST_DEMO / setup.agents.max(1) as Tick);
+        Self::new(recording, Some(run), end).expect("a demo has agents from its start")
     }
 
     /// A finished recording. `None` if it has no agents.
     pub fn of_recording(recording: Recording) -> Option<Self> {
-        recording.tracks().first()?;
-        let playback =
-            Playback::new(recording.chart().rate, recording.last_tick(), recording.last_tick());
-        Some(Self { source: Source::File(recording), agent: 0, playback, journey: None })
+        let end = recording.last_tick();
+        Self::new(recording, None, end)
+    }
+
+    fn new(recording: Recording, run: Option<Run>, end: Tick) -> Option<Self> {
+        let first = recording.agents().find_map(|agent| agent.nearest(0))?;
+        let (agent, chart) = (first.agent(), first.chart_id());
+        let playback = Playback::new(first.chart().rate, recording.ticks(), end);
+        let history = History::new(agent, chart);
+        let mut session = Self { recording, run, agent, chart, history, playback, journey: None };
+        session.catch_up();
+        Some(session)
     }
 
     /// Opens a file, or says why it cannot.
     pub fn open(path: &std::path::Path) -> Result<Self, String> {
         let session =
             Recording::open(path).map_err(|cause| cause.to_string()).and_then(|recording| {
-                Self::of_recording(recording).ok_or_else(|| "it has no agents".to_owned())
+                let cause = match recording.is_cut_short() {
+                    true => "it ends before its first whole block",
+                    false => "it has no agents",
+                };
+                Self::of_recording(recording).ok_or_else(|| cause.to_owned())
             });
         session.map_err(|cause| format!("cannot open {}: {cause}", path.display()))
     }
 
     /// All that has been recorded.
     pub fn recording(&self) -> &Recording {
-        match &self.source {
-            Source::Demo(run) => run.recording(),
-            Source::File(recording) => recording,
-        }
+        &self.recording
     }
 
-    /// The number of the agent that is shown.
-    pub fn agent(&self) -> usize {
-        self.agent
+    /// The agent that is shown.
+    pub fn agent(&self) -> Agent<'_> {
+        self.recording.agent(self.agent).expect("only an agent that is there is selected")
     }
 
-    /// The track of the agent that is shown.
-    pub fn track(&self) -> &Track {
-        &self.recording().tracks()[self.agent]
+    /// That agent at the cursor. `None` outside its life, and in a gap.
+    pub fn moment(&self) -> Option<Moment<'_>> {
+        self.agent().at(self.playback.cursor())
+    }
+
+    /// The id of [`Self::chart`].
+    pub fn chart_id(&self) -> ChartId {
+        self.chart
+    }
+
+    /// The chart that the agent runs at the cursor, or nearest to it.
+    pub fn chart(&self) -> &Arc<Chart> {
+        self.recording.chart(self.chart).expect("an agent's chart is in its recording")
+    }
+
+    /// All that the agent has done on that chart.
+    pub fn history(&self) -> &History {
+        &self.history
     }
 
     /// The cursor.
@@ -118,7 +149,7 @@ impl Session {
 
     /// Whether this is a demo, and not a file.
     pub fn is_demo(&self) -> bool {
-        matches!(self.source, Source::Demo(_))
+        self.run.is_some()
     }
 
     /// The journey that is under way. Any command that moves the cursor ends it.
@@ -156,10 +187,8 @@ impl Session {
             Command::Cancel => {}
             Command::Scrub(tick) => self.playback.seek(tick.min(self.playback.now())),
             Command::PreviousTransition => {
-                let transitions = self.track().transitions();
-                let earlier = &transitions
-                    [..transitions.partition_point(|transition| transition.tick < cursor)];
-                self.playback.seek(earlier.last().map_or(0, |transition| transition.tick));
+                let earlier = self.agent().transitions(0..=cursor).rfind(|it| it.tick < cursor);
+                self.playback.seek(earlier.map_or(0, |transition| transition.tick));
             }
             Command::NextTransition => {
                 let next = self.run_to_next_transition();
@@ -173,13 +202,15 @@ impl Session {
             }
             Command::Pan(ticks) => self.playback.pan(ticks),
             Command::Fit => self.playback.fit(),
-            Command::Select(agent) => self.agent = agent.min(self.recording().tracks().len() - 1),
+            Command::Select(id) => {
+                self.agent = self.recording.agent(id).map_or(self.agent, Agent::id)
+            }
         }
         self.catch_up();
     }
 
     fn stride(&self) -> Tick {
-        (STRIDE / self.recording().tracks().len() as Tick).max(1)
+        (STRIDE / self.recording.agents().len() as Tick).max(1)
     }
 
     fn stride_along(&mut self, journey: Journey) {
@@ -190,25 +221,29 @@ impl Session {
 
     /// The tick of the first transition after the cursor. A live run is run on to find one.
     fn run_to_next_transition(&mut self) -> Option<Tick> {
-        let cursor = self.playback.cursor();
+        const STEP: Tick = 64;
+        let (cursor, mut searched) = (self.playback.cursor(), self.playback.cursor());
         loop {
-            let transitions = self.track().transitions();
-            let next = transitions
-                .get(transitions.partition_point(|transition| transition.tick <= cursor));
-            if next.is_some()
-                || !self.playback.is_live()
-                || self.playback.now() >= cursor + self.stride()
-            {
+            let now = self.playback.now();
+            let next = self.agent().transitions(searched + 1..=now).next();
+            if next.is_some() || !self.playback.is_live() || now >= cursor + self.stride() {
                 return next.map(|transition| transition.tick);
             }
-            self.playback.extend_to(self.playback.now() + 1);
+            searched = now;
+            self.playback.extend_to(self.playback.end().min(now + STEP));
             self.catch_up();
         }
     }
 
     fn catch_up(&mut self) {
-        if let Source::Demo(run) = &mut self.source {
+        if let Some(run) =
+            self.run.as_mut().filter(|run| run.recorder().now() < self.playback.now())
+        {
             run.advance_to(self.playback.now());
+            run.recorder().update(&mut self.recording);
         }
+        let Some(agent) = self.recording.agent(self.agent) else { return };
+        self.chart = agent.nearest(self.playback.cursor()).map_or(self.chart, |it| it.chart_id());
+        self.history.update(agent, self.chart);
     }
 }

@@ -17,9 +17,12 @@ const NARROWEST: f64 = 10.0;
 const LEAD: f64 = 0.04;
 
 impl TimeWindow {
-    /// From tick 0 to a little past `last`.
-    pub fn up_to(last: Tick) -> Self {
-        Self { start: 0.0, span: ((last + 1) as f64 / (1.0 - LEAD)).max(NARROWEST) }
+    /// From `first` to a little past `last`.
+    pub fn over(first: Tick, last: Tick) -> Self {
+        Self {
+            start: first as f64,
+            span: ((last - first + 1) as f64 / (1.0 - LEAD)).max(NARROWEST),
+        }
     }
 
     /// At the right edge.
@@ -37,15 +40,19 @@ impl TimeWindow {
     }
 
     /// Magnifies by `factor`, keeping `pivot` in its place, and no wider than `widest`.
-    pub(super) fn zoom(&mut self, factor: f64, pivot: f64, widest: f64) {
+    pub(super) fn zoom(&mut self, factor: f64, pivot: f64, widest: f64, first: Tick) {
         let span = (self.span / factor).clamp(NARROWEST, widest.max(self.span));
-        *self = Self { start: (pivot - (pivot - self.start) * span / self.span).max(0.0), span };
+        *self = Self {
+            start: (pivot - (pivot - self.start) * span / self.span).max(first as f64),
+            span,
+        };
     }
 
     /// Moves by `ticks`, but never so far that nothing up to `now` is in view.
-    pub(super) fn pan(&mut self, ticks: f64, now: Tick) {
+    pub(super) fn pan(&mut self, ticks: f64, first: Tick, now: Tick) {
         self.start = (self.start + ticks)
-            .clamp(0.0, (now as f64 - self.span / 2.0).max(self.start).max(0.0));
+            .min((now as f64 - self.span / 2.0).max(self.start))
+            .max(first as f64);
     }
 
     /// Slides just far enough to keep a playing cursor in view.
@@ -54,10 +61,11 @@ impl TimeWindow {
     }
 
     /// If `tick` is out of view, puts it in the middle, or as near as the end of the run allows.
-    pub(super) fn reveal(&mut self, tick: f64, now: Tick) {
+    pub(super) fn reveal(&mut self, tick: f64, first: Tick, now: Tick) {
         if !self.contains(tick) {
-            self.start =
-                (tick - self.span / 2.0).min(now as f64 - self.span * (1.0 - LEAD)).max(0.0);
+            self.start = (tick - self.span / 2.0)
+                .min(now as f64 - self.span * (1.0 - LEAD))
+                .max(first as f64);
         }
     }
 }

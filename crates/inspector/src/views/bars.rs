@@ -4,6 +4,7 @@ use egui::{
     Align, Button, ComboBox, DragValue, Grid, Layout, ProgressBar, RichText, Role, Theme, Ui,
     WidgetInfo, vec2,
 };
+use fsm_record::AgentId;
 
 use super::{View, time};
 use crate::model::names::flattened;
@@ -32,11 +33,14 @@ pub fn title_bar(ui: &mut Ui, view: &mut View, notice: &mut Option<Notice>) {
                 ui.ctx().set_theme(theme);
             }
             agent_picker(ui, view);
+if view.session.recording().is_cut_short() {
+ui.colored_label(ui.visuals().warn_fg_color, "Cut short").on_hover_text("The file has no end: the game was killed or is still running. It is shown up to its last whole block.");
+}
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add_space(8.0);
                 ui.add(
                     egui::Label::new(
-                        RichText::new(flattened(&view.session.recording().title)).size(15.0),
+                        RichText::new(flattened(view.session.recording().title())).size(15.0),
                     )
                     .truncate(),
                 );
@@ -57,12 +61,20 @@ pub fn title_bar(ui: &mut Ui, view: &mut View, notice: &mut Option<Notice>) {
 }
 
 fn agent_picker(ui: &mut Ui, view: &mut View) {
-    let (mut agent, last) = (view.session.agent(), view.session.recording().tracks().len() - 1);
-    if last > 0 {
-        ui.weak(format!("of 0 to {last}"));
-        let field = ui.add(DragValue::new(&mut agent).range(0..=last).speed(0.1));
+    let (mut ids, shown) =
+        (view.session.recording().agents().map(|it| it.id().0), view.agent.id().0);
+    if let (Some(first), Some(last)) = (ids.next(), ids.next_back()) {
+        let mut wanted = shown;
+        ui.weak(format!("of {first} to {last}"));
+        let field = ui.add(DragValue::new(&mut wanted).range(first..=last).speed(0.1));
         if field.labelled_by(ui.label("Agent").id).changed() {
-            view.send(Command::Select(agent));
+            // Not every number need be there.
+            let onward = if wanted > shown {
+                ids.find(|&id| id >= wanted).unwrap_or(last)
+            } else {
+                ids.rfind(|&id| id <= wanted).unwrap_or(first)
+            };
+            view.send(Command::Select(AgentId(onward)));
         }
     }
 }
@@ -178,7 +190,9 @@ fn speed_picker(ui: &mut Ui, view: &mut View) {
 fn tick_field(ui: &mut Ui, view: &mut View) {
     let (playback, mut tick) = (view.playback, view.playback.cursor());
     let label = ui.weak("Tick");
-    let field = DragValue::new(&mut tick).range(0..=playback.end()).update_while_editing(false);
+    let field = DragValue::new(&mut tick)
+        .range(playback.first()..=playback.end())
+        .update_while_editing(false);
     let response = ui
         .add_sized([72.0, ui.spacing().interact_size.y], field)
         .labelled_by(label.id)

@@ -9,46 +9,36 @@ use fsm_ui::theme::Palette;
 use super::View;
 use super::axis::Axis;
 use super::text::{font_to_fit, name_in, text_in};
-use crate::model::extremes::Point;
-use crate::model::lanes;
-use crate::model::series::{self, Threshold};
 
-pub fn plot(
-    ui: &mut Ui,
-    view: &mut View,
-    axis: Axis,
-    (place, column): (usize, &Column),
-    gutter: Rect,
-    strip: Rect,
-) {
+use crate::model::lanes;
+use crate::model::series::{self, Point, Threshold};
+
+pub fn plot(ui: &mut Ui, view: &mut View, axis: Axis, column: &Column, gutter: Rect, strip: Rect) {
     let (painter, palette) = (ui.painter(), Palette::of(ui));
     let (name, value) = (view.names.of_column(view.chart, column), current(view, column));
     let (above, below) = gutter.split_top_bottom_at_fraction(0.46);
     name_in(painter, above, Align2::LEFT_BOTTOM, &name, FontId::proportional(13.5), palette.muted);
     let font = font_to_fit(painter, &value, 16, below.width());
     text_in(painter, below, Align2::LEFT_TOP, &value, font, palette.text);
-    let extremes = view.extremes.entry((view.session.agent(), place)).or_default();
+
     let ticks = axis.window.ticks(view.playback.now());
-    let outline = series::outline(view.track, column, extremes, ticks, strip.width() as usize);
+    let outline = series::outline(view.agent, column.name, ticks, strip.width() as usize);
     draw(ui, view, axis, column, &outline, strip);
     interact(ui, view, axis, column, strip);
 }
 
 fn current(view: &View, column: &Column) -> String {
-    let value = view.track.value(column, view.playback.cursor());
-    value.map_or("–".to_owned(), |value| view.chart.show(value))
+    let value = view.moment.as_ref().and_then(|moment| moment.value(column.name));
+    value.map_or("–".to_owned(), |value| value.show(view.chart))
 }
 
 /// Gives `strip` the gestures of the time axis, and a tooltip of the value under the pointer.
 pub fn interact(ui: &Ui, view: &mut View, axis: Axis, column: &Column, strip: Rect) {
     let (chart, playback, shown) = (view.chart, view.playback, current(view, column));
-    let response = ui.interact(
-        strip,
-        ui.scope_id().with(("plot", column.name(), column.ty(), column.var())),
-        Sense::CLICK | Sense::DRAG,
-    );
+    let response =
+        ui.interact(strip, ui.scope_id().with(("plot", column.name)), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| {
-        WidgetInfo::labeled(Role::Image, true, format!("Plot of {}, now {shown}", column.name()))
+        WidgetInfo::labeled(Role::Image, true, format!("Plot of {}, now {shown}", column.name))
     });
     axis.interact(ui, &response, view);
     let hovered = response
@@ -56,12 +46,12 @@ pub fn interact(ui: &Ui, view: &mut View, axis: Axis, column: &Column, strip: Re
         .map(|pointer| axis.tick_at(pointer.x))
         .filter(|&tick| tick <= playback.now());
     if let Some((tick, value)) =
-        hovered.and_then(|tick| Some((tick, view.track.value(column, tick)?)))
+        hovered.and_then(|tick| Some((tick, view.agent.at(tick)?.value(column.name)?)))
     {
         response.on_hover_text_at_pointer(format!(
             "{} = {} at tick {tick}",
-            column.name(),
-            chart.show(value)
+            column.name,
+            value.show(chart)
         ));
     }
 }
@@ -75,7 +65,7 @@ fn draw(
     strip: Rect,
 ) {
     let (chart, playback, palette) = (view.chart, view.playback, Palette::of(ui));
-    let thresholds = column.var().map(|var| series::thresholds(chart, var)).unwrap_or_default();
+    let thresholds = column.var.map(|var| series::thresholds(chart, var)).unwrap_or_default();
     let heights = || {
         outline
             .iter()
@@ -91,11 +81,9 @@ fn draw(
         high.abs().max(1.0)
     };
     let blocks = lanes::blocks(
-        lanes::telling(
-            chart,
-            view.track,
-            column.var().map_or(StateId::ROOT, |var| chart[var].state),
-        ),
+        view.session
+            .history()
+            .lane(lanes::telling(chart, column.var.map_or(StateId::ROOT, |var| chart[var].state))),
         axis.window,
         playback.now(),
         strip.width(),
@@ -110,7 +98,7 @@ fn draw(
         .collect();
 
     ui.painter().rect_filled(strip, 3.0, palette.canvas);
-    let plot = Plot::new(column.name())
+    let plot = Plot::new(column.name)
         .width(strip.width())
         .height(strip.height())
         .min_size(egui::Vec2::ZERO)
@@ -138,10 +126,10 @@ fn draw(
         }
     });
     let ends = [low, high].into_iter().filter(|_| !outline.is_empty()).filter_map(|value| {
-        Some(Threshold { value, label: chart.show(series::number_at(column.ty(), value)?) })
+        Some(Threshold { value, label: series::number_at(column.kind, value)?.show(chart) })
     });
     label_heights(ui, &drawn.transform, thresholds.iter().cloned().chain(ends));
-    if let Some(value) = view.track.value(column, playback.cursor()) {
+    if let Some(value) = view.moment.as_ref().and_then(|moment| moment.value(column.name)) {
         let point =
             pos2(axis.x(playback.cursor()), drawn.transform.position_from_point_y(value.to_f64()));
         ui.painter_at(strip).circle_filled(point, 3.5, palette.accent);

@@ -4,15 +4,15 @@ use egui::{
     Align2, FontId, Painter, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
 use fsm_chart::{StateId, StateKind};
-use fsm_record::Lane;
+
 use fsm_ui::theme::Palette;
 
 use super::axis::Axis;
 use super::text::{name_in, one_line, shortened};
-use super::{View, ids, plot};
+use super::{View, gaps, ids, plot};
+use crate::model::TimeWindow;
 use crate::model::lanes::{self, Block};
 use crate::model::names::Name;
-use crate::model::{TimeWindow, series};
 
 const GUTTER: f32 = 112.0;
 const RULER_HEIGHT: f32 = 20.0;
@@ -20,21 +20,19 @@ const LANE_HEIGHT: f32 = 22.0;
 const LOWEST_PLOT: f32 = 54.0;
 const GAP: f32 = 4.0;
 
-/// The lanes worth showing. The machine's is not, when it holds one parallel state throughout.
-fn shown_lanes<'a>(view: &View<'a>) -> &'a [Lane] {
+/// The regions worth a lane. The machine's is not, when it holds one parallel state throughout.
+fn shown_lanes(view: &View) -> Vec<StateId> {
     let is_constant = matches!(view.chart[StateId::ROOT].children[..], [only] if view.chart[only].kind == StateKind::Parallel);
-    &view.track.lanes()[usize::from(is_constant)..]
+    view.chart.regions().skip(is_constant.into()).collect()
 }
 
 fn lanes_height(view: &View) -> f32 {
-    (shown_lanes(view).len() + series::ids(view.track).count()) as f32 * (LANE_HEIGHT + GAP)
+    (shown_lanes(view).len() + view.laned.len()) as f32 * (LANE_HEIGHT + GAP)
 }
 
 /// The height at which everything has comfortable room, in a window this high.
 pub fn time_height(view: &View, window_height: f32) -> f32 {
-    RULER_HEIGHT
-        + lanes_height(view)
-        + series::plotted(view.track).count() as f32 * 0.14 * window_height
+    RULER_HEIGHT + lanes_height(view) + view.plotted.len() as f32 * 0.14 * window_height
 }
 
 pub fn time(ui: &mut Ui, view: &mut View) {
@@ -44,7 +42,7 @@ pub fn time(ui: &mut Ui, view: &mut View) {
     let (_, strip) = row(ui, RULER_HEIGHT);
     ruler(ui, view, axis, strip);
 
-    let columns: Vec<_> = series::plotted(view.track).collect();
+    let columns = view.plotted.clone();
     let plot_height = ((ui.available_height() - lanes_height(view)) / columns.len().max(1) as f32
         - GAP)
         .floor()
@@ -57,19 +55,21 @@ pub fn time(ui: &mut Ui, view: &mut View) {
                 lane(ui, view, axis, shown, gutter, strip);
             }
         }
-        for column in series::ids(view.track) {
+        for column in &view.laned.clone() {
             let (gutter, strip) = row(ui, LANE_HEIGHT);
             if ui.is_rect_visible(strip) {
                 ids::lane(ui, view, axis, column, gutter, strip);
             }
         }
-        for column in columns.into_iter().enumerate() {
+        for column in &columns {
             let (gutter, strip) = row(ui, plot_height);
             if ui.is_rect_visible(strip) {
                 plot::plot(ui, view, axis, column, gutter, strip);
             }
         }
-        axis.draw_cursor(ui, (top..=ui.min_rect().bottom()).into(), view.playback.cursor());
+        let rows = Rect::from_x_y_ranges(screen, top..=ui.min_rect().bottom());
+        gaps::mark(ui, view, axis, rows);
+        axis.draw_cursor(ui, rows.y_range(), view.playback.cursor());
     });
 }
 
@@ -114,13 +114,9 @@ fn ruler(ui: &Ui, view: &mut View, axis: Axis, strip: Rect) {
     }
 }
 
-fn lane(ui: &Ui, view: &mut View, axis: Axis, lane: &Lane, gutter: Rect, strip: Rect) {
+fn lane(ui: &Ui, view: &mut View, axis: Axis, region: StateId, gutter: Rect, strip: Rect) {
     let (chart, palette, painter) = (view.chart, Palette::of(ui), ui.painter_at(strip));
-    let name = if lane.region() == StateId::ROOT {
-        &Name::plain("State")
-    } else {
-        &view.names[lane.region()]
-    };
+    let name = if region == StateId::ROOT { &Name::plain("State") } else { &view.names[region] };
     name_in(
         ui.painter(),
         gutter,
@@ -129,12 +125,12 @@ fn lane(ui: &Ui, view: &mut View, axis: Axis, lane: &Lane, gutter: Rect, strip: 
         FontId::proportional(13.5),
         palette.muted,
     );
-    let response =
-        ui.interact(strip, ui.scope_id().with(lane.region()), Sense::CLICK | Sense::DRAG);
+    let response = ui.interact(strip, ui.scope_id().with(region), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Lane {name}")));
     axis.interact(ui, &response, view);
 
     painter.rect_filled(strip, 3.0, palette.canvas);
+    let lane = view.session.history().lane(region);
     let blocks = lanes::blocks(lane, axis.window, view.playback.now(), strip.width());
     for block in &blocks {
         let rect = axis.stretch(strip, block.from, block.until);
@@ -203,7 +199,10 @@ pub fn overview(ui: &mut Ui, view: &mut View) {
         .allocate_exact_size(vec2(ui.available_width().max(0.0), 20.0), Sense::CLICK | Sense::DRAG);
     let (playback, palette, bar) = (view.playback, Palette::of(ui), rect.shrink2(vec2(7.0, 7.0)));
     let axis = Axis {
-        window: TimeWindow { start: 0.0, span: playback.now().max(1) as f64 },
+        window: TimeWindow {
+            start: playback.first() as f64,
+            span: (playback.now() - playback.first()).max(1) as f64,
+        },
         screen: bar.x_range(),
     };
     response.widget_info(|| WidgetInfo::slider(true, playback.cursor() as f64, "Whole run"));
@@ -215,7 +214,7 @@ pub fn overview(ui: &mut Ui, view: &mut View) {
     let painter = ui.painter_at(rect);
     painter.rect_filled(bar, 2.0, palette.rule);
     for block in lanes::blocks(
-        lanes::telling(view.chart, view.track, StateId::ROOT),
+        view.session.history().lane(lanes::telling(view.chart, StateId::ROOT)),
         axis.window,
         playback.now(),
         bar.width(),
@@ -224,6 +223,9 @@ pub fn overview(ui: &mut Ui, view: &mut View) {
         let colour =
             if block.stays == 1 { view.colours.of(block.state, ui).solid } else { palette.muted };
         painter.rect_filled(stretch, 0.0, colour.gamma_multiply(0.8));
+    }
+    for (_, gap) in gaps::places(view, axis, bar) {
+        painter.rect_stroke(gap, 0.0, Stroke::new(1.0, palette.warning), egui::StrokeKind::Middle);
     }
     let in_view = axis.stretch(bar, playback.window().start as u64, playback.window().end() as u64);
     if in_view.width() < bar.width() - 1.0 {
@@ -240,5 +242,9 @@ pub fn overview(ui: &mut Ui, view: &mut View) {
         palette.accent,
         Stroke::new(1.5, palette.panel),
     );
-    response.on_hover_text(format!("The whole run: ticks 0 to {}", playback.now()));
+    response.on_hover_text(format!(
+        "The whole run: ticks {} to {}",
+        playback.first(),
+        playback.now()
+    ));
 }

@@ -12,7 +12,7 @@ use crate::model::names::Name;
 const ROW_HEIGHT: f32 = 38.0;
 
 pub fn transitions(ui: &mut Ui, view: &mut View) {
-    let (all, cursor) = (view.track.transitions(), view.playback.cursor());
+    let (all, cursor) = (view.session.history().transitions(), view.playback.cursor());
     ui.add_space(2.0);
     ui.weak(format!("Transitions ({})", all.len()));
     ui.painter().rect_filled(ui.available_rect_before_wrap(), 4.0, Palette::of(ui).canvas);
@@ -49,7 +49,7 @@ pub fn transitions(ui: &mut Ui, view: &mut View) {
 fn entry(
     ui: &mut Ui,
     view: &mut View,
-    Transition { tick, row }: Transition,
+    Transition { tick, row, .. }: Transition,
     is_latest: bool,
     digits: usize,
 ) {

@@ -4,7 +4,7 @@ use egui::emath::TSTransform;
 use egui::{
     Align2, FontId, Painter, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
-use fsm_record::{Tick, Track};
+use fsm_record::{Moment, Tick};
 use fsm_ui::theme::Palette;
 use fsm_ui::{Camera, Swatch};
 
@@ -18,16 +18,17 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
     let (recording, cursor, palette) =
         (view.session.recording(), view.playback.cursor(), Palette::of(ui));
+    let own = view.moment.clone();
     let (position, caption) =
-        (moment::position(view.track, cursor), moment::caption(view.chart, view.track, cursor));
-    let names = view.names.list(view.track.leaves(cursor)).to_string();
-    let whereabouts = moment::whereabouts(view.chart, view.track, cursor).unwrap_or_default();
+        (own.as_ref().and_then(place), own.as_ref().and_then(moment::caption));
+    let names = view.names.list(own.iter().flat_map(Moment::leaves)).to_string();
+    let whereabouts = own.as_ref().and_then(moment::whereabouts).unwrap_or_default();
     response.widget_info(|| {
         WidgetInfo::labeled(Role::Image, true, format!("World, {names} at {whereabouts}"))
     });
 
     let bounds = recording
-        .scene
+        .scene()
         .bounds
         .map(|[a, b]| Rect::from_two_pos(a.into(), b.into()))
         .filter(|it| it.is_finite() && it.is_positive());
@@ -41,29 +42,28 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     painter.rect_filled(response.rect, 6.0, palette.canvas);
     ground(&painter, to_screen * field, palette);
     let sprites = Sprites::new(&painter, palette);
-    for landmark in &recording.scene.landmarks {
+    for landmark in &recording.scene().landmarks {
         sprites.landmark(landmark, to_screen * Pos2::from(landmark.position));
     }
 
-    for (agent, track) in
-        recording.tracks().iter().enumerate().filter(|&(agent, _)| agent != view.session.agent())
-    {
-        let Some(at) = moment::position(track, cursor).map(|position| to_screen * position) else {
-            continue;
-        };
-        painter.circle_filled(at, 3.5, swatch(ui, view, track, cursor).solid);
+    let selected = view.agent.id();
+    for other in recording.crowd(cursor).iter().filter(|other| other.agent() != selected) {
+        let Some(at) = place(other).map(|position| to_screen * position) else { continue };
+        painter.circle_filled(at, 3.5, swatch(ui, view, other).solid);
         if response.clicked()
             && response.interact_pointer_pos().is_some_and(|pointer| pointer.distance(at) < 8.0)
         {
-            view.send(Command::Select(agent));
+            view.send(Command::Select(other.agent()));
         }
     }
     trail(ui, view, &painter, to_screen);
     if let Some(feet) =
         position.map(|position| to_screen * position).filter(|&feet| response.rect.contains(feet))
+        && let Some(own) = &own
     {
-        let swatch = swatch(ui, view, view.track, cursor);
-        let is_moving = moment::position(view.track, cursor.saturating_sub(1)) != position;
+        let swatch = swatch(ui, view, own);
+        let is_moving =
+            view.agent.at(cursor.saturating_sub(1)).as_ref().and_then(place) != position;
         sprites.figure(feet, swatch, is_moving);
         sprites.bubble(feet, &names, caption.as_deref(), swatch);
     }
@@ -76,20 +76,24 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     );
 }
 
-fn swatch(ui: &Ui, view: &View, track: &Track, tick: Tick) -> Swatch {
-    view.colours.of(track.leaves(tick).next().unwrap_or(fsm_chart::StateId::ROOT), ui)
+fn place(moment: &Moment) -> Option<Pos2> {
+    moment.position().map(Pos2::from)
 }
 
-/// For a scene with no bounds: the landmarks and a sample of the agent's whole path.
+fn swatch(ui: &Ui, view: &View, moment: &Moment) -> Swatch {
+    let state = moment.leaves().next().unwrap_or(fsm_chart::StateId::ROOT);
+    view.colours_by_chart[&moment.chart_id()].of(state, ui)
+}
+
+/// For a scene with no bounds: the landmarks and the agent's whole path.
 fn roamed(view: &View) -> Rect {
-    let last = view.track.last_tick();
-    let path = (0..=last)
-        .step_by(last as usize / 500 + 1)
-        .filter_map(|tick| moment::position(view.track, tick));
+    let [xs, ys] = ["x", "y"].map(|axis| view.agent.outline(axis, view.agent.life(), 1000));
+    let path = xs.iter().zip(&ys).flat_map(|(x, y)| [(x.low, y.low), (x.high, y.high)]);
+    let path = path.map(|(x, y)| Pos2::new(x.value as f32, y.value as f32));
     let landmarks = view
         .session
         .recording()
-        .scene
+        .scene()
         .landmarks
         .iter()
         .map(|landmark| Pos2::from(landmark.position));
@@ -121,15 +125,17 @@ fn ground(painter: &Painter, field: Rect, palette: Palette) {
 
 fn trail(ui: &Ui, view: &View, painter: &Painter, to_screen: TSTransform) {
     let cursor = view.playback.cursor();
-    for tick in cursor.saturating_sub(TRAIL_TICKS)..cursor {
-        if let (Some(from), Some(to)) =
-            (moment::position(view.track, tick), moment::position(view.track, tick + 1))
+    let mut last = None;
+    for tick in cursor.saturating_sub(TRAIL_TICKS)..=cursor {
+        let moment = view.agent.at(tick);
+        let here = moment.as_ref().and_then(place);
+        if let (Some(from), Some(to), Some(moment)) = (last, here, moment)
             && from != to
         {
             let freshness = 1.0 - (cursor - tick) as f32 / TRAIL_TICKS as f32;
-            let colour =
-                swatch(ui, view, view.track, tick + 1).solid.gamma_multiply(0.08 + 0.7 * freshness);
+            let colour = swatch(ui, view, &moment).solid.gamma_multiply(0.08 + 0.7 * freshness);
             painter.line_segment([to_screen * from, to_screen * to], Stroke::new(1.8, colour));
         }
+        last = here;
     }
 }

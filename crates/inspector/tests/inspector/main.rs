@@ -1,6 +1,7 @@
 //! The inspector, from the model up to the real window.
 
 mod dialogs;
+mod games;
 mod playback;
 mod text;
 mod widgets;

@@ -11,7 +11,9 @@ fn after(commands: &[Command]) -> Session {
 }
 
 fn finished(ticks: u64) -> Session {
-    Session::of_recording(after(&[Command::GoTo(ticks)]).recording().clone()).unwrap()
+    let mut run = setup().start();
+    run.advance_to(ticks);
+    Session::of_recording(run.recorder().recording()).unwrap()
 }
 
 #[test]
@@ -19,7 +21,7 @@ fn it_opens_playing_and_changes_state_within_four_seconds() {
     let mut session = villager();
     (0..240).for_each(|_| session.advance(1.0 / 60.0));
     assert!(session.playback().is_following());
-    assert_eq!(session.track().transitions()[0].tick, 992);
+    assert_eq!(session.history().transitions()[0].tick, 992);
 }
 
 #[test]
@@ -34,16 +36,16 @@ fn scrubbing_back_never_disturbs_the_run() {
 
     let mut undisturbed = setup().start();
     undisturbed.advance_to(4000);
-    assert_eq!(
-        session.recording().to_bytes().unwrap(),
-        undisturbed.recording().to_bytes().unwrap()
-    );
+    let mut files = [Vec::new(), Vec::new()];
+    session.recording().write(&mut files[0]).unwrap();
+    undisturbed.recorder().recording().write(&mut files[1]).unwrap();
+    assert_eq!(files[0], files[1]);
 }
 
 #[test]
 fn stepping_stops_at_the_start_and_runs_a_live_end_on() {
     assert_eq!(after(&[Command::Step(-1)]).playback().cursor(), 0);
-    assert_eq!(after(&[Command::Step(1), Command::Step(1)]).track().last_tick(), 2);
+    assert_eq!(after(&[Command::Step(1), Command::Step(1)]).recording().last_tick(), 2);
     assert_eq!(after(&[Command::GoTo(5), Command::Scrub(900)]).playback().cursor(), 5);
 }
 
@@ -112,7 +114,7 @@ fn a_far_tick_is_reached_over_several_frames() {
         cursors.push(session.playback().cursor());
     }
     assert_eq!(cursors, [100_000, 200_000, 250_000]);
-    assert_eq!(session.track().last_tick(), 250_000);
+    assert_eq!(session.recording().last_tick(), 250_000);
 }
 
 #[test]

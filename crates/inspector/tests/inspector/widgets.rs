@@ -3,11 +3,11 @@
 use egui::{Key, Modifiers, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use fsm_core::interpreter::Interpreter;
+use fsm_core::interpreter::{Interpreter, load};
 use fsm_core::{FnId, Value};
 use fsm_inspector::Inspector;
 use fsm_inspector::model::{Command, Playback, Session};
-use fsm_record::Recording;
+use fsm_record::Recorder;
 
 use crate::{setup, villager};
 
@@ -152,12 +152,14 @@ pub fn painted(app: &App) -> Vec<&str> {
 }
 
 pub fn recorded(source: &str, ticks: u32) -> Session {
-    let mut recording = Recording::new(source).unwrap();
-    let (chart, mut host) = (recording.chart().clone(), |_: FnId, _: &[Value]| None);
-    let track = recording.add_track();
-    let mut machine = Interpreter::start(chart, &[], &mut host, track);
-    (0..ticks).for_each(|_| _ = machine.tick(&mut host, track));
-    let mut session = Session::of_recording(recording).unwrap();
+    let recorder = Recorder::options().in_memory();
+    let (track, mut host) = (&mut recorder.track(source), |_: FnId, _: &[Value]| None);
+    let mut machine = Interpreter::start(load(source).unwrap(), &[], &mut host, track);
+    for _ in 0..ticks {
+        recorder.tick();
+        machine.tick(&mut host, track);
+    }
+    let mut session = Session::of_recording(recorder.recording()).unwrap();
     session.apply(Command::Follow);
     session
 }
