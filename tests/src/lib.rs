@@ -14,5 +14,4 @@ pub use trace::{Note, Trace, assert_legal};
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/rust.md")]
 #[doc = include_str!("../../docs/recording.md")]
-#[doc = include_str!("../../docs/inspector.md")]
 struct Manual;

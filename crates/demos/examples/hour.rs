@@ -114,7 +114,7 @@ fn read(path: &Path) -> Outcome {
 
 /// The game's thread alone: the recorder's own catches up between rounds.
 fn compare_ticks(agents: usize) {
-    const TICKS: u32 = 250;
+    const TICKS: u32 = 64;
     let spawn = |seed| {
         let mut body =
             Body { x: 320, y: 240, speed: 2, dice: Xoshiro256PlusPlus::seed_from_u64(seed) };
@@ -125,7 +125,7 @@ fn compare_ticks(agents: usize) {
     let mut recorded =
         Vec::from_iter(plain.iter().map(|it| (it.clone(), recorder.track(Villager::TABLE.source))));
     let (mut ratios, mut each) = (Vec::new(), Vec::new());
-    for _ in 0..61 {
+    for _ in 0..201 {
         let unrecorded = timed(|| {
             for _ in 0..TICKS {
                 black_box(&mut plain).iter_mut().for_each(|(mind, body)| _ = mind.tick(body));

@@ -10,6 +10,9 @@ use crate::AgentId;
 pub enum Entry {
     /// The machine as the next call found it.
     Snapshot(Box<Snapshot>),
+    /// The snapshot before this does not follow from the earlier calls, because the game had
+    /// [replaced](crate::Track::machine_replaced) the machine or its chart.
+    Replaced,
     /// The game had written a variable when the next call began.
     Write(VarId, Value),
     /// A call: the machine was started.
@@ -53,7 +56,12 @@ impl Entry {
             Self::Fault(fault) => {
                 fault.state.index() < chart.states.len() && fault.row.is_none_or(has_row)
             }
-            Self::Snapshot(_) | Self::Start | Self::Tick | Self::Stop | Self::Seen => true,
+            Self::Snapshot(_)
+            | Self::Replaced
+            | Self::Start
+            | Self::Tick
+            | Self::Stop
+            | Self::Seen => true,
         }
     }
 }

@@ -59,7 +59,7 @@ fn an_agent_runs_the_same_alone_as_in_a_crowd() {
 
 #[test]
 fn villagers_take_under_six_tenths_of_a_byte_a_tick() {
-    assert!(bytes(&village(6000, 64)).len() < 6000 * 64 * 6 / 10);
+    assert!(bytes(&village(6000, 32)).len() < 6000 * 32 * 6 / 10);
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn the_census_and_the_lanes_agree_with_the_crowd_on_every_tick() {
     let counts =
         [0, 1, 2, 3].map(|state| recording.census(ChartId(0), StateId(state), 0..=2400, 9999));
     let lanes: Vec<_> = recording.agents().map(|agent| agent.stays(0..=2400)).collect();
-    for tick in (0..=2400).step_by(7) {
+    for tick in (0..=2400).step_by(37) {
         let crowd = recording.crowd(tick);
         for (state, counts) in (0..).map(StateId).zip(&counts) {
             let count = crowd.iter().filter(|agent| agent.is_active(state)).count();

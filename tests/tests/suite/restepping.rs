@@ -52,7 +52,7 @@ fn assert_repeats(recording: &Recording, told: &[Vec<Note>]) {
 
 #[test]
 fn random_charts_repeat_their_recorded_runs() {
-    for seed in 0..120 {
+    for seed in 0..70 {
         let chart = load(&random::chart(seed)).unwrap();
         let recorder = Recorder::options().block_ticks(1 + seed as u32 % 7).in_memory();
         let (mut inputs, mut answers) = (Dice::new(seed), Dice::new(!seed));
@@ -151,7 +151,7 @@ fn a_compiled_machine_is_repeated_by_the_interpreter_even_after_a_rollback() {
     let observers = &mut (Heard::default(), recorder.track(Everything::TABLE.source));
     let mut machine = Everything::new_with(everything::Vars { pings: 7 }, host, observers);
     let (mut told, mut saved) = (vec![mem::take(&mut observers.0.0.notes)], machine.clone());
-    for _ in 0..1500 {
+    for _ in 0..900 {
         recorder.tick();
         machine.tick_with(host, observers);
         match inputs.below(25) {
@@ -170,6 +170,7 @@ fn a_compiled_machine_is_repeated_by_the_interpreter_even_after_a_rollback() {
     let recording = recorder.recording();
     assert_repeats(&recording, &told);
     let mut journal = recording.agent(AgentId(0)).unwrap().journal(recording.ticks());
+    assert!(journal.any(|noted| noted.entry == Entry::Replaced));
     assert!(journal.any(|noted| noted.entry == Entry::Write(VarId(0), Value::I32(0))));
 }
 

@@ -96,6 +96,7 @@ fn write_entry(out: &mut Vec<u8>, entry: &Entry) {
         Entry::Tick => out.push(1),
         Entry::Stop => out.push(2),
         Entry::Seen => out.push(3),
+        Entry::Replaced => out.push(13),
         Entry::Acted(row) => open(4, row.0),
         Entry::Transition(row) => open(5, row.0),
         Entry::Write(var, value) => {
@@ -152,6 +153,7 @@ fn read_entry(bytes: &mut Reader) -> Option<Entry> {
                 row: bytes.optional()?.map(RowId),
             }),
             12 => Entry::Snapshot(Box::new(read_snapshot(bytes.section()?)?)),
+            13 => Entry::Replaced,
             // A later release's entry is one section.
             _ => {
                 bytes.section()?;

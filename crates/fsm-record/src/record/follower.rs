@@ -184,6 +184,7 @@ impl Pass<'_, '_> {
     fn entry(&mut self, tag: Tag, word: Word) -> Option<Entry> {
         let (index, number) = (word.index(), word.number());
         Some(match tag {
+            Tag::Replaced => Entry::Replaced,
             Tag::Start => Entry::Start,
             Tag::Tick => Entry::Tick,
             Tag::Stop => Entry::Stop,

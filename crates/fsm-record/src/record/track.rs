@@ -34,6 +34,7 @@ pub struct Track {
     /// While the recorder is too far behind.
     is_mute: bool,
     needs_snapshot: bool,
+    is_replaced: bool,
     /// As the last call left them. Empty if that is not known.
     vars: Vec<u64>,
     /// Each shown value's name, and that name in short.
@@ -53,6 +54,7 @@ impl Track {
             block: STALE,
             is_mute: false,
             needs_snapshot: true,
+            is_replaced: false,
             vars: Vec::new(),
             shown: Vec::new(),
             sender: None,
@@ -102,8 +104,8 @@ impl Track {
     /// Says that the next call is to another machine of the same chart, such as a loaded save or a
     /// clone that the game has rolled back to.
     pub fn machine_replaced(&mut self) {
-        self.vars.clear();
-        self.needs_snapshot = true;
+        self.is_replaced = true;
+        self.forget_machine();
     }
 
     /// Says that the next call is to a machine of the chart `source`, as after a hot reload.
@@ -120,6 +122,11 @@ impl Track {
         self.push(word(Tag::Seen, 0, leaves.len() as u32));
         leaves.iter().for_each(|leaf| self.push(leaf.0.into()));
         self.feed.publish();
+    }
+
+    fn forget_machine(&mut self) {
+        self.vars.clear();
+        self.needs_snapshot = true;
     }
 
     #[inline]
@@ -173,7 +180,7 @@ impl Track {
         } else if self.is_mute && is_new_block && self.shared.has_recovered() {
             self.is_mute = false;
             self.shown.clear();
-            self.machine_replaced();
+            self.forget_machine();
             self.push(word::clock(self.now));
             self.push(word(Tag::Resumed, 0, 0));
         }
@@ -188,6 +195,9 @@ impl Track {
         if !self.is_mute {
             self.push(word(Tag::Chart, 0, self.chart.0));
             self.push_bytes(Tag::Snapshot, 0, &write_snapshot(&Snapshot::of(machine)));
+        }
+        if std::mem::take(&mut self.is_replaced) {
+            self.push(word(Tag::Replaced, 0, 0));
         }
     }
 
@@ -252,7 +262,7 @@ impl Observer for Track {
     fn begin(&mut self, call: Call<'_>, machine: &dyn Variables) {
         self.keep_time();
         if call == Call::Start {
-            self.machine_replaced();
+            self.forget_machine();
         }
         if self.needs_snapshot {
             self.snapshot(machine);

@@ -28,6 +28,7 @@ tags! {
     Chart,
     /// Bytes follow.
     Snapshot,
+    Replaced,
     /// The name of the shown value at an index. Bytes follow.
     Name,
     Shown,

@@ -203,7 +203,7 @@ impl Session {
             Command::Pan(ticks) => self.playback.pan(ticks),
             Command::Fit => self.playback.fit(),
             Command::Select(id) => {
-                self.agent = self.recording.agent(id).map_or(self.agent, Agent::id)
+                self.agent = self.recording.agent(id).map_or(self.agent, Agent::id);
             }
         }
         self.catch_up();
