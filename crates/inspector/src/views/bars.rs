@@ -34,6 +34,7 @@ pub fn title_bar(ui: &mut Ui, view: &mut View, notice: &mut Option<Notice>) {
             }
             agent_picker(ui, view);
 if view.session.recording().is_cut_short() {
+                ui.add_space(12.0);
 ui.colored_label(ui.visuals().warn_fg_color, "Cut short").on_hover_text("The file has no end: the game was killed or is still running. It is shown up to its last whole block.");
 }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

@@ -21,7 +21,7 @@ pub fn places<'a>(
 pub fn mark(ui: &Ui, view: &View, axis: Axis, rows: Rect) {
     let (palette, painter) = (Palette::of(ui), ui.painter());
     for (gap, rect) in places(view, axis, rows) {
-        painter.rect_filled(rect, 0.0, palette.warning.gamma_multiply(0.12));
+        painter.rect_filled(rect, 0.0, palette.canvas.lerp_to_gamma(palette.warning, 0.12));
         for edge in [rect.left(), rect.right()] {
             painter.vline(edge, rect.y_range(), Stroke::new(1.0, palette.warning));
         }
