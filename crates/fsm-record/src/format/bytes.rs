@@ -12,6 +12,7 @@ pub trait Put {
     fn section(&mut self, bytes: &[u8]);
 
     /// Zigzag, so that small numbers of either sign are short.
+    #[inline]
     fn signed(&mut self, number: i64) {
         self.number(((number << 1) ^ (number >> 63)) as u64);
     }
@@ -21,15 +22,18 @@ pub trait Put {
         self.number(number.map_or(0, |number| u64::from(number) + 1));
     }
 
+    #[inline]
     fn kind(&mut self, kind: Kind) {
         self.number(kind_code(kind));
     }
 
+    #[inline]
     fn value(&mut self, value: Value) {
         self.kind(Kind::Value(value.ty()));
         self.signed(value.to_bits() as i64);
     }
 
+    #[inline]
     fn list<T>(&mut self, items: &[T], mut put: impl FnMut(&mut Self, &T)) {
         self.number(items.len() as u64);
         for item in items {
@@ -37,6 +41,7 @@ pub trait Put {
         }
     }
 
+    #[inline]
     fn values(&mut self, values: &[Value]) {
         self.list(values, |out, &value| out.value(value));
     }

@@ -34,8 +34,8 @@ pub struct Journal {
 }
 
 impl Journal {
-    #[inline]
-    pub fn add(&mut self, entry: &Entry) {
+    #[inline(always)]
+    pub fn add(&mut self, entry: Entry) {
         self.has_incidents |= entry.is_incident();
         write_entry(&mut self.entries, entry);
     }
@@ -85,8 +85,8 @@ pub fn entries(mut bytes: Reader) -> impl Iterator<Item = Entry> {
     iter::from_fn(move || read_entry(&mut bytes))
 }
 
-#[inline]
-fn write_entry(out: &mut Vec<u8>, entry: &Entry) {
+#[inline(always)]
+fn write_entry(out: &mut Vec<u8>, entry: Entry) {
     let mut open = |tag: u8, id: u32| {
         out.push(tag);
         out.number(id.into());
@@ -101,20 +101,20 @@ fn write_entry(out: &mut Vec<u8>, entry: &Entry) {
         Entry::Transition(row) => open(5, row.0),
         Entry::Write(var, value) => {
             open(6, var.0);
-            out.value(*value);
+            out.value(value);
         }
         Entry::Send(event, payload, sender) => {
             open(7, event.0);
-            out.values(payload);
+            out.values(&payload);
             out.optional(sender.map(|sender| sender.0));
         }
         Entry::Dropped(event, payload) => {
             open(8, event.0);
-            out.values(payload);
+            out.values(&payload);
         }
         Entry::Asked(function, args, answer) => {
             open(9 + u8::from(answer.is_some()), function.0);
-            out.values(args);
+            out.values(&args);
             answer.inspect(|&answer| out.value(answer));
         }
         Entry::Fault(fault) => {
@@ -124,7 +124,7 @@ fn write_entry(out: &mut Vec<u8>, entry: &Entry) {
         }
         Entry::Snapshot(snapshot) => {
             out.push(12);
-            out.section(&write_snapshot(snapshot));
+            out.section(&write_snapshot(&snapshot));
         }
     }
 }

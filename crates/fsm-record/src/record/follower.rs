@@ -172,39 +172,43 @@ impl Pass<'_, '_> {
             Tag::Sender => self.sender = Some(AgentId(number)),
             Tag::Entered => self.follower.open.as_mut()?.enter(StateId::at(index), tick),
             Tag::Exited => self.follower.open.as_mut()?.exit(StateId::at(index), tick),
-            _ => {
-                let entry = self.entry(tag, word)?;
-                self.follower.open.as_mut()?.note(&entry, tick);
+            Tag::Tick => self.note(Entry::Tick)?,
+            Tag::Called | Tag::Answered => {
+                let answer = (tag == Tag::Answered).then(|| word.value(&mut self.words)).flatten();
+                let args = mem::take(&mut self.args);
+                self.note(Entry::Asked(FnId::at(index), args, answer))?;
             }
+            Tag::Fired => {
+                let rows = &self.follower.open.as_ref()?.chart.chart.rows;
+                match rows.get(number as usize)?.domain {
+                    Some(_) => self.note(Entry::Transition(RowId(number)))?,
+                    None => self.note(Entry::Acted(RowId(number)))?,
+                }
+            }
+            _ => self.read_rarer(tag, word)?,
         }
         Some(())
     }
 
-    #[inline]
-    fn entry(&mut self, tag: Tag, word: Word) -> Option<Entry> {
+    /// Always inlined, so that an entry of a known kind goes straight to its bytes.
+    #[inline(always)]
+    fn note(&mut self, entry: Entry) -> Option<()> {
+        self.follower.open.as_mut()?.note(entry, self.tick);
+        Some(())
+    }
+
+    #[inline(never)]
+    fn read_rarer(&mut self, tag: Tag, word: Word) -> Option<()> {
         let (index, number) = (word.index(), word.number());
-        Some(match tag {
+        let entry = match tag {
             Tag::Replaced => Entry::Replaced,
             Tag::Start => Entry::Start,
-            Tag::Tick => Entry::Tick,
             Tag::Stop => Entry::Stop,
             Tag::Send => {
                 Entry::Send(EventId(number), mem::take(&mut self.args), self.sender.take())
             }
             Tag::Dropped => Entry::Dropped(EventId(number), mem::take(&mut self.args)),
-            Tag::Called => Entry::Asked(FnId::at(index), mem::take(&mut self.args), None),
-            Tag::Answered => Entry::Asked(
-                FnId::at(index),
-                mem::take(&mut self.args),
-                word.value(&mut self.words),
-            ),
             Tag::Written => Entry::Write(VarId::at(index), word.value(&mut self.words)?),
-            Tag::Fired => {
-                match self.follower.open.as_ref()?.chart.chart.rows.get(number as usize)?.domain {
-                    Some(_) => Entry::Transition(RowId(number)),
-                    None => Entry::Acted(RowId(number)),
-                }
-            }
             Tag::Fault => Entry::Fault(Fault {
                 row: self.words.next()?.try_into().ok().map(RowId),
                 kind: *FAULTS.get(number as usize)?,
@@ -220,7 +224,8 @@ impl Pass<'_, '_> {
                 Entry::Seen
             }
             _ => return None,
-        })
+        };
+        self.note(entry)
     }
 
     fn text(&mut self, word: Word) -> String {

@@ -65,7 +65,7 @@ impl OpenStretch {
     /// A log's line belongs to the stretch that tells the end of its tick.
     pub fn see_again(&mut self) {
         if self.seen == Some(self.from) {
-            self.journal.add(&Entry::Seen);
+            self.journal.add(Entry::Seen);
         }
     }
 
@@ -79,9 +79,9 @@ impl OpenStretch {
         self.shown = old.shown.into_iter().map(|series| series.filter(holds)).collect();
     }
 
-    #[inline]
-    pub fn note(&mut self, entry: &Entry, tick: Tick) {
-        match entry {
+    #[inline(always)]
+    pub fn note(&mut self, entry: Entry, tick: Tick) {
+        match &entry {
             Entry::Write(var, value) => self.set_var(*var, tick, *value),
             Entry::Seen => self.seen = Some(tick),
             Entry::Snapshot(snapshot) => {
