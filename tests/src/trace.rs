@@ -29,9 +29,15 @@ pub struct Trace {
     /// The states entered and not yet exited.
     pub open: BTreeSet<StateId>,
     overruns: usize,
+    is_partial: bool,
 }
 
 impl Trace {
+    /// For a machine that is joined in mid-run or rolled back, whose entries and exits need not pair up.
+    pub fn of_any_part() -> Self {
+        Self { is_partial: true, ..Self::default() }
+    }
+
     /// Whether calls keep running out of steps. More of that is slow, and shows nothing new.
     pub fn is_livelocked(&self) -> bool {
         self.overruns >= 2
@@ -68,12 +74,18 @@ impl Observer for Trace {
     }
 
     fn entered(&mut self, state: StateId) {
-        assert!(self.open.insert(state), "{state:?} is entered while it is active");
+        assert!(
+            self.open.insert(state) || self.is_partial,
+            "{state:?} is entered while it is active"
+        );
         self.notes.push(Note::Entered(state));
     }
 
     fn exited(&mut self, state: StateId) {
-        assert!(self.open.remove(&state), "{state:?} is exited without an entry");
+        assert!(
+            self.open.remove(&state) || self.is_partial,
+            "{state:?} is exited without an entry"
+        );
         self.notes.push(Note::Exited(state));
     }
 

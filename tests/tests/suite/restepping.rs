@@ -3,50 +3,18 @@
 use std::mem;
 
 use fsm_core::interpreter::{Interpreter, Snapshot, load};
-use fsm_core::{
-    Call, EventId, Fault, FnId, Observer, RowId, Signal, StateId, Value, VarId, Variables,
-};
+use fsm_core::{EventId, FnId, Signal, StateId, Value, VarId};
 use fsm_record::{AgentId, Entry, Recorder, Recording, RestepError, Sample, Tick};
 use fsm_tests::{Dice, Note, Trace, random};
-
-/// A [`Trace`] that may join a machine in mid-run, so exits need not follow entries.
-#[derive(Default)]
-struct Heard(Trace);
-
-macro_rules! hear {
-    ($($method:ident($($arg:ident: $ty:ty),*);)*) => {
-        impl Observer for Heard {
-            $(fn $method(&mut self, $($arg: $ty),*) { self.0.$method($($arg),*); })*
-
-            fn entered(&mut self, state: StateId) {
-                self.0.notes.push(Note::Entered(state));
-            }
-
-            fn exited(&mut self, state: StateId) {
-                self.0.notes.push(Note::Exited(state));
-            }
-        }
-    };
-}
-
-hear! {
-    begin(call: Call<'_>, vars: &dyn Variables);
-    end(vars: &dyn Variables);
-    offered(signal: Signal, payload: &[Value]);
-    dropped(event: EventId, payload: &[Value]);
-    asked(function: FnId, args: &[Value], answer: Option<Value>);
-    fired(row: RowId);
-    fault(fault: Fault);
-}
 
 /// Each tick alone, and then all of them at one go, must tell what the game's machine told.
 fn assert_repeats(recording: &Recording, told: &[Vec<Note>]) {
     let (agent, last) = (recording.agent(AgentId(0)).unwrap(), told.len() as Tick - 1);
     for ticks in (0..=last).map(|tick| tick..=tick).chain([0..=last]) {
-        let mut heard = Heard::default();
+        let mut heard = Trace::of_any_part();
         agent.restep(ticks.clone(), &mut heard).unwrap();
         let told = told[*ticks.start() as usize..=*ticks.end() as usize].concat();
-        assert!(heard.0.notes == told, "{ticks:?} of {}", agent.at(0).unwrap().chart().source);
+        assert!(heard.notes == told, "{ticks:?} of {}", agent.at(0).unwrap().chart().source);
     }
 }
 
@@ -148,9 +116,9 @@ fn a_compiled_machine_is_repeated_by_the_interpreter_even_after_a_rollback() {
     use everything::event::{Stun, Wake};
     let recorder = Recorder::options().block_ticks(3).in_memory();
     let (mut inputs, host) = (Dice::new(1), &mut Dice::new(2));
-    let observers = &mut (Heard::default(), recorder.track(Everything::TABLE.source));
+    let observers = &mut (Trace::of_any_part(), recorder.track(Everything::TABLE.source));
     let mut machine = Everything::new_with(everything::Vars { pings: 7 }, host, observers);
-    let (mut told, mut saved) = (vec![mem::take(&mut observers.0.0.notes)], machine.clone());
+    let (mut told, mut saved) = (vec![mem::take(&mut observers.0.notes)], machine.clone());
     for _ in 0..900 {
         recorder.tick();
         machine.tick_with(host, observers);
@@ -165,7 +133,7 @@ fn a_compiled_machine_is_repeated_by_the_interpreter_even_after_a_rollback() {
             }
             _ => {}
         }
-        told.push(mem::take(&mut observers.0.0.notes));
+        told.push(mem::take(&mut observers.0.notes));
     }
     let recording = recorder.recording();
     assert_repeats(&recording, &told);
