@@ -77,9 +77,12 @@ pub fn header_height(lines: usize) -> f32 {
 
 fn lines(chart: &Chart, id: StateId) -> Vec<Line> {
     let state = &chart[id];
-    let line = |head: &str, block: &Block, row| Line {
-        text: shorten(&format!("{head} {{ {} }}", chart.show_block(block)), 46),
-        row,
+    let line = |head: &str, block: &Block, row| {
+        let text = match &*chart.show_block(block) {
+            "" => format!("{head};"),
+            actions => format!("{head} {{ {actions} }}"),
+        };
+        Line { text: shorten(&text, 46), row }
     };
     let hooks = [("enter", &state.enter), ("update", &state.update), ("exit", &state.exit)];
     let hooks = hooks

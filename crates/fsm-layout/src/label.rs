@@ -13,7 +13,7 @@ const OVER_TEXT: f32 = 3000.0;
 const OVER_TIP: f32 = 400.0;
 const NEAR_TEXT: f32 = 250.0;
 const OVER_EDGE: f32 = 200.0;
-const OVER_ARROW: f32 = 45.0;
+const OVER_ARROW: f32 = 90.0;
 
 /// Two labels closer than this read as one.
 const BREATHING_ROOM: Vec2 = vec2(12.0, 3.0);
@@ -49,7 +49,7 @@ pub fn best_place(taken: &Occupancy, path: &[Pos2], size: Vec2) -> (f32, Rect) {
     let points = curves::samples(path, SAMPLE_SPACING);
     // On a short arrow, a label in the line would hide it.
     let spare = Rect::from_points(path).size() - size;
-    let covering = if spare.max_elem() <= 36.0 { 2.0 * OVER_ARROW } else { 3.0 };
+    let covering = if spare.max_elem() <= 36.0 { OVER_ARROW } else { 3.0 };
     let step = size / 2.0 + Vec2::splat(4.0);
     let mut best = (f32::INFINITY, Rect::NOTHING);
     for (share, shift) in SHARES.into_iter().flat_map(|share| SHIFTS.map(|shift| (share, shift))) {

@@ -1,9 +1,33 @@
+use emath::Pos2;
 use fsm_chart::Chart;
 use fsm_demos::villager::Villager;
 use fsm_layout::Diagram;
 
 fn chart(source: &str) -> Chart {
     fsm_chart::analyze(source).into_chart().unwrap()
+}
+
+/// A ring of `parents`, each with a ring of `children` that has short cuts, loops and ways back.
+fn rings(parents: usize, children: usize) -> String {
+    let mut dice = fsm_tests::Dice::new(1);
+    let mut ring = |name: &str, count: usize, inside: &dyn Fn(usize) -> String| -> String {
+        let state = |at: usize| {
+            let (next, other) = ((at + 1) % count, (at + count * 4 + dice.below(7) - 3) % count);
+            format!(
+                "state {name}{at} {{ on seen -> {name}{next}; after 2s -> {name}{other}; {} }}",
+                inside(at)
+            )
+        };
+        (0..count).map(state).collect()
+    };
+    let insides: Vec<String> =
+        (0..parents).map(|_| ring("S", children, &|_| String::new())).collect();
+    format!("machine M {{ event seen; {} }}", ring("P", parents, &|at| insides[at].clone()))
+}
+
+fn along(path: &[Pos2]) -> impl Iterator<Item = Pos2> {
+    path.windows(2)
+        .flat_map(|pair| (0..50_u8).map(|step| pair[0].lerp(pair[1], f32::from(step) / 50.0)))
 }
 
 fn assert_boxes_in_boxes(chart: &Chart, diagram: &Diagram) {
@@ -62,8 +86,10 @@ fn positions_that_collide_are_moved_apart() {
 
 #[test]
 fn real_charts_have_no_label_on_a_label_and_no_arrow_through_a_box() {
-    for source in [Villager::TABLE.source, include_str!("../../charts/guard.fsm")] {
-        let chart = chart(source);
+    let samples =
+        [Villager::TABLE.source, include_str!("../../charts/guard.fsm")].map(str::to_owned);
+    for source in samples.into_iter().chain([rings(1, 20), rings(1, 100), rings(10, 9)]) {
+        let chart = chart(&source);
         let Diagram { nodes, arrows, .. } = Diagram::new(&chart, 2.0);
         for (at, arrow) in arrows.iter().enumerate() {
             assert!(
@@ -77,11 +103,17 @@ fn real_charts_have_no_label_on_a_label_and_no_arrow_through_a_box() {
                 .filter(|&state| !ends.iter().any(|&end| chart.is_within(end, state)))
             {
                 assert!(
-                    arrow.path.iter().all(|&point| !nodes[unrelated.index()].rect.contains(point)),
+                    along(&arrow.path).all(|point| !nodes[unrelated.index()].rect.contains(point)),
                     "{}",
                     arrow.label
                 );
             }
         }
     }
+}
+
+#[test]
+fn a_long_ring_of_states_is_folded_to_fit_a_page() {
+    let shape = Diagram::new(&chart(&rings(1, 100)), 1.5).bounds.aspect_ratio();
+    assert!((1.0..2.2).contains(&shape), "{shape}");
 }

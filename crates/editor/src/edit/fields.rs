@@ -165,7 +165,14 @@ impl Reading {
 impl Rewrite<'_> {
     fn definition(&mut self, symbol: Symbol, typed: &str) {
         let decl = self.old.chart.decl(symbol);
-        let gap = if typed.is_empty() || typed.starts_with([':', '(']) { "" } else { " " };
+        let is_value = matches!(symbol, Symbol::Const(_) | Symbol::Var(_));
+        let gap = match typed.chars().next() {
+            None | Some(':') => "",
+            Some('=') => " ",
+            Some(_) if is_value => " = ",
+            Some('(') => "",
+            Some(_) => " ",
+        };
         self.replace(Span::new(decl.name_span.end, decl.span.end), format!("{gap}{typed};"));
     }
 

@@ -4,12 +4,13 @@
 //! the field, with the reason, and never reaches the text.
 
 use egui::{
-    CompletionPopup, Context, FontId, Id, Key, RectAlign, Response, RichText, ScrollArea, TextEdit,
-    Ui,
+    Button, Color32, CompletionPopup, Context, Id, Key, RectAlign, Response, RichText, ScrollArea,
+    Sense, TextEdit, Ui,
 };
 use fsm_ui::dialog::focus_and_select;
 
 use super::View;
+use super::highlight::FONT;
 use crate::edit::{Edit, Field, Refusal};
 use crate::model::{Burst, choices, complete};
 
@@ -112,18 +113,21 @@ impl View<'_> {
         };
         let edit = match field {
             Field::Label(_) | Field::Notes(_) => edit,
-            _ => edit.font(FontId::monospace(12.0)),
+            _ => edit.font(FONT),
         };
         let edit = edit.desired_width(width).hint_text(RichText::new(hint(field)).italics());
         let popup = CompletionPopup::new(id).word_boundary(|c| !c.is_alphanumeric() && c != '_');
-        let has_focus = ui.memory(|memory| memory.has_focus(id));
+        let (has_focus, painter) = (ui.memory(|it| it.has_focus(id)), ui.painter().clone());
         let shown = popup.align(RectAlign::BOTTOM_START).show(ui, edit, |query| {
             if !has_focus || (query.text == before && typed.is_none()) {
                 return Vec::new();
             }
             let earlier: String = query.text.chars().take(query.word_range.start.0).collect();
             let found = complete(reading, field, &earlier, query.word).into_iter();
-            let found = found.map(|it| egui::Suggestion::new(it.text).description(it.detail));
+            let found = found.map(|it| {
+                let name = painter.layout_no_wrap(it.text.clone(), FONT, Color32::PLACEHOLDER);
+                egui::Suggestion::new(it.text).content(name).description(it.detail)
+            });
             found.take(MOST_SUGGESTIONS).collect()
         });
         let response = shown.text_edit.response.response.accessible_name(name);
@@ -158,7 +162,11 @@ impl View<'_> {
             self.field(ui, field, name, width);
             if has_menu {
                 ui.spacing_mut().button_padding.x = 4.0;
-                let menu = ui.menu_button("⏷", |ui| self.choices(ui, field)).response;
+                // Tab passes it by: the keyboard has completion.
+                let button = egui::containers::menu::MenuButton::from_button(
+                    Button::new("⏷").sense(Sense::CLICK),
+                );
+                let (menu, _) = button.ui(ui, |ui| self.choices(ui, field));
                 menu.accessible_name(format!("Pick for {name}"));
             }
         });
@@ -174,7 +182,7 @@ impl View<'_> {
         }
         ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
             for choice in all {
-                if ui.add(egui::Button::new(&choice.text).shortcut_text(&choice.detail)).clicked() {
+                if ui.add(Button::new(&choice.text).shortcut_text(&choice.detail)).clicked() {
                     let earlier = if is_block { reading.get(field) } else { String::new() };
                     self.edit(Edit::Set(field, format!("{earlier}\n{}", choice.text)));
                 }

@@ -236,6 +236,7 @@ fn fields_are_written() {
         "attributes": of_day(Field::Attributes, "#[was(Noon)]"),
         "an entry": of_day(Field::Entry, "Work { n = 1; }"),
         "a hook": of_day(|it| Field::Hook(it, Hook::Enter), "n = 0;"),
+        "a bare value": effect(|it| set(Field::Definition(symbol(it, "LIMIT")), "(1 + 2)")),
         "the rate": effect(|_| set(Field::Rate, "30")),
         "a definition": effect(|it| set(Field::Definition(symbol(it, "bell")), "(volume: f32)")),
     }

@@ -148,3 +148,13 @@ fn a_refused_name_says_why_and_escape_takes_typing_back() {
     app.key(Key::Escape);
     assert_eq!(app.text(), VILLAGER);
 }
+
+#[test]
+fn a_near_miss_is_a_hit_and_a_new_state_pushes_none_aside() {
+    let mut app = App::on(THREE);
+    let target = app.rect("State C");
+    app.drag(app.edge("B"), target.left_top() - vec2(4.0, 4.0));
+    assert!(app.shows("Arrow from B to C"));
+    app.double_click(target.left_center() - vec2(20.0, 0.0));
+    assert!(app.shows("State State") && app.rect("State C") == target);
+}

@@ -47,10 +47,12 @@ fn first_error(problems: &Diagnostics) -> &str {
     problems.list().iter().find(|problem| problem.is_error()).map_or("", |error| &error.message)
 }
 
-/// `chart` in `format`. The same chart always gives the same bytes.
-pub fn export(chart: &Chart, format: Format) -> Result<Exported, ExportError> {
+/// A chart in `format`. The same chart always gives the same bytes.
+///
+/// A picture takes its positions from `given`, which may have more than its text does.
+pub fn export(given: &Chart, format: Format) -> Result<Exported, ExportError> {
     // A `Chart` may be what was understood of a broken text, and does not tell.
-    let chart = &fsm_chart::analyze(&chart.source).into_chart().map_err(ExportError::Invalid)?;
+    let chart = &fsm_chart::analyze(&given.source).into_chart().map_err(ExportError::Invalid)?;
     size::check(chart, format)?;
     let mut losses = Losses::new(format);
     let bytes = match format {
@@ -60,8 +62,8 @@ pub fn export(chart: &Chart, format: Format) -> Result<Exported, ExportError> {
         Format::Scxml => scxml::write(chart, &mut losses).into(),
         Format::XState => xstate::write(chart, &mut losses).into(),
         Format::Json => json::write(chart).into(),
-        Format::Svg => fsm_layout::svg(chart).into(),
-        Format::Png => fsm_layout::png(chart)?,
+        Format::Svg => fsm_layout::svg(given).into(),
+        Format::Png => fsm_layout::png(given)?,
         Format::Rust => rust::write(chart)?.into(),
     };
     Ok(Exported { bytes, warnings: losses.into_warnings() })

@@ -11,8 +11,7 @@ use crate::model::Drawing;
 /// Positions snap to multiples of this, so that boxes line up.
 pub const GRID: f32 = 10.0;
 
-/// From the middle of a new box to its corner.
-const TO_CORNER: Vec2 = vec2(-40.0, -15.0);
+const NEW_BOX: Vec2 = vec2(80.0, 30.0);
 
 #[derive(Clone, Debug)]
 pub enum Gesture {
@@ -81,7 +80,7 @@ impl Gesture {
     /// What letting go would change.
     pub fn edit(&self, drawing: &Drawing, stroke: Stroke) -> Option<Edit> {
         let chart = drawing.chart();
-        let under = state_at(drawing, stroke.to, |_| true);
+        let under = aimed_at(drawing, stroke.to);
         match *self {
             Self::Pan | Self::Lasso { .. } => None,
             Self::Carry { held, ref states } => carried(drawing, held, states, stroke),
@@ -107,6 +106,16 @@ impl Gesture {
     }
 }
 
+/// The box at `point`, or one that it only just misses.
+fn aimed_at(drawing: &Drawing, point: Pos2) -> StateId {
+    let around = state_at(drawing, point, |_| true);
+    let is_near = |&child: &StateId| {
+        drawing.node(child).is_drawn && drawing.node(child).rect.distance_to_pos(point) <= GRID
+    };
+    let state = &drawing.chart()[around];
+    state.children.iter().chain(&state.histories).copied().find(is_near).unwrap_or(around)
+}
+
 /// Whether a row from `source` ends in the free space of a state around it. That asks for a new
 /// state there; a row to the parent itself ends on its title.
 fn is_in_own_space(drawing: &Drawing, source: StateId, under: StateId, stroke: Stroke) -> bool {
@@ -125,8 +134,19 @@ pub fn new_state(drawing: &Drawing, parent: StateId, point: Pos2, from: Option<S
     }
 }
 
+/// The position for a new box around `point`, or as near to it as leaves the others where they are.
 pub fn position_around(drawing: &Drawing, parent: StateId, point: Pos2) -> Pos2 {
-    snapped(drawing.position_in(parent, point + TO_CORNER))
+    const MOST_STEPS: u8 = 30;
+    let state = &drawing.chart()[parent];
+    let is_free = |&middle: &Pos2| {
+        let room = Rect::from_center_size(middle, NEW_BOX).expand(1.5 * GRID);
+        let mut siblings = state.children.iter().chain(&state.histories);
+        !siblings.any(|&sibling| drawing.node(sibling).rect.intersects(room))
+    };
+    let ways = [Vec2::DOWN, Vec2::RIGHT, Vec2::UP, Vec2::LEFT];
+    let mut outward =
+        (0..MOST_STEPS).flat_map(|step| ways.map(|way| point + way * GRID * f32::from(step)));
+    snapped(drawing.position_in(parent, outward.find(is_free).unwrap_or(point) - NEW_BOX / 2.0))
 }
 
 fn snapped(position: Pos2) -> Pos2 {

@@ -7,7 +7,7 @@ use fsm_core::interpreter::Interpreter;
 
 use super::heading;
 use crate::model::{Step, Trial};
-use crate::views::{Action, View, explain};
+use crate::views::{Action, View};
 
 const MOST_LINES: usize = 40;
 
@@ -16,7 +16,7 @@ pub fn controls(ui: &mut Ui, view: &mut View<'_>) {
     let Some((trial, machine)) = running else {
         if let Some(error) = view.reading().first_error() {
             ui.label("The chart will run as soon as its errors are mended.");
-            explain(ui, error);
+            view.explain_and_mend(ui, error);
         }
         return;
     };
