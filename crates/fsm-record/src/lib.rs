@@ -34,6 +34,7 @@
 mod entry;
 mod format;
 mod known;
+mod live;
 mod read;
 mod record;
 mod replace;
@@ -44,6 +45,7 @@ use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use entry::Entry;
+pub use live::{LIVE_ADDRESS, Link, LinkStatus, News};
 pub use read::{
     Agent, Bucket, Cause, FileError, Gap, Moment, Noted, Point, Recording, RestepError, Stay,
     Transition,

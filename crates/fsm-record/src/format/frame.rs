@@ -24,6 +24,8 @@ pub mod kind {
     pub const DEFINITIONS: u8 = 1;
     pub const BLOCK: u8 = 2;
     pub const INDEX: u8 = 3;
+    /// On a live link, that the game is still there.
+    pub const PULSE: u8 = 4;
 }
 
 /// What a frame is, and the lengths of its head, which is one piece, and of its body.

@@ -28,6 +28,19 @@ impl Definitions {
         self.about.is_none() && self.charts.is_empty() && self.shown.is_empty()
     }
 
+    /// Those that `known` lacks.
+    pub fn without(&self, known: &Self) -> Self {
+        let fresh = |all: &BTreeMap<u32, String>, known: &BTreeMap<u32, String>| {
+            let fresh = all.iter().filter(|(number, _)| !known.contains_key(number));
+            fresh.map(|(&number, text)| (number, text.clone())).collect()
+        };
+        Self {
+            about: self.about.clone().filter(|_| known.about.is_none()),
+            charts: fresh(&self.charts, &known.charts),
+            shown: fresh(&self.shown, &known.shown),
+        }
+    }
+
     pub fn extend(&mut self, more: Self) {
         self.about = more.about.or(self.about.take());
         self.charts.extend(more.charts);

@@ -125,7 +125,7 @@ impl Recording {
     }
 }
 
-fn preamble(file: &mut impl Read) -> Result<Vec<u8>, FileError> {
+pub fn preamble(file: &mut impl Read) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
     file.take(PREAMBLE as u64).read_to_end(&mut bytes)?;
     let Some(&[low, high]) = bytes.strip_prefix(SIGNATURE) else {

@@ -26,7 +26,7 @@ pub struct Gap {
 pub enum Cause {
     /// The recorder could not keep up with the game, or was given a chart with errors.
     NotKept,
-    /// Its blocks are not in the file: they could not be written, or cannot be found.
+    /// Its blocks are not there: they could not be written or sent, or cannot be found.
     Missing,
     /// Part of its blocks fails its checksum.
     Damaged,
@@ -36,7 +36,7 @@ impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cause = match self.cause {
             Cause::NotKept => "the recorder could not keep them",
-            Cause::Missing => "they could not be written, or the file is damaged",
+            Cause::Missing => "they could not be written or sent, or the file is damaged",
             Cause::Damaged => "the file is damaged",
         };
         write!(f, "a gap in ticks {} to {}: {cause}", self.from, self.until - 1)

@@ -19,13 +19,14 @@ use std::sync::Arc;
 pub use agent::{Agent, Noted, Stay, Transition};
 pub use buckets::{Bucket, Point};
 pub use file::FileError;
+pub(crate) use file::preamble;
 use fsm_chart::{Chart, StateId};
 pub use gaps::{Cause, Gap};
 pub use moment::Moment;
 pub use restep::RestepError;
 
 use crate::format::bytes::Reader;
-use crate::format::frame;
+use crate::format::frame::{self, Header, kind};
 use crate::format::index::{BlockHead, Definitions, Index};
 use crate::format::series::Changes;
 use crate::format::stretch::Key;
@@ -195,16 +196,27 @@ impl Recording {
 
     pub(crate) fn take_in(&mut self, kept: Kept) {
         self.define(&kept.definitions);
-        for (first_tick, frame) in kept.blocks {
-            let Some(head) = frame::head_of::<BlockHead>(&frame) else { continue };
-            if let Some(about) = &mut self.index.definitions.about
-                && self.index.blocks.is_empty()
-            {
-                about.first_tick = first_tick;
-            }
-            for draft in self.index.add(self.store.add(frame), &head) {
-                self.store.forget(draft.offset);
-            }
+        kept.blocks.into_iter().for_each(|(_, frame)| self.take_in_frame(frame));
+    }
+
+    /// A frame that makes no sense is passed over, and so is a block that it has left behind.
+    pub(crate) fn take_in_frame(&mut self, frame: Arc<[u8]>) {
+        let Some(header) = Header::read(&frame) else { return };
+        if header.kind == kind::DEFINITIONS {
+            return self.define(&frame::head_of(&frame).unwrap_or_default());
+        }
+        let head = frame::head_of::<BlockHead>(&frame).filter(|head| {
+            let is_new = head.ticks.start >= self.latest_block_start();
+            header.kind == kind::BLOCK && head.is_sound(header.body) && is_new
+        });
+        let Some(head) = head else { return };
+        if let Some(about) = &mut self.index.definitions.about
+            && self.index.blocks.is_empty()
+        {
+            about.first_tick = head.ticks.start;
+        }
+        for draft in self.index.add(self.store.add(frame), &head) {
+            self.store.forget(draft.offset);
         }
     }
 }

@@ -69,6 +69,27 @@ impl Recorder {
     }
 }
 
+/// A way for another thread to ask a recorder what it holds.
+pub struct Tap {
+    messages: Sender<Message>,
+    shared: Arc<Shared>,
+}
+
+impl Recorder {
+    /// From now on it holds at least `bytes` of the past.
+    pub(crate) fn tap(&self, bytes: usize) -> Tap {
+        self.send(Message::Keep(bytes));
+        Tap { messages: self.messages.clone(), shared: self.shared.clone() }
+    }
+}
+
+impl Tap {
+    /// The blocks that start at `tick` or later, up to this moment. `None` once the recorder has ended.
+    pub fn since(&self, tick: Tick) -> Option<Kept> {
+        request(&self.messages, &self.shared, tick).recv().ok()
+    }
+}
+
 fn request(messages: &Sender<Message>, shared: &Shared, from: Tick) -> Receiver<Kept> {
     let (reply, answer) = mpsc::channel();
     _ = messages.send(Message::Copy(from, shared.now.load(Acquire), reply));

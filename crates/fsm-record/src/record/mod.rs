@@ -21,12 +21,14 @@ use std::time::Duration;
 use std::{fmt, thread};
 
 pub use dump::Dump;
+pub(crate) use dump::Tap;
 pub use options::Options;
 pub use shared::Problem;
 pub use track::Track;
 pub(crate) use worker::Kept;
 
 use crate::format::index::About;
+use crate::live::Served;
 use crate::{AgentId, LAST_TICK, Tick, lock};
 use feed::PAGE_BYTES;
 use shared::Shared;
@@ -53,6 +55,7 @@ pub struct Recorder {
     agents: AtomicU32,
     block: Mutex<BlockSoFar>,
     options: Options,
+    served: Served,
 }
 
 #[derive(Default)]
@@ -84,7 +87,14 @@ impl Recorder {
         let worker = Worker::new(shared.clone(), about, out, room_to_keep);
         let (messages, inbox) = mpsc::channel();
         spawn(&shared, move || worker.run(&inbox));
-        Self { shared, messages, agents: AtomicU32::new(0), block: Mutex::default(), options }
+        Self {
+            shared,
+            messages,
+            agents: AtomicU32::new(0),
+            block: Mutex::default(),
+            options,
+            served: Served::default(),
+        }
     }
 
     /// A track for a new agent of the chart `source`. Agents are numbered from 0.
@@ -143,8 +153,13 @@ impl Recorder {
     ///
     /// Dropping the recorder does the same, but gives up after ten seconds and cannot report.
     pub fn finish(self) -> Result<(), Problem> {
+        self.served.close();
         let answer = self.ask(Message::Finish).recv().map_err(|_| Problem::Stopped);
         self.shared.first_problem().map_or(answer, Err)
+    }
+
+    pub(crate) fn served(&self) -> &Served {
+        &self.served
     }
 
     fn send(&self, message: Message) {
@@ -168,6 +183,7 @@ fn spawn(shared: &Shared, work: impl FnOnce() + Send + 'static) {
 
 impl Drop for Recorder {
     fn drop(&mut self) {
+        self.served.close();
         _ = self.ask(Message::Finish).recv_timeout(LAST_WAIT);
     }
 }

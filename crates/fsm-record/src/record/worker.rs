@@ -29,6 +29,8 @@ pub enum Message {
     Ping(Sender<()>),
     /// Send what is kept, from the first tick up to and with the second.
     Copy(Tick, Tick, Sender<Kept>),
+    /// Keep at least this many bytes of blocks from now on.
+    Keep(usize),
     Finish(Sender<()>),
 }
 
@@ -98,6 +100,7 @@ impl Worker {
                     due = Instant::now() + LONGEST_BLOCK;
                     self.seal(until);
                 }
+                Ok(Message::Keep(bytes)) => self.room_to_keep = self.room_to_keep.max(bytes),
                 Ok(Message::Ping(reply)) => _ = reply.send(()),
                 Ok(Message::Copy(from, to, reply)) => _ = reply.send(self.copy(from, to)),
                 Ok(Message::Finish(reply)) => {

@@ -1,0 +1,202 @@
+//! The inspector's side: a thread that keeps connecting, and hands over what it reads.
+
+use std::io::{self, BufReader, Read};
+use std::net::{TcpStream, ToSocketAddrs};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+use std::{fmt, thread};
+
+use super::PATIENCE;
+use super::greeting::{self, Answer};
+use crate::Recording;
+use crate::format::frame::{HEADER, Header, kind};
+use crate::read::preamble;
+
+const BETWEEN_TRIES: Duration = Duration::from_millis(400);
+const LARGEST_FRAME: u64 = 256 << 20;
+
+/// While this many frames wait, no more are read, and the game takes this for a slow inspector.
+const MOST_WAITING: usize = 256;
+
+/// How a [`Link`] stands. It goes on trying whatever this is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LinkStatus {
+    /// No game has answered yet.
+    Waiting,
+    /// A game is sending.
+    Following,
+    /// The game has ended, or is out of reach.
+    Lost,
+    /// The address cannot be used, or what listens there said no, for this reason.
+    Refused(String),
+}
+
+impl fmt::Display for LinkStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Waiting => f.write_str("waiting for the game"),
+            Self::Following => f.write_str("live"),
+            Self::Lost => f.write_str("the game has gone; waiting for it"),
+            Self::Refused(why) => f.write_str(why),
+        }
+    }
+}
+
+/// What [`Link::update`] did to the recording.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum News {
+    /// Nothing.
+    Nothing,
+    /// It has grown.
+    More,
+    /// The game was started again, so the recording was too. This is the one that it was.
+    Restarted(Box<Recording>),
+}
+
+enum Message {
+    Status(LinkStatus),
+    Run(u64),
+    Frame(Vec<u8>),
+}
+
+/// Follows a game that [listens](crate::Recorder::listen), through any number of breaks and restarts.
+/// It leaves when it is dropped.
+#[derive(Debug)]
+pub struct Link {
+    messages: Receiver<Message>,
+    status: LinkStatus,
+    run: Option<u64>,
+    /// Its thread ends when this is gone.
+    _alive: Arc<()>,
+}
+
+impl Link {
+    /// Starts to follow the game at `address`, which need not be running yet. `wake` is called, on
+    /// another thread, whenever [`update`](Self::update) has something to take.
+    pub fn connect(
+        address: &str,
+        token: Option<&str>,
+        wake: impl Fn() + Send + 'static,
+    ) -> io::Result<Self> {
+        let (sender, messages) = mpsc::sync_channel(MOST_WAITING);
+        let (address, token) = (address.to_owned(), token.unwrap_or_default().to_owned());
+        let alive = Arc::new(());
+        let follower =
+            Follower { address, token, sender, wake: Box::new(wake), link: Arc::downgrade(&alive) };
+        thread::Builder::new().name("fsm-link".into()).spawn(move || follower.run())?;
+        Ok(Self { messages, status: LinkStatus::Waiting, run: None, _alive: alive })
+    }
+
+    /// As of the last [`update`](Self::update).
+    pub fn status(&self) -> &LinkStatus {
+        &self.status
+    }
+
+    /// Adds what has come to `recording`, which starts as [`Recording::default`]. It never waits.
+    pub fn update(&mut self, recording: &mut Recording) -> News {
+        let mut news = News::Nothing;
+        for message in self.messages.try_iter().take(2 * MOST_WAITING) {
+            match message {
+                Message::Status(LinkStatus::Waiting) if self.run.is_some() => {
+                    self.status = LinkStatus::Lost
+                }
+                Message::Status(status) => self.status = status,
+                Message::Run(run) => {
+                    self.status = LinkStatus::Following;
+                    if self.run.replace(run).is_some_and(|earlier| earlier != run) {
+                        return News::Restarted(Box::new(std::mem::take(recording)));
+                    }
+                }
+                Message::Frame(frame) => {
+                    recording.take_in_frame(frame.into());
+                    news = News::More;
+                }
+            }
+        }
+        news
+    }
+}
+
+struct Follower {
+    address: String,
+    token: String,
+    sender: SyncSender<Message>,
+    wake: Box<dyn Fn() + Send>,
+    link: Weak<()>,
+}
+
+impl Follower {
+    fn run(&self) {
+        let mut told = LinkStatus::Waiting;
+        while self.is_wanted() {
+            let status = match self.follow(&mut told) {
+                Ok(why) => LinkStatus::Refused(why),
+                Err(_) => LinkStatus::Waiting,
+            };
+            if std::mem::replace(&mut told, status) != told {
+                _ = self.tell(Message::Status(told.clone()));
+            }
+            thread::sleep(BETWEEN_TRIES);
+        }
+    }
+
+    /// One connection, to its end. Gives the reason if that was a refusal.
+    fn follow(&self, told: &mut LinkStatus) -> io::Result<String> {
+        let mut addresses = match self.address.to_socket_addrs() {
+            Ok(addresses) => addresses,
+            Err(cause) => {
+                return Ok(format!(
+                    "`{}` is no HOST:PORT that can be found: {cause}",
+                    self.address
+                ));
+            }
+        };
+        let stream = addresses.find_map(|it| TcpStream::connect_timeout(&it, PATIENCE / 5).ok());
+        let mut stream = stream.ok_or(io::ErrorKind::NotConnected)?;
+        let run = match greeting::ask(&mut stream, &self.token)? {
+            Answer::Welcome(run) => run,
+            Answer::Refused(why) => return Ok(why),
+        };
+        stream.set_read_timeout(Some(PATIENCE))?;
+        let mut stream = BufReader::new(stream);
+        match preamble(&mut stream) {
+            Err(crate::FileError::Io(error)) => return Err(error),
+            Err(other) => return Ok(format!("the game's recording cannot be read: {other}")),
+            Ok(_) => *told = LinkStatus::Following,
+        }
+        self.tell(Message::Run(run))?;
+        while self.is_wanted() {
+            match read_frame(&mut stream)? {
+                (kind::PULSE, _) => {}
+                (_, frame) => self.tell(Message::Frame(frame))?,
+            }
+        }
+        Err(io::ErrorKind::BrokenPipe.into())
+    }
+
+    fn is_wanted(&self) -> bool {
+        self.link.strong_count() > 0
+    }
+
+    fn tell(&self, message: Message) -> io::Result<()> {
+        self.sender.send(message).or(Err(io::ErrorKind::BrokenPipe))?;
+        (self.wake)();
+        Ok(())
+    }
+}
+
+fn read_frame(stream: &mut impl Read) -> io::Result<(u8, Vec<u8>)> {
+    let mut frame = vec![0; HEADER];
+    stream.read_exact(&mut frame)?;
+    let header = Header::read(&frame).filter(|header| header.frame_length() <= LARGEST_FRAME);
+    let header = header.ok_or(io::ErrorKind::InvalidData)?;
+    // The length is not believed: room is made as the bytes come.
+    stream.take(header.frame_length() - HEADER as u64).read_to_end(&mut frame)?;
+    if (frame.len() as u64) < header.frame_length() {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
+    Ok((header.kind, frame))
+}

@@ -1,0 +1,22 @@
+//! The live link: a game sends its recording to inspectors as it is made.
+//!
+//! The inspector says one line, and the game answers with one. After that only the game speaks, in
+//! the frames of a file. A block under way is sent again as it grows, and replaces its last draft.
+
+mod greeting;
+mod link;
+mod server;
+
+use std::time::Duration;
+
+pub use link::{Link, LinkStatus, News};
+pub(crate) use server::Served;
+
+/// Where a game listens, and an inspector looks, unless told otherwise.
+pub const LIVE_ADDRESS: &str = "127.0.0.1:7436";
+
+/// A game with nothing to send says so this often.
+const PULSE: Duration = Duration::from_secs(1);
+
+/// Either side gives up on one that has taken or sent nothing for this long.
+const PATIENCE: Duration = Duration::from_secs(10);
