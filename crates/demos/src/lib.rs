@@ -1,10 +1,13 @@
 //! Sample agents, written on the public API alone, and a way to run them by name.
 
+mod mind;
 mod run;
 mod village;
 pub mod villager;
+mod what_if;
 
 pub use run::{Demo, Run, Setting, Setup, SetupError};
+pub use what_if::WhatIf;
 
 /// Every demo.
 pub const DEMOS: &[Demo] = &[village::DEMO];

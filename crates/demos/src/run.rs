@@ -2,12 +2,23 @@
 
 use std::ops::RangeInclusive;
 
+use fsm_core::interpreter::Diagnostics;
 use fsm_record::{LAST_TICK, Options, Problem, Recorder, Scene, Tick, Track};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-/// Takes one tick, and records it.
-pub(crate) type Agent = Box<dyn FnMut() + Send>;
+use crate::WhatIf;
+
+/// All of a demo's agents.
+pub(crate) trait Crowd: Send {
+    /// Takes one tick, and records it.
+    fn tick(&mut self);
+
+    fn change(&mut self, what_if: &WhatIf);
+}
+
+/// The dice and the track for each agent.
+pub(crate) type Places<'a> = &'a mut dyn Iterator<Item = (Xoshiro256PlusPlus, Track)>;
 
 /// A sample agent.
 #[derive(Debug)]
@@ -18,7 +29,25 @@ pub struct Demo {
     pub settings: &'static [Setting],
     pub(crate) source: &'static str,
     pub(crate) scene: fn() -> Scene,
-    pub(crate) spawn: fn(&Setup, Xoshiro256PlusPlus, Track) -> Agent,
+    pub(crate) spawn: fn(&Setup, Places<'_>) -> Box<dyn Crowd>,
+    /// Whether its agents could run this chart.
+    pub(crate) check_chart: fn(&str) -> Result<(), Diagnostics>,
+}
+
+impl Demo {
+    /// Its chart.
+    pub fn source(&self) -> &'static str {
+        self.source
+    }
+
+    /// The place of the setting called `name`.
+    pub(crate) fn setting(&self, name: &str) -> Result<usize, SetupError> {
+        let names = self.settings.iter().map(|setting| setting.name);
+        names.clone().position(|it| it == name.trim()).ok_or_else(|| SetupError::UnknownSetting {
+            name: name.to_owned(),
+            known: names.collect::<Vec<_>>().join(", "),
+        })
+    }
 }
 
 /// A start value that can be changed.
@@ -32,9 +61,21 @@ pub struct Setting {
     pub range: RangeInclusive<i32>,
 }
 
+impl Setting {
+    pub(crate) fn read(&self, typed: &str) -> Result<i32, SetupError> {
+        let number = typed.trim().parse().ok().filter(|number| self.range.contains(number));
+        number.ok_or_else(|| SetupError::BadValue {
+            name: self.name,
+            value: typed.to_owned(),
+            range: self.range.clone(),
+        })
+    }
+}
+
 /// Why a demo cannot be set up as asked.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
+#[non_exhaustive]
 pub enum SetupError {
     #[error("there is no demo `{name}`; the demos are: {known}")]
     UnknownDemo { name: String, known: String },
@@ -44,6 +85,10 @@ pub enum SetupError {
     UnknownSetting { name: String, known: String },
     #[error("`{name}` takes a whole number from {} to {}, not `{value}`", range.start(), range.end())]
     BadValue { name: &'static str, value: String, range: RangeInclusive<i32> },
+    #[error("for `{name}`, {why}")]
+    NoValue { name: String, why: String },
+    #[error(transparent)]
+    Chart(#[from] Diagnostics),
 }
 
 /// Everything that decides a run. The same setup gives the same run.
@@ -75,20 +120,8 @@ impl Setup {
         let (name, value) = assignment
             .split_once('=')
             .ok_or_else(|| SetupError::NotAnAssignment(assignment.to_owned()))?;
-        let settings = self.demo.settings;
-        let at =
-            settings.iter().position(|setting| setting.name == name.trim()).ok_or_else(|| {
-                let known =
-                    settings.iter().map(|setting| setting.name).collect::<Vec<_>>().join(", ");
-                SetupError::UnknownSetting { name: name.to_owned(), known }
-            })?;
-        let Setting { name, range, .. } = &settings[at];
-        let number = value.trim().parse().ok().filter(|number| range.contains(number));
-        self.values[at] = number.ok_or_else(|| SetupError::BadValue {
-            name,
-            value: value.to_owned(),
-            range: range.clone(),
-        })?;
+        let at = self.demo.setting(name)?;
+        self.values[at] = self.demo.settings[at].read(value)?;
         Ok(())
     }
 
@@ -125,26 +158,33 @@ impl Setup {
     /// Starts the agents, and records them with `recorder`.
     pub fn start_with(&self, recorder: Recorder) -> Run {
         let mut dice = Xoshiro256PlusPlus::seed_from_u64(self.seed);
-        let spawn = |_| {
-            let track = recorder.track(self.demo.source);
-            (self.demo.spawn)(self, Xoshiro256PlusPlus::from_rng(&mut dice), track)
-        };
-        Run { agents: (0..self.agents).map(spawn).collect(), recorder }
+        let place = |_| (Xoshiro256PlusPlus::from_rng(&mut dice), recorder.track(self.demo.source));
+        let crowd = (self.demo.spawn)(self, &mut (0..self.agents).map(place));
+        Run { recorder, crowd, what_if: None }
+    }
+
+    /// As [`start`](Self::start), with a change on the way. Up to its tick it is the same run.
+    pub fn branch(&self, what_if: WhatIf) -> Run {
+        let options = self.recorder_options().title(format!("{}; {what_if}", self.title()));
+        Run { what_if: Some(what_if), ..self.start_with(options.in_memory()) }
     }
 }
 
 /// A demo that is under way.
 pub struct Run {
     recorder: Recorder,
-    agents: Vec<Agent>,
+    crowd: Box<dyn Crowd>,
+    what_if: Option<WhatIf>,
 }
 
 impl Run {
     /// Runs every agent up to `tick`.
     pub fn advance_to(&mut self, tick: Tick) {
         while self.recorder.now() < tick.min(LAST_TICK) {
+            let due = self.what_if.take_if(|it| it.tick <= self.recorder.now());
             self.recorder.tick();
-            self.agents.iter_mut().for_each(|agent| agent());
+            due.iter().for_each(|what_if| self.crowd.change(what_if));
+            self.crowd.tick();
         }
     }
 

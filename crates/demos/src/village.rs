@@ -1,11 +1,11 @@
 //! The villager as a demo: its settings, its scene, and its recording.
 
 use fsm_record::{Landmark, Scene, Track};
-use rand::rngs::Xoshiro256PlusPlus;
 
-use crate::run::Agent;
+use crate::mind::{Mind, Swap};
+use crate::run::{Crowd, Places};
 use crate::villager::{Body, HOUSE, RESTAURANT, Vars, Villager, WORLD};
-use crate::{Demo, Setting, Setup};
+use crate::{Demo, Setting, Setup, WhatIf};
 
 const FAR: i32 = 1_000_000;
 
@@ -21,6 +21,7 @@ pub const DEMO: Demo = Demo {
     source: Villager::TABLE.source,
     scene,
     spawn,
+    check_chart: |source| Swap::<Villager>::to(source).map(drop),
 };
 
 fn scene() -> Scene {
@@ -31,15 +32,48 @@ fn scene() -> Scene {
     }
 }
 
-fn spawn(setup: &Setup, dice: Xoshiro256PlusPlus, mut track: Track) -> Agent {
-    let mut body = Body { x: setup.get("x"), y: setup.get("y"), speed: setup.get("speed"), dice };
-    let vars = Vars { hunger: setup.get("hunger"), sleep: setup.get("sleep") };
-    let mut mind = Villager::new_with(vars, &mut body, &mut track);
-    show(&body, &mut track);
-    Box::new(move || {
-        mind.tick_with(&mut body, &mut track);
+struct Inhabitant {
+    mind: Mind<Villager>,
+    body: Body,
+    track: Track,
+}
+
+fn spawn(setup: &Setup, places: Places<'_>) -> Box<dyn Crowd> {
+    let inhabitants = places.map(|(dice, mut track)| {
+        let mut body =
+            Body { x: setup.get("x"), y: setup.get("y"), speed: setup.get("speed"), dice };
+        let vars = Vars { hunger: setup.get("hunger"), sleep: setup.get("sleep") };
+        let mind = Mind::Compiled(Villager::new_with(vars, &mut body, &mut track));
         show(&body, &mut track);
-    })
+        Inhabitant { mind, body, track }
+    });
+    Box::new(inhabitants.collect::<Vec<_>>())
+}
+
+impl Crowd for Vec<Inhabitant> {
+    fn tick(&mut self) {
+        for Inhabitant { mind, body, track } in self {
+            mind.tick(body, track);
+            show(body, track);
+        }
+    }
+
+    fn change(&mut self, what_if: &WhatIf) {
+        let swap = what_if.chart.as_deref().and_then(|source| Swap::to(source).ok());
+        let chosen =
+            self.iter_mut().zip(0..).filter(|it| what_if.agent.is_none_or(|one| one == it.1));
+        for (Inhabitant { mind, body, track }, _) in chosen {
+            swap.iter().for_each(|swap| mind.swap(swap, track));
+            what_if.vars.iter().for_each(|&(var, value)| mind.set(var, value));
+            for &(name, value) in &what_if.settings {
+                match name {
+                    "x" => body.x = value,
+                    "y" => body.y = value,
+                    _ => body.speed = value,
+                }
+            }
+        }
+    }
 }
 
 fn show(body: &Body, track: &mut Track) {

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::vec::Vec;
 
 use super::binding::Binding;
-use super::{DynHost, Interpreter, Program};
+use super::{DynHost, Interpreter, Misfit, Program, Snapshot};
 use crate::{ChartEvent, FnId, Machine, Observer, Report, Runs, State, Value, Variables};
 
 /// A machine of a loaded [`Program`], with the host trait, events and variables of `M`.
@@ -78,6 +78,16 @@ impl<M: Machine> Interpreted<M> {
         let mut machine = Self { program: program.clone(), interpreter, vars, args };
         machine.publish_vars();
         machine
+    }
+
+    /// A machine that goes on from `snapshot`, which is by the ids of the program's chart. One of
+    /// another chart must first be [`carried`](Snapshot::carried) over.
+    pub fn resume(program: &Program<M>, snapshot: &Snapshot) -> Result<Self, Misfit> {
+        let interpreter = Interpreter::resume(program.chart.clone(), snapshot)?;
+        let (vars, args) = (program.default_vars(), Vec::new());
+        let mut machine = Self { program: program.clone(), interpreter, vars, args };
+        machine.publish_vars();
+        Ok(machine)
     }
 
     /// Takes one tick.

@@ -16,6 +16,7 @@
 //! ```
 
 mod binding;
+mod carry;
 mod eval;
 mod interpreted;
 mod snapshot;
