@@ -42,7 +42,7 @@ impl Bench {
         let start = Instant::now();
         let output =
             self.ctx.run_ui(RawInput { screen_rect, events, ..RawInput::default() }, |ui| {
-                self.editor.show(ui)
+                self.editor.show(ui);
             });
         self.ctx.tessellate(output.shapes, 1.0);
         let time = start.elapsed().as_secs_f64() * 1000.0;

@@ -2,7 +2,7 @@
 
 use emath::{Pos2, Rect, Vec2, vec2};
 use fsm_chart::model::Block;
-use fsm_chart::{Chart, RowId, StateId, StateKind};
+use fsm_chart::{Chart, RowId, Span, StateId, StateKind};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::{Line, Node};
@@ -91,13 +91,28 @@ fn lines(chart: &Chart, id: StateId) -> Vec<Line> {
         .map(|(hook, block)| line(hook, block, None));
     let staying = state.rows.iter().filter(|&&row| chart[row].targets.is_empty());
     let mut lines: Vec<Line> = hooks
-        .chain(staying.map(|&row| line(&chart.show_condition(row), &chart[row].block, Some(row))))
+        .chain(staying.map(|&row| line(&chart.show_row(row), &chart[row].block, Some(row))))
         .collect();
     if lines.len() > MOST_LINES {
         let hidden = lines.split_off(MOST_LINES - 1).len();
         lines.push(Line { text: format!("and {hidden} more"), row: None });
     }
     lines
+}
+
+/// The states and rows whose text is too long to be shown whole.
+pub fn shortened(chart: &Chart) -> impl Iterator<Item = Span> {
+    let is_cut = |text: &str| text.ends_with('…');
+    let states = chart.state_ids().filter(move |&state| {
+        let Node { title, lines, .. } = node(chart, state);
+        is_cut(&title)
+            || lines.len() == MOST_LINES && lines[MOST_LINES - 1].row.is_none()
+            || lines.iter().any(|line| is_cut(&line.text))
+    });
+    let rows = chart
+        .row_ids()
+        .filter(move |&row| !chart[row].targets.is_empty() && is_cut(&label(chart, row).0));
+    states.map(|state| chart[state].decl.name_span).chain(rows.map(|row| chart[row].span))
 }
 
 /// The text on the arrow of `row`, and its size.

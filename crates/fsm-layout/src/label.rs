@@ -13,10 +13,11 @@ const OVER_TEXT: f32 = 3000.0;
 const OVER_TIP: f32 = 400.0;
 const NEAR_TEXT: f32 = 250.0;
 const OVER_EDGE: f32 = 200.0;
+const NEAR_ARROW: f32 = 20.0;
 const OVER_ARROW: f32 = 90.0;
 
-/// Two labels closer than this read as one.
-const BREATHING_ROOM: Vec2 = vec2(12.0, 3.0);
+/// A label closer than this to another, or to another arrow, seems to belong to it.
+const BREATHING_ROOM: Vec2 = vec2(14.0, 9.0);
 
 /// How far along its arrow a label may be.
 const SHARES: [f32; 7] = [0.5, 0.38, 0.62, 0.25, 0.75, 0.12, 0.88];
@@ -72,6 +73,7 @@ fn clashes(taken: &Occupancy, rect: Rect, own_points: &[Pos2]) -> f32 {
     let is_own = |dot: Rect| own_points.iter().any(|point| point.distance_sq(dot.center()) < 0.01);
     let costs = taken.touching(rect.expand2(BREATHING_ROOM)).map(|(other, thing)| match thing {
         Thing::Label if !other.intersects(rect) => NEAR_TEXT,
+        Thing::Stroke if !other.intersects(rect) && !is_own(other) => NEAR_ARROW,
         _ if !other.intersects(rect) => 0.0,
         Thing::Header | Thing::Label => OVER_TEXT + other.intersect(rect).area(),
         Thing::Tip => OVER_TIP,

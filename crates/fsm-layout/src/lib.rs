@@ -16,7 +16,7 @@ mod png;
 mod route;
 mod svg;
 
-pub use content::metrics;
+pub use content::{metrics, shortened};
 pub use curves::arrowhead;
 use emath::{Pos2, Rect, Vec2};
 use fsm_chart::{Chart, RowId, StateId};

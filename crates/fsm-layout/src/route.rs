@@ -36,7 +36,7 @@ pub enum Reuse<'a> {
 pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>) -> Vec<Arrow> {
     let (mut arrows, label_sizes): (Vec<Arrow>, Vec<Vec2>) = unrouted(chart, nodes).unzip();
     let mut router = Router::new(chart, nodes, &arrows);
-    let (fresh, most) = match reuse {
+    let (mut fresh, most): (Vec<usize>, _) = match reuse {
         Reuse::Nothing => ((0..arrows.len()).collect(), MOST_WITH_CARE),
         Reuse::Clear(earlier) => (router.reuse(&mut arrows, earlier, true), MOST_WITH_CARE),
         Reuse::All(earlier) => {
@@ -51,6 +51,8 @@ pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>) -> Vec<Arrow> {
         }
         return arrows;
     }
+    // A loop can go on any side, so it waits to see which is free.
+    fresh.sort_by_key(|&at| arrows[at].source == arrows[at].target);
     // All paths come first, so that no label is put where a later arrow must go.
     for &at in &fresh {
         arrows[at].path = router.best_path(router.ends(&arrows[at]), label_sizes[at]);

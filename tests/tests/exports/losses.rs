@@ -45,3 +45,15 @@ fn a_diagram_too_long_for_mermaid_is_a_warning() {
     let chart = load(&format!("machine M {{ state A \"{}\"; }}", "word ".repeat(10_000)));
     assert!(warnings(&chart, Format::Mermaid)[0].contains("50,000 characters"));
 }
+
+#[test]
+fn what_a_picture_leaves_out_is_a_warning() {
+    let long = "n > 0 && ".repeat(9);
+    let chart = load(&format!(
+        "machine M {{ var n: i32 = 0; state A {{ on tick if {long} true -> A {{ n = 0; }} }} }}"
+    ));
+    assert_eq!(
+        warnings(&chart, Format::Svg),
+        ["SVG cuts long text short", "SVG shows no actions on arrows"]
+    );
+}

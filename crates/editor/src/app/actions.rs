@@ -9,7 +9,7 @@ use fsm_chart::syntax::ast::StateKeyword;
 use super::files::{Dialog, Leaving};
 use super::{Editor, Start};
 use crate::commands::Command;
-use crate::edit::{Edit, Field, Selection, copy};
+use crate::edit::{Edit, Field, Refusal, Selection};
 use crate::views::{Action, Export, Find, Notice, Tab};
 
 impl Editor {
@@ -17,13 +17,23 @@ impl Editor {
         self.notice = Some(Notice::Done(news.to_owned()));
     }
 
-    pub(super) fn perform(&mut self, ctx: &Context, actions: Vec<Action>) {
-        // What was typed goes first. It changes no id, so the actions still mean what they did.
-        let has_typed = self.commit_typing(!self.panels.fields.has_focus(ctx));
-        if has_typed || !actions.is_empty() {
-            ctx.request_repaint();
+    pub(super) fn perform(&mut self, ctx: &Context, mut actions: Vec<Action>) {
+        let (before, focused) = (self.session.reading().clone(), self.panels.fields.focused.take());
+        let is_busy = !actions.is_empty();
+        if actions.iter().any(|action| matches!(action, Action::Select(_))) {
+            self.notice = None;
+        }
+        // Typing goes first. It changes no id, so the other actions still mean what they did.
+        let is_typing =
+            |it: &mut Action| matches!(it, Action::TypeInto(..) | Action::CancelTyping(_));
+        actions.extract_if(.., is_typing).for_each(|action| self.act(ctx, action));
+        if focused.is_none_or(|field| !self.panels.fields.typing.is_in(field)) {
+            self.finish_typing();
         }
         let drawn = self.session.reading().clone();
+        if is_busy || !Arc::ptr_eq(&before, &drawn) {
+            ctx.request_repaint();
+        }
         for action in actions {
             self.act(ctx, action);
             if !Arc::ptr_eq(&drawn, self.session.reading()) {
@@ -32,20 +42,14 @@ impl Editor {
         }
     }
 
-    /// Writes what a field holds into the text, as if it had lost the focus.
-    pub(super) fn finish_typing(&mut self) {
-        self.commit_typing(true);
+    /// Writes what a field holds into the text, as when it loses the focus. Says whether it was refused.
+    pub(super) fn finish_typing(&mut self) -> bool {
+        let refusal = self.panels.fields.typing.finish(&mut self.session);
+        refusal.inspect(|refusal| self.refuse(refusal)).is_some()
     }
 
-    fn commit_typing(&mut self, is_finished: bool) -> bool {
-        let Some((edit, burst)) = self.panels.fields.take_edit(is_finished) else { return false };
-        self.panels.canvas.hold();
-        let refusal = self.session.edit(&edit, Some(burst)).err();
-        // The field that shows the refusal may be gone by now.
-        self.notice =
-            refusal.as_ref().filter(|_| is_finished).map(|it| Notice::Error(it.to_string()));
-        self.panels.fields.answer(refusal);
-        true
+    fn refuse(&mut self, refusal: &Refusal) {
+        self.notice = Some(Notice::Error(format!("the chart was not changed: {refusal}")));
     }
 
     fn act(&mut self, ctx: &Context, action: Action) {
@@ -54,9 +58,21 @@ impl Editor {
             Action::Edit(edit) => self.edit(&edit),
             Action::Type(text, burst) => {
                 self.panels.canvas.hold();
-                self.panels.fields.forget();
+                self.finish_typing();
                 self.session.set_text(&text, Some(burst));
                 self.notice = None;
+            }
+            Action::TypeInto(field, text) => {
+                if !self.panels.fields.typing.is_in(field) {
+                    self.finish_typing();
+                }
+                self.panels.canvas.hold();
+                self.panels.fields.typing.note(&self.session, field, text);
+                self.panels.fields.typing.write(&mut self.session);
+                self.notice = None;
+            }
+            Action::CancelTyping(field) => {
+                self.panels.fields.typing.cancel(&mut self.session, field);
             }
             Action::Select(selection) => self.select(selection),
             Action::Show(selection) => {
@@ -73,7 +89,7 @@ impl Editor {
             Action::Jump(span) => {
                 self.session.select_at(span.start);
                 self.panels.canvas.reveal_selection();
-                self.panels.hides_text = false;
+                self.panels.hides_text = Some(false);
                 self.panels.text.jump_to(span);
             }
             Action::Focus(field) => self.focus(field),
@@ -95,18 +111,18 @@ impl Editor {
             self.select(Selection::row(row));
             self.panels.tab = Tab::Selection;
         }
-        self.panels.fields.focus(field);
+        self.panels.fields.wanted = Some(field);
     }
 
     fn edit(&mut self, edit: &Edit) {
         self.panels.canvas.hold();
-        self.panels.fields.forget();
+        self.finish_typing();
         match self.session.edit(edit, None) {
             Ok(notes) => {
                 self.notice = (!notes.is_empty()).then(|| Notice::Done(notes.join("; ")));
                 self.follow_up(edit);
             }
-            Err(refusal) => self.notice = Some(Notice::Error(refusal.to_string())),
+            Err(refusal) => self.refuse(&refusal),
         }
     }
 
@@ -114,7 +130,11 @@ impl Editor {
     fn follow_up(&mut self, edit: &Edit) {
         let (selection, chart) = (self.session.selection(), self.session.drawing().chart());
         match (edit, selection.only_state(), selection.only_row()) {
-            (Edit::AddState { .. }, Some(state), _) => self.panels.canvas.rename(state),
+            (Edit::AddState { from, .. }, Some(state), _) => {
+                let drawn =
+                    chart.row_ids().find(|&row| from.is_some() && chart[row].targets == [state]);
+                self.panels.canvas.rename(state, drawn.map(Field::Trigger));
+            }
             (Edit::AddRow { source, .. }, _, Some(row)) if chart[row].source == *source => {
                 self.focus(Field::Trigger(row));
             }
@@ -130,8 +150,9 @@ impl Editor {
     }
 
     pub(super) fn run(&mut self, ctx: &Context, command: Command) {
-        self.finish_typing();
-        if !command.applies_to(&self.session) {
+        // Typing that is refused is taken back already, which is all that Undo should do.
+        let is_undone = self.finish_typing() && command == Command::Undo;
+        if is_undone || !command.applies_to(&self.session) {
             return;
         }
         ctx.request_repaint();
@@ -151,7 +172,6 @@ impl Editor {
                 } else {
                     self.session.redo();
                 }
-                self.panels.fields.forget();
                 self.notice = None;
             }
             Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
@@ -179,7 +199,7 @@ impl Editor {
             Command::Fit => self.panels.canvas.camera().fit(),
             Command::ZoomIn => self.panels.canvas.camera().zoom(1.25, None),
             Command::ZoomOut => self.panels.canvas.camera().zoom(0.8, None),
-            Command::ToggleText => self.panels.hides_text ^= true,
+            Command::ToggleText => self.panels.hides_text = self.panels.hides_text.map(|it| !it),
             _ => self.run_on_selection(ctx, command),
         }
     }
@@ -192,7 +212,7 @@ impl Editor {
             Command::Delete => self.edit(&Edit::Delete(selection)),
             Command::AddChild => self.add_state(state, drawing.position_beside(state)),
             Command::AddRow => self.edit(&Edit::AddRow { source: state, target: None }),
-            Command::Rename => self.panels.canvas.rename(state),
+            Command::Rename => self.panels.canvas.rename(state, None),
             Command::MakeInitial => self.edit(&Edit::MakeInitial(state)),
             Command::Collapse => {
                 let is_any_open =
@@ -200,19 +220,28 @@ impl Editor {
                 self.panels.canvas.hold();
                 self.session.set_collapsed(&roots, is_any_open);
             }
-            _ => match copy(self.session.reading(), &roots, |it| drawing.node(it).position) {
-                Err(refusal) => self.notice = Some(Notice::Error(refusal.to_string())),
+            Command::Cut => {
+                self.panels.canvas.hold();
+                match self.session.cut() {
+                    Ok((text, notes)) => {
+                        ctx.copy_text(text);
+                        self.tell(
+                            &[&notes[..], &["pasting next makes this a move".to_owned()]]
+                                .concat()
+                                .join("; "),
+                        );
+                    }
+                    Err(refusal) => self.refuse(&refusal),
+                }
+            }
+            _ => match self.session.copy() {
+                Err(refusal) => self.refuse(&refusal),
                 Ok(text) if command == Command::Duplicate => {
                     let (parent, first) = (chart[roots[0]].parent, drawing.node(roots[0]));
                     let at = first.position + vec2(0.0, first.rect.height() + 50.0);
                     self.edit(&Edit::Paste { text, parent: parent.unwrap_or(StateId::ROOT), at });
                 }
-                Ok(text) => {
-                    ctx.copy_text(text);
-                    if command == Command::Cut {
-                        self.edit(&Edit::Delete(selection));
-                    }
-                }
+                Ok(text) => ctx.copy_text(text),
             },
         }
     }

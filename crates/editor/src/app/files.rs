@@ -67,8 +67,8 @@ impl Editor {
     }
 
     fn reload(&mut self, theirs: &str) {
+        self.finish_typing();
         self.session.set_text(theirs, None);
-        self.panels.fields.forget();
         self.tell("reloaded, as the file changed on disk; Undo brings back what was here");
     }
 
@@ -122,7 +122,12 @@ impl Editor {
     ) {
         match self.storage.save(path, self.session.text()) {
             Ok(()) => {
-                self.tell(&format!("saved {}", path.display()));
+                let without = if self.has_refused_text() {
+                    ", without the fields that do not parse"
+                } else {
+                    ""
+                };
+                self.tell(&format!("saved {}{without}", path.display()));
                 then.into_iter().for_each(|leaving| self.depart(ctx, leaving));
             }
             Err(SaveError::Changed(theirs)) => self.dialog = Some(Dialog::Conflict(theirs)),
@@ -133,10 +138,14 @@ impl Editor {
         }
     }
 
+    fn has_refused_text(&self) -> bool {
+        self.panels.fields.typing.refused(self.session.drawing().reading()).next().is_some()
+    }
+
     /// Leaves, once any changes are seen to.
     pub(super) fn leave(&mut self, ctx: &Context, leaving: Leaving) {
         self.finish_typing();
-        if self.storage.lacks(self.session.text()) {
+        if self.storage.lacks(self.session.text()) || self.has_refused_text() {
             self.dialog = Some(Dialog::Unsaved(leaving));
         } else {
             self.depart(ctx, leaving);
@@ -159,10 +168,17 @@ impl Editor {
     /// Opens the draft's file, with the draft as a change that can be undone.
     fn recover(&mut self, ctx: &Context, orphan: Orphan) {
         let file = orphan.draft.path.as_deref().and_then(|path| Start::at(Path::new(path)).ok());
+        let theirs = file
+            .as_ref()
+            .filter(|it| it.storage.has_file())
+            .map(|it| it.storage.saved_text().to_owned());
         let start = file.unwrap_or_else(|| Start::unsaved("recovered.fsm", ""));
         self.depart(ctx, Leaving::For(Box::new(start)));
         self.session.set_text(&orphan.draft.text, None);
         self.tell("restored the unsaved changes");
+        let has_moved_on =
+            |theirs: &String| *theirs != orphan.draft.saved && *theirs != orphan.draft.text;
+        self.dialog = theirs.filter(has_moved_on).map(Dialog::Conflict);
         let is_kept = self.keeper.keep_up(ctx, &self.storage, &self.session).is_ok();
         if is_kept && (self.keeper.has_draft() || !self.storage.lacks(self.session.text())) {
             orphan.discard();
@@ -194,12 +210,14 @@ impl Editor {
                 Some(Given(path)) => self.save_to(ctx, &path, dialog, then),
                 Some(Cancelled) => {}
             },
-            Dialog::Unsaved(leaving) => match questions::unsaved(ctx, &name) {
-                None => return Some(Dialog::Unsaved(leaving)),
-                Some(Given(Unsaved::Save)) => self.save(ctx, Some(leaving)),
-                Some(Given(Unsaved::Discard)) => self.depart(ctx, leaving),
-                Some(Cancelled) => {}
-            },
+            Dialog::Unsaved(leaving) => {
+                match questions::unsaved(ctx, &name, self.has_refused_text()) {
+                    None => return Some(Dialog::Unsaved(leaving)),
+                    Some(Given(Unsaved::Save)) => self.save(ctx, Some(leaving)),
+                    Some(Given(Unsaved::Discard)) => self.depart(ctx, leaving),
+                    Some(Cancelled) => {}
+                }
+            }
             Dialog::Conflict(theirs) => match questions::conflict(ctx, &name) {
                 Some(Given(Conflict::Reload)) => self.reload(&theirs),
                 Some(Given(Conflict::KeepMine)) => self.tell("saving will write over the file"),

@@ -59,7 +59,8 @@ impl Keeper {
             _ => self.kept = Some((session.reading().clone(), now)),
         }
         let path = storage.path().map(|path| path.display().to_string());
-        let draft = Draft { path, text: session.text().to_owned() };
+        let draft =
+            Draft { path, text: session.text().to_owned(), saved: storage.saved_text().to_owned() };
         let result = self.drafts.as_mut().map_or(Ok(()), |drafts| drafts.keep(&draft));
         match (std::mem::replace(&mut self.has_failed, result.is_err()), result) {
             (false, Err(cause)) => Err(format!("no draft can be kept in case of a crash: {cause}")),

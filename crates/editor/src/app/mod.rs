@@ -14,6 +14,9 @@ use crate::commands;
 use crate::model::{Drafts, Session, Storage};
 use crate::views::{self, Action, Canvas, Fields, Notice, Tab, TextPane, View};
 
+/// A narrower window opens without the text, to leave room for the canvas.
+const NARROW: f32 = 1000.0;
+
 /// The whole editor.
 pub struct Editor {
     session: Session,
@@ -36,7 +39,8 @@ struct Panels {
     text: TextPane,
     fields: Fields,
     tab: Tab,
-    hides_text: bool,
+    /// `None` until the window's width is known.
+    hides_text: Option<bool>,
 }
 
 impl Editor {
@@ -106,6 +110,7 @@ impl Editor {
     fn draw(&mut self, ui: &mut Ui) -> Vec<Action> {
         let (name, width) = (self.shown_name(), ui.available_width());
         let Panels { canvas, text, fields, tab, hides_text } = &mut self.panels;
+        let hides_text = *hides_text.get_or_insert(width < NARROW);
         let mut view = View { session: &self.session, fields, tab: *tab, actions: Vec::new() };
         let frame =
             Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(8, 6));
@@ -113,7 +118,7 @@ impl Editor {
         Panel::bottom("status").frame(frame).show(ui, |ui| views::status_bar(ui, &mut self.notice));
         let side = Panel::right("side").frame(frame).resizable(true).default_size(320.0);
         side.size_range(280.0..=(0.4 * width).max(280.0)).show(ui, |ui| views::side(ui, &mut view));
-        if !*hides_text {
+        if !hides_text {
             let pane = Panel::left("text").frame(frame).resizable(true).default_size(0.29 * width);
             pane.size_range(160.0..=(0.45 * width).max(160.0))
                 .show(ui, |ui| text.show(ui, &mut view));

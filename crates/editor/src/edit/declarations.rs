@@ -7,7 +7,7 @@ use fsm_chart::{Chart, Code, Diagnostic, EnumId, Span, StateId};
 use super::fragment::Fragment;
 use super::lines::Section;
 use super::rewrite::Rewrite;
-use super::{Edited, Reading, Result, refuse, unused_name};
+use super::{Edited, Field, Reading, Result, refuse, unused_name};
 
 /// What can be declared, other than a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -138,6 +138,12 @@ impl Edited {
             _ => rewrite.remove(decl.span),
         }
         self.restructure(rewrite).map(drop)
+    }
+
+    /// Takes free text for a state's name: it becomes the label, and a name is made of it.
+    pub(super) fn entitle(&mut self, state: StateId, title: &str) -> Result<()> {
+        self.rename(Symbol::State(state), &heck::ToUpperCamelCase::to_upper_camel_case(title))?;
+        self.set(Field::Label(state), title)
     }
 
     pub(super) fn rename(&mut self, symbol: Symbol, name: &str) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use fsm_chart::model::Symbol;
 use fsm_chart::syntax::ast::{self, Hook, Item, ItemKind};
-use fsm_chart::syntax::{Token, TokenKind, quote, tokenize};
+use fsm_chart::syntax::{Token, TokenKind, is_name, quote, tokenize};
 use fsm_chart::{RowId, Span, StateId};
 
 use super::fragment::Fragment;
@@ -65,6 +65,24 @@ impl Reading {
         }
     }
 
+    /// The state that `field` belongs to.
+    pub fn owner(&self, field: Field) -> StateId {
+        match field {
+            Field::Rate => StateId::ROOT,
+            Field::Name(symbol) | Field::Definition(symbol) => {
+                self.at(self.chart.decl(symbol).name_span.start).0
+            }
+            Field::Label(state)
+            | Field::Notes(state)
+            | Field::Attributes(state)
+            | Field::Entry(state)
+            | Field::Hook(state, _) => state,
+            Field::Trigger(row) | Field::Guard(row) | Field::Targets(row) | Field::Actions(row) => {
+                self.chart[row].source
+            }
+        }
+    }
+
     /// Where `field` is written, if it is.
     pub fn span_of(&self, field: Field) -> Option<Span> {
         let chart = &self.chart;
@@ -89,7 +107,8 @@ impl Reading {
             Field::Guard(row) => {
                 let ast::Row { trigger_span, condition_span, .. } = self.row(row);
                 let after = self.tokens().partition_point(|it| it.span.start < trigger_span.end);
-                let mut rest = self.tokens()[after..].iter().map(|token| token.span);
+                let code = self.tokens()[after..].iter().filter(|it| it.kind != TokenKind::Comment);
+                let mut rest = code.map(|token| token.span);
                 let first = rest.find(|&span| self.slice(span) != "if")?;
                 (first.start < condition_span.end).then(|| first.to(*condition_span))
             }
@@ -120,6 +139,9 @@ impl Edited {
         }
         let mut rewrite = Rewrite::new(&old);
         match field {
+            Field::Name(Symbol::State(state)) if !is_name(typed) => {
+                return self.entitle(state, typed);
+            }
             Field::Name(symbol) => return self.rename(symbol, typed),
             Field::Definition(symbol) => rewrite.definition(symbol, phrase(typed, &[])?),
             Field::Rate => rewrite.rate(phrase(typed, &[])?),
@@ -137,10 +159,10 @@ impl Edited {
                 rewrite.hook(state, hook, &actions(typed)?);
             }
             Field::Trigger(row) => rewrite.trigger(row, phrase(typed, &["->"])?),
-            Field::Guard(row) => {
-                let trigger = old.slice(old.row(row).trigger_span);
-                rewrite.condition(row, trigger, phrase(typed, &["->"])?);
-            }
+            Field::Guard(row) => match (old.span_of(field), phrase(typed, &["->"])?) {
+                (Some(span), guard) if !guard.is_empty() => rewrite.wrapped(span, guard),
+                (_, guard) => rewrite.condition(row, old.slice(old.row(row).trigger_span), guard),
+            },
             Field::Targets(row) => {
                 let (end, targets) = (old.chart[row].condition_span.end, phrase(typed, &[])?);
                 let arrow = if targets.is_empty() { "" } else { " -> " };
@@ -265,9 +287,14 @@ impl Rewrite<'_> {
             (_, "") => trigger.to_owned(),
             _ => format!("{trigger} if {guard}"),
         };
-        let (old, span) = (self.old, self.old.chart[row].condition_span);
+        self.wrapped(self.old.chart[row].condition_span, &text);
+    }
+
+    /// Puts `text` in place of `span`, with any later lines of it indented.
+    fn wrapped(&mut self, span: Span, text: &str) {
+        let old = self.old;
         let hanging = [old.indent_at(span.start), old.indent_unit()].concat();
-        self.replace(span, Fragment::new(&text).render(&hanging, old.newline()));
+        self.replace(span, Fragment::new(text).render(&hanging, old.newline()));
     }
 }
 

@@ -72,13 +72,13 @@ impl<'a> Place<'a> {
     fn of(reading: &'a Reading, field: Field) -> Option<Self> {
         let chart = &*reading.chart;
         let (state, row) = match field {
-            Field::Trigger(row) | Field::Guard(row) | Field::Targets(row) | Field::Actions(row) => {
-                (chart[row].source, Some(row))
-            }
+            Field::Name(_)
+            | Field::Rate
+            | Field::Label(_)
+            | Field::Notes(_)
+            | Field::Attributes(_) => return None,
             Field::Entry(state) => (reading.entry_scope(state), None),
-            Field::Hook(state, _) => (state, None),
-            Field::Definition(symbol) => (reading.at(chart.decl(symbol).name_span.start).0, None),
-            _ => return None,
+            _ => (reading.owner(field), field.row()),
         };
         Some(Self { reading, chart, state, row })
     }

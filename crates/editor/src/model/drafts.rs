@@ -18,6 +18,8 @@ pub struct Draft {
     pub path: Option<String>,
     /// All of it.
     pub text: String,
+    /// What the file held then, which tells whether it has changed since.
+    pub saved: String,
 }
 
 /// The draft of an editor that is gone. No other editor is offered it while this exists.

@@ -45,8 +45,14 @@ impl Drawing {
         for (before, after) in old.state_ids().zip(&became) {
             let Some(after) = *after else { continue };
             was[after.index()] = Some(before);
-            if let Some(&position) = self.unwritten.get(&old.path(before)) {
-                self.unwritten.entry(new.path(after)).or_insert(position);
+            let (from, to) = (old.path(before), new.path(after));
+            // A name that is typed anew no longer has its line in `layout`.
+            let shown = old[before]
+                .position
+                .map(Pos2::from)
+                .filter(|_| from != to && new[after].position.is_none());
+            if let Some(position) = shown.or(self.unwritten.get(&from).copied()) {
+                self.unwritten.entry(to).or_insert(position);
             }
         }
         let nodes = &self.diagram.nodes;

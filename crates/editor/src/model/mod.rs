@@ -10,6 +10,7 @@ mod search;
 mod session;
 mod storage;
 mod trial;
+mod typing;
 
 pub use completion::{Suggestion, choices, complete};
 pub use drafts::{Draft, Drafts, Orphan};
@@ -20,3 +21,4 @@ pub use search::find_states;
 pub use session::Session;
 pub use storage::{DiskChange, Opened, SaveError, Storage};
 pub use trial::{Happening, Step, Trial};
+pub use typing::Typing;

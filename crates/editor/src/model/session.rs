@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use egui::Pos2;
 use fsm_chart::{RowId, StateId};
 
 use super::history::{Burst, History};
 use super::{Drawing, Trial};
-use crate::edit::{Edit, Reading, Refusal, Selection};
+use crate::edit::{Edit, Reading, Refusal, Selection, copy};
 
 /// One chart being edited.
 #[derive(Debug)]
@@ -16,6 +17,16 @@ pub struct Session {
     drawing: Drawing,
     selection: Selection,
     trial: Option<Trial>,
+    cut: Option<Cut>,
+}
+
+/// States that were cut. Pasting them right away is a move, which keeps the rows that led to them.
+#[derive(Debug)]
+struct Cut {
+    before: Arc<Reading>,
+    after: Arc<Reading>,
+    roots: Vec<(StateId, Pos2)>,
+    text: String,
 }
 
 impl Session {
@@ -23,7 +34,14 @@ impl Session {
     pub fn new(text: &str) -> Self {
         let reading = Arc::new(Reading::new(text));
         let (history, selection) = Default::default();
-        Self { drawing: Drawing::new(reading.clone()), reading, history, selection, trial: None }
+        Self {
+            drawing: Drawing::new(reading.clone()),
+            reading,
+            history,
+            selection,
+            trial: None,
+            cut: None,
+        }
     }
 
     /// The document, exactly as it would be saved.
@@ -85,12 +103,44 @@ impl Session {
 
     /// Makes an edit, and says what else had to change.
     pub fn edit(&mut self, edit: &Edit, burst: Option<Burst>) -> Result<Vec<String>, Refusal> {
-        let edited = edit.apply(&self.reading)?;
+        let edited = match self.as_move(edit) {
+            Some((nest, before)) => nest.apply(before)?,
+            None => edit.apply(&self.reading)?,
+        };
         self.change(&edited.reading, burst);
         if let Some(selection) = edited.selection {
             self.select(selection);
         }
         Ok(edited.notes)
+    }
+
+    /// The selected states, as text for the clipboard.
+    pub fn copy(&self) -> Result<String, Refusal> {
+        let roots = self.selection.roots(self.drawing.chart());
+        copy(self.drawing.reading(), &roots, |state| self.drawing.node(state).position)
+    }
+
+    /// Deletes the selection. Gives it as text for the clipboard, and says what else had to change.
+    pub fn cut(&mut self) -> Result<(String, Vec<String>), Refusal> {
+        let (before, text) = (self.reading.clone(), self.copy()?);
+        let roots = self.selection.roots(self.drawing.chart()).into_iter();
+        let roots = roots.map(|root| (root, self.drawing.node(root).position)).collect();
+        let notes = self.edit(&Edit::Delete(self.selection.clone()), None)?;
+        self.cut = Some(Cut { before, after: self.reading.clone(), roots, text: text.clone() });
+        Ok((text, notes))
+    }
+
+    /// If `edit` pastes what has just been cut: the move that the two come to, and the text to make it in.
+    fn as_move(&self, edit: &Edit) -> Option<(Edit, &Arc<Reading>)> {
+        let Edit::Paste { text, parent, at } = edit else { return None };
+        let cut = self.cut.as_ref().filter(|cut| Arc::ptr_eq(&cut.after, &self.reading))?;
+        let path = self.reading.chart.path(*parent);
+        let parent =
+            if path.is_empty() { StateId::ROOT } else { cut.before.chart.state_at(&path)? };
+        let corner = cut.roots.iter().map(|root| root.1).reduce(Pos2::min)?;
+        let states = cut.roots.iter().map(|&(root, was)| (root, *at + (was - corner))).collect();
+        // The system's clipboard may change line ends.
+        text.lines().eq(cut.text.lines()).then_some((Edit::Nest { states, parent }, &cut.before))
     }
 
     /// Takes another text, which may be anything. That can be undone.

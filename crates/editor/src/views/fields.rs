@@ -1,89 +1,26 @@
 //! Text fields that stand for parts of the chart.
-//!
-//! A field shows its part of the text, except while it is typed into. What does not parse stays in
-//! the field, with the reason, and never reaches the text.
 
 use egui::{
-    Button, Color32, CompletionPopup, Context, Id, Key, RectAlign, Response, RichText, ScrollArea,
-    Sense, TextEdit, Ui,
+    Button, Color32, CompletionPopup, Id, Key, KeyboardShortcut, Modifiers, RectAlign, Response,
+    RichText, ScrollArea, Sense, TextEdit, Ui,
 };
 use fsm_ui::dialog::focus_and_select;
 
-use super::View;
 use super::highlight::FONT;
-use crate::edit::{Edit, Field, Refusal};
-use crate::model::{Burst, choices, complete};
+use super::{Action, View};
+use crate::edit::{Edit, Field};
+use crate::model::{Typing, choices, complete};
 
 const MOST_SUGGESTIONS: usize = 50;
 
-/// The field being typed into.
+/// What the fields hold, and which has the keyboard.
 #[derive(Default)]
 pub struct Fields {
-    typing: Option<Typing>,
-    wanted: Option<Field>,
-    bursts: u64,
-}
-
-struct Typing {
-    id: Id,
-    field: Field,
-    text: String,
-    is_unwritten: bool,
-    refusal: Option<Refusal>,
-    burst: Burst,
-}
-
-impl Fields {
-    /// Has `field` take the keyboard when it is next drawn.
-    pub fn focus(&mut self, field: Field) {
-        self.wanted = Some(field);
-    }
-
-    pub fn has_focus(&self, ctx: &Context) -> bool {
-        self.typing.as_ref().is_some_and(|typing| ctx.memory(|it| it.has_focus(typing.id)))
-    }
-
-    /// Drops what was typed, since the text has changed some other way.
-    pub fn forget(&mut self) {
-        self.typing = None;
-    }
-
-    /// The edit that typing has come to, if it is time to make it.
-    pub fn take_edit(&mut self, is_finished: bool) -> Option<(Edit, Burst)> {
-        self.typing.take_if(|it| is_finished && !it.is_unwritten && it.refusal.is_none());
-        // Half a name would rename, and half a declaration would break all that uses it.
-        let waits = |field| {
-            matches!(
-                field,
-                Field::Name(_) | Field::Definition(_) | Field::Attributes(_) | Field::Entry(_)
-            )
-        };
-        let typing = self
-            .typing
-            .as_mut()
-            .filter(|it| it.is_unwritten && (is_finished || !waits(it.field)))?;
-        typing.is_unwritten = false;
-        Some((Edit::Set(typing.field, typing.text.clone()), typing.burst))
-    }
-
-    /// Says how the edit from [`Self::take_edit`] went.
-    pub fn answer(&mut self, refusal: Option<Refusal>) {
-        if let Some(typing) = &mut self.typing {
-            typing.refusal = refusal;
-        }
-    }
-
-    fn note(&mut self, id: Id, field: Field, text: String) {
-        let (burst, refusal) = match self.typing.take().filter(|typing| typing.id == id) {
-            Some(typing) => (typing.burst, typing.refusal),
-            None => {
-                // The text pane counts its bursts up from zero.
-                self.bursts += 1;
-                (Burst(u64::MAX - self.bursts), None)
-            }
-        };
-        self.typing = Some(Typing { id, field, text, is_unwritten: true, refusal, burst });
-    }
+    pub typing: Typing,
+    /// It takes the keyboard when it is next drawn.
+    pub wanted: Option<Field>,
+    /// The one that had the keyboard when it was drawn on this frame.
+    pub focused: Option<Field>,
 }
 
 impl View<'_> {
@@ -102,13 +39,17 @@ impl View<'_> {
         width: f32,
     ) -> Response {
         let reading = self.reading();
-        let typed = self.fields.typing.as_ref().filter(|typing| typing.id == id);
-        let mut text = typed.map_or_else(|| reading.get(field), |typing| typing.text.clone());
+        let typed = self.fields.typing.get(reading, field);
+        let mut text = typed.map_or_else(|| reading.get(field), |(text, _)| text.to_owned());
+        let is_untouched = !self.fields.typing.is_in(field);
         let before = text.clone();
         let edit = match field {
             Field::Hook(..) | Field::Actions(_) | Field::Notes(_) => {
                 TextEdit::multiline(&mut text).desired_rows(1)
             }
+            Field::Label(_) => TextEdit::multiline(&mut text)
+                .desired_rows(1)
+                .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter)),
             _ => TextEdit::singleline(&mut text),
         };
         let edit = match field {
@@ -119,7 +60,7 @@ impl View<'_> {
         let popup = CompletionPopup::new(id).word_boundary(|c| !c.is_alphanumeric() && c != '_');
         let (has_focus, painter) = (ui.memory(|it| it.has_focus(id)), ui.painter().clone());
         let shown = popup.align(RectAlign::BOTTOM_START).show(ui, edit, |query| {
-            if !has_focus || (query.text == before && typed.is_none()) {
+            if !has_focus || (query.text == before && is_untouched) {
                 return Vec::new();
             }
             let earlier: String = query.text.chars().take(query.word_range.start.0).collect();
@@ -131,10 +72,13 @@ impl View<'_> {
             found.take(MOST_SUGGESTIONS).collect()
         });
         let response = shown.text_edit.response.response.accessible_name(name);
+        if response.has_focus() {
+            self.fields.focused = Some(field);
+        }
         if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
-            self.fields.forget();
+            self.actions.push(Action::CancelTyping(field));
         } else if text != before {
-            self.fields.note(id, field, text);
+            self.actions.push(Action::TypeInto(field, text));
         } else if self.fields.wanted.take_if(|wanted| *wanted == field).is_some() {
             focus_and_select(&response, &text);
             response.scroll_to_me(None);
@@ -144,8 +88,9 @@ impl View<'_> {
 
     /// Says why what was typed into one of `fields` is not in the chart.
     pub(super) fn refusal(&self, ui: &mut Ui, fields: &[Field]) {
-        let typing = self.fields.typing.as_ref().filter(|typing| fields.contains(&typing.field));
-        if let Some(refusal) = typing.and_then(|typing| typing.refusal.as_ref()) {
+        let typed =
+            fields.iter().filter_map(|&field| self.fields.typing.get(self.reading(), field));
+        for refusal in typed.filter_map(|(_, refusal)| refusal) {
             ui.colored_label(ui.visuals().error_fg_color, refusal.to_string());
         }
     }

@@ -18,19 +18,21 @@ pub fn highlight(ui: &Ui, text: &str, drawing: &Drawing) -> LayoutJob {
         .map(|state| (&*chart[state].decl.name, drawing.colours().of(state, ui).solid))
         .collect();
     let mut job = LayoutJob::default();
-    let (mut start, mut running) = (0, palette.text);
+    let (mut start, mut running, mut previous) = (0, palette.text, "");
     for token in parse(text).tokens {
         let word = &text[token.span.range()];
         let is_builtin =
             [RESERVED, BUILTIN_EVENTS, BUILTIN_TYPES].iter().any(|it| it.contains(&word));
         let colour = match token.kind {
             TokenKind::Word if token.role == Role::Keyword || is_builtin => palette.keyword,
+            TokenKind::Word if previous == "::" => palette.text,
             TokenKind::Word => states.get(word).copied().unwrap_or(palette.text),
             TokenKind::Number | TokenKind::Text => palette.literal,
             TokenKind::Comment => palette.muted,
             TokenKind::Symbol => palette.text,
             TokenKind::Unclosed | TokenKind::Stray => palette.error,
         };
+        previous = word;
         if colour != running {
             job.append(&text[start..token.span.start], 0.0, TextFormat::simple(FONT, running));
             (start, running) = (token.span.start, colour);

@@ -31,6 +31,8 @@ pub enum Action {
     Edit(Edit),
     /// The whole text, as typing has left it.
     Type(String, Burst),
+    TypeInto(Field, String),
+    CancelTyping(Field),
     /// Selects, and shows the place in the text.
     Select(Selection),
     /// Selects, and shows the place in the text and on the canvas.

@@ -1,6 +1,6 @@
 //! Dialogs that ask one thing.
 
-use egui::{Button, Context, ScrollArea, Ui};
+use egui::{Button, Context, Key, Modifiers, ScrollArea, Ui};
 use fsm_ui::dialog::{Reply, modal};
 
 use crate::model::Orphan;
@@ -26,12 +26,20 @@ pub enum Recover {
     Later,
 }
 
-pub fn unsaved(ctx: &Context, file: &str) -> Option<Reply<Unsaved>> {
+pub fn unsaved(ctx: &Context, file: &str, has_refused_text: bool) -> Option<Reply<Unsaved>> {
     modal(ctx, "Save the changes?", WIDTH, |ui| {
         ui.label(format!("{file} has changes that are not saved."));
+        if has_refused_text {
+            ui.colored_label(
+                ui.visuals().warn_fg_color,
+                "Text in a field that does not parse cannot be saved.",
+            );
+        }
         let answers =
             [("Save", Some(Unsaved::Save)), ("Discard", Some(Unsaved::Discard)), ("Cancel", None)];
-        choose(ui, &answers).map(|answer| answer.map_or(Reply::Cancelled, Reply::Given))
+        choose(ui, &answers)
+            .or(entered(ui, Some(Unsaved::Save)))
+            .map(|answer| answer.map_or(Reply::Cancelled, Reply::Given))
     })
 }
 
@@ -62,7 +70,7 @@ pub fn recover(ctx: &Context, orphan: &Orphan) -> Option<Reply<Recover>> {
             ("Discard", Recover::Discard),
             ("Later", Recover::Later),
         ];
-        choose(ui, &answers).map(Reply::Given)
+        choose(ui, &answers).or(entered(ui, Recover::Restore)).map(Reply::Given)
     })
 }
 
@@ -72,8 +80,13 @@ pub fn imported(ctx: &Context, warnings: &[String]) -> Option<Reply<()>> {
         ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
             warnings.iter().for_each(|warning| _ = ui.label(warning));
         });
-        choose(ui, &[("Close", ())]).map(Reply::Given)
+        choose(ui, &[("Close", ())]).or(entered(ui, ())).map(Reply::Given)
     })
+}
+
+/// Not for a question that may come up in the middle of typing.
+fn entered<T>(ui: &Ui, answer: T) -> Option<T> {
+    ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter)).then_some(answer)
 }
 
 /// A row of buttons, of which the first is the safe choice.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use egui::text::{CCursor, CCursorRange, CharIndex, LayoutJob};
 use egui::text_edit::TextEditOutput;
 use egui::{
-    Align, Align2, Frame, Galley, Id, Margin, Rect, ScrollArea, Shape, Stroke, TextBuffer,
-    TextEdit, Ui, pos2,
+    Align2, Frame, Galley, Id, Margin, Rect, ScrollArea, Shape, Stroke, TextBuffer, TextEdit, Ui,
+    pos2,
 };
 use fsm_chart::{LineIndex, Span};
 use fsm_ui::theme::Palette;
@@ -190,11 +190,13 @@ impl Page<'_> {
     fn reveal(&self, ui: &Ui, span: Span) {
         let (rect, view) = (self.rect(span), ui.clip_rect());
         let top = rect.with_max_y(rect.bottom().min(rect.top() + 0.8 * view.height()));
+        // Deep in a chart, the indentation alone may fill the pane.
+        let line = self.rect(Span::at(span.start)).left();
+        if line < view.left() || line > view.center().x {
+            ui.scroll_with_delta(egui::vec2(view.left() + 0.25 * view.width() - line, 0.0));
+        }
         if !view.y_range().contains(top.top()) || !view.y_range().contains(top.bottom()) {
-            ui.scroll_to_rect(
-                top.with_min_x(self.corner.x).with_max_x(self.corner.x),
-                Some(Align::Center),
-            );
+            ui.scroll_with_delta(egui::vec2(0.0, view.center().y - top.center().y));
         }
     }
 

@@ -30,6 +30,8 @@ impl App {
     /// Lets enough time pass that the next click is no double click.
     pub fn pause(&mut self) {
         self.0.input_mut().time = Some(self.0.ctx.input(|input| input.time) + 2.0);
+        self.0.step();
+        self.0.input_mut().time = None;
         self.settle();
     }
 

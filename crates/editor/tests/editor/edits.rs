@@ -211,6 +211,7 @@ fn renaming_updates_every_reference() {
         "to a sibling's name": renamed("Work", "Idle"),
         "to a built-in": renamed("bell", "tick"),
         "to two words": renamed("Work", "Go home"),
+        "a variable, to two words": renamed("n", "my count"),
         "to the name of a let": effect_on(hidden, |it| rename(symbol(it, "n"), "x")),
     }
 }
@@ -221,6 +222,7 @@ fn fields_are_written() {
     let of_day = |field: fn(_) -> Field, typed| effect(|it| set(field(state(it, "Day")), typed));
     effects! {
         "a guard": of_row(Field::Guard, "n > 1 && mood == Mood::Calm"),
+        "a guard after a comment": effect_on("machine M { state A { on tick /* why */ if true; } }", |it| set(Field::Guard(row(it, "A", 0)), "false")),
         "no guard": of_row(Field::Guard, " "),
         "half a guard": of_row(Field::Guard, "n >"),
         "a guard that would add a state": of_row(Field::Guard, "true; state X; when true"),

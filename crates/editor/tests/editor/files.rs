@@ -175,3 +175,21 @@ fn a_path_with_no_file_starts_a_new_chart() {
     assert_eq!(fs::read_to_string(&path).unwrap(), "machine NightWatch {\n}\n");
     assert!(Start::at(&folder.path().join("no/such.fsm")).unwrap_err().contains("such.fsm"));
 }
+
+#[test]
+fn a_draft_of_a_file_that_has_changed_since_is_asked_about() {
+    let (_folder, path) = saved_as(VILLAGER);
+    delete_sleep(&mut open(&path));
+    fs::write(&path, VILLAGER.replace("2000", "7777")).unwrap();
+    let mut app = open(&path);
+    app.key(Key::Enter);
+    assert!(app.shows("The file has changed on disk") && !app.shows("State Sleep"));
+}
+
+#[test]
+fn text_that_does_not_parse_counts_as_unsaved() {
+    let (_folder, path) = saved_as(VILLAGER);
+    let mut app = open(&path);
+    app.fill("Enter", "wander(;");
+    assert!(!close(&mut app) && app.shows("cannot be saved"));
+}

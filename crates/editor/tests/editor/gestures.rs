@@ -37,9 +37,10 @@ fn a_chart_is_drawn_from_nothing() {
     app.press("Declare event push;");
     app.drag(app.edge("Open"), app.canvas(0.5, 0.7));
     app.enter("Gone");
+    app.enter("after 5s");
     let logic = app.text().split("\n\nlayout").next().unwrap();
     let expected = "machine M {\n    event push;\n\n    state Shut {\n        on push -> Open;\n    }\n    \
-        state Open {\n        after 1s -> Gone;\n    }\n    state Gone;\n}";
+        state Open {\n        after 5s -> Gone;\n    }\n    state Gone;\n}";
     assert_eq!(logic, expected);
     assert!(app.rect("State Gone").contains(app.canvas(0.5, 0.7)));
 }
@@ -142,7 +143,7 @@ fn a_refused_name_says_why_and_escape_takes_typing_back() {
     let mut app = App::on(VILLAGER);
     app.double_click(app.title("Sleep"));
     app.enter("Hang");
-    assert!(app.shows("There are two states named `Hang`"));
+    assert!(app.shows("not changed: there are two states named `Hang`"));
     app.key(Key::F2);
     app.type_text("Nap");
     app.key(Key::Escape);
@@ -157,4 +158,17 @@ fn a_near_miss_is_a_hit_and_a_new_state_pushes_none_aside() {
     assert!(app.shows("Arrow from B to C"));
     app.double_click(target.left_center() - vec2(20.0, 0.0));
     assert!(app.shows("State State") && app.rect("State C") == target);
+}
+
+#[test]
+fn cut_and_paste_is_a_move_that_keeps_the_rows_that_led_there() {
+    let mut app = App::on(THREE);
+    app.click(app.title("B"));
+    let cut = app.copied(|it| it.event(Event::Cut));
+    assert!(!app.text().contains('B'));
+    app.0.hover_at(app.canvas(0.8, 0.8));
+    app.settle();
+    app.0.event(Event::Paste(cut));
+    app.settle();
+    assert!(changes(&app).len() == 2 && app.rect("State B").contains(app.canvas(0.8, 0.8)));
 }

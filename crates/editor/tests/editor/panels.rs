@@ -85,7 +85,7 @@ fn the_chart_is_tried_in_place() {
     app.key(Key::F5);
     app.press("Answer of sees");
     app.press("Next");
-    assert!(app.shows("Tick 15, in Alive.Senses.Wary, Alive.Body.Able.Search"));
+    assert!(app.shows("Tick 15, in Wary, Search"));
     app.press("Value of health");
     app.enter("3");
     app.press("damage of hit");
@@ -116,4 +116,41 @@ fn an_export_is_previewed_and_goes_to_the_clipboard_or_a_file() {
     app.press("Save to a file…");
     app.enter(&folder.path().join("villager").display().to_string());
     assert!(image::open(folder.path().join("villager.png")).unwrap().width() > 1000);
+}
+
+#[test]
+fn text_that_does_not_parse_stays_in_its_field_and_leaves_no_part_in_the_chart() {
+    let mut app = App::on(VILLAGER);
+    app.click(app.rect("Arrow from Hang to Sleep").center());
+    app.fill("Guard", "sleep < 5 & hunger");
+    app.fill("Label", "Loafing");
+    assert_eq!(changed_lines(VILLAGER, app.text()).len(), 2);
+    app.double_click(app.canvas(0.5, 0.9));
+    app.key(Key::Escape);
+    app.press("A field of Hang is not in the chart");
+    assert_eq!(
+        app.0.get_all_by_label("Guard").next_back().unwrap().value().unwrap(),
+        "sleep < 5 & hunger"
+    );
+    app.key(Key::Escape);
+    assert!(!app.shows("is not in the chart"));
+}
+
+#[test]
+fn escape_takes_back_what_was_typed() {
+    let mut app = App::on(VILLAGER);
+    app.click(app.rect("Arrow from Hang to Sleep").center());
+    app.fill("Guard", "sleep > 7");
+    app.key(Key::Escape);
+    assert!(app.text() == VILLAGER && !app.session().can_undo());
+}
+
+#[test]
+fn a_variable_is_typed_while_the_chart_plays() {
+    let mut app = App::on(VILLAGER);
+    app.key(Key::F5);
+    app.press("Play");
+    app.press("Value of hunger");
+    app.enter("5");
+    assert!(app.shows("in Hungry"));
 }

@@ -106,3 +106,11 @@ fn typing_keeps_the_mark_and_the_ends_of_other_lines() {
         "\u{feff}machine 村 {  state A {\n  }\r\n}"
     );
 }
+
+#[test]
+fn a_state_whose_name_is_typed_anew_stays_where_it_was() {
+    let mut session = Session::new(VILLAGER);
+    let before = leaves(&session)["Sleep"];
+    session.set_text(&VILLAGER.replace("state Sleep", "state Nap"), None);
+    assert_eq!(leaves(&session)["Nap"], before);
+}

@@ -55,6 +55,9 @@ pub fn export(given: &Chart, format: Format) -> Result<Exported, ExportError> {
     let chart = &fsm_chart::analyze(&given.source).into_chart().map_err(ExportError::Invalid)?;
     size::check(chart, format)?;
     let mut losses = Losses::new(format);
+    if matches!(format, Format::Svg | Format::Png) {
+        note_what_is_not_drawn(chart, &mut losses);
+    }
     let bytes = match format {
         Format::Mermaid => picture::mermaid::write(chart, &mut losses).into(),
         Format::Dot => picture::dot::write(chart, &mut losses).into(),
@@ -67,4 +70,15 @@ pub fn export(given: &Chart, format: Format) -> Result<Exported, ExportError> {
         Format::Rust => rust::write(chart)?.into(),
     };
     Ok(Exported { bytes, warnings: losses.into_warnings() })
+}
+
+fn note_what_is_not_drawn(chart: &Chart, losses: &mut Losses) {
+    const HELP: &str = "the picture is an overview: DOT and PlantUML have the whole text";
+    let cut = losses::Loss { lack: "cuts long text short", help: HELP };
+    fsm_layout::shortened(chart).for_each(|span| losses.add(cut, span));
+    let bare = losses::Loss { lack: "shows no actions on arrows", help: HELP };
+    let of_rows = chart.rows.iter().filter(|row| !row.targets.is_empty()).map(|row| &row.block);
+    let blocks = of_rows.chain(chart.states.iter().map(|state| &state.initial.block));
+    let spans = blocks.filter(|block| !block.actions.is_empty()).filter_map(|block| block.span);
+    spans.for_each(|span| losses.add(bare, span));
 }

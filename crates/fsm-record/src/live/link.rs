@@ -101,7 +101,7 @@ impl Link {
         for message in self.messages.try_iter().take(2 * MOST_WAITING) {
             match message {
                 Message::Status(LinkStatus::Waiting) if self.run.is_some() => {
-                    self.status = LinkStatus::Lost
+                    self.status = LinkStatus::Lost;
                 }
                 Message::Status(status) => self.status = status,
                 Message::Run(run) => {

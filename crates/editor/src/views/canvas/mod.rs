@@ -46,6 +46,8 @@ struct Drag {
 struct Renaming {
     state: StateId,
     has_begun: bool,
+    /// Where Enter takes the keyboard.
+    next: Option<Field>,
 }
 
 impl Canvas {
@@ -63,8 +65,8 @@ impl Canvas {
     }
 
     /// Lets the name of `state` be typed in its box.
-    pub fn rename(&mut self, state: StateId) {
-        self.renaming = Some(Renaming { state, has_begun: false });
+    pub fn rename(&mut self, state: StateId, next: Option<Field>) {
+        self.renaming = Some(Renaming { state, has_begun: false, next });
     }
 
     /// The parent and position for a state that is added without pointing at a place.
@@ -135,7 +137,7 @@ impl Canvas {
         {
             self.camera.reveal(drawing.node(state).header());
         }
-        if let Some(Renaming { state, has_begun: false }) = self.renaming {
+        if let Some(Renaming { state, has_begun: false, .. }) = self.renaming {
             self.camera.reveal(drawing.node(state).header());
         }
         self.camera.to_screen()
@@ -166,7 +168,7 @@ impl Canvas {
             Hit::Space(parent) => view.edit(gesture::new_state(drawing, parent, point, None)),
             Hit::State(state) | Hit::Edge(state) => match drawing.node(state).row_at(point) {
                 Some(row) => view.actions.push(Action::Focus(Field::Actions(row))),
-                None => self.rename(state),
+                None => self.rename(state, None),
             },
             Hit::Fold(_) => {}
             Hit::Arrow(at) | Hit::Tail(at) | Hit::Tip(at) => {
@@ -248,7 +250,7 @@ impl Canvas {
         self.renaming.take_if(|it| {
             view.session.is_stale() || it.state.index() >= drawing.chart().states.len()
         });
-        let Some(Renaming { state, has_begun }) = &mut self.renaming else { return };
+        let Some(Renaming { state, has_begun, next }) = &mut self.renaming else { return };
         let title = drawing.node(*state).rect;
         let title = to_screen * title.with_max_y(title.top() + TITLE_HEIGHT);
         let width = (title.width() - 8.0).clamp(110.0, 220.0);
@@ -260,6 +262,8 @@ impl Canvas {
         if !std::mem::replace(has_begun, true) {
             fsm_ui::dialog::focus_and_select(&field, &drawing.chart()[*state].decl.name);
         } else if !field.has_focus() {
+            let has_entered = ui.input(|input| input.key_pressed(Key::Enter));
+            view.actions.extend(next.filter(|_| has_entered).map(Action::Focus));
             self.renaming = None;
         }
     }
@@ -276,11 +280,13 @@ fn cursor_for(hit: Hit) -> CursorIcon {
 
 /// The arrow keys move the selected states, and Escape lets go of them.
 fn nudge(ui: &Ui, view: &mut View<'_>) {
-    let is_free = ui.memory(|it| it.focused().is_none() && it.top_modal_layer().is_none());
+    let is_free = ui.memory(|it| it.focused().is_none() && it.top_modal_layer().is_none())
+        && !egui::Popup::is_any_open(ui.ctx());
     let was_free = ui.data_mut(|data| {
         std::mem::replace(data.get_temp_mut_or(Id::unique("keys"), false), is_free)
     });
-    if !is_free || !was_free || egui::Popup::is_any_open(ui.ctx()) {
+    // The key that closes a field or a menu is not for the canvas.
+    if !is_free || !was_free {
         return;
     }
     let keys = [

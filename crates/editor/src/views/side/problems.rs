@@ -3,13 +3,15 @@
 use egui::{Atom, AtomExt as _, Button, RichText, ScrollArea, Ui};
 use fsm_chart::LineIndex;
 
+use crate::edit::Selection;
 use crate::views::{Action, View, colour_of, explain};
 
 const LINE: f32 = 22.0;
 const MOST_IN_VIEW: usize = 5;
 
 pub fn height(view: &View<'_>) -> f32 {
-    28.0 + LINE * view.session.reading().problems.len().min(MOST_IN_VIEW) as f32
+    let refused = view.fields.typing.refused(view.reading()).take(1).count();
+    28.0 + LINE * (refused + view.session.reading().problems.len().min(MOST_IN_VIEW)) as f32
 }
 
 pub fn list(ui: &mut Ui, view: &mut View<'_>) {
@@ -21,6 +23,15 @@ pub fn list(ui: &mut Ui, view: &mut View<'_>) {
     let counts =
         counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
     ui.add_space(6.0);
+    let refused = view.fields.typing.refused(view.reading()).next().map(|(field, _)| field);
+    if let Some(field) = refused {
+        let owner = view.reading().owner(field);
+        let text =
+            format!("A field of {} is not in the chart", view.reading().chart[owner].decl.name);
+        if ui.link(RichText::new(text).color(ui.visuals().error_fg_color)).clicked() {
+            view.actions.extend([Action::Show(Selection::state(owner)), Action::Focus(field)]);
+        }
+    }
     if problems.is_empty() {
         ui.weak("No problems");
         return;

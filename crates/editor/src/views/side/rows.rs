@@ -66,7 +66,14 @@ fn summary(ui: &mut Ui, view: &mut View<'_>, row: RowId, is_open: bool) -> egui:
     let chart = &view.reading().chart;
     ui.spacing_mut().item_spacing.x = 0.0;
     let size = vec2(ui.available_width() - 26.0, ui.spacing().interact_size.y);
-    let text = RichText::new(chart.excerpt(chart[row].span)).monospace().size(11.5);
+    // The shortest wording leaves room for the target.
+    let written = match chart[row].targets_span {
+        Some(targets) => {
+            format!("{} -> {}", chart.arrow_label(row).replace('\n', " "), chart.excerpt(targets))
+        }
+        None => chart.excerpt(chart[row].span),
+    };
+    let text = RichText::new(written).monospace().size(11.5);
     let button =
         Button::new((egui::Atom::default().atom_size(vec2(6.0, 0.0)), text, egui::Atom::grow()));
     let button = button.frame_when_inactive(false).truncate().sense(Sense::click_and_drag());

@@ -48,7 +48,7 @@ fn clock(ui: &mut Ui, trial: &Trial, machine: &Interpreter, steps: &mut Vec<Step
             }
         }
     });
-    let leaves: Vec<String> = machine.leaves().map(|leaf| chart.path(leaf)).collect();
+    let leaves: Vec<String> = machine.leaves().map(|leaf| chart[leaf].decl.name.clone()).collect();
     let verb = if machine.is_ended() { "ended in" } else { "in" };
     // These change on every tick, and must not move the controls below.
     ui.add(Label::new(format!("Tick {}, {verb} {}", trial.tick(), leaves.join(", "))).truncate());
@@ -134,6 +134,12 @@ fn answers(ui: &mut Ui, trial: &Trial, chart: &Chart, steps: &mut Vec<Step>) {
 }
 
 fn value_field(ui: &mut Ui, chart: &Chart, name: &str, value: &mut Value) -> Response {
+    // While it is typed into, the running machine must not write over it.
+    let frozen = Id::unique(("typed value", name));
+    *value = ui
+        .data(|data| data.get_temp::<Value>(frozen))
+        .filter(|it| it.ty() == value.ty())
+        .unwrap_or(*value);
     let before = *value;
     let mut response = match value {
         Value::Bool(value) => ui.checkbox(value, if *value { "true" } else { "false" }),
@@ -163,6 +169,14 @@ fn value_field(ui: &mut Ui, chart: &Chart, name: &str, value: &mut Value) -> Res
     if value.to_bits() != before.to_bits() {
         response.mark_changed();
     }
+    let is_typed_into = response.has_focus() && ui.ctx().text_edit_focused();
+    ui.data_mut(|data| {
+        if is_typed_into {
+            data.insert_temp(frozen, *value);
+        } else {
+            data.remove::<Value>(frozen);
+        }
+    });
     response.accessible_name(name)
 }
 
