@@ -3,6 +3,7 @@
 mod check;
 mod convert;
 mod input;
+mod open;
 mod record;
 mod run;
 

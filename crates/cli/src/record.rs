@@ -3,11 +3,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use fsm_demos::{Setup, SetupError};
 use fsm_record::{Agent, LAST_TICK, Problem, Recording, Tick};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::open::Source;
 use crate::{WrongUsage, count, tell};
 
 /// How much is run between two looks at the progress bar and the disk.
@@ -79,12 +80,11 @@ pub fn announce(outcome: Result<(), Problem>, ticks: Tick, agents: u32, path: &P
     Ok(())
 }
 
-/// Print a recording as a table, a line per tick and agent
+/// Print a recording or a log as a table, a line per tick and agent
 #[derive(clap::Args)]
 pub struct TraceArgs {
-    /// A .fsmrec file
-    #[arg(value_name = "REC")]
-    recording: PathBuf,
+    #[command(flatten)]
+    source: Source,
     /// Print CSV, which is also the default
     #[arg(long)]
     csv: bool,
@@ -95,13 +95,7 @@ pub struct TraceArgs {
 
 impl TraceArgs {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let name = self.recording.display();
-        let recording =
-            Recording::open(&self.recording).with_context(|| format!("cannot open {name}"))?;
-        let known = recording.agents().len();
-        if known == 0 && recording.is_cut_short() {
-            bail!("cannot open {name}: it ends before its first whole block");
-        }
+        let (name, recording) = (self.source.name(), self.source.open()?);
         let find = |typed: &str| {
             let agent = recording.find_agent(typed);
             agent.with_context(|| {
@@ -114,13 +108,7 @@ impl TraceArgs {
         let gaps = agent
             .filter(|_| written.is_ok())
             .map_or_else(|| recording.gaps(), |agent| agent.gaps(agent.life()));
-        gaps.iter().for_each(|gap| tell(&format!("warning: {name} has {gap}")));
-        if recording.is_cut_short() {
-            let last = recording.last_tick();
-            tell(&format!(
-                "warning: {name} is cut short or still being written; it ends at tick {last}"
-            ));
-        }
+        self.source.warn_of_losses(&recording, &gaps);
         Ok(written?)
     }
 }

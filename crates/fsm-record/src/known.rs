@@ -3,6 +3,7 @@ use std::sync::Arc;
 use fsm_chart::{Chart, Diagnostics, StateId};
 
 use crate::ChartId;
+use crate::cell::{IMPLIED, INFERRED};
 
 /// A recording's chart, with what is often looked up in it.
 #[derive(Debug)]
@@ -19,6 +20,22 @@ impl KnownChart {
         let chart = fsm_core::interpreter::load(source)?;
         let var_paths = chart.var_ids().map(|var| chart.var_path(var)).collect();
         Ok(Arc::new(Self { id, regions: chart.regions().collect(), var_paths, chart }))
+    }
+
+    pub fn is_inferred(&self) -> bool {
+        self.chart[StateId::ROOT].decl.docs.trim() == INFERRED
+    }
+
+    /// The path of `state`. In an inferred chart it is spelled as the log had it.
+    pub fn logged_path(&self, state: StateId) -> String {
+        if !self.is_inferred() {
+            return self.chart.path(state);
+        }
+        let lineage = self.chart.lineage(state).filter(|&above| above != StateId::ROOT);
+        let named = lineage.map(|it| &self.chart[it].decl).filter(|it| it.docs.trim() != IMPLIED);
+        let mut titles = Vec::from_iter(named.map(|decl| decl.title()));
+        titles.reverse();
+        titles.join(".")
     }
 
     pub fn has(&self, state: StateId) -> bool {

@@ -31,10 +31,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cell;
 mod entry;
 mod format;
 mod known;
 mod live;
+#[cfg(feature = "logs")]
+mod log;
 mod read;
 mod record;
 mod replace;
@@ -46,9 +49,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use entry::Entry;
 pub use live::{LIVE_ADDRESS, Link, LinkStatus, News};
+#[cfg(feature = "logs")]
+pub use log::{OpenError, OpenOptions, Opened, open_any};
 pub use read::{
-    Agent, Bucket, Cause, FileError, Gap, Moment, Noted, Point, Recording, RestepError, Stay,
-    Transition,
+    Agent, Bucket, Cause, FileError, Gap, Moment, Noted, Passage, Point, Recording, RestepError,
+    Stay, Transition,
 };
 pub use record::{Dump, Options, Problem, Recorder, Track};
 pub use replace::replace_file;

@@ -150,6 +150,15 @@ impl Recording {
         })
     }
 
+    /// As [`groups`](Self::groups), but they push nothing out of the cache.
+    pub(super) fn groups_once<'a>(&'a self, listed: &'a Listed) -> impl Iterator<Item = Stretches> {
+        self.block(listed).into_iter().flat_map(move |block| {
+            (0..block.starts.len()).filter_map(move |at| {
+                self.unless_damaged(listed, self.load_group(listed, &block, at, None))
+            })
+        })
+    }
+
     pub(super) fn group_of(&self, listed: &Listed, agent: AgentId) -> Option<Stretches> {
         let block = self.block(listed)?;
         self.group(listed, &block, block.place_of(agent)?)

@@ -7,6 +7,7 @@ mod cache;
 mod file;
 mod gaps;
 mod moment;
+mod passage;
 mod restep;
 mod store;
 mod trace;
@@ -23,6 +24,7 @@ pub(crate) use file::preamble;
 use fsm_chart::{Chart, StateId};
 pub use gaps::{Cause, Gap};
 pub use moment::Moment;
+pub use passage::Passage;
 pub use restep::RestepError;
 
 use crate::format::bytes::Reader;
@@ -95,6 +97,11 @@ impl Recording {
     /// The chart with this id.
     pub fn chart(&self, id: ChartId) -> Option<&Arc<Chart>> {
         self.charts.get(&id).map(|known| &known.chart)
+    }
+
+    /// Whether this chart was inferred from a log, and so says nothing of why its rows fire.
+    pub fn is_inferred(&self, id: ChartId) -> bool {
+        self.charts.get(&id).is_some_and(|known| known.is_inferred())
     }
 
     /// Every agent that was ever there, by rising number.

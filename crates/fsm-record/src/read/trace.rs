@@ -1,8 +1,7 @@
 //! A recording as a table.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::{BTreeSet, BinaryHeap, HashMap};
 use std::io::{self, Write};
 use std::iter::Peekable;
 use std::ops::Range;
@@ -10,6 +9,7 @@ use std::ops::Range;
 use fsm_chart::{StateId, Value};
 
 use super::{Moment, Recording};
+use crate::cell::{NOTHING, Role};
 use crate::format::series::Changes;
 use crate::format::stretch::Series;
 use crate::{AgentId, Entry, Sample, Tick};
@@ -19,13 +19,16 @@ impl Recording {
     ///
     /// The columns are `tick`, `agent`, `state`, and each variable and shown value. The leaves of
     /// a parallel state are joined by `+`. Gaps have no lines, nor have the ticks that a log skipped.
+    /// Agents that share a name go by `name#number`.
     pub fn write_csv(&self, only: Option<AgentId>, out: impl Write) -> io::Result<()> {
         let names = self.column_names();
         let places = names.iter().enumerate().map(|(place, &name)| (name, place)).collect();
         let mut csv = csv::Writer::from_writer(out);
         let header = ["tick", "agent", "state"].iter().chain(&names);
-        csv.write_record(header.map(|name| as_text(name).into_owned())).map_err(io_error)?;
+        csv.write_record(header.map(|name| Role::Name.escape(name).into_owned()))
+            .map_err(io_error)?;
 
+        let mut agents = self.traced_agents();
         let life = only.map(|agent| self.index.lives.get(&agent.0).unwrap_or(&(0..0)));
         for listed in self.listed(life.unwrap_or(&(0..Tick::MAX))) {
             let groups: Vec<_> = match only {
@@ -35,7 +38,10 @@ impl Recording {
             let stretches = groups.iter().flat_map(|group| group.iter());
             let firsts: Vec<_> =
                 stretches.map(|it| Moment::new(self, it.clone(), it.ticks.start)).collect();
-            let mut rows: Vec<_> = firsts.iter().map(|it| Rows::new(self, it, &places)).collect();
+            let mut rows: Vec<_> = firsts
+                .iter()
+                .filter_map(|it| Some(Rows::new(self, it, &places, agents.get_mut(&it.agent())?)))
+                .collect();
             let mut due: BinaryHeap<_> = (0..rows.len())
                 .filter_map(|at| Some(Reverse((rows[at].ticks.next()?, at))))
                 .collect();
@@ -46,6 +52,25 @@ impl Recording {
         }
         csv.flush()
     }
+
+    fn traced_agents(&self) -> HashMap<AgentId, Traced> {
+        let labels = self.agents().map(|it| (it.id(), it.name().unwrap_or(it.id().to_string())));
+        let (labels, mut uses) = (Vec::from_iter(labels), HashMap::<&str, usize>::new());
+        labels.iter().for_each(|(_, label)| *uses.entry(label).or_default() += 1);
+        let traced = labels.iter().map(|(id, label)| {
+            let label = Role::Name.escape(label).into_owned()
+                + &if uses[&**label] > 1 { format!("#{id}") } else { String::new() };
+            (*id, Traced { label, places: BTreeSet::new() })
+        });
+        traced.collect()
+    }
+}
+
+/// What is kept of an agent from one stretch to the next.
+struct Traced {
+    label: String,
+    /// The columns that it has had.
+    places: BTreeSet<usize>,
 }
 
 /// The lines of one stretch. Each cell is made only when it changes.
@@ -60,6 +85,8 @@ struct Rows<'a> {
     state_until: Tick,
     /// By rising place.
     cells: Vec<Cell<'a>>,
+    /// The places of the columns that it had under an earlier chart only.
+    lost: Vec<usize>,
     width: usize,
 }
 
@@ -72,7 +99,12 @@ struct Cell<'a> {
 }
 
 impl<'a> Rows<'a> {
-    fn new(recording: &'a Recording, first: &'a Moment<'a>, places: &HashMap<&str, usize>) -> Self {
+    fn new(
+        recording: &'a Recording,
+        first: &'a Moment<'a>,
+        places: &HashMap<&str, usize>,
+        traced: &mut Traced,
+    ) -> Self {
         let stretch = &*first.stretch;
         let cells = stretch.series().filter_map(|series| {
             Some(Cell {
@@ -85,6 +117,9 @@ impl<'a> Rows<'a> {
         });
         let mut cells: Vec<_> = cells.collect();
         cells.sort_by_key(|cell| cell.place);
+        let is_lost = |place: &usize| cells.binary_search_by_key(place, |it| it.place).is_err();
+        let lost = traced.places.iter().copied().filter(is_lost).collect();
+        traced.places.extend(cells.iter().map(|cell| cell.place));
         let seen = stretch
             .journal()
             .filter_map(|(run, mut entries)| entries.any(|it| it == Entry::Seen).then_some(run));
@@ -96,11 +131,12 @@ impl<'a> Rows<'a> {
                 true => Box::new(seen.flatten().take_while(move |&tick| tick < end)),
                 false => Box::new(start..end),
             },
-            agent: first.name().map_or_else(|| first.agent().to_string(), |it| as_text(it).into()),
+            agent: traced.label.clone(),
             moment: first.clone(),
             state: String::new(),
             state_until: 0,
             cells,
+            lost,
             width: places.len(),
         }
     }
@@ -109,7 +145,10 @@ impl<'a> Rows<'a> {
         let stretch = &self.first.stretch;
         if tick >= self.state_until {
             self.moment = Moment::new(self.recording, stretch.clone(), tick);
-            self.state = self.moment.state_path();
+            let paths =
+                Vec::from_iter(self.moment.leaves().map(|it| stretch.chart.logged_path(it)));
+            let state = if paths.is_empty() { NOTHING.to_owned() } else { paths.join("+") };
+            self.state = Role::Name.escape(&state).into_owned();
             let edges = stretch.stays().flat_map(|stay| [stay.from, stay.until]);
             self.state_until = edges.filter(|&edge| edge > tick).min().unwrap_or(Tick::MAX);
         }
@@ -119,7 +158,8 @@ impl<'a> Rows<'a> {
         let mut cells = self.cells.iter_mut().peekable();
         for place in 0..self.width {
             let cell = cells.next_if(|cell| cell.place == place);
-            csv.write_field(cell.map_or("", |cell| cell.text_at(tick, &self.moment)))?;
+            let absent = if self.lost.contains(&place) { NOTHING } else { "" };
+            csv.write_field(cell.map_or(absent, |cell| cell.text_at(tick, &self.moment)))?;
         }
         csv.write_record(None::<&[u8]>)
     }
@@ -131,18 +171,9 @@ impl Cell<'_> {
         if let Some(sample) = changes.last().and_then(|change| self.series.sample(change.1)) {
             let text = sample.show(states.chart());
             let is_name = matches!(sample, Sample::Text(_) | Sample::Value(Value::Enum(..)));
-            self.text = if is_name { as_text(&text).into_owned() } else { text };
+            self.text = if is_name { Role::Value.escape(&text).into_owned() } else { text };
         }
         if self.owner.is_none_or(|state| states.is_active(state)) { &self.text } else { "" }
-    }
-}
-
-/// Keeps a spreadsheet from running a name as a formula.
-fn as_text(name: &str) -> Cow<'_, str> {
-    if name.starts_with(['\t', '\r']) || name.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{name}").into()
-    } else {
-        name.into()
     }
 }
 

@@ -29,7 +29,7 @@ pub(crate) use worker::Kept;
 
 use crate::format::index::About;
 use crate::live::Served;
-use crate::{AgentId, LAST_TICK, Tick, lock};
+use crate::{AgentId, ChartId, LAST_TICK, Tick, lock};
 use feed::PAGE_BYTES;
 use shared::Shared;
 use worker::{Message, Worker};
@@ -101,8 +101,14 @@ impl Recorder {
     ///
     /// A compiled machine has its source in `TABLE.source`, and a loaded chart in `source`.
     pub fn track(&self, source: &str) -> Track {
-        let (agent, chart) =
-            (AgentId(self.agents.fetch_add(1, Relaxed)), self.shared.chart_id(source));
+        self.track_numbered(AgentId(self.agents.fetch_add(1, Relaxed)), self.chart_id(source))
+    }
+
+    pub(crate) fn chart_id(&self, source: &str) -> ChartId {
+        self.shared.chart_id(source)
+    }
+
+    pub(crate) fn track_numbered(&self, agent: AgentId, chart: ChartId) -> Track {
         let (producer, consumer) = feed::feed();
         self.send(Message::Join(agent, chart, consumer));
         Track::new(agent, chart, producer, self.shared.clone())

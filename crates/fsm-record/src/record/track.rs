@@ -124,6 +124,13 @@ impl Track {
         self.feed.publish();
     }
 
+    /// Gives a shown value its place among the columns, before it has any value.
+    #[cfg(feature = "logs")]
+    pub(crate) fn declare(&mut self, name: &str) {
+        self.keep_time();
+        self.index_of(name);
+    }
+
     fn forget_machine(&mut self) {
         self.vars.clear();
         self.needs_snapshot = true;

@@ -1,0 +1,72 @@
+//! Opens a recording or a log, for the commands that read one.
+
+use std::fmt::Display;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use fsm_record::{Gap, OpenOptions, Recording, open_any};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::input::Input;
+use crate::{Reported, tell};
+
+#[derive(clap::Args)]
+pub struct Source {
+    /// A .fsmrec file, or a CSV or JSON Lines log
+    #[arg(value_name = "REC")]
+    recording: PathBuf,
+    /// The chart that a log's states are of; without it, one is inferred
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+}
+
+impl Source {
+    pub fn name(&self) -> impl Display {
+        self.recording.display()
+    }
+
+    pub fn open(&self) -> Result<Recording> {
+        let (name, options) = (self.name(), OpenOptions { chart: self.chart()? });
+        let opened = open_any(&self.recording, &options, &mut progress_bar("reading")?);
+        let opened = opened.with_context(|| format!("cannot open {name}"))?;
+        opened.warnings.iter().for_each(|warning| tell(&format!("warning: {name}: {warning}")));
+        if opened.recording.agents().len() == 0 && opened.recording.is_cut_short() {
+            bail!("cannot open {name}: it ends before its first whole block");
+        }
+        Ok(opened.recording)
+    }
+
+    fn chart(&self) -> Result<Option<String>> {
+        let Some(path) = &self.chart else { return Ok(None) };
+        let chart = Input::read(path)?.into_chart()?;
+        let analysis = fsm_chart::analyze(&chart.text);
+        if analysis.has_errors() {
+            chart.report(&analysis.diagnostics);
+            return Err(Reported.into());
+        }
+        Ok(Some(chart.text))
+    }
+
+    pub fn warn_of_losses(&self, recording: &Recording, gaps: &[Gap]) {
+        let (name, last) = (self.name(), recording.last_tick());
+        gaps.iter().for_each(|gap| tell(&format!("warning: {name} has {gap}")));
+        if recording.is_cut_short() {
+            tell(&format!(
+                "warning: {name} is cut short or still being written; it ends at tick {last}"
+            ));
+        }
+    }
+}
+
+/// A progress callback that draws on a terminal only, and clears its bar when it is dropped.
+pub fn progress_bar(doing: &'static str) -> Result<impl FnMut(f32) -> ControlFlow<()>> {
+    const STEPS: f32 = 1000.0;
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
+    let bar = ProgressBar::new(STEPS as u64).with_finish(ProgressFinish::AndClear);
+    let bar = bar.with_style(style).with_message(doing);
+    Ok(move |done| {
+        bar.set_position((done * STEPS) as u64);
+        ControlFlow::Continue(())
+    })
+}

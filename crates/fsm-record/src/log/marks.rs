@@ -1,0 +1,57 @@
+//! Whether `1,234` is about one or about a thousand. The other numbers of the log tell.
+
+use super::quoted;
+use crate::cell::Mark;
+
+/// What one column has shown, for the point and for the comma.
+#[derive(Clone, Default)]
+struct Seen {
+    is_decimal: [bool; 2],
+    first_doubt: [Option<(usize, String)>; 2],
+}
+
+#[derive(Default)]
+pub struct Marks {
+    /// What parts the cells, if it is not JSON.
+    pub delimiter: Option<u8>,
+    /// The ticks, then each column.
+    columns: Vec<Seen>,
+    first_comma: Option<usize>,
+}
+
+impl Marks {
+    pub fn note(&mut self, column: Option<u16>, mark: Option<Mark>, at: usize, cell: &str) {
+        let Some(Mark { is_comma, is_doubtful }) = mark else { return };
+        let place = column.map_or(0, |column| usize::from(column) + 1);
+        self.columns.resize(self.columns.len().max(place + 1), Seen::default());
+        let (seen, mark) = (&mut self.columns[place], usize::from(is_comma));
+        if is_doubtful {
+            seen.first_doubt[mark].get_or_insert_with(|| (at, cell.trim().to_owned()));
+        } else {
+            seen.is_decimal[mark] = true;
+        }
+        self.first_comma = self.first_comma.or(is_comma.then_some(at));
+    }
+
+    /// The first number that was read as a decimal with no good reason, and what to say of it.
+    pub fn ambiguity(&self) -> Option<(usize, String)> {
+        let anywhere = [0, 1].map(|mark| self.columns.iter().any(|seen| seen.is_decimal[mark]));
+        let is_usual = [true, self.delimiter == Some(b';') || anywhere[1]];
+        let doubts = self.columns.iter().flat_map(|seen| {
+            let is_settled =
+                move |mark: usize| seen.is_decimal[mark] || (is_usual[mark] && !anywhere[1 - mark]);
+            (0..2).filter(move |&mark| !is_settled(mark)).flat_map(|mark| &seen.first_doubt[mark])
+        });
+        let (at, cell) = doubts.min()?;
+        let advice = "write numbers with one decimal mark and no thousands separator";
+        Some((
+            *at,
+            format!("{} could be a decimal or a number of thousands; {advice}", quoted(cell)),
+        ))
+    }
+
+    /// Where `"3,4"` first stands in a format that has no call for decimal commas.
+    pub fn comma_among_commas(&self) -> Option<usize> {
+        self.first_comma.filter(|_| self.delimiter.is_none_or(|it| it == b','))
+    }
+}

@@ -1,0 +1,205 @@
+//! CSV and JSON Lines logs from other engines, read as recordings.
+//!
+//! `delimited` or `json` fills a `Table`. `infer` or `given` finds a chart and its states for that,
+//! and `play` feeds the rows to a recorder.
+
+mod agents;
+mod delimited;
+mod given;
+mod infer;
+mod json;
+mod marks;
+mod play;
+mod table;
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::ops::{ControlFlow, Range};
+use std::path::Path;
+
+use fsm_chart::{Diagnostics, StateId};
+
+use crate::format::SIGNATURE;
+use crate::known::KnownChart;
+use crate::{ChartId, FileError, Recording};
+use table::Table;
+
+const MOST_BYTES: u64 = 512 << 20;
+
+/// How far down a log's header or first object may be.
+const MOST_TITLE_LINES: usize = 1000;
+
+/// How [`open_any`] reads a log.
+#[derive(Clone, Debug, Default)]
+pub struct OpenOptions {
+    /// The `.fsm` source of the chart that a log's states are of. Without it, one is inferred.
+    pub chart: Option<String>,
+}
+
+/// What [`open_any`] gives.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Opened {
+    /// The recording, or the log as one.
+    pub recording: Recording,
+    /// What was left out or assumed, a sentence each.
+    pub warnings: Vec<String>,
+    /// Whether the file is a log.
+    pub is_log: bool,
+}
+
+/// Why [`open_any`] gave nothing.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OpenError {
+    /// The file could not be read, or is a recording of a later release.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// It is some other kind of file.
+    #[error(
+        "it is not a recording, nor a log: a CSV log has a header with the columns `tick` and `state`, and a JSON Lines log has those keys"
+    )]
+    Unknown,
+    /// A line of the log is wrong or ambiguous.
+    #[error("line {line}: {cause}")]
+    Line {
+        /// Counted from 1.
+        line: usize,
+        /// What is wrong there, and a way out.
+        cause: String,
+    },
+    /// The log as a whole cannot be used: it has no rows, or is past a limit.
+    #[error("{0}")]
+    Log(String),
+    /// [`OpenOptions::chart`] has errors.
+    #[error("the chart has errors:\n{0}")]
+    Chart(Diagnostics),
+    /// The progress callback said to stop.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl From<io::Error> for OpenError {
+    fn from(error: io::Error) -> Self {
+        Self::File(error.into())
+    }
+}
+
+type Result<T, E = OpenError> = std::result::Result<T, E>;
+
+/// Opens a recording, or a CSV or JSON Lines log, whichever the file's content is.
+///
+/// `progress` is told how much is done, from 0 to 1, and cancels by giving `Break`.
+pub fn open_any(
+    path: impl AsRef<Path>,
+    options: &OpenOptions,
+    progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
+) -> Result<Opened> {
+    let (mut file, mut bytes) = (File::open(&path)?, Vec::new());
+    (&mut file).take(SIGNATURE.len() as u64).read_to_end(&mut bytes)?;
+    if bytes == SIGNATURE {
+        let recording = if file.metadata()?.is_file() {
+            Recording::read(file)?
+        } else {
+            file.read_to_end(&mut bytes)?;
+            Recording::read(Cursor::new(bytes))?
+        };
+        let unused = "a recording carries its own charts, so the one given is not used";
+        let warnings = Vec::from_iter(options.chart.as_ref().map(|_| unused.to_owned()));
+        return Ok(Opened { recording, warnings, is_log: false });
+    }
+    if file.metadata()?.len() > MOST_BYTES
+        || file.take(MOST_BYTES).read_to_end(&mut bytes)? as u64 == MOST_BYTES
+    {
+        return Err(OpenError::Log("it is not a recording, and a log may have 512 MB".into()));
+    }
+    let title = path.as_ref().file_name().unwrap_or_default().to_string_lossy();
+    read_log(&decode(bytes)?, &title, options, progress)
+}
+
+fn read_log(
+    text: &str,
+    title: &str,
+    options: &OpenOptions,
+    progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
+) -> Result<Opened> {
+    // A crash can leave a file padded with zeros.
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
+    let mut table = Table::new(text);
+    read_rows(&mut table, &mut Progress { tell: progress, part: 0.0..0.6 })?;
+    table.finish()?;
+    let load = |source: &str| KnownChart::load(ChartId(0), source);
+    let (chart, leaves) = match &options.chart {
+        Some(source) => {
+            let chart = load(source).map_err(OpenError::Chart)?;
+            let leaves = given::find_states(&table, &chart.chart)?;
+            (chart, leaves)
+        }
+        None => {
+            let (source, leaves) = infer::chart(&table)?;
+            let refuse = |errors| OpenError::Log(format!("its states make no chart:\n{errors}"));
+            (load(&source).map_err(refuse)?, leaves)
+        }
+    };
+    let progress = &mut Progress { tell: progress, part: 0.6..1.0 };
+    let recording = play::play(&mut table, &chart, &leaves, title, progress)?;
+    Ok(Opened { recording, warnings: table.into_warnings(), is_log: true })
+}
+
+/// The active leaves that each of a table's states stands for.
+type Leaves = Vec<Vec<StateId>>;
+
+/// Whatever is above the header or the first object is a title.
+fn read_rows(table: &mut Table, progress: &mut Progress) -> Result<()> {
+    let mut start = 0;
+    for line in table.text.split_inclusive('\n').take(MOST_TITLE_LINES) {
+        if json::begins(&table.text[start..]) {
+            return json::read(table, start, progress);
+        }
+        if let Some(delimiter) = delimited::delimiter_of(line) {
+            return delimited::read(table, start, delimiter, progress);
+        }
+        start += line.len();
+    }
+    Err(delimited::explain_missing_header(table))
+}
+
+fn decode(mut bytes: Vec<u8>) -> Result<String> {
+    // The cut of a last line may go through a character.
+    let is_utf16 = matches!(bytes[..], [0xfe | 0xff, ..] | [0, ..] | [_, 0, ..]);
+    if is_utf16 {
+        bytes.truncate(bytes.len() & !1);
+    } else if let Some(cut) = str::from_utf8(&bytes).err().filter(|it| it.error_len().is_none()) {
+        bytes.truncate(cut.valid_up_to());
+    }
+    let is_binary = !is_utf16 && bytes.iter().take(1024).any(|&byte| byte == 0);
+    fsm_chart::decode(bytes).map_err(|error| match is_binary {
+        true => OpenError::Unknown,
+        false => OpenError::Log(error.to_string()),
+    })
+}
+
+/// One stage's part of the caller's progress.
+struct Progress<'a> {
+    tell: &'a mut dyn FnMut(f32) -> ControlFlow<()>,
+    part: Range<f32>,
+}
+
+impl Progress<'_> {
+    /// Tells the caller on every few thousandth `step`.
+    fn at(&mut self, step: usize, done: usize, all: usize) -> Result<()> {
+        let Range { start, end } = self.part;
+        let share = || start + (end - start) * done as f32 / all.max(1) as f32;
+        match step.is_multiple_of(2048) && (self.tell)(share()).is_break() {
+            true => Err(OpenError::Cancelled),
+            false => Ok(()),
+        }
+    }
+}
+
+/// The start of a user's text, for a message.
+fn quoted(text: &str) -> String {
+    let start = &text[..text.floor_char_boundary(60)];
+    let more = if start.len() < text.len() { "…" } else { "" };
+    format!("`{}{more}`", start.replace(char::is_control, " "))
+}

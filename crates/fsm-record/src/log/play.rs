@@ -1,0 +1,175 @@
+//! Feeds a table's rows to a recorder.
+
+use std::collections::{HashMap, HashSet};
+
+use fsm_chart::{Id, RowId};
+use fsm_core::Observer;
+
+use super::table::{Datum, Row, Table};
+use super::{Leaves, OpenError, Progress, Result, agents, given};
+use crate::known::KnownChart;
+use crate::{AgentId, Recorder, Recording, Tick, Track};
+
+/// The narrowest kind that holds all the numbers of one agent's column.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Width {
+    #[default]
+    Unknown,
+    I32,
+    F32,
+    F64,
+    Handle,
+}
+
+impl Width {
+    fn with(self, datum: Datum) -> Self {
+        let own = match datum {
+            Datum::Whole(whole) if i32::try_from(whole).is_ok() => Self::I32,
+            Datum::Decimal(number) if self != Self::F64 && fits_f32(number) => Self::F32,
+            Datum::Whole(_) | Datum::Decimal(_) => Self::F64,
+            Datum::Handle(_) => Self::Handle,
+            Datum::Empty | Datum::Bool(_) | Datum::Text(_) => return self,
+        };
+        match (self, own) {
+            (Self::Handle, _) | (_, Self::Handle) => Self::Handle,
+            _ if self == Self::Unknown || self == own => own,
+            _ => Self::F64,
+        }
+    }
+}
+
+/// Whether an `f32` prints with the same digits.
+fn fits_f32(number: f64) -> bool {
+    number.is_nan() || (number as f32).to_string().parse() == Ok(number)
+}
+
+#[derive(Clone, Copy, Default)]
+struct Series {
+    width: Width,
+    /// An empty cell ends its value, where a number would hold.
+    is_fleeting: bool,
+}
+
+#[derive(Default)]
+struct Actor {
+    track: Option<Box<Track>>,
+    series: Vec<Series>,
+    state: Option<u32>,
+    tick: Option<Tick>,
+    rows_left: usize,
+}
+
+fn cast(table: &Table) -> Vec<Actor> {
+    let mut actors = Vec::from_iter(table.agents.list.iter().map(|_| Actor::default()));
+    for row in &table.rows {
+        let Actor { series, rows_left, .. } = &mut actors[row.agent as usize];
+        *rows_left += 1;
+        for (column, datum) in table.cells(row) {
+            series.resize(series.len().max(column + 1), Series::default());
+            series[column].width = series[column].width.with(datum);
+        }
+    }
+    actors
+}
+
+/// Each living agent costs a stretch in each block, so blocks are longer if most are silent. Each
+/// change between text and number costs one too, and a block has room for only so many.
+fn block_ticks(table: &Table, is_sparse: bool) -> u32 {
+    let ticks = table.rows.chunk_by(|a, b| a.tick() == b.tick()).count();
+    let silence = if is_sparse { table.agents.list.len() * ticks / table.rows.len() } else { 1 };
+    let mut kinds = vec![0_u8; table.columns.list.len()];
+    for (column, datum) in table.rows.iter().flat_map(|row| table.cells(row)) {
+        kinds[column] |= match datum {
+            Datum::Empty | Datum::Text(_) => 1,
+            Datum::Bool(_) => 2,
+            _ => 4,
+        };
+    }
+    let mixed = kinds.iter().filter(|kinds| kinds.count_ones() > 1).count();
+    (16 * silence).clamp(256, 4000).min(4000 / (mixed + 1)) as u32
+}
+
+pub fn play(
+    table: &mut Table,
+    known: &KnownChart,
+    leaves: &Leaves,
+    title: &str,
+    progress: &mut Progress,
+) -> Result<Recording> {
+    let (chart, is_sparse) = (&known.chart, agents::logs_only_changes(table));
+    let options = Recorder::options().title(title).first_tick(table.rows[0].tick());
+    let recorder = options.block_ticks(block_ticks(table, is_sparse)).in_memory();
+    let chart_id = recorder.chart_id(&chart.source);
+    let (numbers, mut actors) = (agents::numbers(table), cast(table));
+    let paths = HashSet::<String>::from_iter(chart.state_ids().map(|state| chart.path(state)));
+    let of_state = |name: &str| name.rsplit_once('.').is_some_and(|it| paths.contains(it.0));
+    let is_of_state = Vec::from_iter(table.columns.list.iter().map(|name| of_state(name)));
+    let mut steps = HashMap::<(u32, u32), (Vec<RowId>, bool)>::new();
+    let mut lowest = AgentId(u32::MAX);
+
+    for place in 0..table.rows.len() {
+        progress.at(place, place, table.rows.len())?;
+        let row = &table.rows[place];
+        let (at, agent) = (row.at as usize, row.agent as usize);
+        let actor = &mut actors[agent];
+        recorder.skip_to(row.tick());
+        let track = actor.track.get_or_insert_with(|| {
+            let (number, name) = (numbers[agent], &table.agents.list[agent]);
+            let mut track = recorder.track_numbered(number, chart_id);
+            // The lowest agent of a block is packed first, and so sets the order of the columns.
+            if number < lowest {
+                lowest = number;
+                table.columns.list.iter().for_each(|column| track.declare(column));
+            }
+            Box::new(if **name == number.to_string() { track } else { track.named(name) })
+        });
+        let (old, new) = (actor.state, row.state.or(actor.state));
+        track.set_states(new.map_or(&[], |state| &leaves[state as usize]));
+        let mut is_explained = true;
+        if let Some((old, new)) = old.zip(new).filter(|(old, new)| old != new) {
+            let find = || given::rows_between(chart, &leaves[old as usize], &leaves[new as usize]);
+            let step = steps.entry((old, new)).or_insert_with(find);
+            step.0.iter().for_each(|&row| track.fired(row));
+            is_explained = step.1;
+        }
+        show_values(table, row, track, &mut actor.series, &is_of_state);
+        let is_repeat = actor.tick.replace(row.tick()) == Some(row.tick());
+        (actor.state, actor.rows_left) = (new, actor.rows_left - 1);
+        if actor.rows_left == 0 && !is_sparse {
+            *actor = Actor::default();
+        }
+        if !is_explained {
+            table.warn(at, "no single row of the chart makes this change of state");
+        }
+        if is_repeat && table.agents.has("") {
+            table.warn(at, "the tick is repeated, and its last row counts; a log of several agents needs a column `agent`");
+        } else if is_repeat {
+            table.warn(at, "the agent has several rows on this tick, and the last counts");
+        }
+    }
+    let recording = recorder.recording();
+    match recorder.problems().first() {
+        Some(problem) => Err(OpenError::Log(problem.to_string())),
+        None => Ok(recording),
+    }
+}
+
+fn show_values(table: &Table, row: &Row, track: &mut Track, all: &mut [Series], of_state: &[bool]) {
+    for (column, datum) in table.cells(row) {
+        let (name, series) = (&*table.columns.list[column], &mut all[column]);
+        match (datum, series.width) {
+            (Datum::Empty, _) if series.is_fleeting => track.show_text(name, ""),
+            (Datum::Empty, _) => continue,
+            (Datum::Bool(value), _) => track.show(name, value),
+            (Datum::Text(text), _) => track.show_text(name, &table.texts.list[text as usize]),
+            (Datum::Handle(u64::MAX), _) => track.show_text(name, &u64::MAX.to_string()),
+            (Datum::Handle(handle), _) => track.show(name, Id(handle)),
+            (Datum::Whole(whole @ 0..), Width::Handle) => track.show(name, Id(whole as u64)),
+            (Datum::Whole(whole), Width::I32) => track.show(name, whole as i32),
+            (Datum::Whole(whole), _) => track.show_number(name, whole as f64),
+            (Datum::Decimal(number), Width::F32) => track.show(name, number as f32),
+            (Datum::Decimal(number), _) => track.show_number(name, number),
+        }
+        series.is_fleeting = of_state[column] || matches!(datum, Datum::Text(_));
+    }
+}

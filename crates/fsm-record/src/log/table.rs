@@ -1,0 +1,232 @@
+//! A log's rows in a compact form, whichever format they came in.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::marks::Marks;
+use super::{OpenError, Result, quoted};
+use crate::cell::{Plain, Role, plain};
+use crate::{LAST_TICK, Tick};
+
+const MOST_AGENTS: usize = 100_000;
+const MOST_COLUMNS: usize = 1000;
+const MOST_ROWS: usize = 20_000_000;
+const MOST_CELLS: usize = 50_000_000;
+
+/// Texts, each kept once and known by its place.
+#[derive(Default)]
+pub struct Words {
+    pub list: Vec<Rc<str>>,
+    places: HashMap<Rc<str>, u32>,
+}
+
+impl Words {
+    pub fn place(&mut self, word: &str) -> u32 {
+        self.places.get(word).copied().unwrap_or_else(|| {
+            let (word, place) = (Rc::<str>::from(word), self.list.len() as u32);
+            self.list.push(word.clone());
+            self.places.insert(word, place);
+            place
+        })
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.places.contains_key(word)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Datum {
+    Empty,
+    Bool(bool),
+    Whole(i64),
+    /// A whole number that an `f64` would round, such as an entity's handle.
+    Handle(u64),
+    Decimal(f64),
+    Text(u32),
+}
+
+pub struct Row {
+    /// As logged, until [`Table::finish`] makes it fit a [`Tick`].
+    tick: i128,
+    /// The byte at which it starts.
+    pub at: u32,
+    pub agent: u32,
+    /// `None` for "as before".
+    pub state: Option<u32>,
+    cells: Range<u32>,
+}
+
+impl Row {
+    pub fn tick(&self) -> Tick {
+        self.tick as Tick
+    }
+}
+
+/// The cells of a row that are not values.
+#[derive(Default)]
+pub struct Keys<'a> {
+    pub tick: &'a str,
+    pub agent: Option<&'a str>,
+    pub state: &'a str,
+}
+
+#[derive(Default)]
+pub struct Table<'a> {
+    pub text: &'a str,
+    pub rows: Vec<Row>,
+    pub agents: Words,
+    pub states: Words,
+    pub columns: Words,
+    pub texts: Words,
+    pub marks: Marks,
+    cell_columns: Vec<u16>,
+    cell_data: Vec<Datum>,
+    /// Each warning, with the byte where it first applies and how often it does.
+    warnings: Vec<(&'static str, usize, usize)>,
+    shift: Option<String>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, ..Self::default() }
+    }
+
+    /// The line of the first thing at or after the byte `at`.
+    fn line(&self, at: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        let blank = bytes[at..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
+        1 + bytes[..at + blank].iter().filter(|&&byte| byte == b'\n').count()
+    }
+
+    pub fn error(&self, at: usize, cause: impl Into<String>) -> OpenError {
+        OpenError::Line { line: self.line(at), cause: cause.into() }
+    }
+
+    /// An error on the first row that has this state.
+    pub fn state_error(&self, state: usize, cause: String) -> OpenError {
+        let rows = self.rows.iter().filter(|row| row.state == Some(state as u32));
+        self.error(rows.map(|row| row.at).min().unwrap_or(0) as usize, cause)
+    }
+
+    pub fn warn(&mut self, at: usize, warning: &'static str) {
+        match self.warnings.iter_mut().find(|known| known.0 == warning) {
+            Some(known) => known.2 += 1,
+            None => self.warnings.push((warning, at, 1)),
+        }
+    }
+
+    pub fn warn_of_cut(&mut self, at: usize) {
+        self.warn(at, "the last line is cut off, and is left out");
+    }
+
+    pub fn warn_of_chatter(&mut self, at: usize) {
+        self.warn(at, "this is not a row of the log, and is left out");
+    }
+
+    pub fn into_warnings(self) -> Vec<String> {
+        let lines = self.warnings.iter().map(|&(warning, at, count)| match count {
+            1 => format!("line {}: {warning}", self.line(at)),
+            _ => format!("line {} and {} more: {warning}", self.line(at), count - 1),
+        });
+        lines.chain(self.shift.clone()).collect()
+    }
+
+    pub fn column(&mut self, at: usize, name: &str) -> Result<u16> {
+        match self.columns.place(name) as usize {
+            MOST_COLUMNS.. => Err(self.error(at, "a log may have 1,000 columns of values")),
+            place => Ok(place as u16),
+        }
+    }
+
+    /// Adds a value to the row that the next [`end_row`](Self::end_row) ends.
+    pub fn add_cell(&mut self, at: usize, column: u16, cell: &str) {
+        let datum = match plain(cell.trim()) {
+            Some(Plain::Empty) => Datum::Empty,
+            Some(Plain::Bool(value)) => Datum::Bool(value),
+            Some(Plain::Whole(whole)) if whole.abs() <= 1 << 53 => Datum::Whole(whole as i64),
+            Some(Plain::Whole(whole)) => {
+                u64::try_from(whole).map_or(Datum::Decimal(whole as f64), Datum::Handle)
+            }
+            Some(Plain::Decimal(number, mark)) => {
+                self.marks.note(Some(column), mark, at, cell);
+                Datum::Decimal(number)
+            }
+            None => Datum::Text(self.texts.place(Role::Value.unescape(cell))),
+        };
+        self.cell_columns.push(column);
+        self.cell_data.push(datum);
+    }
+
+    pub fn end_row(&mut self, at: usize, keys: &Keys) -> Result<()> {
+        let tick = self.tick(at, keys.tick.trim())?;
+        let agent = keys.agent.map_or("", |agent| Role::Name.unescape(agent));
+        if self.rows.first().is_some_and(|_| agent.is_empty() != self.agents.has("")) {
+            return Err(self.error(at, "some rows name their agent and others do not"));
+        }
+        let agent = self.agents.place(agent);
+        let state = Some(Role::Name.unescape(keys.state)).filter(|state| !state.is_empty());
+        let state = state.map(|state| self.states.place(state));
+        let cells = self.rows.last().map_or(0, |row| row.cells.end)..self.cell_data.len() as u32;
+        self.rows.push(Row { tick, at: at as u32, agent, state, cells });
+        let limit = match () {
+            () if self.agents.list.len() > MOST_AGENTS => "100,000 agents",
+            () if self.rows.len() > MOST_ROWS => "20 million rows",
+            () if self.cell_data.len() > MOST_CELLS => "50 million values",
+            () => return Ok(()),
+        };
+        Err(self.error(at, format!("a log may have {limit}; split it")))
+    }
+
+    fn tick(&mut self, at: usize, cell: &str) -> Result<i128> {
+        let cause = match cell.parse().ok().map(Plain::Whole).or_else(|| plain(cell)) {
+            Some(Plain::Whole(tick)) => return Ok(tick),
+            Some(Plain::Decimal(tick, mark)) if tick.fract() == 0.0 => {
+                self.marks.note(None, mark, at, cell);
+                return Ok(tick as i128);
+            }
+            Some(Plain::Empty) => "the row has no tick".to_owned(),
+            _ => format!(
+                "the tick {} is not a whole number in plain digits; log a count of frames or of milliseconds",
+                quoted(cell)
+            ),
+        };
+        Err(self.error(at, cause))
+    }
+
+    pub fn cells(&self, row: &Row) -> impl Iterator<Item = (usize, Datum)> {
+        let cells = row.cells.start as usize..row.cells.end as usize;
+        cells.map(|cell| (self.cell_columns[cell].into(), self.cell_data[cell]))
+    }
+
+    /// Sorts the rows by tick, and refuses what only the whole log shows to be wrong.
+    pub fn finish(&mut self) -> Result<()> {
+        if let Some((at, cause)) = self.marks.ambiguity() {
+            return Err(self.error(at, cause));
+        }
+        if let Some(at) = self.marks.comma_among_commas() {
+            self.warn(at, "a comma between digits is read as a decimal mark");
+        }
+        let back =
+            self.rows.windows(2).find(|it| it[0].agent == it[1].agent && it[0].tick > it[1].tick);
+        if let Some(at) = back.map(|pair| pair[1].at) {
+            self.warn(at as usize, "the tick goes back, so the rows are sorted by tick");
+        }
+        self.rows.sort_unstable_by_key(|row| (row.tick, row.at));
+        let (Some(first), Some(last)) = (self.rows.first(), self.rows.last()) else {
+            return Err(OpenError::Log("the log has no rows".into()));
+        };
+        let (origin, most) = (first.tick, i128::from(LAST_TICK));
+        if last.tick.saturating_sub(origin) > most {
+            let cause = format!("the tick is over 2^53 after the first, which is {origin}");
+            return Err(self.error(last.at as usize, cause));
+        }
+        if origin < 0 || last.tick > most {
+            self.shift =
+                Some(format!("ticks run from 0 to 2^53, so the log's tick {origin} is shown as 0"));
+            self.rows.iter_mut().for_each(|row| row.tick -= origin);
+        }
+        Ok(())
+    }
+}
