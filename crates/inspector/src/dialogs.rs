@@ -1,10 +1,14 @@
-//! Open, save and restart.
+//! Open, save and restart, and the wait for a file.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use egui::{Context, DragValue, Grid, Ui};
+use egui::{Context, DragValue, Grid, Label, ProgressBar, Ui};
 use fsm_demos::Setup;
 use fsm_ui::dialog::{self, FileKind, PathDialog, Reply};
+
+use crate::files::Loading;
+use crate::model::MOST_AGENTS;
 
 pub enum Answer {
     Cancel,
@@ -19,18 +23,28 @@ pub enum Dialog {
     Restart(Restart),
 }
 
-fn recordings() -> FileKind {
-    FileKind { name: "Recording", extensions: vec!["fsmrec"] }
+/// Shows how far `loading` has come, and breaks if the user cancels it.
+pub fn progress(ctx: &Context, loading: &Loading) -> ControlFlow<()> {
+    let reply = dialog::modal::<()>(ctx, "Opening", 380.0, |ui| {
+        ui.add(Label::new(loading.source().path.display().to_string()).truncate());
+        ui.add(ProgressBar::new(loading.share()).corner_radius(4).show_percentage());
+        ui.button("Cancel").clicked().then_some(Reply::Cancelled)
+    });
+    if reply.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
 impl Dialog {
     pub fn open(last: Option<&Path>) -> Self {
-        Self::Open(PathDialog::open("Open a recording", recordings(), last))
+        let extensions = vec!["fsmrec", "csv", "tsv", "jsonl", "ndjson", "log", "txt"];
+        let kind = FileKind { name: "Recording or log", extensions };
+        Self::Open(PathDialog::open("Open a recording or a log", kind, last))
     }
 
     pub fn save(last: Option<&Path>) -> Self {
-        let suggested = last.unwrap_or(Path::new("run.fsmrec"));
-        Self::Save(PathDialog::save("Save this run", recordings(), suggested))
+        // The last file may be a log, which is not to be written over.
+        let suggested = last.unwrap_or(Path::new("run")).with_extension("fsmrec");
+        let kind = FileKind { name: "Recording", extensions: vec!["fsmrec"] };
+        Self::Save(PathDialog::save("Save this run", kind, &suggested))
     }
 
     pub fn restart(setup: Setup, is_running: bool) -> Self {
@@ -88,6 +102,9 @@ impl Restart {
         let Self { setup, seed, wants_focus, .. } = self;
         Grid::new("setup").num_columns(2).spacing([24.0, 6.0]).show(ui, |ui| {
             dialog::text_field(ui, "Seed", seed, 120.0, wants_focus);
+            ui.end_row();
+            let label = ui.label("Agents");
+            ui.add(DragValue::new(&mut setup.agents).range(1..=MOST_AGENTS)).labelled_by(label.id);
             ui.end_row();
             for (setting, value) in setup.demo.settings.iter().zip(&mut setup.values) {
                 let label = ui.label(setting.name);

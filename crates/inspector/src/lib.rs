@@ -1,10 +1,11 @@
-//! The inspector: one cursor, and four views of a recording that follow it.
+//! The inspector: one cursor, and the views of a recording that follow it.
 //!
 //! [`model`] knows what to show and draws nothing. The views draw, and answer with
 //! [`Command`](model::Command)s. Nothing here knows any chart or game.
 
 mod app;
 mod dialogs;
+pub mod files;
 pub mod model;
 mod shortcuts;
 mod views;

@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
+use clap::builder::RangedU64ValueParser;
 use clap::{CommandFactory, Parser};
 use fsm_demos::{DEMOS, Setup};
 use fsm_inspector::Inspector;
-use fsm_inspector::model::{Command, Session};
+use fsm_inspector::files::{Loading, Recent, Source, Start};
+use fsm_inspector::model::{MOST_AGENTS, Session};
 use fsm_record::Tick;
 use fsm_ui::WindowArgs;
 
@@ -14,15 +17,30 @@ const EXAMPLES: &str = "\
 Examples:
   fsm-inspector                       watch the villager
   fsm-inspector --set speed=20        watch it dither at the door
-  fsm-inspector run.fsmrec --tick 992";
+  fsm-inspector --agents 300          watch a crowd
+  fsm-inspector run.fsmrec --agent 17 --tick 992
+  fsm-inspector game.csv --chart guard.fsm";
+
+/// A file that takes longer than this is opened in the window, with its progress.
+const PATIENCE: Duration = Duration::from_millis(400);
 
 /// Watch a state machine run, and scrub back through it.
 #[derive(Parser)]
 #[command(name = "fsm-inspector", version, after_help = EXAMPLES)]
 struct Args {
-    /// A recording to open, in place of the demo
-    #[arg(value_name = "REC", conflicts_with_all = ["seed", "set"])]
+    /// A recording, or a CSV or JSON Lines log, to open in place of the demo
+    #[arg(value_name = "REC", conflicts_with_all = ["seed", "set", "agents"])]
     recording: Option<PathBuf>,
+    /// The chart of a log, in any format that can be imported
+    #[arg(long, value_name = "FILE", requires = "recording")]
+    chart: Option<PathBuf>,
+    /// How many agents the demo has
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_AGENTS as u64))]
+    agents: usize,
+    /// Select the agent with this name or number
+    #[arg(long, value_name = "A")]
+    agent: Option<String>,
     /// Seeds the demo's dice
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -47,15 +65,28 @@ fn main() -> ExitCode {
 }
 
 fn run(args: Args) -> Result<(), String> {
-    let mut setup = Setup { seed: args.seed, ..Setup::new(&DEMOS[0]) };
+    let mut setup = Setup { seed: args.seed, agents: args.agents, ..Setup::new(&DEMOS[0]) };
     if let Err(wrong) = args.set.iter().try_for_each(|assignment| setup.set(assignment)) {
         Args::command().error(clap::error::ErrorKind::InvalidValue, wrong).exit();
     }
-    let mut session =
-        args.recording.as_deref().map_or_else(|| Ok(Session::of_demo(&setup)), Session::open)?;
-    // A picture of a playing window would differ from one time to the next.
-    if let Some(tick) = args.tick.or(args.window.screenshot.as_ref().map(|_| 0)) {
-        session.apply(Command::GoTo(tick));
-    }
-    args.window.run(|ctx| Inspector::new(ctx, session, setup))
+    // A picture is the same each time: it does not play, and shows nothing of the user's own.
+    let is_picture = args.window.screenshot.is_some();
+    let start = Start { agent: args.agent, tick: args.tick.or(is_picture.then_some(0)) };
+    let recent = || if is_picture { Recent::default() } else { Recent::usual() };
+
+    let mut session = Session::of_demo(&setup);
+    let Some(path) = args.recording else {
+        start.apply(&mut session)?;
+        return args.window.run(|ctx| Inspector::new(ctx, session, setup).with_recent(recent()));
+    };
+    let loading = Loading::begin(Source { path, chart: args.chart }, start);
+    let loaded = loading.wait(if is_picture { Duration::MAX } else { PATIENCE }).transpose()?;
+    args.window.run(|ctx| {
+        let mut inspector = Inspector::new(ctx, session, setup).with_recent(recent());
+        match loaded {
+            Some(loaded) => inspector.present(loading.source(), loaded),
+            None => inspector.wait_for(loading),
+        }
+        inspector
+    })
 }

@@ -8,6 +8,9 @@ use crate::model::Command;
 pub enum Action {
     Play(Command),
     Open,
+    /// By its place in the list.
+    OpenRecent(usize),
+    ClearRecent,
     Save,
     Restart,
 }
@@ -64,7 +67,8 @@ pub const ALL: [Control; 15] = [
 ];
 
 /// What the pointer does, for the help.
-pub const GESTURES: [(&str, &str); 5] = [
+pub const GESTURES: [(&str, &str); 6] = [
+    ("Select an agent", "Click it in the world or the table"),
     ("Move the cursor", "Drag in a plot or a lane"),
     ("Zoom time", "Scroll there"),
     ("Pan time", "Right-drag, or Shift+scroll"),

@@ -1,5 +1,5 @@
-use fsm_chart::StateId;
-use fsm_record::{Agent, AgentId, ChartId, Gap, Stay, Tick, Transition};
+use fsm_chart::{RowId, StateId};
+use fsm_record::{Agent, AgentId, ChartId, Entry, Gap, Noted, Stay, Tick};
 
 /// What one agent has done on one chart, kept so that a long run is not read on every frame.
 #[derive(Debug)]
@@ -10,21 +10,34 @@ pub struct History {
     next: Tick,
     /// By region, then in order.
     stays: Vec<Stay>,
-    transitions: Vec<Transition>,
+    transitions: Vec<(Tick, RowId)>,
+    incidents: Vec<Noted>,
+    drops: Vec<Tick>,
+    faults: Vec<Tick>,
     gaps: Vec<Gap>,
 }
 
 impl History {
     pub(super) fn new(agent: AgentId, chart: ChartId) -> Self {
-        Self { agent, chart, next: 0, stays: Vec::new(), transitions: Vec::new(), gaps: Vec::new() }
+        Self {
+            agent,
+            chart,
+            next: 0,
+            stays: Vec::new(),
+            transitions: Vec::new(),
+            incidents: Vec::new(),
+            drops: Vec::new(),
+            faults: Vec::new(),
+            gaps: Vec::new(),
+        }
     }
 
-    /// Reads what is new, or starts over for another agent or chart.
-    pub(super) fn update(&mut self, agent: Agent, chart: ChartId) {
+    /// Reads what is new up to `now`, or starts over for another agent or chart.
+    pub(super) fn update(&mut self, agent: Agent, chart: ChartId, now: Tick) {
         if (self.agent, self.chart) != (agent.id(), chart) {
             *self = Self::new(agent.id(), chart);
         }
-        let ticks = self.next..=*agent.life().end();
+        let ticks = self.next..=now.min(*agent.life().end());
         if ticks.is_empty() {
             return;
         }
@@ -35,7 +48,15 @@ impl History {
                 Err(place) => self.stays.insert(place, stay),
             }
         }
-        self.transitions.extend(agent.transitions(ticks.clone()).filter(|it| it.chart == chart));
+        for noted in agent.incidents(ticks.clone()).filter(|noted| noted.chart == chart) {
+            match noted.entry {
+                Entry::Transition(row) => self.transitions.push((noted.tick, row)),
+                Entry::Dropped(..) => self.drops.push(noted.tick),
+                Entry::Fault(_) => self.faults.push(noted.tick),
+                _ => continue,
+            }
+            self.incidents.push(noted);
+        }
         self.gaps.extend(agent.gaps(ticks.clone()));
         self.next = ticks.end() + 1;
     }
@@ -47,8 +68,23 @@ impl History {
     }
 
     /// In the order they fired.
-    pub fn transitions(&self) -> &[Transition] {
+    pub fn transitions(&self) -> &[(Tick, RowId)] {
         &self.transitions
+    }
+
+    /// The transitions, dropped events and faults, in order.
+    pub fn incidents(&self) -> &[Noted] {
+        &self.incidents
+    }
+
+    /// The tick of each dropped event.
+    pub fn drops(&self) -> &[Tick] {
+        &self.drops
+    }
+
+    /// The tick of each fault.
+    pub fn faults(&self) -> &[Tick] {
+        &self.faults
     }
 
     /// The ticks on which the agent is not known.

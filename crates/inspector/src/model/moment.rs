@@ -27,18 +27,17 @@ pub fn highlights(session: &Session) -> Highlights {
     active.sort_unstable();
     active.dedup();
 
-    let so_far = &all[..all.partition_point(|transition| transition.tick <= cursor)];
-    let flashes = so_far.iter().rev().take(MOST_FLASHING).map(|transition| {
-        let fresh = 1.0
-            - ((cursor - transition.tick) as f64 / session.playback().ticks_per_second().max(1.0))
-                as f32;
-        let is_latest = so_far.last().is_some_and(|latest| latest.tick == transition.tick);
+    let so_far = &all[..all.partition_point(|&(tick, _)| tick <= cursor)];
+    let flashes = so_far.iter().rev().take(MOST_FLASHING).map(|&(tick, row)| {
+        let fresh =
+            1.0 - ((cursor - tick) as f64 / session.playback().ticks_per_second().max(1.0)) as f32;
+        let is_latest = so_far.last().is_some_and(|&(latest, _)| latest == tick);
         let glow = match (is_latest, session.playback().is_playing()) {
             (true, _) => fresh.max(AFTERGLOW),
             (false, true) => fresh,
             (false, false) => 0.0,
         };
-        (transition.row, glow)
+        (row, glow)
     });
     let acting = moment.acting().into_iter().map(|row| (row, 1.0));
     let rows = flashes.filter(|&(_, glow)| glow > 0.0).chain(acting).collect();
@@ -87,7 +86,7 @@ mod tests {
     fn a_transition_flashes_and_then_fades() {
         let glow = |tick| {
             let session = villager_at(tick);
-            let taken = session.history().transitions()[0].row;
+            let taken = session.history().transitions()[0].1;
             highlights(&session).rows.iter().find(|(row, _)| *row == taken).unwrap().1
         };
         assert_eq!([glow(992), glow(992 + 150), glow(1800)], [1.0, 0.5, 0.2]);

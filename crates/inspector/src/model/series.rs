@@ -4,22 +4,21 @@ use std::ops::RangeInclusive;
 
 use fsm_chart::model::{Expr, ExprKind, Symbol};
 use fsm_chart::{Chart, Type, Value, VarId};
-use fsm_record::{Agent, Bucket, Column, Kind, Moment, Sample, Tick};
+use fsm_record::{Agent, Bucket, Column, Kind, Sample, Tick};
 
 /// A tick and a value.
 pub type Point = [f64; 2];
 
-/// The columns on the timeline. A position is shown in the world instead.
-pub fn on_timeline<'a>(moment: &'a Moment) -> impl Iterator<Item = Column<'a>> {
-    let is_placed = super::moment::has_position(moment);
-    moment
-        .columns()
-        .filter(move |it| !(is_placed && it.var.is_none() && matches!(it.name, "x" | "y")))
+/// Only a number has a size to plot. All else gets a lane.
+pub fn is_plotted(column: &Column) -> bool {
+    matches!(column.kind, Kind::Value(Type::I32 | Type::F32) | Kind::Number)
 }
 
-/// An `id` or a text has no size to plot, so it gets a lane.
-pub fn is_plotted(column: &Column) -> bool {
-    !matches!(column.kind, Kind::Value(Type::Id) | Kind::Text)
+/// A bucket's lowest and highest point, the earlier first.
+pub fn ends(&Bucket { from, until, low, high, .. }: &Bucket) -> [Point; 2] {
+    let [earlier, later] = if low.tick < high.tick { [low, high] } else { [high, low] };
+    let (start, end) = if low == high { (from, until) } else { (earlier.tick, later.tick) };
+    [[start as f64, earlier.value], [end as f64, later.value]]
 }
 
 /// The outline of the column `name` over `ticks`, as lines of steps, broken where it has no finite
@@ -31,11 +30,6 @@ pub fn outline(
     ticks: RangeInclusive<Tick>,
     pixels: usize,
 ) -> Vec<Vec<Point>> {
-    let ends = |&Bucket { from, until, low, high, .. }: &Bucket| {
-        let [earlier, later] = if low.tick < high.tick { [low, high] } else { [high, low] };
-        let (start, end) = if low == high { (from, until) } else { (earlier.tick, later.tick) };
-        [[start as f64, earlier.value], [end as f64, later.value]]
-    };
     let buckets = agent.outline(name, ticks, pixels);
     let lines = buckets.chunk_by(|a, b| a.until == b.from);
     lines.map(|line| line.iter().flat_map(ends).collect()).collect()

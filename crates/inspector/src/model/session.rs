@@ -4,7 +4,7 @@ use fsm_chart::Chart;
 use fsm_demos::{Run, Setup};
 use fsm_record::{Agent, AgentId, ChartId, Moment, Recording, Tick};
 
-use super::{History, Playback};
+use super::{Cast, Crowd, History, Playback};
 
 /// What a widget or a key asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +37,8 @@ pub enum Command {
     Fit,
     /// Show this agent, if there is one with that number.
     Select(AgentId),
+    /// Show this agent, and pause at the nearest tick of its life if the cursor is outside that.
+    Visit(AgentId),
 }
 
 impl Command {
@@ -58,8 +60,15 @@ pub struct Journey {
 /// The most ticks, of all agents together, that are run between two frames.
 const STRIDE: Tick = 100_000;
 
-/// Where a demo stops, in ticks of all agents together. It is held in memory, packed.
+/// The most agents of a demo that is run as it is watched.
+pub const MOST_AGENTS: usize = 10_000;
+
+/// Where a demo stops, since it is held in memory: in ticks, and in ticks of all agents together.
 const LONGEST_DEMO: Tick = 20_000_000;
+const LARGEST_DEMO: Tick = 250_000_000;
+
+/// A demo with more agents than this starts at its chart's own rate.
+const LARGE_CROWD: usize = 1000;
 
 /// A recording with at least one agent, the agent that is shown, and the cursor.
 pub struct Session {
@@ -70,6 +79,8 @@ pub struct Session {
     /// The one that the agent runs at the cursor, or nearest to it.
     chart: ChartId,
     history: History,
+    cast: Cast,
+    crowd: Crowd,
     playback: Playback,
     journey: Option<Journey>,
 }
@@ -77,10 +88,16 @@ pub struct Session {
 impl Session {
     /// A demo, running as it is watched.
     pub fn of_demo(setup: &Setup) -> Self {
-        let run = Setup { agents: setup.agents.max(1), ..setup.clone() }.start();
+        let agents = setup.agents.clamp(1, MOST_AGENTS);
+        let run = Setup { agents, ..setup.clone() }.start();
         let (recording, end) =
-            (run.recorder().recording(), LONGEST_DEMO / setup.agents.max(1) as Tick);
-        Self::new(recording, Some(run), end).expect("a demo has agents from its start")
+            (run.recorder().recording(), LONGEST_DEMO.min(LARGEST_DEMO / agents as Tick));
+        let mut session =
+            Self::new(recording, Some(run), end).expect("a demo has agents from its start");
+        if agents > LARGE_CROWD {
+            session.apply(Command::SetSpeed(1.0));
+        }
+        session
     }
 
     /// A finished recording. `None` if it has no agents.
@@ -94,22 +111,11 @@ impl Session {
         let (agent, chart) = (first.agent(), first.chart_id());
         let playback = Playback::new(first.chart().rate, recording.ticks(), end);
         let history = History::new(agent, chart);
-        let mut session = Self { recording, run, agent, chart, history, playback, journey: None };
+        let (cast, crowd) = (Cast::new(&recording), Crowd::default());
+        let mut session =
+            Self { recording, run, agent, chart, history, cast, crowd, playback, journey: None };
         session.catch_up();
         Some(session)
-    }
-
-    /// Opens a file, or says why it cannot.
-    pub fn open(path: &std::path::Path) -> Result<Self, String> {
-        let session =
-            Recording::open(path).map_err(|cause| cause.to_string()).and_then(|recording| {
-                let cause = match recording.is_cut_short() {
-                    true => "it ends before its first whole block",
-                    false => "it has no agents",
-                };
-                Self::of_recording(recording).ok_or_else(|| cause.to_owned())
-            });
-        session.map_err(|cause| format!("cannot open {}: {cause}", path.display()))
     }
 
     /// All that has been recorded.
@@ -140,6 +146,16 @@ impl Session {
     /// All that the agent has done on that chart.
     pub fn history(&self) -> &History {
         &self.history
+    }
+
+    /// Every agent that was ever there.
+    pub fn cast(&self) -> &Cast {
+        &self.cast
+    }
+
+    /// Every agent at the cursor.
+    pub fn crowd(&self) -> &Crowd {
+        &self.crowd
     }
 
     /// The cursor.
@@ -205,8 +221,18 @@ impl Session {
             Command::Select(id) => {
                 self.agent = self.recording.agent(id).map_or(self.agent, Agent::id);
             }
+            Command::Visit(id) => self.visit(id),
         }
         self.catch_up();
+    }
+
+    fn visit(&mut self, id: AgentId) {
+        let Some(life) = self.recording.agent(id).map(Agent::life) else { return };
+        let cursor = self.playback.cursor();
+        self.agent = id;
+        if !life.contains(&cursor) {
+            self.playback.seek(cursor.clamp(*life.start(), *life.end()));
+        }
     }
 
     fn stride(&self) -> Tick {
@@ -239,11 +265,14 @@ impl Session {
         if let Some(run) =
             self.run.as_mut().filter(|run| run.recorder().now() < self.playback.now())
         {
-            run.advance_to(self.playback.now());
+            // An update packs the open block of every agent anew, so a crowd is run a little ahead.
+            let batch = (self.recording.agents().len() as Tick / 16).clamp(1, 32);
+            run.advance_to(self.playback.now().next_multiple_of(batch).min(self.playback.end()));
             run.recorder().update(&mut self.recording);
         }
         let Some(agent) = self.recording.agent(self.agent) else { return };
         self.chart = agent.nearest(self.playback.cursor()).map_or(self.chart, |it| it.chart_id());
-        self.history.update(agent, self.chart);
+        self.history.update(agent, self.chart, self.playback.now());
+        self.crowd.update(&self.recording, self.playback.cursor());
     }
 }

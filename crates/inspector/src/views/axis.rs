@@ -1,11 +1,14 @@
 //! The time axis that the ruler, the lanes and the plots share, and the gestures on it.
 
-use egui::{PointerButton, Rangef, Rect, Response, Stroke, Ui};
+use egui::{Painter, PointerButton, Rangef, Rect, Response, Stroke, Ui, vec2};
 use fsm_record::Tick;
 use fsm_ui::theme::Palette;
 
 use super::View;
 use crate::model::{Command, TimeWindow};
+
+/// No block of a lane is drawn narrower, however short it is.
+const SLIVER: f32 = 3.0;
 
 #[derive(Clone, Copy)]
 pub struct Axis {
@@ -37,6 +40,25 @@ impl Axis {
             left..=self.screen.clamp(self.x(until).max(left + 1.0)),
             row.y_range(),
         )
+    }
+
+    /// The place in `row` of each of `blocks`, in the order to paint them. The slivers are widened
+    /// and come last, so that a long neighbour cannot hide a single tick.
+    pub fn blocks<T>(
+        self,
+        row: Rect,
+        blocks: &[T],
+        ticks: impl Fn(&T) -> (Tick, Tick),
+    ) -> Vec<(&T, Rect)> {
+        let placed = blocks.iter().map(|block| {
+            let (from, until) = ticks(block);
+            let rect = self.stretch(row, from, until);
+            let left = rect.left().min(row.right() - SLIVER);
+            (block, rect.with_min_x(left).with_max_x((rect.right() - 1.0).max(left + SLIVER)))
+        });
+        let mut placed: Vec<_> = placed.collect();
+        placed.sort_by_key(|(_, rect)| rect.width() < SLIVER + 0.5);
+        placed
     }
 
     /// Moves the cursor to where `response` is pressed.
@@ -75,5 +97,21 @@ impl Axis {
         if self.screen.contains(self.x(tick)) {
             ui.painter().vline(self.x(tick), rows, Stroke::new(1.5, Palette::of(ui).accent));
         }
+    }
+}
+
+/// Paints a block that holds more than can be seen.
+pub fn hatch(painter: &Painter, rect: Rect, palette: Palette) {
+    // Too narrow for stripes, it must still stand out from any neighbour.
+    if rect.width() < 2.0 * SLIVER {
+        painter.rect_filled(rect, 0.0, palette.text);
+        return;
+    }
+    let painter = painter.with_clip_rect(rect);
+    painter.rect_filled(rect, 0.0, palette.card);
+    for stripe in 0..=((rect.width() + rect.height()) / 5.0) as u32 {
+        let top = rect.left_top() + vec2(stripe as f32 * 5.0, 0.0);
+        painter
+            .line_segment([top, top + vec2(-rect.height(), rect.height())], (1.2, palette.muted));
     }
 }

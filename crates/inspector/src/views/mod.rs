@@ -1,29 +1,42 @@
 //! The panels. Each draws the session as it is, and asks for changes through [`View::send`].
 
+mod agents;
 mod axis;
-mod bars;
+mod census;
 mod gaps;
-mod ids;
+mod marks;
+mod overview;
+mod panels;
 mod plot;
+mod side;
 mod sprites;
 mod text;
 mod time;
+mod title;
 mod transitions;
+mod transport;
+mod values;
 mod world;
 
 use std::collections::HashMap;
 
-pub use bars::{Notice, title_bar, transport};
 use fsm_chart::Chart;
-use fsm_record::{Agent, ChartId, Column, Moment};
+use fsm_record::{Agent, AgentId, ChartId, Column, Moment};
 use fsm_ui::StateColours;
-pub use time::{time, time_height};
-pub use transitions::transitions;
-pub use world::world;
+use marks::Marks;
+pub use panels::Panels;
+pub use title::Notice;
 
+use crate::model::choices::Choices;
 use crate::model::names::Names;
 use crate::model::{Command, Playback, Session, series};
 use crate::shortcuts::Action;
+
+/// How the states of one chart are shown.
+pub struct Look {
+    pub colours: StateColours,
+    pub names: Names,
+}
 
 /// What every panel draws from during one frame.
 pub struct View<'a> {
@@ -32,38 +45,63 @@ pub struct View<'a> {
     pub agent: Agent<'a>,
     /// The agent at the cursor, if it is known there.
     pub moment: Option<Moment<'a>>,
-    /// Its values that get a plot, and those that get a lane.
+    /// The agent where it has all its values.
+    pub sample: Option<&'a Moment<'a>>,
+    /// The chosen values that get a plot, and those that get a lane.
     pub plotted: Vec<Column<'a>>,
     pub laned: Vec<Column<'a>>,
+    /// The charts whose agents are counted on the timeline.
+    pub counted: Vec<ChartId>,
+    pub marks: Vec<Marks<'a>>,
     pub playback: &'a Playback,
     pub colours: &'a StateColours,
-    pub colours_by_chart: &'a HashMap<ChartId, StateColours>,
+    pub looks: &'a HashMap<ChartId, Look>,
     pub names: &'a Names,
     pub actions: Vec<Action>,
 }
 
 impl<'a> View<'a> {
-    /// `sample` tells which values the agent has.
-    pub fn new(
+    fn new(
         session: &'a Session,
         sample: Option<&'a Moment>,
-        colours_by_chart: &'a HashMap<ChartId, StateColours>,
-        names: &'a Names,
+        looks: &'a HashMap<ChartId, Look>,
+        choices: &Choices,
     ) -> Self {
-        let columns = sample.into_iter().flat_map(series::on_timeline);
-        let (plotted, laned) = columns.partition(series::is_plotted);
+        let chosen = |sample: &'a Moment| sample.columns().filter(|it| choices.shows(sample, it));
+        let (plotted, laned) = sample.into_iter().flat_map(chosen).partition(series::is_plotted);
+        let charts = session.recording().charts().map(|(id, _)| id);
+        let Look { colours, names } = &looks[&session.chart_id()];
         Self {
             session,
             chart: session.chart(),
             agent: session.agent(),
             moment: session.moment(),
+            sample,
             plotted,
             laned,
+            counted: charts.filter(|&chart| choices.counts(session, chart)).collect(),
+            marks: marks::all(session),
             playback: session.playback(),
-            colours: &colours_by_chart[&session.chart_id()],
-            colours_by_chart,
+            colours,
+            looks,
             names,
             actions: Vec::new(),
+        }
+    }
+
+    /// Its name, or "Agent 7".
+    fn agent_title(&self, agent: AgentId) -> String {
+        let label = self.session.cast().label(agent);
+        if label.parse::<u64>().is_ok() { format!("Agent {label}") } else { label.to_owned() }
+    }
+
+    /// The machine's name, with a number for each later version of it.
+    fn chart_title(&self, id: ChartId) -> String {
+        let recording = self.session.recording();
+        let name = recording.chart(id).map_or("", |chart| chart.name());
+        match recording.charts().filter(|(other, it)| *other < id && it.name() == name).count() {
+            0 => name.to_owned(),
+            earlier => format!("{name} ({})", earlier + 1),
         }
     }
 

@@ -13,7 +13,7 @@ use super::text::{font_to_fit, name_in, text_in};
 use crate::model::lanes;
 use crate::model::series::{self, Point, Threshold};
 
-pub fn plot(ui: &mut Ui, view: &mut View, axis: Axis, column: &Column, gutter: Rect, strip: Rect) {
+pub fn plot(ui: &mut Ui, view: &mut View, axis: Axis, column: &Column, [gutter, strip]: [Rect; 2]) {
     let (painter, palette) = (ui.painter(), Palette::of(ui));
     let (name, value) = (view.names.of_column(view.chart, column), current(view, column));
     let (above, below) = gutter.split_top_bottom_at_fraction(0.46);

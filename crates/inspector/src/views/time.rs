@@ -1,4 +1,4 @@
-//! The timeline: a ruler, a lane for each region, and under them a plot for each value.
+//! The timeline: a ruler, lanes and marks, and under them the counts of states and the plots of values.
 
 use egui::{
     Align2, FontId, Painter, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2,
@@ -7,10 +7,10 @@ use fsm_chart::{StateId, StateKind};
 
 use fsm_ui::theme::Palette;
 
-use super::axis::Axis;
-use super::text::{name_in, one_line, shortened};
-use super::{View, gaps, ids, plot};
-use crate::model::TimeWindow;
+use super::axis::{self, Axis};
+use super::text::{name_in, one_line, shortened, text_in};
+use super::{View, census, gaps, marks, plot, values};
+use crate::model::census::Censuses;
 use crate::model::lanes::{self, Block};
 use crate::model::names::Name;
 
@@ -27,57 +27,66 @@ fn shown_lanes(view: &View) -> Vec<StateId> {
 }
 
 fn lanes_height(view: &View) -> f32 {
-    (shown_lanes(view).len() + view.laned.len()) as f32 * (LANE_HEIGHT + GAP)
+    (shown_lanes(view).len() + view.laned.len() + view.marks.len()) as f32 * (LANE_HEIGHT + GAP)
 }
 
 /// The height at which everything has comfortable room, in a window this high.
-pub fn time_height(view: &View, window_height: f32) -> f32 {
-    RULER_HEIGHT + lanes_height(view) + view.plotted.len() as f32 * 0.14 * window_height
+pub fn height(view: &View, window_height: f32) -> f32 {
+    RULER_HEIGHT
+        + lanes_height(view)
+        + (view.plotted.len() + view.counted.len()) as f32 * 0.14 * window_height
 }
 
-pub fn time(ui: &mut Ui, view: &mut View) {
+pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
     ui.spacing_mut().item_spacing.y = GAP;
     let screen = (ui.max_rect().left() + GUTTER..=ui.max_rect().right()).into();
     let axis = Axis { window: view.playback.window(), screen };
-    let (_, strip) = row(ui, RULER_HEIGHT);
+    let [gutter, strip] = row(ui, RULER_HEIGHT);
     ruler(ui, view, axis, strip);
+    if view.session.cast().is_crowd() {
+        let (who, font) = (view.agent_title(view.agent.id()), FontId::proportional(13.5));
+        text_in(ui.painter(), gutter, Align2::LEFT_CENTER, &who, font, Palette::of(ui).text);
+    }
 
-    let columns = view.plotted.clone();
-    let plot_height = ((ui.available_height() - lanes_height(view)) / columns.len().max(1) as f32
-        - GAP)
-        .floor()
-        .max(LOWEST_PLOT);
+    let plots = (view.plotted.len() + view.counted.len()).max(1) as f32;
+    let plot_height =
+        ((ui.available_height() - lanes_height(view)) / plots - GAP).floor().max(LOWEST_PLOT);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let top = ui.cursor().top();
-        for shown in shown_lanes(view) {
-            let (gutter, strip) = row(ui, LANE_HEIGHT);
-            if ui.is_rect_visible(strip) {
-                lane(ui, view, axis, shown, gutter, strip);
-            }
-        }
-        for column in &view.laned.clone() {
-            let (gutter, strip) = row(ui, LANE_HEIGHT);
-            if ui.is_rect_visible(strip) {
-                ids::lane(ui, view, axis, column, gutter, strip);
-            }
-        }
-        for column in &columns {
-            let (gutter, strip) = row(ui, plot_height);
-            if ui.is_rect_visible(strip) {
-                plot::plot(ui, view, axis, column, gutter, strip);
-            }
-        }
+        rows(ui, LANE_HEIGHT, shown_lanes(view), |ui, it, room| lane(ui, view, axis, it, room));
+        rows(ui, LANE_HEIGHT, view.marks.clone(), |ui, it, room| {
+            marks::row(ui, view, axis, it, room)
+        });
+        rows(ui, LANE_HEIGHT, view.laned.clone(), |ui, it, room| {
+            values::lane(ui, view, axis, &it, room)
+        });
+        rows(ui, plot_height, view.counted.clone(), |ui, it, room| {
+            census::census(ui, view, axis, censuses, it, room)
+        });
+        rows(ui, plot_height, view.plotted.clone(), |ui, it, room| {
+            plot::plot(ui, view, axis, &it, room)
+        });
         let rows = Rect::from_x_y_ranges(screen, top..=ui.min_rect().bottom());
         gaps::mark(ui, view, axis, rows);
         axis.draw_cursor(ui, rows.y_range(), view.playback.cursor());
     });
 }
 
+/// Makes a row for each of `items`, and draws those that are in sight.
+fn rows<T>(ui: &mut Ui, height: f32, items: Vec<T>, mut draw: impl FnMut(&mut Ui, T, [Rect; 2])) {
+    for item in items {
+        let room = row(ui, height);
+        if ui.is_rect_visible(room[1]) {
+            draw(ui, item, room);
+        }
+    }
+}
+
 /// Room for a name, and beside it for a stretch of time.
-fn row(ui: &mut Ui, height: f32) -> (Rect, Rect) {
+fn row(ui: &mut Ui, height: f32) -> [Rect; 2] {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
     let (gutter, strip) = rect.split_left_right_at_x(rect.left() + GUTTER);
-    (gutter.with_max_x(gutter.right() - 8.0), strip)
+    [gutter.with_max_x(gutter.right() - 8.0), strip]
 }
 
 fn ruler(ui: &Ui, view: &mut View, axis: Axis, strip: Rect) {
@@ -114,7 +123,7 @@ fn ruler(ui: &Ui, view: &mut View, axis: Axis, strip: Rect) {
     }
 }
 
-fn lane(ui: &Ui, view: &mut View, axis: Axis, region: StateId, gutter: Rect, strip: Rect) {
+fn lane(ui: &Ui, view: &mut View, axis: Axis, region: StateId, [gutter, strip]: [Rect; 2]) {
     let (chart, palette, painter) = (view.chart, Palette::of(ui), ui.painter_at(strip));
     let name = if region == StateId::ROOT { &Name::plain("State") } else { &view.names[region] };
     name_in(
@@ -132,9 +141,8 @@ fn lane(ui: &Ui, view: &mut View, axis: Axis, region: StateId, gutter: Rect, str
     painter.rect_filled(strip, 3.0, palette.canvas);
     let lane = view.session.history().lane(region);
     let blocks = lanes::blocks(lane, axis.window, view.playback.now(), strip.width());
-    for block in &blocks {
-        let rect = axis.stretch(strip, block.from, block.until);
-        let rect = if rect.width() > 4.0 { rect.with_max_x(rect.right() - 1.0) } else { rect };
+    let placed = axis.blocks(strip, &blocks, |block| (block.from, block.until));
+    for &(block, rect) in &placed {
         let (name, colour) = fill(ui, view, &painter, block, rect);
         let (font, room) = (FontId::proportional(12.5), rect.width() - 7.0);
         let label =
@@ -150,11 +158,8 @@ fn lane(ui: &Ui, view: &mut View, axis: Axis, region: StateId, gutter: Rect, str
             painter.galley(place.min, label, colour);
         }
     }
-    let hovered = response.hover_pos().map(|pointer| axis.tick_at(pointer.x));
-    if let Some(block) = blocks
-        .iter()
-        .find(|block| hovered.is_some_and(|tick| (block.from..block.until).contains(&tick)))
-    {
+    let is_hovered = |rect: Rect| response.hover_pos().is_some_and(|it| rect.contains(it));
+    if let Some((block, _)) = placed.iter().rfind(|(_, rect)| is_hovered(*rect)) {
         let what = if block.stays == 1 {
             chart.path(block.state)
         } else {
@@ -181,70 +186,6 @@ fn fill(
         painter.rect_filled(rect, 3.0, swatch.solid);
         return (view.names[block.state].clone(), swatch.on_solid);
     }
-    let painter = painter.with_clip_rect(rect);
-    painter.rect_filled(rect, 0.0, palette.card);
-    for stripe in 0..=((rect.width() + rect.height()) / 5.0) as u32 {
-        let top = rect.left_top() + vec2(stripe as f32 * 5.0, 0.0);
-        painter.line_segment(
-            [top, top + vec2(-rect.height(), rect.height())],
-            Stroke::new(1.2, palette.muted),
-        );
-    }
+    axis::hatch(painter, rect, palette);
     (Name::plain(&format!("{} stays", block.stays)), palette.text)
-}
-
-/// The whole run in one bar, so that any tick is one drag away however far time is zoomed in.
-pub fn overview(ui: &mut Ui, view: &mut View) {
-    let (rect, response) = ui
-        .allocate_exact_size(vec2(ui.available_width().max(0.0), 20.0), Sense::CLICK | Sense::DRAG);
-    let (playback, palette, bar) = (view.playback, Palette::of(ui), rect.shrink2(vec2(7.0, 7.0)));
-    let axis = Axis {
-        window: TimeWindow {
-            start: playback.first() as f64,
-            span: (playback.now() - playback.first()).max(1) as f64,
-        },
-        screen: bar.x_range(),
-    };
-    response.widget_info(|| WidgetInfo::slider(true, playback.cursor() as f64, "Whole run"));
-    if !bar.is_positive() {
-        return;
-    }
-    axis.scrub(ui, &response, view);
-
-    let painter = ui.painter_at(rect);
-    painter.rect_filled(bar, 2.0, palette.rule);
-    for block in lanes::blocks(
-        view.session.history().lane(lanes::telling(view.chart, StateId::ROOT)),
-        axis.window,
-        playback.now(),
-        bar.width(),
-    ) {
-        let stretch = axis.stretch(bar, block.from, block.until);
-        let colour =
-            if block.stays == 1 { view.colours.of(block.state, ui).solid } else { palette.muted };
-        painter.rect_filled(stretch, 0.0, colour.gamma_multiply(0.8));
-    }
-    for (_, gap) in gaps::places(view, axis, bar) {
-        painter.rect_stroke(gap, 0.0, Stroke::new(1.0, palette.warning), egui::StrokeKind::Middle);
-    }
-    let in_view = axis.stretch(bar, playback.window().start as u64, playback.window().end() as u64);
-    if in_view.width() < bar.width() - 1.0 {
-        painter.rect_stroke(
-            in_view.expand2(vec2(1.0, 4.0)),
-            3.0,
-            Stroke::new(1.0, palette.muted),
-            egui::StrokeKind::Outside,
-        );
-    }
-    painter.circle(
-        pos2(axis.x(playback.cursor()), bar.center().y),
-        5.5,
-        palette.accent,
-        Stroke::new(1.5, palette.panel),
-    );
-    response.on_hover_text(format!(
-        "The whole run: ticks {} to {}",
-        playback.first(),
-        playback.now()
-    ));
 }

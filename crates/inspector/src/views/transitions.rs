@@ -1,7 +1,8 @@
-//! The list of transitions. A click jumps to one.
+//! The list of transitions, dropped events and faults. A click jumps to one.
 
 use egui::{Align2, FontId, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
-use fsm_record::Transition;
+use fsm_chart::RowId;
+use fsm_record::{Entry, Noted};
 use fsm_ui::theme::Palette;
 
 use super::View;
@@ -12,17 +13,25 @@ use crate::model::names::Name;
 const ROW_HEIGHT: f32 = 38.0;
 
 pub fn transitions(ui: &mut Ui, view: &mut View) {
-    let (all, cursor) = (view.session.history().transitions(), view.playback.cursor());
+    let (all, cursor) = (view.session.history().incidents(), view.playback.cursor());
     ui.add_space(2.0);
-    ui.weak(format!("Transitions ({})", all.len()));
+    let history = view.session.history();
+    let heading =
+        match (history.transitions().len(), history.drops().len() + history.faults().len()) {
+            (transitions, 0) => format!("Transitions ({transitions})"),
+            (transitions, problems) => {
+                format!("Transitions ({transitions}), problems ({problems})")
+            }
+        };
+    ui.add(egui::Label::new(egui::RichText::new(heading).weak()).truncate());
     ui.painter().rect_filled(ui.available_rect_before_wrap(), 4.0, Palette::of(ui).canvas);
     if all.is_empty() {
         let words = if view.playback.is_live() { "None yet" } else { "None in this run" };
         ui.centered_and_justified(|ui| ui.weak(words));
         return;
     }
-    let passed = all.partition_point(|transition| transition.tick <= cursor);
-    let latest = all[..passed].last().map(|transition| transition.tick);
+    let passed = all.partition_point(|noted| noted.tick <= cursor);
+    let latest = all[..passed].last().map(|noted| noted.tick);
 
     // The list follows the cursor, but only when that has moved on, so that it can still be scrolled.
     let (id, height) = (ui.scope_id().with("followed"), ui.available_height());
@@ -39,29 +48,17 @@ pub fn transitions(ui: &mut Ui, view: &mut View) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let digits = all.last().map_or(0, |last| last.tick.to_string().len()).max(4);
     let shown = area.show_rows(ui, ROW_HEIGHT, all.len(), |ui, rows| {
-        for &transition in &all[rows] {
-            entry(ui, view, transition, Some(transition.tick) == latest, digits);
+        for noted in &all[rows] {
+            entry(ui, view, noted, Some(noted.tick) == latest, digits);
         }
     });
     ui.data_mut(|data| data.insert_temp(id, (passed, shown.state.clamped_offset().y)));
 }
 
-fn entry(
-    ui: &mut Ui,
-    view: &mut View,
-    Transition { tick, row, .. }: Transition,
-    is_latest: bool,
-    digits: usize,
-) {
-    let (chart, palette) = (view.chart, Palette::of(ui));
-    let (source, targets) = (chart[row].source, &chart[row].targets);
-    let (from, to) = (&view.names[source], view.names.list(targets.iter().copied()));
+fn entry(ui: &mut Ui, view: &mut View, noted: &Noted, is_latest: bool, digits: usize) {
+    let (chart, palette, tick) = (view.chart, Palette::of(ui), noted.tick);
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
-    response.widget_info(|| {
-        WidgetInfo::selected(Role::Button, true, is_latest, format!("Tick {tick}: {from} to {to}"))
-    });
-
     let painter = ui.painter();
     if is_latest || response.hovered() {
         painter.rect_filled(rect.shrink(2.0), 4.0, palette.rule.gamma_multiply(0.6));
@@ -85,33 +82,49 @@ fn entry(
         FontId::monospace(12.0),
         palette.muted,
     );
-    let name = |room: Rect, text: &Name, state| {
-        name_in(
-            painter,
-            room,
-            Align2::LEFT_CENTER,
-            text,
-            FontId::proportional(13.5),
-            view.colours.of(state, ui).solid,
-        )
+    let problem = |words: String, colour| {
+        text_in(painter, upper, Align2::LEFT_CENTER, &words, FontId::proportional(13.5), colour);
+        words
     };
-    let left = name(upper.with_max_x(upper.center().x), from, source);
-    painter.arrow(
-        pos2(left.right() + 6.0, upper.center().y + 1.0),
-        vec2(14.0, 0.0),
-        Stroke::new(1.0, palette.muted),
-    );
-    name(upper.with_min_x(left.right() + 26.0), &to, targets.first().copied().unwrap_or(source));
-    text_in(
-        painter,
-        lower,
-        Align2::LEFT_CENTER,
-        &chart.arrow_label(row),
-        FontId::monospace(10.5),
-        palette.muted,
-    );
+    let (headline, detail, row) = match &noted.entry {
+        Entry::Transition(row) => {
+            (arrow(ui, view, *row, upper), chart.arrow_label(*row), Some(*row))
+        }
+        Entry::Dropped(event, payload) => {
+            let words = format!("Dropped {}", chart.show_event(*event, payload));
+            (problem(words, palette.warning), "no row took it".to_owned(), None)
+        }
+        Entry::Fault(fault) => {
+            let place = format!("in {}", chart.path_or_name(fault.state));
+            (problem(format!("Fault: {}", fault.kind), palette.error), place, fault.row)
+        }
+        _ => return,
+    };
+    text_in(painter, lower, Align2::LEFT_CENTER, &detail, FontId::monospace(10.5), palette.muted);
 
-    if response.on_hover_ui(|ui| _ = ui.monospace(chart.excerpt(chart[row].span))).clicked() {
+    response.widget_info(|| {
+        WidgetInfo::selected(Role::Button, true, is_latest, format!("Tick {tick}: {headline}"))
+    });
+    let response = response.on_hover_ui(|ui| {
+        ui.label(headline);
+        ui.monospace(row.map_or(detail, |row| chart.excerpt(chart[row].span)));
+    });
+    if response.clicked() {
         view.send(Command::GoTo(tick));
     }
+}
+
+/// Paints where `row` leads from and to, and gives that in words.
+fn arrow(ui: &Ui, view: &View, row: RowId, room: Rect) -> String {
+    let (source, targets) = (view.chart[row].source, &view.chart[row].targets);
+    let (from, to) = (&view.names[source], view.names.list(targets.iter().copied()));
+    let name = |room: Rect, text: &Name, state| {
+        let (font, colour) = (FontId::proportional(13.5), view.colours.of(state, ui).solid);
+        name_in(ui.painter(), room, Align2::LEFT_CENTER, text, font, colour)
+    };
+    let left = name(room.with_max_x(room.center().x), from, source);
+    let tail = pos2(left.right() + 6.0, room.center().y + 1.0);
+    ui.painter().arrow(tail, vec2(14.0, 0.0), Stroke::new(1.0, Palette::of(ui).muted));
+    name(room.with_min_x(left.right() + 26.0), &to, targets.first().copied().unwrap_or(source));
+    format!("{from} to {to}")
 }

@@ -1,8 +1,9 @@
-//! The world: its landmarks, the agent, its recent trail, and a caption of what it is doing.
+//! The world: its landmarks, every agent, and the selected one with its trail and what it is doing.
 
 use egui::emath::TSTransform;
 use egui::{
-    Align2, FontId, Painter, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
+    Align2, FontId, Painter, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo,
+    vec2,
 };
 use fsm_record::{Moment, Tick};
 use fsm_ui::theme::Palette;
@@ -10,7 +11,7 @@ use fsm_ui::{Camera, Swatch};
 
 use super::View;
 use super::sprites::Sprites;
-use crate::model::{Command, moment};
+use crate::model::{Command, Member, moment};
 
 const TRAIL_TICKS: Tick = 360;
 
@@ -46,16 +47,7 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
         sprites.landmark(landmark, to_screen * Pos2::from(landmark.position));
     }
 
-    let selected = view.agent.id();
-    for other in recording.crowd(cursor).iter().filter(|other| other.agent() != selected) {
-        let Some(at) = place(other).map(|position| to_screen * position) else { continue };
-        painter.circle_filled(at, 3.5, swatch(ui, view, other).solid);
-        if response.clicked()
-            && response.interact_pointer_pos().is_some_and(|pointer| pointer.distance(at) < 8.0)
-        {
-            view.send(Command::Select(other.agent()));
-        }
-    }
+    others(ui, view, &response, &painter, to_screen);
     trail(ui, view, &painter, to_screen);
     if let Some(feet) =
         position.map(|position| to_screen * position).filter(|&feet| response.rect.contains(feet))
@@ -67,6 +59,11 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
         sprites.figure(feet, swatch, is_moving);
         sprites.bubble(feet, &names, caption.as_deref(), swatch);
     }
+    let whereabouts = match (view.session.cast().is_crowd(), position) {
+        (false, _) => whereabouts,
+        (true, Some(_)) => format!("{}: {whereabouts}", view.agent_title(view.agent.id())),
+        (true, None) => format!("{}: no position", view.agent_title(view.agent.id())),
+    };
     painter.text(
         (to_screen * field).intersect(response.rect).left_bottom() + vec2(8.0, -6.0),
         Align2::LEFT_BOTTOM,
@@ -76,16 +73,50 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     );
 }
 
+/// A dot for each agent but the selected one. A click selects the nearest.
+fn others(
+    ui: &Ui,
+    view: &mut View,
+    response: &Response,
+    painter: &Painter,
+    to_screen: TSTransform,
+) {
+    const REACH: f32 = 10.0;
+    let (palette, members, selected) =
+        (Palette::of(ui), view.session.crowd().members(), view.agent.id());
+    let dots = members.iter().filter(|member| member.agent != selected);
+    let dots = dots.filter_map(|member| Some((member, to_screen * member.position?)));
+    let dots: Vec<(&Member, Pos2)> = dots.filter(|(_, at)| response.rect.contains(*at)).collect();
+    let radius = (0.2 * (response.rect.area() / dots.len().max(1) as f32).sqrt()).clamp(1.5, 5.0);
+    for (member, at) in &dots {
+        let colour = view.looks[&member.chart].colours.of(member.state(), ui).solid;
+        painter.circle_filled(*at, radius, colour);
+    }
+
+    let pointer = response.interact_pointer_pos().or(response.hover_pos());
+    let Some(pointer) = pointer.filter(|_| !response.dragged()) else { return };
+    let near = dots.iter().filter(|(_, at)| at.distance(pointer) < REACH);
+    let nearest = near.min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)));
+    let Some(&(member, at)) = nearest else { return };
+    painter.circle_stroke(at, radius + 2.5, Stroke::new(1.5, palette.text));
+    let states = view.looks[&member.chart].names.list(member.stays.iter().map(|stay| stay.state));
+    let hovered = response.clone().on_hover_cursor(egui::CursorIcon::PointingHand);
+    hovered.on_hover_text_at_pointer(format!("{}: {states}", view.agent_title(member.agent)));
+    if response.clicked() {
+        view.send(Command::Select(member.agent));
+    }
+}
+
 fn place(moment: &Moment) -> Option<Pos2> {
     moment.position().map(Pos2::from)
 }
 
 fn swatch(ui: &Ui, view: &View, moment: &Moment) -> Swatch {
     let state = moment.leaves().next().unwrap_or(fsm_chart::StateId::ROOT);
-    view.colours_by_chart[&moment.chart_id()].of(state, ui)
+    view.looks[&moment.chart_id()].colours.of(state, ui)
 }
 
-/// For a scene with no bounds: the landmarks and the agent's whole path.
+/// For a scene with no bounds: the landmarks, the crowd and the agent's whole path.
 fn roamed(view: &View) -> Rect {
     let [xs, ys] = ["x", "y"].map(|axis| view.agent.outline(axis, view.agent.life(), 1000));
     let path = xs.iter().zip(&ys).flat_map(|(x, y)| [(x.low, y.low), (x.high, y.high)]);
@@ -97,8 +128,12 @@ fn roamed(view: &View) -> Rect {
         .landmarks
         .iter()
         .map(|landmark| Pos2::from(landmark.position));
+    let crowd = view.session.crowd().members().iter().filter_map(|member| member.position);
+    let earlier = view.session.cast().extent().into_iter().flat_map(|it| [it.min, it.max]);
     let extent = path
         .chain(landmarks)
+        .chain(crowd)
+        .chain(earlier)
         .filter(|point| point.is_finite())
         .map(Rect::from_pos)
         .reduce(Rect::union)

@@ -1,9 +1,12 @@
 //! The inspector, from the model up to the real window.
 
+mod crowds;
 mod dialogs;
+mod files;
 mod games;
 mod playback;
 mod text;
+mod timeline;
 mod widgets;
 mod window;
 

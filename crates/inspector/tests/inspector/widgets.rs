@@ -42,7 +42,16 @@ pub fn enter(app: &mut App, text: &str) {
     app.event(egui::Event::Text(text.to_owned()));
     app.run_steps(2);
     app.key_press(Key::Enter);
+    settle(app);
+}
+
+/// Runs frames until no file is being opened.
+pub fn settle(app: &mut App) {
     app.run_steps(3);
+    while !fsm_ui::Program::is_ready(app.state()) {
+        app.step();
+    }
+    app.run_steps(2);
 }
 
 #[test]

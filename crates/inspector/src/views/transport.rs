@@ -1,105 +1,14 @@
-//! The title bar and the playback controls.
+//! The playback controls.
 
 use egui::{
-    Align, Button, ComboBox, DragValue, Grid, Layout, ProgressBar, RichText, Role, Theme, Ui,
-    WidgetInfo, vec2,
+    Align, Button, ComboBox, DragValue, Layout, ProgressBar, RichText, Role, Ui, WidgetInfo, vec2,
 };
-use fsm_record::AgentId;
 
-use super::{View, time};
-use crate::model::names::flattened;
+use super::{View, overview};
 use crate::model::{Command, Journey, SPEEDS};
-use crate::shortcuts::{self, Action, Control};
+use crate::shortcuts::{self, Control};
 
-/// A message that stays until it is dismissed.
-pub enum Notice {
-    Done(String),
-    Error(String),
-}
-
-pub fn title_bar(ui: &mut Ui, view: &mut View, notice: &mut Option<Notice>) {
-    ui.horizontal(|ui| {
-        for control in [shortcuts::OPEN, shortcuts::SAVE, restart(view)] {
-            button(ui, view, Button::new(control.name), control);
-        }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.menu_button("Help", |ui| help(ui, view));
-            let (label, theme) = if ui.visuals().dark_mode {
-                ("Light theme", Theme::Light)
-            } else {
-                ("Dark theme", Theme::Dark)
-            };
-            if ui.button(label).clicked() {
-                ui.ctx().set_theme(theme);
-            }
-            agent_picker(ui, view);
-if view.session.recording().is_cut_short() {
-                ui.add_space(12.0);
-ui.colored_label(ui.visuals().warn_fg_color, "Cut short").on_hover_text("The file has no end: the game was killed or is still running. It is shown up to its last whole block.");
-}
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add_space(8.0);
-                ui.add(
-                    egui::Label::new(
-                        RichText::new(flattened(view.session.recording().title())).size(15.0),
-                    )
-                    .truncate(),
-                );
-            });
-        });
-    });
-    let (text, colour) = match notice {
-        Some(Notice::Done(text)) => (text.clone(), ui.visuals().weak_text_color()),
-        Some(Notice::Error(text)) => (text.clone(), ui.visuals().error_fg_color),
-        None => return,
-    };
-    ui.horizontal_wrapped(|ui| {
-        ui.colored_label(colour, text);
-        if ui.link("Dismiss").clicked() {
-            *notice = None;
-        }
-    });
-}
-
-fn agent_picker(ui: &mut Ui, view: &mut View) {
-    let (mut ids, shown) =
-        (view.session.recording().agents().map(|it| it.id().0), view.agent.id().0);
-    if let (Some(first), Some(last)) = (ids.next(), ids.next_back()) {
-        let mut wanted = shown;
-        ui.weak(format!("of {first} to {last}"));
-        let field = ui.add(DragValue::new(&mut wanted).range(first..=last).speed(0.1));
-        if field.labelled_by(ui.label("Agent").id).changed() {
-            // Not every number need be there.
-            let onward = if wanted > shown {
-                ids.find(|&id| id >= wanted).unwrap_or(last)
-            } else {
-                ids.rfind(|&id| id <= wanted).unwrap_or(first)
-            };
-            view.send(Command::Select(AgentId(onward)));
-        }
-    }
-}
-
-fn restart(view: &View) -> Control {
-    if view.session.is_demo() { shortcuts::RESTART } else { shortcuts::RUN_DEMO }
-}
-
-fn help(ui: &mut Ui, view: &View) {
-    let keys = shortcuts::ALL
-        .map(|control| if control.action == Action::Restart { restart(view) } else { control })
-        .map(|control| (control.name, ui.ctx().format_shortcut(&control.shortcut)));
-    Grid::new("help").spacing([24.0, 0.0]).show(ui, |ui| {
-        for (what, how) in
-            keys.into_iter().chain(shortcuts::GESTURES.map(|(what, how)| (what, how.to_owned())))
-        {
-            ui.label(what);
-            ui.weak(how);
-            ui.end_row();
-        }
-    });
-}
-
-fn button(ui: &mut Ui, view: &mut View, button: Button, control: Control) {
+pub fn button(ui: &mut Ui, view: &mut View, button: Button, control: Control) {
     let response = ui.add(button.min_size(vec2(30.0, 0.0)));
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, control.name));
     let tip = format!(
@@ -148,7 +57,7 @@ pub fn transport(ui: &mut Ui, view: &mut View) {
             ui.add_space(4.0);
             match view.session.journey() {
                 Some(journey) => progress(ui, view, journey),
-                None => time::overview(ui, view),
+                None => overview::overview(ui, view),
             }
         });
     });

@@ -1,0 +1,172 @@
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use fsm_record::{Cause, OpenOptions, Recording, Tick};
+
+use crate::model::{Command, Session};
+
+/// A recording or a log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    /// Its file.
+    pub path: PathBuf,
+    /// For a log, a file with its chart, in any format that can be imported.
+    pub chart: Option<PathBuf>,
+}
+
+impl From<PathBuf> for Source {
+    fn from(path: PathBuf) -> Self {
+        Self { path, chart: None }
+    }
+}
+
+/// What to show first.
+#[derive(Clone, Debug, Default)]
+pub struct Start {
+    /// The name or number of the agent to select.
+    pub agent: Option<String>,
+    /// The tick to pause at.
+    pub tick: Option<Tick>,
+}
+
+impl Start {
+    /// Selects the agent and goes to the tick, or says why it cannot.
+    pub fn apply(&self, session: &mut Session) -> Result<(), String> {
+        if let Some(typed) = &self.agent {
+            let agent = session.recording().find_agent(typed).ok_or_else(|| {
+                let (cast, all) = (session.cast(), session.cast().in_order());
+                let some: Vec<_> = all.iter().take(5).map(|&id| cast.label(id)).collect();
+                let rest = match all.len() - some.len() {
+                    0 => String::new(),
+                    more => format!(" and {more} more"),
+                };
+                format!("there is no agent `{typed}`; the agents are: {}{rest}", some.join(", "))
+            })?;
+            session.apply(Command::Visit(agent.id()));
+        }
+        self.tick.into_iter().for_each(|tick| session.apply(Command::GoTo(tick)));
+        Ok(())
+    }
+}
+
+/// A file that has been opened.
+pub struct Loaded {
+    /// What it holds.
+    pub session: Session,
+    /// What was wrong with it.
+    pub warnings: Vec<String>,
+}
+
+/// A file that is being opened on another thread. Dropping this cancels that.
+pub struct Loading {
+    source: Source,
+    /// The bits of an `f32`.
+    share: Arc<AtomicU32>,
+    outcome: Receiver<Result<Loaded, String>>,
+}
+
+type Progress<'a> = &'a mut dyn FnMut(f32) -> ControlFlow<()>;
+
+impl Loading {
+    /// Begins to open `source`.
+    pub fn begin(source: Source, start: Start) -> Self {
+        let (share, (sender, outcome)) = (Arc::new(AtomicU32::new(0)), mpsc::channel());
+        let (watched, wanted) = (Arc::downgrade(&share), source.clone());
+        std::thread::spawn(move || {
+            let mut progress = |done: f32| {
+                let Some(share) = watched.upgrade() else { return ControlFlow::Break(()) };
+                share.store(done.to_bits(), Ordering::Relaxed);
+                ControlFlow::Continue(())
+            };
+            _ = sender.send(load(&wanted, &start, &mut progress));
+        });
+        Self { source, share, outcome }
+    }
+
+    /// What is being opened.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// How far it has come, from 0 to 1.
+    pub fn share(&self) -> f32 {
+        f32::from_bits(self.share.load(Ordering::Relaxed))
+    }
+
+    /// The outcome, if it comes within `patience`. It is given once.
+    pub fn wait(&self, patience: Duration) -> Option<Result<Loaded, String>> {
+        match self.outcome.recv_timeout(patience) {
+            Ok(outcome) => Some(outcome),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => {
+                Some(Err(cannot_open(&self.source.path, "its reader stopped")))
+            }
+        }
+    }
+}
+
+fn cannot_open(path: &Path, cause: impl std::fmt::Display) -> String {
+    format!("cannot open {}: {cause}", path.display())
+}
+
+fn load(source: &Source, start: &Start, progress: Progress) -> Result<Loaded, String> {
+    /// The part of the progress bar that is for reading. The rest is for checking.
+    const READING: f32 = 0.7;
+    let (path, mut warnings) = (&source.path, Vec::new());
+    let chart = source.chart.as_deref().map(|it| read_chart(it, &mut warnings)).transpose()?;
+    let options = OpenOptions { chart };
+    let opened = fsm_record::open_any(path, &options, &mut |done| progress(READING * done))
+        .map_err(|cause| cannot_open(path, cause))?;
+    let recording = opened.recording;
+    if verify(&recording, &mut |done| progress(READING + (1.0 - READING) * done)).is_break() {
+        return Err(cannot_open(path, "it was cancelled"));
+    }
+    warnings.extend(opened.warnings);
+    warnings.extend(damage(&recording));
+    let if_empty = match recording.is_cut_short() {
+        true => "it ends before its first whole block",
+        false => "it has no agents that can be read",
+    };
+    let mut session =
+        Session::of_recording(recording).ok_or_else(|| cannot_open(path, if_empty))?;
+    start.apply(&mut session)?;
+    Ok(Loaded { session, warnings })
+}
+
+/// The chart in `path`, as `.fsm` text that is free of errors.
+fn read_chart(path: &Path, warnings: &mut Vec<String>) -> Result<String, String> {
+    let name = path.display().to_string();
+    let bytes = std::fs::read(path).map_err(|cause| cannot_open(path, cause))?;
+    if let Some(imported) = fsm_formats::import(&bytes, &name).map_err(|it| it.to_string())? {
+        warnings.extend(imported.warning_lines().iter().map(|line| format!("{name}:{line}")));
+        return Ok(imported.chart);
+    }
+    let text = fsm_chart::decode(bytes).map_err(|cause| cannot_open(path, cause))?;
+    fsm_chart::analyze(&text).into_chart().map_err(|problems| problems.render(&name))?;
+    Ok(text)
+}
+
+/// Finds all damage now, so that it is told at once and not when the cursor comes upon it.
+fn verify(recording: &Recording, progress: Progress) -> ControlFlow<()> {
+    const PARTS: Tick = 64;
+    let (first, last) = recording.ticks().into_inner();
+    let length = (last - first + 1).div_ceil(PARTS).next_multiple_of(1024);
+    let parts = (last - first + 1).div_ceil(length);
+    (0..parts).try_for_each(|part| {
+        recording.verify(first + part * length..=first + (part + 1) * length - 1);
+        progress((part + 1) as f32 / parts as f32)
+    })
+}
+
+fn damage(recording: &Recording) -> Option<String> {
+    let mut gaps = recording.gaps().into_iter().filter(|gap| gap.cause != Cause::NotKept);
+    let first = gaps.next()?;
+    Some(match gaps.count() {
+        0 => format!("This recording has {first}. The rest is shown."),
+        more => format!("This recording has {first}. It has {more} more, and the rest is shown."),
+    })
+}

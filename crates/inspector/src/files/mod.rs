@@ -1,0 +1,7 @@
+//! Opening files off the window's thread, and remembering which were opened.
+
+mod loading;
+mod recent;
+
+pub use loading::{Loaded, Loading, Source, Start};
+pub use recent::Recent;

@@ -1,0 +1,58 @@
+//! What holds for a recording's agents at every tick: their names, their order, and where they roam.
+
+use std::collections::HashMap;
+
+use egui::{Pos2, Rect};
+use fsm_record::{AgentId, Recording};
+
+use super::names::flattened;
+
+/// Every agent that was ever there.
+pub struct Cast {
+    labels: HashMap<AgentId, String>,
+    by_label: Vec<AgentId>,
+    extent: Option<Rect>,
+}
+
+impl Cast {
+    pub(super) fn new(recording: &Recording) -> Self {
+        const SAMPLES: u64 = 8;
+        let labels = recording.agents().map(|agent| {
+            (agent.id(), agent.name().map_or_else(|| agent.id().to_string(), |it| flattened(&it)))
+        });
+        let labels: HashMap<_, _> = labels.collect();
+        let mut by_label: Vec<_> = labels.keys().copied().collect();
+        by_label.sort_by_cached_key(|id| (natural(&labels[id]), *id));
+
+        let (first, last) = recording.ticks().into_inner();
+        let ticks = (0..=SAMPLES).map(|sample| first + (last - first) * sample / SAMPLES);
+        let places = ticks.flat_map(|tick| recording.crowd(tick)).filter_map(|it| it.position());
+        let extent = places.map(|place| Rect::from_pos(Pos2::from(place))).reduce(Rect::union);
+        Self { labels, by_label, extent }
+    }
+
+    /// The agent's name, or else its number.
+    pub fn label(&self, agent: AgentId) -> &str {
+        self.labels.get(&agent).map_or("", String::as_str)
+    }
+
+    /// In the order of their labels, with "guard 9" before "guard 10".
+    pub fn in_order(&self) -> &[AgentId] {
+        &self.by_label
+    }
+
+    /// Whether there is more than one.
+    pub fn is_crowd(&self) -> bool {
+        self.by_label.len() > 1
+    }
+
+    /// Where they stood on a few ticks across the run. `None` if none had a position there.
+    pub fn extent(&self) -> Option<Rect> {
+        self.extent
+    }
+}
+
+fn natural(label: &str) -> (String, Option<u64>) {
+    let stem = label.trim_end_matches(|c: char| c.is_ascii_digit());
+    (stem.to_lowercase(), label[stem.len()..].parse().ok())
+}

@@ -1,0 +1,35 @@
+//! Which rows the user wants on the timeline.
+
+use std::collections::HashMap;
+
+use fsm_record::{ChartId, Column, Moment};
+
+use super::{Session, moment};
+
+/// With more charts than this, only that of the selected agent is counted unasked.
+const FEW_CHARTS: usize = 2;
+
+/// What was switched on or off. Values go by name, so a choice holds from one agent to the next.
+#[derive(Default)]
+pub struct Choices {
+    pub values: HashMap<String, bool>,
+    pub censuses: HashMap<ChartId, bool>,
+}
+
+impl Choices {
+    /// Unasked, all but a position, which the world shows.
+    pub fn shows(&self, sample: &Moment, column: &Column) -> bool {
+        self.values.get(column.name).copied().unwrap_or_else(|| {
+            let is_coordinate = column.var.is_none() && matches!(column.name, "x" | "y");
+            !(is_coordinate && moment::has_position(sample))
+        })
+    }
+
+    pub fn counts(&self, session: &Session, chart: ChartId) -> bool {
+        self.censuses.get(&chart).copied().unwrap_or_else(|| {
+            session.cast().is_crowd()
+                && (chart == session.chart_id()
+                    || session.recording().charts().nth(FEW_CHARTS).is_none())
+        })
+    }
+}

@@ -1,0 +1,121 @@
+//! Where each view goes in the window, and what the views keep from one frame to the next.
+
+use std::collections::HashMap;
+
+use egui::{CentralPanel, Frame, Margin, Panel, Ui, Vec2};
+use fsm_record::{ChartId, Moment};
+use fsm_ui::{Camera, Canvas, StateColours};
+
+use super::side::Side;
+use super::{Look, Notice, View, time, title, transitions, transport, world};
+use crate::files::Recent;
+use crate::model::census::Censuses;
+use crate::model::choices::Choices;
+use crate::model::names::Names;
+use crate::model::{Session, moment};
+use crate::shortcuts::Action;
+
+/// In a narrower window, the timeline needs the whole width, and the side panel ends above it.
+const WIDE_WINDOW: f32 = 1180.0;
+
+/// The views of one recording.
+pub struct Panels {
+    looks: HashMap<ChartId, Look>,
+    /// For each chart that has been shown.
+    graphs: HashMap<ChartId, Canvas>,
+    world: Camera,
+    choices: Choices,
+    censuses: Censuses,
+    side: Side,
+}
+
+impl Panels {
+    pub fn new(session: &Session) -> Self {
+        let looks = session.recording().charts().map(|(id, chart)| {
+            (id, Look { colours: StateColours::new(chart), names: Names::new(chart) })
+        });
+        Self {
+            looks: looks.collect(),
+            graphs: HashMap::new(),
+            world: Camera::default(),
+            choices: Choices::default(),
+            censuses: Censuses::default(),
+            side: Side::new(session),
+        }
+    }
+
+    /// Draws them all, and gives what the user asked for.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        recent: &Recent,
+        notice: &mut Option<Notice>,
+    ) -> Vec<Action> {
+        let Self { looks, graphs, world, choices, censuses, side } = self;
+        let sample = sample(session);
+        let has_world =
+            session.cast().extent().is_some() || sample.as_ref().is_some_and(moment::has_position);
+        let mut view = View::new(session, sample.as_ref(), looks, choices);
+        let size = ui.available_size();
+
+        Panel::top("title").frame(frame(ui)).show(ui, |ui| {
+            title::bar(ui, &mut view, recent, choices, side);
+            title::notice(ui, notice);
+        });
+        if size.x >= WIDE_WINDOW {
+            side.show(ui, &mut view, frame(ui));
+        }
+        timeline(ui, &mut view, censuses, size);
+        if size.x < WIDE_WINDOW {
+            side.show(ui, &mut view, frame(ui));
+        }
+        if has_world {
+            let room = ui.available_size();
+            let width = (1.25 * room.y).min(0.45 * room.x);
+            Panel::left(("world", width as u32))
+                .frame(frame(ui))
+                .show_separator_line(false)
+                .resizable(true)
+                .default_size(width)
+                .size_range(120.0..=(0.8 * room.x).max(120.0))
+                .show(ui, |ui| world::world(ui, &mut view, world));
+        }
+        let graph = graphs
+            .entry(session.chart_id())
+            .or_insert_with(|| Canvas::new(session.chart(), if has_world { 2.0 } else { 3.3 }));
+        CentralPanel::default()
+            .frame(frame(ui))
+            .show(ui, |ui| graph.show(ui, view.chart, view.colours, &moment::highlights(session)));
+        view.actions
+    }
+}
+
+/// The agent's last tick has all the values that it ever showed.
+fn sample(session: &Session) -> Option<Moment<'_>> {
+    let agent = session.agent();
+    let latest = agent.nearest(*agent.life().end());
+    let latest = latest.filter(|latest| latest.chart_id() == session.chart_id());
+    latest.or_else(|| agent.nearest(session.playback().cursor()))
+}
+
+fn frame(ui: &Ui) -> Frame {
+    Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(10, 6))
+}
+
+fn timeline(ui: &mut Ui, view: &mut View, censuses: &mut Censuses, window: Vec2) {
+    let most = if view.counted.is_empty() { 0.46 } else { 0.52 } * window.y;
+    let height = (time::height(view, window.y) + 48.0).clamp(190.0, most.max(190.0));
+    // The id follows the height, so that a resized window gets a fitting panel again.
+    let panel = Panel::bottom(("time", height as u32)).frame(frame(ui)).resizable(true);
+    panel.default_size(height).size_range(150.0..=(0.75 * window.y).max(190.0)).show(ui, |ui| {
+        transport::transport(ui, view);
+        Panel::right("transitions")
+            .frame(Frame::new().inner_margin(Margin { left: 10, ..Margin::ZERO }))
+            .resizable(false)
+            .show_separator_line(false)
+            .exact_size((0.235 * ui.available_width()).clamp(200.0, 380.0))
+            .show(ui, |ui| transitions::transitions(ui, view));
+        CentralPanel::no_frame().show(ui, |ui| time::time(ui, view, censuses));
+    });
+}

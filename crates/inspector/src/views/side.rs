@@ -1,0 +1,60 @@
+//! The panel at the right, and its tabs.
+
+use egui::{Frame, Panel, Ui};
+
+use super::View;
+use super::agents::Agents;
+use crate::model::Session;
+
+/// One page of the side panel. It keeps its own state, for as long as one recording is shown.
+pub trait Tab {
+    fn title(&self) -> &'static str;
+
+    /// Whether it has anything to say of this session.
+    fn is_offered(&self, session: &Session) -> bool;
+
+    fn show(&mut self, ui: &mut Ui, view: &mut View);
+}
+
+fn tabs() -> Vec<Box<dyn Tab>> {
+    vec![Box::<Agents>::default()]
+}
+
+pub struct Side {
+    tabs: Vec<Box<dyn Tab>>,
+    current: usize,
+    is_open: bool,
+}
+
+impl Side {
+    /// It starts closed for one agent, whose first screen needs nothing more.
+    pub fn new(session: &Session) -> Self {
+        let tabs = tabs().into_iter().filter(|tab| tab.is_offered(session)).collect();
+        Self { tabs, current: 0, is_open: session.cast().is_crowd() }
+    }
+
+    /// The title bar's button, which opens and closes the panel.
+    pub fn switch(&mut self, ui: &mut Ui) {
+        if !self.tabs.is_empty() {
+            self.is_open ^=
+                ui.add(egui::Button::new("Side panel").selected(self.is_open)).clicked();
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, view: &mut View, frame: Frame) {
+        if !self.is_open || self.tabs.is_empty() {
+            return;
+        }
+        let widest = (0.4 * ui.available_width()).max(300.0);
+        let panel = Panel::right("side").frame(frame).resizable(true);
+        panel.default_size(300.0).size_range(280.0..=widest).show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                for (place, tab) in self.tabs.iter().enumerate() {
+                    ui.selectable_value(&mut self.current, place, tab.title());
+                }
+            });
+            ui.add_space(2.0);
+            ui.push_id(self.current, |ui| self.tabs[self.current].show(ui, view));
+        });
+    }
+}

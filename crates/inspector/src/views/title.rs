@@ -1,0 +1,140 @@
+//! The title bar, its menus, and the message under it.
+
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{
+    Align, Button, Grid, Label, Layout, PopupCloseBehavior, RichText, ScrollArea, Theme, Ui,
+};
+
+use super::View;
+use super::side::Side;
+use super::transport::button;
+use crate::files::Recent;
+use crate::model::choices::Choices;
+use crate::model::names::flattened;
+use crate::shortcuts::{self, Action, Control};
+
+const CUT_SHORT: &str = "The file has no end: the game was killed or is still running. \
+    It is shown up to its last whole block.";
+
+/// A message that stays until it is dismissed.
+pub enum Notice {
+    Done(String),
+    Warnings(Vec<String>),
+    Error(String),
+}
+
+pub fn bar(ui: &mut Ui, view: &mut View, recent: &Recent, choices: &mut Choices, side: &mut Side) {
+    ui.horizontal(|ui| {
+        button(ui, view, Button::new(shortcuts::OPEN.name), shortcuts::OPEN);
+        if !recent.sources().is_empty() {
+            ui.menu_button("Recent", |ui| recent_files(ui, view, recent));
+        }
+        for control in [shortcuts::SAVE, restart(view)] {
+            button(ui, view, Button::new(control.name), control);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.menu_button("Help", |ui| help(ui, view));
+            let (label, theme) = match ui.visuals().dark_mode {
+                true => ("Light theme", Theme::Light),
+                false => ("Dark theme", Theme::Dark),
+            };
+            if ui.button(label).clicked() {
+                ui.ctx().set_theme(theme);
+            }
+            side.switch(ui);
+            let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+            MenuButton::new("Plots").config(config).ui(ui, |ui| plots(ui, view, choices));
+            if view.session.recording().is_cut_short() {
+                ui.add_space(12.0);
+                ui.colored_label(ui.visuals().warn_fg_color, "Cut short").on_hover_text(CUT_SHORT);
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add_space(8.0);
+                let title = RichText::new(flattened(view.session.recording().title()));
+                ui.add(Label::new(title.size(15.0)).truncate());
+            });
+        });
+    });
+}
+
+pub fn notice(ui: &mut Ui, notice: &mut Option<Notice>) {
+    let Some(shown) = notice else { return };
+    let row = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+        let is_dismissed = ui.link("Dismiss").clicked();
+        ui.vertical(|ui| match shown {
+            Notice::Done(text) => _ = ui.weak(&*text),
+            Notice::Error(text) => fsm_ui::dialog::error_text(ui, text),
+            Notice::Warnings(warnings) => {
+                let area = ScrollArea::vertical().max_height(58.0).min_scrolled_height(58.0);
+                area.auto_shrink([false, true]).show(ui, |ui| {
+                    ui.colored_label(ui.visuals().warn_fg_color, warnings.join("\n"));
+                });
+            }
+        });
+        is_dismissed
+    });
+    notice.take_if(|_| row.inner);
+}
+
+fn recent_files(ui: &mut Ui, view: &mut View, recent: &Recent) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    for (place, source) in recent.sources().iter().enumerate() {
+        let name = flattened(&source.path.file_name().unwrap_or_default().to_string_lossy());
+        let folder = source.path.parent().and_then(|folder| folder.file_name()).unwrap_or_default();
+        let entry = Button::new(name).shortcut_text(flattened(&folder.to_string_lossy()));
+        if ui.add(entry).on_hover_text(source.path.display().to_string()).clicked() {
+            view.actions.push(Action::OpenRecent(place));
+        }
+    }
+    ui.separator();
+    if ui.button("Clear the list").clicked() {
+        view.actions.push(Action::ClearRecent);
+    }
+}
+
+fn plots(ui: &mut Ui, view: &View, choices: &mut Choices) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
+        let mut has_values = false;
+        for column in view.sample.into_iter().flat_map(|sample| sample.columns()) {
+            let mut is_shown = view.plotted.contains(&column) || view.laned.contains(&column);
+            let name = view.names.of_column(view.chart, &column).to_string();
+            if ui.checkbox(&mut is_shown, name).changed() {
+                choices.values.insert(column.name.to_owned(), is_shown);
+            }
+            has_values = true;
+        }
+        if !has_values {
+            ui.weak("This agent has no values");
+        }
+        if view.session.cast().is_crowd() {
+            ui.separator();
+            for (chart, _) in view.session.recording().charts() {
+                let mut is_shown = view.counted.contains(&chart);
+                let name = format!("{}: agents in each state", view.chart_title(chart));
+                if ui.checkbox(&mut is_shown, name).changed() {
+                    choices.censuses.insert(chart, is_shown);
+                }
+            }
+        }
+    });
+}
+
+fn restart(view: &View) -> Control {
+    if view.session.is_demo() { shortcuts::RESTART } else { shortcuts::RUN_DEMO }
+}
+
+fn help(ui: &mut Ui, view: &View) {
+    let keys = shortcuts::ALL
+        .map(|control| if control.action == Action::Restart { restart(view) } else { control })
+        .map(|control| (control.name, ui.ctx().format_shortcut(&control.shortcut)));
+    Grid::new("help").spacing([24.0, 0.0]).show(ui, |ui| {
+        for (what, how) in
+            keys.into_iter().chain(shortcuts::GESTURES.map(|(what, how)| (what, how.to_owned())))
+        {
+            ui.label(what);
+            ui.weak(how);
+            ui.end_row();
+        }
+    });
+}

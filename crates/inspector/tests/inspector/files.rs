@@ -1,0 +1,105 @@
+//! Opening recordings and logs, and the list of recent ones.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use fsm_inspector::Inspector;
+use fsm_inspector::files::{Loaded, Loading, Recent, Source, Start};
+
+use crate::widgets::{click, enter, painted, paused_at, settle};
+use crate::{setup, villager};
+
+const LOG: &str = "tick,agent,state\n0,ann,Idle\n0,bob,Idle\n5,bob,Walk\n9,ann,Walk\n";
+
+fn write(folder: &Path, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+    std::fs::write(folder.join(name), content).unwrap();
+    folder.join(name)
+}
+
+fn load(source: Source, agent: Option<&str>) -> Result<Loaded, String> {
+    let start = Start { agent: agent.map(str::to_owned), tick: None };
+    Loading::begin(source, start).wait(Duration::MAX).unwrap()
+}
+
+#[test]
+fn a_log_opens_with_a_chart_of_any_format_and_the_agent_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = write(folder.path(), "game.csv", LOG);
+    let scxml = r#"<scxml xmlns="http://www.w3.org/2005/07/scxml">
+        <state id="Idle"/><state id="Walk"/><state id="Unseen"/></scxml>"#;
+    let text = "machine M { state Idle; state Walk; state Unseen; }";
+    for (name, chart) in [("m.scxml", scxml), ("m.fsm", text)] {
+        let chart = Some(write(folder.path(), name, chart));
+        let session = load(Source { path: path.clone(), chart }, Some("bob")).unwrap().session;
+        assert!(session.chart().state_at("Unseen").is_some());
+        assert_eq!(session.cast().label(session.agent().id()), "bob");
+    }
+    let chart = Some(write(folder.path(), "bad.fsm", "machine M { state }"));
+    assert!(load(Source { path: path.clone(), chart }, None).err().unwrap().contains("bad.fsm:1:"));
+    assert_eq!(
+        load(path.into(), Some("cy")).err().unwrap(),
+        "there is no agent `cy`; the agents are: ann, bob"
+    );
+}
+
+#[test]
+fn damage_is_told_as_the_file_opens() {
+    let (mut run, mut bytes) = (setup().start(), Vec::new());
+    run.advance_to(9000);
+    run.recorder().recording().write(&mut bytes).unwrap();
+    let middle = bytes.len() / 2;
+    bytes[middle] ^= 0xFF;
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = paused_at(0);
+    click(&mut app, "Open…");
+    enter(&mut app, &write(folder.path(), "hurt.fsmrec", bytes).to_string_lossy());
+    assert!(app.query_by_label_contains("is damaged. The rest is shown.").is_some());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_is_slow_to_come_shows_progress_and_can_be_cancelled() {
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("slow.csv");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let mut app = paused_at(7);
+    app.state_mut().wait_for(Loading::begin(pipe.into(), Start::default()));
+    app.run_steps(3);
+    assert!(painted(&app).contains(&"Opening"));
+    click(&mut app, "Cancel");
+    assert!(!painted(&app).contains(&"Opening") && app.state().session().is_demo());
+}
+
+#[test]
+fn a_recent_file_is_offered_by_the_next_window() {
+    let folder = tempfile::tempdir().unwrap();
+    let window = || {
+        let recent = Recent::kept_in(folder.path().join("state/recent.json"));
+        let mut app = Harness::builder().with_size([1280.0, 720.0]).build_eframe(|context| {
+            Inspector::new(&context.egui_ctx, villager(), setup()).with_recent(recent)
+        });
+        app.run_steps(2);
+        app
+    };
+    let mut first = window();
+    click(&mut first, "Open…");
+    enter(&mut first, &write(folder.path(), "game.csv", LOG).to_string_lossy());
+
+    let mut second = window();
+    click(&mut second, "Recent");
+    second.get_by_label_contains("game.csv").click();
+    settle(&mut second);
+    assert!(second.query_by_label_contains("Agent bob: ").is_some());
+}
+
+#[test]
+fn the_recent_list_is_short_has_no_twins_and_survives_rubbish() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = write(folder.path(), "recent.json", "{rubbish");
+    let source = |number: u8| Source::from(folder.path().join(number.to_string()));
+    let mut recent = Recent::kept_in(file.clone());
+    (0..12).chain([9]).for_each(|number| recent.add(&source(number)));
+    assert_eq!(Recent::kept_in(file).sources(), [9, 11, 10, 8, 7, 6, 5, 4].map(source));
+}
