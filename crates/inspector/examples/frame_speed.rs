@@ -21,7 +21,8 @@ impl Bench {
     /// Runs a frame, and gives its time in milliseconds.
     fn frame(&mut self, events: Vec<Event>) -> f64 {
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0)));
-        let (input, start) = (RawInput { screen_rect, events, ..RawInput::default() }, Instant::now());
+        let (input, start) =
+            (RawInput { screen_rect, events, ..RawInput::default() }, Instant::now());
         let output = self.ctx.run_ui(input, |ui| self.inspector.show(ui));
         self.ctx.tessellate(output.shapes, 1.0);
         { output.textures_delta }.clear();

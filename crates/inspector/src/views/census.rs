@@ -1,6 +1,9 @@
 //! A line for each state of a chart: how many agents are in it.
 
-use egui::{Align2, FontId, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{
+    Align2, Color32, FontId, Mesh, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2,
+    vec2,
+};
 use fsm_chart::StateId;
 use fsm_record::{Bucket, ChartId, Tick};
 use fsm_ui::theme::Palette;
@@ -80,21 +83,41 @@ fn lines(ui: &Ui, view: &View, axis: Axis, chart: ChartId, counts: &[Count], fie
     let place = |[tick, count]: series::Point| {
         pos2(axis.x(tick as Tick), egui::lerp(bottom..=top, (count / most) as f32))
     };
-    painter.hline(field.x_range(), top, Stroke::new(1.0, palette.rule));
+    for height in [top, bottom] {
+        painter.hline(field.x_range(), height, Stroke::new(1.0, palette.rule));
+    }
     for Count { state, buckets } in counts {
         let colour = view.looks[&chart].colours.of(*state, ui).solid;
         for run in buckets.chunk_by(|a: &Bucket, b| a.until == b.from) {
-            let mut points: Vec<Pos2> = run.iter().flat_map(series::ends).map(place).collect();
-            points.dedup();
+            let points: Vec<Pos2> = run.iter().flat_map(series::ends).map(place).collect();
+            // A level stretch is one segment, or it would look dotted.
+            let levels = points.chunk_by(|a, b| a.y == b.y);
+            let mut corners: Vec<_> = levels.flat_map(|it| [it[0], it[it.len() - 1]]).collect();
+            corners.dedup();
+            painter.add(area(&corners, bottom, colour.gamma_multiply(0.16)));
             // As segments, because a path grows thorns where it turns straight back.
-            let segment = |ends: &[Pos2]| Shape::line_segment([ends[0], ends[1]], (1.6, colour));
-            painter.extend(points.windows(2).map(segment));
+            let drawn = corners.windows(2).filter(|ends| ends[0].y.min(ends[1].y) < bottom);
+            painter.extend(drawn.map(|it| Shape::line_segment([it[0], it[1]], (1.5, colour))));
         }
     }
     let label = painter.layout_no_wrap(most.to_string(), FontId::monospace(10.5), palette.muted);
     let room = Rect::from_min_size(pos2(field.left() + 6.0, top + 2.0), label.size());
     painter.rect_filled(room.expand2(vec2(3.0, 0.0)), 3.0, palette.canvas);
     painter.galley(room.min, label, palette.muted);
+}
+
+/// What lies between a line and the height `floor`.
+fn area(line: &[Pos2], floor: f32, colour: Color32) -> Mesh {
+    let mut mesh = Mesh::default();
+    for (place, &point) in (0_u32..).step_by(2).zip(line) {
+        mesh.colored_vertex(point, colour);
+        mesh.colored_vertex(pos2(point.x, floor), colour);
+        if place > 0 {
+            mesh.add_triangle(place - 2, place - 1, place);
+            mesh.add_triangle(place - 1, place, place + 1);
+        }
+    }
+    mesh
 }
 
 /// As many entries as fit. The tooltip has them all.

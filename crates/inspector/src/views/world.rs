@@ -42,12 +42,12 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     );
     painter.rect_filled(response.rect, 6.0, palette.canvas);
     ground(&painter, to_screen * field, palette);
+    others(ui, view, &response, &painter, to_screen);
     let sprites = Sprites::new(&painter, palette);
     for landmark in &recording.scene().landmarks {
         sprites.landmark(landmark, to_screen * Pos2::from(landmark.position));
     }
 
-    others(ui, view, &response, &painter, to_screen);
     trail(ui, view, &painter, to_screen);
     if let Some(feet) =
         position.map(|position| to_screen * position).filter(|&feet| response.rect.contains(feet))
@@ -56,6 +56,10 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
         let swatch = swatch(ui, view, own);
         let is_moving =
             view.agent.at(cursor.saturating_sub(1)).as_ref().and_then(place) != position;
+        if view.session.cast().is_crowd() {
+            let (middle, fill) = (feet - vec2(0.0, 9.0), palette.canvas.gamma_multiply(0.85));
+            painter.circle(middle, 15.0, fill, Stroke::new(1.5, palette.accent));
+        }
         sprites.figure(feet, swatch, is_moving);
         sprites.bubble(feet, &names, caption.as_deref(), swatch);
     }
@@ -87,10 +91,10 @@ fn others(
     let dots = members.iter().filter(|member| member.agent != selected);
     let dots = dots.filter_map(|member| Some((member, to_screen * member.position?)));
     let dots: Vec<(&Member, Pos2)> = dots.filter(|(_, at)| response.rect.contains(*at)).collect();
-    let radius = (0.2 * (response.rect.area() / dots.len().max(1) as f32).sqrt()).clamp(1.5, 5.0);
+    let radius = (0.14 * (response.rect.area() / dots.len().max(1) as f32).sqrt()).clamp(1.5, 5.0);
     for (member, at) in &dots {
         let colour = view.looks[&member.chart].colours.of(member.state(), ui).solid;
-        painter.circle_filled(*at, radius, colour);
+        painter.circle_filled(*at, radius, colour.gamma_multiply(0.8));
     }
 
     let pointer = response.interact_pointer_pos().or(response.hover_pos());

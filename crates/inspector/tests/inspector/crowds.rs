@@ -21,7 +21,8 @@ const RUN: StateId = StateId(4);
 fn keep() -> Session {
     let recorder = Recorder::options().in_memory();
     let mut guards = Vec::new();
-    for (name, x) in [("guard 10", 0.0), ("guard 9", 50.0), ("guard 2", 100.0), ("deserter", 70.0)] {
+    for (name, x) in [("guard 10", 0.0), ("guard 9", 50.0), ("guard 2", 100.0), ("deserter", 70.0)]
+    {
         let mut track = recorder.track(GUARD).named(name);
         track.set_states(&[IDLE]);
         track.show_number("x", x);

@@ -21,7 +21,7 @@ fn it_opens_playing_and_changes_state_within_four_seconds() {
     let mut session = villager();
     (0..240).for_each(|_| session.advance(1.0 / 60.0));
     assert!(session.playback().is_following());
-    assert_eq!(session.history().transitions()[0].tick, 992);
+    assert_eq!(session.history().transitions()[0].0, 992);
 }
 
 #[test]

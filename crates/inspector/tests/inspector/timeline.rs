@@ -20,9 +20,10 @@ fn quiet_hour() -> App {
     let mut tracks = [recorder.track(source), recorder.track(source)];
     tracks[1].set_states(&[StateId(1)]);
     let flicker = (FLICKER..=FLICKER + 20).map(|tick| (tick, tick % 2 == 1));
-    for (tick, is_odd) in [(0, false), (SPIKE, true), (SPIKE + 1, false)].into_iter().chain(flicker) {
+    for (tick, is_odd) in [(0, false), (SPIKE, true), (SPIKE + 1, false)].into_iter().chain(flicker)
+    {
         recorder.skip_to(tick);
-        tracks[0].set_states(&[StateId(1 + u32::from(is_odd))]);
+        tracks[0].set_states(&[StateId(1 + u16::from(is_odd))]);
         tracks[0].show("alarm", is_odd);
         tracks[0].show_text("mood", if is_odd { "odd" } else { "calm" });
     }
@@ -91,7 +92,8 @@ fn booleans_and_enums_are_lanes_of_their_values() {
 fn the_user_chooses_the_plots() {
     let mut app = paused_at(100);
     let shown = |app: &App| {
-        ["hunger", "sleep", "x"].map(|it| app.query_by_label_contains(&format!("Plot of {it},")).is_some())
+        ["hunger", "sleep", "x"]
+            .map(|it| app.query_by_label_contains(&format!("Plot of {it},")).is_some())
     };
     assert_eq!(shown(&app), [true, true, false]);
     click(&mut app, "Plots");

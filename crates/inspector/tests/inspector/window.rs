@@ -25,7 +25,8 @@ fn with_no_display_it_points_to_fsm_demo() {
 
 #[test]
 fn a_file_that_cannot_be_opened_is_named() {
-    let output = inspector().args(["no such run.fsmrec", "--screenshot=never.png"]).output().unwrap();
+    let output =
+        inspector().args(["no such run.fsmrec", "--screenshot=never.png"]).output().unwrap();
     assert!(
         String::from_utf8_lossy(&output.stderr)
             .starts_with("error: cannot open no such run.fsmrec: ")
