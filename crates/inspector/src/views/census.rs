@@ -59,9 +59,9 @@ pub fn census(
 
     ui.painter().rect_filled(strip, 3.0, palette.canvas);
     let (top, field) = strip.split_top_bottom_at_y(strip.top() + LEGEND_HEIGHT);
-    lines(ui, view, axis, chart, counts, field);
     let entries = tally(cursor);
-    legend(ui, view, chart, counts.iter().map(|count| count.state).zip(&entries), top);
+    let alone = legend(ui, view, chart, counts.iter().map(|count| count.state).zip(&entries), top);
+    lines(ui, view, axis, chart, alone.map_or(counts, |place| &counts[place..=place]), field);
 
     let response =
         ui.interact(strip, ui.scope_id().with(("census", chart)), Sense::CLICK | Sense::DRAG);
@@ -69,7 +69,8 @@ pub fn census(
         WidgetInfo::labeled(Role::Image, true, format!("Count of {title}: {}", entries.join(", ")))
     });
     axis.interact(ui, &response, view);
-    let hovered = response.hover_pos().map(|pointer| axis.tick_at(pointer.x));
+    let hovered =
+        response.hover_pos().filter(|_| alone.is_none()).map(|pointer| axis.tick_at(pointer.x));
     if let Some(tick) = hovered.filter(|&tick| tick <= view.playback.now()) {
         response.on_hover_text_at_pointer(format!("At tick {tick}\n{}", tally(tick).join("\n")));
     }
@@ -120,27 +121,32 @@ fn area(line: &[Pos2], floor: f32, colour: Color32) -> Mesh {
     mesh
 }
 
-/// As many entries as fit. The tooltip has them all.
+/// As many entries as fit; the tooltip has them all. It gives the place of the one under the pointer.
 fn legend<'a>(
     ui: &Ui,
     view: &View,
     chart: ChartId,
     entries: impl Iterator<Item = (StateId, &'a String)>,
     room: Rect,
-) {
+) -> Option<usize> {
     let (palette, painter, font) = (Palette::of(ui), ui.painter(), FontId::proportional(12.0));
     let mut left = room.left_center() + vec2(6.0, 1.0);
-    for (state, entry) in entries {
+    let mut hovered = None;
+    for (place, (state, entry)) in entries.enumerate() {
         let text = one_line(painter, entry, font.clone(), palette.text, f32::INFINITY);
         if left.x + text.size().x + 36.0 > room.right() {
             painter.text(left, Align2::LEFT_CENTER, "…", font, palette.muted);
-            return;
+            break;
         }
         let colour = view.looks[&chart].colours.of(state, ui).solid;
         painter.circle_filled(left + vec2(3.5, 0.0), 3.5, colour);
         // In steps, so that an entry does not shift with every digit of the one before.
         let advance = ((text.size().x + 22.0) / 24.0).ceil() * 24.0;
         painter.galley(left + vec2(11.0, -text.size().y / 2.0), text, palette.text);
+        if ui.rect_contains_pointer(room.with_min_x(left.x).with_max_x(left.x + advance)) {
+            hovered = Some(place);
+        }
         left.x += advance;
     }
+    hovered
 }

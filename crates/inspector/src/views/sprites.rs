@@ -55,6 +55,12 @@ impl<'a> Sprites<'a> {
         );
     }
 
+    /// Sets a figure off from the crowd around it, which still shows through.
+    pub fn halo(&self, feet: Pos2) {
+        let (fill, edge) = (self.palette.canvas.gamma_multiply(0.7), (1.5, self.palette.accent));
+        self.painter.circle(feet - self.by(0.0, 11.5), 19.0 * self.size, fill, edge);
+    }
+
     /// A little person, mid-stride when it is moving.
     pub fn figure(&self, feet: Pos2, swatch: Swatch, is_moving: bool) {
         let Self { painter, size, .. } = *self;

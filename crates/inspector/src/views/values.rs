@@ -40,11 +40,11 @@ pub fn lane(ui: &Ui, view: &mut View, axis: Axis, column: &Column, [gutter, stri
     plot::interact(ui, view, axis, column, strip);
 }
 
-/// The same value has the same colour, and `false` has none.
+/// The same value has the same colour.
 fn colour(ui: &Ui, value: &Sample, text: &str) -> Color32 {
     const GOLDEN_RATIO: f32 = 0.618_034;
-    if *value == Sample::Value(Value::Bool(false)) {
-        return Palette::of(ui).muted;
+    if let Sample::Value(Value::Bool(is_true)) = *value {
+        return if is_true { Palette::of(ui).selected } else { Palette::of(ui).muted };
     }
     let number = text.bytes().fold(0_u16, |sum, byte| (sum * 31 + u16::from(byte)) % 997);
     let brightness = if ui.visuals().dark_mode { 0.8 } else { 0.45 };

@@ -57,8 +57,7 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
         let is_moving =
             view.agent.at(cursor.saturating_sub(1)).as_ref().and_then(place) != position;
         if view.session.cast().is_crowd() {
-            let (middle, fill) = (feet - vec2(0.0, 9.0), palette.canvas.gamma_multiply(0.85));
-            painter.circle(middle, 15.0, fill, Stroke::new(1.5, palette.accent));
+            sprites.halo(feet);
         }
         sprites.figure(feet, swatch, is_moving);
         sprites.bubble(feet, &names, caption.as_deref(), swatch);

@@ -1,6 +1,7 @@
 //! Opening recordings and logs, and the list of recent ones.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use egui_kittest::Harness;
@@ -42,6 +43,32 @@ fn a_log_opens_with_a_chart_of_any_format_and_the_agent_asked_for() {
         load(path.into(), Some("cy")).err().unwrap(),
         "there is no agent `cy`; the agents are: ann, bob"
     );
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|cause| cause.to_string())
+    }
+}
+
+#[test]
+fn a_dropped_file_opens_with_its_warnings_or_leaves_the_run_as_it_was() {
+    let (folder, mut app) = (tempfile::tempdir().unwrap(), paused_at(7));
+    let cut = format!("{LOG}12,an");
+    for (content, told, is_demo) in [("junk", "cannot open", true), (&cut, "is cut off", false)] {
+        let file = Dropped(write(folder.path(), "game.csv", content));
+        app.input_mut().dropped_files.push(Arc::new(file));
+        settle(&mut app);
+        assert!(app.query_by_label_contains(told).is_some(), "{told}");
+        assert_eq!(app.state().session().is_demo(), is_demo);
+    }
 }
 
 #[test]
