@@ -55,16 +55,16 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
         let top = ui.cursor().top();
         rows(ui, LANE_HEIGHT, shown_lanes(view), |ui, it, room| lane(ui, view, axis, it, room));
         rows(ui, LANE_HEIGHT, view.marks.clone(), |ui, it, room| {
-            marks::row(ui, view, axis, it, room)
+            marks::row(ui, view, axis, it, room);
         });
         rows(ui, LANE_HEIGHT, view.laned.clone(), |ui, it, room| {
-            values::lane(ui, view, axis, &it, room)
+            values::lane(ui, view, axis, &it, room);
         });
         rows(ui, plot_height, view.counted.clone(), |ui, it, room| {
-            census::census(ui, view, axis, censuses, it, room)
+            census::census(ui, view, axis, censuses, it, room);
         });
         rows(ui, plot_height, view.plotted.clone(), |ui, it, room| {
-            plot::plot(ui, view, axis, &it, room)
+            plot::plot(ui, view, axis, &it, room);
         });
         let rows = Rect::from_x_y_ranges(screen, top..=ui.min_rect().bottom());
         gaps::mark(ui, view, axis, rows);
