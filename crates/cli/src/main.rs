@@ -5,6 +5,7 @@ mod convert;
 mod input;
 mod open;
 mod record;
+mod replay;
 mod run;
 
 use std::io::{self, BufWriter, Write};
@@ -37,6 +38,7 @@ enum Command {
     Fmt(convert::FmtArgs),
     Export(convert::ExportArgs),
     Import(convert::ImportArgs),
+    Replay(replay::Args),
     Demo(record::DemoArgs),
     Trace(record::TraceArgs),
 }
@@ -60,6 +62,7 @@ fn main() -> ExitCode {
         Command::Fmt(args) => args.run(out),
         Command::Export(args) => args.run(out),
         Command::Import(args) => args.run(out),
+        Command::Replay(args) => args.run(out),
         Command::Demo(args) => args.run(),
         Command::Trace(args) => args.run(out),
     };

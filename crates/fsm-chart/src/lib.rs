@@ -20,7 +20,7 @@ mod source;
 mod suggest;
 pub mod syntax;
 
-pub use check::Speller;
+pub use check::{Speller, check_condition};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Renderer, Severity};
 pub use encoding::{NotUtf8, decode, read_bytes, read_text};
 pub use format::format;

@@ -1,3 +1,5 @@
+#[cfg(feature = "interpreter")]
+use crate::interpreter::Reasoning;
 use crate::{EventId, Fault, FnId, RowId, Signal, StateId, Value, Variables};
 
 /// What the game asked of a machine.
@@ -15,7 +17,7 @@ pub enum Call<'a> {
 
 /// Hears everything that a machine does, in order. `()` hears nothing and costs nothing.
 ///
-/// A compiled and an interpreted machine tell an observer exactly the same.
+/// A compiled and an interpreted machine tell an observer exactly the same, but for `reasoned`.
 #[allow(unused_variables)]
 pub trait Observer {
     /// A call begins. Any variable that differs from the last [`end`](Self::end) was written by the game.
@@ -53,14 +55,20 @@ pub trait Observer {
     /// Something went wrong. The machine goes on.
     #[inline]
     fn fault(&mut self, fault: Fault) {}
+
+    /// How the rows are being chosen. Only an interpreter tells this.
+    #[cfg(feature = "interpreter")]
+    #[inline]
+    fn reasoned(&mut self, reasoning: Reasoning<'_>) {}
 }
 
 impl Observer for () {}
 
 macro_rules! forward {
-    ($($method:ident($($arg:ident: $ty:ty),*);)*) => {
+    ($($(#[$only:meta])? $method:ident($($arg:ident: $ty:ty),*);)*) => {
         /// Two observers, which hear everything in turn.
         impl<A: Observer, B: Observer> Observer for (A, B) {$(
+            $(#[$only])?
             #[inline]
             fn $method(&mut self, $($arg: $ty),*) {
                 self.0.$method($($arg),*);
@@ -70,6 +78,7 @@ macro_rules! forward {
 
         /// An observer that may be switched off.
         impl<O: Observer> Observer for Option<O> {$(
+            $(#[$only])?
             #[inline]
             fn $method(&mut self, $($arg: $ty),*) {
                 if let Some(observer) = self {
@@ -79,6 +88,7 @@ macro_rules! forward {
         )*}
 
         impl<O: Observer + ?Sized> Observer for &mut O {$(
+            $(#[$only])?
             #[inline]
             fn $method(&mut self, $($arg: $ty),*) {
                 (**self).$method($($arg),*);
@@ -97,4 +107,6 @@ forward! {
     entered(state: StateId);
     exited(state: StateId);
     fault(fault: Fault);
+    #[cfg(feature = "interpreter")]
+    reasoned(reasoning: Reasoning<'_>);
 }

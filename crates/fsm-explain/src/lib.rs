@@ -1,1 +1,9 @@
 //! Answers questions about a recording.
+
+mod calls;
+mod progress;
+pub mod replay;
+pub mod search;
+pub mod why;
+
+pub use progress::{Cancelled, Progress};

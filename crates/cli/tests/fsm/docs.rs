@@ -48,3 +48,8 @@ fn the_command_line() {
 fn exporting() {
     check_page(include_str!("../../../../docs/exporting.md"));
 }
+
+#[test]
+fn debugging() {
+    check_page(include_str!("../../../../docs/debugging.md"));
+}

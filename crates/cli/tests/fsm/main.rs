@@ -6,5 +6,6 @@ mod convert;
 mod docs;
 mod failures;
 mod record;
+mod replay;
 mod run;
 mod sandbox;

@@ -3,6 +3,7 @@
 mod actions;
 mod attributes;
 mod calls;
+mod condition;
 mod cycles;
 mod declarations;
 mod exprs;
@@ -15,6 +16,7 @@ mod values;
 
 use std::collections::{HashMap, HashSet};
 
+pub use condition::check_condition;
 pub use spelling::Speller;
 
 use crate::model::{Chart, Decl, Symbol};
@@ -38,31 +40,8 @@ pub(crate) struct Checked {
 }
 
 pub(crate) fn check(source: &str, file: &File, syntax_errors: Vec<Diagnostic>) -> Checked {
-    let parsed_cleanly = syntax_errors.is_empty();
-    let mut checker = Checker {
-        out: Checked {
-            chart: Chart { source: source.to_owned(), rate: 60, capacity: 16, ..Chart::default() },
-            diagnostics: syntax_errors,
-            allowed: Vec::new(),
-            broken_rows: HashSet::new(),
-            graph_is_whole: parsed_cleanly,
-            unread_lets: Vec::new(),
-            stale_positions: Vec::new(),
-        },
-        file,
-        parsed_cleanly,
-        written: Vec::new(),
-        paths: paths::Index::default(),
-        enums: HashMap::new(),
-        variants: HashMap::new(),
-        events: HashMap::new(),
-        functions: HashMap::new(),
-        values: HashMap::new(),
-        untyped: HashSet::new(),
-        pending: HashSet::new(),
-        failures: 0,
-        comparisons_left: 2_000_000,
-    };
+    let chart = Chart { source: source.to_owned(), rate: 60, capacity: 16, ..Chart::default() };
+    let mut checker = Checker::new(chart, file, syntax_errors);
     checker.declare_states();
     checker.declare_interface();
     checker.declare_values();
@@ -97,7 +76,35 @@ struct Checker<'a> {
     comparisons_left: usize,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn new(chart: Chart, file: &'a File, syntax_errors: Vec<Diagnostic>) -> Self {
+        let parsed_cleanly = syntax_errors.is_empty();
+        Self {
+            out: Checked {
+                chart,
+                diagnostics: syntax_errors,
+                allowed: Vec::new(),
+                broken_rows: HashSet::new(),
+                graph_is_whole: parsed_cleanly,
+                unread_lets: Vec::new(),
+                stale_positions: Vec::new(),
+            },
+            file,
+            parsed_cleanly,
+            written: Vec::new(),
+            paths: paths::Index::default(),
+            enums: HashMap::new(),
+            variants: HashMap::new(),
+            events: HashMap::new(),
+            functions: HashMap::new(),
+            values: HashMap::new(),
+            untyped: HashSet::new(),
+            pending: HashSet::new(),
+            failures: 0,
+            comparisons_left: 2_000_000,
+        }
+    }
+
     fn chart(&self) -> &Chart {
         &self.out.chart
     }

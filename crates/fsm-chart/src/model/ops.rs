@@ -85,7 +85,8 @@ impl Comparison {
         }
     }
 
-    fn on<T: PartialOrd>(self, a: &T, b: &T) -> bool {
+    /// Whether it holds of two things that are not values of the language.
+    pub fn on<T: PartialOrd>(self, a: &T, b: &T) -> bool {
         match self {
             Self::Eq => a == b,
             Self::Ne => a != b,

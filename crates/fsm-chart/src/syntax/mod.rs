@@ -7,6 +7,7 @@ mod parser;
 
 pub use lexer::{Role, Token, TokenKind, is_name, tokenize};
 pub use literal::{Literal, quote, unquote};
+pub(crate) use parser::parse_condition;
 pub use parser::{Parse, parse};
 
 /// Words that mean something in an expression, and so cannot name a value or a function.

@@ -5,7 +5,7 @@ use std::vec::Vec;
 use fsm_chart::model::{self, Action, Block, Expr, ExprKind, Queue};
 
 use super::step::Step;
-use super::{Pending, is_of_type};
+use super::{Pending, Reasoning, is_of_type};
 use crate::agenda::elapsed;
 use crate::{EventId, FaultKind, FnId, Observer, RowId, Signal, StateId, Value};
 
@@ -22,6 +22,10 @@ impl<'p> Place<'p> {
         Self { state, row: None, payload: &[] }
     }
 
+    pub fn outside(inputs: &'p [Value]) -> Self {
+        Self { payload: inputs, ..Self::state(StateId::ROOT) }
+    }
+
     pub fn row(state: StateId, row: RowId, payload: &'p [Value]) -> Self {
         Self { state, row: Some(row), payload }
     }
@@ -35,8 +39,13 @@ type Tried<T> = Result<T, Abandoned>;
 const TRUE: Value = Value::Bool(true);
 
 impl<O: Observer + ?Sized> Step<'_, O> {
-    pub(super) fn holds(&mut self, guard: Option<&Expr>, place: Place) -> bool {
-        guard.is_none_or(|guard| self.test(guard, place).unwrap_or(false))
+    pub(super) fn guard_holds(&mut self, id: RowId, payload: &[Value]) -> bool {
+        let row = &self.chart[id];
+        let Some(guard) = &row.guard else { return true };
+        self.observer.reasoned(Reasoning::Asking(id));
+        let answer = self.test(guard, Place::row(row.source, id, payload)).ok();
+        self.observer.reasoned(Reasoning::Answered(id, answer));
+        answer.unwrap_or(false)
     }
 
     pub(super) fn run_block(&mut self, block: &Block, place: Place) {
@@ -139,7 +148,7 @@ impl<O: Observer + ?Sized> Step<'_, O> {
     }
 
     pub(super) fn eval(&mut self, expr: &Expr, place: Place) -> Tried<Value> {
-        Ok(match &expr.kind {
+        let value = match &expr.kind {
             ExprKind::Value(value) => *value,
             ExprKind::Var(var) => self.memory.vars.0[var.index()],
             ExprKind::Local(local) => self.scratch.locals[*local],
@@ -178,6 +187,8 @@ impl<O: Observer + ?Sized> Step<'_, O> {
                 }
                 builtin.apply(values)
             }
-        })
+        };
+        self.observer.reasoned(Reasoning::Evaluated(expr, value));
+        Ok(value)
     }
 }

@@ -19,6 +19,7 @@ mod binding;
 mod carry;
 mod eval;
 mod interpreted;
+mod reasoning;
 mod snapshot;
 mod step;
 mod transition;
@@ -30,6 +31,7 @@ use std::vec::Vec;
 pub use binding::Program;
 pub use fsm_chart::{Chart, Diagnostic, Diagnostics};
 pub use interpreted::Interpreted;
+pub use reasoning::{Evaluator, Reasoning, Standing};
 pub use snapshot::{Misfit, Snapshot};
 
 use crate::report::Progress;

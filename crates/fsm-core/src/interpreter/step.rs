@@ -6,9 +6,9 @@ use std::vec::Vec;
 use fsm_chart::Chart;
 
 use super::eval::Place;
-use super::{DynHost, Inside, Memory, Scratch};
+use super::{DynHost, Inside, Memory, Reasoning, Scratch, Standing};
 use crate::report::Progress;
-use crate::{Call, Observer, Report, RowId, Signal, StateId, Value};
+use crate::{Call, Observer, Report, RowId, Scalar, Signal, StateId, Value};
 
 pub(super) struct Step<'a, O: ?Sized> {
     pub chart: &'a Chart,
@@ -72,9 +72,11 @@ impl<O: Observer + ?Sized> Step<'_, O> {
         let row = &self.chart[id];
         let Some(needed) = &row.hold else { return };
         let place = Place::row(row.source, id, &[]);
-        self.memory.held[id.index()] = if self.holds(row.guard.as_ref(), place) {
+        self.memory.held[id.index()] = if self.guard_holds(id, &[]) {
             let count = self.memory.held[id.index()].0.saturating_add(1);
-            (count, matches!(self.eval(needed, place), Ok(Value::I32(needed)) if count >= needed))
+            let needed = self.eval(needed, place).ok().and_then(i32::from_value);
+            self.observer.reasoned(Reasoning::Counted { row: id, count, needed });
+            (count, needed.is_some_and(|needed| count >= needed))
         } else {
             (0, false)
         };
@@ -124,6 +126,7 @@ impl<O: Observer + ?Sized> Step<'_, O> {
     /// Lets each leaf choose a row for `signal`, or a `when` row for `None`. Says whether any did.
     fn choose(&mut self, signal: Option<Signal>, payload: &[Value]) -> bool {
         let chart = self.chart;
+        self.observer.reasoned(Reasoning::Choosing(signal, payload, Standing(self.memory)));
         self.scratch.chosen.clear();
         for at in 0..self.memory.active.len() {
             let leaf = self.memory.active[at];
@@ -133,22 +136,23 @@ impl<O: Observer + ?Sized> Step<'_, O> {
             let mut rows = chart.lineage(leaf).flat_map(|state| &chart[state].rows).copied();
             if let Some(row) =
                 rows.find(|&row| chart[row].trigger.takes(signal) && self.applies(row, payload))
-                && !self.scratch.chosen.contains(&row)
             {
-                self.scratch.chosen.push(row);
+                self.observer.reasoned(Reasoning::Chose { leaf, row });
+                if !self.scratch.chosen.contains(&row) {
+                    self.scratch.chosen.push(row);
+                }
             }
         }
         if self.scratch.chosen.len() > 1 {
-            self.scratch.chosen = without_conflicts(chart, &self.scratch.chosen);
+            self.scratch.chosen = without_conflicts(chart, &self.scratch.chosen, self.observer);
         }
         !self.scratch.chosen.is_empty()
     }
 
     fn applies(&mut self, id: RowId, payload: &[Value]) -> bool {
-        let row = &self.chart[id];
-        match row.hold {
+        match self.chart[id].hold {
             Some(_) => self.memory.held[id.index()].1,
-            None => self.holds(row.guard.as_ref(), Place::row(row.source, id, payload)),
+            None => self.guard_holds(id, payload),
         }
     }
 
@@ -160,7 +164,11 @@ impl<O: Observer + ?Sized> Step<'_, O> {
 }
 
 /// Of two rows that would exit the same state the earlier wins, unless the later stands below it.
-fn without_conflicts(chart: &Chart, chosen: &[RowId]) -> Vec<RowId> {
+fn without_conflicts(
+    chart: &Chart,
+    chosen: &[RowId],
+    observer: &mut (impl Observer + ?Sized),
+) -> Vec<RowId> {
     let conflict = |a: RowId, b: RowId| {
         chart[a]
             .domain
@@ -170,10 +178,15 @@ fn without_conflicts(chart: &Chart, chosen: &[RowId]) -> Vec<RowId> {
     let mut winners: Vec<RowId> = Vec::new();
     for &row in chosen {
         let mut rivals = winners.iter().filter(|&&rival| conflict(row, rival));
-        if rivals.all(|&rival| chart.is_below(chart[row].source, chart[rival].source)) {
-            winners.retain(|&rival| !conflict(row, rival));
-            winners.push(row);
+        if let Some(&by) = rivals.find(|&&it| !chart.is_below(chart[row].source, chart[it].source))
+        {
+            observer.reasoned(Reasoning::Overruled { row, by });
+            continue;
         }
+        for rival in winners.extract_if(.., |rival| conflict(row, *rival)) {
+            observer.reasoned(Reasoning::Overruled { row: rival, by: row });
+        }
+        winners.push(row);
     }
     winners
 }

@@ -89,6 +89,14 @@ impl Recording {
         self.first_tick()..=self.last_tick()
     }
 
+    /// `ticks`, cut where the blocks meet, without those that no block has. Long work that goes a
+    /// piece at a time needs little memory, and takes no time over the ticks that a log skips.
+    pub fn pieces(&self, ticks: RangeInclusive<Tick>) -> Vec<RangeInclusive<Tick>> {
+        let ticks = half_open(&ticks);
+        let parts = self.listed(&ticks).iter().map(|listed| overlap(&listed.ticks, &ticks));
+        parts.map(|part| part.start..=part.end - 1).collect()
+    }
+
     /// Every chart that an agent has run, in the order they were first given to the recorder.
     pub fn charts(&self) -> impl Iterator<Item = (ChartId, &Arc<Chart>)> {
         self.charts.iter().map(|(&id, known)| (id, &known.chart))

@@ -8,7 +8,7 @@ mod rows;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::ast::{File, Label, Name, Path};
+use super::ast::{Expr, File, Label, Name, Path};
 use super::{Literal, Role, Token, TokenKind, literal, tokenize};
 use crate::{Code, Diagnostic, Span, limits};
 
@@ -31,25 +31,27 @@ pub fn parse(text: &str) -> Parse {
                 .help("split the chart into several machines");
         return Parse { errors: vec![error], ..Parse::default() };
     }
-    let tokens = tokenize(text);
-    let is_cut_short = tokens.last().is_some_and(|last| last.kind == TokenKind::Unclosed);
-    let mut parser = Parser {
-        text,
-        missing_braces: if is_cut_short { 0 } else { recovery::open_braces(text, &tokens) },
-        tokens,
-        example: "machine Name { … }",
-        next: 0,
-        previous_end: 0,
-        file: File::default(),
-        errors: Vec::new(),
-        depths: [0; 3],
-        states: 0,
-        halted: false,
-    };
-    parser.skip_comments();
+    let mut parser = Parser::new(text, tokenize(text), "machine Name { … }");
     parser.file();
     let Parser { file, tokens, errors, halted, .. } = parser;
     Parse { file: if halted { File::default() } else { file }, tokens, errors }
+}
+
+/// Parses `text` as one condition, in which each of `phrases` is read as one name.
+pub(crate) fn parse_condition(text: &str, phrases: &[Span]) -> Result<Expr, Vec<Diagnostic>> {
+    let mut tokens = tokenize(text);
+    for token in &mut tokens {
+        if let Some(&span) = phrases.iter().find(|phrase| phrase.contains(token.span)) {
+            *token = Token { kind: TokenKind::Word, span, ..*token };
+        }
+    }
+    tokens.dedup();
+    let mut parser = Parser::new(text, tokens, "in(State) && value < 15");
+    let parsed = parser.condition().and_then(|condition| match parser.at_end() {
+        true => Ok(condition),
+        false => Err(parser.expected("an operator")),
+    });
+    parsed.map_err(|Reported| parser.errors)
 }
 
 /// The error has been recorded, and the caller should recover.
@@ -84,6 +86,25 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str, tokens: Vec<Token>, example: &'static str) -> Self {
+        let is_cut_short = tokens.last().is_some_and(|last| last.kind == TokenKind::Unclosed);
+        let mut parser = Self {
+            text,
+            missing_braces: if is_cut_short { 0 } else { recovery::open_braces(text, &tokens) },
+            tokens,
+            example,
+            next: 0,
+            previous_end: 0,
+            file: File::default(),
+            errors: Vec::new(),
+            depths: [0; 3],
+            states: 0,
+            halted: false,
+        };
+        parser.skip_comments();
+        parser
+    }
+
     fn kind(&self) -> Option<TokenKind> {
         self.tokens.get(self.next).map(|token| token.kind)
     }

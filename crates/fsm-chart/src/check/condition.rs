@@ -1,0 +1,44 @@
+//! A condition that is typed on its own, about a chart that has been checked.
+
+use super::Checker;
+use super::scope::Scope;
+use crate::model::{Expr, Symbol};
+use crate::syntax::ast::{File, Name};
+use crate::syntax::parse_condition;
+use crate::{Chart, Diagnostic, Span, StateId, Type};
+
+/// Checks `text` as a condition on the states, constants and enums of `chart`, and on `inputs`.
+///
+/// An input is read as the [`Param`](crate::model::ExprKind::Param) of its place in the list. The
+/// chart's variables and functions are not in view. Each of `phrases` is a run of tokens in `text` to
+/// be read as one name, so an input can be called anything. The errors point into `text`.
+pub fn check_condition(
+    chart: &Chart,
+    text: &str,
+    inputs: &[(&str, Type)],
+    phrases: &[Span],
+) -> Result<Expr, Vec<Diagnostic>> {
+    let written = parse_condition(text, phrases)?;
+    let file = File::default();
+    let in_view = Chart { source: text.to_owned(), vars: Vec::new(), ..chart.clone() };
+    let mut checker = Checker::new(in_view, &file, Vec::new());
+    for (id, state) in chart.state_ids().zip(&chart.states) {
+        checker.paths.insert(state.parent, &state.decl.name, id);
+    }
+    for (id, of) in chart.enum_ids().zip(&chart.enums) {
+        checker.enums.insert(&of.decl.name, id);
+        checker.variants.extend((0..).zip(&of.variants).map(|(at, it)| ((id, &*it.name), at)));
+    }
+    for (at, constant) in chart.consts.iter().enumerate() {
+        // A state's constant is in view too, unless its name could mean another value.
+        let mut namesakes = chart.consts.iter().filter(|it| it.decl.name == constant.decl.name);
+        if constant.state == StateId::ROOT || namesakes.all(|it| it.value == constant.value) {
+            checker.values.insert((StateId::ROOT, &constant.decl.name), Symbol::Const(at));
+        }
+    }
+    let name = |text: &str| Name { text: text.to_owned(), span: Span::default() };
+    let names: Vec<_> = inputs.iter().map(|input| name(input.0)).collect();
+    let bound: Vec<_> = names.iter().zip(inputs).map(|(name, it)| (name, Some(it.1))).collect();
+    let scope = &mut Scope::with_payload(StateId::ROOT, &bound);
+    checker.expr_of(scope, &written, Some(Type::Bool)).ok_or(checker.out.diagnostics)
+}

@@ -1,0 +1,108 @@
+//! What tools can learn from an interpreter, beyond what a compiled machine tells.
+
+use std::sync::Arc;
+
+use fsm_chart::model::Expr;
+
+use super::eval::Place;
+use super::step::Step;
+use super::{Chart, Interpreter, Memory};
+use crate::report::Progress;
+use crate::{FnId, RowId, Signal, StateId, TimerId, Value};
+
+/// One thing that an interpreter finds while it chooses rows.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Reasoning<'a> {
+    /// The leaves are about to choose rows for a signal with this payload, or `when` rows for `None`.
+    Choosing(Option<Signal>, &'a [Value], Standing<'a>),
+    /// A row's guard is about to be asked.
+    Asking(RowId),
+    /// An expression of the chart, or a part of one, came to this value.
+    Evaluated(&'a Expr, Value),
+    /// A row's guard gave this answer, or `None` after a fault.
+    Answered(RowId, Option<bool>),
+    /// The guard of a `for` row has held on this tick.
+    Counted {
+        /// The row.
+        row: RowId,
+        /// The ticks on which it has held, this one included.
+        count: i32,
+        /// The ticks on which it must, or `None` after a fault.
+        needed: Option<i32>,
+    },
+    /// A leaf asks no further.
+    Chose {
+        /// The leaf.
+        leaf: StateId,
+        /// The first row, of its own or above it, that applies.
+        row: RowId,
+    },
+    /// Two chosen rows would exit the same state.
+    Overruled {
+        /// The one that gives way.
+        row: RowId,
+        /// The one that it gives way to.
+        by: RowId,
+    },
+}
+
+/// An interpreter's states and timers at one instant.
+#[derive(Clone, Copy, Debug)]
+pub struct Standing<'a>(pub(super) &'a Memory);
+
+impl<'a> Standing<'a> {
+    /// The active states in written order, the machine first.
+    pub fn active(self) -> &'a [StateId] {
+        &self.0.active
+    }
+
+    /// The ticks until `timer` runs out, if it is armed. 0 is later on this tick.
+    pub fn due_in(self, timer: TimerId) -> Option<u64> {
+        let (due, _) = self.0.agenda.iter().find(|(_, it)| it.signal == Signal::Timer(timer))?;
+        Some(due.saturating_sub(self.0.now))
+    }
+
+    /// What the history state `history` would return to. Empty until its parent has been left.
+    pub fn remembered(self, history: StateId) -> &'a [StateId] {
+        &self.0.remembered[history.index()]
+    }
+}
+
+impl Interpreter {
+    /// Its states and timers now.
+    pub fn standing(&self) -> Standing<'_> {
+        Standing(&self.memory)
+    }
+}
+
+/// Works out what [`fsm_chart::check_condition`] gives, with no machine running.
+#[derive(Clone, Debug)]
+pub struct Evaluator(Interpreter);
+
+impl Evaluator {
+    /// For expressions that were checked against `chart`.
+    pub fn new(chart: Arc<Chart>) -> Self {
+        Self(Interpreter::blank(chart))
+    }
+
+    /// Makes `states` and all above them the active ones.
+    pub fn set_active(&mut self, states: impl IntoIterator<Item = StateId>) {
+        let Interpreter { chart, memory, .. } = &mut self.0;
+        memory.active.clear();
+        memory.active.extend(states.into_iter().flat_map(|state| chart.lineage(state)));
+        memory.active.sort_unstable();
+    }
+
+    /// The value of `expr`, or `None` if it divides by zero.
+    ///
+    /// # Panics
+    /// If `inputs` are fewer than `expr` was checked with.
+    pub fn evaluate(&mut self, expr: &Expr, inputs: &[Value]) -> Option<Value> {
+        let Interpreter { chart, memory, scratch } = &mut self.0;
+        let (host, observer) = (&mut |_: FnId, _: &[Value]| None, &mut ());
+        let mut step =
+            Step { chart, memory, scratch, host, observer, progress: Progress::default() };
+        step.eval(expr, Place::outside(inputs)).ok()
+    }
+}

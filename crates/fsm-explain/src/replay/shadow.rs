@@ -1,0 +1,256 @@
+//! An edited machine that is given each call of a recorded one, as that is stepped again.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::slice;
+
+use fsm_chart::{EventId, FnId, RowId, StateId, Value, VarId};
+use fsm_core::interpreter::{Interpreter, Snapshot};
+use fsm_core::{Call, Fault, Observer, Variables};
+use fsm_record::{Agent, AgentId, ChartId, RestepError, Tick};
+
+use super::bridge::Bridge;
+use super::carry::carry;
+use super::outcome::{Outcome, differences, is_same_call, other_command, show_call};
+use super::{Divergence, Verdict};
+use crate::calls::{Made, ticks_of};
+use crate::why::{Explanation, Listener, Unexplained};
+
+/// What is kept of one agent from block to block.
+#[derive(Clone, Default)]
+pub(super) struct Shadow {
+    /// With the recorded chart that it follows. `None` before the first call, and after a gap.
+    machine: Option<(ChartId, Interpreter)>,
+    last_call: Tick,
+    pub assumptions: Vec<String>,
+}
+
+impl Shadow {
+    /// Forgets the machine if it has missed calls on the way to `called`.
+    pub fn skip_gaps(&mut self, agent: Agent, called: &RangeInclusive<Tick>) {
+        if self.machine.is_some() && !agent.gaps(self.last_call..=*called.start()).is_empty() {
+            self.machine = None;
+        }
+        self.last_call = *called.end();
+    }
+
+    /// Makes `calls` until one diverges. Only the tick `explained` is explained.
+    pub fn follow(
+        &mut self,
+        agent: Agent,
+        bridges: &BTreeMap<ChartId, Bridge>,
+        calls: &[Made],
+        explained: Option<Tick>,
+    ) -> Option<Divergence> {
+        let mut follower = Follower {
+            shadow: self,
+            agent: agent.id(),
+            bridges,
+            calls: calls.iter(),
+            input: Input::Tick,
+            was: Outcome::default(),
+            is: Outcome::default(),
+            explained,
+            listener: Listener::default(),
+            found: None,
+        };
+        let called = ticks_of(calls)?;
+        let Err(error) = agent.restep(called.clone(), &mut follower) else { return follower.found };
+        let tick = match error {
+            RestepError::Diverged(tick) | RestepError::Unknown(tick) => tick,
+            _ => *called.start(),
+        };
+        let reason = Unexplained::new(agent, error).to_string();
+        let earlier = follower.found.filter(|found| found.tick < tick);
+        earlier.or_else(|| Some(divergence(agent.id(), tick, (Verdict::CannotTell, vec![reason]))))
+    }
+}
+
+type Diverged = (Verdict, Vec<String>);
+
+fn cannot_tell(reason: String) -> Diverged {
+    (Verdict::CannotTell, vec![reason])
+}
+
+fn divergence(agent: AgentId, tick: Tick, (verdict, reasons): Diverged) -> Divergence {
+    Divergence { verdict, agent, tick, reasons, recorded: None, edited: None }
+}
+
+/// A [`Call`] that owns its values.
+#[derive(Clone)]
+enum Input {
+    Start(Vec<(VarId, Value)>),
+    Tick,
+    Send(EventId, Vec<Value>),
+    Stop,
+}
+
+struct Follower<'a> {
+    shadow: &'a mut Shadow,
+    agent: AgentId,
+    bridges: &'a BTreeMap<ChartId, Bridge>,
+    calls: slice::Iter<'a, Made>,
+    input: Input,
+    was: Outcome,
+    is: Outcome,
+    explained: Option<Tick>,
+    listener: Listener,
+    found: Option<Divergence>,
+}
+
+impl Follower<'_> {
+    /// Gives the edited machine the call that the recorded one has just ended.
+    fn repeat(&mut self, bridge: &Bridge, call: &Made) -> Result<(), Diverged> {
+        let input = translate(bridge, &self.input).map_err(cannot_tell)?;
+        let kept = self.shadow.machine.take().filter(|it| it.0 == call.chart && !call.is_replaced);
+        let machine = match (&input, kept, &call.snapshot) {
+            (Input::Start(_), ..) => Interpreter::resume(bridge.new.clone(), &Snapshot::default())
+                .map_err(|misfit| misfit.to_string()),
+            (_, Some((_, machine)), _) => Ok(machine),
+            (_, None, Some(snapshot)) => carry(bridge, snapshot, &mut self.shadow.assumptions),
+            (_, None, None) => Err("the recording does not tell how the machine stood".to_owned()),
+        };
+        let (_, machine) = self.shadow.machine.insert((call.chart, machine.map_err(cannot_tell)?));
+        let writes = translate_vars(bridge, &call.writes).map_err(cannot_tell)?;
+        writes.iter().for_each(|&(var, value)| _ = machine.set(var, value));
+
+        let before = (self.explained == Some(call.tick)).then(|| machine.clone());
+        let unanswered = make(bridge, machine, &input, &self.was, &mut self.is);
+        if let Some(before) = before {
+            self.listener.expect(&bridge.new, call.sender, writes);
+            self.listener.trust_only(unanswered);
+            make(bridge, &mut before.clone(), &input, &self.was, &mut self.listener);
+            if unanswered.is_some() {
+                *machine = before;
+            }
+        }
+        let reasons = match unanswered {
+            None => differences(bridge, &self.was, &self.is),
+            Some(at) => {
+                // The commands up to the question owe nothing to its answer.
+                let known = &self.is.asked[..=at];
+                let other = other_command(bridge, &self.was.asked, known, false);
+                vec![other.ok_or_else(|| cannot_tell(unrecorded(bridge, &self.is, at)))?]
+            }
+        };
+        if reasons.is_empty() { Ok(()) } else { Err((Verdict::Differs, reasons)) }
+    }
+}
+
+fn unrecorded(bridge: &Bridge, is: &Outcome, at: usize) -> String {
+    let question = &is.asked[at];
+    let shown = show_call(&bridge.new, question);
+    match is.asked[..at].iter().filter(|it| (it.0, &it.1) == (question.0, &question.1)).count() {
+        0 => format!("it asks `{shown}`, and no answer to that was recorded"),
+        earlier => format!(
+            "it asks `{shown}` {} times, and the recording answers only {earlier}",
+            earlier + 1
+        ),
+    }
+}
+
+/// Makes the call, with the answers that `was` got. Says which call to the host first found none.
+fn make(
+    bridge: &Bridge,
+    machine: &mut Interpreter,
+    input: &Input,
+    was: &Outcome,
+    observer: &mut impl Observer,
+) -> Option<usize> {
+    let mut unused: Vec<_> = was.asked.iter().filter(|it| it.2.is_some()).collect();
+    let (mut calls, mut unanswered) = (0, None);
+    let host = &mut |function: FnId, args: &[Value]| {
+        calls += 1;
+        let ty = bridge.new[function].result?;
+        let at = unused.iter().position(|was| is_same_call(bridge, was, function, args));
+        let answer = at.and_then(|at| bridge.value_as(unused.remove(at).2?, ty));
+        if answer.is_none() {
+            unanswered.get_or_insert(calls - 1);
+        }
+        answer
+    };
+    match input {
+        Input::Start(vars) => {
+            *machine = Interpreter::start(bridge.new.clone(), vars, host, observer)
+        }
+        Input::Tick => _ = machine.tick(host, observer),
+        Input::Send(event, payload) => _ = machine.send(*event, payload, host, observer),
+        Input::Stop => _ = machine.stop(host, observer),
+    }
+    unanswered
+}
+
+fn translate(bridge: &Bridge, input: &Input) -> Result<Input, String> {
+    Ok(match input {
+        Input::Start(vars) => {
+            // A start value that the game left alone is the chart's to choose.
+            let mut given = vars.clone();
+            given.retain(|&(var, value)| {
+                bridge.old[var].state == StateId::ROOT && value != bridge.old[var].default_value()
+            });
+            Input::Start(translate_vars(bridge, &given)?)
+        }
+        Input::Send(event, payload) => {
+            let (event, payload) = bridge.event(*event, payload)?;
+            Input::Send(event, payload)
+        }
+        other => other.clone(),
+    })
+}
+
+fn translate_vars(
+    bridge: &Bridge,
+    writes: &[(VarId, Value)],
+) -> Result<Vec<(VarId, Value)>, String> {
+    let kept = writes.iter().filter_map(|&(var, value)| Some((bridge.vars[var.index()]?, value)));
+    let translated = kept.map(|(var, value)| match bridge.value_as(value, bridge.new[var].ty()) {
+        Some(value) => Ok((var, value)),
+        None => Err(format!(
+            "the game sets `{}` to {}, which it can no longer hold",
+            bridge.new.var_path(var),
+            bridge.old.show(value)
+        )),
+    });
+    translated.collect()
+}
+
+impl Observer for Follower<'_> {
+    fn begin(&mut self, call: Call<'_>, machine: &dyn Variables) {
+        self.was.begin(call, machine);
+        self.input = match call {
+            Call::Start => Input::Start(Snapshot::of(machine).vars),
+            Call::Tick => Input::Tick,
+            Call::Send(event, payload) => Input::Send(event, payload.to_vec()),
+            Call::Stop => Input::Stop,
+        };
+    }
+
+    fn end(&mut self, machine: &dyn Variables) {
+        let Some(call) = self.calls.next().filter(|_| self.found.is_none()) else { return };
+        let Some(bridge) = self.bridges.get(&call.chart) else { return self.shadow.machine = None };
+        self.was.end(machine);
+        if let Err(diverged) = self.repeat(bridge, call) {
+            let listener = std::mem::take(&mut self.listener);
+            let machine = self.shadow.machine.take().filter(|_| self.explained.is_some());
+            let edited = machine.map(|(_, machine)| Explanation::new(call.tick, listener, machine));
+            let edited = edited.filter(|edited| !edited.steps().is_empty());
+            self.found = Some(Divergence { edited, ..divergence(self.agent, call.tick, diverged) });
+        }
+    }
+
+    fn fired(&mut self, row: RowId) {
+        self.was.fired(row);
+    }
+
+    fn dropped(&mut self, event: EventId, payload: &[Value]) {
+        self.was.dropped(event, payload);
+    }
+
+    fn asked(&mut self, function: FnId, args: &[Value], answer: Option<Value>) {
+        self.was.asked(function, args, answer);
+    }
+
+    fn fault(&mut self, fault: Fault) {
+        self.was.fault(fault);
+    }
+}

@@ -1,0 +1,168 @@
+//! What became of a row, and how that is put into words.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+use fsm_chart::model::Trigger;
+use fsm_chart::{Chart, RowId, Signal, StateId};
+use fsm_core::interpreter::Standing;
+
+/// What became of a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fate {
+    /// It fired.
+    Fired,
+    /// Its guard was false.
+    False,
+    /// Its guard, or its `for` count, divided by zero, which counts as false.
+    Faulted,
+    /// The guard of a `for` row has held, but not for long enough.
+    Counting {
+        /// The ticks on which it has.
+        count: i32,
+        /// The ticks on which it must.
+        needed: i32,
+    },
+    /// Its trigger came, but this row came first.
+    Beaten(RowId),
+    /// It applied, but this row of another region exits the same states, and won.
+    Overruled(RowId),
+    /// It applied, but the call had taken too many steps.
+    CutOff,
+    /// Its event, or its `done`, has not come.
+    Waiting,
+    /// Its timer runs out in this many ticks. 0 is later on this tick.
+    Due(u64),
+    /// Its timer has run out, and is armed again only when its state is entered.
+    Spent,
+    /// An `on tick` or `when` row whose turn it was not.
+    NeverAsked,
+    /// Its state is not active.
+    Inactive,
+    /// In a replay: it hangs on a question to the host that was not recorded.
+    Unknown,
+}
+
+impl Fate {
+    /// Whether the row's trigger had come.
+    pub fn was_candidate(self) -> bool {
+        !matches!(
+            self,
+            Self::Waiting | Self::Due(_) | Self::Spent | Self::NeverAsked | Self::Inactive
+        )
+    }
+
+    /// Of a row of an active state, when its trigger has not come.
+    pub(super) fn at_rest(chart: &Chart, row: RowId, standing: Standing) -> Self {
+        match chart[row].trigger.signals() {
+            [Signal::Timer(timer)] => standing.due_in(*timer).map_or(Self::Spent, Self::Due),
+            [Signal::Tick] => Self::NeverAsked,
+            _ if chart[row].trigger == Trigger::When => Self::NeverAsked,
+            _ => Self::Waiting,
+        }
+    }
+}
+
+/// A row and its fate. It prints as `on tick if hunger < MIN_HUNGER -> Hungry: false: hunger 1009 < 20`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RowFate {
+    /// The row.
+    pub row: RowId,
+    /// What became of it.
+    pub fate: Fate,
+    /// The row as written, without its block.
+    pub written: String,
+    /// Its guard with the values that were read, if it was asked: `hunger 1009 < 20`.
+    pub operands: Option<String>,
+    /// The fate in words, with the operands: `false: hunger 1009 < 20`.
+    pub verdict: String,
+}
+
+impl RowFate {
+    pub(super) fn new(chart: &Chart, row: RowId, fate: Fate, operands: Option<String>) -> Self {
+        let rival = |by: RowId| match chart[by].source {
+            source if source == chart[row].source => format!("`{}`", chart.show_row(by)),
+            source => format!("`{}` of {}", chart.show_row(by), chart.path_or_name(source)),
+        };
+        let mut verdict = match fate {
+            Fate::Fired => "fired".to_owned(),
+            Fate::False if chart[row].hold.is_some() => "false, so its count is 0".to_owned(),
+            Fate::False => "false".to_owned(),
+            Fate::Faulted => "divided by zero, which counts as false".to_owned(),
+            Fate::Counting { count, needed } => format!("has held for {count} of {needed} ticks"),
+            Fate::Beaten(by) if operands.is_none() && chart[row].guard.is_some() => {
+                format!("never asked: beaten by {}", rival(by))
+            }
+            Fate::Beaten(by) => format!("beaten by {}", rival(by)),
+            Fate::Overruled(by) => format!("beaten by {}, which exits the same states", rival(by)),
+            Fate::CutOff => "applied, but the call had taken too many steps".to_owned(),
+            Fate::Waiting => format!("waiting for {}", awaited(chart, row)),
+            Fate::Due(0) => "due later on this tick".to_owned(),
+            Fate::Due(1) => "due in 1 tick".to_owned(),
+            Fate::Due(ticks) => format!("due in {ticks} ticks"),
+            Fate::Spent => "spent: its timer has run out".to_owned(),
+            Fate::NeverAsked => "never asked".to_owned(),
+            Fate::Inactive => format!("{} is not active", chart.path_or_name(chart[row].source)),
+            Fate::Unknown => "cannot tell".to_owned(),
+        };
+        if let Some(operands) = &operands {
+            verdict = format!("{verdict}: {operands}");
+        }
+        Self { row, fate, written: chart.show_row(row), operands, verdict }
+    }
+}
+
+fn awaited(chart: &Chart, row: RowId) -> String {
+    let names = chart[row].trigger.signals().iter().map(|signal| match *signal {
+        Signal::Event(event) => format!("`{}`", chart.event_name(event)),
+        Signal::Done(state) => format!("{} to be done", chart.path_or_name(state)),
+        Signal::Tick | Signal::Timer(_) => "a tick".to_owned(),
+    });
+    names.reduce(|all, name| format!("{all} or {name}")).unwrap_or_else(|| "any event".to_owned())
+}
+
+impl fmt::Display for RowFate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.written, self.verdict)
+    }
+}
+
+/// The rows of one state, in priority order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StateRows {
+    /// The state.
+    pub state: StateId,
+    /// Its path, or the machine's name.
+    pub name: String,
+    /// At least one.
+    pub rows: Vec<RowFate>,
+}
+
+impl StateRows {
+    /// Those of `states` that have rows: children before parents, regions in written order.
+    pub(super) fn all(
+        chart: &Chart,
+        states: &[StateId],
+        mut fate: impl FnMut(RowId) -> RowFate,
+    ) -> Vec<Self> {
+        let mut states = states.to_vec();
+        states.retain(|&state| !chart[state].rows.is_empty());
+        states.sort_by_key(|&state| (chart[state].last, Reverse(state)));
+        let of_state = |state: StateId| Self {
+            state,
+            name: chart.path_or_name(state),
+            rows: chart[state].rows.iter().map(|&row| fate(row)).collect(),
+        };
+        states.into_iter().map(of_state).collect()
+    }
+}
+
+impl fmt::Display for StateRows {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.name)?;
+        self.rows.iter().try_for_each(|row| writeln!(f, "  {row}"))
+    }
+}

@@ -1,0 +1,223 @@
+//! Turns what an interpreter tells into steps. It chooses nothing itself.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+use fsm_chart::model::Trigger;
+use fsm_chart::{Chart, EventId, FnId, RowId, Signal, StateId, Value, VarId};
+use fsm_core::interpreter::{Reasoning, Snapshot, Standing};
+use fsm_core::{Call, Fault, Observer, Variables};
+use fsm_record::AgentId;
+
+use super::operands::Readings;
+use super::{Effect, Fate, Occasion, RowFate, StateRows, Step};
+
+struct Expected {
+    chart: Arc<Chart>,
+    sender: Option<AgentId>,
+    writes: Vec<(VarId, Value)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Listener {
+    expected: VecDeque<Expected>,
+    steps: Vec<Step>,
+    open: Option<Step>,
+    /// Of each row in the open step. Until its guard is asked, a candidate's is `Unknown`.
+    fates: HashMap<RowId, (Fate, Option<String>)>,
+    /// The guards that were asked before the open step chose: those of `for` rows.
+    counted: HashMap<RowId, (Fate, Option<String>)>,
+    has_chosen: bool,
+    asking: Option<Readings>,
+    /// How many of the host's answers in this call are real, if not all are.
+    answers_left: Option<usize>,
+}
+
+impl Listener {
+    /// Announces a call, before it is made.
+    pub fn expect(
+        &mut self,
+        chart: &Arc<Chart>,
+        sender: Option<AgentId>,
+        writes: Vec<(VarId, Value)>,
+    ) {
+        self.expected.push_back(Expected { chart: chart.clone(), sender, writes });
+    }
+
+    /// Ends the explanation at the call to the host that follows this many.
+    pub fn trust_only(&mut self, answers: Option<usize>) {
+        self.answers_left = answers;
+    }
+
+    pub fn into_steps(self) -> Vec<Step> {
+        self.steps
+    }
+
+    fn note(&mut self, effect: Effect) {
+        self.open.iter_mut().for_each(|step| step.effects.push(effect.clone()));
+    }
+
+    fn close(&mut self, after: &[StateId]) {
+        let Some(mut step) = self.open.take() else { return };
+        let chart = &step.chart;
+        let states = if std::mem::take(&mut self.has_chosen) { &step.before[..] } else { &[] };
+        step.states = StateRows::all(chart, states, |row| {
+            let (fate, operands) = self.fates.remove(&row).unwrap_or((Fate::NeverAsked, None));
+            RowFate::new(chart, row, fate, operands)
+        });
+        step.after = after.to_vec();
+        let is_idle = match step.occasion {
+            Occasion::When => step.rows().all(|it| chart[it.row].trigger != Trigger::When),
+            Occasion::Update | Occasion::Writes => true,
+            _ => false,
+        };
+        if !is_idle || !step.effects.is_empty() {
+            self.steps.push(step);
+        }
+    }
+
+    /// Closes the open step, and opens the next of the same call.
+    fn follow(&mut self, occasion: Occasion, active: &[StateId]) {
+        let Some(chart) = self.open.as_ref().map(|step| step.chart.clone()) else { return };
+        self.close(active);
+        self.open = Some(blank(chart, occasion, active));
+    }
+
+    fn choosing(&mut self, signal: Option<Signal>, payload: &[Value], standing: Standing) {
+        let Some(open) = &self.open else { return };
+        // The game's own event opened its step, with the sender, when the call began.
+        if !matches!(open.occasion, Occasion::Offered(..)) || self.has_chosen {
+            let occasion =
+                signal.map_or(Occasion::When, |it| Occasion::Offered(it, payload.into()));
+            self.follow(occasion, standing.active());
+        }
+        let Some(step) = &self.open else { return };
+        self.has_chosen = true;
+        let chart = &step.chart;
+        for &row in standing.active().iter().flat_map(|&state| &chart[state].rows) {
+            let fate = match chart[row].trigger.takes(signal) {
+                true => self.counted.remove(&row).unwrap_or((Fate::Unknown, None)),
+                false => (Fate::at_rest(chart, row, standing), None),
+            };
+            self.fates.insert(row, fate);
+        }
+    }
+
+    fn answered(&mut self, row: RowId, fate: Fate) {
+        let (Some(step), Some(readings)) = (&self.open, self.asking.take()) else { return };
+        let found = (fate, readings.show(&step.chart, row));
+        // Each region asks a shared row again. Once one has chosen it, the rest do not matter.
+        if step.chart[row].hold.is_some() {
+            self.counted.insert(row, found);
+        } else if self.fates.get(&row).is_none_or(|it| it.0 != Fate::CutOff) {
+            self.fates.insert(row, found);
+        }
+    }
+
+    fn counted(&mut self, row: RowId, count: i32, needed: Option<i32>) {
+        let (fate, operands) = self.counted.entry(row).or_insert((Fate::Unknown, None));
+        match needed {
+            None => *fate = Fate::Faulted,
+            Some(needed) if count < needed => *fate = Fate::Counting { count, needed },
+            Some(needed) => {
+                let guard = operands.as_deref().unwrap_or("true");
+                *operands = Some(format!("{guard}, for {count} of {needed} ticks"));
+            }
+        }
+    }
+
+    fn chose(&mut self, leaf: StateId, chosen: RowId) {
+        let Some(chart) = self.open.as_ref().map(|step| step.chart.clone()) else { return };
+        // It stays cut off only if it neither fires nor is overruled.
+        self.set(chosen, Fate::CutOff);
+        let rows = chart.lineage(leaf).flat_map(|state| &chart[state].rows);
+        for row in rows.skip_while(|&&row| row != chosen) {
+            if let Some((fate @ Fate::Unknown, _)) = self.fates.get_mut(row) {
+                *fate = Fate::Beaten(chosen);
+            }
+        }
+    }
+
+    fn set(&mut self, row: RowId, fate: Fate) {
+        self.fates.entry(row).and_modify(|it| it.0 = fate);
+    }
+}
+
+fn blank(chart: Arc<Chart>, occasion: Occasion, active: &[StateId]) -> Step {
+    let (before, after, states, effects) = (active.to_vec(), vec![], vec![], vec![]);
+    Step { chart, occasion, sender: None, before, after, states, effects }
+}
+
+impl Observer for Listener {
+    fn begin(&mut self, call: Call<'_>, machine: &dyn Variables) {
+        let Some(Expected { chart, sender, writes }) = self.expected.pop_front() else { return };
+        let active = Snapshot::of(machine).active;
+        self.counted.clear();
+        self.open = Some(blank(chart, Occasion::Writes, &active));
+        writes.into_iter().for_each(|(var, value)| self.note(Effect::Wrote(var, value)));
+        let occasion = match call {
+            Call::Start => Occasion::Start,
+            Call::Tick => Occasion::Update,
+            Call::Send(event, payload) => Occasion::Offered(Signal::Event(event), payload.into()),
+            Call::Stop => Occasion::Stop,
+        };
+        self.follow(occasion, &active);
+        self.open.iter_mut().for_each(|step| step.sender = sender);
+    }
+
+    fn end(&mut self, machine: &dyn Variables) {
+        self.close(&Snapshot::of(machine).active);
+    }
+
+    fn dropped(&mut self, event: EventId, payload: &[Value]) {
+        self.note(Effect::Dropped(event, payload.into()));
+    }
+
+    fn asked(&mut self, function: FnId, args: &[Value], answer: Option<Value>) {
+        if self.answers_left == Some(0) {
+            self.note(Effect::Unanswered(function, args.into()));
+            self.asking = None;
+            let before = self.open.as_ref().map(|step| step.before.clone());
+            return self.close(&before.unwrap_or_default());
+        }
+        self.answers_left = self.answers_left.map(|left| left - 1);
+        if self.asking.is_none() {
+            self.note(Effect::Called(function, args.into(), answer));
+        }
+    }
+
+    fn fired(&mut self, row: RowId) {
+        self.set(row, Fate::Fired);
+    }
+
+    fn entered(&mut self, state: StateId) {
+        self.note(Effect::Entered(state));
+    }
+
+    fn exited(&mut self, state: StateId) {
+        self.note(Effect::Left(state));
+    }
+
+    fn fault(&mut self, fault: Fault) {
+        self.note(Effect::Fault(fault));
+    }
+
+    fn reasoned(&mut self, reasoning: Reasoning<'_>) {
+        match reasoning {
+            Reasoning::Choosing(signal, payload, standing) => {
+                self.choosing(signal, payload, standing)
+            }
+            Reasoning::Asking(_) => self.asking = Some(Readings::default()),
+            Reasoning::Evaluated(expr, value) => {
+                self.asking.iter_mut().for_each(|readings| readings.add(expr, value));
+            }
+            Reasoning::Answered(row, Some(true)) => self.answered(row, Fate::Unknown),
+            Reasoning::Answered(row, Some(false)) => self.answered(row, Fate::False),
+            Reasoning::Answered(row, None) => self.answered(row, Fate::Faulted),
+            Reasoning::Counted { row, count, needed } => self.counted(row, count, needed),
+            Reasoning::Chose { leaf, row } => self.chose(leaf, row),
+            Reasoning::Overruled { row, by } => self.set(row, Fate::Overruled(by)),
+            _ => {}
+        }
+    }
+}

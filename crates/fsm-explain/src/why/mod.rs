@@ -1,0 +1,143 @@
+//! Why an agent did what it did on a tick, and why not something else. See [`why`].
+
+mod fate;
+mod listener;
+mod operands;
+mod step;
+mod trouble;
+mod ways;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use fate::{Fate, RowFate, StateRows};
+use fsm_chart::{Chart, RowId};
+use fsm_core::interpreter::Interpreter;
+use fsm_record::{Agent, Gap, Recording, RestepError, Tick};
+pub(crate) use listener::Listener;
+pub(crate) use operands::written;
+pub use step::{Effect, Occasion, Step};
+pub use trouble::{Trouble, previous_trouble};
+pub use ways::{Way, WhyNot};
+
+use crate::calls::calls;
+
+/// Why a tick cannot be explained.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unexplained {
+    /// The agent had not appeared, or had gone.
+    #[error("the agent is not there on tick {0}")]
+    Absent(Tick),
+    /// The tick, or those that lead to it, are in a gap.
+    #[error("this tick cannot be stepped again, because of {0}")]
+    Gap(Gap),
+    /// The agent is from a log, or its machine had not been called by then.
+    #[error(
+        "no inputs were recorded, so nothing can be stepped again: a log tells what happened, not why"
+    )]
+    NoInputs,
+    /// The recording's chart does not do what the recording says.
+    #[error("{0}; its machine was called or replaced without its track being told")]
+    Unfaithful(RestepError),
+}
+
+impl Unexplained {
+    pub(crate) fn new(agent: Agent, error: RestepError) -> Self {
+        match error {
+            RestepError::NoInputs(_) => Self::NoInputs,
+            RestepError::Unknown(tick) => {
+                let gaps = agent.gaps(tick..=*agent.life().end());
+                let gap = gaps.first().filter(|gap| gap.from == tick);
+                gap.map_or(Self::Absent(tick), |&gap| Self::Gap(gap))
+            }
+            other => Self::Unfaithful(other),
+        }
+    }
+}
+
+/// One tick of one agent, step by step.
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    tick: Tick,
+    steps: Vec<Step>,
+    machine: Interpreter,
+}
+
+/// Explains `tick` of `agent`, one of the agents of `recording`, by stepping it again.
+pub fn why(recording: &Recording, agent: Agent, tick: Tick) -> Result<Explanation, Unexplained> {
+    let mut listener = Listener::default();
+    for call in calls(agent, tick..=tick) {
+        let chart = recording.chart(call.chart).ok_or(Unexplained::NoInputs)?;
+        listener.expect(chart, call.sender, call.writes);
+    }
+    let machine = agent.restep(tick..=tick, &mut listener);
+    let machine = machine.map_err(|error| Unexplained::new(agent, error))?;
+    Ok(Explanation::new(tick, listener, machine))
+}
+
+impl Explanation {
+    pub(crate) fn new(tick: Tick, listener: Listener, machine: Interpreter) -> Self {
+        Self { tick, steps: listener.into_steps(), machine }
+    }
+
+    /// The tick that it explains.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// The chart at the end of the tick. Only a hot reload gives an earlier [`Step`] another.
+    pub fn chart(&self) -> &Arc<Chart> {
+        self.machine.chart()
+    }
+
+    /// All that happened, in order. Empty if the game did not call the machine on this tick.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// The whole tick at a glance: each state that was active in it, innermost first, with the
+    /// [`fate`](Self::fate) of each of its rows.
+    pub fn summary(&self) -> Vec<StateRows> {
+        let earlier = self.steps_in_chart().flat_map(|step| &step.before);
+        let mut states: Vec<_> = earlier.chain(self.machine.active()).copied().collect();
+        states.sort_unstable();
+        states.dedup();
+        StateRows::all(self.chart(), &states, |row| self.fate(row))
+    }
+
+    /// What became of `row` on the whole tick: that it fired, else how it last fared when its
+    /// trigger came, else what it is waiting for.
+    pub fn fate(&self, row: RowId) -> RowFate {
+        let fates = || self.steps_in_chart().filter_map(|step| step.fate(row));
+        let telling = fates().rfind(|it| it.fate == Fate::Fired);
+        let telling = telling.or_else(|| fates().rfind(|it| it.fate.was_candidate()));
+        let when_left = || fates().next_back().filter(|_| !self.is_active(row));
+        telling.or_else(when_left).cloned().unwrap_or_else(|| self.fate_at_rest(row))
+    }
+
+    fn is_active(&self, row: RowId) -> bool {
+        !self.machine.is_ended() && self.machine.is_active(self.chart()[row].source)
+    }
+
+    fn fate_at_rest(&self, row: RowId) -> RowFate {
+        let fate = match self.is_active(row) {
+            true => Fate::at_rest(self.chart(), row, self.machine.standing()),
+            false => Fate::Inactive,
+        };
+        RowFate::new(self.chart(), row, fate, None)
+    }
+
+    fn steps_in_chart(&self) -> impl DoubleEndedIterator<Item = &Step> {
+        self.steps.iter().filter(|step| Arc::ptr_eq(&step.chart, self.chart()))
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.steps.is_empty() {
+            return writeln!(f, "the game did not call the machine on this tick");
+        }
+        self.steps.iter().try_for_each(|step| step.fmt(f))
+    }
+}

@@ -1,0 +1,115 @@
+//! A guard with the values that it read: `hunger 1009 < 20`.
+
+use std::collections::HashMap;
+
+use fsm_chart::model::{Arithmetic, Expr, ExprKind};
+use fsm_chart::syntax::{TokenKind, tokenize};
+use fsm_chart::{Chart, RowId, Value};
+
+/// What each part of one guard came to. Two parts can be equal, so a part goes by its address.
+#[derive(Default)]
+pub(super) struct Readings(HashMap<*const Expr, Value>);
+
+impl Readings {
+    pub fn add(&mut self, part: &Expr, value: Value) {
+        self.0.insert(part, value);
+    }
+
+    pub fn show(&self, chart: &Chart, row: RowId) -> Option<String> {
+        let printer = Printer { chart, readings: self, payload: payload_names(chart, row) };
+        Some(printer.print(chart[row].guard.as_ref()?))
+    }
+
+    fn of(&self, part: &Expr) -> Option<Value> {
+        self.0.get(&std::ptr::from_ref(part)).copied()
+    }
+}
+
+/// `expr` by its names, with its constants worked out. Two charts that write it alike mean the same.
+pub(crate) fn written(chart: &Chart, expr: &Expr) -> String {
+    Printer { chart, readings: &Readings::default(), payload: Vec::new() }.print(expr)
+}
+
+/// The names that `on hit(damage, by)` gives.
+fn payload_names(chart: &Chart, row: RowId) -> Vec<&str> {
+    let text = &chart.source[chart[row].condition_span.range()];
+    let tokens = tokenize(text).into_iter().filter(|token| token.kind != TokenKind::Comment);
+    let words = tokens.map(|token| &text[token.span.range()]);
+    words
+        .skip_while(|&word| word != "(")
+        .skip(1)
+        .take_while(|&word| word != ")")
+        .step_by(2)
+        .collect()
+}
+
+struct Printer<'a> {
+    chart: &'a Chart,
+    readings: &'a Readings,
+    payload: Vec<&'a str>,
+}
+
+impl Printer<'_> {
+    fn print(&self, expr: &Expr) -> String {
+        let chart = self.chart;
+        let list = |args: &[Expr]| Vec::from_iter(args.iter().map(|it| self.print(it))).join(", ");
+        let name = match &expr.kind {
+            ExprKind::Value(value) => return chart.show(*value),
+            ExprKind::Not(operand) => return format!("!{}", self.enclosed(operand)),
+            ExprKind::Negate(operand) => return format!("-{}", self.enclosed(operand)),
+            ExprKind::All(operands) => return self.logic(operands, " && "),
+            ExprKind::Any(operands) => return self.logic(operands, " || "),
+            ExprKind::Compare(op, left, right) => {
+                return format!("{} {} {}", self.operand(left), op.symbol(), self.operand(right));
+            }
+            ExprKind::Arithmetic(first, rest) => {
+                let term =
+                    |(op, it): &(Arithmetic, _)| format!(" {} {}", op.symbol(), self.operand(it));
+                format!("({}{})", self.operand(first), String::from_iter(rest.iter().map(term)))
+            }
+            ExprKind::Cast(operand, types) => {
+                let casts = types.iter().map(|&ty| format!(" as {}", chart.type_name(ty)));
+                format!("({}{})", self.operand(operand), String::from_iter(casts))
+            }
+            ExprKind::Var(var) => chart[*var].decl.name.clone(),
+            ExprKind::Param(at) | ExprKind::Local(at) => {
+                self.payload.get(*at).unwrap_or(&"_").to_string()
+            }
+            ExprKind::Call(function, args) => {
+                format!("{}({})", chart[*function].decl.name, list(args))
+            }
+            ExprKind::Builtin(builtin, args) => format!("{}({})", builtin.symbol(), list(args)),
+            ExprKind::In(state) => format!("in({})", chart.path_or_name(*state)),
+            ExprKind::Elapsed(_) => "elapsed()".to_owned(),
+        };
+        match self.readings.of(expr) {
+            Some(value) => format!("{name} {}", chart.show(value)),
+            None => name,
+        }
+    }
+
+    /// Parts that were not reached have no values, and say so.
+    fn logic(&self, operands: &[Expr], symbol: &str) -> String {
+        let was_asked = |part: &Expr| part.any(|it| self.readings.of(it).is_some());
+        let part = |operand: &Expr| {
+            let text = match operand.kind {
+                ExprKind::All(_) | ExprKind::Any(_) => self.enclosed(operand),
+                _ => self.print(operand),
+            };
+            let was_skipped = was_asked(&operands[0]) && !was_asked(operand);
+            if was_skipped { format!("[not asked: {text}]") } else { text }
+        };
+        Vec::from_iter(operands.iter().map(part)).join(symbol)
+    }
+
+    fn operand(&self, expr: &Expr) -> String {
+        match expr.kind {
+            ExprKind::Compare(..) | ExprKind::All(_) | ExprKind::Any(_) => self.enclosed(expr),
+            _ => self.print(expr),
+        }
+    }
+
+    fn enclosed(&self, expr: &Expr) -> String {
+        format!("({})", self.print(expr))
+    }
+}

@@ -1,0 +1,149 @@
+//! One step inside a tick.
+
+use std::fmt;
+use std::sync::Arc;
+
+use fsm_chart::{Chart, EventId, FnId, RowId, Signal, StateId, Value, VarId};
+use fsm_core::Fault;
+use fsm_record::AgentId;
+
+use super::{Fate, RowFate, StateRows};
+
+/// What a [`Step`] is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Occasion {
+    /// The game had written variables.
+    Writes,
+    /// The machine started.
+    Start,
+    /// The `update` blocks ran. It is a step only if they called the host or had a fault.
+    Update,
+    /// A signal was offered, with this payload.
+    Offered(Signal, Vec<Value>),
+    /// A round of `when` rows. It is a step only if an active state has one.
+    When,
+    /// The machine was stopped.
+    Stop,
+}
+
+/// Something that came of a [`Step`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Effect {
+    /// The game wrote a variable.
+    Wrote(VarId, Value),
+    /// An action called the host. A guard's questions are among its row's operands.
+    Called(FnId, Vec<Value>, Option<Value>),
+    /// A state was left.
+    Left(StateId),
+    /// A state was entered.
+    Entered(StateId),
+    /// No row took an event.
+    Dropped(EventId, Vec<Value>),
+    /// Something went wrong.
+    Fault(Fault),
+    /// In a replay: the host was asked something that was not recorded, and the explanation ends.
+    Unanswered(FnId, Vec<Value>),
+}
+
+impl Effect {
+    /// In words, by the names of `chart`.
+    pub fn show(&self, chart: &Chart) -> String {
+        let call =
+            |id: &FnId, args| format!("{}({})", chart[*id].decl.name, chart.show_values(args));
+        match self {
+            Self::Wrote(var, value) => format!("{} = {}", chart.var_path(*var), chart.show(*value)),
+            Self::Called(id, args, None) => format!("called {}", call(id, args)),
+            Self::Called(id, args, Some(answer)) => {
+                format!("asked {}: {}", call(id, args), chart.show(*answer))
+            }
+            Self::Left(state) => format!("left {}", chart.path_or_name(*state)),
+            Self::Entered(state) => format!("entered {}", chart.path_or_name(*state)),
+            Self::Dropped(event, payload) => {
+                format!("dropped `{}`: no row took it", chart.show_event(*event, payload))
+            }
+            Self::Fault(Fault { kind, state, row }) => {
+                let row = row.map(|row| format!(", at `{}`", chart.show_row(row)));
+                format!(
+                    "fault: {kind} in {}{}",
+                    chart.path_or_name(*state),
+                    row.unwrap_or_default()
+                )
+            }
+            Self::Unanswered(id, args) => format!("asked {}: not recorded", call(id, args)),
+        }
+    }
+}
+
+/// One step inside a tick. It prints as its title, the rows whose trigger came, and its effects.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Step {
+    /// The chart that its ids are of.
+    pub chart: Arc<Chart>,
+    /// What it is.
+    pub occasion: Occasion,
+    /// Who sent its event, on this same tick, if the game said so.
+    pub sender: Option<AgentId>,
+    /// The active states before it, in written order, the machine first.
+    pub before: Vec<StateId>,
+    /// The active states after it.
+    pub after: Vec<StateId>,
+    /// The rows of the states [`before`](Self::before), innermost first. Empty if none were chosen from.
+    pub states: Vec<StateRows>,
+    /// What came of it, in order.
+    pub effects: Vec<Effect>,
+}
+
+impl Step {
+    /// What it is, in a few words: `tick`, `event hit(5) from agent 3`, `when rows`.
+    pub fn title(&self) -> String {
+        let chart = &self.chart;
+        match &self.occasion {
+            Occasion::Writes => "the game's writes".to_owned(),
+            Occasion::Start => "start".to_owned(),
+            Occasion::Update => "update".to_owned(),
+            Occasion::When => "when rows".to_owned(),
+            Occasion::Stop => "stop".to_owned(),
+            Occasion::Offered(Signal::Tick, _) => "tick".to_owned(),
+            Occasion::Offered(Signal::Done(state), _) => {
+                format!("{} is done", chart.path_or_name(*state))
+            }
+            Occasion::Offered(Signal::Timer(timer), _) => {
+                format!("timer of {}", chart.path_or_name(chart[*timer].state))
+            }
+            Occasion::Offered(Signal::Event(event), payload) => {
+                let from = self.sender.map(|sender| format!(" from agent {sender}"));
+                format!("event {}{}", chart.show_event(*event, payload), from.unwrap_or_default())
+            }
+        }
+    }
+
+    /// Every row of [`states`](Self::states).
+    pub fn rows(&self) -> impl Iterator<Item = &RowFate> {
+        self.states.iter().flat_map(|state| &state.rows)
+    }
+
+    /// What became of `row`, if its state was active.
+    pub fn fate(&self, row: RowId) -> Option<&RowFate> {
+        self.rows().find(|it| it.row == row)
+    }
+
+    /// The rows that fired, for lighting their arrows.
+    pub fn fired(&self) -> impl Iterator<Item = RowId> {
+        self.rows().filter(|it| it.fate == Fate::Fired).map(|it| it.row)
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.title())?;
+        for StateRows { name, rows, .. } in &self.states {
+            for row in rows.iter().filter(|row| row.fate.was_candidate()) {
+                writeln!(f, "  {name}: {}\n    {}", row.written, row.verdict)?;
+            }
+        }
+        self.effects.iter().try_for_each(|effect| writeln!(f, "  {}", effect.show(&self.chart)))
+    }
+}
