@@ -47,12 +47,22 @@ impl Unexplained {
         match error {
             RestepError::NoInputs(_) => Self::NoInputs,
             RestepError::Unknown(tick) => {
-                let gaps = agent.gaps(tick..=*agent.life().end());
-                let gap = gaps.first().filter(|gap| gap.from == tick);
-                gap.map_or(Self::Absent(tick), |&gap| Self::Gap(gap))
+                gap_from(agent, tick).map_or(Self::Absent(tick), Self::Gap)
             }
             other => Self::Unfaithful(other),
         }
+    }
+}
+
+/// Looks ever further ahead for its end, so that the rest of a long life is not read.
+fn gap_from(agent: Agent, tick: Tick) -> Option<Gap> {
+    let mut last = tick;
+    loop {
+        let gap = *agent.gaps(tick..=last).first().filter(|gap| gap.from == tick)?;
+        if gap.until <= last {
+            return Some(gap);
+        }
+        last += last - tick + 1;
     }
 }
 
@@ -91,7 +101,7 @@ impl Explanation {
         self.machine.chart()
     }
 
-    /// All that happened, in order. Empty if the game did not call the machine on this tick.
+    /// All that happened, in order. Empty if the machine has ended, or was not called on this tick.
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }
@@ -135,9 +145,10 @@ impl Explanation {
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.steps.is_empty() {
-            return writeln!(f, "the game did not call the machine on this tick");
+        match &self.steps[..] {
+            [] if self.machine.is_ended() => writeln!(f, "the machine has ended"),
+            [] => writeln!(f, "the game did not call the machine on this tick"),
+            steps => steps.iter().try_for_each(|step| step.fmt(f)),
         }
-        self.steps.iter().try_for_each(|step| step.fmt(f))
     }
 }

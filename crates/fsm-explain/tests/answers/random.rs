@@ -103,8 +103,12 @@ fn fates_agree_with_what_was_recorded() {
             recorded.sort_unstable();
             assert_eq!(told, recorded, "tick {tick} of {}", chart.source);
             assert!(steps.windows(2).all(|pair| pair[0].after == pair[1].before));
-            let leaves = steps.last().unwrap().after.iter().filter(|&&it| chart[it].kind.is_leaf());
-            assert!(leaves.copied().eq(agent.at(tick).unwrap().leaves()));
+            if let Some(last) = steps.last() {
+                let leaves = last.after.iter().copied().filter(|&it| chart[it].kind.is_leaf());
+                assert!(leaves.eq(agent.at(tick).unwrap().leaves()));
+            } else {
+                assert_eq!(explanation.to_string(), "the machine has ended\n");
+            }
             steps.iter().for_each(|step| check_step(&chart, step));
             seen.extend(
                 steps.iter().flat_map(Step::rows).map(|it| std::mem::discriminant(&it.fate)),

@@ -17,7 +17,7 @@ fn each_row_has_its_fate_in_priority_order() {
         on hit -> B;
         state A {
             on tick if hunger < LOW -> B;
-            on tick if sees() && roll() > 1 -> B;
+            on tick if sees() && roll() > 5 -> B;
             on tick if hunger / zero > 1 -> B;
             on tick if hunger > 0 for 9 -> B;
             on tick { }
@@ -32,7 +32,7 @@ fn each_row_has_its_fate_in_priority_order() {
         verdicts(&record(chart, 4), 3),
         [
             "false: hunger 1009 < 20",
-            "false: sees() false && [not asked: roll() > 1]",
+            "false: sees() false && [not asked: roll() > 5]",
             "divided by zero, which counts as false: (hunger 1009 / zero 0) > 1",
             "has held for 3 of 9 ticks: hunger 1009 > 0",
             "fired",
