@@ -21,9 +21,9 @@ pub(super) struct Bridge {
 }
 
 /// The place of the declaration that has `name`, else of one that had.
-fn find<'a>(name: &str, decls: impl Iterator<Item = &'a Decl> + Clone) -> Option<usize> {
-    let had = || decls.clone().position(|decl| decl.was.iter().any(|was| was == name));
-    decls.clone().position(|decl| decl.name == name).or_else(had)
+fn find<'a>(name: &str, mut decls: impl Iterator<Item = &'a Decl> + Clone) -> Option<usize> {
+    let has = decls.clone().position(|decl| decl.name == name);
+    has.or_else(|| decls.position(|decl| decl.was.iter().any(|was| was == name)))
 }
 
 macro_rules! by_name {

@@ -171,7 +171,7 @@ fn make(
     };
     match input {
         Input::Start(vars) => {
-            *machine = Interpreter::start(bridge.new.clone(), vars, host, observer)
+            *machine = Interpreter::start(bridge.new.clone(), vars, host, observer);
         }
         Input::Tick => _ = machine.tick(host, observer),
         Input::Send(event, payload) => _ = machine.send(*event, payload, host, observer),

@@ -111,6 +111,14 @@ impl Condition {
         inputs.extend(others.iter().map(|other| (other.0, Type::Bool)));
         let spans: Vec<_> = phrases.iter().map(|phrase| phrase.0).collect();
         match check_condition(chart, &self.text, &inputs, &spans) {
+            Ok(expr)
+                if expr.any(|it| matches!(it.kind, ExprKind::Param(at) if at >= spans.len())) =>
+            {
+                let message = "a name here is not written as the recording has it";
+                let error =
+                    Diagnostic::error(Code::Unknown, Span::new(0, self.text.len()), message);
+                Err(vec![error.help("leave out `r#`, and type accented letters as one character")])
+            }
             Ok(expr) => Ok(Checked { expr, evaluator: Evaluator::new(chart.clone()) }),
             Err(errors) => Err(errors.into_iter().map(without_advice_to_edit).collect()),
         }

@@ -54,7 +54,9 @@ impl Listener {
     }
 
     fn note(&mut self, effect: Effect) {
-        self.open.iter_mut().for_each(|step| step.effects.push(effect.clone()));
+        if let Some(step) = &mut self.open {
+            step.effects.push(effect);
+        }
     }
 
     fn close(&mut self, after: &[StateId]) {
@@ -205,7 +207,7 @@ impl Observer for Listener {
     fn reasoned(&mut self, reasoning: Reasoning<'_>) {
         match reasoning {
             Reasoning::Choosing(signal, payload, standing) => {
-                self.choosing(signal, payload, standing)
+                self.choosing(signal, payload, standing);
             }
             Reasoning::Asking(_) => self.asking = Some(Readings::default()),
             Reasoning::Evaluated(expr, value) => {

@@ -141,3 +141,28 @@ fn the_earliest_of_all_agents_of_that_machine_is_found() {
         replay(&recording, &load(CHART).unwrap(), None, &mut |_| ControlFlow::Break(()));
     assert!(matches!(cancelled, Err(ReplayError::Cancelled(_))));
 }
+
+fsm_core::machine! {
+    machine Sentry {
+        var laps: i32 = 0;
+        state Walk { on tick if laps > 0 for 5 -> Watch; after 7 -> Watch; }
+        state Watch { on tick if elapsed() > 30 -> Walk { laps += 1; } }
+    }
+}
+
+#[test]
+fn a_flight_recorders_compiled_machine_is_taken_over() {
+    let recorder = fsm_record::Recorder::options().block_ticks(50).lossless().flight(1 << 16);
+    let mut track = recorder.track(Sentry::TABLE.source);
+    let mut sentry = Sentry::new_with(Default::default(), &mut (), &mut track);
+    for _ in 0..12_000 {
+        recorder.tick();
+        sentry.tick_with(&mut (), &mut track);
+    }
+    let recording = recorder.recording();
+    assert!(recording.first_tick() > 0);
+    assert_eq!(with(&recording, Sentry::TABLE.source).verdict, Verdict::Same);
+    let hastier = with(&recording, &Sentry::TABLE.source.replace("30", "29"));
+    assert_eq!(hastier.verdict, Verdict::Differs);
+    assert!(hastier.divergence.unwrap().tick < recording.first_tick() + 40);
+}

@@ -120,3 +120,10 @@ fn a_log_and_a_gap_say_why_they_have_no_explanation() {
     assert_eq!(why(&damaged, first(&damaged), gap.from).err(), Some(Unexplained::Gap(gap)));
     assert!(why(&damaged, first(&damaged), gap.until).is_ok());
 }
+
+#[test]
+fn the_row_that_would_be_one_step_too_many_is_cut_off() {
+    let recording = record("machine M { var n: i32 = 0; state A { when n >= 0 { n += 1; } } }", 0);
+    let explanation = why(&recording, first(&recording), 0).unwrap();
+    assert_eq!(explanation.steps().last().unwrap().fate(RowId(0)).unwrap().fate, Fate::CutOff);
+}
