@@ -101,6 +101,8 @@ fn no_text_is_a_panic() {
         "::",
         "1e999",
         "r#mood",
+        "in(A)",
+        "gold coins < 1",
         "{",
     ];
     let (log, mut dice, mut sound) = (log(), fsm_tests::Dice::new(1), 0);
