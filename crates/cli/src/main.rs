@@ -2,6 +2,7 @@
 
 mod check;
 mod convert;
+mod doctor;
 mod input;
 mod open;
 mod record;
@@ -41,6 +42,7 @@ enum Command {
     Replay(replay::Args),
     Demo(record::DemoArgs),
     Trace(record::TraceArgs),
+    Doctor(doctor::Args),
 }
 
 /// A failure whose cause has been printed already.
@@ -65,6 +67,7 @@ fn main() -> ExitCode {
         Command::Replay(args) => args.run(out),
         Command::Demo(args) => args.run(),
         Command::Trace(args) => args.run(out),
+        Command::Doctor(args) => args.run(out),
     };
     match result.and(out.flush().map_err(Into::into)) {
         Ok(()) => ExitCode::SUCCESS,

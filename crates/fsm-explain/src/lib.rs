@@ -1,6 +1,7 @@
 //! Answers questions about a recording.
 
 mod calls;
+pub mod doctor;
 mod progress;
 pub mod replay;
 pub mod search;

@@ -169,7 +169,8 @@ fn read_row(
         if key_of(tick) == Some(0) && record.iter().skip(1).eq(header.iter().skip(1)) {
             return Ok(());
         }
-        if filled().count() == 1 || record[0].trim_start().starts_with('#') {
+        let is_units = table.rows.is_empty() && !record.as_slice().contains(char::is_numeric);
+        if is_units || filled().count() == 1 || record[0].trim_start().starts_with('#') {
             table.warn_of_chatter(at);
             return Ok(());
         }

@@ -7,6 +7,7 @@ use serde_json::{Deserializer, Map, Value};
 use super::delimited::{key_of, value_name};
 use super::table::{Keys, Table};
 use super::{Progress, Result, quoted};
+use crate::cell::{Plain, plain};
 
 type Object = Map<String, Value>;
 
@@ -37,8 +38,8 @@ pub fn read(table: &mut Table, start: usize, progress: &mut Progress) -> Result<
             rest = rest.split_once('\n').map_or("", |(_, later)| later);
             continue;
         }
-        let mut objects = Deserializer::from_str(rest).into_iter::<Object>();
-        match objects.next() {
+        let (object, length) = first_object(rest);
+        match object {
             Some(Ok(object)) if object.keys().any(|key| matches!(key_of(key), Some(0 | 2))) => {
                 read_row(table, at, &object)?;
             }
@@ -56,12 +57,53 @@ pub fn read(table: &mut Table, start: usize, progress: &mut Progress) -> Result<
                 break;
             }
         }
-        rest = &rest[objects.byte_offset()..];
+        rest = &rest[length..];
     }
     match first_stranger.filter(|_| table.rows.is_empty()) {
         Some(at) => Err(table.error(at, "a log's objects have the keys `tick` and `state`")),
         None => Ok(()),
     }
+}
+
+/// The object that `text` starts with, and its length.
+fn first_object(text: &str) -> (Option<serde_json::Result<Object>>, usize) {
+    let mut objects = Deserializer::from_str(text).into_iter();
+    let object = objects.next();
+    if let Some(Err(_)) = object
+        && let Some(line) = text.lines().next()
+        && let Ok(object) = serde_json::from_str(&mended(line))
+    {
+        return (Some(Ok(object)), line.len());
+    }
+    (object, objects.byte_offset())
+}
+
+/// Makes JSON of what print statements write for it: `NaN`, `inf`, `True`, or a last comma.
+fn mended(line: &str) -> String {
+    let (mut out, mut rest) = (String::new(), line);
+    while let Some(first) = rest.chars().next() {
+        let length = match first {
+            '"' => {
+                let mut is_escaped = true;
+                let close = rest.bytes().position(|byte| {
+                    let was_escaped = std::mem::take(&mut is_escaped);
+                    is_escaped = byte == b'\\' && !was_escaped;
+                    byte == b'"' && !was_escaped
+                });
+                close.map_or(rest.len(), |close| close + 1)
+            }
+            _ => rest.find(['{', '}', '[', ']', ':', ',', '"']).unwrap_or(rest.len()).max(1),
+        };
+        let (token, later) = rest.split_at(length);
+        match plain(token.trim()) {
+            Some(Plain::Bool(_) | Plain::Decimal(..)) => out += &format!("\"{}\"", token.trim()),
+            _ if token == ","
+                && later.trim_start().chars().next().is_none_or(|it| "}]".contains(it)) => {}
+            _ => out += token,
+        }
+        rest = later;
+    }
+    out
 }
 
 fn is_last_and_open(rest: &str) -> bool {

@@ -125,6 +125,9 @@ fn read_log(
 ) -> Result<Opened> {
     // A crash can leave a file padded with zeros.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
+    if text.trim().is_empty() {
+        return Err(OpenError::Log("the file is empty".into()));
+    }
     let mut table = Table::new(text);
     read_rows(&mut table, &mut Progress { tell: progress, part: 0.0..0.6 })?;
     table.finish()?;

@@ -1,6 +1,6 @@
 //! A log's rows in a compact form, whichever format they came in.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -29,6 +29,12 @@ impl Words {
             self.places.insert(word, place);
             place
         })
+    }
+
+    /// The first that an earlier one is the same as, but for its case.
+    fn first_twin(&self) -> Option<u32> {
+        let mut seen = HashSet::new();
+        self.list.iter().position(|word| !seen.insert(word.to_lowercase())).map(|it| it as u32)
     }
 
     pub fn has(&self, word: &str) -> bool {
@@ -200,6 +206,40 @@ impl<'a> Table<'a> {
         cells.map(|cell| (self.cell_columns[cell].into(), self.cell_data[cell]))
     }
 
+    /// Points at what is read as typed, but looks like a slip.
+    fn warn_of_slips(&mut self) {
+        let mut has_numbers = vec![false; self.columns.list.len()];
+        for (&column, datum) in self.cell_columns.iter().zip(&self.cell_data) {
+            has_numbers[usize::from(column)] |=
+                matches!(datum, Datum::Whole(_) | Datum::Decimal(_));
+        }
+        let is_garbled = |(column, datum): (usize, Datum)| {
+            has_numbers[column]
+                && matches!(datum, Datum::Text(it) if self.texts.list[it as usize].contains(char::is_numeric))
+        };
+        let (state, agent) = (self.states.first_twin(), self.agents.first_twin());
+        let first = |is_it: &dyn Fn(&Row) -> bool| {
+            self.rows.iter().find(|row| is_it(row)).map(|row| row.at)
+        };
+        let slips = [
+            (
+                first(&|row| self.cells(row).any(is_garbled)),
+                "a value among numbers is not a number, and is kept as text",
+            ),
+            (
+                first(&|row| state.is_some() && row.state == state),
+                "the state differs from another only in case, and is kept apart",
+            ),
+            (
+                first(&|row| Some(row.agent) == agent),
+                "the agent differs from another only in case, and is kept apart",
+            ),
+        ];
+        for (at, warning) in slips {
+            at.inspect(|&at| self.warn(at as usize, warning));
+        }
+    }
+
     /// Sorts the rows by tick, and refuses what only the whole log shows to be wrong.
     pub fn finish(&mut self) -> Result<()> {
         if let Some((at, cause)) = self.marks.ambiguity() {
@@ -213,6 +253,7 @@ impl<'a> Table<'a> {
         if let Some(at) = back.map(|pair| pair[1].at) {
             self.warn(at as usize, "the tick goes back, so the rows are sorted by tick");
         }
+        self.warn_of_slips();
         self.rows.sort_unstable_by_key(|row| (row.tick, row.at));
         let (Some(first), Some(last)) = (self.rows.first(), self.rows.last()) else {
             return Err(OpenError::Log("the log has no rows".into()));

@@ -112,6 +112,12 @@ impl Recording {
         self.charts.get(&id).is_some_and(|known| known.is_inferred())
     }
 
+    /// The path of `state`, which in an inferred chart is spelled as the log had it.
+    pub fn state_name(&self, id: ChartId, state: StateId) -> String {
+        let known = self.charts.get(&id).filter(|known| known.has(state));
+        known.map(|known| known.logged_path(state)).unwrap_or_default()
+    }
+
     /// Every agent that was ever there, by rising number.
     pub fn agents(&self) -> impl ExactSizeIterator<Item = Agent<'_>> + DoubleEndedIterator {
         self.index.lives.iter().map(|(&id, life)| Agent { recording: self, id: AgentId(id), life })

@@ -1,0 +1,212 @@
+//! Finds an agent that moves about on one spot while its state and variables stand still.
+//!
+//! A spot is measured in the agent's own strides, so the world's units do not matter. One that
+//! wanders at random soon gets further than a few strides, and so does one that paces a beat.
+
+use fsm_chart::StateId;
+use fsm_record::{AgentId, ChartId, Passage, Tick};
+
+use super::Case;
+use super::notes::{Notes, Subject};
+
+/// The diagonal of a spot.
+const STRIDES: f64 = 3.0;
+
+/// A random walk stays on a spot for this many moves less than once in a billion tries.
+const FEWEST_MOVES: u64 = 150;
+
+/// Moves that are smaller than this part of the agent's longest stride are noise from physics.
+const NOISE: f64 = 0.004;
+
+/// A longer pause, in seconds, ends the dithering.
+const LONGEST_PAUSE: Tick = 2;
+
+const AXES: [&str; 3] = ["x", "y", "z"];
+
+/// A log does not say which columns are variables. These change with time or motion alone.
+const NOT_VARIABLES: [&str; 22] = [
+    "t",
+    "time",
+    "timestamp",
+    "seconds",
+    "ms",
+    "elapsed",
+    "frame",
+    "dt",
+    "delta",
+    "fps",
+    "vx",
+    "vy",
+    "vz",
+    "dx",
+    "dy",
+    "dz",
+    "speed",
+    "velocity",
+    "heading",
+    "angle",
+    "rotation",
+    "yaw",
+];
+
+type Point = [f64; 3];
+
+/// Buffers that all agents share.
+#[derive(Default)]
+pub struct Scratch {
+    /// When something changed, and the state if that was it.
+    changes: Vec<(Tick, Option<StateId>)>,
+    axes: [Vec<(Tick, f64)>; 3],
+}
+
+/// The two largest of some squared lengths. The second is a stride, where the first may be a teleport.
+#[derive(Clone, Copy, Default)]
+struct Longest([f64; 2]);
+
+impl Longest {
+    fn add(&mut self, length: f64) {
+        let [first, second] = self.0;
+        if length > second {
+            self.0 = [first.max(length), first.min(length)];
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Spot {
+    from: Tick,
+    to: Tick,
+    low: Point,
+    high: Point,
+    moves: u64,
+    /// The sum of the squares of the moves.
+    effort: f64,
+}
+
+pub struct Motion {
+    agent: AgentId,
+    chart: ChartId,
+    longest_pause: Tick,
+    state: StateId,
+    /// The bits of each variable, as the last passage left them.
+    vars: Vec<u64>,
+    position: Point,
+    is_placed: bool,
+    /// Since anything else changed.
+    lately: Longest,
+    ever: Longest,
+    spot: Spot,
+}
+
+fn squared_distance(a: Point, b: Point) -> f64 {
+    (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2) + (a[2] - b[2]).powi(2)
+}
+
+impl Motion {
+    pub fn new(passage: &Passage) -> Self {
+        let pause = LONGEST_PAUSE * Tick::from(passage.chart().rate);
+        Self {
+            agent: passage.agent(),
+            chart: passage.chart_id(),
+            // A log may have a row only now and then.
+            longest_pause: if passage.is_log() { Tick::MAX } else { pause },
+            state: StateId::ROOT,
+            vars: Vec::new(),
+            position: Point::default(),
+            is_placed: false,
+            lately: Longest::default(),
+            ever: Longest::default(),
+            spot: Spot::default(),
+        }
+    }
+
+    pub fn read(&mut self, passage: &Passage, scratch: &mut Scratch, notes: &mut Notes) {
+        self.gather(passage, scratch);
+        let mut axes = scratch.axes.each_ref().map(Vec::as_slice);
+        let mut changes = scratch.changes.as_slice();
+        loop {
+            let next_move = axes.iter().filter_map(|axis| Some(axis.first()?.0)).min();
+            let mut has_changed = false;
+            while let [(tick, state), later @ ..] = changes
+                && next_move.is_none_or(|next| *tick <= next)
+            {
+                if !std::mem::replace(&mut has_changed, true) {
+                    self.leave_spot(notes);
+                    self.lately = Longest::default();
+                }
+                (self.state, changes) = (state.unwrap_or(self.state), later);
+            }
+            let Some(tick) = next_move else { return };
+            let mut position = self.position;
+            for (axis, along) in axes.iter_mut().zip(&mut position) {
+                if let [(at, value), later @ ..] = *axis
+                    && *at == tick
+                {
+                    (*along, *axis) = (*value, later);
+                }
+            }
+            self.move_to(tick, position, notes);
+        }
+    }
+
+    fn gather(&mut self, passage: &Passage, Scratch { changes, axes }: &mut Scratch) {
+        changes.clear();
+        axes.iter_mut().for_each(Vec::clear);
+        let (start, is_log, mut place) = (passage.ticks().start, passage.is_log(), 0);
+        let entered = passage.stays().filter(|it| it.from >= start || self.state == StateId::ROOT);
+        changes.extend(entered.map(|stay| (stay.from, Some(stay.state))));
+        for (column, values) in passage.columns() {
+            let stem = column.name.split(['.', '_', ' ']).next().unwrap_or_default();
+            let is_motion = || NOT_VARIABLES.iter().any(|name| stem.eq_ignore_ascii_case(name));
+            if let Some(axis) = AXES.iter().position(|&axis| axis == column.name) {
+                axes[axis].extend(values);
+            } else if column.var.is_some() || (is_log && !is_motion()) {
+                self.vars.resize(self.vars.len().max(place + 1), 0);
+                for (tick, value) in values {
+                    let old = std::mem::replace(&mut self.vars[place], value.to_bits());
+                    if tick > start || old != value.to_bits() {
+                        changes.push((tick, None));
+                    }
+                }
+                place += 1;
+            }
+        }
+        changes.sort_by_key(|change| change.0);
+    }
+
+    fn move_to(&mut self, tick: Tick, position: Point, notes: &mut Notes) {
+        let step = squared_distance(std::mem::replace(&mut self.position, position), position);
+        if !std::mem::replace(&mut self.is_placed, true) || step == 0.0 || !step.is_finite() {
+            return;
+        }
+        self.lately.add(step);
+        self.ever.add(step);
+        let spot = &mut self.spot;
+        if spot.moves > 0 {
+            let low = [0, 1, 2].map(|axis| spot.low[axis].min(position[axis]));
+            let high = [0, 1, 2].map(|axis| spot.high[axis].max(position[axis]));
+            let is_near = squared_distance(low, high) <= STRIDES.powi(2) * self.lately.0[1];
+            if is_near && tick - spot.to <= self.longest_pause {
+                let (moves, effort) = (spot.moves + 1, spot.effort + step);
+                *spot = Spot { from: spot.from, to: tick, low, high, moves, effort };
+                return;
+            }
+            self.leave_spot(notes);
+        }
+        self.spot =
+            Spot { from: tick, to: tick, low: position, high: position, moves: 1, effort: 0.0 };
+    }
+
+    #[inline]
+    pub fn leave_spot(&mut self, notes: &mut Notes) {
+        let (Spot { from, to, effort, .. }, moves) =
+            (self.spot, std::mem::take(&mut self.spot.moves));
+        if moves >= FEWEST_MOVES && effort / moves as f64 >= NOISE.powi(2) * self.ever.0[1] {
+            notes.add(
+                self.chart,
+                Subject::Dither(self.state),
+                Case::new(self.agent, from, to, moves),
+            );
+        }
+    }
+}
