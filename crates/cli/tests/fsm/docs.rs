@@ -1,7 +1,8 @@
 //! The examples in the reference pages.
 //!
 //! A block fenced as `fsm NAME` is the file NAME, which must have no problems unless the page shows
-//! `fsm check NAME`. In a `console` block, each `$ fsm` line must print what follows it.
+//! `fsm check NAME`. In a `console` block, each `$ fsm` line must print what follows it. A block
+//! fenced as `csv NAME` or `jsonl NAME` is a log.
 
 use std::fs::File;
 
@@ -21,6 +22,10 @@ fn check_page(page: &str) {
     let (page, sandbox) = (page.replace("\r\n", "\n"), Sandbox::new());
     for block in page.split("```").skip(1).step_by(2) {
         let (fence, text) = block.split_once('\n').unwrap();
+        if let Some(name) = fence.strip_prefix("csv ").or(fence.strip_prefix("jsonl ")) {
+            sandbox.write(name, text);
+            continue;
+        }
         let Some(name) = fence.strip_prefix("fsm ") else {
             assert_eq!(fence, "console", "this block is not tested:\n{text}");
             check_transcript(&sandbox, text);
@@ -42,6 +47,11 @@ fn the_language() {
 #[test]
 fn the_command_line() {
     check_page(include_str!("../../../../docs/cli.md"));
+}
+
+#[test]
+fn logs() {
+    check_page(include_str!("../../../../docs/logs.md"));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod behaviours;
 mod check;
 mod convert;
 mod docs;
+mod doctor;
 mod failures;
 mod record;
 mod replay;

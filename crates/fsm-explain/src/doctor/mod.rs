@@ -11,11 +11,11 @@ mod report;
 mod usage;
 
 use std::collections::{BTreeMap, HashMap};
-use std::ops::ControlFlow;
 
 use fsm_chart::StateId;
 use fsm_record::{AgentId, ChartId, Entry, Passage, Recording, Tick};
 
+use crate::{Cancelled, Progress};
 use dither::Motion;
 use lanes::Lanes;
 use notes::{Notes, Subject};
@@ -23,25 +23,10 @@ use overstay::Lengths;
 pub use report::{Case, Finding, Kind, Part, Report, Severity, Unused};
 pub use usage::Usage;
 
-/// The progress callback said to stop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cancelled;
-
-impl std::fmt::Display for Cancelled {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("cancelled")
-    }
-}
-
-impl std::error::Error for Cancelled {}
-
 /// Examines all of `recording`.
 ///
 /// `progress` is told how much is done, from 0 to 1, and cancels by giving `Break`.
-pub fn examine(
-    recording: &Recording,
-    progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
-) -> Result<Report, Cancelled> {
+pub fn examine(recording: &Recording, progress: Progress) -> Result<Report, Cancelled> {
     let first = recording.first_tick();
     let length = (recording.last_tick() - first + 1) as f32;
     let (mut exam, mut reached) = (Exam::default(), first);

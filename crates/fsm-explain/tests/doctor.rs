@@ -1,0 +1,223 @@
+//! The doctor, on healthy charts and on planted bugs.
+
+use std::ops::ControlFlow;
+
+use fsm_chart::{EventId, FnId, RowId, StateId, Value};
+use fsm_core::interpreter::{Interpreter, load};
+use fsm_demos::{DEMOS, Setup};
+use fsm_explain::doctor::{Cancelled, Kind, Report, Severity, examine};
+use fsm_record::{AgentId, ChartId, Recorder, Recording, Tick};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+fn report(recording: &Recording) -> Report {
+    examine(recording, &mut |_| ControlFlow::Continue(())).unwrap()
+}
+
+fn village(seed: u64, agents: usize, ticks: Tick, speed: u32) -> Recording {
+    let mut setup = Setup { seed, agents, ..Setup::new(&DEMOS[0]) };
+    setup.set(&format!("speed={speed}")).unwrap();
+    let mut run = setup.start();
+    run.advance_to(ticks);
+    run.recorder().recording()
+}
+
+/// One agent's tick, for a game to fill in.
+struct Turn<'a> {
+    agent: usize,
+    tick: Tick,
+    dice: &'a mut Xoshiro256PlusPlus,
+    position: &'a mut [f32; 2],
+    /// To every question of the chart's.
+    answer: bool,
+    event: Option<u32>,
+}
+
+fn play(source: &str, agents: usize, ticks: Tick, game: impl Fn(&mut Turn)) -> Report {
+    let (recorder, chart) = (Recorder::options().in_memory(), load(source).unwrap());
+    let dice = &mut Xoshiro256PlusPlus::seed_from_u64(ticks);
+    let host = |answer| move |_: FnId, _: &[Value]| Some(Value::Bool(answer));
+    let mut cast = Vec::from_iter((0..agents).map(|_| {
+        let mut track = recorder.track(source);
+        (Interpreter::start(chart.clone(), &[], &mut host(false), &mut track), track, [0.0; 2])
+    }));
+    for tick in 1..=ticks {
+        recorder.tick();
+        for (agent, (machine, track, position)) in cast.iter_mut().enumerate() {
+            let mut turn = Turn { agent, tick, dice, position, answer: false, event: None };
+            game(&mut turn);
+            machine.tick(&mut host(turn.answer), track);
+            turn.event.map(|event| machine.send(EventId(event), &[], &mut host(false), track));
+            track.show("x", position[0]);
+            track.show("y", position[1]);
+        }
+    }
+    report(&recorder.recording())
+}
+
+fn messages(report: &Report) -> Vec<&str> {
+    report.findings.iter().map(|finding| &*finding.message).collect()
+}
+
+#[track_caller]
+fn assert_healthy(report: &Report) {
+    assert_eq!(messages(report), [""; 0]);
+}
+
+const GUARD: &str = "machine Guard {
+    fn arrived() -> bool;
+    state Look { after 2s -> Walk; }
+    state Walk { on tick if arrived() -> Look; }
+}";
+
+const STILL: &str = "machine Animal { state Graze; }";
+
+#[test]
+fn healthy_villages_have_no_findings() {
+    for (seed, agents, ticks) in
+        [(1, 1, 0), (2, 1, 100), (3, 200, 1100), (4, 30, 9000), (5, 1, 60_000)]
+    {
+        assert_healthy(&report(&village(seed, agents, ticks, 2)));
+    }
+}
+
+#[test]
+fn a_fast_villager_dithers_at_a_door() {
+    for seed in 0..8 {
+        let recording = village(seed, 1, 12_000, 20);
+        let report = report(&recording);
+        let finding = report.findings.iter().find(|it| it.kind == Kind::Dither).unwrap();
+        let (agent, case) = (recording.agents().next().unwrap(), finding.worst());
+        let [x, y] = agent.at(case.from.midpoint(case.to)).unwrap().position().unwrap();
+        assert!((x - 100.0).abs().min((x - 500.0).abs()) < 25.0 && (y - 100.0).abs() < 25.0);
+    }
+}
+
+#[test]
+fn a_crowd_with_one_trouble_is_one_finding() {
+    let report = report(&village(1, 60, 2500, 20));
+    let [finding] = &report.findings[..] else { panic!("{:?}", messages(&report)) };
+    assert!(finding.agents > 40 && finding.cases.len() == 20);
+    assert!(finding.cases.is_sorted_by(|a, b| a.count >= b.count));
+}
+
+#[test]
+fn guards_with_regular_or_random_walks_are_healthy() {
+    assert_healthy(&play(GUARD, 3, 5000, |turn| turn.answer = turn.tick % 300 == 0));
+    for (agents, ticks) in [(1, 900), (1, 2000), (2, 3000), (1, 20_000), (30, 4000)] {
+        assert_healthy(&play(GUARD, agents, ticks, |it| it.answer = it.dice.random_ratio(1, 150)));
+    }
+}
+
+#[test]
+fn resting_and_blinking_are_healthy() {
+    let sleeper = |rest: &str| {
+        format!(
+            "machine M {{ event poke; state {rest} {{ on poke -> Work; }} state Work {{ after 30 -> {rest}; }} }}"
+        )
+    };
+    let poke =
+        |turn: &mut Turn| turn.event = (turn.tick % 90 == 0 && turn.tick < 2000).then_some(0);
+    let mortal = "machine M { state Live { after 9 -> End; } final End; }";
+    let lamp = "machine M { state On { after 2 -> Dark; } state Dark { after 1 -> On; } }";
+    for source in [&sleeper("Idle"), &sleeper("Sentry")] {
+        assert_healthy(&play(source, 2, 9000, poke));
+    }
+    for source in [mortal, lamp] {
+        assert_healthy(&play(source, 2, 3000, |_| {}));
+    }
+}
+
+#[test]
+fn wandering_pacing_and_settling_are_not_dithering() {
+    let wander = |turn: &mut Turn| {
+        let stride = if turn.tick % 1000 == 0 { 900.0 } else { 0.1 };
+        turn.position.iter_mut().for_each(|it| *it += turn.dice.random_range(-stride..stride));
+    };
+    assert_healthy(&play(STILL, 20, 5000, wander));
+    assert_healthy(&play(STILL, 1, 5000, |it| it.position[0] = (it.tick % 60).abs_diff(30) as f32));
+    let settle =
+        |it: &mut Turn| it.position[0] = it.tick.min(50) as f32 + it.dice.random_range(0.0..0.001);
+    assert_healthy(&play(STILL, 1, 5000, settle));
+}
+
+#[test]
+fn overshooting_a_goal_is_dithering_at_any_scale() {
+    for stride in [0.01, 1.0, 500.0] {
+        let seek =
+            |it: &mut Turn| it.position[1] += stride * (100.5 * stride - it.position[1]).signum();
+        let report = play(STILL, 1, 1000, seek);
+        let (kind, case) = (report.findings[0].kind, report.findings[0].worst());
+        assert!(kind == Kind::Dither && case.from.abs_diff(100) < 5 && case.to == 1000, "{case:?}");
+    }
+}
+
+#[test]
+fn one_stuck_guard_is_found_among_many() {
+    let report = play(GUARD, 40, 4000, |it| {
+        it.answer = it.tick % 300 == 0 && (it.agent != 17 || it.tick < 1000)
+    });
+    assert_eq!(
+        messages(&report),
+        ["agent 17, ticks 1020 to 4000: stays in `Walk` for 2981 ticks, where about 180 is usual"]
+    );
+}
+
+#[test]
+fn flicker_is_found_in_a_region_and_across_blocks() {
+    let source = "machine M { fn sees() -> bool; parallel Alive {
+        state Mind { state Patrol { on tick if sees() -> Chase; } state Chase { on tick if !sees() -> Patrol; } }
+        state Heart { state Beat { after 40 -> Beat; } }
+    } }";
+    let report = play(source, 3, 600, |it| {
+        it.answer = it.agent == 2 && (250..270).contains(&it.tick) && it.tick % 2 == 0
+    });
+    assert_eq!(
+        messages(&report),
+        [
+            "agent 2, ticks 250 to 269: flickers between `Alive.Mind.Patrol` and `Alive.Mind.Chase`, changing 19 times"
+        ]
+    );
+    let usage = &report.usage[&ChartId(0)];
+    assert_eq!(
+        [0, 1, 2, 3, 4, 5, 6].map(|it| usage.ticks_in(StateId(it))),
+        [1803, 1803, 1803, 1793, 10, 1803, 1803]
+    );
+    assert_eq!([0, 1, 2].map(|row| usage.firings(RowId(row))), [10, 10, 45]);
+}
+
+#[test]
+fn faults_and_dropped_events_are_counted() {
+    let source = "machine M { event open; event alarm; var n: i32 = 0; fn bad() -> bool;
+        state Shut { on open -> Through; on tick if bad() { n = 1 / n; } }
+        state Through { state First { when true -> Ajar; } }
+        state Ajar { after 100 -> Shut; }
+        state Never { state Inner; on alarm -> Shut; }
+    }";
+    let report = play(source, 1, 90, |turn| {
+        turn.answer = (5..8).contains(&turn.tick);
+        turn.event = [(20, 0), (30, 0), (40, 1)].iter().find(|it| it.0 == turn.tick).map(|it| it.1);
+    });
+    let seen =
+        report.findings.iter().map(|it| (it.kind, it.severity, it.worst().from, it.worst().count));
+    assert_eq!(
+        Vec::from_iter(seen),
+        [
+            (Kind::Fault, Severity::Warning, 5, 3),
+            (Kind::Dropped, Severity::Warning, 40, 1),
+            (Kind::Dropped, Severity::Note, 30, 1)
+        ]
+    );
+    assert_eq!(report.findings[0].worst().agent, AgentId(0));
+    assert_eq!(
+        Vec::from_iter(report.unused.iter().map(|it| &*it.text)),
+        ["Never", "Ajar: after 100 -> Shut"]
+    );
+}
+
+#[test]
+fn it_can_be_cancelled() {
+    let mut stop_halfway =
+        |done| if done > 0.5 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    assert_eq!(examine(&village(1, 64, 1000, 2), &mut stop_halfway).unwrap_err(), Cancelled);
+}
