@@ -83,7 +83,8 @@ fn json_may_nest_and_be_printed_carelessly() {
 
 #[test]
 fn a_log_cut_at_any_byte_keeps_its_whole_rows() {
-    let json = "{\"tick\":0,\"state\":\"A\"}\n{\"tick\":1,\"state\":\"村\",\"x\":-1.5e3}\n";
+    let json =
+        "{\"tick\":0,\"state\":\"A\",\"x\":0.5}\n{\"tick\":1,\"state\":\"村\",\"x\":-1.5e3}\n";
     for (log, whole) in [(CLEAN, CLEAN.find("5,orc").unwrap()), (json, json.find('\n').unwrap())] {
         for cut in whole..log.len() {
             assert!(trace(&log.as_bytes()[..cut]).starts_with(&trace(&log[..whole])), "{cut}");

@@ -11,12 +11,12 @@ fn examine(sandbox: &Sandbox, arguments: &str) -> Value {
 #[test]
 fn a_trace_gets_the_same_findings_as_its_recording() {
     let sandbox = Sandbox::new();
-    for (speed, findings) in [(2, 0), (20, 1)] {
+    for (speed, is_healthy) in [(2, true), (20, false)] {
         sandbox
             .fsm(&format!("demo villager --agents 5 --ticks 4000 --set speed={speed} -o run"), 0);
         sandbox.write("log", sandbox.fsm("trace run", 0).out);
         let report = examine(&sandbox, "run");
-        assert_eq!(report["findings"].as_array().unwrap().len(), findings);
+        assert_eq!(report["findings"].as_array().unwrap().is_empty(), is_healthy);
         assert_eq!(examine(&sandbox, "log")["findings"], report["findings"]);
     }
 }

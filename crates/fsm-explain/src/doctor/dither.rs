@@ -59,19 +59,6 @@ pub struct Scratch {
     axes: [Vec<(Tick, f64)>; 3],
 }
 
-/// The two largest of some squared lengths. The second is a stride, where the first may be a teleport.
-#[derive(Clone, Copy, Default)]
-struct Longest([f64; 2]);
-
-impl Longest {
-    fn add(&mut self, length: f64) {
-        let [first, second] = self.0;
-        if length > second {
-            self.0 = [first.max(length), first.min(length)];
-        }
-    }
-}
-
 #[derive(Clone, Copy, Default)]
 struct Spot {
     from: Tick,
@@ -92,9 +79,11 @@ pub struct Motion {
     vars: Vec<u64>,
     position: Point,
     is_placed: bool,
-    /// Since anything else changed.
-    lately: Longest,
-    ever: Longest,
+    /// Squared, as are the strides.
+    last_step: f64,
+    /// The longest since anything else changed.
+    stride: f64,
+    longest_stride: f64,
     spot: Spot,
 }
 
@@ -114,8 +103,9 @@ impl Motion {
             vars: Vec::new(),
             position: Point::default(),
             is_placed: false,
-            lately: Longest::default(),
-            ever: Longest::default(),
+            last_step: 0.0,
+            stride: 0.0,
+            longest_stride: 0.0,
             spot: Spot::default(),
         }
     }
@@ -132,7 +122,7 @@ impl Motion {
             {
                 if !std::mem::replace(&mut has_changed, true) {
                     self.leave_spot(notes);
-                    self.lately = Longest::default();
+                    self.stride = 0.0;
                 }
                 (self.state, changes) = (state.unwrap_or(self.state), later);
             }
@@ -179,13 +169,14 @@ impl Motion {
         if !std::mem::replace(&mut self.is_placed, true) || step == 0.0 || !step.is_finite() {
             return;
         }
-        self.lately.add(step);
-        self.ever.add(step);
+        // A stride is kept up for two moves, which a teleport is not.
+        self.stride = self.stride.max(step.min(std::mem::replace(&mut self.last_step, step)));
+        self.longest_stride = self.longest_stride.max(self.stride);
         let spot = &mut self.spot;
         if spot.moves > 0 {
             let low = [0, 1, 2].map(|axis| spot.low[axis].min(position[axis]));
             let high = [0, 1, 2].map(|axis| spot.high[axis].max(position[axis]));
-            let is_near = squared_distance(low, high) <= STRIDES.powi(2) * self.lately.0[1];
+            let is_near = squared_distance(low, high) <= STRIDES.powi(2) * self.stride;
             if is_near && tick - spot.to <= self.longest_pause {
                 let (moves, effort) = (spot.moves + 1, spot.effort + step);
                 *spot = Spot { from: spot.from, to: tick, low, high, moves, effort };
@@ -201,7 +192,7 @@ impl Motion {
     pub fn leave_spot(&mut self, notes: &mut Notes) {
         let (Spot { from, to, effort, .. }, moves) =
             (self.spot, std::mem::take(&mut self.spot.moves));
-        if moves >= FEWEST_MOVES && effort / moves as f64 >= NOISE.powi(2) * self.ever.0[1] {
+        if moves >= FEWEST_MOVES && effort / moves as f64 >= NOISE.powi(2) * self.longest_stride {
             notes.add(
                 self.chart,
                 Subject::Dither(self.state),

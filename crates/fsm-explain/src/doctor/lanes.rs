@@ -55,14 +55,12 @@ impl Lanes {
         for stay in passage.stays() {
             let lane = self.by_region.entry(stay.region).or_default();
             if let Some(open) = lane.open.replace(stay).filter(|open| open.from != stay.from) {
-                gathered.lengths.add(agent, open, true);
-                lane.add(agent, chart, open, &mut gathered.notes);
+                lane.add(agent, chart, open, gathered);
             }
         }
         for lane in self.by_region.values_mut() {
             if let Some(left) = lane.open.take_if(|open| open.until < passage.ticks().end) {
-                gathered.lengths.add(agent, left, true);
-                lane.add(agent, chart, left, &mut gathered.notes);
+                lane.add(agent, chart, left, gathered);
             }
         }
     }
@@ -76,11 +74,15 @@ impl Lanes {
 }
 
 impl Lane {
-    fn add(&mut self, agent: AgentId, chart: &Chart, stay: Stay, notes: &mut Notes) {
+    fn add(&mut self, agent: AgentId, chart: &Chart, stay: Stay, gathered: &mut Gathered) {
         let is_short = stay.length() <= Tick::from(chart.rate / LONGEST_STAY).max(1);
         if !is_short || self.streak.as_ref().is_some_and(|streak| streak.until != stay.from) {
-            self.end_streak(agent, chart, notes);
+            self.end_streak(agent, chart, &mut gathered.notes);
         }
+        // Flicker must not teach what is usual.
+        let is_hasty =
+            self.streak.as_ref().is_some_and(|streak| streak.states.contains(&stay.state));
+        gathered.lengths.add(agent, stay, !is_hasty);
         if is_short {
             let begin =
                 || Streak { first: stay, until: 0, stays: 0, untimed: 0, states: Vec::new() };

@@ -40,10 +40,11 @@ struct Usual {
 }
 
 impl Lengths {
-    pub fn add(&mut self, agent: AgentId, stay: Stay, is_finished: bool) {
+    /// A stay that has not ended is no example of what is usual, but may still be too long.
+    pub fn add(&mut self, agent: AgentId, stay: Stay, is_example: bool) {
         let (of_state, length) =
             (self.0.entry((stay.chart, stay.state)).or_default(), stay.length());
-        if is_finished {
+        if is_example {
             let coarse = length.max(1).ilog2().saturating_sub(6);
             *of_state.counts.entry(length >> coarse << coarse).or_default() += 1;
         }

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use fsm_chart::{Id, RowId};
-use fsm_core::Observer;
 
 use super::table::{Datum, Row, Table};
 use super::{Leaves, OpenError, Progress, Result, agents, given};
@@ -38,6 +37,10 @@ impl Width {
     }
 }
 
+fn is_small_whole(number: f64) -> bool {
+    number.fract() == 0.0 && number.abs() < 1e7
+}
+
 /// Whether an `f32` prints with the same digits.
 fn fits_f32(number: f64) -> bool {
     number.is_nan() || (number as f32).to_string().parse() == Ok(number)
@@ -46,6 +49,7 @@ fn fits_f32(number: f64) -> bool {
 #[derive(Clone, Copy, Default)]
 struct Series {
     width: Width,
+    has_wholes: bool,
     /// An empty cell ends its value, where a number would hold.
     is_fleeting: bool,
 }
@@ -67,6 +71,7 @@ fn cast(table: &Table) -> Vec<Actor> {
         for (column, datum) in table.cells(row) {
             series.resize(series.len().max(column + 1), Series::default());
             series[column].width = series[column].width.with(datum);
+            series[column].has_wholes |= matches!(datum, Datum::Whole(_));
         }
     }
     actors
@@ -129,7 +134,7 @@ pub fn play(
         if let Some((old, new)) = old.zip(new).filter(|(old, new)| old != new) {
             let find = || given::rows_between(chart, &leaves[old as usize], &leaves[new as usize]);
             let step = steps.entry((old, new)).or_insert_with(find);
-            step.0.iter().for_each(|&row| track.fired(row));
+            track.came_by(&step.0);
             is_explained = step.1;
         }
         show_values(table, row, track, &mut actor.series, &is_of_state);
@@ -168,6 +173,10 @@ fn show_values(table: &Table, row: &Row, track: &mut Track, all: &mut [Series], 
             (Datum::Whole(whole), Width::I32) => track.show(name, whole as i32),
             (Datum::Whole(whole), _) => track.show_number(name, whole as f64),
             (Datum::Decimal(number), Width::F32) => track.show(name, number as f32),
+            // `1.0` beside `1`: a new chart has changed a variable's type.
+            (Datum::Decimal(number), _) if series.has_wholes && is_small_whole(number) => {
+                track.show(name, number as f32);
+            }
             (Datum::Decimal(number), _) => track.show_number(name, number),
         }
         series.is_fleeting = of_state[column] || matches!(datum, Datum::Text(_));

@@ -131,6 +131,13 @@ impl Track {
         self.index_of(name);
     }
 
+    /// Notes the rows that led to the states just [set](Self::set_states).
+    #[cfg(feature = "logs")]
+    pub(crate) fn came_by(&mut self, rows: &[RowId]) {
+        rows.iter().for_each(|&row| self.fired(row));
+        self.feed.publish();
+    }
+
     fn forget_machine(&mut self) {
         self.vars.clear();
         self.needs_snapshot = true;
