@@ -65,7 +65,7 @@ struct Inspector {
 
 impl Inspector {
     fn new(address: SocketAddr, token: Option<&str>) -> Self {
-        let link = Link::connect(&address.to_string(), token, || ()).unwrap();
+        let link = Link::connect(&address.to_string(), token, || ());
         Self { link, recording: Recording::default(), earlier: Vec::new() }
     }
 

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use egui::{CentralPanel, Context, Ui};
+use egui::{CentralPanel, Context, Panel, Ui};
 use fsm_demos::Setup;
 
 use crate::dialogs::{self, Answer, Dialog};
 use crate::files::{Loaded, Loading, Recent, Source, Start};
+use crate::live::{Live, Wish};
 use crate::model::{Command, Session};
 use crate::shortcuts::{self, Action};
-use crate::views::{Notice, Panels};
+use crate::views::{Branching, Notice, Panels};
 
 /// The whole inspector.
 pub struct Inspector {
@@ -26,6 +27,9 @@ pub struct Inspector {
     has_begun: bool,
     dialog: Option<Dialog>,
     notice: Option<Notice>,
+    live: Option<Live>,
+    /// The save dialog is for the game's earlier run.
+    saves_earlier_run: bool,
 }
 
 impl Inspector {
@@ -42,12 +46,19 @@ impl Inspector {
             has_begun: false,
             dialog: None,
             notice: None,
+            live: None,
+            saves_earlier_run: false,
         }
     }
 
     /// Offers the files of `recent`, and adds to it.
     pub fn with_recent(self, recent: Recent) -> Self {
         Self { recent, ..self }
+    }
+
+    /// Follows a running game, in place of the session that it was made with.
+    pub fn with_game(self, live: Live) -> Self {
+        Self { live: Some(live), ..self }
     }
 
     /// What it is showing.
@@ -78,6 +89,13 @@ impl Inspector {
             self.dialog = None;
             self.open(dropped.into());
         }
+        self.follow_the_game(ui.ctx());
+        if let Some(live) =
+            self.live.as_ref().filter(|live| !live.has_shown_a_run() && self.loading.is_none())
+        {
+            CentralPanel::default().show(ui, |ui| live.wait(ui));
+            return;
+        }
         let is_free = self.dialog.is_none() && self.loading.is_none();
         if is_free {
             shortcuts::pressed(ui.ctx()).into_iter().for_each(|action| self.act(action));
@@ -89,15 +107,53 @@ impl Inspector {
         }
         self.has_begun |= is_free;
         if self.has_begun {
+            self.link_bar(ui);
             let actions = self.panels.show(ui, &self.session, &self.recent, &mut self.notice);
             if !actions.is_empty() || (self.session.is_moving() && is_free) {
                 ui.ctx().request_repaint();
             }
             actions.into_iter().for_each(|action| self.act(action));
+            self.branch(ui.ctx());
         } else {
             CentralPanel::default().show(ui, |_| {});
         }
         if self.loading.is_some() { self.run_loading(ui.ctx()) } else { self.run_dialog(ui.ctx()) }
+    }
+
+    fn follow_the_game(&mut self, ctx: &Context) {
+        let Some(live) = &mut self.live else { return };
+        if live.update(&mut self.session) {
+            ctx.request_repaint();
+        }
+        if self.dialog.is_none() && live.is_time_to_switch(&self.session) {
+            live.switch(&mut self.session);
+            self.panels = Panels::new(&self.session);
+        }
+    }
+
+    fn link_bar(&mut self, ui: &mut Ui) {
+        let Some(live) = &mut self.live else { return };
+        match Panel::bottom("link").show(ui, |ui| live.bar(ui)).inner {
+            Some(Wish::FollowTheNewRun) => {
+                live.switch(&mut self.session);
+                self.panels = Panels::new(&self.session);
+            }
+            Some(Wish::SaveTheEarlierRun) => {
+                self.act(Action::Save);
+                self.saves_earlier_run = true;
+            }
+            None => {}
+        }
+    }
+
+    fn branch(&mut self, ctx: &Context) {
+        match self.panels.branching.take() {
+            Some(Branching::Begin(what_if)) => self.session.branch(what_if),
+            Some(Branching::End) => self.session.end_branch(),
+            None => return,
+        }
+        self.panels = Panels::after_branching(&self.session);
+        ctx.request_repaint();
     }
 
     fn act(&mut self, action: Action) {
@@ -110,7 +166,10 @@ impl Inspector {
                 }
             }
             Action::ClearRecent => self.recent.clear(),
-            Action::Save => self.dialog = Some(Dialog::save(self.path.as_deref())),
+            Action::Save => {
+                (self.dialog, self.saves_earlier_run) =
+                    (Some(Dialog::save(self.path.as_deref())), false);
+            }
             Action::Restart => {
                 self.dialog = Some(Dialog::restart(self.setup.clone(), self.session.is_demo()));
             }
@@ -153,6 +212,7 @@ impl Inspector {
 
     fn replace(&mut self, session: Session) {
         (self.panels, self.session, self.notice) = (Panels::new(&session), session, None);
+        self.live = None;
     }
 
     fn open(&mut self, source: Source) {
@@ -160,7 +220,8 @@ impl Inspector {
     }
 
     fn save(&mut self, path: PathBuf) {
-        if let Err(cause) = self.session.recording().save(&path) {
+        let earlier = self.live.as_ref().and_then(Live::earlier).filter(|_| self.saves_earlier_run);
+        if let Err(cause) = earlier.unwrap_or(self.session.recording()).save(&path) {
             let problem = format!("cannot save {}: {cause}", path.display());
             return self.dialog.iter_mut().for_each(|dialog| dialog.complain(problem.clone()));
         }

@@ -6,8 +6,10 @@
 mod app;
 mod dialogs;
 pub mod files;
+mod live;
 pub mod model;
 mod shortcuts;
 mod views;
 
 pub use app::Inspector;
+pub use live::Live;

@@ -7,10 +7,10 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 use clap::{CommandFactory, Parser};
 use fsm_demos::{DEMOS, Setup};
-use fsm_inspector::Inspector;
 use fsm_inspector::files::{Loading, Recent, Source, Start};
 use fsm_inspector::model::{MOST_AGENTS, Session};
-use fsm_record::Tick;
+use fsm_inspector::{Inspector, Live};
+use fsm_record::{LIVE_ADDRESS, Tick};
 use fsm_ui::WindowArgs;
 
 const EXAMPLES: &str = "\
@@ -18,6 +18,7 @@ Examples:
   fsm-inspector                       watch the villager
   fsm-inspector --set speed=20        watch it dither at the door
   fsm-inspector --agents 300          watch a crowd
+  fsm-inspector --connect             follow your running game
   fsm-inspector run.fsmrec --agent 17 --tick 992
   fsm-inspector game.csv --chart guard.fsm";
 
@@ -34,6 +35,13 @@ struct Args {
     /// The chart of a log, in any format that can be imported
     #[arg(long, value_name = "FILE", requires = "recording")]
     chart: Option<PathBuf>,
+    /// Follow a running game
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = LIVE_ADDRESS)]
+    #[arg(conflicts_with_all = ["recording", "seed", "set", "agents", "agent", "tick"])]
+    connect: Option<String>,
+    /// The token that the game asks for
+    #[arg(long, requires = "connect")]
+    token: Option<String>,
     /// How many agents the demo has
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_AGENTS as u64))]
@@ -77,7 +85,15 @@ fn run(args: Args) -> Result<(), String> {
     let mut session = Session::of_demo(&setup);
     let Some(path) = args.recording else {
         start.apply(&mut session)?;
-        return args.window.run(|ctx| Inspector::new(ctx, session, setup).with_recent(recent()));
+        return args.window.run(|ctx| {
+            let inspector = Inspector::new(ctx, session, setup).with_recent(recent());
+            match &args.connect {
+                Some(address) => {
+                    inspector.with_game(Live::connect(ctx, address, args.token.as_deref()))
+                }
+                None => inspector,
+            }
+        });
     };
     let loading = Loading::begin(Source { path, chart: args.chart }, start);
     let loaded = loading.wait(if is_picture { Duration::MAX } else { PATIENCE }).transpose()?;

@@ -76,18 +76,18 @@ pub struct Link {
 impl Link {
     /// Starts to follow the game at `address`, which need not be running yet. `wake` is called, on
     /// another thread, whenever [`update`](Self::update) has something to take.
-    pub fn connect(
-        address: &str,
-        token: Option<&str>,
-        wake: impl Fn() + Send + 'static,
-    ) -> io::Result<Self> {
+    pub fn connect(address: &str, token: Option<&str>, wake: impl Fn() + Send + 'static) -> Self {
         let (sender, messages) = mpsc::sync_channel(MOST_WAITING);
         let (address, token) = (address.to_owned(), token.unwrap_or_default().to_owned());
         let alive = Arc::new(());
         let follower =
             Follower { address, token, sender, wake: Box::new(wake), link: Arc::downgrade(&alive) };
-        thread::Builder::new().name("fsm-link".into()).spawn(move || follower.run())?;
-        Ok(Self { messages, status: LinkStatus::Waiting, run: None, _alive: alive })
+        let status =
+            match thread::Builder::new().name("fsm-link".into()).spawn(move || follower.run()) {
+                Ok(_) => LinkStatus::Waiting,
+                Err(cause) => LinkStatus::Refused(format!("no thread can be started: {cause}")),
+            };
+        Self { messages, status, run: None, _alive: alive }
     }
 
     /// As of the last [`update`](Self::update).

@@ -138,9 +138,10 @@ fn load(source: &Source, start: &Start, progress: Progress) -> Result<Loaded, St
 }
 
 /// The chart in `path`, as `.fsm` text that is free of errors.
-fn read_chart(path: &Path, warnings: &mut Vec<String>) -> Result<String, String> {
+/// The text of the chart in a file of any format. What an import loses is added to `warnings`.
+pub(crate) fn read_chart(path: &Path, warnings: &mut Vec<String>) -> Result<String, String> {
     let name = path.display().to_string();
-    let bytes = std::fs::read(path).map_err(|cause| cannot_open(path, cause))?;
+    let bytes = fsm_chart::read_bytes(path).map_err(|cause| cannot_open(path, cause))?;
     if let Some(imported) = fsm_formats::import(&bytes, &name).map_err(|it| it.to_string())? {
         warnings.extend(imported.warning_lines().iter().map(|line| format!("{name}:{line}")));
         return Ok(imported.chart);

@@ -3,5 +3,6 @@
 mod loading;
 mod recent;
 
+pub(crate) use loading::read_chart;
 pub use loading::{Loaded, Loading, Source, Start};
 pub use recent::Recent;

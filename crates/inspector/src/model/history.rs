@@ -61,6 +61,18 @@ impl History {
         self.next = ticks.end() + 1;
     }
 
+    /// Has the next update read `tick` and all after it again.
+    pub(super) fn forget_from(&mut self, tick: Tick) {
+        self.next = self.next.min(tick);
+        self.stays.retain(|stay| stay.from < tick);
+        self.transitions.truncate(self.transitions.partition_point(|it| it.0 < tick));
+        self.incidents.truncate(self.incidents.partition_point(|it| it.tick < tick));
+        for ticks in [&mut self.drops, &mut self.faults] {
+            ticks.truncate(ticks.partition_point(|&it| it < tick));
+        }
+        self.gaps.retain(|gap| gap.from < tick);
+    }
+
     /// The stays of one region, in order.
     pub fn lane(&self, region: StateId) -> &[Stay] {
         let later = &self.stays[self.stays.partition_point(|stay| stay.region < region)..];

@@ -31,6 +31,8 @@ pub struct Playback {
     window: TimeWindow,
     /// Off once the user has moved the window away from the cursor.
     window_trails_cursor: bool,
+    /// A game moves the end on, at its own pace.
+    is_fed: bool,
 }
 
 impl Playback {
@@ -48,6 +50,7 @@ impl Playback {
             end,
             window: TimeWindow::over(first, in_view),
             window_trails_cursor: true,
+            is_fed: false,
         }
     }
 
@@ -81,6 +84,16 @@ impl Playback {
         self.is_playing
     }
 
+    /// Whether time alone moves the cursor. At the end of a game's run, only the game does.
+    pub fn moves_by_itself(&self) -> bool {
+        self.is_playing && !(self.is_fed && self.is_following())
+    }
+
+    /// Whether it is of a running game.
+    pub fn is_fed(&self) -> bool {
+        self.is_fed
+    }
+
     /// Whether the cursor is moving with the run's latest tick.
     pub fn is_following(&self) -> bool {
         self.is_playing && self.cursor() == self.now
@@ -105,7 +118,7 @@ impl Playback {
     pub fn advance(&mut self, seconds: f64) {
         if self.is_playing {
             self.move_to(self.position + seconds * self.ticks_per_second());
-            self.is_playing = self.cursor() < self.end;
+            self.is_playing = self.cursor() < self.end || self.is_fed;
             if self.window_trails_cursor {
                 self.window.trail(self.position);
             }
@@ -117,7 +130,7 @@ impl Playback {
         if self.is_playing {
             return self.is_playing = false;
         }
-        self.seek(if self.cursor() == self.end { 0 } else { self.cursor() });
+        self.seek(if self.cursor() == self.end && !self.is_fed { 0 } else { self.cursor() });
         self.is_playing = true;
     }
 
@@ -131,7 +144,7 @@ impl Playback {
     /// Returns to the latest tick, and plays on if the run can.
     pub fn follow(&mut self) {
         self.seek(self.now);
-        self.is_playing = self.is_live();
+        self.is_playing = self.is_live() || self.is_fed;
     }
 
     /// Takes the nearest of [`SPEEDS`] at or above `speed`, then moves by `notches` among them.
@@ -143,11 +156,9 @@ impl Playback {
 
     /// Magnifies time by `factor`, around the tick `pivot`.
     pub fn zoom(&mut self, factor: f64, pivot: f64) {
-        let widest = TimeWindow::over(self.first, self.now).span.max(if self.is_live() {
-            LIVE_WINDOW * self.rate
-        } else {
-            0.0
-        });
+        let widest = TimeWindow::over(self.first, self.now)
+            .span
+            .max(if self.is_live() || self.is_fed { LIVE_WINDOW * self.rate } else { 0.0 });
         self.window.zoom(factor, pivot, 2.0 * widest, self.first);
         self.window_trails_cursor = self.window.contains(self.position);
     }
@@ -161,6 +172,27 @@ impl Playback {
     /// Shows the whole run.
     pub fn fit(&mut self) {
         (self.window, self.window_trails_cursor) = (TimeWindow::over(self.first, self.now), true);
+    }
+
+    /// Follows a running game from here on.
+    pub(super) fn be_fed(&mut self) {
+        let in_view = self.first + (LIVE_WINDOW * self.rate) as Tick;
+        (self.is_fed, self.speed, self.window) = (true, 1.0, TimeWindow::over(self.first, in_view));
+        self.follow();
+    }
+
+    /// Notes that the game has reached `tick`.
+    pub(super) fn grow_to(&mut self, tick: Tick) {
+        let was_following = self.is_following();
+        (self.now, self.end) = (self.now.max(tick), self.end.max(tick));
+        if was_following {
+            self.position = self.now as f64;
+        }
+    }
+
+    /// Takes the speed and the time window of `other`.
+    pub(super) fn look_like(&mut self, other: &Self) {
+        (self.speed, self.window) = (other.speed, other.window);
     }
 
     /// Notes that the run has reached `tick`.

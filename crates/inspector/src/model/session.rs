@@ -1,8 +1,12 @@
+mod sources;
+
 use std::sync::Arc;
 
 use fsm_chart::Chart;
-use fsm_demos::{Run, Setup};
+
 use fsm_record::{Agent, AgentId, ChartId, Moment, Recording, Tick};
+
+pub use sources::MOST_AGENTS;
 
 use super::{Cast, Crowd, History, Playback};
 
@@ -60,21 +64,10 @@ pub struct Journey {
 /// The most ticks, of all agents together, that are run between two frames.
 const STRIDE: Tick = 100_000;
 
-/// The most agents of a demo that is run as it is watched.
-pub const MOST_AGENTS: usize = 10_000;
-
-/// Where a demo stops, since it is held in memory: in ticks, and in ticks of all agents together.
-const LONGEST_DEMO: Tick = 20_000_000;
-const LARGEST_DEMO: Tick = 250_000_000;
-
-/// A demo with more agents than this starts at its chart's own rate.
-const LARGE_CROWD: usize = 1000;
-
 /// A recording with at least one agent, the agent that is shown, and the cursor.
 pub struct Session {
     recording: Recording,
-    /// The demo that adds to the recording.
-    run: Option<Run>,
+    demo: Option<Box<sources::Demo>>,
     agent: AgentId,
     /// The one that the agent runs at the cursor, or nearest to it.
     chart: ChartId,
@@ -83,37 +76,29 @@ pub struct Session {
     crowd: Crowd,
     playback: Playback,
     journey: Option<Journey>,
+    /// Once the journey has ended.
+    plays_on_arrival: bool,
 }
 
 impl Session {
-    /// A demo, running as it is watched.
-    pub fn of_demo(setup: &Setup) -> Self {
-        let agents = setup.agents.clamp(1, MOST_AGENTS);
-        let run = Setup { agents, ..setup.clone() }.start();
-        let (recording, end) =
-            (run.recorder().recording(), LONGEST_DEMO.min(LARGEST_DEMO / agents as Tick));
-        let mut session =
-            Self::new(recording, Some(run), end).expect("a demo has agents from its start");
-        if agents > LARGE_CROWD {
-            session.apply(Command::SetSpeed(1.0));
-        }
-        session
-    }
-
-    /// A finished recording. `None` if it has no agents.
-    pub fn of_recording(recording: Recording) -> Option<Self> {
-        let end = recording.last_tick();
-        Self::new(recording, None, end)
-    }
-
-    fn new(recording: Recording, run: Option<Run>, end: Tick) -> Option<Self> {
+    fn new(recording: Recording, demo: Option<Box<sources::Demo>>, end: Tick) -> Option<Self> {
         let first = recording.agents().find_map(|agent| agent.nearest(0))?;
         let (agent, chart) = (first.agent(), first.chart_id());
         let playback = Playback::new(first.chart().rate, recording.ticks(), end);
         let history = History::new(agent, chart);
         let (cast, crowd) = (Cast::new(&recording), Crowd::default());
-        let mut session =
-            Self { recording, run, agent, chart, history, cast, crowd, playback, journey: None };
+        let mut session = Self {
+            recording,
+            demo,
+            plays_on_arrival: false,
+            agent,
+            chart,
+            history,
+            cast,
+            crowd,
+            playback,
+            journey: None,
+        };
         session.catch_up();
         Some(session)
     }
@@ -163,11 +148,6 @@ impl Session {
         &self.playback
     }
 
-    /// Whether this is a demo, and not a file.
-    pub fn is_demo(&self) -> bool {
-        self.run.is_some()
-    }
-
     /// The journey that is under way. Any command that moves the cursor ends it.
     pub fn journey(&self) -> Option<Journey> {
         self.journey
@@ -175,13 +155,16 @@ impl Session {
 
     /// Whether the next frame will differ from this one, even with no input.
     pub fn is_moving(&self) -> bool {
-        self.playback.is_playing() || self.journey.is_some()
+        self.playback.moves_by_itself() || self.journey.is_some() || self.plays_on_arrival
     }
 
     /// Lets `seconds` of real time pass, or takes one stride of a journey.
     pub fn advance(&mut self, seconds: f64) {
         if let Some(journey) = self.journey {
             self.stride_along(journey);
+        }
+        if self.journey.is_none() && std::mem::take(&mut self.plays_on_arrival) {
+            self.playback.toggle();
         }
         self.playback.advance(seconds);
         self.catch_up();
@@ -191,7 +174,7 @@ impl Session {
     pub fn apply(&mut self, command: Command) {
         let cursor = self.playback.cursor();
         if !command.spares_a_journey() {
-            self.journey = None;
+            (self.journey, self.plays_on_arrival) = (None, false);
         }
         match command {
             Command::Toggle => self.playback.toggle(),
@@ -262,14 +245,7 @@ impl Session {
     }
 
     fn catch_up(&mut self) {
-        if let Some(run) =
-            self.run.as_mut().filter(|run| run.recorder().now() < self.playback.now())
-        {
-            // An update packs the open block of every agent anew, so a crowd is run a little ahead.
-            let batch = (self.recording.agents().len() as Tick / 16).clamp(1, 32);
-            run.advance_to(self.playback.now().next_multiple_of(batch).min(self.playback.end()));
-            run.recorder().update(&mut self.recording);
-        }
+        self.run_demo();
         let Some(agent) = self.recording.agent(self.agent) else { return };
         self.chart = agent.nearest(self.playback.cursor()).map_or(self.chart, |it| it.chart_id());
         self.history.update(agent, self.chart, self.playback.now());

@@ -33,7 +33,7 @@ impl Tab for Agents {
     }
 
     fn is_offered(&self, session: &Session) -> bool {
-        session.cast().is_crowd()
+        session.cast().is_crowd() || session.playback().is_fed()
     }
 
     fn show(&mut self, ui: &mut Ui, view: &mut View) {

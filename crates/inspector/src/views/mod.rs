@@ -16,6 +16,7 @@ mod title;
 mod transitions;
 mod transport;
 mod values;
+mod what_if;
 mod world;
 
 use std::collections::HashMap;
@@ -26,6 +27,7 @@ use fsm_ui::StateColours;
 use marks::Marks;
 pub use panels::Panels;
 pub use title::Notice;
+pub use what_if::Branching;
 
 use crate::model::choices::Choices;
 use crate::model::names::Names;
@@ -58,6 +60,7 @@ pub struct View<'a> {
     pub looks: &'a HashMap<ChartId, Look>,
     pub names: &'a Names,
     pub actions: Vec<Action>,
+    pub branching: Option<Branching>,
 }
 
 impl<'a> View<'a> {
@@ -86,7 +89,17 @@ impl<'a> View<'a> {
             looks,
             names,
             actions: Vec::new(),
+            branching: None,
         }
+    }
+
+    /// For a branch, the same agent in the original.
+    fn original(&self) -> Option<Self> {
+        let (original, _) = self.session.original()?;
+        Some(Self {
+            playback: self.playback,
+            ..Self::new(original, None, self.looks, &Choices::default())
+        })
     }
 
     /// Its name, or "Agent 7".

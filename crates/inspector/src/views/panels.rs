@@ -7,7 +7,7 @@ use fsm_record::{ChartId, Moment};
 use fsm_ui::{Camera, Canvas, StateColours};
 
 use super::side::Side;
-use super::{Look, Notice, View, time, title, transitions, transport, world};
+use super::{Branching, Look, Notice, View, time, title, transitions, transport, world};
 use crate::files::Recent;
 use crate::model::census::Censuses;
 use crate::model::choices::Choices;
@@ -27,21 +27,28 @@ pub struct Panels {
     choices: Choices,
     censuses: Censuses,
     side: Side,
+    /// What the user has asked for, until the app takes it.
+    pub branching: Option<Branching>,
 }
 
 impl Panels {
     pub fn new(session: &Session) -> Self {
-        let looks = session.recording().charts().map(|(id, chart)| {
-            (id, Look { colours: StateColours::new(chart), names: Names::new(chart) })
-        });
         Self {
-            looks: looks.collect(),
+            looks: HashMap::new(),
+            branching: None,
             graphs: HashMap::new(),
             world: Camera::default(),
             choices: Choices::default(),
             censuses: Censuses::default(),
             side: Side::new(session),
         }
+    }
+
+    /// For a session that has just become a branch, or the original again.
+    pub fn after_branching(session: &Session) -> Self {
+        let mut panels = Self::new(session);
+        panels.side.turn_to(super::what_if::TITLE);
+        panels
     }
 
     /// Draws them all, and gives what the user asked for.
@@ -52,7 +59,14 @@ impl Panels {
         recent: &Recent,
         notice: &mut Option<Notice>,
     ) -> Vec<Action> {
-        let Self { looks, graphs, world, choices, censuses, side } = self;
+        let Self { looks, graphs, world, choices, censuses, side, branching } = self;
+        // A game or a branch may bring another chart at any time.
+        for (id, chart) in session.recording().charts() {
+            looks.entry(id).or_insert_with(|| Look {
+                colours: StateColours::new(chart),
+                names: Names::new(chart),
+            });
+        }
         let sample = sample(session);
         let has_world =
             session.cast().extent().is_some() || sample.as_ref().is_some_and(moment::has_position);
@@ -87,6 +101,7 @@ impl Panels {
         CentralPanel::default()
             .frame(frame(ui))
             .show(ui, |ui| graph.show(ui, view.chart, view.colours, &moment::highlights(session)));
+        *branching = view.branching;
         view.actions
     }
 }

@@ -66,9 +66,18 @@ fn draw(
 ) {
     let (chart, playback, palette) = (view.chart, view.playback, Palette::of(ui));
     let thresholds = column.var.map(|var| series::thresholds(chart, var)).unwrap_or_default();
+    let original = view.session.original().map_or_else(Vec::new, |(original, _)| {
+        series::outline(
+            original.agent(),
+            column.name,
+            axis.window.ticks(playback.now()),
+            strip.width() as usize,
+        )
+    });
     let heights = || {
         outline
             .iter()
+            .chain(&original)
             .flatten()
             .map(|point| point[1])
             .chain(thresholds.iter().map(|threshold| threshold.value))
@@ -119,6 +128,10 @@ fn draw(
                     .stroke(Stroke::new(1.0, palette.muted.gamma_multiply(0.7)))
                     .style(LineStyle::dashed_dense()),
             );
+        }
+        for points in &original {
+            let line = Line::new("", points.clone()).allow_band(false);
+            plot.line(line.stroke(Stroke::new(1.7, palette.selected)));
         }
         for points in outline {
             let line = Line::new("", points.clone()).allow_band(false);

@@ -4,6 +4,7 @@ use egui::{Frame, Panel, Ui};
 
 use super::View;
 use super::agents::Agents;
+use super::what_if::WhatIfTab;
 use crate::model::Session;
 
 /// One page of the side panel. It keeps its own state, for as long as one recording is shown.
@@ -17,7 +18,7 @@ pub trait Tab {
 }
 
 fn tabs() -> Vec<Box<dyn Tab>> {
-    vec![Box::<Agents>::default()]
+    vec![Box::<Agents>::default(), Box::<WhatIfTab>::default()]
 }
 
 pub struct Side {
@@ -31,6 +32,13 @@ impl Side {
     pub fn new(session: &Session) -> Self {
         let tabs = tabs().into_iter().filter(|tab| tab.is_offered(session)).collect();
         Self { tabs, current: 0, is_open: session.cast().is_crowd() }
+    }
+
+    /// Opens it on the tab called `title`.
+    pub fn turn_to(&mut self, title: &str) {
+        if let Some(place) = self.tabs.iter().position(|tab| tab.title() == title) {
+            (self.current, self.is_open) = (place, true);
+        }
     }
 
     /// The title bar's button, which opens and closes the panel.

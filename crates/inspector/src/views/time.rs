@@ -27,7 +27,9 @@ fn shown_lanes(view: &View) -> Vec<StateId> {
 }
 
 fn lanes_height(view: &View) -> f32 {
-    (shown_lanes(view).len() + view.laned.len() + view.marks.len()) as f32 * (LANE_HEIGHT + GAP)
+    let originals = view.original().map_or(0, |original| shown_lanes(&original).len());
+    (shown_lanes(view).len() + originals + view.laned.len() + view.marks.len()) as f32
+        * (LANE_HEIGHT + GAP)
 }
 
 /// The height at which everything has comfortable room, in a window this high.
@@ -53,7 +55,15 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
         ((ui.available_height() - lanes_height(view)) / plots - GAP).floor().max(LOWEST_PLOT);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let top = ui.cursor().top();
-        rows(ui, LANE_HEIGHT, shown_lanes(view), |ui, it, room| lane(ui, view, axis, it, room));
+        rows(ui, LANE_HEIGHT, shown_lanes(view), |ui, it, room| {
+            lane(ui, view, axis, (it, "State"), room);
+        });
+        if let Some(mut original) = view.original() {
+            rows(ui, LANE_HEIGHT, shown_lanes(&original), |ui, it, room| {
+                lane(ui, &mut original, axis, (it, "Original"), room);
+            });
+            view.actions.append(&mut original.actions);
+        }
         rows(ui, LANE_HEIGHT, view.marks.clone(), |ui, it, room| {
             marks::row(ui, view, axis, it, room);
         });
@@ -68,6 +78,11 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
         });
         let rows = Rect::from_x_y_ranges(screen, top..=ui.min_rect().bottom());
         gaps::mark(ui, view, axis, rows);
+        if let Some((_, what_if)) = view.session.original() {
+            let (x, stroke) =
+                (axis.x(what_if.tick + 1), Stroke::new(1.5, Palette::of(ui).selected));
+            ui.painter_at(rows).vline(x, rows.y_range(), stroke);
+        }
         axis.draw_cursor(ui, rows.y_range(), view.playback.cursor());
     });
 }
@@ -123,9 +138,16 @@ fn ruler(ui: &Ui, view: &mut View, axis: Axis, strip: Rect) {
     }
 }
 
-fn lane(ui: &Ui, view: &mut View, axis: Axis, region: StateId, [gutter, strip]: [Rect; 2]) {
+/// `run` is what the machine's own lane is called.
+fn lane(
+    ui: &Ui,
+    view: &mut View,
+    axis: Axis,
+    (region, run): (StateId, &str),
+    [gutter, strip]: [Rect; 2],
+) {
     let (chart, palette, painter) = (view.chart, Palette::of(ui), ui.painter_at(strip));
-    let name = if region == StateId::ROOT { &Name::plain("State") } else { &view.names[region] };
+    let name = if region == StateId::ROOT { &Name::plain(run) } else { &view.names[region] };
     name_in(
         ui.painter(),
         gutter,
@@ -134,7 +156,8 @@ fn lane(ui: &Ui, view: &mut View, axis: Axis, region: StateId, [gutter, strip]: 
         FontId::proportional(13.5),
         palette.muted,
     );
-    let response = ui.interact(strip, ui.scope_id().with(region), Sense::CLICK | Sense::DRAG);
+    let response =
+        ui.interact(strip, ui.scope_id().with((region, run)), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Lane {name}")));
     axis.interact(ui, &response, view);
 

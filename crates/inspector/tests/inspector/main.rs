@@ -4,9 +4,11 @@ mod crowds;
 mod dialogs;
 mod files;
 mod games;
+mod live;
 mod playback;
 mod text;
 mod timeline;
+mod what_if;
 mod widgets;
 mod window;
 

@@ -1,0 +1,133 @@
+//! Where a session's recording comes from: a file, a demo, a branch of a demo, or a running game.
+
+use fsm_demos::{Run, Setup, WhatIf};
+use fsm_record::{Recording, Tick};
+
+use super::{Command, Session};
+use crate::model::{Cast, Crowd};
+
+/// The most agents of a demo that is run as it is watched.
+pub const MOST_AGENTS: usize = 10_000;
+
+/// Where a demo stops, since it is held in memory: in ticks, and in ticks of all agents together.
+const LONGEST_DEMO: Tick = 20_000_000;
+const LARGEST_DEMO: Tick = 250_000_000;
+
+/// A demo with more agents than this starts at its chart's own rate.
+const LARGE_CROWD: usize = 1000;
+
+/// A demo that adds to the recording as the cursor moves on.
+pub(super) struct Demo {
+    setup: Setup,
+    run: Run,
+    /// For a branch: the session that it left, and how it differs.
+    original: Option<(Session, WhatIf)>,
+}
+
+impl Session {
+    /// A demo, running as it is watched.
+    pub fn of_demo(setup: &Setup) -> Self {
+        let setup = Setup { agents: setup.agents.clamp(1, MOST_AGENTS), ..setup.clone() };
+        let (run, is_large) = (setup.start(), setup.agents > LARGE_CROWD);
+        let mut session = Self::of_run(setup, run);
+        if is_large {
+            session.apply(Command::SetSpeed(1.0));
+        }
+        session
+    }
+
+    fn of_run(setup: Setup, run: Run) -> Self {
+        let end = LONGEST_DEMO.min(LARGEST_DEMO / setup.agents as Tick);
+        let (recording, demo) = (run.recorder().recording(), Demo { setup, run, original: None });
+        Self::new(recording, Some(Box::new(demo)), end).expect("a demo has agents from its start")
+    }
+
+    /// A finished recording. `None` if it has no agents.
+    pub fn of_recording(recording: Recording) -> Option<Self> {
+        let end = recording.last_tick();
+        Self::new(recording, None, end)
+    }
+
+    /// The recording so far of a running game, which [`feed`](Self::feed) adds to.
+    pub fn of_game(recording: Recording) -> Option<Self> {
+        let mut session = Self::of_recording(recording)?;
+        session.playback.be_fed();
+        session.catch_up();
+        Some(session)
+    }
+
+    /// Lets `add` add to a running game's recording. It says whether it did, and so does this.
+    pub fn feed(&mut self, add: impl FnOnce(&mut Recording) -> bool) -> bool {
+        let has_grown = add(&mut self.recording);
+        if has_grown {
+            // The game may have been in the middle of what was its last tick.
+            self.history.forget_from(self.playback.now());
+            self.crowd = Crowd::default();
+            if self.cast.in_order().len() != self.recording.agents().len()
+                || self.cast.extent().is_none()
+            {
+                self.cast = Cast::new(&self.recording);
+            }
+            self.playback.grow_to(self.recording.last_tick());
+            self.catch_up();
+        }
+        has_grown
+    }
+
+    /// Whether this is a demo, and not a file or a game.
+    pub fn is_demo(&self) -> bool {
+        self.demo.is_some()
+    }
+
+    /// What the demo was started from.
+    pub fn setup(&self) -> Option<&Setup> {
+        self.demo.as_ref().map(|demo| &demo.setup)
+    }
+
+    /// For a branch: the original, at the same tick and agent, and how the branch differs.
+    pub fn original(&self) -> Option<(&Self, &WhatIf)> {
+        let (original, what_if) = self.demo.as_ref()?.original.as_ref()?;
+        Some((original, what_if))
+    }
+
+    /// Becomes a branch of its demo, which is run up to the change and then plays on.
+    pub fn branch(&mut self, what_if: WhatIf) {
+        self.end_branch();
+        let Some(setup) = self.setup().cloned() else { return };
+        let (run, tick) = (setup.branch(what_if.clone()), what_if.tick);
+        let original = std::mem::replace(self, Self::of_run(setup, run));
+        self.apply(Command::Select(original.agent));
+        self.playback.look_like(&original.playback);
+        if let Some(demo) = &mut self.demo {
+            demo.original = Some((original, what_if));
+        }
+        self.apply(Command::GoTo(tick));
+        self.plays_on_arrival = true;
+    }
+
+    /// Goes back to the original, at the tick where the branch left it.
+    pub fn end_branch(&mut self) {
+        if let Some((original, what_if)) = self.demo.as_mut().and_then(|demo| demo.original.take())
+        {
+            *self = original;
+            self.apply(Command::GoTo(what_if.tick));
+        }
+    }
+
+    /// Runs the demo, and any original, as far as the cursor has pushed.
+    pub(super) fn run_demo(&mut self) {
+        let Some(Demo { run, original, .. }) = self.demo.as_deref_mut() else { return };
+        if run.recorder().now() < self.playback.now() {
+            // An update packs the open block of every agent anew, so a crowd is run a little ahead.
+            let batch = (self.recording.agents().len() as Tick / 16).clamp(1, 32);
+            run.advance_to(self.playback.now().next_multiple_of(batch).min(self.playback.end()));
+            run.recorder().update(&mut self.recording);
+        }
+        if let Some((original, _)) = original {
+            original.agent = self.agent;
+            original.playback.extend_to(self.playback.now());
+            original.playback.seek(self.playback.cursor());
+            original.catch_up();
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Following a running game, over a real socket on loopback.
+
+use std::time::{Duration, Instant};
+
+use egui::{Key, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use fsm_demos::{Run, Setup};
+use fsm_inspector::{Inspector, Live};
+use fsm_record::Recording;
+
+use crate::widgets::{App, click, enter, playback};
+use crate::{setup, villager};
+
+fn game(address: &str, agents: usize) -> (Run, String) {
+    let setup = Setup { agents, ..setup() };
+    let run = setup.start_with(setup.recorder_options().flight(1 << 20));
+    let address = run.recorder().listen(address).unwrap().to_string();
+    (run, address)
+}
+
+fn connect(address: &str) -> App {
+    Harness::builder().with_size(vec2(1280.0, 720.0)).build_eframe(|context| {
+        let live = Live::connect(&context.egui_ctx, address, None);
+        Inspector::new(&context.egui_ctx, villager(), setup()).with_game(live)
+    })
+}
+
+fn wait(app: &mut App, until: impl Fn(&App) -> bool) {
+    let start = Instant::now();
+    while !until(app) {
+        assert!(start.elapsed().as_secs() < 120, "{:?}", playback(app));
+        std::thread::sleep(Duration::from_millis(10));
+        app.step();
+    }
+}
+
+fn shows(app: &App, words: &str) -> bool {
+    app.query_all_by_label_contains(words).next().is_some()
+}
+
+#[test]
+fn it_follows_a_game_and_looks_back_while_that_runs_on() {
+    let (mut run, address) = game("127.0.0.1:0", 1);
+    let mut app = connect(&address);
+    run.advance_to(500);
+    wait(&mut app, |app| playback(app).is_fed() && playback(app).cursor() == 500);
+    app.key_press(Key::ArrowLeft);
+    app.run_steps(2);
+    run.advance_to(1200);
+    wait(&mut app, |app| playback(app).now() == 1200);
+    assert_eq!(playback(&app).cursor(), 499);
+    assert_eq!(app.state().session().history().transitions().len(), 1);
+    click(&mut app, "Follow");
+    run.advance_to(1300);
+    wait(&mut app, |app| playback(app).cursor() == 1300);
+}
+
+#[test]
+fn a_restarted_game_takes_over_only_with_consent_and_the_run_before_can_be_saved() {
+    let (mut run, address) = game("127.0.0.1:0", 1);
+    let mut app = connect(&address);
+    run.advance_to(500);
+    wait(&mut app, |app| playback(app).is_fed() && playback(app).cursor() == 500);
+    click(&mut app, "Step back");
+    drop(run);
+    wait(&mut app, |app| shows(app, "the game has gone"));
+
+    let (mut run, _) = game(&address, 3);
+    run.advance_to(40);
+    wait(&mut app, |app| shows(app, "Follow the new run"));
+    assert_eq!(playback(&app).cursor(), 499);
+    click(&mut app, "Follow the new run");
+    wait(&mut app, |app| playback(app).cursor() == 40);
+    assert_eq!(app.state().session().crowd().members().len(), 3);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("crash.fsmrec");
+    click(&mut app, "Save the run before this…");
+    enter(&mut app, &path.display().to_string());
+    assert_eq!(Recording::open(path).unwrap().ticks(), 0..=500);
+}
+
+#[test]
+fn before_any_game_it_says_what_it_is_waiting_for() {
+    let mut app = connect("no address");
+    wait(&mut app, |app| shows(app, "is no HOST:PORT"));
+    assert!(shows(&app, "Waiting for a game"));
+}
