@@ -104,7 +104,7 @@ fn a_crowd_with_one_trouble_is_one_finding() {
 
 #[test]
 fn guards_with_regular_or_random_walks_are_healthy() {
-    assert_healthy(&play(GUARD, 3, 5000, |turn| turn.answer = turn.tick % 300 == 0));
+    assert_healthy(&play(GUARD, 3, 5000, |turn| turn.answer = turn.tick.is_multiple_of(300)));
     for (agents, ticks) in [(1, 900), (1, 2000), (2, 3000), (1, 20_000), (30, 4000)] {
         assert_healthy(&play(GUARD, agents, ticks, |it| it.answer = it.dice.random_ratio(1, 150)));
     }
@@ -117,8 +117,9 @@ fn resting_and_blinking_are_healthy() {
             "machine M {{ event poke; state {rest} {{ on poke -> Work; }} state Work {{ after 30 -> {rest}; }} }}"
         )
     };
-    let poke =
-        |turn: &mut Turn| turn.event = (turn.tick % 90 == 0 && turn.tick < 2000).then_some(0);
+    let poke = |turn: &mut Turn| {
+        turn.event = (turn.tick.is_multiple_of(90) && turn.tick < 2000).then_some(0);
+    };
     let mortal = "machine M { state Live { after 9 -> End; } final End; }";
     let lamp = "machine M { state On { after 2 -> Dark; } state Dark { after 1 -> On; } }";
     for source in [&sleeper("Idle"), &sleeper("Sentry")] {
@@ -132,7 +133,7 @@ fn resting_and_blinking_are_healthy() {
 #[test]
 fn wandering_pacing_and_settling_are_not_dithering() {
     let wander = |turn: &mut Turn| {
-        let stride = if turn.tick % 1000 == 0 { 900.0 } else { 0.1 };
+        let stride = if turn.tick.is_multiple_of(1000) { 900.0 } else { 0.1 };
         turn.position.iter_mut().for_each(|it| *it += turn.dice.random_range(-stride..stride));
     };
     assert_healthy(&play(STILL, 20, 5000, wander));
@@ -140,6 +141,13 @@ fn wandering_pacing_and_settling_are_not_dithering() {
     let settle =
         |it: &mut Turn| it.position[0] = it.tick.min(50) as f32 + it.dice.random_range(0.0..0.001);
     assert_healthy(&play(STILL, 1, 5000, settle));
+}
+
+#[test]
+fn swaying_while_idle_is_only_a_note() {
+    let sway = |turn: &mut Turn| turn.position[0] = (turn.tick % 2) as f32;
+    let report = play("machine M { state Idle; }", 1, 500, sway);
+    assert_eq!(Vec::from_iter(report.findings.iter().map(|it| it.severity)), [Severity::Note]);
 }
 
 #[test]
@@ -156,7 +164,7 @@ fn overshooting_a_goal_is_dithering_at_any_scale() {
 #[test]
 fn one_stuck_guard_is_found_among_many() {
     let report = play(GUARD, 40, 4000, |it| {
-        it.answer = it.tick % 300 == 0 && (it.agent != 17 || it.tick < 1000)
+        it.answer = it.tick.is_multiple_of(300) && (it.agent != 17 || it.tick < 1000);
     });
     assert_eq!(
         messages(&report),
@@ -171,7 +179,7 @@ fn flicker_is_found_in_a_region_and_across_blocks() {
         state Heart { state Beat { after 40 -> Beat; } }
     } }";
     let report = play(source, 3, 600, |it| {
-        it.answer = it.agent == 2 && (250..270).contains(&it.tick) && it.tick % 2 == 0
+        it.answer = it.agent == 2 && (250..270).contains(&it.tick) && it.tick.is_multiple_of(2);
     });
     assert_eq!(
         messages(&report),

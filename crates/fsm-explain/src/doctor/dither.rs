@@ -66,8 +66,6 @@ struct Spot {
     low: Point,
     high: Point,
     moves: u64,
-    /// The sum of the squares of the moves.
-    effort: f64,
 }
 
 pub struct Motion {
@@ -172,27 +170,27 @@ impl Motion {
         // A stride is kept up for two moves, which a teleport is not.
         self.stride = self.stride.max(step.min(std::mem::replace(&mut self.last_step, step)));
         self.longest_stride = self.longest_stride.max(self.stride);
+        if step < NOISE.powi(2) * self.longest_stride {
+            return;
+        }
         let spot = &mut self.spot;
         if spot.moves > 0 {
             let low = [0, 1, 2].map(|axis| spot.low[axis].min(position[axis]));
             let high = [0, 1, 2].map(|axis| spot.high[axis].max(position[axis]));
             let is_near = squared_distance(low, high) <= STRIDES.powi(2) * self.stride;
             if is_near && tick - spot.to <= self.longest_pause {
-                let (moves, effort) = (spot.moves + 1, spot.effort + step);
-                *spot = Spot { from: spot.from, to: tick, low, high, moves, effort };
+                *spot = Spot { from: spot.from, to: tick, low, high, moves: spot.moves + 1 };
                 return;
             }
             self.leave_spot(notes);
         }
-        self.spot =
-            Spot { from: tick, to: tick, low: position, high: position, moves: 1, effort: 0.0 };
+        self.spot = Spot { from: tick, to: tick, low: position, high: position, moves: 1 };
     }
 
     #[inline]
     pub fn leave_spot(&mut self, notes: &mut Notes) {
-        let (Spot { from, to, effort, .. }, moves) =
-            (self.spot, std::mem::take(&mut self.spot.moves));
-        if moves >= FEWEST_MOVES && effort / moves as f64 >= NOISE.powi(2) * self.longest_stride {
+        let (Spot { from, to, .. }, moves) = (self.spot, std::mem::take(&mut self.spot.moves));
+        if moves >= FEWEST_MOVES {
             notes.add(
                 self.chart,
                 Subject::Dither(self.state),

@@ -24,8 +24,6 @@ pub use report::{Case, Finding, Kind, Part, Report, Severity, Unused};
 pub use usage::Usage;
 
 /// Examines all of `recording`.
-///
-/// `progress` is told how much is done, from 0 to 1, and cancels by giving `Break`.
 pub fn examine(recording: &Recording, progress: Progress) -> Result<Report, Cancelled> {
     let first = recording.first_tick();
     let length = (recording.last_tick() - first + 1) as f32;

@@ -7,6 +7,7 @@ use fsm_chart::{Chart, EventId, Signal, StateId};
 use fsm_core::Fault;
 use fsm_record::{AgentId, ChartId, Moment, Recording, Tick};
 
+use super::overstay::is_for_rest;
 use super::usage::row_text;
 use super::{Case, Finding, Kind, Severity, Usage};
 
@@ -126,14 +127,17 @@ impl Subject {
         }
     }
 
-    /// Games tell everyone of things that only some states care about.
     fn severity(&self, chart: &Chart, usage: &Usage) -> Severity {
-        let &Self::Dropped(event) = self else { return Severity::Warning };
-        let mut rows = chart.row_ids().filter(|&row| usage.firings(row) > 0);
-        match rows.any(|row| chart[row].trigger.takes(Some(Signal::Event(event)))) {
-            true => Severity::Note,
-            false => Severity::Warning,
-        }
+        let is_often_meant = match *self {
+            // Games tell everyone of things that only some states care about.
+            Self::Dropped(event) => chart.row_ids().any(|row| {
+                usage.firings(row) > 0 && chart[row].trigger.takes(Some(Signal::Event(event)))
+            }),
+            // An idle agent may sway.
+            Self::Dither(state) => is_for_rest(chart, state),
+            _ => false,
+        };
+        if is_often_meant { Severity::Note } else { Severity::Warning }
     }
 }
 

@@ -61,7 +61,11 @@ impl Lengths {
         for ((id, state), of_state) in self.0 {
             let Some((chart, usual)) = recording.chart(id).zip(of_state.usual()) else { continue };
             let waits = !recording.is_inferred(id) && only_waits(chart, state);
-            if is_for_rest(chart, state) || (is_home(chart, state) && (waits || !usual.is_regular))
+            // A stay in a parent, or in a region with no children, lasts as long as others make it.
+            let is_frame = !chart[state].kind.is_leaf() || chart.is_region(state);
+            if is_frame
+                || is_for_rest(chart, state)
+                || (is_home(chart, state) && (waits || !usual.is_regular))
             {
                 continue;
             }
@@ -102,14 +106,11 @@ impl OfState {
     }
 }
 
-fn is_for_rest(chart: &Chart, state: StateId) -> bool {
+pub fn is_for_rest(chart: &Chart, state: StateId) -> bool {
     let is_named_so = |above: StateId| {
         RESTING.iter().any(|word| chart[above].decl.name.eq_ignore_ascii_case(word))
     };
-    chart[state].kind == StateKind::Final
-        || !chart[state].kind.is_leaf()
-        || chart.is_region(state)
-        || chart.lineage(state).any(is_named_so)
+    chart[state].kind == StateKind::Final || chart.lineage(state).any(is_named_so)
 }
 
 /// Whether an agent to which nothing happens is in `state`.
