@@ -1,5 +1,5 @@
 use fsm_chart::{RowId, StateId};
-use fsm_record::{Agent, AgentId, ChartId, Entry, Gap, Noted, Stay, Tick};
+use fsm_record::{Agent, AgentId, ChartId, Entry, Gap, Noted, Recording, Stay, Tick};
 
 /// What one agent has done on one chart, kept so that a long run is not read on every frame.
 #[derive(Debug)]
@@ -33,7 +33,13 @@ impl History {
     }
 
     /// Reads what is new up to `now`, or starts over for another agent or chart.
-    pub(super) fn update(&mut self, agent: Agent, chart: ChartId, now: Tick) {
+    pub(super) fn update(
+        &mut self,
+        recording: &Recording,
+        agent: Agent,
+        chart: ChartId,
+        now: Tick,
+    ) {
         if (self.agent, self.chart) != (agent.id(), chart) {
             *self = Self::new(agent.id(), chart);
         }
@@ -41,7 +47,9 @@ impl History {
         if ticks.is_empty() {
             return;
         }
-        for stay in agent.stays(ticks.clone()).into_iter().filter(|stay| stay.chart == chart) {
+        for stay in
+            agent.stays(ticks.clone()).into_iter().filter_map(|it| on_chart(recording, it, chart))
+        {
             let key = |stay: &Stay| (stay.region, stay.from);
             match self.stays.binary_search_by_key(&key(&stay), key) {
                 Ok(under_way) => self.stays[under_way] = stay,
@@ -103,4 +111,16 @@ impl History {
     pub fn gaps(&self) -> &[Gap] {
         &self.gaps
     }
+}
+
+/// `stay` by the ids of `chart`. A stay under another version of the machine goes by its paths.
+fn on_chart(recording: &Recording, mut stay: Stay, chart: ChartId) -> Option<Stay> {
+    if stay.chart != chart {
+        let (old, new) = (recording.chart(stay.chart)?, recording.chart(chart)?);
+        let state = new.state_at(&old.path(stay.state)).filter(|_| old.name() == new.name())?;
+        let region =
+            Some(new.region_of(state)).filter(|&it| new.path(it) == old.path(stay.region))?;
+        (stay.chart, stay.region, stay.state) = (chart, region, state);
+    }
+    Some(stay)
 }

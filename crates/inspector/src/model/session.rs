@@ -248,7 +248,7 @@ impl Session {
         self.run_demo();
         let Some(agent) = self.recording.agent(self.agent) else { return };
         self.chart = agent.nearest(self.playback.cursor()).map_or(self.chart, |it| it.chart_id());
-        self.history.update(agent, self.chart, self.playback.now());
+        self.history.update(&self.recording, agent, self.chart, self.playback.now());
         self.crowd.update(&self.recording, self.playback.cursor());
     }
 }

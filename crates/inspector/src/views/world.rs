@@ -53,7 +53,7 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     if let Some(at) = original.map(|position| to_screen * position) {
         painter.circle_stroke(at, 7.0, Stroke::new(2.0, palette.selected));
         let font = FontId::proportional(11.0);
-        painter.text(at + vec2(10.0, 0.0), Align2::LEFT_CENTER, "original", font, palette.selected);
+        painter.text(at + vec2(20.0, 0.0), Align2::LEFT_CENTER, "original", font, palette.selected);
     }
     if let Some(feet) =
         position.map(|position| to_screen * position).filter(|&feet| response.rect.contains(feet))

@@ -47,6 +47,7 @@ fn a_constant_is_changed_at_the_cursor_and_the_original_stays() {
         ["Sleep", "Hang"]
     );
     app.get_by_label("Lane Original");
+    assert_eq!(session.history().lane(fsm_chart::StateId::ROOT)[0].from, 0);
 
     click(&mut app, "Back to the original");
     let session = app.state().session();
