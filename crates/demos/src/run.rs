@@ -81,6 +81,8 @@ pub enum SetupError {
     UnknownDemo { name: String, known: String },
     #[error("expected NAME=VALUE, found `{0}`")]
     NotAnAssignment(String),
+    #[error("expected a tick, found `{0}`")]
+    NotATick(String),
     #[error("there is no setting `{name}`; the settings are: {known}")]
     UnknownSetting { name: String, known: String },
     #[error("`{name}` takes a whole number from {} to {}, not `{value}`", range.start(), range.end())]

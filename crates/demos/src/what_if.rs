@@ -29,6 +29,20 @@ impl WhatIf {
         Self { tick, ..Self::default() }
     }
 
+    /// Reads `TICK:NAME=VALUE,NAME=VALUE`, with any number of changes.
+    pub fn read(demo: &Demo, typed: &str) -> Result<Self, SetupError> {
+        let (tick, changes) = typed.split_once(':').unwrap_or((typed, ""));
+        let mut what_if =
+            Self::after(tick.trim().parse().map_err(|_| SetupError::NotATick(tick.to_owned()))?);
+        for change in changes.split(',').filter(|change| !change.trim().is_empty()) {
+            let (name, value) = change
+                .split_once('=')
+                .ok_or_else(|| SetupError::NotAnAssignment(change.to_owned()))?;
+            what_if.set(demo, name.trim(), value)?;
+        }
+        Ok(what_if)
+    }
+
     /// Has the agents go on under another chart, which must need nothing that `demo` lacks.
     pub fn use_chart(&mut self, demo: &Demo, source: &str) -> Result<(), SetupError> {
         (demo.check_chart)(source)?;

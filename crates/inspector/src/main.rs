@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{CommandFactory, Parser};
-use fsm_demos::{DEMOS, Setup};
+use fsm_demos::{DEMOS, Setup, WhatIf};
 use fsm_inspector::files::{Loading, Recent, Source, Start};
 use fsm_inspector::model::{MOST_AGENTS, Session};
 use fsm_inspector::{Inspector, Live};
@@ -55,6 +55,9 @@ struct Args {
     /// Change one of the demo's start values
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
+    /// Branch the demo after a tick, with these changes
+    #[arg(long, value_name = "TICK:NAME=VALUE,…", conflicts_with_all = ["recording", "connect"])]
+    what_if: Option<String>,
     /// Open paused at this tick
     #[arg(long, value_name = "N")]
     tick: Option<Tick>,
@@ -83,6 +86,11 @@ fn run(args: Args) -> Result<(), String> {
     let recent = || if is_picture { Recent::default() } else { Recent::usual() };
 
     let mut session = Session::of_demo(&setup);
+    if let Some(typed) = &args.what_if {
+        session.branch(
+            WhatIf::read(setup.demo, typed).map_err(|wrong| format!("--what-if: {wrong}"))?,
+        );
+    }
     let Some(path) = args.recording else {
         start.apply(&mut session)?;
         return args.window.run(|ctx| {

@@ -103,4 +103,9 @@ fn a_change_that_cannot_be_made_says_why() {
     assert!(what_if.use_chart(demo, &needy).unwrap_err().to_string().contains("`dance`"));
     assert!(what_if.set(demo, "sleep", "lots").unwrap_err().to_string().contains("whole number"));
     assert_eq!(what_if, WhatIf::after(0));
+    assert!(WhatIf::read(demo, "speed=2").unwrap_err().to_string().contains("expected a tick"));
+    assert_eq!(
+        WhatIf::read(demo, "9:speed=2, sleep=3").unwrap().to_string(),
+        "after tick 9: speed=2, sleep=3"
+    );
 }
