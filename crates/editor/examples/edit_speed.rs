@@ -1,6 +1,6 @@
 //! Times the editor's frames on charts of 50 and 500 states, without the graphics card's part.
 //!
-//! `cargo run --release -p fsm-editor --example frame_speed`
+//! `cargo run --release -p fsm-editor --example edit_speed`
 
 use std::fmt::Write;
 use std::time::Instant;
