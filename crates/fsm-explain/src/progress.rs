@@ -37,6 +37,12 @@ impl<'a> Sweep<'a> {
         self
     }
 
+    /// Without the agents up to and with `done`.
+    pub fn after(mut self, done: AgentId) -> Self {
+        self.agents.retain(|agent| agent.id() > done);
+        self
+    }
+
     /// Visits each agent that lives in the piece at `at`, with the ticks on which it does.
     pub fn visit(
         &self,

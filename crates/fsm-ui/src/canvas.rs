@@ -1,11 +1,11 @@
 //! A chart's picture as a widget, to look at and not to change.
 
-use egui::{Response, Role, Sense, Ui, WidgetInfo};
+use egui::{Pos2, Response, Role, Sense, Ui, WidgetInfo};
 use fsm_chart::Chart;
 use fsm_layout::Diagram;
 
 use crate::theme::Palette;
-use crate::{Camera, Highlights, Picture, StateColours};
+use crate::{Camera, Highlights, Part, Picture, StateColours};
 
 /// A chart's picture, with its pan and zoom.
 #[derive(Clone, Debug)]
@@ -18,6 +18,13 @@ impl Canvas {
     /// Lays out `chart`, for a panel that is about `aspect` times as wide as it is high.
     pub fn new(chart: &Chart, aspect: f32) -> Self {
         Self { diagram: Diagram::new(chart, aspect), camera: Camera::default() }
+    }
+
+    /// The state or row at `pointer` on the screen, as it was last shown.
+    pub fn part_at(&self, pointer: Pos2) -> Option<Part> {
+        const REACH: f32 = 4.0;
+        let from_screen = self.camera.to_screen().inverse();
+        Part::at(&self.diagram, from_screen * pointer, REACH * from_screen.scaling)
     }
 
     /// Fills the rest of `ui`. `chart` must be the one that it was made with.

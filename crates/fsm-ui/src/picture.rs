@@ -6,14 +6,18 @@ use fsm_chart::{Chart, RowId, StateId, StateKind};
 use fsm_layout::metrics::{CODE_FONT, INSET, TITLE_FONT, TITLE_HEIGHT};
 use fsm_layout::{Arrow, Diagram, Node, arrowhead};
 
-use crate::StateColours;
 use crate::theme::Palette;
+use crate::{Part, StateColours};
 
 const SMALLEST_TEXT: f32 = 4.0;
 
 /// What to light up.
 #[derive(Clone, Debug, Default)]
 pub struct Highlights {
+    /// The part that the user is asking about.
+    pub picked: Option<Part>,
+    /// The parts that have a breakpoint.
+    pub breakpoints: Vec<Part>,
     /// The active states, in written order.
     pub active: Vec<StateId>,
     /// Rows that have fired, each with its brightness from 0 to 1.
@@ -56,6 +60,7 @@ impl Picture<'_> {
         let arrows: Vec<_> = diagram.arrows.iter().filter(|it| is_visible(reach(it))).collect();
         arrows.iter().for_each(|arrow| pen.arrow(arrow));
         arrows.iter().for_each(|arrow| pen.label(arrow));
+        self.paint_marks(ui, painter, to_screen);
     }
 
     /// In full, whatever may have been shortened at `point` of the diagram.

@@ -23,6 +23,8 @@ pub struct Palette {
     pub error: Color32,
     /// What may be a mistake.
     pub warning: Color32,
+    /// What has gone through.
+    pub success: Color32,
     /// What the user has picked.
     pub selected: Color32,
     /// Keywords in a chart's text.
@@ -41,6 +43,7 @@ const DARK: Palette = Palette {
     accent: Color32::from_rgb(255, 205, 84),
     error: Color32::from_rgb(255, 145, 135),
     warning: Color32::from_rgb(255, 190, 100),
+    success: Color32::from_rgb(112, 214, 140),
     selected: Color32::from_rgb(112, 178, 255),
     keyword: Color32::from_rgb(190, 160, 250),
     literal: Color32::from_rgb(222, 184, 135),
@@ -56,6 +59,7 @@ const LIGHT: Palette = Palette {
     accent: Color32::from_rgb(206, 24, 96),
     error: Color32::from_rgb(170, 20, 24),
     warning: Color32::from_rgb(150, 82, 0),
+    success: Color32::from_rgb(14, 112, 56),
     selected: Color32::from_rgb(20, 104, 220),
     keyword: Color32::from_rgb(112, 56, 190),
     literal: Color32::from_rgb(150, 84, 20),

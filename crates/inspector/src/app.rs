@@ -30,6 +30,8 @@ pub struct Inspector {
     live: Option<Live>,
     /// The save dialog is for the game's earlier run.
     saves_earlier_run: bool,
+    /// The tab that each session opens on.
+    tab: Option<&'static str>,
 }
 
 impl Inspector {
@@ -48,6 +50,7 @@ impl Inspector {
             notice: None,
             live: None,
             saves_earlier_run: false,
+            tab: None,
         }
     }
 
@@ -59,6 +62,12 @@ impl Inspector {
     /// Follows a running game, in place of the session that it was made with.
     pub fn with_game(self, live: Live) -> Self {
         Self { live: Some(live), ..self }
+    }
+
+    /// Opens the side panel on `tab`, one of [`tab_titles`](crate::tab_titles).
+    pub fn with_tab(mut self, tab: Option<&'static str>) -> Self {
+        tab.inspect(|tab| self.panels.side.turn_to(tab));
+        Self { tab, ..self }
     }
 
     /// What it is showing.
@@ -99,7 +108,8 @@ impl Inspector {
         let is_free = self.dialog.is_none() && self.loading.is_none();
         if is_free {
             shortcuts::pressed(ui.ctx()).into_iter().for_each(|action| self.act(action));
-            self.session.advance(ui.input(|input| input.stable_dt.min(LONGEST_FRAME)).into());
+            let seconds = ui.input(|input| input.stable_dt.min(LONGEST_FRAME));
+            self.panels.inquiry.advance(&mut self.session, seconds.into());
         } else {
             // A tooltip that is already up would otherwise stay, on top of the dialog.
             ui.visuals_mut().disabled_alpha = 1.0;
@@ -127,7 +137,7 @@ impl Inspector {
         }
         if self.dialog.is_none() && live.is_time_to_switch(&self.session) {
             live.switch(&mut self.session);
-            self.panels = Panels::new(&self.session);
+            self.renew_panels();
         }
     }
 
@@ -136,7 +146,7 @@ impl Inspector {
         match Panel::bottom("link").show(ui, |ui| live.bar(ui)).inner {
             Some(Wish::FollowTheNewRun) => {
                 live.switch(&mut self.session);
-                self.panels = Panels::new(&self.session);
+                self.renew_panels();
             }
             Some(Wish::SaveTheEarlierRun) => {
                 self.act(Action::Save);
@@ -211,8 +221,13 @@ impl Inspector {
     }
 
     fn replace(&mut self, session: Session) {
-        (self.panels, self.session, self.notice) = (Panels::new(&session), session, None);
-        self.live = None;
+        (self.session, self.notice, self.live) = (session, None, None);
+        self.renew_panels();
+    }
+
+    fn renew_panels(&mut self) {
+        self.panels = Panels::new(&self.session);
+        self.tab.inspect(|tab| self.panels.side.turn_to(tab));
     }
 
     fn open(&mut self, source: Source) {

@@ -13,3 +13,4 @@ mod views;
 
 pub use app::Inspector;
 pub use live::Live;
+pub use views::tab_titles;

@@ -61,8 +61,17 @@ struct Args {
     /// Open paused at this tick
     #[arg(long, value_name = "N")]
     tick: Option<Tick>,
+    /// Open the side panel on the tab with this title, such as `why`
+    #[arg(long, value_name = "NAME", value_parser = tab)]
+    tab: Option<&'static str>,
     #[command(flatten)]
     window: WindowArgs,
+}
+
+fn tab(name: &str) -> Result<&'static str, String> {
+    let titles = fsm_inspector::tab_titles();
+    let found = titles.iter().find(|title| title.eq_ignore_ascii_case(name));
+    found.copied().ok_or_else(|| format!("the tabs are {}", titles.join(", ")))
 }
 
 fn main() -> ExitCode {
@@ -94,7 +103,7 @@ fn run(args: Args) -> Result<(), String> {
     let Some(path) = args.recording else {
         start.apply(&mut session)?;
         return args.window.run(|ctx| {
-            let inspector = Inspector::new(ctx, session, setup).with_recent(recent());
+            let inspector = Inspector::new(ctx, session, setup).with_recent(recent()).with_tab(args.tab);
             match &args.connect {
                 Some(address) => {
                     inspector.with_game(Live::connect(ctx, address, args.token.as_deref()))
@@ -106,7 +115,8 @@ fn run(args: Args) -> Result<(), String> {
     let loading = Loading::begin(Source { path, chart: args.chart }, start);
     let loaded = loading.wait(if is_picture { Duration::MAX } else { PATIENCE }).transpose()?;
     args.window.run(|ctx| {
-        let mut inspector = Inspector::new(ctx, session, setup).with_recent(recent());
+        let mut inspector =
+            Inspector::new(ctx, session, setup).with_recent(recent()).with_tab(args.tab);
         match loaded {
             Some(loaded) => inspector.present(loading.source(), loaded),
             None => inspector.wait_for(loading),

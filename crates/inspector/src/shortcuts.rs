@@ -67,8 +67,10 @@ pub const ALL: [Control; 15] = [
 ];
 
 /// What the pointer does, for the help.
-pub const GESTURES: [(&str, &str); 6] = [
+pub const GESTURES: [(&str, &str); 8] = [
     ("Select an agent", "Click it in the world or the table"),
+    ("Ask why, or why not", "Click a state or row in the graph"),
+    ("Set a breakpoint", "Right-click it"),
     ("Move the cursor", "Drag in a plot or a lane"),
     ("Zoom time", "Scroll there"),
     ("Pan time", "Right-drag, or Shift+scroll"),

@@ -182,22 +182,50 @@ pub struct Search {
     count: usize,
     /// The matches before this tick are final.
     settled: Tick,
+    midway: Option<Midway>,
+}
+
+/// Where a search was cancelled inside a block, which for a crowd is too long to begin again.
+#[derive(Clone, Debug)]
+struct Midway {
+    ticks: RangeInclusive<Tick>,
+    done: AgentId,
+    /// The recording's last tick when the block was begun.
+    horizon: Tick,
 }
 
 impl Search {
     /// For `only` one agent, or for all. Nothing is found until [`run`](Self::run).
     pub fn new(query: Query, only: Option<AgentId>) -> Self {
-        Self { query, only, found: BTreeMap::new(), count: 0, settled: 0 }
+        Self { query, only, found: BTreeMap::new(), count: 0, settled: 0, midway: None }
     }
 
     /// Searches the ticks that it has not yet. What it found stays if it is cancelled, and the next
     /// call goes on from there, as it does when the recording has grown.
     pub fn run(&mut self, recording: &Recording, progress: Progress) -> Result<(), Cancelled> {
+        if let Some(Midway { ticks, done, horizon }) = self.midway.clone() {
+            let is_all = *ticks.end() == recording.last_tick();
+            let rest = Sweep::new(recording, self.only, ticks).after(done);
+            self.sweep(recording, &rest, horizon, &mut |_| progress(0.0))?;
+            if is_all {
+                return Ok(());
+            }
+        }
         if self.is_full() {
             return Ok(());
         }
         self.forget_unsettled();
         let sweep = Sweep::new(recording, self.only, self.settled..=recording.last_tick());
+        self.sweep(recording, &sweep, recording.last_tick(), progress)
+    }
+
+    fn sweep(
+        &mut self,
+        recording: &Recording,
+        sweep: &Sweep,
+        horizon: Tick,
+        progress: Progress,
+    ) -> Result<(), Cancelled> {
         for (at, piece) in sweep.pieces.iter().enumerate() {
             sweep.visit(at, progress, |agent, ticks| {
                 for run in self.query.runs(recording, agent, ticks) {
@@ -206,12 +234,14 @@ impl Search {
                             usize::from(add_run(self.found.entry(agent.id()).or_default(), run));
                     }
                 }
+                self.midway = Some(Midway { ticks: piece.clone(), done: agent.id(), horizon });
             })?;
+            self.midway = None;
             if self.is_full() {
                 break;
             }
             // More may yet happen on a running game's last tick.
-            self.settled = recording.last_tick().min(piece.end() + 1);
+            self.settled = horizon.min(piece.end() + 1);
         }
         Ok(())
     }
@@ -227,6 +257,11 @@ impl Search {
     /// What it looks for.
     pub fn query(&self) -> &Query {
         &self.query
+    }
+
+    /// The tick before which its matches are final.
+    pub fn settled(&self) -> Tick {
+        self.settled
     }
 
     /// How many matches it has.

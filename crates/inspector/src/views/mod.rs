@@ -3,11 +3,15 @@
 mod agents;
 mod axis;
 mod census;
+mod explanation;
 mod gaps;
+mod graph;
 mod marks;
+mod matches;
 mod overview;
 mod panels;
 mod plot;
+mod search;
 mod side;
 mod sprites;
 mod text;
@@ -17,21 +21,23 @@ mod transitions;
 mod transport;
 mod values;
 mod what_if;
+mod why;
 mod world;
 
 use std::collections::HashMap;
 
 use fsm_chart::Chart;
 use fsm_record::{Agent, AgentId, ChartId, Column, Moment};
-use fsm_ui::StateColours;
+use fsm_ui::{Highlights, StateColours};
 use marks::Marks;
 pub use panels::Panels;
+pub use side::tab_titles;
 pub use title::Notice;
 pub use what_if::Branching;
 
 use crate::model::choices::Choices;
 use crate::model::names::Names;
-use crate::model::{Command, Playback, Session, series};
+use crate::model::{Command, Inquiry, Playback, Request, Session, moment, series};
 use crate::shortcuts::Action;
 
 /// How the states of one chart are shown.
@@ -61,6 +67,10 @@ pub struct View<'a> {
     pub names: &'a Names,
     pub actions: Vec<Action>,
     pub branching: Option<Branching>,
+    pub inquiry: &'a Inquiry,
+    pub requests: Vec<Request>,
+    /// What the graph lights. It is drawn last, so a tab can change this.
+    pub lit: Highlights,
 }
 
 impl<'a> View<'a> {
@@ -69,6 +79,7 @@ impl<'a> View<'a> {
         sample: Option<&'a Moment>,
         looks: &'a HashMap<ChartId, Look>,
         choices: &Choices,
+        inquiry: &'a Inquiry,
     ) -> Self {
         let chosen = |sample: &'a Moment| sample.columns().filter(|it| choices.shows(sample, it));
         let (plotted, laned) = sample.into_iter().flat_map(chosen).partition(series::is_plotted);
@@ -90,6 +101,13 @@ impl<'a> View<'a> {
             names,
             actions: Vec::new(),
             branching: None,
+            inquiry,
+            requests: Vec::new(),
+            lit: Highlights {
+                picked: inquiry.picked_in(session.chart_id()),
+                breakpoints: inquiry.breakpoints_in(session.chart_id()),
+                ..moment::highlights(session)
+            },
         }
     }
 

@@ -7,12 +7,12 @@ use fsm_record::{ChartId, Moment};
 use fsm_ui::{Camera, Canvas, StateColours};
 
 use super::side::Side;
-use super::{Branching, Look, Notice, View, time, title, transitions, transport, world};
+use super::{Branching, Look, Notice, View, graph, time, title, transitions, transport, world};
 use crate::files::Recent;
 use crate::model::census::Censuses;
 use crate::model::choices::Choices;
 use crate::model::names::Names;
-use crate::model::{Session, moment};
+use crate::model::{Inquiry, Session, moment};
 use crate::shortcuts::Action;
 
 /// In a narrower window, the timeline needs the whole width, and the side panel ends above it.
@@ -26,7 +26,8 @@ pub struct Panels {
     world: Camera,
     choices: Choices,
     censuses: Censuses,
-    side: Side,
+    pub side: Side,
+    pub inquiry: Inquiry,
     /// What the user has asked for, until the app takes it.
     pub branching: Option<Branching>,
 }
@@ -41,6 +42,7 @@ impl Panels {
             choices: Choices::default(),
             censuses: Censuses::default(),
             side: Side::new(session),
+            inquiry: Inquiry::default(),
         }
     }
 
@@ -59,7 +61,7 @@ impl Panels {
         recent: &Recent,
         notice: &mut Option<Notice>,
     ) -> Vec<Action> {
-        let Self { looks, graphs, world, choices, censuses, side, branching } = self;
+        let Self { looks, graphs, world, choices, censuses, side, inquiry, branching } = self;
         // A game or a branch may bring another chart at any time.
         for (id, chart) in session.recording().charts() {
             looks.entry(id).or_insert_with(|| Look {
@@ -70,7 +72,7 @@ impl Panels {
         let sample = sample(session);
         let has_world =
             session.cast().extent().is_some() || sample.as_ref().is_some_and(moment::has_position);
-        let mut view = View::new(session, sample.as_ref(), looks, choices);
+        let mut view = View::new(session, sample.as_ref(), looks, choices, inquiry);
         let size = ui.available_size();
 
         Panel::top("title").frame(frame(ui)).show(ui, |ui| {
@@ -95,14 +97,20 @@ impl Panels {
                 .size_range(120.0..=(0.8 * room.x).max(120.0))
                 .show(ui, |ui| world::world(ui, &mut view, world));
         }
-        let graph = graphs
+        let canvas = graphs
             .entry(session.chart_id())
             .or_insert_with(|| Canvas::new(session.chart(), if has_world { 2.0 } else { 3.3 }));
         CentralPanel::default()
             .frame(frame(ui))
-            .show(ui, |ui| graph.show(ui, view.chart, view.colours, &moment::highlights(session)));
+            .show(ui, |ui| graph::graph(ui, &mut view, canvas, side));
         *branching = view.branching;
-        view.actions
+        let View { actions, requests, .. } = view;
+        let has_asked = !requests.is_empty();
+        requests.into_iter().for_each(|request| inquiry.apply(session, request));
+        if has_asked || (inquiry.is_busy(session) && ui.is_enabled()) {
+            ui.ctx().request_repaint();
+        }
+        actions
     }
 }
 

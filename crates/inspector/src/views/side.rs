@@ -4,7 +4,9 @@ use egui::{Frame, Panel, Ui};
 
 use super::View;
 use super::agents::Agents;
+use super::search::Search;
 use super::what_if::WhatIfTab;
+use super::why::Why;
 use crate::model::Session;
 
 /// One page of the side panel. It keeps its own state, for as long as one recording is shown.
@@ -18,7 +20,12 @@ pub trait Tab {
 }
 
 fn tabs() -> Vec<Box<dyn Tab>> {
-    vec![Box::<Agents>::default(), Box::<WhatIfTab>::default()]
+    vec![Box::<Agents>::default(), Box::<Why>::default(), Box::<Search>::default(), Box::<WhatIfTab>::default()]
+}
+
+/// The titles of the side panel's tabs, in order.
+pub fn tab_titles() -> Vec<&'static str> {
+    tabs().iter().map(|tab| tab.title()).collect()
 }
 
 pub struct Side {
@@ -39,6 +46,11 @@ impl Side {
         if let Some(place) = self.tabs.iter().position(|tab| tab.title() == title) {
             (self.current, self.is_open) = (place, true);
         }
+    }
+
+    /// Whether the tab with this title is in sight.
+    pub fn is_on(&self, title: &str) -> bool {
+        self.is_open && self.tabs.get(self.current).is_some_and(|tab| tab.title() == title)
     }
 
     /// The title bar's button, which opens and closes the panel.

@@ -9,7 +9,7 @@ use fsm_ui::theme::Palette;
 
 use super::axis::{self, Axis};
 use super::text::{name_in, one_line, shortened, text_in};
-use super::{View, census, gaps, marks, plot, values};
+use super::{View, census, gaps, marks, matches, plot, values};
 use crate::model::census::Censuses;
 use crate::model::lanes::{self, Block};
 use crate::model::names::Name;
@@ -28,8 +28,8 @@ fn shown_lanes(view: &View) -> Vec<StateId> {
 
 fn lanes_height(view: &View) -> f32 {
     let originals = view.original().map_or(0, |original| shown_lanes(&original).len());
-    (shown_lanes(view).len() + originals + view.laned.len() + view.marks.len()) as f32
-        * (LANE_HEIGHT + GAP)
+    let marked = view.marks.len() + usize::from(view.inquiry.hunt().is_some());
+    (shown_lanes(view).len() + originals + view.laned.len() + marked) as f32 * (LANE_HEIGHT + GAP)
 }
 
 /// The height at which everything has comfortable room, in a window this high.
@@ -64,6 +64,9 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
             });
             view.actions.append(&mut original.actions);
         }
+        rows(ui, LANE_HEIGHT, Vec::from_iter(view.inquiry.hunt()), |ui, it, room| {
+            matches::row(ui, view, axis, it, room);
+        });
         rows(ui, LANE_HEIGHT, view.marks.clone(), |ui, it, room| {
             marks::row(ui, view, axis, it, room);
         });

@@ -146,7 +146,7 @@ fn of_ten_thousand_only_the_rows_in_sight_are_made_and_the_selected_is_among_the
 #[test]
 fn one_agent_has_no_table_and_no_counts_until_a_restart_brings_more() {
     let mut app = paused_at(10);
-    for label in ["Side panel", "Sort by", "Count of", "Recent"] {
+    for label in ["Sort by", "Count of", "Recent"] {
         assert!(app.query_by_label_contains(label).is_none(), "{label}");
     }
     click(&mut app, "Restart…");

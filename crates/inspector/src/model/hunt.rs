@@ -1,0 +1,96 @@
+//! A search that is run a slice at a time, and its marks on the timeline.
+
+use std::ops::{ControlFlow, Range};
+use std::time::{Duration, Instant};
+
+use fsm_explain::search::{Query, Search};
+use fsm_record::{AgentId, Recording, Tick};
+
+/// The matches of one condition, as far as they have been found.
+pub struct Hunt {
+    search: Search,
+    only: Option<AgentId>,
+    /// The recording's last tick, when all of it had been searched.
+    finished_at: Option<Tick>,
+    is_cancelled: bool,
+    starts: Vec<Tick>,
+    stretches: Vec<Range<Tick>>,
+}
+
+impl Hunt {
+    pub(super) fn new(query: Query, only: Option<AgentId>) -> Self {
+        let (search, starts, stretches) = (Search::new(query, only), Vec::new(), Vec::new());
+        Self { search, only, finished_at: None, is_cancelled: false, starts, stretches }
+    }
+
+    /// What has been found.
+    pub fn search(&self) -> &Search {
+        &self.search
+    }
+
+    /// The first tick of each match, in order.
+    pub fn starts(&self) -> &[Tick] {
+        &self.starts
+    }
+
+    /// The ticks on which any agent matches, in order.
+    pub fn stretches(&self) -> &[Range<Tick>] {
+        &self.stretches
+    }
+
+    /// Whether it has been stopped by the user.
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled
+    }
+
+    /// The share of `recording` that has been searched. `None` if the last slice came to its end.
+    pub fn progress(&self, recording: &Recording) -> Option<f32> {
+        let (first, last) = recording.ticks().into_inner();
+        let done = self.search.settled().saturating_sub(first);
+        self.finished_at.is_none().then(|| done as f32 / (last - first + 1) as f32)
+    }
+
+    pub(super) fn has_work(&self, recording: &Recording) -> bool {
+        !self.is_cancelled && self.finished_at != Some(recording.last_tick())
+    }
+
+    pub(super) fn set_cancelled(&mut self, is_cancelled: bool) {
+        self.is_cancelled = is_cancelled;
+    }
+
+    /// Starts over, unless it is for those agents already.
+    pub(super) fn aim_at(&mut self, only: Option<AgentId>) {
+        if self.only != only {
+            *self = Self::new(self.search.query().clone(), only);
+        }
+    }
+
+    /// Searches on for about as long as `slice`. However short that is, it gets somewhere.
+    pub(super) fn work(&mut self, recording: &Recording, slice: Duration) {
+        if !self.has_work(recording) {
+            return;
+        }
+        let (settled, began, mut has_moved) = (self.search.settled(), Instant::now(), false);
+        let outcome = self.search.run(recording, &mut |_| {
+            let is_over = std::mem::replace(&mut has_moved, true) && began.elapsed() >= slice;
+            if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        self.finished_at = outcome.ok().map(|()| recording.last_tick());
+        self.mark_from(settled);
+    }
+
+    fn mark_from(&mut self, first: Tick) {
+        self.starts.truncate(self.starts.partition_point(|&start| start < first));
+        self.stretches.truncate(self.stretches.partition_point(|it| it.start < first));
+        self.stretches.last_mut().into_iter().for_each(|last| last.end = last.end.min(first));
+        let mut fresh: Vec<_> = self.search.matches(first..=Tick::MAX).collect();
+        fresh.sort_unstable_by_key(|found| found.from);
+        for found in fresh {
+            self.starts.extend(Some(found.from).filter(|&from| from >= first));
+            match self.stretches.last_mut() {
+                Some(last) if last.end >= found.from => last.end = last.end.max(found.until),
+                _ => self.stretches.push(found.from..found.until),
+            }
+        }
+    }
+}

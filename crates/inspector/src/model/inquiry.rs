@@ -1,0 +1,214 @@
+//! What the user is looking for in a session: a condition, breakpoints, and a part of the graph.
+
+use std::ops::{ControlFlow, RangeInclusive};
+use std::time::Duration;
+
+use fsm_chart::Diagnostics;
+use fsm_explain::search::Query;
+use fsm_record::{AgentId, ChartId, Tick};
+use fsm_ui::Part;
+
+use super::{Command, Hunt, Session};
+
+/// How long a frame may spend on a long question.
+pub(crate) const SLICE: Duration = Duration::from_millis(6);
+
+/// The most ticks, of all watched agents together, that are checked for a hit between two frames.
+const MOST_CHECKED: usize = 20_000;
+
+/// What a widget asks of an [`Inquiry`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    /// Search for this condition, or for nothing if it is blank.
+    Find(String),
+    /// Search and watch all agents, or only the one that is shown.
+    SetAllAgents(bool),
+    /// Whether playback pauses where the condition becomes true.
+    SetPausing(bool),
+    /// Stop searching, and keep what was found.
+    Cancel,
+    /// Go on after [`Request::Cancel`].
+    Resume,
+    /// Ask about this part of the chart that is shown, or about none.
+    Pick(Option<Part>),
+    /// Set a breakpoint, or remove it.
+    ToggleBreakpoint(ChartId, Part),
+}
+
+/// Pauses playback when a state is entered or a row fires.
+pub struct Breakpoint {
+    /// The chart that it is in.
+    pub chart: ChartId,
+    /// The state or the row.
+    pub part: Part,
+    /// It prints as the breakpoint's title.
+    pub query: Query,
+}
+
+/// Where playback was paused, and by what.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hit {
+    /// Whose it is.
+    pub agent: AgentId,
+    /// When it was.
+    pub tick: Tick,
+    /// The condition, or the breakpoint's title.
+    pub cause: String,
+}
+
+/// The search, the breakpoints and the picked part of one [`Session`].
+#[derive(Default)]
+pub struct Inquiry {
+    hunt: Option<Hunt>,
+    /// The hunt's query again, since looking for a hit changes it.
+    condition: Option<Query>,
+    errors: Option<Diagnostics>,
+    is_of_all_agents: bool,
+    is_pausing: bool,
+    breakpoints: Vec<Breakpoint>,
+    picked: Option<(ChartId, Part)>,
+    hit: Option<Hit>,
+}
+
+impl Inquiry {
+    /// The search for the condition, if there is a sound one.
+    pub fn hunt(&self) -> Option<&Hunt> {
+        self.hunt.as_ref()
+    }
+
+    /// What is wrong with the condition.
+    pub fn errors(&self) -> Option<&Diagnostics> {
+        self.errors.as_ref()
+    }
+
+    /// Whether all agents are searched and watched, and not only the one that is shown.
+    pub fn is_of_all_agents(&self) -> bool {
+        self.is_of_all_agents
+    }
+
+    /// Whether playback pauses where the condition becomes true.
+    pub fn is_pausing(&self) -> bool {
+        self.is_pausing
+    }
+
+    /// In the order they were set.
+    pub fn breakpoints(&self) -> &[Breakpoint] {
+        &self.breakpoints
+    }
+
+    /// The parts of `chart` that have a breakpoint.
+    pub fn breakpoints_in(&self, chart: ChartId) -> Vec<Part> {
+        self.breakpoints.iter().filter(|it| it.chart == chart).map(|it| it.part).collect()
+    }
+
+    /// The part that is asked about, if it is of `chart`.
+    pub fn picked_in(&self, chart: ChartId) -> Option<Part> {
+        self.picked.filter(|picked| picked.0 == chart).map(|picked| picked.1)
+    }
+
+    /// What paused playback, for as long as the cursor stays there.
+    pub fn hit(&self) -> Option<&Hit> {
+        self.hit.as_ref()
+    }
+
+    /// Whether a search needs another frame.
+    pub fn is_busy(&self, session: &Session) -> bool {
+        self.hunt.as_ref().is_some_and(|hunt| hunt.has_work(session.recording()))
+    }
+
+    /// Does what is asked.
+    pub fn apply(&mut self, session: &Session, request: Request) {
+        match request {
+            Request::Find(text) => self.find(session, &text),
+            Request::SetAllAgents(is_of_all) => self.is_of_all_agents = is_of_all,
+            Request::SetPausing(is_pausing) => self.is_pausing = is_pausing,
+            Request::Cancel => self.hunt.iter_mut().for_each(|hunt| hunt.set_cancelled(true)),
+            Request::Resume => self.hunt.iter_mut().for_each(|hunt| hunt.set_cancelled(false)),
+            Request::Pick(part) => self.picked = part.map(|part| (session.chart_id(), part)),
+            Request::ToggleBreakpoint(chart, part) => self.toggle(session, chart, part),
+        }
+    }
+
+    /// Lets `seconds` pass in `session`, as far as the first hit, and searches for a moment.
+    pub fn advance(&mut self, session: &mut Session, seconds: f64) {
+        let playback = session.playback();
+        let has_traps = !self.breakpoints.is_empty() || self.is_pausing && self.condition.is_some();
+        if has_traps && playback.is_playing() {
+            // Playback slows down rather than the window.
+            let watched = self.only(session).map_or(session.recording().agents().len(), |_| 1);
+            let longest = (MOST_CHECKED / watched).max(1) as f64 / playback.ticks_per_second();
+            let next = playback.cursor() + 1;
+            session.advance(seconds.min(longest));
+            self.hit = self.first_hit(session, next..=session.playback().cursor());
+            if let Some(hit) = &self.hit {
+                session.apply(Command::Select(hit.agent));
+                session.apply(Command::Scrub(hit.tick));
+            }
+        } else {
+            session.advance(seconds);
+        }
+        let here = (session.agent().id(), session.playback().cursor());
+        self.hit.take_if(|hit| (hit.agent, hit.tick) != here);
+        self.search(session, SLICE);
+    }
+
+    /// Searches on for about as long as `slice`.
+    pub fn search(&mut self, session: &Session, slice: Duration) {
+        let only = self.only(session);
+        if let Some(hunt) = &mut self.hunt {
+            hunt.aim_at(only);
+            hunt.work(session.recording(), slice);
+        }
+    }
+
+    fn only(&self, session: &Session) -> Option<AgentId> {
+        (!self.is_of_all_agents).then(|| session.agent().id())
+    }
+
+    fn find(&mut self, session: &Session, text: &str) {
+        let query = (!text.trim().is_empty()).then(|| Query::condition(session.recording(), text));
+        (self.condition, self.errors) = match query.transpose() {
+            Ok(query) => (query, None),
+            Err(errors) => (None, Some(errors)),
+        };
+        self.hunt = self.condition.clone().map(|query| Hunt::new(query, self.only(session)));
+    }
+
+    fn toggle(&mut self, session: &Session, chart: ChartId, part: Part) {
+        match self.breakpoints.iter().position(|it| (it.chart, it.part) == (chart, part)) {
+            Some(place) => _ = self.breakpoints.remove(place),
+            None => self.breakpoints.extend(Breakpoint::new(session, chart, part)),
+        }
+    }
+
+    fn first_hit(&mut self, session: &Session, ticks: RangeInclusive<Tick>) -> Option<Hit> {
+        if ticks.is_empty() {
+            return None;
+        }
+        let (recording, only) = (session.recording(), self.only(session));
+        let condition = self.condition.as_mut().filter(|_| self.is_pausing);
+        let queries = self.breakpoints.iter_mut().map(|it| &mut it.query).chain(condition);
+        let hits = queries.filter_map(|query| {
+            let go_on = &mut |_| ControlFlow::Continue(());
+            let (agent, tick) = query.first_hit(recording, only, ticks.clone(), go_on).ok()??;
+            Some(Hit { agent, tick, cause: query.to_string() })
+        });
+        hits.min_by_key(|hit| hit.tick)
+    }
+}
+
+impl Breakpoint {
+    /// `None` for what could never be hit: a history state is passed through, and not entered.
+    pub fn new(session: &Session, chart: ChartId, part: Part) -> Option<Self> {
+        let recording = session.recording();
+        let query = match part {
+            Part::Row(row) => Query::fired(recording, chart, row)?,
+            Part::State(state) => {
+                let query = Query::entered(recording, chart, state)?;
+                let kind = recording.chart(chart)?[state].kind;
+                (!kind.is_history()).then_some(query)?
+            }
+        };
+        Some(Self { chart, part, query })
+    }
+}
