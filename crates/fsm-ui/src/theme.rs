@@ -90,6 +90,7 @@ pub fn install(ctx: &Context) {
             visuals.widgets.noninteractive.fg_stroke.color = palette.text;
             visuals.widgets.noninteractive.bg_stroke = Stroke::new(1.0, palette.rule);
             visuals.widgets.inactive.fg_stroke.color = palette.text;
+            visuals.widgets.inactive.bg_fill = palette.rule;
             visuals.widgets.inactive.weak_bg_fill = palette.panel.lerp_to_gamma(palette.rule, 0.7);
             for widget in [
                 &mut visuals.widgets.inactive,

@@ -76,6 +76,11 @@ impl Inquiry {
         self.hunt.as_ref()
     }
 
+    /// Whether a condition has been typed, sound or not.
+    pub fn has_condition(&self) -> bool {
+        self.hunt.is_some() || self.errors.is_some()
+    }
+
     /// What is wrong with the condition.
     pub fn errors(&self) -> Option<&Diagnostics> {
         self.errors.as_ref()

@@ -8,12 +8,15 @@ use super::axis::Axis;
 use super::marks::{self, Marks};
 use crate::model::Hunt;
 
-pub fn row(ui: &Ui, view: &mut View, axis: Axis, hunt: &Hunt, room @ [_, strip]: [Rect; 2]) {
-    let marks = Marks { name: "Matches", colour: |it| it.selected, ticks: hunt.starts() };
+/// It is empty while the condition has errors, so that the timeline keeps its height during typing.
+pub fn row(ui: &Ui, view: &mut View, axis: Axis, room @ [_, strip]: [Rect; 2]) {
+    let hunt = view.inquiry.hunt();
+    let marks =
+        Marks { name: "Matches", colour: |it| it.selected, ticks: hunt.map_or(&[], Hunt::starts) };
     marks::row(ui, view, axis, marks, room);
 
     let (band, colour) = (strip.shrink2(vec2(0.0, 9.0)), Palette::of(ui).selected);
-    let mut rest = hunt.stretches();
+    let mut rest = hunt.map_or(&[][..], Hunt::stretches);
     let mut drawn_to = axis.window.start;
     loop {
         // Those that end in a point already drawn are skipped, so a million cost no more than a few.

@@ -116,7 +116,7 @@ impl<'a> View<'a> {
         let (original, _) = self.session.original()?;
         Some(Self {
             playback: self.playback,
-            ..Self::new(original, None, self.looks, &Choices::default())
+            ..Self::new(original, None, self.looks, &Choices::default(), self.inquiry)
         })
     }
 

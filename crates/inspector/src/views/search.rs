@@ -71,7 +71,7 @@ impl Search {
         if response.changed() || (is_entered && errors.is_some()) {
             view.requests.push(Request::Find(self.text.clone()));
         }
-        is_entered
+        is_entered && !response.changed()
     }
 }
 
@@ -117,7 +117,8 @@ fn scope(ui: &mut Ui, view: &mut View) {
 
 fn matches(ui: &mut Ui, view: &mut View, hunt: &Hunt, is_entered: bool) {
     let (search, cursor) = (hunt.search(), view.playback.cursor());
-    match (hunt.progress(view.session.recording()), hunt.is_cancelled()) {
+    let share = hunt.progress(view.session.recording());
+    match (share, hunt.is_cancelled()) {
         (Some(share), false) if progress(ui, share, &search.to_string(), "Cancel") => {
             view.requests.push(Request::Cancel);
         }
@@ -131,7 +132,7 @@ fn matches(ui: &mut Ui, view: &mut View, hunt: &Hunt, is_entered: bool) {
         }
     }
     let (previous, next) = (search.previous(cursor), search.next(cursor));
-    let mut goal = next.or(previous).filter(|_| is_entered);
+    let mut goal = next.or(previous.filter(|_| share.is_none())).filter(|_| is_entered);
     ui.horizontal(|ui| {
         for (name, found) in [("Previous match", previous), ("Next match", next)] {
             if ui.add_enabled(found.is_some(), Button::new(name)).clicked() {
@@ -151,9 +152,7 @@ fn matches(ui: &mut Ui, view: &mut View, hunt: &Hunt, is_entered: bool) {
     let words = match here.map(|found| (found.from, found.until - 1)) {
         Some((from, last)) if from < last => format!("It holds here, in ticks {from} to {last}"),
         Some(_) => "It holds on this tick alone".to_owned(),
-        None if cursor < search.settled() || hunt.progress(view.session.recording()).is_none() => {
-            "It does not hold here".to_owned()
-        }
+        None if cursor < search.settled() || share.is_none() => "It does not hold here".to_owned(),
         None => "This tick has not been searched".to_owned(),
     };
     ui.add(Label::new(RichText::new(words).weak()).truncate());

@@ -28,7 +28,7 @@ fn shown_lanes(view: &View) -> Vec<StateId> {
 
 fn lanes_height(view: &View) -> f32 {
     let originals = view.original().map_or(0, |original| shown_lanes(&original).len());
-    let marked = view.marks.len() + usize::from(view.inquiry.hunt().is_some());
+    let marked = view.marks.len() + usize::from(view.inquiry.has_condition());
     (shown_lanes(view).len() + originals + view.laned.len() + marked) as f32 * (LANE_HEIGHT + GAP)
 }
 
@@ -64,8 +64,8 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
             });
             view.actions.append(&mut original.actions);
         }
-        rows(ui, LANE_HEIGHT, Vec::from_iter(view.inquiry.hunt()), |ui, it, room| {
-            matches::row(ui, view, axis, it, room);
+        rows(ui, LANE_HEIGHT, vec![(); view.inquiry.has_condition().into()], |ui, (), room| {
+            matches::row(ui, view, axis, room);
         });
         rows(ui, LANE_HEIGHT, view.marks.clone(), |ui, it, room| {
             marks::row(ui, view, axis, it, room);

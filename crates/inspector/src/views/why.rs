@@ -3,10 +3,14 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use egui::{Align, Button, ComboBox, Frame, Label, Layout, Panel, RichText, ScrollArea, Ui};
+use egui::{
+    Align, Button, ComboBox, Frame, Label, Layout, Panel, RichText, Role, ScrollArea, Ui,
+    WidgetInfo,
+};
 use fsm_explain::why::{Explanation, Step, WhyNot};
 use fsm_record::{AgentId, Tick};
 use fsm_ui::Part;
+use fsm_ui::theme::Palette;
 
 use super::View;
 use super::explanation::{Sheet, sentence};
@@ -74,11 +78,12 @@ impl Why {
                 chosen = Some(next);
             }
             let picker = ComboBox::from_id_salt("step").width(ui.available_width()).truncate();
-            picker.selected_text(title(chosen)).show_ui(ui, |ui| {
+            let shown = picker.selected_text(title(chosen)).show_ui(ui, |ui| {
                 for step in [None].into_iter().chain((0..steps.len()).map(Some)) {
                     ui.selectable_value(&mut chosen, step, title(step));
                 }
             });
+            shown.response.widget_info(|| WidgetInfo::labeled(Role::ComboBox, true, "Step"));
         });
         self.reasons.choose(chosen);
     }
@@ -170,7 +175,7 @@ impl Why {
         ui.add_space(6.0);
         ui.weak(match self.untroubled == Some(here) {
             true => "No dropped event or fault before this tick",
-            false => "Go to the previous dropped event or fault",
+            false => "The previous dropped event or fault",
         });
         if let Some(backtrack) = &self.backtrack {
             if progress(ui, backtrack.progress(recording), "Looking back", "Cancel") {
@@ -179,10 +184,11 @@ impl Why {
             return;
         }
         ui.horizontal(|ui| {
-            if ui.button("Of this agent").clicked() {
+            let is_crowd = view.session.cast().is_crowd();
+            if ui.button(if is_crowd { "Of this agent" } else { "Go there" }).clicked() {
                 self.backtrack = Some(Backtrack::new(Some(here.0), here.1));
             }
-            if view.session.cast().is_crowd() && ui.button("Of any agent").clicked() {
+            if is_crowd && ui.button("Of any agent").clicked() {
                 self.backtrack = Some(Backtrack::new(None, here.1));
             }
         });
@@ -213,10 +219,13 @@ fn whole_tick(ui: &mut Ui, view: &mut View, explanation: &Explanation) -> Option
         _ => "Steps inside this tick".to_owned(),
     });
     for (at, step) in explanation.steps().iter().enumerate() {
-        if ui.link(format!("{}. {}", at + 1, step.title())).clicked() {
+        let title = RichText::new(format!("{}. {}", at + 1, step.title()));
+        if ui.link(title.color(Palette::of(ui).selected)).clicked() {
             clicked = Some(at);
         }
-        ui.indent(at, |ui| outcome(ui, view, step));
+        if !step.effects.is_empty() || step.sender.is_some() {
+            ui.indent(at, |ui| outcome(ui, view, step));
+        }
     }
     if view.inquiry.picked_in(view.session.chart_id()).is_none() {
         ui.add_space(8.0);

@@ -25,11 +25,14 @@ fn damage_is_a_gap_in_the_timeline_and_a_cut_is_told() {
     let marks: Vec<_> =
         (0..bytes.len()).filter(|&at| bytes[at..].starts_with(b"\xF5fr\x9A\x02")).collect();
     bytes[marks[1]] = 0;
-    let app = open(session(Recording::read(Cursor::new(bytes)).unwrap(), &[Command::GoTo(300)]));
+    let mut app =
+        open(session(Recording::read(Cursor::new(bytes)).unwrap(), &[Command::GoTo(300)]));
     for label in ["There is a gap in ticks 256 to 511", "Plot of hunger, now –", "Cut short"] {
         assert!(app.query_by_label_contains(label).is_some(), "{label}");
     }
     assert!(painted(&app).contains(&"Gap"));
+    crate::widgets::click(&mut app, "Side panel");
+    assert!(app.query_by_label_contains("cannot be stepped again, because of a gap").is_some());
 }
 
 #[test]

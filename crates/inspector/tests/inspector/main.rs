@@ -4,11 +4,13 @@ mod crowds;
 mod dialogs;
 mod files;
 mod games;
+mod inquiry;
 mod live;
 mod playback;
 mod text;
 mod timeline;
 mod what_if;
+mod why;
 mod widgets;
 mod window;
 

@@ -52,3 +52,9 @@ fn a_screenshot_depends_on_its_tick_alone() {
     assert_eq!(first.width() * 720, first.height() * 1280);
     assert!(first == again && first != other);
 }
+
+#[test]
+fn an_unknown_tab_is_answered_with_those_that_there_are() {
+    let output = inspector().args(["--tab", "wherefore"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("the tabs are Agents, Why, Search"));
+}

@@ -1,0 +1,171 @@
+//! Searches, breakpoints and explanations, with no drawing.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use fsm_chart::{FnId, RowId, StateId, Value};
+use fsm_core::interpreter::{Interpreter, load};
+use fsm_demos::Setup;
+use fsm_inspector::model::{Backtrack, Command, Inquiry, Reasons, Request, SPEEDS, Session};
+use fsm_record::{AgentId, Recorder, Tick};
+use fsm_ui::Part;
+
+use crate::{setup, villager};
+
+const BELL: &str = "machine Bell {
+    event ring;
+    var n: i32 = 0;
+    state Quiet { on ring if n < 20 -> Struck; on tick { n += 1; } }
+    state Struck { when true -> Humming; }
+    state Humming { on tick { n += 1; } }
+}";
+
+/// Three bells, for 60 ticks. Agent 0 rings agent 1 on tick 10, and agent 2 too late, on tick 30.
+pub fn bells() -> Session {
+    let (recorder, chart) = (Recorder::options().block_ticks(4).in_memory(), load(BELL).unwrap());
+    let (ring, mut host) = (chart.event_ids().next().unwrap(), |_: FnId, _: &[Value]| None);
+    let mut bells = [(); 3].map(|()| {
+        let mut track = recorder.track(BELL);
+        (Interpreter::start(chart.clone(), &[], &mut host, &mut track), track)
+    });
+    for tick in 1..=60 {
+        recorder.tick();
+        for (place, (bell, track)) in bells.iter_mut().enumerate() {
+            bell.tick(&mut host, track);
+            if [(10, 1), (30, 2)].contains(&(tick, place)) {
+                bell.send(ring, &[], &mut host, track.sent_by(AgentId(0)));
+            }
+        }
+    }
+    Session::of_recording(recorder.recording()).unwrap()
+}
+
+fn inquiry(session: &Session, requests: impl IntoIterator<Item = Request>) -> Inquiry {
+    let mut inquiry = Inquiry::default();
+    requests.into_iter().for_each(|request| inquiry.apply(session, request));
+    inquiry
+}
+
+fn find(text: &str) -> Request {
+    Request::Find(text.to_owned())
+}
+
+/// Plays until something pauses it, and gives where that is.
+fn play(inquiry: &mut Inquiry, session: &mut Session) -> (u32, Tick) {
+    if !session.playback().is_playing() {
+        session.apply(Command::Toggle);
+    }
+    for _ in 0..10_000 {
+        inquiry.advance(session, 0.23);
+        if !session.playback().is_playing() {
+            return (session.agent().id().0, session.playback().cursor());
+        }
+    }
+    panic!("nothing paused it");
+}
+
+#[test]
+fn a_running_demo_pauses_on_the_exact_tick_at_any_speed() {
+    for speed in SPEEDS {
+        let mut session = villager();
+        session.apply(Command::SetSpeed(speed));
+        let mut inquiry = inquiry(&session, [find("sleep < 900"), Request::SetPausing(true)]);
+        assert_eq!(play(&mut inquiry, &mut session), (0, 101), "{speed}");
+        assert_eq!(inquiry.hit().unwrap().cause, "sleep < 900");
+    }
+}
+
+#[test]
+fn the_earliest_breakpoint_wins_and_playing_on_passes_it() {
+    let mut session = bells();
+    session.apply(Command::SetSpeed(100.0));
+    let struck = Request::ToggleBreakpoint(session.chart_id(), Part::State(StateId(2)));
+    let requests =
+        [find("n == 40"), Request::SetPausing(true), struck, Request::SetAllAgents(true)];
+    let mut inquiry = inquiry(&session, requests);
+    assert_eq!(play(&mut inquiry, &mut session), (1, 10));
+    assert_eq!(inquiry.hit().unwrap().cause, "Struck is entered");
+    assert_eq!(play(&mut inquiry, &mut session), (0, 40));
+    assert_eq!((play(&mut inquiry, &mut session), inquiry.hit()), ((0, 60), None));
+}
+
+#[test]
+fn a_breakpoint_watches_the_shown_agent_until_it_is_removed() {
+    let mut session = bells();
+    let ring = Request::ToggleBreakpoint(session.chart_id(), Part::Row(RowId(0)));
+    let mut inquiry = inquiry(&session, [ring.clone()]);
+    assert_eq!(play(&mut inquiry, &mut session), (0, 60));
+    session.apply(Command::Select(AgentId(1)));
+    assert_eq!(play(&mut inquiry, &mut session), (1, 10));
+    session.apply(Command::GoTo(0));
+    inquiry.apply(&session, ring);
+    assert_eq!(play(&mut inquiry, &mut session), (1, 60));
+}
+
+#[test]
+fn the_shortest_slices_find_what_one_long_one_does_while_the_recording_grows() {
+    let found = |slice| {
+        let mut session = Session::of_demo(&Setup { agents: 5, ..setup() });
+        let mut inquiry =
+            inquiry(&session, [Request::SetAllAgents(true), find("hunger % 200 < 70")]);
+        for tick in [300, 301, 700, 1500] {
+            session.apply(Command::GoTo(tick));
+            (0..3).for_each(|_| inquiry.search(&session, slice));
+        }
+        (0..100).for_each(|_| inquiry.search(&session, slice));
+        assert!(!inquiry.is_busy(&session));
+        let hunt = inquiry.hunt().unwrap();
+        assert_eq!(hunt.starts().len(), hunt.search().count());
+        (hunt.starts().to_vec(), hunt.stretches().to_vec())
+    };
+    let whole = found(Duration::MAX);
+    assert!(whole.0.len() > 20);
+    assert_eq!(found(Duration::ZERO), whole);
+}
+
+#[test]
+fn a_cancelled_search_rests_with_what_it_has_and_can_go_on() {
+    let session = bells();
+    let mut inquiry = inquiry(&session, [find("n % 10 == 1")]);
+    inquiry.search(&session, Duration::ZERO);
+    inquiry.apply(&session, Request::Cancel);
+    inquiry.search(&session, Duration::MAX);
+    let hunt = inquiry.hunt().unwrap();
+    assert_eq!((hunt.starts(), hunt.progress(session.recording())), (&[1][..], Some(4.0 / 61.0)));
+    assert!(!inquiry.is_busy(&session));
+    inquiry.apply(&session, Request::Resume);
+    inquiry.search(&session, Duration::MAX);
+    assert_eq!(inquiry.hunt().unwrap().starts(), [1, 11, 21, 31, 41, 51]);
+}
+
+#[test]
+fn a_search_of_one_agent_follows_the_selection() {
+    let mut session = bells();
+    let mut inquiry = inquiry(&session, [find("in(Humming)")]);
+    for (agent, starts) in [(0, &[][..]), (1, &[10])] {
+        session.apply(Command::Select(AgentId(agent)));
+        inquiry.search(&session, Duration::MAX);
+        assert_eq!(inquiry.hunt().unwrap().starts(), starts);
+    }
+}
+
+#[test]
+fn looking_back_in_slices_ends_on_the_step_that_went_wrong() {
+    let mut session = bells();
+    let look = |only, tick| {
+        let mut backtrack = Backtrack::new(only, tick);
+        let mut slices = (0..100).map(|_| backtrack.work(session.recording(), Duration::ZERO));
+        slices.find_map(ControlFlow::break_value).unwrap()
+    };
+    assert_eq!([look(Some(AgentId(1)), 60), look(None, 30), look(None, 0)], [None, None, None]);
+    let (trouble, mut reasons) = (look(None, 60).unwrap(), Reasons::default());
+    reasons.expect(&trouble);
+    session.apply(Command::Select(trouble.agent));
+    session.apply(Command::GoTo(trouble.tick));
+    reasons.update(&session);
+    assert_eq!((trouble.agent, trouble.tick), (AgentId(2), 30));
+    assert_eq!(reasons.step().unwrap().title(), "event ring from agent 0");
+    session.apply(Command::Step(1));
+    reasons.update(&session);
+    assert_eq!(reasons.chosen(), None);
+}
