@@ -132,7 +132,7 @@ impl Inspector {
 
     fn follow_the_game(&mut self, ctx: &Context) {
         let Some(live) = &mut self.live else { return };
-        if live.update(&mut self.session) {
+        if self.panels.inquiry.follow(&mut self.session, |session| live.update(session)) {
             ctx.request_repaint();
         }
         if self.dialog.is_none() && live.is_time_to_switch(&self.session) {

@@ -103,7 +103,8 @@ fn run(args: Args) -> Result<(), String> {
     let Some(path) = args.recording else {
         start.apply(&mut session)?;
         return args.window.run(|ctx| {
-            let inspector = Inspector::new(ctx, session, setup).with_recent(recent()).with_tab(args.tab);
+            let inspector =
+                Inspector::new(ctx, session, setup).with_recent(recent()).with_tab(args.tab);
             match &args.connect {
                 Some(address) => {
                     inspector.with_game(Live::connect(ctx, address, args.token.as_deref()))

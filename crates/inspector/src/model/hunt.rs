@@ -13,6 +13,8 @@ pub struct Hunt {
     /// The recording's last tick, when all of it had been searched.
     finished_at: Option<Tick>,
     is_cancelled: bool,
+    /// The marks before this tick are final.
+    marked: Tick,
     starts: Vec<Tick>,
     stretches: Vec<Range<Tick>>,
 }
@@ -20,7 +22,7 @@ pub struct Hunt {
 impl Hunt {
     pub(super) fn new(query: Query, only: Option<AgentId>) -> Self {
         let (search, starts, stretches) = (Search::new(query, only), Vec::new(), Vec::new());
-        Self { search, only, finished_at: None, is_cancelled: false, starts, stretches }
+        Self { search, only, finished_at: None, is_cancelled: false, marked: 0, starts, stretches }
     }
 
     /// What has been found.
@@ -58,6 +60,11 @@ impl Hunt {
         self.is_cancelled = is_cancelled;
     }
 
+    /// Has the recording's last tick searched again.
+    pub(super) fn reopen(&mut self) {
+        self.finished_at = None;
+    }
+
     /// Starts over, unless it is for those agents already.
     pub(super) fn aim_at(&mut self, only: Option<AgentId>) {
         if self.only != only {
@@ -70,13 +77,17 @@ impl Hunt {
         if !self.has_work(recording) {
             return;
         }
-        let (settled, began, mut has_moved) = (self.search.settled(), Instant::now(), false);
+        let (began, mut has_moved) = (Instant::now(), false);
         let outcome = self.search.run(recording, &mut |_| {
             let is_over = std::mem::replace(&mut has_moved, true) && began.elapsed() >= slice;
             if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         self.finished_at = outcome.ok().map(|()| recording.last_tick());
-        self.mark_from(settled);
+        // A crowd's block takes many slices, and its matches are sorted only once.
+        if outcome.is_ok() || self.search.settled() > self.marked {
+            self.mark_from(self.marked);
+            self.marked = self.search.settled();
+        }
     }
 
     fn mark_from(&mut self, first: Tick) {

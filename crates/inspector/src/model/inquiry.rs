@@ -68,6 +68,8 @@ pub struct Inquiry {
     breakpoints: Vec<Breakpoint>,
     picked: Option<(ChartId, Part)>,
     hit: Option<Hit>,
+    /// The tick of the latest hit, which playing on must not hit again.
+    stopped_at: Option<Tick>,
 }
 
 impl Inquiry {
@@ -137,18 +139,13 @@ impl Inquiry {
     /// Lets `seconds` pass in `session`, as far as the first hit, and searches for a moment.
     pub fn advance(&mut self, session: &mut Session, seconds: f64) {
         let playback = session.playback();
-        let has_traps = !self.breakpoints.is_empty() || self.is_pausing && self.condition.is_some();
-        if has_traps && playback.is_playing() {
+        if self.is_watching(session) {
             // Playback slows down rather than the window.
             let watched = self.only(session).map_or(session.recording().agents().len(), |_| 1);
             let longest = (MOST_CHECKED / watched).max(1) as f64 / playback.ticks_per_second();
             let next = playback.cursor() + 1;
             session.advance(seconds.min(longest));
-            self.hit = self.first_hit(session, next..=session.playback().cursor());
-            if let Some(hit) = &self.hit {
-                session.apply(Command::Select(hit.agent));
-                session.apply(Command::Scrub(hit.tick));
-            }
+            self.stop_at_a_hit(session, next);
         } else {
             session.advance(seconds);
         }
@@ -157,12 +154,47 @@ impl Inquiry {
         self.search(session, SLICE);
     }
 
+    /// Lets `feed` add to a running game's `session`, whose cursor then goes no further than the
+    /// first hit. `feed` says whether it added anything, and so does this.
+    pub fn follow(
+        &mut self,
+        session: &mut Session,
+        feed: impl FnOnce(&mut Session) -> bool,
+    ) -> bool {
+        let is_watching = self.is_watching(session) && session.playback().is_following();
+        let cursor = session.playback().cursor();
+        let has_grown = feed(session);
+        if has_grown {
+            // The game may have been in the middle of what was its last tick.
+            self.hunt.iter_mut().for_each(Hunt::reopen);
+            if is_watching {
+                self.stop_at_a_hit(session, cursor + Tick::from(self.stopped_at == Some(cursor)));
+            }
+        }
+        has_grown
+    }
+
     /// Searches on for about as long as `slice`.
     pub fn search(&mut self, session: &Session, slice: Duration) {
         let only = self.only(session);
         if let Some(hunt) = &mut self.hunt {
             hunt.aim_at(only);
             hunt.work(session.recording(), slice);
+        }
+    }
+
+    fn is_watching(&self, session: &Session) -> bool {
+        let has_any = !self.breakpoints.is_empty() || (self.is_pausing && self.condition.is_some());
+        has_any && session.playback().is_playing()
+    }
+
+    /// Takes the cursor back to the first hit that it has passed, from the tick `first` on.
+    fn stop_at_a_hit(&mut self, session: &mut Session, first: Tick) {
+        self.hit = self.first_hit(session, first..=session.playback().cursor());
+        if let Some(hit) = &self.hit {
+            session.apply(Command::Select(hit.agent));
+            session.apply(Command::Scrub(hit.tick));
+            self.stopped_at = Some(hit.tick);
         }
     }
 

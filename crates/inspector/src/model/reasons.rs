@@ -11,8 +11,8 @@ use super::Session;
 /// Why the agent did what it did at the cursor. It is worked out again only when those change.
 #[derive(Default)]
 pub struct Reasons {
-    /// The agent, the tick, and whether that is the last, to which more may yet be added.
-    asked: Option<(AgentId, Tick, bool)>,
+    /// The agent, the tick, and for the last tick, to which a game may yet add, its number of entries.
+    asked: Option<(AgentId, Tick, Option<usize>)>,
     answer: Option<Result<Explanation, Unexplained>>,
     chosen: Option<usize>,
     /// Where the step to show first is the one that went wrong.
@@ -24,7 +24,8 @@ impl Reasons {
     pub fn update(&mut self, session: &Session) {
         let (recording, agent) = (session.recording(), session.agent());
         let here = (agent.id(), session.playback().cursor());
-        let asked = (here.0, here.1, here.1 >= recording.last_tick());
+        let entries = || agent.journal(here.1..=here.1).count();
+        let asked = (here.0, here.1, (here.1 >= recording.last_tick()).then(entries));
         match self.asked.replace(asked) {
             Some(before) if before == asked => return,
             Some((agent, tick, _)) if (agent, tick) == here => {}

@@ -127,7 +127,8 @@ fn matches(ui: &mut Ui, view: &mut View, hunt: &Hunt, is_entered: bool) {
         }
         (Some(_), _) => {}
         (None, _) => {
-            let so_far = if view.playback.is_live() { " so far" } else { "" };
+            let may_grow = view.playback.is_live() || view.playback.is_fed();
+            let so_far = if may_grow { " so far" } else { "" };
             ui.horizontal(|ui| ui.label(format!("{search}{so_far}")));
         }
     }

@@ -20,7 +20,12 @@ pub trait Tab {
 }
 
 fn tabs() -> Vec<Box<dyn Tab>> {
-    vec![Box::<Agents>::default(), Box::<Why>::default(), Box::<Search>::default(), Box::<WhatIfTab>::default()]
+    vec![
+        Box::<Agents>::default(),
+        Box::<Why>::default(),
+        Box::<Search>::default(),
+        Box::<WhatIfTab>::default(),
+    ]
 }
 
 /// The titles of the side panel's tabs, in order.

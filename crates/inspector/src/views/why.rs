@@ -201,7 +201,8 @@ fn is_shown(view: &View, step: &Step) -> bool {
 }
 
 fn sheet<'a>(view: &View<'a>, is_shown: bool) -> Sheet<'a> {
-    Sheet { colours: is_shown.then_some(view.colours), is_steady: view.session.is_moving() }
+    let is_steady = view.playback.is_playing() || view.session.is_moving();
+    Sheet { colours: is_shown.then_some(view.colours), is_steady }
 }
 
 /// Gives the step that was clicked.

@@ -169,3 +169,37 @@ fn looking_back_in_slices_ends_on_the_step_that_went_wrong() {
     reasons.update(&session);
     assert_eq!(reasons.chosen(), None);
 }
+
+#[test]
+fn following_a_game_stops_at_a_hit_in_a_tick_that_came_in_two_parts() {
+    let (recorder, chart) = (Recorder::options().in_memory(), load(BELL).unwrap());
+    let (ring, mut host) = (chart.event_ids().next().unwrap(), |_: FnId, _: &[Value]| None);
+    let mut track = recorder.track(BELL);
+    let mut bell = Interpreter::start(chart, &[], &mut host, &mut track);
+    recorder.tick();
+    bell.tick(&mut host, &mut track);
+    let mut session = Session::of_game(recorder.recording()).unwrap();
+    let struck = Request::ToggleBreakpoint(session.chart_id(), Part::State(StateId(2)));
+    let (mut inquiry, mut reasons) = (inquiry(&session, [struck]), Reasons::default());
+    reasons.update(&session);
+    let feed = |session: &mut Session| {
+        session.feed(|recording| {
+            recorder.update(recording);
+            true
+        })
+    };
+
+    bell.send(ring, &[], &mut host, &mut track);
+    recorder.skip_to(9);
+    bell.tick(&mut host, &mut track);
+    inquiry.follow(&mut session, feed);
+    reasons.update(&session);
+    assert_eq!((session.playback().cursor(), session.playback().is_playing()), (1, false));
+    assert_eq!(reasons.steps()[1].title(), "event ring");
+
+    session.apply(Command::Follow);
+    recorder.skip_to(20);
+    bell.tick(&mut host, &mut track);
+    inquiry.follow(&mut session, feed);
+    assert_eq!(session.playback().cursor(), 20);
+}
