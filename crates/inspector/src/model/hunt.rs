@@ -49,11 +49,13 @@ impl Hunt {
     pub fn progress(&self, recording: &Recording) -> Option<f32> {
         let (first, last) = recording.ticks().into_inner();
         let done = self.search.settled().saturating_sub(first);
-        self.finished_at.is_none().then(|| done as f32 / (last - first + 1) as f32)
+        (self.finished_at.is_none() && !self.search.is_full())
+            .then(|| done as f32 / (last - first + 1) as f32)
     }
 
     pub(super) fn has_work(&self, recording: &Recording) -> bool {
-        !self.is_cancelled && self.finished_at != Some(recording.last_tick())
+        let is_over = self.is_cancelled || self.search.is_full();
+        !is_over && self.finished_at != Some(recording.last_tick())
     }
 
     pub(super) fn set_cancelled(&mut self, is_cancelled: bool) {
@@ -84,7 +86,7 @@ impl Hunt {
         });
         self.finished_at = outcome.ok().map(|()| recording.last_tick());
         // A crowd's block takes many slices, and its matches are sorted only once.
-        if outcome.is_ok() || self.search.settled() > self.marked {
+        if outcome.is_ok() || self.search.is_full() || self.search.settled() > self.marked {
             self.mark_from(self.marked);
             self.marked = self.search.settled();
         }
