@@ -60,7 +60,7 @@ impl Search {
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {
             ui.painter().layout_job(underlined(text.as_str(), errors, Palette::of(ui)))
         };
-        let example = view.chart.state_ids().filter(|&it| it != StateId::ROOT).last();
+        let example = view.chart.state_ids().rfind(|&it| it != StateId::ROOT);
         let example = example.map(|state| format!("in({})", view.chart.path(state)));
         let field = TextEdit::singleline(&mut self.text).font(FontId::monospace(12.5));
         let field = field.hint_text(example.unwrap_or_default()).layouter(&mut layouter);
