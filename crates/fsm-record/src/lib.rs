@@ -81,6 +81,6 @@ impl fmt::Display for AgentId {
 pub struct ChartId(pub u32);
 
 /// A panic elsewhere is no reason to stop recording or reading.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,6 +6,7 @@ mod colours;
 pub mod dialog;
 mod parts;
 mod picture;
+mod tally;
 pub mod theme;
 mod window;
 
@@ -14,4 +15,5 @@ pub use canvas::Canvas;
 pub use colours::{StateColours, Swatch};
 pub use parts::Part;
 pub use picture::{Highlights, Picture, paint_arrow};
+pub use tally::Tally;
 pub use window::{Program, WindowArgs};

@@ -7,7 +7,7 @@ use fsm_layout::metrics::{CODE_FONT, INSET, TITLE_FONT, TITLE_HEIGHT};
 use fsm_layout::{Arrow, Diagram, Node, arrowhead};
 
 use crate::theme::Palette;
-use crate::{Part, StateColours};
+use crate::{Part, StateColours, Tally};
 
 const SMALLEST_TEXT: f32 = 4.0;
 
@@ -24,6 +24,8 @@ pub struct Highlights {
     pub rows: Vec<(RowId, f32)>,
     /// Rows that the user has picked, in written order.
     pub selected: Vec<RowId>,
+    /// Figures to show beside the states and rows.
+    pub tally: Option<Tally>,
 }
 
 impl Highlights {
@@ -60,21 +62,31 @@ impl Picture<'_> {
         let arrows: Vec<_> = diagram.arrows.iter().filter(|it| is_visible(reach(it))).collect();
         arrows.iter().for_each(|arrow| pen.arrow(arrow));
         arrows.iter().for_each(|arrow| pen.label(arrow));
+        lit.tally.iter().for_each(|tally| tally.paint(self, ui, painter, to_screen));
         self.paint_marks(ui, painter, to_screen);
     }
 
     /// In full, whatever may have been shortened at `point` of the diagram.
     pub fn text_at(&self, point: Pos2) -> Option<String> {
         let Self { chart, diagram, .. } = *self;
+        let tally = self.lit.tally.as_ref();
+        let of_row = |row: RowId| {
+            let figure = tally.and_then(|tally| tally.of_row(row));
+            figure.iter().fold(chart.excerpt(chart[row].span), |text, it| format!("{text}\n{it}"))
+        };
         let labelled = diagram.arrows.iter().find(|arrow| arrow.label_rect.contains(point));
         if let Some(row) = labelled.and_then(|arrow| arrow.row) {
-            return Some(chart.excerpt(chart[row].span));
+            return Some(of_row(row));
         }
         let mut nodes = chart.state_ids().zip(&diagram.nodes);
         let (state, node) =
             nodes.find(|(_, node)| node.is_drawn && node.header().contains(point))?;
-        let about = format!("{}\n{}", chart.path_or_name(state), chart[state].decl.docs);
-        let text = node.row_at(point).map_or(about, |row| chart.excerpt(chart[row].span));
+        let share = tally.and_then(|tally| tally.of_state(state));
+        let name = share
+            .iter()
+            .fold(chart.path_or_name(state).to_string(), |name, it| format!("{name}: {it}"));
+        let about = format!("{name}\n{}", chart[state].decl.docs);
+        let text = node.row_at(point).map_or(about, of_row);
         Some(text.trim_end().to_owned()).filter(|text| *text != node.title)
     }
 }

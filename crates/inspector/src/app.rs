@@ -94,6 +94,7 @@ impl Inspector {
         const LONGEST_FRAME: f32 = 0.25;
         if let Some(dropped) =
             ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
+            && !self.panels.side.has_dialog()
         {
             self.dialog = None;
             self.open(dropped.into());
@@ -105,7 +106,8 @@ impl Inspector {
             CentralPanel::default().show(ui, |ui| live.wait(ui));
             return;
         }
-        let is_free = self.dialog.is_none() && self.loading.is_none();
+        let is_free =
+            self.dialog.is_none() && self.loading.is_none() && !self.panels.side.has_dialog();
         if is_free {
             shortcuts::pressed(ui.ctx()).into_iter().for_each(|action| self.act(action));
             let seconds = ui.input(|input| input.stable_dt.min(LONGEST_FRAME));
@@ -255,7 +257,7 @@ To record and read a run without one:
 In a checkout, `fsm` is `cargo run --release -p fsm-cli --`.";
 
     fn is_ready(&self) -> bool {
-        self.session.journey().is_none() && self.loading.is_none()
+        self.session.journey().is_none() && self.loading.is_none() && !self.panels.side.is_busy()
     }
 }
 

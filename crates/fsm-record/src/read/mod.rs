@@ -34,7 +34,7 @@ use crate::format::series::Changes;
 use crate::format::stretch::Key;
 use crate::known::KnownChart;
 use crate::record::Kept;
-use crate::{AgentId, ChartId, Scene, Tick};
+use crate::{AgentId, ChartId, Scene, Tick, lock};
 use blocks::{Caches, half_open, overlap};
 use buckets::{Buckets, bucket_width};
 use store::Store;
@@ -61,6 +61,27 @@ impl Recording {
         let given = self.index.definitions.about.as_ref().map(|about| &*about.title);
         let of_chart = || self.charts().next().map(|(_, chart)| chart.name());
         given.filter(|title| !title.is_empty()).or_else(of_chart).unwrap_or("Recording")
+    }
+
+    /// A copy that stays as it is while this one grows, for long work on another thread.
+    /// It is cheap: only the index is copied, and the frames and the file are shared.
+    pub fn frozen(&self) -> Self {
+        let caches = Caches::default();
+        lock(&caches.damaged).clone_from(&lock(&self.caches.damaged));
+        Self {
+            index: self.index.clone(),
+            charts: self.charts.clone(),
+            shown: self.shown.clone(),
+            scene: self.scene.clone(),
+            is_cut_short: self.is_cut_short,
+            store: self.store.clone(),
+            caches,
+        }
+    }
+
+    /// Whether every agent began with no machine, as in a log, so that there are no inputs.
+    pub fn is_log(&self) -> bool {
+        self.agents().filter_map(|agent| agent.nearest(0)).all(|first| first.stretch.is_log())
     }
 
     /// The world that the agents move in.

@@ -11,9 +11,9 @@ pub trait Source: Read + Seek + Send {}
 
 impl<T: Read + Seek + Send> Source for T {}
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Store {
-    file: Option<Mutex<Box<dyn Source>>>,
+    file: Option<Arc<Mutex<dyn Source>>>,
     /// The file's length. Frames in memory have made-up offsets past it, each used only once.
     pub length: u64,
     added: u64,
@@ -23,7 +23,7 @@ pub struct Store {
 impl Store {
     pub fn of(mut file: impl Source + 'static) -> io::Result<Self> {
         let length = file.seek(SeekFrom::End(0))?;
-        Ok(Self { file: Some(Mutex::new(Box::new(file))), length, ..Self::default() })
+        Ok(Self { file: Some(Arc::new(Mutex::new(file))), length, ..Self::default() })
     }
 
     pub fn add(&mut self, frame: Arc<[u8]>) -> u64 {

@@ -1,13 +1,11 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
+use fsm_explain::Progress;
 use fsm_record::{Cause, OpenOptions, Recording, Tick};
 
-use crate::model::{Command, Session};
+use crate::model::{Command, Job, Session};
 
 /// A recording or a log.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,27 +62,14 @@ pub struct Loaded {
 /// A file that is being opened on another thread. Dropping this cancels that.
 pub struct Loading {
     source: Source,
-    /// The bits of an `f32`.
-    share: Arc<AtomicU32>,
-    outcome: Receiver<Result<Loaded, String>>,
+    job: Job<Loaded>,
 }
-
-type Progress<'a> = &'a mut dyn FnMut(f32) -> ControlFlow<()>;
 
 impl Loading {
     /// Begins to open `source`.
     pub fn begin(source: Source, start: Start) -> Self {
-        let (share, (sender, outcome)) = (Arc::new(AtomicU32::new(0)), mpsc::channel());
-        let (watched, wanted) = (Arc::downgrade(&share), source.clone());
-        std::thread::spawn(move || {
-            let mut progress = |done: f32| {
-                let Some(share) = watched.upgrade() else { return ControlFlow::Break(()) };
-                share.store(done.to_bits(), Ordering::Relaxed);
-                ControlFlow::Continue(())
-            };
-            _ = sender.send(load(&wanted, &start, &mut progress));
-        });
-        Self { source, share, outcome }
+        let wanted = source.clone();
+        Self { source, job: Job::begin(move |progress| load(&wanted, &start, progress)) }
     }
 
     /// What is being opened.
@@ -94,18 +79,12 @@ impl Loading {
 
     /// How far it has come, from 0 to 1.
     pub fn share(&self) -> f32 {
-        f32::from_bits(self.share.load(Ordering::Relaxed))
+        self.job.share()
     }
 
     /// The outcome, if it comes within `patience`. It is given once.
     pub fn wait(&self, patience: Duration) -> Option<Result<Loaded, String>> {
-        match self.outcome.recv_timeout(patience) {
-            Ok(outcome) => Some(outcome),
-            Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => {
-                Some(Err(cannot_open(&self.source.path, "its reader stopped")))
-            }
-        }
+        self.job.wait(patience)
     }
 }
 
@@ -137,7 +116,6 @@ fn load(source: &Source, start: &Start, progress: Progress) -> Result<Loaded, St
     Ok(Loaded { session, warnings })
 }
 
-/// The chart in `path`, as `.fsm` text that is free of errors.
 /// The text of the chart in a file of any format. What an import loses is added to `warnings`.
 pub(crate) fn read_chart(path: &Path, warnings: &mut Vec<String>) -> Result<String, String> {
     let name = path.display().to_string();

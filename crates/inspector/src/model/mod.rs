@@ -2,11 +2,14 @@
 
 mod cast;
 pub(crate) mod census;
+pub(crate) mod checkup;
 pub(crate) mod choices;
+mod comparison;
 mod crowd;
 mod history;
 mod hunt;
 mod inquiry;
+mod job;
 pub(crate) mod lanes;
 pub(crate) mod moment;
 pub(crate) mod names;
@@ -18,11 +21,14 @@ mod session;
 mod window;
 
 pub use cast::Cast;
+pub use checkup::Checkup;
+pub use comparison::Comparison;
 pub use crowd::{Crowd, Member};
 pub use history::History;
 pub use hunt::Hunt;
 pub(crate) use inquiry::SLICE;
 pub use inquiry::{Breakpoint, Hit, Inquiry, Request};
+pub use job::{Job, Task};
 pub use playback::{Playback, SPEEDS};
 pub use reasons::{Backtrack, Reasons};
 pub use roster::{Line, Order, Query};

@@ -195,6 +195,16 @@ impl Playback {
         (self.speed, self.window) = (other.speed, other.window);
     }
 
+    /// Pauses at `from`, with the ticks up to `to` in view, and some on either side.
+    pub fn review(&mut self, from: Tick, to: Tick) {
+        const LEAST_MARGIN: Tick = 20;
+        let margin = (to.saturating_sub(from) / 4).max(LEAST_MARGIN);
+        self.seek(from);
+        let first = self.cursor().saturating_sub(margin).max(self.first);
+        self.window =
+            TimeWindow::over(first, to.saturating_add(margin).clamp(self.cursor(), self.now));
+    }
+
     /// Notes that the run has reached `tick`.
     pub(super) fn extend_to(&mut self, tick: Tick) {
         self.now = self.now.max(tick);

@@ -43,6 +43,15 @@ pub enum Command {
     Select(AgentId),
     /// Show this agent, and pause at the nearest tick of its life if the cursor is outside that.
     Visit(AgentId),
+    /// Show an agent, pause at the first of some ticks, and bring them all into view.
+    Review {
+        /// Whom to show.
+        agent: AgentId,
+        /// The first tick.
+        from: Tick,
+        /// The last tick.
+        to: Tick,
+    },
 }
 
 impl Command {
@@ -205,6 +214,10 @@ impl Session {
                 self.agent = self.recording.agent(id).map_or(self.agent, Agent::id);
             }
             Command::Visit(id) => self.visit(id),
+            Command::Review { agent, from, to } => {
+                self.visit(agent);
+                self.playback.review(from, to);
+            }
         }
         self.catch_up();
     }

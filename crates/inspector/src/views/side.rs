@@ -4,6 +4,8 @@ use egui::{Frame, Panel, Ui};
 
 use super::View;
 use super::agents::Agents;
+use super::doctor::Doctor;
+use super::replay::Replay;
 use super::search::Search;
 use super::what_if::WhatIfTab;
 use super::why::Why;
@@ -17,6 +19,16 @@ pub trait Tab {
     fn is_offered(&self, session: &Session) -> bool;
 
     fn show(&mut self, ui: &mut Ui, view: &mut View);
+
+    /// Whether it is still working out what to show.
+    fn is_busy(&self) -> bool {
+        false
+    }
+
+    /// Whether it has a dialog open, which takes the keys and any dropped file.
+    fn has_dialog(&self) -> bool {
+        false
+    }
 }
 
 fn tabs() -> Vec<Box<dyn Tab>> {
@@ -24,6 +36,8 @@ fn tabs() -> Vec<Box<dyn Tab>> {
         Box::<Agents>::default(),
         Box::<Why>::default(),
         Box::<Search>::default(),
+        Box::<Doctor>::default(),
+        Box::<Replay>::default(),
         Box::<WhatIfTab>::default(),
     ]
 }
@@ -64,6 +78,14 @@ impl Side {
             self.is_open ^=
                 ui.add(egui::Button::new("Side panel").selected(self.is_open)).clicked();
         }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.tabs.iter().any(|tab| tab.is_busy())
+    }
+
+    pub fn has_dialog(&self) -> bool {
+        self.tabs.iter().any(|tab| tab.has_dialog())
     }
 
     pub fn show(&mut self, ui: &mut Ui, view: &mut View, frame: Frame) {

@@ -1,5 +1,6 @@
 //! The inspector, from the model up to the real window.
 
+mod checkups;
 mod crowds;
 mod dialogs;
 mod files;

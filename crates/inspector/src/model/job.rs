@@ -1,0 +1,90 @@
+//! Long work on another thread.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use fsm_explain::Progress;
+
+/// Work that will give a `T`, or say why it cannot. Dropping this cancels it.
+pub struct Job<T> {
+    /// The bits of an `f32`.
+    share: Arc<AtomicU32>,
+    outcome: Receiver<Result<T, String>>,
+    thread: JoinHandle<()>,
+}
+
+impl<T: Send + 'static> Job<T> {
+    /// Begins `work`, which is to report its progress and stop when that breaks.
+    pub fn begin(work: impl FnOnce(Progress) -> Result<T, String> + Send + 'static) -> Self {
+        let (share, (sender, outcome)) = (Arc::new(AtomicU32::new(0)), mpsc::channel());
+        let watched = Arc::downgrade(&share);
+        let thread = std::thread::spawn(move || {
+            let mut progress = |done: f32| {
+                let Some(share) = watched.upgrade() else { return ControlFlow::Break(()) };
+                share.store(done.to_bits(), Ordering::Relaxed);
+                ControlFlow::Continue(())
+            };
+            _ = sender.send(work(&mut progress));
+        });
+        Self { share, outcome, thread }
+    }
+}
+
+impl<T> Job<T> {
+    /// How far it has come, from 0 to 1.
+    pub fn share(&self) -> f32 {
+        f32::from_bits(self.share.load(Ordering::Relaxed))
+    }
+
+    /// The outcome, if it comes within `patience`. It is given once.
+    pub fn wait(&self, patience: Duration) -> Option<Result<T, String>> {
+        match self.outcome.recv_timeout(patience) {
+            Ok(outcome) => Some(outcome),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => {
+                Some(Err("the work was stopped by a fault in the inspector".to_owned()))
+            }
+        }
+    }
+}
+
+/// A question that takes a [`Job`] to answer.
+#[derive(Default)]
+pub enum Task<T> {
+    /// It has not been asked.
+    #[default]
+    Unasked,
+    /// It is being worked on.
+    Running(Job<T>),
+    /// The user stopped the work.
+    Cancelled,
+    /// Why there is no answer.
+    Failed(String),
+    /// The answer.
+    Answered(T),
+}
+
+impl<T> Task<T> {
+    /// Takes the job's outcome, if that comes within `patience`.
+    pub fn wait(&mut self, patience: Duration) {
+        if let Self::Running(job) = self
+            && let Some(outcome) = job.wait(patience)
+        {
+            *self = outcome.map_or_else(Self::Failed, Self::Answered);
+        }
+    }
+
+    /// Whether a thread is at work on it. That ends whether or not anything waits for it.
+    pub fn is_busy(&self) -> bool {
+        matches!(self, Self::Running(job) if !job.thread.is_finished())
+    }
+
+    /// The answer, if there is one.
+    pub fn answer(&self) -> Option<&T> {
+        if let Self::Answered(answer) = self { Some(answer) } else { None }
+    }
+}

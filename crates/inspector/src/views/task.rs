@@ -1,0 +1,49 @@
+//! What the tabs share that wait for a long answer.
+
+use std::time::Duration;
+
+use egui::text::LayoutJob;
+use egui::{FontId, TextFormat, Ui};
+use fsm_ui::dialog::error_text;
+
+use super::explanation::sentence;
+use super::search::progress;
+use crate::model::Task;
+
+/// Shows the progress of `task`, with a way to cancel it, or else why it has no answer.
+pub fn status<T>(ui: &mut Ui, task: &mut Task<T>, doing: &str) {
+    task.wait(Duration::ZERO);
+    match task {
+        Task::Running(job) => {
+            ui.ctx().request_repaint_after(Duration::from_millis(50));
+            if progress(ui, job.share(), doing, "Cancel") {
+                *task = Task::Cancelled;
+            }
+        }
+        Task::Cancelled => _ = ui.weak("Cancelled."),
+        Task::Failed(problem) => failure(ui, problem),
+        Task::Unasked | Task::Answered(_) => {}
+    }
+}
+
+/// The cause and the place wrap, since the panel is narrow. Only what quotes a file scrolls.
+fn failure(ui: &mut Ui, problem: &str) {
+    let lines: Vec<_> = problem.lines().collect();
+    let quote_at = lines.iter().position(|line| line.trim() == "|").unwrap_or(lines.len());
+    let (head, quote) = lines.split_at(quote_at);
+    head.iter().for_each(|line| error_text(ui, line.trim().trim_start_matches("--> ")));
+    if !quote.is_empty() {
+        error_text(ui, &quote.join("\n"));
+    }
+}
+
+/// A library's message as a prose, with what it has between backticks set as code.
+pub fn prose(ui: &Ui, message: &str) -> LayoutJob {
+    let fonts = [FontId::proportional(13.5), FontId::monospace(12.0)];
+    let mut job = LayoutJob::default();
+    for (part, font) in sentence(message).split('`').zip(fonts.iter().cycle()) {
+        let format = TextFormat::simple(font.clone(), ui.visuals().text_color());
+        job.append(part, 0.0, TextFormat { valign: egui::Align::Center, ..format });
+    }
+    job
+}
