@@ -37,6 +37,10 @@ impl Tab for Doctor {
         let recording = view.session.recording();
         status(ui, &mut self.task, "Examining");
         let is_wanted = match &self.task {
+            Task::Unasked if view.session.journey().is_some() => {
+                ui.weak("Waiting for the run to reach its tick.");
+                false
+            }
             Task::Unasked => true,
             Task::Running(_) => false,
             Task::Cancelled | Task::Failed(_) => ui.button("Examine again").clicked(),

@@ -47,3 +47,31 @@ pub fn prose(ui: &Ui, message: &str) -> LayoutJob {
     }
     job
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use egui_kittest::Harness;
+    use egui_kittest::kittest::Queryable;
+
+    use super::*;
+    use crate::model::Job;
+
+    #[test]
+    fn cancel_stops_the_thread() {
+        let (tell, told) = mpsc::channel();
+        let job = Job::begin(move |progress| {
+            while progress(0.5).is_continue() {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            tell.send("stopped").map_err(|it| it.to_string())
+        });
+        let panel = |ui: &mut Ui, task: &mut Task<()>| status(ui, task, "Working");
+        let mut app = Harness::new_ui_state(panel, Task::Running(job));
+        app.get_by_label("Cancel").click();
+        app.run_steps(3);
+        assert!(app.query_by_label("Cancelled.").is_some());
+        assert_eq!(told.recv(), Ok("stopped"));
+    }
+}

@@ -197,3 +197,21 @@ fn keys_do_not_reach_the_run_behind_the_chart_dialog() {
     assert_eq!(playback(&app).cursor(), 100);
     assert!(app.query_by_label("Replay with a chart").is_none());
 }
+
+#[test]
+fn every_state_and_row_of_the_villager_has_a_figure_that_hides_no_text() {
+    let app = on_tab(paused_at(12_000), "Doctor");
+    let graph = app.get_by_label_contains("State graph").rect();
+    let texts = app.output().shapes.iter().filter_map(|clipped| match &clipped.shape {
+        egui::Shape::Text(text) => Some((text.galley.text(), text.visual_bounding_rect())),
+        _ => None,
+    });
+    let texts: Vec<_> = texts.filter(|(_, rect)| graph.contains_rect(*rect)).collect();
+    let figures: Vec<_> = texts.iter().filter(|(text, _)| text.ends_with(['%', '×'])).collect();
+    let chart = app.state().session().chart();
+    assert_eq!(figures.len(), chart.states.len() - 1 + chart.rows.len());
+    for (figure, place) in figures {
+        let met = texts.iter().filter(|(_, rect)| rect.shrink(1.0).intersects(*place));
+        assert_eq!(met.count(), 1, "{figure}");
+    }
+}
