@@ -13,6 +13,9 @@ use crate::theme::Palette;
 const SMALLEST_SCALE: f32 = 0.25;
 const GAP: f32 = 1.5;
 
+/// Figures do not shrink with the picture, so those of neighbouring lines must give way a little.
+const NUDGES: [f32; 5] = [0.0, 1.5, -1.5, 3.0, -3.0];
+
 /// How much the parts of a chart were used.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tally {
@@ -142,7 +145,8 @@ impl Badges<'_> {
     ) {
         let galley = self.painter.layout_no_wrap(text, self.font.clone(), ink);
         let size = Vec2::new(galley.size().x + 6.0, self.font.size + 2.0);
-        let mut rects = places.into_iter().map(|(anchor, at)| anchor.anchor_size(at, size));
+        let rects = places.into_iter().map(|(anchor, at)| anchor.anchor_size(at, size));
+        let mut rects = rects.flat_map(|rect| NUDGES.map(|down| rect.translate(vec2(0.0, down))));
         let is_free = |rect: &Rect| {
             self.painter.clip_rect().contains_rect(*rect)
                 && !self.taken.iter().any(|taken| taken.intersects(*rect))

@@ -19,7 +19,7 @@ const LAMP: &str = "machine Lamp {
     state Broken;
 }";
 
-fn finish<T>(job: Job<T>) -> Result<T, String> {
+fn finish<T>(job: &Job<T>) -> Result<T, String> {
     job.wait(Duration::MAX).unwrap()
 }
 
@@ -81,7 +81,7 @@ fn a_frozen_recording_stays_whole_while_its_original_grows() {
 #[test]
 fn the_tally_has_each_states_share_and_each_rows_firings() {
     let session = recorded(LAMP, 399);
-    let tally = finish(Checkup::begin(session.recording())).unwrap().tally(&session).unwrap();
+    let tally = finish(&Checkup::begin(session.recording())).unwrap().tally(&session).unwrap();
     assert_eq!(tally.shares, [1.0, 0.75, 0.25, 0.0]);
     assert_eq!(tally.firings, [Some(10), Some(9), Some(0)]);
 }
@@ -148,7 +148,7 @@ fn a_log_is_examined_but_has_nothing_to_replay() {
 fn a_comparison_reads_any_format_and_never_guesses_an_answer() {
     let (folder, session) = (tempfile::tempdir().unwrap(), recorded(LAMP, 100));
     let compare =
-        |path| finish(Comparison::begin(session.recording(), path)).map(|it| it.headline());
+        |path| finish(&Comparison::begin(session.recording(), path)).map(|it| it.headline());
     let asking = LAMP
         .replace("if false", "if hit()")
         .replace("state Broken;", "state Broken; fn hit() -> bool;");
