@@ -22,6 +22,9 @@ const BESIDE_OPPOSITE: f32 = 120.0;
 /// With more arrows to find than this, each takes its first shape.
 const MOST_WITH_CARE: usize = 2000;
 const MOST_WITH_CARE_WHILE_DRAGGING: usize = 12;
+/// So does each in a tangle with more than this, which takes long and which no care would make clear.
+const MOST_PER_STATE: usize = 4;
+const FEW: usize = 80;
 const MOST_OBSTACLES: usize = 40;
 
 /// Which arrows of an earlier picture to keep, of those whose ends lie as they did.
@@ -43,7 +46,7 @@ pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>) -> Vec<Arrow> {
             (router.reuse(&mut arrows, earlier, false), MOST_WITH_CARE_WHILE_DRAGGING)
         }
     };
-    if fresh.len() > most {
+    if fresh.len() > most.min(MOST_PER_STATE * nodes.len() + FEW) {
         for at in fresh {
             let arrow = &mut arrows[at];
             arrow.path = router.shapes(router.ends(arrow)).swap_remove(0);

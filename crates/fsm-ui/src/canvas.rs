@@ -20,6 +20,16 @@ impl Canvas {
         Self { diagram: Diagram::new(chart, aspect), camera: Camera::default() }
     }
 
+    /// Leaves the arrows bare.
+    #[must_use]
+    pub fn without_labels(mut self) -> Self {
+        for arrow in &mut self.diagram.arrows {
+            (arrow.label, arrow.label_rect) =
+                (String::new(), egui::Rect::from_pos(arrow.path[arrow.path.len() / 2]));
+        }
+        self
+    }
+
     /// The state or row at `pointer` on the screen, as it was last shown.
     pub fn part_at(&self, pointer: Pos2) -> Option<Part> {
         const REACH: f32 = 4.0;

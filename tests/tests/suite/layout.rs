@@ -117,3 +117,13 @@ fn a_long_ring_of_states_is_folded_to_fit_a_page() {
     let shape = Diagram::new(&chart(&rings(1, 100)), 1.5).bounds.aspect_ratio();
     assert!((1.0..2.2).contains(&shape), "{shape}");
 }
+
+#[test]
+fn a_tangle_is_drawn_with_straight_arrows() {
+    let rows: String = (0..40).map(|to| format!("after {to} -> S{to};")).collect();
+    let states: String = (0..40).map(|at| format!("state S{at} {{ {rows} }}")).collect();
+    let Diagram { arrows, .. } = Diagram::new(&chart(&format!("machine M {{ {states} }}")), 2.0);
+    let between = arrows.iter().filter(|arrow| arrow.source != arrow.target);
+    let bends = between.map(|it| it.distance_to(it.path[0].lerp(it.path[it.path.len() - 1], 0.5)));
+    assert!(arrows.len() == 1600 && bends.fold(0.0, f32::max) < 1.0);
+}

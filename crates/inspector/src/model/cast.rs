@@ -27,7 +27,7 @@ impl Cast {
         let (first, last) = recording.ticks().into_inner();
         let ticks = (0..=SAMPLES).map(|sample| first + (last - first) * sample / SAMPLES);
         let places = ticks.flat_map(|tick| recording.crowd(tick)).filter_map(|it| it.position());
-        let extent = places.map(|place| Rect::from_pos(Pos2::from(place))).reduce(Rect::union);
+        let extent = super::extent::extent(places.map(Pos2::from));
         Self { labels, by_label, extent }
     }
 
@@ -52,7 +52,24 @@ impl Cast {
     }
 }
 
-fn natural(label: &str) -> (String, Option<u64>) {
-    let stem = label.trim_end_matches(|c: char| c.is_ascii_digit());
-    (stem.to_lowercase(), label[stem.len()..].parse().ok())
+/// Each run of other characters, with the number that follows it.
+fn natural(label: &str) -> Vec<(String, Option<u128>)> {
+    let (mut parts, mut rest) = (Vec::new(), label);
+    while !rest.is_empty() {
+        let (words, after) =
+            rest.split_at(rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len()));
+        rest = after.trim_start_matches(|c: char| c.is_ascii_digit());
+        parts.push((words.to_lowercase(), after[..after.len() - rest.len()].parse().ok()));
+    }
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn numbers_sort_by_size_wherever_they_stand() {
+        let mut labels = ["Guard (10)", "guard (2)", "10", "9"];
+        labels.sort_by_key(|label| super::natural(label));
+        assert_eq!(labels, ["9", "10", "guard (2)", "Guard (10)"]);
+    }
 }

@@ -6,6 +6,7 @@ pub(crate) mod checkup;
 pub(crate) mod choices;
 mod comparison;
 mod crowd;
+pub(crate) mod extent;
 mod history;
 mod hunt;
 mod inquiry;

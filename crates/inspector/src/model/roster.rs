@@ -56,7 +56,10 @@ impl Query {
             Line { agent, stay: stays.min_by_key(|stay| stay.length()) }
         });
         let mut lines: Vec<_> = lines
-            .filter(|line| line.stay.map_or(takes_anyone, |stay| stay.length() >= self.at_least))
+            .filter(|line| {
+                line.stay
+                    .map_or(takes_anyone, |stay| self.is_long_enough(session, line.agent, stay))
+            })
             .collect();
         if self.is_descending && self.order == Order::Agent {
             lines.reverse();
@@ -76,6 +79,28 @@ impl Query {
                 chart.is_some_and(|chart| chart.is_within(stay.state, state))
             })
         })
+    }
+
+    /// For a parent, time in one of its children after another counts as time in it.
+    fn is_long_enough(&self, session: &Session, agent: AgentId, stay: Stay) -> bool {
+        let (Some((id, state)), Some(agent)) = (self.state, session.recording().agent(agent))
+        else {
+            return stay.length() >= self.at_least;
+        };
+        let mut from = stay.from;
+        while stay.until - from < self.at_least {
+            let before =
+                from.checked_sub(1).filter(|_| state != stay.state).and_then(|it| agent.at(it));
+            let inside = before.filter(|it| it.chart_id() == id).and_then(|it| {
+                it.stays()
+                    .filter(|stay| it.chart().is_within(stay.state, state))
+                    .map(|it| it.from)
+                    .min()
+            });
+            let Some(earlier) = inside else { return false };
+            from = earlier;
+        }
+        true
     }
 
     fn compare(&self, a: Stay, b: Stay) -> Ordering {

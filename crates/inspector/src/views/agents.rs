@@ -25,6 +25,8 @@ pub struct Agents {
     answered: Option<(Query, Tick)>,
     /// The selected agent, when the table was last drawn.
     revealed: Option<AgentId>,
+    /// It has just been sorted.
+    wants_top: bool,
 }
 
 impl Tab for Agents {
@@ -143,6 +145,7 @@ impl Agents {
                 query.is_descending =
                     if is_used { !query.is_descending } else { order == Order::Time };
                 query.order = order;
+                self.wants_top = true;
             }
         }
     }
@@ -153,7 +156,10 @@ impl Agents {
         let wanted = self.lines.iter().position(|line| is_new && line.agent == selected);
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().scroll.kinetic.rubber_band = false;
-        let area = ScrollArea::vertical().auto_shrink(false).animated(false);
+        let mut area = ScrollArea::vertical().auto_shrink(false).animated(false);
+        if std::mem::take(&mut self.wants_top) {
+            area = area.vertical_scroll_offset(0.0);
+        }
         area.show_rows(ui, ROW_HEIGHT, self.lines.len(), |ui, rows| {
             if let Some(place) = wanted {
                 let top =

@@ -97,9 +97,15 @@ impl Panels {
                 .size_range(120.0..=(0.8 * room.x).max(120.0))
                 .show(ui, |ui| world::world(ui, &mut view, world));
         }
-        let canvas = graphs
-            .entry(session.chart_id())
-            .or_insert_with(|| Canvas::new(session.chart(), if has_world { 2.0 } else { 3.3 }));
+        let canvas = graphs.entry(session.chart_id()).or_insert_with(|| {
+            let canvas = Canvas::new(session.chart(), if has_world { 2.0 } else { 3.3 });
+            // A log does not say what led from one state to the next.
+            if session.recording().is_inferred(session.chart_id()) {
+                canvas.without_labels()
+            } else {
+                canvas
+            }
+        });
         CentralPanel::default()
             .frame(frame(ui))
             .show(ui, |ui| graph::graph(ui, &mut view, canvas, side));

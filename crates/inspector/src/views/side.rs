@@ -92,10 +92,11 @@ impl Side {
         if !self.is_open || self.tabs.is_empty() {
             return;
         }
-        let widest = (0.4 * ui.available_width()).max(300.0);
+        let widest = (0.4 * ui.available_width()).max(330.0);
         let panel = Panel::right("side").frame(frame).resizable(true);
-        panel.default_size(300.0).size_range(280.0..=widest).show(ui, |ui| {
+        panel.default_size(330.0).size_range(280.0..=widest).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
+                (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 5.0);
                 for (place, tab) in self.tabs.iter().enumerate() {
                     ui.selectable_value(&mut self.current, place, tab.title());
                 }

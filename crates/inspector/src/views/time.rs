@@ -120,7 +120,8 @@ fn ruler(ui: &Ui, view: &mut View, axis: Axis, strip: Rect) {
     let flag =
         Rect::from_x_y_ranges(middle - half_flag..=middle + half_flag, strip.y_range().shrink(1.5));
     let has_flag = axis.screen.contains(axis.x(cursor));
-    for tick in lanes::ruler_marks(axis.window, 70.0 * axis.ticks_per_point()) {
+    let spacing = (7.0 * (axis.window.end() as u64).to_string().len() as f64 + 20.0).max(70.0);
+    for tick in lanes::ruler_marks(axis.window, spacing * axis.ticks_per_point()) {
         painter.vline(
             axis.x(tick),
             strip.center().y..=strip.bottom() + GAP,

@@ -11,6 +11,7 @@ use fsm_ui::{Camera, Swatch};
 
 use super::View;
 use super::sprites::Sprites;
+use crate::model::extent::extent;
 use crate::model::{Command, Member, moment};
 
 const TRAIL_TICKS: Tick = 360;
@@ -37,7 +38,7 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     let to_screen = camera.update(
         ui,
         &response,
-        position.map_or(field, |position| field.union(Rect::from_pos(position))),
+        extent(position.into_iter()).map_or(field, |own| field.union(own)),
         1e4,
     );
     painter.rect_filled(response.rect, 6.0, palette.canvas);
@@ -139,14 +140,10 @@ fn roamed(view: &View) -> Rect {
         .map(|landmark| Pos2::from(landmark.position));
     let crowd = view.session.crowd().members().iter().filter_map(|member| member.position);
     let earlier = view.session.cast().extent().into_iter().flat_map(|it| [it.min, it.max]);
-    let extent = path
-        .chain(landmarks)
-        .chain(crowd)
-        .chain(earlier)
-        .filter(|point| point.is_finite())
-        .map(Rect::from_pos)
-        .reduce(Rect::union)
-        .unwrap_or(Rect::ZERO);
+    let [path, crowd] =
+        [extent(path), extent(crowd)].map(|it| it.into_iter().flat_map(|it| [it.min, it.max]));
+    let all = path.chain(crowd).chain(earlier).chain(landmarks.filter(|it| it.is_finite()));
+    let extent = all.map(Rect::from_pos).reduce(Rect::union).unwrap_or(Rect::ZERO);
     extent.expand((0.15 * extent.size().max_elem()).max(1.0))
 }
 

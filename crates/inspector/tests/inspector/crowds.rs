@@ -155,3 +155,20 @@ fn one_agent_has_no_table_and_no_counts_until_a_restart_brings_more() {
     enter(&mut app, "30");
     assert!(app.query_by_label("30 agents").is_some());
 }
+
+#[test]
+fn time_in_a_parent_counts_all_its_children() {
+    let recorder = Recorder::options().in_memory();
+    let mut track = recorder.track(GUARD);
+    for (tick, state) in [(0, IDLE), (10, LOOK), (40, RUN), (90, LOOK), (100, LOOK)] {
+        recorder.skip_to(tick);
+        track.set_states(&[state]);
+    }
+    let mut session = Session::of_recording(recorder.recording()).unwrap();
+    session.apply(Command::GoTo(100));
+    let matches = |state, at_least| {
+        let query = Query { state: Some((ChartId(0), state)), at_least, ..Query::default() };
+        query.lines(&session).len()
+    };
+    assert_eq!([matches(ALERT, 91), matches(ALERT, 92), matches(LOOK, 12)], [1, 0, 0]);
+}
