@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use fsm_explain::doctor::{Case, Finding, Part, Report, Severity, Unused, examine};
-use fsm_record::{AgentId, Recording};
+use fsm_record::{AgentId, Recording, Tick};
 use serde_json::{Value, json};
 
 use crate::count;
@@ -60,7 +60,11 @@ fn print(recording: &Recording, report: &Report, out: &mut impl Write) -> Result
         warnings => count(warnings, "warning"),
     };
     let ticks = count(recording.last_tick() - recording.first_tick(), "tick");
-    Ok(writeln!(out, "{verdict} in {ticks} of {}", count(recording.agents().len(), "agent"))?)
+    write!(out, "{verdict} in {ticks} of {}", count(recording.agents().len(), "agent"))?;
+    if let lost @ 1.. = recording.gaps().iter().map(|gap| gap.until - gap.from).sum::<Tick>() {
+        write!(out, "; {} with gaps could not be examined in full", count(lost, "tick"))?;
+    }
+    Ok(writeln!(out)?)
 }
 
 fn part_name(unused: &Unused) -> &'static str {

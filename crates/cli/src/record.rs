@@ -89,7 +89,7 @@ pub struct TraceArgs {
     #[arg(long)]
     csv: bool,
     /// Only this agent, by name or number
-    #[arg(long, value_name = "A")]
+    #[arg(long, value_name = "A", allow_hyphen_values = true)]
     agent: Option<String>,
 }
 

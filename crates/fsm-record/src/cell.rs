@@ -48,8 +48,8 @@ fn number(cell: &str) -> Option<Plain> {
     let negated = cell.strip_prefix(['-', '−']);
     let unsigned = negated.or_else(|| cell.strip_prefix('+')).unwrap_or(cell);
     match unsigned.as_bytes() {
-        // `007` is a code.
-        [b'0', b'0'..=b'9', ..] => return None,
+        // `00e5` is a code.
+        [b'0', b'0'..=b'9', ..] if unsigned.contains(['e', 'E']) => return None,
         [b'0'..=b'9', ..] | [b'.' | b',', b'0'..=b'9', ..] => {}
         _ => return None,
     }
@@ -71,7 +71,7 @@ fn number(cell: &str) -> Option<Plain> {
     let mark = mark_at.map(|at| Mark {
         is_comma: digits[at..].starts_with(','),
         is_doubtful: (1..=3).contains(&grouped.len())
-            && grouped != "0"
+            && !grouped.starts_with('0')
             && fraction.len() == 3
             && exponent.is_empty(),
     });
@@ -87,8 +87,10 @@ fn ungrouped(text: &str) -> Option<Cow<'_, str>> {
         let lengths = if at == 0 { 1..=3 } else { 3..=3 };
         lengths.contains(&group.len()) && group.bytes().all(|it| it.is_ascii_digit())
     };
-    (".,'’ \u{a0}\u{202f}".contains(separator) && text.split(separator).enumerate().all(fits))
-        .then(|| text.replace(separator, "").into())
+    (!text.starts_with('0')
+        && ".,'’ \u{a0}\u{202f}".contains(separator)
+        && text.split(separator).enumerate().all(fits))
+    .then(|| text.replace(separator, "").into())
 }
 
 /// Where a text stands in a table.
@@ -134,11 +136,24 @@ mod tests {
             Some(Plain::Decimal(number, _)) => Some(number),
             _ => None,
         };
-        for cell in ["-1234.5", "−1234,5", "-1,234.50", "-1.234,5", "-1 234,5", "-1,2345E+03"] {
+        for cell in
+            ["-1234.5", "−1234,5", "-1,234.50", "-1.234,5", "-1 234,5", "-1,2345E+03", "-001234.5"]
+        {
             assert_eq!(size(cell), Some(-1234.5), "{cell}");
         }
         assert_eq!(size("+1,000,000"), Some(1e6));
-        for cell in ["007", "1.2.3", "1,2,3", "12 34", "1e", "3rd", "-", "1.5m", "10.0.0.1"] {
+        for cell in [
+            "00e5",
+            "010.000.000.001",
+            "1.2.3",
+            "1,2,3",
+            "12 34",
+            "1e",
+            "3rd",
+            "-",
+            "1.5m",
+            "10.0.0.1",
+        ] {
             assert_eq!(size(cell), None, "{cell}");
         }
     }

@@ -76,6 +76,9 @@ fn a_damaged_recording_is_traced_with_a_warning_if_any_of_it_is_left() {
         assert!((256..all.len()).contains(&traced.out.lines().count()));
         assert!(traced.out.lines().all(|line| all.contains(line)));
     }
+    sandbox.write("damaged", flipped);
+    let report = sandbox.fsm("doctor damaged", 0).out;
+    assert!(report.ends_with(" ticks with gaps could not be examined in full\n"), "{report}");
 }
 
 #[test]

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
+use super::quoted;
 use super::table::Table;
-use crate::AgentId;
+use crate::{AgentId, Tick};
 
 /// The number of each of the table's agents. Agents that are all numbers go in their order. Others
 /// go as the log lists them within a tick, and else as they appear.
@@ -50,12 +51,59 @@ fn as_listed(table: &Table, arrivals: &[usize]) -> Option<Vec<usize>> {
     (order.len() == arrivals.len()).then_some(order)
 }
 
-/// Whether most rows are changes of state. Then an agent that falls silent is still there.
-pub fn logs_only_changes(table: &Table) -> bool {
-    let mut states = vec![None; table.agents.list.len()];
-    let changes = table.rows.iter().filter(|row| {
-        row.state.is_some()
-            && std::mem::replace(&mut states[row.agent as usize], row.state) != row.state
+/// What it means that an agent's rows stop before the log does.
+pub struct Silence {
+    /// Most rows are changes of state, so an agent that falls silent is still there.
+    pub is_staying: bool,
+    /// The warning, if that is a guess and some agent depends on it.
+    pub doubt: Option<String>,
+}
+
+/// When one agent's rows come.
+#[derive(Clone, Default)]
+struct Pace {
+    state: Option<u32>,
+    tick: Option<Tick>,
+    pause: Tick,
+    longest_pause: Tick,
+}
+
+pub fn silence(table: &Table) -> Silence {
+    let mut paces = vec![Pace::default(); table.agents.list.len()];
+    let (mut changes, mut pauses, mut even_pauses) = (0, 0, 0);
+    for row in &table.rows {
+        let pace = &mut paces[row.agent as usize];
+        changes += usize::from(row.state.is_some() && row.state != pace.state);
+        pace.state = row.state.or(pace.state);
+        if let Some(pause @ 1..) = pace.tick.replace(row.tick()).map(|before| row.tick() - before) {
+            pauses += 1;
+            even_pauses += usize::from(pause == pace.pause);
+            (pace.pause, pace.longest_pause) = (pause, pace.longest_pause.max(pause));
+        }
+    }
+    let (rows, end) = (table.rows.len(), table.rows.last().map_or(0, |row| row.tick()));
+    let is_staying = 10 * changes >= 9 * rows;
+    // Rows on a steady beat could be samples, even if each shows a change.
+    let is_clear = 2 * changes < rows || (changes == rows && 2 * even_pauses <= pauses);
+    let silent = paces.iter().zip(&table.agents.list).filter_map(|(pace, name)| {
+        let last = pace.tick.filter(|&last| end - last > pace.longest_pause)?;
+        Some(format!("{} after tick {last}", quoted(name)))
     });
-    10 * changes.count() >= 9 * table.rows.len()
+    let doubt = if is_clear { None } else { tell_of(&Vec::from_iter(silent), is_staying) };
+    Silence { is_staying, doubt }
+}
+
+fn tell_of(silent: &[String], is_staying: bool) -> Option<String> {
+    const MOST_NAMED: usize = 5;
+    let mut named = silent.chunks(MOST_NAMED).next()?.join(", ");
+    if silent.len() > MOST_NAMED {
+        named += &format!(" and {} more", silent.len() - MOST_NAMED);
+    }
+    let reading = match is_staying {
+        true => {
+            "still there, as nearly all rows are changes of state; end it with a state such as `Gone` if it is not"
+        }
+        false => "gone, as some rows repeat a state; give it a row on the last tick if it is not",
+    };
+    Some(format!("there are no rows for {named}: a silent agent is taken to be {reading}"))
 }

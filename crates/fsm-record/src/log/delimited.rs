@@ -1,24 +1,13 @@
 //! Logs with a header, and cells parted by commas, semicolons, tabs or bars.
 
-use csv::{ReaderBuilder, StringRecord};
-
+use super::cut::{Ending, ending};
+use super::split::Record;
 use super::table::{Keys, Table};
 use super::{MOST_TITLE_LINES, OpenError, Progress, Result, quoted};
-use crate::cell::{Role, plain};
+use crate::cell::{Plain, Role, plain};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 const KEYS: [&str; 3] = ["tick", "agent", "state"];
-
-fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
-}
-
-/// To the CSV reader, quotes that follow a space are part of the cell.
-fn unquoted(cell: &str) -> &str {
-    let padded = cell.strip_prefix(' ').map(str::trim);
-    padded.and_then(|it| it.strip_prefix('"')?.strip_suffix('"')).unwrap_or(cell)
-}
 
 /// Which of the [`KEYS`] a header's cell names.
 pub fn key_of(cell: &str) -> Option<usize> {
@@ -28,8 +17,19 @@ pub fn key_of(cell: &str) -> Option<usize> {
 }
 
 fn keys_in(line: &str, delimiter: u8) -> [bool; 3] {
-    let cells = reader(line, delimiter).into_records().next().and_then(Result::ok);
-    [0, 1, 2].map(|key| cells.iter().flatten().any(|cell| key_of(cell) == Some(key)))
+    let cells = Record::first_of(line, delimiter).cells;
+    [0, 1, 2].map(|key| cells.iter().any(|cell| key_of(cell) == Some(key)))
+}
+
+fn is_number(cell: &str) -> bool {
+    matches!(plain(cell.trim()), Some(Plain::Whole(_) | Plain::Decimal(..)))
+}
+
+/// Whether `line` has a number where `header` has `tick`.
+pub fn is_row_under(header: &str, line: &str, delimiter: u8) -> bool {
+    let [header, row] = [header, line].map(|it| Record::first_of(it, delimiter).cells);
+    row.len() > 1
+        && header.iter().zip(&row).any(|(name, it)| key_of(name) == Some(0) && is_number(it))
 }
 
 /// The delimiter of `line`, if it is a header.
@@ -65,7 +65,7 @@ pub fn value_name(name: &str, tick_as: &str) -> String {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Field {
+pub enum Field {
     Tick,
     Agent,
     State,
@@ -73,19 +73,20 @@ enum Field {
     Unnamed,
 }
 
-fn read_header(table: &mut Table, at: usize, header: &StringRecord) -> Result<Vec<Field>> {
+fn read_header(table: &mut Table, at: usize, header: &Record) -> Result<Vec<Field>> {
+    let header = Vec::from_iter(header.cells.iter().map(|cell| &**cell));
     // In a trace, a variable may be called `state` too, and names are exact.
-    let is_trace = header.iter().take(3).eq(KEYS);
-    let tick_as = header.iter().find(|cell| key_of(cell) == Some(0)).unwrap_or_default();
+    let is_trace = header.starts_with(&KEYS);
+    let tick_as = header.iter().copied().find(|cell| key_of(cell) == Some(0)).unwrap_or_default();
     let mut fields = Vec::new();
-    for cell in header {
-        let name = Role::Name.unescape(unquoted(cell));
+    for &cell in &header {
+        let name = Role::Name.unescape(cell);
         let field = match key_of(cell).filter(|_| !is_trace || fields.len() < 3) {
             Some(key) => [Field::Tick, Field::Agent, Field::State][key],
             None if name.is_empty() => Field::Unnamed,
             None => {
                 let small = value_name(name, tick_as);
-                let is_taken = small != name && header.iter().any(|other| other == small);
+                let is_taken = small != name && header.contains(&&*small);
                 Field::Value(table.column(at, if is_taken { name } else { &small })?)
             }
         };
@@ -103,96 +104,182 @@ fn read_header(table: &mut Table, at: usize, header: &StringRecord) -> Result<Ve
 pub fn read(table: &mut Table, start: usize, delimiter: u8, progress: &mut Progress) -> Result<()> {
     let text = table.text;
     table.marks.delimiter = Some(delimiter);
-    let mut reader = reader(&text[start..], delimiter);
-    let mut next = |record: &mut StringRecord| {
-        let from = start + reader.position().byte() as usize;
-        let is_read = reader.read_record(record).map_err(|it| OpenError::Log(it.to_string()))?;
-        Ok::<_, OpenError>(is_read.then(|| from..start + reader.position().byte() as usize))
-    };
-    let (mut header, mut record) = (StringRecord::new(), StringRecord::new());
-    next(&mut header)?;
+    let header = Record::first_of(&text[start..], delimiter);
     let fields = read_header(table, start, &header)?;
+    let (mut at, mut record) = (start + header.raw.len(), Record::default());
+    let mut rows = Rows {
+        delimiter,
+        header,
+        fields,
+        first_parted: None,
+        has_exact_row: false,
+        first_skipped: None,
+    };
     for step in 0.. {
-        let Some(bytes) = next(&mut record)? else { break };
-        progress.at(step, bytes.start, text.len())?;
-        let (at, raw) = (bytes.start, text.get(bytes.clone()).unwrap_or_default());
-        if record.iter().all(|cell| cell.trim().is_empty()) {
-            continue;
+        if at == text.len() {
+            break;
         }
-        let is_last = bytes.end == text.len();
-        let spans_lines = raw.trim().contains('\n');
-        if spans_lines && raw.matches('"').count() % 2 == 1 {
+        progress.at(step, at, text.len())?;
+        record.read(&text[at..], delimiter);
+        rows.read_record(table, at, &record)?;
+        at += record.raw.len();
+    }
+    rows.finish(table)
+}
+
+const QUOTE_ADVICE: &str =
+    "quote a cell that holds the delimiter, such as a number with a decimal comma";
+
+/// Reads what is under a header.
+struct Rows<'a> {
+    delimiter: u8,
+    header: Record<'a>,
+    fields: Vec<Field>,
+    /// The first row that is too long by empty cells, and could have a number parted at its comma.
+    first_parted: Option<usize>,
+    has_exact_row: bool,
+    /// The first line that was left out for its tick alone, and that tick.
+    first_skipped: Option<(usize, String)>,
+}
+
+impl Rows<'_> {
+    fn cell<'r>(&self, record: &'r Record, wanted: Field) -> Option<&'r str> {
+        Some(record.cell(self.fields.iter().position(|&field| field == wanted)?))
+    }
+
+    fn keys<'r>(&self, record: &'r Record) -> Keys<'r> {
+        let [tick, agent, state] =
+            [Field::Tick, Field::Agent, Field::State].map(|key| self.cell(record, key));
+        Keys { tick: tick.unwrap_or_default().trim(), agent, state: state.unwrap_or_default() }
+    }
+
+    fn read_record(&mut self, table: &mut Table, at: usize, record: &Record) -> Result<()> {
+        if record.cells.iter().all(|cell| cell.trim().is_empty()) {
+            return Ok(());
+        }
+        if record.has_open_quote && record.raw.trim().contains('\n') {
             return Err(table.error(at, "a quote is opened here and not closed"));
         }
-        if is_last && !raw.ends_with(['\n', '\r']) {
-            if is_cut_off(table, &fields, &record, raw) {
-                table.warn_of_cut(at);
-                break;
-            }
-            if matches!(fields.get(record.len() - 1), Some(Field::Value(_))) {
-                table.warn(at, "the last line has no line end, so its last value may be cut off");
-            }
-        }
-        read_row(table, at, &fields, &record, &header)?;
-    }
-    Ok(())
-}
-
-fn is_cut_off(table: &Table, fields: &[Field], record: &StringRecord, raw: &str) -> bool {
-    let last = record.iter().next_back().unwrap_or_default().trim();
-    let words = match fields.get(record.len() - 1) {
-        Some(Field::State) => Some(&table.states),
-        Some(Field::Agent) => Some(&table.agents),
-        Some(Field::Value(_)) if plain(last).is_none() => Some(&table.texts),
-        _ => None,
-    };
-    let is_stump =
-        words.is_some_and(|it| !it.has(last) && it.list.iter().any(|word| word.starts_with(last)));
-    let is_lone_sign = last == "-";
-    record.len() < fields.len() || raw.matches('"').count() % 2 == 1 || is_stump || is_lone_sign
-}
-
-fn read_row(
-    table: &mut Table,
-    at: usize,
-    fields: &[Field],
-    record: &StringRecord,
-    header: &StringRecord,
-) -> Result<()> {
-    let cell_of = |wanted| {
-        let place = fields.iter().position(|&field| field == wanted)?;
-        Some(unquoted(record.get(place).unwrap_or_default()))
-    };
-    let [tick, state] = [Field::Tick, Field::State].map(|key| cell_of(key).unwrap_or_default());
-    let filled = || record.iter().filter(|cell| !cell.trim().is_empty());
-    if tick.trim().parse::<i64>().is_err() {
-        if key_of(tick) == Some(0) && record.iter().skip(1).eq(header.iter().skip(1)) {
+        let ending = self.ending(table, record);
+        if ending == Ending::Cut {
+            table.warn_of_cut(at);
             return Ok(());
         }
-        let is_units = table.rows.is_empty() && !record.as_slice().contains(char::is_numeric);
-        if is_units || filled().count() == 1 || record[0].trim_start().starts_with('#') {
-            table.warn_of_chatter(at);
-            return Ok(());
-        }
-    }
-    if record.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
-        let (cells, columns) = (record.len(), header.len());
-        let advice = "quote a cell that holds the delimiter, such as a number with a decimal comma";
-        let cause = format!("the row has {cells} cells and the header {columns}; {advice}");
-        return Err(table.error(at, cause));
-    }
-    if record.len() < fields.len() {
-        table.warn(at, "the row is shorter than the header, so its last cells count as empty");
-    }
-    for place in 0..record.len().max(fields.len()) {
-        let cell = unquoted(record.get(place).unwrap_or_default());
-        match fields.get(place) {
-            Some(&Field::Value(column)) => table.add_cell(at, column, cell),
-            Some(Field::Unnamed) | None if !cell.trim().is_empty() => {
-                table.warn(at, "a cell under no name is left out");
+        let keys = self.keys(record);
+        if keys.tick.parse::<i64>().is_err() || record.cells.len() == 1 {
+            if names(record).eq(names(&self.header)) {
+                table.repeated_headers.push(at);
+                return Ok(());
             }
-            _ => {}
+            if self.is_chatter(table, record) {
+                if record.cells.len() == self.header.cells.len()
+                    && keys.tick.contains(char::is_numeric)
+                {
+                    self.first_skipped.get_or_insert_with(|| (at, keys.tick.to_owned()));
+                }
+                table.warn_of_chatter(at);
+                return Ok(());
+            }
+            if is_header(record) {
+                return Err(
+                    table.error(at, "this header differs from the first; split the log here")
+                );
+            }
+        }
+        if ending == Ending::Doubtful {
+            table.warn(at, "the last line has no line end, so its last cell may be cut off");
+        }
+        self.check_shape(table, at, record)?;
+        for place in 0..record.cells.len().max(self.fields.len()) {
+            let cell = record.cell(place);
+            match self.fields.get(place) {
+                Some(&Field::Value(column)) => table.add_cell(at, column, cell),
+                Some(Field::Unnamed) | None if !cell.trim().is_empty() => {
+                    table.warn(at, "a cell under no name is left out");
+                }
+                _ => {}
+            }
+        }
+        table.end_row(at, &keys)
+    }
+
+    fn ending(&self, table: &Table, record: &Record) -> Ending {
+        let last = record.cells.len() - 1;
+        match self.fields.get(last) {
+            _ if record.has_open_quote => Ending::Cut,
+            _ if record.raw.ends_with(['\n', '\r']) => Ending::Whole,
+            _ if record.cells.len() < self.fields.len() => Ending::Cut,
+            Some(&field) => ending(table, field, record.cell(last).trim()),
+            None => Ending::Whole,
         }
     }
-    table.end_row(at, &Keys { tick, agent: cell_of(Field::Agent), state })
+
+    /// Whether a record with no plain tick is other output, rather than a row with a fault.
+    fn is_chatter(&self, table: &Table, record: &Record) -> bool {
+        let Keys { tick, state, .. } = self.keys(record);
+        if record.cells.len() == 1 || record.cell(0).trim_start().starts_with('#') {
+            return true;
+        }
+        if is_header(record) || table.states.has(Role::Name.unescape(state)) {
+            return false;
+        }
+        let is_units = table.rows.is_empty() && !record.raw.contains(char::is_numeric);
+        let is_wordy = !is_number(tick) && tick.contains(char::is_alphabetic);
+        let is_lone = !is_number(tick) && names(record).count() == 1;
+        is_units || is_wordy || is_lone || record.cells.len() < self.fields.len()
+    }
+
+    fn check_shape(&mut self, table: &mut Table, at: usize, record: &Record) -> Result<()> {
+        let (cells, columns) = (record.cells.len(), self.header.cells.len());
+        if record.cells.iter().skip(columns).any(|cell| !cell.trim().is_empty()) {
+            let cause =
+                format!("the row has {cells} cells and the header {columns}; {QUOTE_ADVICE}");
+            return Err(table.error(at, cause));
+        }
+        if cells < self.fields.len() {
+            table.warn(at, "the row is shorter than the header, so its last cells count as empty");
+        }
+        self.has_exact_row |= cells == columns;
+        if cells > columns && self.delimiter == b',' && self.has_parted_number(record) {
+            self.first_parted.get_or_insert(at);
+        }
+        let mut inner_lines = record.raw.lines().skip(1);
+        if inner_lines.any(|line| is_row_under(self.header.raw, line, self.delimiter)) {
+            table.warn(at, "a quoted cell takes in lines that look like rows; is a quote astray?");
+        }
+        Ok(())
+    }
+
+    fn has_parted_number(&self, record: &Record) -> bool {
+        let is_digits = |it: &str| !it.is_empty() && it.bytes().all(|byte| byte.is_ascii_digit());
+        self.fields.iter().zip(record.cells.array_windows()).any(|(field, [whole, fraction])| {
+            matches!(field, Field::Value(_))
+                && is_digits(whole.trim_start_matches([' ', '-']))
+                && is_digits(fraction)
+        })
+    }
+
+    fn finish(self, table: &mut Table) -> Result<()> {
+        if let Some((at, tick)) = self.first_skipped.filter(|_| table.rows.is_empty()) {
+            table.tick(at, &tick)?;
+        }
+        match self.first_parted {
+            Some(at) if self.has_exact_row => {
+                let cause = format!("the row has more cells than the header and other rows; {QUOTE_ADVICE}");
+                return Err(table.error(at, cause));
+            }
+            Some(at) => table.warn(at, "the rows end in an empty cell that the header lacks; if numbers have decimal commas, they are misread, so quote them"),
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+/// The cells that are not empty, as a header's names.
+fn names<'r>(record: &'r Record) -> impl Iterator<Item = &'r str> {
+    record.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
+}
+
+fn is_header(record: &Record) -> bool {
+    [0, 2].into_iter().all(|key| names(record).any(|name| key_of(name) == Some(key)))
 }

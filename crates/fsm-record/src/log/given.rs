@@ -9,7 +9,7 @@ use super::{Leaves, Result, quoted};
 use crate::cell::NOTHING;
 
 /// The states that each text could mean: exactly, and whatever its case and spacing.
-struct Index<'a> {
+pub struct Index<'a> {
     chart: &'a Chart,
     exact: HashMap<String, Vec<StateId>>,
     loose: HashMap<String, Vec<StateId>>,
@@ -19,14 +19,13 @@ fn loosely(text: &str) -> String {
     text.replace([' ', '_', '-'], "").to_lowercase()
 }
 
-pub fn find_states(table: &Table, chart: &Chart) -> Result<Leaves> {
-    let index = Index::new(chart);
+pub fn find_states(table: &Table, index: &Index) -> Result<Leaves> {
     let states = table.states.list.iter().enumerate();
     states.map(|(at, text)| index.leaves(text).map_err(|it| table.state_error(at, it))).collect()
 }
 
 impl<'a> Index<'a> {
-    fn new(chart: &'a Chart) -> Self {
+    pub fn new(chart: &'a Chart) -> Self {
         let mut index = Self { chart, exact: HashMap::new(), loose: HashMap::new() };
         for state in chart.state_ids().skip(1).filter(|&it| !chart[it].kind.is_history()) {
             let (mut by_name, mut by_label) = (String::new(), String::new());
@@ -43,6 +42,16 @@ impl<'a> Index<'a> {
             }
         }
         index
+    }
+
+    pub fn has(&self, text: &str) -> bool {
+        self.leaves(text).is_ok()
+    }
+
+    /// Whether more characters could make `text` name a state.
+    pub fn has_longer(&self, text: &str) -> bool {
+        let start = loosely(text.rsplit('+').next().unwrap_or(text));
+        self.loose.keys().any(|name| name.len() > start.len() && name.starts_with(&start))
     }
 
     fn leaves(&self, text: &str) -> Result<Vec<StateId>, String> {

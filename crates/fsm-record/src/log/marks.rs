@@ -36,10 +36,13 @@ impl Marks {
     /// The first number that was read as a decimal with no good reason, and what to say of it.
     pub fn ambiguity(&self) -> Option<(usize, String)> {
         let anywhere = [0, 1].map(|mark| self.columns.iter().any(|seen| seen.is_decimal[mark]));
-        let is_usual = [true, self.delimiter == Some(b';') || anywhere[1]];
-        let doubts = self.columns.iter().flat_map(|seen| {
-            let is_settled =
-                move |mark: usize| seen.is_decimal[mark] || (is_usual[mark] && !anywhere[1 - mark]);
+        let has_semicolons = self.delimiter == Some(b';');
+        let is_usual = [!has_semicolons || anywhere[0], has_semicolons || anywhere[1]];
+        let doubts = self.columns.iter().enumerate().flat_map(|(place, seen)| {
+            // Ticks are whole, so only other ticks can show that they are written as decimals.
+            let is_settled = move |mark: usize| {
+                seen.is_decimal[mark] || (place > 0 && is_usual[mark] && !anywhere[1 - mark])
+            };
             (0..2).filter(move |&mark| !is_settled(mark)).flat_map(|mark| &seen.first_doubt[mark])
         });
         let (at, cell) = doubts.min()?;

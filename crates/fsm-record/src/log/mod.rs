@@ -4,12 +4,14 @@
 //! and `play` feeds the rows to a recorder.
 
 mod agents;
+mod cut;
 mod delimited;
 mod given;
 mod infer;
 mod json;
 mod marks;
 mod play;
+mod split;
 mod table;
 
 use std::fs::File;
@@ -97,7 +99,7 @@ pub fn open_any(
 ) -> Result<Opened> {
     let (mut file, mut bytes) = (File::open(&path)?, Vec::new());
     (&mut file).take(SIGNATURE.len() as u64).read_to_end(&mut bytes)?;
-    if bytes == SIGNATURE {
+    if !bytes.is_empty() && SIGNATURE.starts_with(&bytes) {
         let recording = if file.metadata()?.is_file() {
             Recording::read(file)?
         } else {
@@ -128,43 +130,53 @@ fn read_log(
     if text.trim().is_empty() {
         return Err(OpenError::Log("the file is empty".into()));
     }
-    let mut table = Table::new(text);
+    let load = |source: &str| KnownChart::load(ChartId(0), source);
+    let given = options.chart.as_deref().map(load).transpose().map_err(OpenError::Chart)?;
+    let index = given.as_ref().map(|known| given::Index::new(&known.chart));
+    let mut table = Table::new(text, index.as_ref());
     read_rows(&mut table, &mut Progress { tell: progress, part: 0.0..0.6 })?;
     table.finish()?;
-    let load = |source: &str| KnownChart::load(ChartId(0), source);
-    let (chart, leaves) = match &options.chart {
-        Some(source) => {
-            let chart = load(source).map_err(OpenError::Chart)?;
-            let leaves = given::find_states(&table, &chart.chart)?;
-            (chart, leaves)
-        }
+    let inferred;
+    let (chart, leaves) = match given.as_ref().zip(index.as_ref()) {
+        Some((chart, index)) => (chart, given::find_states(&table, index)?),
         None => {
             let (source, leaves) = infer::chart(&table)?;
             let refuse = |errors| OpenError::Log(format!("its states make no chart:\n{errors}"));
-            (load(&source).map_err(refuse)?, leaves)
+            inferred = load(&source).map_err(refuse)?;
+            (&inferred, leaves)
         }
     };
     let progress = &mut Progress { tell: progress, part: 0.6..1.0 };
-    let recording = play::play(&mut table, &chart, &leaves, title, progress)?;
+    let recording = play::play(&mut table, chart, &leaves, title, progress)?;
     Ok(Opened { recording, warnings: table.into_warnings(), is_log: true })
 }
 
 /// The active leaves that each of a table's states stands for.
 type Leaves = Vec<Vec<StateId>>;
 
-/// Whatever is above the header or the first object is a title.
+/// Whatever is above the header or the first object is a title. A title may name the columns too, so
+/// the header is the last such line before the first row.
 fn read_rows(table: &mut Table, progress: &mut Progress) -> Result<()> {
-    let mut start = 0;
+    let (mut start, mut header) = (0, None);
     for line in table.text.split_inclusive('\n').take(MOST_TITLE_LINES) {
-        if json::begins(&table.text[start..]) {
+        if header
+            .is_some_and(|(_, names, delimiter)| delimited::is_row_under(names, line, delimiter))
+        {
+            break;
+        }
+        let may_be_json = header.is_none() || line.to_lowercase().contains("\"tick\"");
+        if may_be_json && json::begins(&table.text[start..]) {
             return json::read(table, start, progress);
         }
-        if let Some(delimiter) = delimited::delimiter_of(line) {
-            return delimited::read(table, start, delimiter, progress);
+        if header.is_none() || !line.starts_with('#') {
+            header = delimited::delimiter_of(line).map(|it| (start, line, it)).or(header);
         }
         start += line.len();
     }
-    Err(delimited::explain_missing_header(table))
+    match header {
+        Some((start, _, delimiter)) => delimited::read(table, start, delimiter, progress),
+        None => Err(delimited::explain_missing_header(table)),
+    }
 }
 
 fn decode(mut bytes: Vec<u8>) -> Result<String> {

@@ -101,7 +101,9 @@ pub fn play(
     title: &str,
     progress: &mut Progress,
 ) -> Result<Recording> {
-    let (chart, is_sparse) = (&known.chart, agents::logs_only_changes(table));
+    let (chart, silence) = (&known.chart, agents::silence(table));
+    let is_sparse = silence.is_staying;
+    table.remarks.extend(silence.doubt);
     let options = Recorder::options().title(title).first_tick(table.rows[0].tick());
     let recorder = options.block_ticks(block_ticks(table, is_sparse)).in_memory();
     let chart_id = recorder.chart_id(&chart.source);

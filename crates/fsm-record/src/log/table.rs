@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::given::Index;
 use super::marks::Marks;
 use super::{OpenError, Result, quoted};
 use crate::cell::{Plain, Role, plain};
@@ -81,6 +82,10 @@ pub struct Keys<'a> {
 #[derive(Default)]
 pub struct Table<'a> {
     pub text: &'a str,
+    /// The states of the chart, if one is given.
+    pub given: Option<&'a Index<'a>>,
+    /// The bytes at which the header comes again, rising.
+    pub repeated_headers: Vec<usize>,
     pub rows: Vec<Row>,
     pub agents: Words,
     pub states: Words,
@@ -91,12 +96,13 @@ pub struct Table<'a> {
     cell_data: Vec<Datum>,
     /// Each warning, with the byte where it first applies and how often it does.
     warnings: Vec<(&'static str, usize, usize)>,
-    shift: Option<String>,
+    /// Warnings about the log as a whole.
+    pub remarks: Vec<String>,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, ..Self::default() }
+    pub fn new(text: &'a str, given: Option<&'a Index<'a>>) -> Self {
+        Self { text, given, ..Self::default() }
     }
 
     /// The line of the first thing at or after the byte `at`.
@@ -136,7 +142,7 @@ impl<'a> Table<'a> {
             1 => format!("line {}: {warning}", self.line(at)),
             _ => format!("line {} and {} more: {warning}", self.line(at), count - 1),
         });
-        lines.chain(self.shift.clone()).collect()
+        lines.chain(self.remarks.clone()).collect()
     }
 
     pub fn column(&mut self, at: usize, name: &str) -> Result<u16> {
@@ -185,7 +191,7 @@ impl<'a> Table<'a> {
         Err(self.error(at, format!("a log may have {limit}; split it")))
     }
 
-    fn tick(&mut self, at: usize, cell: &str) -> Result<i128> {
+    pub fn tick(&mut self, at: usize, cell: &str) -> Result<i128> {
         let cause = match cell.parse().ok().map(Plain::Whole).or_else(|| plain(cell)) {
             Some(Plain::Whole(tick)) => return Ok(tick),
             Some(Plain::Decimal(tick, mark)) if tick.fract() == 0.0 => {
@@ -240,6 +246,27 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// Finds each agent's ticks that go back. After a repeated header, that is another run.
+    fn check_order(&mut self) -> Result<()> {
+        let mut latest = vec![None; self.agents.list.len()];
+        for place in 0..self.rows.len() {
+            let Row { tick, at, agent, .. } = self.rows[place];
+            let part = self.repeated_headers.partition_point(|&header| header < at as usize);
+            let before = latest[agent as usize].replace((tick, part));
+            let Some((old_tick, old_part)) = before.filter(|before| before.0 > tick) else {
+                continue;
+            };
+            if old_part < part {
+                let cause = format!(
+                    "a second run starts here: the header is repeated, and the tick goes back from {old_tick} to {tick}; give each run its own file"
+                );
+                return Err(self.error(self.repeated_headers[part - 1], cause));
+            }
+            self.warn(at as usize, "the tick goes back, so the rows are sorted by tick; if another run starts here, give it its own file");
+        }
+        Ok(())
+    }
+
     /// Sorts the rows by tick, and refuses what only the whole log shows to be wrong.
     pub fn finish(&mut self) -> Result<()> {
         if let Some((at, cause)) = self.marks.ambiguity() {
@@ -248,11 +275,7 @@ impl<'a> Table<'a> {
         if let Some(at) = self.marks.comma_among_commas() {
             self.warn(at, "a comma between digits is read as a decimal mark");
         }
-        let back =
-            self.rows.windows(2).find(|it| it[0].agent == it[1].agent && it[0].tick > it[1].tick);
-        if let Some(at) = back.map(|pair| pair[1].at) {
-            self.warn(at as usize, "the tick goes back, so the rows are sorted by tick");
-        }
+        self.check_order()?;
         self.warn_of_slips();
         self.rows.sort_unstable_by_key(|row| (row.tick, row.at));
         let (Some(first), Some(last)) = (self.rows.first(), self.rows.last()) else {
@@ -264,8 +287,9 @@ impl<'a> Table<'a> {
             return Err(self.error(last.at as usize, cause));
         }
         if origin < 0 || last.tick > most {
-            self.shift =
-                Some(format!("ticks run from 0 to 2^53, so the log's tick {origin} is shown as 0"));
+            self.remarks.push(format!(
+                "ticks run from 0 to 2^53, so the log's tick {origin} is shown as 0"
+            ));
             self.rows.iter_mut().for_each(|row| row.tick -= origin);
         }
         Ok(())

@@ -22,6 +22,12 @@ pub enum FileError {
     /// It is some other kind of file.
     #[error("it is not a recording; `fsm demo` and `fsm run --record` make one")]
     NotARecording,
+    /// It ends within the bytes that say what it is.
+    #[error("it is a recording that is cut short, before anything was recorded")]
+    CutShort,
+    /// It starts as a recording, but with a version that no release writes.
+    #[error("it is damaged: no release writes format version 0")]
+    NoVersion,
     /// A later release wrote it.
     #[error(
         "it has format version {0}, and this release reads version {VERSION}; use a newer release"
@@ -129,10 +135,12 @@ pub fn preamble(file: &mut impl Read) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
     file.take(PREAMBLE as u64).read_to_end(&mut bytes)?;
     let Some(&[low, high]) = bytes.strip_prefix(SIGNATURE) else {
-        return Err(FileError::NotARecording);
+        let is_cut = !bytes.is_empty() && bytes.iter().zip(SIGNATURE).all(|(a, b)| a == b);
+        return Err(if is_cut { FileError::CutShort } else { FileError::NotARecording });
     };
     match u16::from_le_bytes([low, high]) {
         VERSION => Ok(bytes),
+        0 => Err(FileError::NoVersion),
         other => Err(FileError::Version(other)),
     }
 }

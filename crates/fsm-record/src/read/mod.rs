@@ -149,10 +149,13 @@ impl Recording {
         self.index.lives.get(&id.0).map(|life| Agent { recording: self, id, life })
     }
 
-    /// The first agent with the name that a person typed, else the one with that number.
+    /// The first agent with the name that a person typed, else the one with that number,
+    /// unless it goes by another number as its name.
     pub fn find_agent(&self, typed: &str) -> Option<Agent<'_>> {
         let named = self.agents().find(|agent| agent.name().as_deref() == Some(typed));
-        named.or_else(|| self.agent(AgentId(typed.parse().ok()?)))
+        let is_number = |name: String| name.parse().is_ok_and(f64::is_finite);
+        let numbered = || self.agent(AgentId(typed.parse().ok()?));
+        named.or_else(|| numbered().filter(|agent| !agent.name().is_some_and(is_number)))
     }
 
     /// Every agent that is known at the end of `tick`, by rising number.

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap, HashMap};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::iter::Peekable;
 use std::ops::Range;
 
@@ -23,10 +23,10 @@ impl Recording {
     pub fn write_csv(&self, only: Option<AgentId>, out: impl Write) -> io::Result<()> {
         let names = self.column_names();
         let places = names.iter().enumerate().map(|(place, &name)| (name, place)).collect();
-        let mut csv = csv::Writer::from_writer(out);
-        let header = ["tick", "agent", "state"].iter().chain(&names);
-        csv.write_record(header.map(|name| Role::Name.escape(name).into_owned()))
-            .map_err(io_error)?;
+        let mut csv = BufWriter::new(out);
+        csv.write_all(b"tick,agent,state")?;
+        names.iter().try_for_each(|name| write_cell(&mut csv, &Role::Name.escape(name)))?;
+        writeln!(csv)?;
 
         let mut agents = self.traced_agents();
         let life = only.map(|agent| self.index.lives.get(&agent.0).unwrap_or(&(0..0)));
@@ -46,7 +46,7 @@ impl Recording {
                 .filter_map(|at| Some(Reverse((rows[at].ticks.next()?, at))))
                 .collect();
             while let Some(Reverse((tick, at))) = due.pop() {
-                rows[at].write(tick, &mut csv).map_err(io_error)?;
+                rows[at].write(tick, &mut csv)?;
                 due.extend(rows[at].ticks.next().map(|next| Reverse((next, at))));
             }
         }
@@ -141,7 +141,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    fn write(&mut self, tick: Tick, csv: &mut csv::Writer<impl Write>) -> csv::Result<()> {
+    fn write(&mut self, tick: Tick, csv: &mut impl Write) -> io::Result<()> {
         let stretch = &self.first.stretch;
         if tick >= self.state_until {
             self.moment = Moment::new(self.recording, stretch.clone(), tick);
@@ -152,16 +152,16 @@ impl<'a> Rows<'a> {
             let edges = stretch.stays().flat_map(|stay| [stay.from, stay.until]);
             self.state_until = edges.filter(|&edge| edge > tick).min().unwrap_or(Tick::MAX);
         }
-        csv.write_field(tick.to_string())?;
-        csv.write_field(&self.agent)?;
-        csv.write_field(&self.state)?;
+        write!(csv, "{tick}")?;
+        write_cell(csv, &self.agent)?;
+        write_cell(csv, &self.state)?;
         let mut cells = self.cells.iter_mut().peekable();
         for place in 0..self.width {
             let cell = cells.next_if(|cell| cell.place == place);
             let absent = if self.lost.contains(&place) { NOTHING } else { "" };
-            csv.write_field(cell.map_or(absent, |cell| cell.text_at(tick, &self.moment)))?;
+            write_cell(csv, cell.map_or(absent, |cell| cell.text_at(tick, &self.moment)))?;
         }
-        csv.write_record(None::<&[u8]>)
+        writeln!(csv)
     }
 }
 
@@ -177,10 +177,11 @@ impl Cell<'_> {
     }
 }
 
-/// csv's own conversion hides the kind, and callers need to tell a closed pipe.
-fn io_error(error: csv::Error) -> io::Error {
-    match error.into_kind() {
-        csv::ErrorKind::Io(error) => error,
-        other => io::Error::other(format!("{other:?}")),
+/// Writes a cell after the first. A spreadsheet may split on `;` or tabs too, so those are quoted.
+fn write_cell(csv: &mut impl Write, text: &str) -> io::Result<()> {
+    csv.write_all(b",")?;
+    match text.contains([',', ';', '\t', '"', '\n', '\r']) {
+        true => write!(csv, "\"{}\"", text.replace('"', "\"\"")),
+        false => csv.write_all(text.as_bytes()),
     }
 }
