@@ -76,6 +76,6 @@ fn a_logs_chart_may_be_in_any_format() {
 #[test]
 fn an_agent_named_by_a_number_is_found_by_no_other() {
     let sandbox = Sandbox::with("log", "tick,agent,state\n0,-1204,A\n0,5,B\n0,9,C\n");
-    assert_eq!(sandbox.fsm("trace log --agent -1204", 0).out, "tick,agent,state\n0,-1204,A\n");
+    assert_eq!(sandbox.fsm("trace log --agent -1204", 0).out, "tick,agent,state\n0,'-1204,A\n");
     assert!(sandbox.fsm("trace log --agent 2", 1).err.contains("has no agent 2"));
 }
