@@ -47,7 +47,7 @@ struct Args {
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_AGENTS as u64))]
     agents: usize,
     /// Select the agent with this name or number
-    #[arg(long, value_name = "A")]
+    #[arg(long, value_name = "A", allow_hyphen_values = true)]
     agent: Option<String>,
     /// Seeds the demo's dice
     #[arg(long, value_name = "N", default_value_t = 1)]

@@ -96,8 +96,8 @@ impl Side {
         let panel = Panel::right("side").frame(frame).resizable(true);
         panel.default_size(330.0).size_range(280.0..=widest).show(ui, |ui| {
             // A panel would shrink to a narrow tab, and move the others' titles.
-ui.set_min_width(ui.available_width());
-ui.horizontal_wrapped(|ui| {
+            ui.set_min_width(ui.available_width());
+            ui.horizontal_wrapped(|ui| {
                 (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 5.0);
                 for (place, tab) in self.tabs.iter().enumerate() {
                     ui.selectable_value(&mut self.current, place, tab.title());
