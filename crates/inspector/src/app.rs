@@ -138,7 +138,19 @@ impl Inspector {
             ctx.request_repaint();
         }
         if self.dialog.is_none() && live.is_time_to_switch(&self.session) {
-            live.switch(&mut self.session);
+            self.switch_runs();
+        }
+    }
+
+    fn switch_runs(&mut self) {
+        let Some(live) = &mut self.live else { return };
+        let is_restart = live.has_shown_a_run();
+        live.switch(&mut self.session);
+        self.notice = None;
+        if is_restart {
+            self.panels.carry_to(&self.session);
+            self.panels.inquiry.look_back(&mut self.session);
+        } else {
             self.renew_panels();
         }
     }
@@ -147,8 +159,7 @@ impl Inspector {
         let Some(live) = &mut self.live else { return };
         match Panel::bottom("link").show(ui, |ui| live.bar(ui)).inner {
             Some(Wish::FollowTheNewRun) => {
-                live.switch(&mut self.session);
-                self.renew_panels();
+                self.switch_runs();
             }
             Some(Wish::SaveTheEarlierRun) => {
                 self.act(Action::Save);
@@ -164,7 +175,7 @@ impl Inspector {
             Some(Branching::End) => self.session.end_branch(),
             None => return,
         }
-        self.panels = Panels::after_branching(&self.session);
+        self.panels.carry_to(&self.session);
         ctx.request_repaint();
     }
 

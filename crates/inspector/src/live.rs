@@ -3,7 +3,7 @@
 use egui::{Context, RichText, Ui};
 use fsm_record::{Link, LinkStatus, News, Recording};
 
-use crate::model::Session;
+use crate::model::{Command, Session};
 
 /// A link to a game, and the runs of that game that are not being shown.
 pub struct Live {
@@ -68,6 +68,7 @@ impl Live {
     pub(crate) fn switch(&mut self, session: &mut Session) {
         let Some(new) = self.coming.take().and_then(Session::of_game) else { return };
         let old = std::mem::replace(session, new);
+        session.apply(Command::Select(old.agent().id()));
         self.earlier = std::mem::replace(&mut self.has_shown_a_run, true).then_some(old);
     }
 
@@ -99,12 +100,12 @@ impl Live {
                 LinkStatus::Following => text.weak(),
                 _ => text.color(ui.visuals().warn_fg_color),
             });
-            if self.has_a_new_run() {
+            let saves = self.earlier.is_some() && ui.button("Save the run before this…").clicked();
+            let follows = self.has_a_new_run() && {
                 ui.label("The game has been started again.");
-                return ui.button("Follow the new run").clicked().then_some(Wish::FollowTheNewRun);
-            }
-            let wants = self.earlier.is_some() && ui.button("Save the run before this…").clicked();
-            wants.then_some(Wish::SaveTheEarlierRun)
+                ui.button("Follow the new run").clicked()
+            };
+            follows.then_some(Wish::FollowTheNewRun).or(saves.then_some(Wish::SaveTheEarlierRun))
         });
         line.inner
     }

@@ -1,9 +1,10 @@
 //! What the user is looking for in a session: a condition, breakpoints, and a part of the graph.
 
 use std::ops::{ControlFlow, RangeInclusive};
+use std::sync::Arc;
 use std::time::Duration;
 
-use fsm_chart::Diagnostics;
+use fsm_chart::{Chart, Diagnostics};
 use fsm_explain::search::Query;
 use fsm_record::{AgentId, ChartId, Tick};
 use fsm_ui::Part;
@@ -43,6 +44,8 @@ pub struct Breakpoint {
     pub part: Part,
     /// It prints as the breakpoint's title.
     pub query: Query,
+    /// What the ids are of.
+    source: Arc<Chart>,
 }
 
 /// Where playback was paused, and by what.
@@ -59,6 +62,7 @@ pub struct Hit {
 /// The search, the breakpoints and the picked part of one [`Session`].
 #[derive(Default)]
 pub struct Inquiry {
+    typed: String,
     hunt: Option<Hunt>,
     /// The hunt's query again, since looking for a hit changes it.
     condition: Option<Query>,
@@ -73,6 +77,37 @@ pub struct Inquiry {
 }
 
 impl Inquiry {
+    /// The same questions, of another run. A breakpoint stays if its chart is there unchanged.
+    #[must_use]
+    pub fn carried_to(&self, session: &Session) -> Self {
+        let breakpoints = self.breakpoints.iter().filter_map(|old| {
+            let mut charts = session.recording().charts();
+            let (chart, _) = charts.find(|(_, chart)| chart.source == old.source.source)?;
+            Breakpoint::new(session, chart, old.part)
+        });
+        let Self { is_of_all_agents, is_pausing, .. } = *self;
+        let mut carried = Self {
+            is_of_all_agents,
+            is_pausing,
+            breakpoints: breakpoints.collect(),
+            ..Self::default()
+        };
+        carried.find(session, &self.typed);
+        carried
+    }
+
+    /// Stops at the first hit that a game had passed before it was followed.
+    pub fn look_back(&mut self, session: &mut Session) {
+        if self.is_watching(session) {
+            self.stop_at_a_hit(session, session.playback().first());
+        }
+    }
+
+    /// The condition, as it was typed.
+    pub fn typed(&self) -> &str {
+        &self.typed
+    }
+
     /// The search for the condition, if there is a sound one.
     pub fn hunt(&self) -> Option<&Hunt> {
         self.hunt.as_ref()
@@ -203,6 +238,7 @@ impl Inquiry {
     }
 
     fn find(&mut self, session: &Session, text: &str) {
+        text.clone_into(&mut self.typed);
         let query = (!text.trim().is_empty()).then(|| Query::condition(session.recording(), text));
         (self.condition, self.errors) = match query.transpose() {
             Ok(query) => (query, None),
@@ -246,6 +282,6 @@ impl Breakpoint {
                 (!kind.is_history()).then_some(query)?
             }
         };
-        Some(Self { chart, part, query })
+        Some(Self { chart, part, query, source: recording.chart(chart)?.clone() })
     }
 }

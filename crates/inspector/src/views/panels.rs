@@ -46,11 +46,11 @@ impl Panels {
         }
     }
 
-    /// For a session that has just become a branch, or the original again.
-    pub fn after_branching(session: &Session) -> Self {
-        let mut panels = Self::new(session);
-        panels.side.turn_to(super::what_if::TITLE);
-        panels
+    /// For another run of the same game or demo: its tab, its plots and its questions stay.
+    pub fn carry_to(&mut self, session: &Session) {
+        let old = std::mem::replace(self, Self::new(session));
+        self.side.turn_like(&old.side);
+        (self.inquiry, self.choices.values) = (old.inquiry.carried_to(session), old.choices.values);
     }
 
     /// Draws them all, and gives what the user asked for.

@@ -20,6 +20,7 @@ pub const TITLE: &str = "Search";
 #[derive(Default)]
 pub struct Search {
     text: String,
+    has_been_shown: bool,
 }
 
 impl Tab for Search {
@@ -34,6 +35,9 @@ impl Tab for Search {
     fn show(&mut self, ui: &mut Ui, view: &mut View) {
         if view.session.cast().is_crowd() {
             scope(ui, view);
+        }
+        if !std::mem::replace(&mut self.has_been_shown, true) {
+            view.inquiry.typed().clone_into(&mut self.text);
         }
         let is_entered = self.field(ui, view);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

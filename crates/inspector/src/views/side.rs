@@ -67,6 +67,12 @@ impl Side {
         }
     }
 
+    /// Shows what `other` shows.
+    pub fn turn_like(&mut self, other: &Self) {
+        other.tabs.get(other.current).inspect(|tab| self.turn_to(tab.title()));
+        self.is_open = other.is_open;
+    }
+
     /// Whether the tab with this title is in sight.
     pub fn is_on(&self, title: &str) -> bool {
         self.is_open && self.tabs.get(self.current).is_some_and(|tab| tab.title() == title)

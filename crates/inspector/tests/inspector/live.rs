@@ -87,3 +87,21 @@ fn before_any_game_it_says_what_it_is_waiting_for() {
     wait(&mut app, |app| shows(app, "is no HOST:PORT"));
     assert!(shows(&app, "Waiting for a game"));
 }
+
+#[test]
+fn a_search_outlives_a_restart_and_stops_the_new_run() {
+    let (run, address) = game("127.0.0.1:0", 2);
+    let mut app = connect(&address);
+    wait(&mut app, |app| playback(app).is_fed());
+    app.run_steps(3);
+    click(&mut app, "Search");
+    click(&mut app, "Condition");
+    app.event(egui::Event::Text("sleep < 900".to_owned()));
+    app.run_steps(3);
+    click(&mut app, "Pause playback on the next match");
+    drop(run);
+    let (mut run, _) = game(&address, 2);
+    run.advance_to(400);
+    wait(&mut app, |app| !playback(app).is_playing());
+    assert_eq!(playback(&app).cursor(), 101);
+}
