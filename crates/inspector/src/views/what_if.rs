@@ -40,6 +40,10 @@ impl Tab for WhatIfTab {
         session.is_demo()
     }
 
+    fn has_dialog(&self) -> bool {
+        self.asking.is_some()
+    }
+
     fn show(&mut self, ui: &mut Ui, view: &mut View) {
         let Some(setup) = view.session.setup() else { return };
         if let Some((_, what_if)) = view.session.original() {
