@@ -1,18 +1,16 @@
 //! `fsm replay`: whether an edited chart would have acted as a recorded one did.
 
 use std::io::Write;
-use std::ops::ControlFlow;
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use fsm_explain::replay::{Verdict, replay};
 use fsm_record::Recording;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::input::Input;
+use crate::open::progress_bar;
 use crate::{Reported, tell};
-
-const BAR_LENGTH: u16 = 1000;
 
 /// Find the first tick of a recording on which an edited chart acts otherwise
 #[derive(clap::Args)]
@@ -35,14 +33,7 @@ impl Args {
             source.report(problems.list());
             Reported
         })?;
-        // It draws only on a terminal.
-        let bar = ProgressBar::new(BAR_LENGTH.into())
-            .with_style(ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?);
-        let replayed = replay(&recording, &chart, None, &mut |share| {
-            bar.set_position((share * f32::from(BAR_LENGTH)) as u64);
-            ControlFlow::Continue(())
-        });
-        bar.finish_and_clear();
+        let replayed = replay(&recording, &chart, None, &mut progress_bar("replaying")?);
         let replayed = replayed.with_context(|| format!("cannot replay {name}"))?;
         replayed.caveats().for_each(|caveat| tell(&format!("warning: {caveat}")));
         if recording.is_cut_short() {

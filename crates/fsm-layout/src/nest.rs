@@ -58,7 +58,7 @@ impl<'a> Nesting<'a> {
 
     /// With the history states.
     pub fn children(&self, parent: StateId) -> Vec<StateId> {
-        [&self.chart[parent].children[..], &self.chart[parent].histories].concat()
+        self.chart.substates(parent).collect()
     }
 
     pub fn links(&self, parent: StateId) -> &Links {

@@ -50,6 +50,11 @@ impl Reading {
         &self.problems[before(span.start)..before(span.end)]
     }
 
+    /// The state with this dotted path, which for the machine is empty.
+    pub fn state_at(&self, path: &str) -> Option<StateId> {
+        if path.is_empty() { Some(StateId::ROOT) } else { self.chart.state_at(path) }
+    }
+
     /// The word that `state` is declared with.
     pub fn keyword(&self, state: StateId) -> StateKeyword {
         self.state(state).keyword

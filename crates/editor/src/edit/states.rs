@@ -32,7 +32,7 @@ impl Reading {
 
     /// The children of `parent` with its history states, in written order.
     pub(super) fn all_children(&self, parent: StateId) -> Vec<StateId> {
-        let mut all = [&self.chart[parent].children[..], &self.chart[parent].histories].concat();
+        let mut all: Vec<StateId> = self.chart.substates(parent).collect();
         all.sort_unstable();
         all
     }

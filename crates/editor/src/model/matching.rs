@@ -42,11 +42,10 @@ struct Matcher<'a> {
 impl Matcher<'_> {
     fn pair(&mut self, was: StateId, is: StateId, allow_renames: bool) {
         (self.became[was.index()], self.is_taken[is.index()]) = (Some(is), true);
-        let children = |chart: &Chart, state: StateId| {
-            [&chart[state].children[..], &chart[state].histories].concat()
-        };
+
         let (old, new) = (self.old, self.new);
-        let (mut before, mut after) = (children(old, was), children(new, is));
+        let mut before: Vec<StateId> = old.substates(was).collect();
+        let mut after: Vec<StateId> = new.substates(is).collect();
         let named: HashMap<&str, StateId> =
             after.iter().map(|&child| (&*new[child].decl.name, child)).collect();
         for &child in &before {

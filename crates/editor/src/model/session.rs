@@ -134,9 +134,7 @@ impl Session {
     fn as_move(&self, edit: &Edit) -> Option<(Edit, &Arc<Reading>)> {
         let Edit::Paste { text, parent, at } = edit else { return None };
         let cut = self.cut.as_ref().filter(|cut| Arc::ptr_eq(&cut.after, &self.reading))?;
-        let path = self.reading.chart.path(*parent);
-        let parent =
-            if path.is_empty() { StateId::ROOT } else { cut.before.chart.state_at(&path)? };
+        let parent = cut.before.state_at(&self.reading.chart.path(*parent))?;
         let corner = cut.roots.iter().map(|root| root.1).reduce(Pos2::min)?;
         let states = cut.roots.iter().map(|&(root, was)| (root, *at + (was - corner))).collect();
         // The system's clipboard may change line ends.

@@ -5,7 +5,6 @@
 
 use std::sync::Arc;
 
-use fsm_chart::StateId;
 use fsm_chart::model::Symbol;
 
 use super::{Burst, Session};
@@ -149,8 +148,7 @@ impl Address {
     /// The field, if it is still there and the chart has not changed it.
     fn find(&self, reading: &Reading) -> Option<Field> {
         let chart = &reading.chart;
-        let state =
-            if self.state.is_empty() { StateId::ROOT } else { chart.state_at(&self.state)? };
+        let state = reading.state_at(&self.state)?;
         let row = || chart[state].rows.iter().copied().find(|&row| rank(reading, row) == self.part);
         let declared = || {
             let kinds =

@@ -136,9 +136,10 @@ impl Checker<'_> {
                     &path.segments[length],
                     |this| {
                         let chart = this.chart();
-                        let children =
-                            chart[parent].children.iter().chain(&chart[parent].histories);
-                        children.map(|&child| chart[child].decl.name.as_str()).collect()
+                        chart
+                            .substates(parent)
+                            .map(|child| chart[child].decl.name.as_str())
+                            .collect()
                     },
                     &advice,
                 )

@@ -1,6 +1,6 @@
 //! How a chart's parts are named to people, and found from what people type.
 
-use super::{Block, Chart, State, Trigger};
+use super::{Block, Chart, Trigger};
 use crate::syntax::{Literal, TokenKind, tokenize};
 use crate::{EventId, Id, RowId, Signal, Span, StateId, Type, Value, VarId};
 
@@ -22,8 +22,7 @@ impl Chart {
     /// The state with exactly this dotted path.
     pub fn state_at(&self, path: &str) -> Option<StateId> {
         path.split('.').try_fold(StateId::ROOT, |parent, name| {
-            let State { children, histories, .. } = &self[parent];
-            children.iter().chain(histories).copied().find(|&child| self[child].decl.name == name)
+            self.substates(parent).find(|&child| self[child].decl.name == name)
         })
     }
 

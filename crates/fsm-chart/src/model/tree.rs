@@ -17,6 +17,11 @@ impl Chart {
         (state.0..=self[state].last.0).map(StateId)
     }
 
+    /// The children of `state`, and then its history states.
+    pub fn substates(&self, state: StateId) -> impl Iterator<Item = StateId> + '_ {
+        self[state].children.iter().chain(&self[state].histories).copied()
+    }
+
     /// Whether `inner` is `outer` or lies below it.
     pub fn is_within(&self, inner: StateId, outer: StateId) -> bool {
         outer <= inner && inner <= self[outer].last

@@ -18,3 +18,8 @@ pub const VERSION: u16 = 1;
 
 /// The signature and the version.
 pub const PREAMBLE: usize = 8;
+
+/// What a file, and the stream of a live link, start with.
+pub fn opening() -> Vec<u8> {
+    [&SIGNATURE[..], &VERSION.to_le_bytes()].concat()
+}

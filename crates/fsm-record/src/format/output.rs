@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::frame::{self, kind};
 use super::index::{BlockHead, Definitions, Index};
-use super::{SIGNATURE, VERSION};
+use super::opening;
 
 /// A frame that was written in part is finished before any other, so a full disk leaves no debris.
 /// The blocks that come in the meantime are left out, which a reader sees as a gap.
@@ -20,7 +20,7 @@ pub struct Output<W> {
 
 impl<W: Write> Output<W> {
     pub fn new(out: W) -> Self {
-        let unwritten = [&SIGNATURE[..], &VERSION.to_le_bytes()].concat();
+        let unwritten = opening();
         let length = unwritten.len() as u64;
         Self { out, index: Index::default(), length, unwritten, to_repeat: Definitions::default() }
     }

@@ -14,7 +14,7 @@ use super::greeting::{self, LONGEST_TOKEN};
 use super::{PATIENCE, PULSE};
 use crate::format::frame::{self, kind};
 use crate::format::index::Definitions;
-use crate::format::{SIGNATURE, VERSION};
+use crate::format::opening;
 use crate::record::{Kept, Tap};
 use crate::{Recorder, Tick, lock};
 
@@ -132,7 +132,7 @@ impl Server {
         if !greeting::answer(stream, self.token.as_deref(), self.run)? {
             return Ok(());
         }
-        stream.write_all(&[&SIGNATURE[..], &VERSION.to_le_bytes()].concat())?;
+        stream.write_all(&opening())?;
         let (mut sent, mut last_word) = (Sent::default(), Instant::now());
         loop {
             let (is_last, asked) = (self.is_closing.load(Relaxed), Instant::now());

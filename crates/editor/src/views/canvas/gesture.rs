@@ -112,8 +112,7 @@ fn aimed_at(drawing: &Drawing, point: Pos2) -> StateId {
     let is_near = |&child: &StateId| {
         drawing.node(child).is_drawn && drawing.node(child).rect.distance_to_pos(point) <= GRID
     };
-    let state = &drawing.chart()[around];
-    state.children.iter().chain(&state.histories).copied().find(is_near).unwrap_or(around)
+    drawing.chart().substates(around).find(is_near).unwrap_or(around)
 }
 
 /// Whether a row from `source` ends in the free space of a state around it. That asks for a new
@@ -137,11 +136,11 @@ pub fn new_state(drawing: &Drawing, parent: StateId, point: Pos2, from: Option<S
 /// The position for a new box around `point`, or as near to it as leaves the others where they are.
 pub fn position_around(drawing: &Drawing, parent: StateId, point: Pos2) -> Pos2 {
     const MOST_STEPS: u8 = 30;
-    let state = &drawing.chart()[parent];
+
     let is_free = |&middle: &Pos2| {
         let room = Rect::from_center_size(middle, NEW_BOX).expand(1.5 * GRID);
-        let mut siblings = state.children.iter().chain(&state.histories);
-        !siblings.any(|&sibling| drawing.node(sibling).rect.intersects(room))
+        let mut siblings = drawing.chart().substates(parent);
+        !siblings.any(|sibling| drawing.node(sibling).rect.intersects(room))
     };
     let ways = [Vec2::DOWN, Vec2::RIGHT, Vec2::UP, Vec2::LEFT];
     let mut outward =
