@@ -172,6 +172,79 @@ fn one_stuck_guard_is_found_among_many() {
     );
 }
 
+const FIGHTER: &str = "machine Guard {
+    event alarm; event won; fn ready() -> bool;
+    state Alive {
+        state Patrol { on alarm -> Fight; }
+        state Fight {
+            on won -> Patrol;
+            state Strike { after 30 -> Parry; }
+            state Parry { on tick if ready() -> Strike; }
+        }
+    }
+}";
+
+/// A fight of 200 ticks in every 600. From tick 3200 on, the last of `agents` wins none.
+fn fights(source: &str, agents: usize, is_ready_then: bool) -> Vec<String> {
+    let report = play(source, agents, 10_000, |it| {
+        let is_stuck = it.agent == agents - 1 && it.tick >= 3200;
+        it.answer = it.tick.is_multiple_of(20) && (is_ready_then || !is_stuck);
+        it.event = [100, 300].iter().zip(0..).find(|at| *at.0 == it.tick % 600).map(|at| at.1);
+        it.event.take_if(|_| is_stuck);
+    });
+    report.findings.into_iter().map(|finding| finding.message).collect()
+}
+
+#[test]
+fn a_parent_whose_children_alternate_is_stuck_too() {
+    let parallel = FIGHTER
+        .replace("state Fight {", "parallel Fight {")
+        .replace("state Strike", "state Legs { state Stand; } state Arms { state Strike")
+        .replace("-> Strike; }", "-> Strike; } }");
+    for agents in [1, 12] {
+        let (last, rest) = (agents - 1, "for 6901 ticks, where about 200 is usual");
+        let expected = format!("agent {last}, ticks 3100 to 10000: stays in `Alive.Fight` {rest}");
+        assert_eq!(fights(FIGHTER, agents, true), [expected]);
+    }
+    let found = fights(&parallel, 3, true);
+    assert!(matches!(&found[..], [it] if it.contains("in `Alive.Fight` for")), "{found:?}");
+}
+
+#[test]
+fn a_parent_is_not_blamed_for_a_child_that_is_stuck_or_at_rest() {
+    let found = fights(FIGHTER, 3, false);
+    assert!(matches!(&found[..], [it] if it.contains("in `Alive.Fight.Parry`")), "{found:?}");
+    assert_eq!(fights(&FIGHTER.replace("Parry", "Rest"), 3, false), [""; 0]);
+}
+
+#[test]
+fn a_first_fight_that_never_ends_is_found() {
+    let report = play(FIGHTER, 10, 4000, |it| {
+        it.answer = it.tick.is_multiple_of(20);
+        it.event = (it.tick == 300).then_some(0).or((it.tick == 500 && it.agent > 0).then_some(1));
+    });
+    assert_eq!(
+        messages(&report),
+        [
+            "agent 0, ticks 300 to 4000: stays in `Alive.Fight` for 3701 ticks, where about 200 is usual"
+        ]
+    );
+}
+
+#[test]
+fn outliving_the_others_is_healthy() {
+    for (birth, survivors) in [(1, 1), (30, 1), (30, 15), (250, 15)] {
+        let source = format!(
+            "machine M {{ fn is_hit() -> bool; state Spawn {{ after {birth} -> Alive; }}
+            state Alive {{ on tick if is_hit() -> Dead;
+                state Look {{ after 50 -> Walk; }} state Walk {{ after 70 -> Look; }} }}
+            state Dead; }}"
+        );
+        let fate = |it: &mut Turn| it.answer = it.agent >= survivors && it.tick == 400;
+        assert_healthy(&play(&source, 20, 4000, fate));
+    }
+}
+
 #[test]
 fn flicker_is_found_in_a_region_and_across_blocks() {
     let source = "machine M { fn sees() -> bool; parallel Alive {

@@ -7,6 +7,8 @@ use fsm_chart::{Chart, StateId, Value};
 use fsm_record::{AgentId, Passage, Stay, Tick};
 
 use super::notes::{Notes, Subject};
+use super::overstay::Visit;
+use super::parents::Parents;
 use super::{Case, Gathered};
 
 /// Fewer stays than this may be one quick decision.
@@ -32,6 +34,7 @@ struct Lane {
     /// The stay that the last passage cut off.
     open: Option<Stay>,
     streak: Option<Streak>,
+    parents: Parents,
 }
 
 /// Short stays, one after the other.
@@ -67,8 +70,14 @@ impl Lanes {
 
     pub fn finish(self, gathered: &mut Gathered) {
         for mut lane in self.by_region.into_values() {
-            lane.open.inspect(|&open| gathered.lengths.add(self.agent, open, false));
             lane.end_streak(self.agent, &self.chart, &mut gathered.notes);
+            if let Some(open) = lane.open {
+                lane.parents.add(self.agent, &self.chart, open, None, &mut gathered.lengths);
+                if self.chart[open.state].kind.is_leaf() {
+                    gathered.lengths.add(Visit::new(self.agent, open, false));
+                }
+            }
+            lane.parents.finish(lane.open.is_none(), &mut gathered.lengths);
         }
     }
 }
@@ -80,9 +89,12 @@ impl Lane {
             self.end_streak(agent, chart, &mut gathered.notes);
         }
         // Flicker must not teach what is usual.
-        let is_hasty =
-            self.streak.as_ref().is_some_and(|streak| streak.states.contains(&stay.state));
-        gathered.lengths.add(agent, stay, !is_hasty);
+        let hasty = self.streak.as_ref().filter(|streak| streak.states.contains(&stay.state));
+        let hasty_since = hasty.map(|streak| streak.first.from);
+        self.parents.add(agent, chart, stay, hasty_since, &mut gathered.lengths);
+        if chart[stay.state].kind.is_leaf() {
+            gathered.lengths.add(Visit::new(agent, stay, hasty.is_none()));
+        }
         if is_short {
             let begin =
                 || Streak { first: stay, until: 0, stays: 0, untimed: 0, states: Vec::new() };

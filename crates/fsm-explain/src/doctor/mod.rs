@@ -7,6 +7,7 @@ mod dither;
 mod lanes;
 mod notes;
 mod overstay;
+mod parents;
 mod report;
 mod usage;
 
