@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use egui::{CentralPanel, Context, Panel, Ui};
 use fsm_demos::Setup;
+use fsm_record::Recording;
 
 use crate::dialogs::{self, Answer, Dialog};
-use crate::files::{Loaded, Loading, Recent, Source, Start};
-use crate::live::{Live, Wish};
+use crate::files::{Loaded, Loading, Recent, Saving, Source, Start};
+use crate::live::{Game, Live, Wish};
 use crate::model::{Command, Session};
 use crate::shortcuts::{self, Action};
 use crate::views::{Branching, Notice, Panels};
@@ -23,13 +24,16 @@ pub struct Inspector {
     path: Option<PathBuf>,
     recent: Recent,
     loading: Option<Loading>,
+    saving: Option<Saving>,
     /// Whether a session has been drawn. Until then, a file is opened in an empty window.
     has_begun: bool,
     dialog: Option<Dialog>,
     notice: Option<Notice>,
     live: Option<Live>,
-    /// The save dialog is for the game's earlier run.
-    saves_earlier_run: bool,
+    /// What "Connect" starts from.
+    game: Game,
+    /// What the save dialog is for, if not the run that is shown.
+    other_run: Option<Box<Recording>>,
     /// The tab that each session opens on.
     tab: Option<&'static str>,
 }
@@ -45,11 +49,13 @@ impl Inspector {
             path: None,
             recent: Recent::default(),
             loading: None,
+            saving: None,
             has_begun: false,
             dialog: None,
             notice: None,
             live: None,
-            saves_earlier_run: false,
+            game: Game::default(),
+            other_run: None,
             tab: None,
         }
     }
@@ -61,7 +67,7 @@ impl Inspector {
 
     /// Follows a running game, in place of the session that it was made with.
     pub fn with_game(self, live: Live) -> Self {
-        Self { live: Some(live), ..self }
+        Self { game: live.game().clone(), live: Some(live), ..self }
     }
 
     /// Opens the side panel on `tab`, one of [`tab_titles`](crate::tab_titles).
@@ -95,6 +101,7 @@ impl Inspector {
         if let Some(dropped) =
             ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
             && !self.panels.side.has_dialog()
+            && self.saving.is_none()
         {
             self.dialog = None;
             self.open(dropped.into());
@@ -103,8 +110,9 @@ impl Inspector {
         if let Some(live) =
             self.live.as_ref().filter(|live| !live.has_shown_a_run() && self.loading.is_none())
         {
-            CentralPanel::default().show(ui, |ui| live.wait(ui));
-            return;
+            let wish = CentralPanel::default().show(ui, |ui| live.wait(ui)).inner;
+            self.grant(ui.ctx(), wish);
+            return self.run_dialog(ui.ctx());
         }
         let is_free =
             self.dialog.is_none() && self.loading.is_none() && !self.panels.side.has_dialog();
@@ -129,7 +137,11 @@ impl Inspector {
         } else {
             CentralPanel::default().show(ui, |_| {});
         }
-        if self.loading.is_some() { self.run_loading(ui.ctx()) } else { self.run_dialog(ui.ctx()) }
+        match (&self.loading, &self.saving) {
+            (Some(_), _) => self.run_loading(ui.ctx()),
+            (_, Some(_)) => self.run_saving(ui.ctx()),
+            _ => self.run_dialog(ui.ctx()),
+        }
     }
 
     fn follow_the_game(&mut self, ctx: &Context) {
@@ -149,7 +161,7 @@ impl Inspector {
         self.notice = None;
         if is_restart {
             self.panels.carry_to(&self.session);
-            self.panels.inquiry.look_back(&mut self.session);
+            self.panels.inquiry.look_back(&self.session);
         } else {
             self.renew_panels();
         }
@@ -157,16 +169,22 @@ impl Inspector {
 
     fn link_bar(&mut self, ui: &mut Ui) {
         let Some(live) = &mut self.live else { return };
-        match Panel::bottom("link").show(ui, |ui| live.bar(ui)).inner {
-            Some(Wish::FollowTheNewRun) => {
-                self.switch_runs();
-            }
-            Some(Wish::SaveTheEarlierRun) => {
+        let wish = Panel::bottom("link").show(ui, |ui| live.bar(ui)).inner;
+        self.grant(ui.ctx(), wish);
+    }
+
+    fn grant(&mut self, ctx: &Context, wish: Option<Wish>) {
+        match wish {
+            Some(Wish::FollowTheNewRun) => self.switch_runs(),
+            Some(Wish::Save(run)) => {
                 self.act(Action::Save);
-                self.saves_earlier_run = true;
+                self.other_run = Some(run);
             }
-            None => {}
+            Some(Wish::ConnectElsewhere) => self.act(Action::Connect),
+            Some(Wish::StopWaiting) => self.live = None,
+            None => return,
         }
+        ctx.request_repaint();
     }
 
     fn branch(&mut self, ctx: &Context) {
@@ -189,9 +207,9 @@ impl Inspector {
                 }
             }
             Action::ClearRecent => self.recent.clear(),
+            Action::Connect => self.dialog = Some(Dialog::connect(self.game.clone())),
             Action::Save => {
-                (self.dialog, self.saves_earlier_run) =
-                    (Some(Dialog::save(self.path.as_deref())), false);
+                (self.dialog, self.other_run) = (Some(Dialog::save(self.path.as_deref())), None);
             }
             Action::Restart => {
                 self.dialog = Some(Dialog::restart(self.setup.clone(), self.session.is_demo()));
@@ -205,11 +223,32 @@ impl Inspector {
             (Some(Ok(loaded)), _) => self.present(loading.source(), loaded),
             (Some(Err(problem)), Some(dialog)) => dialog.complain(problem),
             (Some(Err(problem)), None) => self.notice = Some(Notice::Error(problem)),
-            (None, _) if dialogs::progress(ctx, &loading).is_break() => {}
             (None, _) => {
-                self.loading = Some(loading);
-                return ctx.request_repaint_after(Duration::from_millis(50));
+                let wish =
+                    dialogs::progress(ctx, "Opening", &loading.source().path, loading.share());
+                if wish.is_continue() {
+                    return self.loading = Some(loading);
+                }
             }
+        }
+        ctx.request_repaint();
+    }
+
+    /// The save dialog stays meanwhile, to come back if this fails or is cancelled.
+    fn run_saving(&mut self, ctx: &Context) {
+        let Some(saving) = self.saving.take() else { return };
+        let path = saving.path().to_owned();
+        match saving.wait(Duration::ZERO) {
+            Some(Ok(())) => {
+                self.notice = Some(Notice::Done(format!("Saved {}", path.display())));
+                self.recent.add(&path.clone().into());
+                (self.path, self.dialog, self.other_run) = (Some(path), None, None);
+            }
+            Some(Err(problem)) => {
+                self.dialog.iter_mut().for_each(|it| it.complain(problem.clone()))
+            }
+            None if dialogs::progress(ctx, "Saving", &path, saving.share()).is_break() => {}
+            None => return self.saving = Some(saving),
         }
         ctx.request_repaint();
     }
@@ -221,7 +260,15 @@ impl Inspector {
             Answer::Cancel => self.dialog = None,
             // The dialog stays, to come back if the file cannot be opened.
             Answer::Open(path) => self.open(path.into()),
-            Answer::Save(path) => self.save(path),
+            Answer::Connect(game) => {
+                let token = Some(&*game.token).filter(|token| !token.is_empty());
+                self.live = Some(Live::connect(ctx, &game.address, token));
+                (self.game, self.dialog) = (game, None);
+            }
+            Answer::Save(path) => {
+                let run = self.other_run.as_deref().unwrap_or(self.session.recording());
+                self.saving = Some(Saving::begin(run, path));
+            }
             Answer::Restart(setup) => {
                 let mut session = Session::of_demo(&setup);
                 if self.session.is_demo() && setup.agents == self.setup.agents {
@@ -246,17 +293,6 @@ impl Inspector {
     fn open(&mut self, source: Source) {
         self.wait_for(Loading::begin(source, Start::default()));
     }
-
-    fn save(&mut self, path: PathBuf) {
-        let earlier = self.live.as_ref().and_then(Live::earlier).filter(|_| self.saves_earlier_run);
-        if let Err(cause) = earlier.unwrap_or(self.session.recording()).save(&path) {
-            let problem = format!("cannot save {}: {cause}", path.display());
-            return self.dialog.iter_mut().for_each(|dialog| dialog.complain(problem.clone()));
-        }
-        self.notice = Some(Notice::Done(format!("Saved {}", path.display())));
-        self.recent.add(&path.clone().into());
-        (self.path, self.dialog) = (Some(path), None);
-    }
 }
 
 impl fsm_ui::Program for Inspector {
@@ -268,7 +304,8 @@ To record and read a run without one:
 In a checkout, `fsm` is `cargo run --release -p fsm-cli --`.";
 
     fn is_ready(&self) -> bool {
-        self.session.journey().is_none() && self.loading.is_none() && !self.panels.side.is_busy()
+        let has_a_file_in_hand = self.loading.is_some() || self.saving.is_some();
+        self.session.journey().is_none() && !has_a_file_in_hand && !self.panels.is_busy()
     }
 }
 

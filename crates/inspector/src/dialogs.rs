@@ -1,33 +1,37 @@
-//! Open, save and restart, and the wait for a file.
+//! Open, connect, save and restart, and the wait for a file.
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use egui::{Context, DragValue, Grid, Label, ProgressBar, Ui};
+use egui::{Context, DragValue, Grid, Label, ProgressBar, TextEdit, Ui};
 use fsm_demos::Setup;
 use fsm_ui::dialog::{self, FileKind, PathDialog, Reply};
 
-use crate::files::Loading;
+use crate::live::Game;
 use crate::model::MOST_AGENTS;
 
 pub enum Answer {
     Cancel,
     Open(PathBuf),
+    Connect(Game),
     Save(PathBuf),
     Restart(Setup),
 }
 
 pub enum Dialog {
     Open(PathDialog),
+    Connect(Connect),
     Save(PathDialog),
     Restart(Restart),
 }
 
-/// Shows how far `loading` has come, and breaks if the user cancels it.
-pub fn progress(ctx: &Context, loading: &Loading) -> ControlFlow<()> {
-    let reply = dialog::modal::<()>(ctx, "Opening", 380.0, |ui| {
-        ui.add(Label::new(loading.source().path.display().to_string()).truncate());
-        ui.add(ProgressBar::new(loading.share()).corner_radius(4).show_percentage());
+/// Shows how far the work on a file has come, and breaks if the user cancels it.
+pub fn progress(ctx: &Context, doing: &str, path: &Path, share: f32) -> ControlFlow<()> {
+    ctx.request_repaint_after(Duration::from_millis(50));
+    let reply = dialog::modal::<()>(ctx, doing, 380.0, |ui| {
+        ui.add(Label::new(path.display().to_string()).truncate());
+        ui.add(ProgressBar::new(share).corner_radius(4).show_percentage());
         ui.button("Cancel").clicked().then_some(Reply::Cancelled)
     });
     if reply.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -38,6 +42,10 @@ impl Dialog {
         let extensions = vec!["fsmrec", "csv", "tsv", "jsonl", "ndjson", "log", "txt"];
         let kind = FileKind { name: "Recording or log", extensions };
         Self::Open(PathDialog::open("Open a recording or a log", kind, last))
+    }
+
+    pub fn connect(game: Game) -> Self {
+        Self::Connect(Connect { game, wants_focus: true })
     }
 
     pub fn save(last: Option<&Path>) -> Self {
@@ -66,10 +74,38 @@ impl Dialog {
     pub fn show(&mut self, ctx: &Context) -> Option<Answer> {
         let reply = match self {
             Self::Open(dialog) => dialog.show(ctx)?.map(Answer::Open),
+            Self::Connect(form) => form.show(ctx)?.map(Answer::Connect),
             Self::Save(dialog) => dialog.show(ctx)?.map(Answer::Save),
             Self::Restart(form) => form.show(ctx)?.map(Answer::Restart),
         };
         Some(if let Reply::Given(answer) = reply { answer } else { Answer::Cancel })
+    }
+}
+
+pub struct Connect {
+    game: Game,
+    wants_focus: bool,
+}
+
+impl Connect {
+    fn show(&mut self, ctx: &Context) -> Option<Reply<Game>> {
+        const FIELD: f32 = 260.0;
+        let Self { game, wants_focus } = self;
+        dialog::modal(ctx, "Connect to a running game", 340.0, |ui| {
+            Grid::new("game").num_columns(2).spacing([24.0, 6.0]).show(ui, |ui| {
+                dialog::text_field(ui, "Address", &mut game.address, FIELD, wants_focus);
+                ui.end_row();
+                let label = ui.label("Token");
+                let token = TextEdit::singleline(&mut game.token).password(true);
+                let token = token.hint_text("if the game asks for one").desired_width(FIELD);
+                ui.add(token).labelled_by(label.id);
+                ui.end_row();
+            });
+            ui.weak("The game takes the place of the run that is shown.");
+            let address = Some(game.address.trim()).filter(|it| !it.is_empty());
+            let answer = address.map(|it| Game { address: it.to_owned(), ..game.clone() });
+            dialog::buttons(ui, "Connect", answer, true)
+        })
     }
 }
 

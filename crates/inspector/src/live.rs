@@ -1,25 +1,48 @@
 //! Following a running game: its link, and what happens to the window when it comes and goes.
 
+use std::collections::BTreeMap;
+
 use egui::{Context, RichText, Ui};
-use fsm_record::{Link, LinkStatus, News, Recording};
+use fsm_record::{LIVE_ADDRESS, Link, LinkStatus, News, Recording};
 
 use crate::model::{Command, Session};
+
+/// How many runs are kept for saving, besides the one that is shown and the one under way.
+const MOST_EARLIER_RUNS: usize = 8;
+
+/// Where a game listens, and what it asks for.
+#[derive(Clone)]
+pub struct Game {
+    pub address: String,
+    pub token: String,
+}
+
+impl Default for Game {
+    fn default() -> Self {
+        Self { address: LIVE_ADDRESS.to_owned(), token: String::new() }
+    }
+}
 
 /// A link to a game, and the runs of that game that are not being shown.
 pub struct Live {
     link: Link,
-    address: String,
+    game: Game,
     /// The run that the link is adding to, while that is not the one in the session.
     coming: Option<Recording>,
-    /// The run that was shown until the game was started again.
-    earlier: Option<Session>,
-    has_shown_a_run: bool,
+    /// The runs that are over and not shown, by their numbers.
+    earlier: BTreeMap<usize, Recording>,
+    /// The number of the run that the link is adding to, from 1.
+    latest: usize,
+    /// The number of the run in the session.
+    shown: Option<usize>,
 }
 
 /// What the user asks of a [`Live`].
 pub enum Wish {
     FollowTheNewRun,
-    SaveTheEarlierRun,
+    Save(Box<Recording>),
+    ConnectElsewhere,
+    StopWaiting,
 }
 
 impl Live {
@@ -27,41 +50,59 @@ impl Live {
     pub fn connect(ctx: &Context, address: &str, token: Option<&str>) -> Self {
         let ctx = ctx.clone();
         let link = Link::connect(address, token, move || ctx.request_repaint());
-        let (address, coming) = (address.to_owned(), Some(Recording::default()));
-        Self { link, address, coming, earlier: None, has_shown_a_run: false }
+        let game =
+            Game { address: address.to_owned(), token: token.unwrap_or_default().to_owned() };
+        let coming = Some(Recording::default());
+        Self { link, game, coming, earlier: BTreeMap::new(), latest: 1, shown: None }
+    }
+
+    pub(crate) fn game(&self) -> &Game {
+        &self.game
     }
 
     /// Whether the session is of this game.
     pub(crate) fn has_shown_a_run(&self) -> bool {
-        self.has_shown_a_run
-    }
-
-    pub(crate) fn earlier(&self) -> Option<&Recording> {
-        self.earlier.as_ref().map(Session::recording)
+        self.shown.is_some()
     }
 
     /// Takes in what the game has sent. Says whether anything came.
     pub(crate) fn update(&mut self, session: &mut Session) -> bool {
         if let Some(coming) = &mut self.coming {
-            return !matches!(self.link.update(coming), News::Nothing);
+            let news = self.link.update(coming);
+            let has_come = !matches!(news, News::Nothing);
+            if let News::Restarted(unseen) = news {
+                self.keep(self.latest, *unseen);
+                self.latest += 1;
+            }
+            return has_come;
         }
         session.feed(|recording| match self.link.update(recording) {
             News::Nothing => false,
             News::Restarted(shown) => {
                 self.coming = Some(std::mem::replace(recording, *shown));
+                self.latest += 1;
                 true
             }
             _ => true,
         })
     }
 
+    fn keep(&mut self, number: usize, run: Recording) {
+        if has_an_agent(&run) {
+            self.earlier.insert(number, run);
+        }
+        if self.earlier.len() > MOST_EARLIER_RUNS {
+            self.earlier.pop_first();
+        }
+    }
+
     /// Whether a new run has begun, and showing it would interrupt nobody who is looking back.
     pub(crate) fn is_time_to_switch(&self, session: &Session) -> bool {
-        self.has_a_new_run() && (!self.has_shown_a_run || session.playback().is_following())
+        self.has_a_new_run() && (!self.has_shown_a_run() || session.playback().is_following())
     }
 
     fn has_a_new_run(&self) -> bool {
-        self.coming.as_ref().is_some_and(|it| it.agents().any(|agent| agent.nearest(0).is_some()))
+        self.coming.as_ref().is_some_and(has_an_agent)
     }
 
     /// Puts the new run in `session`.
@@ -69,14 +110,16 @@ impl Live {
         let Some(new) = self.coming.take().and_then(Session::of_game) else { return };
         let old = std::mem::replace(session, new);
         session.apply(Command::Select(old.agent().id()));
-        self.earlier = std::mem::replace(&mut self.has_shown_a_run, true).then_some(old);
+        if let Some(number) = self.shown.replace(self.latest) {
+            self.keep(number, old.recording().frozen());
+        }
     }
 
     /// Fills the window until there is a run to show.
-    pub(crate) fn wait(&self, ui: &mut Ui) {
-        ui.vertical_centered(|ui| {
+    pub(crate) fn wait(&self, ui: &mut Ui) -> Option<Wish> {
+        let page = ui.vertical_centered(|ui| {
             ui.add_space(0.35 * ui.available_height());
-            ui.heading(format!("Waiting for a game at {}", self.address));
+            ui.heading(format!("Waiting for a game at {}", self.game.address));
             ui.add_space(8.0);
             match self.link.status() {
                 LinkStatus::Refused(why) => fsm_ui::dialog::error_text(ui, why),
@@ -88,25 +131,53 @@ impl Live {
                     ui.monospace("recorder.listen(fsm_record::LIVE_ADDRESS)?;");
                 }
             }
+            ui.add_space(16.0);
+            let changes = ui.button("Change the address or token…").clicked();
+            let stops = ui.button("Stop waiting").clicked();
+            changes.then_some(Wish::ConnectElsewhere).or(stops.then_some(Wish::StopWaiting))
         });
+        page.inner
     }
 
     /// A line that says how the link stands.
     pub(crate) fn bar(&self, ui: &mut Ui) -> Option<Wish> {
         let status = self.link.status();
-        let text = RichText::new(format!("{}: {status}", self.address));
+        let text = RichText::new(format!("{}: {status}", self.game.address));
         let line = ui.horizontal(|ui| {
             ui.label(match status {
                 LinkStatus::Following => text.weak(),
                 _ => text.color(ui.visuals().warn_fg_color),
             });
-            let saves = self.earlier.is_some() && ui.button("Save the run before this…").clicked();
+            let saved = self.offer_to_save(ui).map(|run| Wish::Save(Box::new(run.frozen())));
             let follows = self.has_a_new_run() && {
                 ui.label("The game has been started again.");
                 ui.button("Follow the new run").clicked()
             };
-            follows.then_some(Wish::FollowTheNewRun).or(saves.then_some(Wish::SaveTheEarlierRun))
+            follows.then_some(Wish::FollowTheNewRun).or(saved)
         });
         line.inner
     }
+
+    /// Gives the earlier run that was chosen.
+    fn offer_to_save(&self, ui: &mut Ui) -> Option<&Recording> {
+        let (&number, last) = self.earlier.last_key_value()?;
+        if self.earlier.len() == 1 && Some(number) < self.shown {
+            return ui.button("Save the run before this…").clicked().then_some(last);
+        }
+        let menu = ui.menu_button("Save another run", |ui| {
+            let mut chosen = None;
+            for (number, run) in &self.earlier {
+                let (first, last) = run.ticks().into_inner();
+                if ui.button(format!("Run {number}, ticks {first} to {last}…")).clicked() {
+                    chosen = Some(run);
+                }
+            }
+            chosen
+        });
+        menu.inner.flatten()
+    }
+}
+
+fn has_an_agent(run: &Recording) -> bool {
+    run.agents().any(|agent| agent.nearest(0).is_some())
 }

@@ -11,6 +11,7 @@ pub enum Action {
     /// By its place in the list.
     OpenRecent(usize),
     ClearRecent,
+    Connect,
     Save,
     Restart,
 }
@@ -31,6 +32,7 @@ const fn plain(name: &'static str, key: Key, command: Command) -> Control {
 }
 
 pub const OPEN: Control = control("Open…", Modifiers::COMMAND, Key::O, Action::Open);
+pub const CONNECT: Control = control("Connect…", Modifiers::COMMAND, Key::L, Action::Connect);
 pub const SAVE: Control = control("Save…", Modifiers::COMMAND, Key::S, Action::Save);
 pub const RESTART: Control = control("Restart…", Modifiers::COMMAND, Key::R, Action::Restart);
 /// [`RESTART`], while a file is shown.
@@ -61,9 +63,9 @@ pub const ZOOM_OUT: Control = plain("Zoom out", Key::Minus, Command::Zoom(0.5, N
 pub const FIT: Control = plain("Show the whole run", Key::F, Command::Fit);
 
 /// Those with Shift come first, since a plain key also matches when Shift is held.
-pub const ALL: [Control; 15] = [
-    OPEN, SAVE, RESTART, PREVIOUS, NEXT, TOGGLE, BACK, FORWARD, START, FOLLOW, FASTER, SLOWER,
-    ZOOM_IN, ZOOM_OUT, FIT,
+pub const ALL: [Control; 16] = [
+    OPEN, CONNECT, SAVE, RESTART, PREVIOUS, NEXT, TOGGLE, BACK, FORWARD, START, FOLLOW, FASTER,
+    SLOWER, ZOOM_IN, ZOOM_OUT, FIT,
 ];
 
 /// What the pointer does, for the help.

@@ -29,6 +29,12 @@ pub(super) fn entered(
     ticks: RangeInclusive<Tick>,
 ) -> Vec<Tick> {
     let calls = calls(agent, ticks.clone());
+    let may_enter = |entry: Entry| {
+        matches!(entry, Entry::Start | Entry::Transition(_) | Entry::Replaced | Entry::Seen)
+    };
+    if !calls.is_empty() && !agent.journal(ticks.clone()).any(|noted| may_enter(noted.entry)) {
+        return Vec::new();
+    }
     let mut entries =
         Entries { sought: (chart, state), calls: calls.iter(), now: None, ticks: vec![] };
     match ticks_of(&calls).map(|called| agent.restep(called, &mut entries)) {

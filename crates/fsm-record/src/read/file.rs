@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::Recording;
@@ -66,14 +67,35 @@ impl Recording {
 
     /// Writes it to `path`. If that fails, any file that was there is left as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        replace_with(path.as_ref(), |file| self.write(file))
+        self.save_with_progress(path, &mut |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`save`](Self::save). `progress` is told the share that is done, from 0 to 1, and makes
+    /// it fail with `Break`.
+    pub fn save_with_progress(
+        &self,
+        path: impl AsRef<Path>,
+        progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
+    ) -> io::Result<()> {
+        replace_with(path.as_ref(), |file| self.write_with_progress(file, progress))
     }
 
     /// Writes the bytes of its file.
     pub fn write(&self, out: impl io::Write) -> io::Result<()> {
+        self.write_with_progress(out, &mut |_| ControlFlow::Continue(()))
+    }
+
+    fn write_with_progress(
+        &self,
+        out: impl io::Write,
+        progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
+    ) -> io::Result<()> {
         let mut output = Output::new(out);
         output.define(&self.index.definitions)?;
-        for listed in &self.index.blocks {
+        for (done, listed) in self.index.blocks.iter().enumerate() {
+            if progress(done as f32 / self.index.blocks.len() as f32).is_break() {
+                return Err(io::Error::other("it was cancelled"));
+            }
             let Some(block) = self.block(listed) else { continue };
             if let Some(frame) = self.store.read(listed.offset, 0, block.header.frame_length()) {
                 output.block(&block.head, &frame)?;

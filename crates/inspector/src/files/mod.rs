@@ -2,7 +2,9 @@
 
 mod loading;
 mod recent;
+mod saving;
 
 pub(crate) use loading::read_chart;
 pub use loading::{Loaded, Loading, Source, Start};
 pub use recent::Recent;
+pub(crate) use saving::Saving;

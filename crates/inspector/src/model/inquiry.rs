@@ -1,6 +1,5 @@
 //! What the user is looking for in a session: a condition, breakpoints, and a part of the graph.
 
-use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,13 +8,17 @@ use fsm_explain::search::Query;
 use fsm_record::{AgentId, ChartId, Tick};
 use fsm_ui::Part;
 
-use super::{Command, Hunt, Session};
+use super::watch::Watch;
+use super::{Command, Hit, Hunt, Session};
 
 /// How long a frame may spend on a long question.
 pub(crate) const SLICE: Duration = Duration::from_millis(6);
 
-/// The most ticks, of all watched agents together, that are checked for a hit between two frames.
-const MOST_CHECKED: usize = 20_000;
+/// The most ticks, of all watched agents together, that playback passes before they are checked.
+const MOST_PASSED: usize = 40_000;
+
+/// The most ticks, of all agents and breakpoints together, that are checked for a hit at a time.
+const MOST_CHECKED: Tick = 20_000;
 
 /// What a widget asks of an [`Inquiry`].
 #[derive(Clone, Debug, PartialEq)]
@@ -48,17 +51,6 @@ pub struct Breakpoint {
     source: Arc<Chart>,
 }
 
-/// Where playback was paused, and by what.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Hit {
-    /// Whose it is.
-    pub agent: AgentId,
-    /// When it was.
-    pub tick: Tick,
-    /// The condition, or the breakpoint's title.
-    pub cause: String,
-}
-
 /// The search, the breakpoints and the picked part of one [`Session`].
 #[derive(Default)]
 pub struct Inquiry {
@@ -71,6 +63,9 @@ pub struct Inquiry {
     is_pausing: bool,
     breakpoints: Vec<Breakpoint>,
     picked: Option<(ChartId, Part)>,
+    watch: Watch,
+    /// Where playback has put the cursor. If it is elsewhere, the user has moved it.
+    played_to: Tick,
     hit: Option<Hit>,
     /// The tick of the latest hit, which playing on must not hit again.
     stopped_at: Option<Tick>,
@@ -96,10 +91,10 @@ impl Inquiry {
         carried
     }
 
-    /// Stops at the first hit that a game had passed before it was followed.
-    pub fn look_back(&mut self, session: &mut Session) {
+    /// Has playback go back to the first hit that a game had passed before it was followed.
+    pub fn look_back(&mut self, session: &Session) {
         if self.is_watching(session) {
-            self.stop_at_a_hit(session, session.playback().first());
+            self.watch_from(session, session.playback().first());
         }
     }
 
@@ -153,13 +148,20 @@ impl Inquiry {
         self.hit.as_ref()
     }
 
-    /// Whether a search needs another frame.
+    /// The first tick that playback has passed and that is still to be checked for a hit.
+    pub fn unchecked(&self) -> Option<Tick> {
+        self.watch.unchecked()
+    }
+
+    /// Whether a search or a check needs another frame.
     pub fn is_busy(&self, session: &Session) -> bool {
-        self.hunt.as_ref().is_some_and(|hunt| hunt.has_work(session.recording()))
+        self.unchecked().is_some()
+            || self.hunt.as_ref().is_some_and(|hunt| hunt.has_work(session.recording()))
     }
 
     /// Does what is asked.
     pub fn apply(&mut self, session: &Session, request: Request) {
+        self.watch.reconsider();
         match request {
             Request::Find(text) => self.find(session, &text),
             Request::SetAllAgents(is_of_all) => self.is_of_all_agents = is_of_all,
@@ -173,29 +175,32 @@ impl Inquiry {
 
     /// Lets `seconds` pass in `session`, as far as the first hit, and searches for a moment.
     pub fn advance(&mut self, session: &mut Session, seconds: f64) {
+        self.heed_the_user(session);
         let playback = session.playback();
         if self.is_watching(session) {
-            // Playback slows down rather than the window.
+            // Playback slows down, and waits for the check, so that the window does neither.
             let watched = self.only(session).map_or(session.recording().agents().len(), |_| 1);
-            let longest = (MOST_CHECKED / watched).max(1) as f64 / playback.ticks_per_second();
+            let longest = (MOST_PASSED / watched).max(1) as f64 / playback.ticks_per_second();
             let next = playback.cursor() + 1;
-            session.advance(seconds.min(longest));
-            self.stop_at_a_hit(session, next);
+            session.advance(if self.unchecked().is_some() { 0.0 } else { seconds.min(longest) });
+            self.watch_from(session, next);
         } else {
             session.advance(seconds);
         }
+        self.stop_at_a_hit(session);
         let here = (session.agent().id(), session.playback().cursor());
         self.hit.take_if(|hit| (hit.agent, hit.tick) != here);
         self.search(session, SLICE);
     }
 
-    /// Lets `feed` add to a running game's `session`, whose cursor then goes no further than the
-    /// first hit. `feed` says whether it added anything, and so does this.
+    /// Lets `feed` add to a running game's `session`, whose cursor is taken back to the first
+    /// hit as soon as that is found. `feed` says whether it added anything, and so does this.
     pub fn follow(
         &mut self,
         session: &mut Session,
         feed: impl FnOnce(&mut Session) -> bool,
     ) -> bool {
+        self.heed_the_user(session);
         let is_watching = self.is_watching(session) && session.playback().is_following();
         let cursor = session.playback().cursor();
         let has_grown = feed(session);
@@ -203,7 +208,8 @@ impl Inquiry {
             // The game may have been in the middle of what was its last tick.
             self.hunt.iter_mut().for_each(Hunt::reopen);
             if is_watching {
-                self.stop_at_a_hit(session, cursor + Tick::from(self.stopped_at == Some(cursor)));
+                self.watch_from(session, cursor + Tick::from(self.stopped_at == Some(cursor)));
+                self.stop_at_a_hit(session);
             }
         }
         has_grown
@@ -223,13 +229,33 @@ impl Inquiry {
         has_any && session.playback().is_playing()
     }
 
-    /// Takes the cursor back to the first hit that it has passed, from the tick `first` on.
-    fn stop_at_a_hit(&mut self, session: &mut Session, first: Tick) {
-        self.hit = self.first_hit(session, first..=session.playback().cursor());
-        if let Some(hit) = &self.hit {
+    /// Has the ticks from `first` to the cursor checked.
+    fn watch_from(&mut self, session: &Session, first: Tick) {
+        self.played_to = session.playback().cursor();
+        self.watch.add(first..=self.played_to);
+    }
+
+    /// Stepping, scrubbing and jumping pass breakpoints by, and so does a check that they overtake.
+    fn heed_the_user(&mut self, session: &Session) {
+        if session.playback().cursor() != self.played_to {
+            self.watch = Watch::default();
+        }
+    }
+
+    /// Checks on, and takes the cursor back to the first hit that it has passed.
+    fn stop_at_a_hit(&mut self, session: &mut Session) {
+        let only = self.only(session);
+        let condition = self.condition.as_mut().filter(|_| self.is_pausing);
+        let mut queries =
+            Vec::from_iter(self.breakpoints.iter_mut().map(|it| &mut it.query).chain(condition));
+        if queries.is_empty() {
+            self.watch = Watch::default();
+        } else if let Some(hit) =
+            self.watch.work(session.recording(), only, &mut queries, MOST_CHECKED)
+        {
             session.apply(Command::Select(hit.agent));
             session.apply(Command::Scrub(hit.tick));
-            self.stopped_at = Some(hit.tick);
+            (self.stopped_at, self.hit) = (Some(hit.tick), Some(hit));
         }
     }
 
@@ -252,21 +278,6 @@ impl Inquiry {
             Some(place) => _ = self.breakpoints.remove(place),
             None => self.breakpoints.extend(Breakpoint::new(session, chart, part)),
         }
-    }
-
-    fn first_hit(&mut self, session: &Session, ticks: RangeInclusive<Tick>) -> Option<Hit> {
-        if ticks.is_empty() {
-            return None;
-        }
-        let (recording, only) = (session.recording(), self.only(session));
-        let condition = self.condition.as_mut().filter(|_| self.is_pausing);
-        let queries = self.breakpoints.iter_mut().map(|it| &mut it.query).chain(condition);
-        let hits = queries.filter_map(|query| {
-            let go_on = &mut |_| ControlFlow::Continue(());
-            let (agent, tick) = query.first_hit(recording, only, ticks.clone(), go_on).ok()??;
-            Some(Hit { agent, tick, cause: query.to_string() })
-        });
-        hits.min_by_key(|hit| hit.tick)
     }
 }
 

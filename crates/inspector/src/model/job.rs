@@ -9,12 +9,16 @@ use std::time::Duration;
 
 use fsm_explain::Progress;
 
+/// Laying out a long chain of states recurses deeply.
+const STACK: usize = 16 << 20;
+
 /// Work that will give a `T`, or say why it cannot. Dropping this cancels it.
 pub struct Job<T> {
     /// The bits of an `f32`.
     share: Arc<AtomicU32>,
     outcome: Receiver<Result<T, String>>,
-    thread: JoinHandle<()>,
+    /// If none could be started, waiting gives an error.
+    thread: Option<JoinHandle<()>>,
 }
 
 impl<T: Send + 'static> Job<T> {
@@ -22,7 +26,7 @@ impl<T: Send + 'static> Job<T> {
     pub fn begin(work: impl FnOnce(Progress) -> Result<T, String> + Send + 'static) -> Self {
         let (share, (sender, outcome)) = (Arc::new(AtomicU32::new(0)), mpsc::channel());
         let watched = Arc::downgrade(&share);
-        let thread = std::thread::spawn(move || {
+        let thread = std::thread::Builder::new().stack_size(STACK).spawn(move || {
             let mut progress = |done: f32| {
                 let Some(share) = watched.upgrade() else { return ControlFlow::Break(()) };
                 share.store(done.to_bits(), Ordering::Relaxed);
@@ -30,6 +34,7 @@ impl<T: Send + 'static> Job<T> {
             };
             _ = sender.send(work(&mut progress));
         });
+        let thread = thread.ok();
         Self { share, outcome, thread }
     }
 }
@@ -80,7 +85,7 @@ impl<T> Task<T> {
 
     /// Whether a thread is at work on it. That ends whether or not anything waits for it.
     pub fn is_busy(&self) -> bool {
-        matches!(self, Self::Running(job) if !job.thread.is_finished())
+        matches!(self, Self::Running(job) if job.thread.as_ref().is_some_and(|it| !it.is_finished()))
     }
 
     /// The answer, if there is one.

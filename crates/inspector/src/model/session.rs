@@ -175,7 +175,10 @@ impl Session {
         if self.journey.is_none() && std::mem::take(&mut self.plays_on_arrival) {
             self.playback.toggle();
         }
-        self.playback.advance(seconds);
+        // A crowd's demo runs slower than was asked, rather than for seconds between two frames.
+        let room = (self.playback.now() - self.playback.cursor()).saturating_add(self.stride());
+        let longest = room as f64 / self.playback.ticks_per_second();
+        self.playback.advance(if self.playback.is_live() { seconds.min(longest) } else { seconds });
         self.catch_up();
     }
 

@@ -10,7 +10,7 @@ use fsm_ui::theme::Palette;
 pub struct Sheet<'a> {
     /// Of the chart that is explained, if it has any.
     pub colours: Option<&'a StateColours>,
-    /// Keeps each text to one line, so that nothing moves as the words change.
+    /// Keeps each text that changes to one line, so that nothing moves.
     pub is_steady: bool,
 }
 
@@ -38,7 +38,7 @@ impl Sheet<'_> {
             if let Some(heading) = heading {
                 self.text(ui, RichText::new(heading).size(12.0).weak());
             }
-            self.text(ui, RichText::new(&row.written).monospace().size(11.5));
+            ui.add(Label::new(RichText::new(&row.written).monospace().size(11.5)).wrap());
             self.text(ui, RichText::new(&row.verdict).size(12.5).color(colour));
         });
         let rect = shown.response.rect;

@@ -1,6 +1,7 @@
 //! Where each view goes in the window, and what the views keep from one frame to the next.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui, Vec2};
 use fsm_record::{ChartId, Moment};
@@ -12,7 +13,7 @@ use crate::files::Recent;
 use crate::model::census::Censuses;
 use crate::model::choices::Choices;
 use crate::model::names::Names;
-use crate::model::{Inquiry, Session, moment};
+use crate::model::{Inquiry, Session, Task, moment};
 use crate::shortcuts::Action;
 
 /// In a narrower window, the timeline needs the whole width, and the side panel ends above it.
@@ -22,7 +23,7 @@ const WIDE_WINDOW: f32 = 1180.0;
 pub struct Panels {
     looks: HashMap<ChartId, Look>,
     /// For each chart that has been shown.
-    graphs: HashMap<ChartId, Canvas>,
+    graphs: HashMap<ChartId, Task<Canvas>>,
     world: Camera,
     choices: Choices,
     censuses: Censuses,
@@ -51,6 +52,11 @@ impl Panels {
         let old = std::mem::replace(self, Self::new(session));
         self.side.turn_like(&old.side);
         (self.inquiry, self.choices.values) = (old.inquiry.carried_to(session), old.choices.values);
+    }
+
+    /// Whether any is still working out what to show.
+    pub fn is_busy(&self) -> bool {
+        self.side.is_busy() || self.graphs.values().any(Task::is_busy)
     }
 
     /// Draws them all, and gives what the user asked for.
@@ -97,18 +103,13 @@ impl Panels {
                 .size_range(120.0..=(0.8 * room.x).max(120.0))
                 .show(ui, |ui| world::world(ui, &mut view, world));
         }
-        let canvas = graphs.entry(session.chart_id()).or_insert_with(|| {
-            let canvas = Canvas::new(session.chart(), if has_world { 2.0 } else { 3.3 });
-            // A log does not say what led from one state to the next.
-            if session.recording().is_inferred(session.chart_id()) {
-                canvas.without_labels()
-            } else {
-                canvas
-            }
-        });
+        graphs.values_mut().for_each(|layout| layout.wait(Duration::ZERO));
+        let aspect = if has_world { 2.0 } else { 3.3 };
+        let layout =
+            graphs.entry(session.chart_id()).or_insert_with(|| graph::lay_out(session, aspect));
         CentralPanel::default()
             .frame(frame(ui))
-            .show(ui, |ui| graph::graph(ui, &mut view, canvas, side));
+            .show(ui, |ui| graph::graph(ui, &mut view, layout, side));
         *branching = view.branching;
         let View { actions, requests, .. } = view;
         let has_asked = !requests.is_empty();

@@ -29,7 +29,7 @@ pub fn bar(ui: &mut Ui, view: &mut View, recent: &Recent, choices: &mut Choices,
         if !recent.sources().is_empty() {
             ui.menu_button("Recent", |ui| recent_files(ui, view, recent));
         }
-        for control in [shortcuts::SAVE, restart(view)] {
+        for control in [shortcuts::CONNECT, shortcuts::SAVE, restart(view)] {
             button(ui, view, Button::new(control.name), control);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -1,10 +1,13 @@
 //! Opening, saving and restarting.
 
+use std::ops::ControlFlow;
+
 use egui::{Color32, Key, Modifiers, Rgba, Theme};
 use egui_kittest::kittest::Queryable;
+use fsm_inspector::model::Command;
 
 use crate::villager;
-use crate::widgets::{click, enter, open, painted, paused_at, playback, recorded};
+use crate::widgets::{click, enter, open, painted, paused_at, playback, recorded, settle};
 
 #[test]
 fn a_run_is_saved_replaced_by_another_seed_and_opened_again() {
@@ -36,7 +39,33 @@ fn enter_does_not_replace_a_file() {
     (0..2).for_each(|_| enter(&mut app, &path.to_string_lossy()));
     assert_eq!(std::fs::read(&path).unwrap(), b"precious");
     click(&mut app, "Replace");
+    settle(&mut app);
     assert!(std::fs::read(&path).unwrap().starts_with(b"FSMREC"));
+}
+
+#[test]
+fn a_save_that_fails_says_why_and_can_be_tried_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = paused_at(10);
+    click(&mut app, "Save…");
+    enter(&mut app, &folder.path().join("no folder/run").to_string_lossy());
+    assert!(app.query_by_label_contains("cannot save").is_some());
+    enter(&mut app, &folder.path().join("run").to_string_lossy());
+    assert!(app.query_by_label_contains("Saved ").is_some());
+}
+
+#[test]
+fn a_cancelled_save_leaves_the_file_that_was_there() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("kept.fsmrec");
+    std::fs::write(&path, "precious").unwrap();
+    let mut session = villager();
+    session.apply(Command::GoTo(3000));
+    let halfway =
+        &mut |it| if it < 0.5 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    assert!(session.recording().save_with_progress(&path, halfway).is_err());
+    assert_eq!(std::fs::read(&path).unwrap(), b"precious");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
 
 #[test]

@@ -75,6 +75,42 @@ fn a_running_demo_pauses_on_the_exact_tick_at_any_speed() {
     }
 }
 
+fn crowd_at_top_speed() -> Session {
+    let mut session = Session::of_demo(&Setup { agents: 4000, ..setup() });
+    session.apply(Command::SetSpeed(100.0));
+    session
+}
+
+#[test]
+fn a_crowd_is_run_a_bounded_way_in_each_frame() {
+    let mut session = crowd_at_top_speed();
+    session.advance(0.25);
+    assert!((24..=25).contains(&session.playback().cursor()));
+}
+
+#[test]
+fn playback_waits_until_a_whole_crowd_has_been_checked() {
+    let mut session = crowd_at_top_speed();
+    let requests = [find("sleep < 985"), Request::SetPausing(true), Request::SetAllAgents(true)];
+    let (mut inquiry, mut waits) = (inquiry(&session, requests), 0);
+    while inquiry.hit().is_none() {
+        let (cursor, is_behind) = (session.playback().cursor(), inquiry.unchecked().is_some());
+        inquiry.advance(&mut session, 0.25);
+        assert!(!is_behind || session.playback().cursor() <= cursor);
+        waits += usize::from(is_behind);
+    }
+    assert_eq!((session.playback().cursor(), session.playback().is_playing()), (16, false));
+    assert!(waits >= 6, "{waits}");
+
+    session.apply(Command::GoTo(10));
+    session.apply(Command::Toggle);
+    inquiry.advance(&mut session, 0.25);
+    assert_eq!(inquiry.unchecked(), Some(11));
+    session.apply(Command::GoTo(3));
+    inquiry.advance(&mut session, 0.25);
+    assert_eq!((inquiry.unchecked(), session.playback().cursor()), (None, 3));
+}
+
 #[test]
 fn the_earliest_breakpoint_wins_and_playing_on_passes_it() {
     let mut session = bells();

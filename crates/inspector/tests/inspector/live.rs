@@ -9,7 +9,7 @@ use fsm_demos::{Run, Setup};
 use fsm_inspector::{Inspector, Live};
 use fsm_record::Recording;
 
-use crate::widgets::{App, click, enter, playback};
+use crate::widgets::{App, click, enter, paused_at, playback};
 use crate::{setup, villager};
 
 fn game(address: &str, agents: usize) -> (Run, String) {
@@ -79,6 +79,45 @@ fn a_restarted_game_takes_over_only_with_consent_and_the_run_before_can_be_saved
     click(&mut app, "Save the run before this…");
     enter(&mut app, &path.display().to_string());
     assert_eq!(Recording::open(path).unwrap().ticks(), 0..=500);
+}
+
+#[test]
+fn a_run_that_came_and_went_while_looking_back_can_be_saved() {
+    let (mut run, address) = game("127.0.0.1:0", 1);
+    let mut app = connect(&address);
+    run.advance_to(500);
+    wait(&mut app, |app| playback(app).is_fed() && playback(app).cursor() == 500);
+    click(&mut app, "Step back");
+    for (agents, sign) in [(2, "Follow the new run"), (3, "Save another run")] {
+        drop(run);
+        wait(&mut app, |app| shows(app, "the game has gone"));
+        run = game(&address, agents).0;
+        wait(&mut app, |app| shows(app, sign) && shows(app, "Follow the new run"));
+    }
+    click(&mut app, "Follow the new run");
+    click(&mut app, "Save another run");
+    assert!(shows(&app, "Run 1, ticks 0 to 500…"));
+    click(&mut app, "Run 2, ticks 0 to 0…");
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("middle.fsmrec");
+    enter(&mut app, &path.display().to_string());
+    assert_eq!(Recording::open(path).unwrap().agents().len(), 2);
+}
+
+#[test]
+fn the_window_connects_and_can_give_up_waiting() {
+    let (_run, address) = game("127.0.0.1:0", 3);
+    let mut app = paused_at(70);
+    click(&mut app, "Connect…");
+    enter(&mut app, "no address");
+    click(&mut app, "Stop waiting");
+    assert_eq!(playback(&app).cursor(), 70);
+
+    click(&mut app, "Connect…");
+    enter(&mut app, "no address");
+    click(&mut app, "Change the address or token…");
+    enter(&mut app, &address);
+    wait(&mut app, |app| app.state().session().crowd().members().len() == 3);
 }
 
 #[test]

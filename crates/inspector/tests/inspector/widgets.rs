@@ -45,7 +45,7 @@ pub fn enter(app: &mut App, text: &str) {
     settle(app);
 }
 
-/// Runs frames until no file is being opened.
+/// Runs frames until no file is being opened or saved, and no chart laid out.
 pub fn settle(app: &mut App) {
     app.run_steps(3);
     while !fsm_ui::Program::is_ready(app.state()) {
@@ -70,6 +70,15 @@ fn the_buttons_move_the_cursor() {
     }
     click(&mut app, "Follow");
     assert!(playback(&app).is_following() && playback(&app).cursor() > 993);
+}
+
+#[test]
+fn a_large_chart_is_shown_once_another_thread_has_laid_it_out() {
+    let states = (0..200).map(|at| format!("state S{at} {{ after 1 -> S{}; }}", (at + 1) % 200));
+    let source = format!("machine M {{ {} }}", String::from_iter(states));
+    let mut app = open(recorded(&source, 5));
+    settle(&mut app);
+    assert!(app.query_by_label_contains("State graph, in S").is_some());
 }
 
 #[test]

@@ -1,0 +1,40 @@
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use fsm_record::Recording;
+
+use crate::model::Job;
+
+/// A recording that is being saved on another thread. Dropping this cancels that, and leaves any
+/// file that was there.
+pub struct Saving {
+    path: PathBuf,
+    job: Job<()>,
+}
+
+impl Saving {
+    /// Begins to write what `recording` holds now to `path`.
+    pub fn begin(recording: &Recording, path: PathBuf) -> Self {
+        let (recording, goal) = (recording.frozen(), path.clone());
+        let job = Job::begin(move |progress| {
+            let saved = recording.save_with_progress(&goal, progress);
+            saved.map_err(|cause| format!("cannot save {}: {cause}", goal.display()))
+        });
+        Self { path, job }
+    }
+
+    /// Where it is being saved.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// How far it has come, from 0 to 1.
+    pub fn share(&self) -> f32 {
+        self.job.share()
+    }
+
+    /// The outcome, if it comes within `patience`. It is given once.
+    pub fn wait(&self, patience: Duration) -> Option<Result<(), String>> {
+        self.job.wait(patience)
+    }
+}
