@@ -1,6 +1,8 @@
 use fsm_chart::{RowId, StateId};
 use fsm_record::{Agent, AgentId, ChartId, Entry, Gap, Noted, Recording, Stay, Tick};
 
+use super::versions::Versions;
+
 /// What one agent has done on one chart, kept so that a long run is not read on every frame.
 #[derive(Debug)]
 pub struct History {
@@ -56,7 +58,8 @@ impl History {
                 Err(place) => self.stays.insert(place, stay),
             }
         }
-        for noted in agent.incidents(ticks.clone()).filter(|noted| noted.chart == chart) {
+        for noted in agent.incidents(ticks.clone()).filter_map(|it| noted_on(recording, it, chart))
+        {
             match noted.entry {
                 Entry::Transition(row) => self.transitions.push((noted.tick, row)),
                 Entry::Dropped(..) => self.drops.push(noted.tick),
@@ -113,11 +116,20 @@ impl History {
     }
 }
 
+/// `noted` by the ids of `chart`, if that has what it tells of.
+fn noted_on(recording: &Recording, mut noted: Noted, chart: ChartId) -> Option<Noted> {
+    if noted.chart != chart {
+        let versions = Versions::of(recording.chart(noted.chart)?, recording.chart(chart)?)?;
+        (noted.chart, noted.entry) = (chart, versions.entry(&noted.entry)?);
+    }
+    Some(noted)
+}
+
 /// `stay` by the ids of `chart`. A stay under another version of the machine goes by its paths.
 fn on_chart(recording: &Recording, mut stay: Stay, chart: ChartId) -> Option<Stay> {
     if stay.chart != chart {
         let (old, new) = (recording.chart(stay.chart)?, recording.chart(chart)?);
-        let state = new.state_at(&old.path(stay.state)).filter(|_| old.name() == new.name())?;
+        let state = Versions::of(old, new)?.state(stay.state)?;
         let region =
             Some(new.region_of(state)).filter(|&it| new.path(it) == old.path(stay.region))?;
         (stay.chart, stay.region, stay.state) = (chart, region, state);

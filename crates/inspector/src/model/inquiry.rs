@@ -8,6 +8,7 @@ use fsm_explain::search::Query;
 use fsm_record::{AgentId, ChartId, Tick};
 use fsm_ui::Part;
 
+use super::versions::Versions;
 use super::watch::Watch;
 use super::{Command, Hit, Hunt, Session};
 
@@ -62,6 +63,8 @@ pub struct Inquiry {
     is_of_all_agents: bool,
     is_pausing: bool,
     breakpoints: Vec<Breakpoint>,
+    /// How many of the recording's charts the breakpoints have been spread to.
+    charts_met: usize,
     picked: Option<(ChartId, Part)>,
     watch: Watch,
     /// Where playback has put the cursor. If it is elsewhere, the user has moved it.
@@ -72,21 +75,12 @@ pub struct Inquiry {
 }
 
 impl Inquiry {
-    /// The same questions, of another run. A breakpoint stays if its chart is there unchanged.
+    /// The same questions, of another run. A breakpoint stays if its state or row is still there.
     #[must_use]
     pub fn carried_to(&self, session: &Session) -> Self {
-        let breakpoints = self.breakpoints.iter().filter_map(|old| {
-            let mut charts = session.recording().charts();
-            let (chart, _) = charts.find(|(_, chart)| chart.source == old.source.source)?;
-            Breakpoint::new(session, chart, old.part)
-        });
         let Self { is_of_all_agents, is_pausing, .. } = *self;
-        let mut carried = Self {
-            is_of_all_agents,
-            is_pausing,
-            breakpoints: breakpoints.collect(),
-            ..Self::default()
-        };
+        let mut carried = Self { is_of_all_agents, is_pausing, ..Self::default() };
+        carried.spread(session, &self.marks());
         carried.find(session, &self.typed);
         carried
     }
@@ -169,7 +163,10 @@ impl Inquiry {
             Request::Cancel => self.hunt.iter_mut().for_each(|hunt| hunt.set_cancelled(true)),
             Request::Resume => self.hunt.iter_mut().for_each(|hunt| hunt.set_cancelled(false)),
             Request::Pick(part) => self.picked = part.map(|part| (session.chart_id(), part)),
-            Request::ToggleBreakpoint(chart, part) => self.toggle(session, chart, part),
+            Request::ToggleBreakpoint(chart, part) => {
+                self.meet_new_charts(session);
+                self.toggle(session, chart, part);
+            }
         }
     }
 
@@ -244,6 +241,7 @@ impl Inquiry {
 
     /// Checks on, and takes the cursor back to the first hit that it has passed.
     fn stop_at_a_hit(&mut self, session: &mut Session) {
+        self.meet_new_charts(session);
         let only = self.only(session);
         let condition = self.condition.as_mut().filter(|_| self.is_pausing);
         let mut queries =
@@ -256,6 +254,30 @@ impl Inquiry {
             session.apply(Command::Select(hit.agent));
             session.apply(Command::Scrub(hit.tick));
             (self.stopped_at, self.hit) = (Some(hit.tick), Some(hit));
+        }
+    }
+
+    /// A reload or a what-if brings a new version of a chart, in which the breakpoints hold too.
+    fn meet_new_charts(&mut self, session: &Session) {
+        if session.recording().charts().count() > self.charts_met {
+            self.spread(session, &self.marks());
+        }
+    }
+
+    fn marks(&self) -> Vec<(Arc<Chart>, Part)> {
+        self.breakpoints.iter().map(|it| (it.source.clone(), it.part)).collect()
+    }
+
+    /// Sets breakpoints like `marks` in the charts that have not been met.
+    fn spread(&mut self, session: &Session, marks: &[(Arc<Chart>, Part)]) {
+        for (id, chart) in session.recording().charts().skip(self.charts_met) {
+            for part in marks.iter().filter_map(|(old, part)| Versions::of(old, chart)?.part(*part))
+            {
+                if !self.breakpoints_in(id).contains(&part) {
+                    self.breakpoints.extend(Breakpoint::new(session, id, part));
+                }
+            }
+            self.charts_met += 1;
         }
     }
 

@@ -19,6 +19,7 @@ mod reasons;
 pub(crate) mod roster;
 pub(crate) mod series;
 mod session;
+mod versions;
 mod watch;
 mod window;
 

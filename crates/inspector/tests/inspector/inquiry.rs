@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use fsm_chart::{FnId, RowId, StateId, Value};
 use fsm_core::interpreter::{Interpreter, load};
-use fsm_demos::Setup;
+use fsm_demos::{Setup, WhatIf};
 use fsm_inspector::model::{Backtrack, Command, Inquiry, Reasons, Request, SPEEDS, Session};
 use fsm_record::{AgentId, Recorder, Tick};
 use fsm_ui::Part;
@@ -136,6 +136,19 @@ fn a_breakpoint_watches_the_shown_agent_until_it_is_removed() {
     session.apply(Command::GoTo(0));
     inquiry.apply(&session, ring);
     assert_eq!(play(&mut inquiry, &mut session), (1, 60));
+}
+
+#[test]
+fn breakpoints_and_past_transitions_outlive_a_change_of_chart() {
+    for part in [Part::State(StateId(3)), Part::Row(RowId(1))] {
+        let mut session = villager();
+        let inquiry = inquiry(&session, [Request::ToggleBreakpoint(session.chart_id(), part)]);
+        session.branch(WhatIf::read(setup().demo, "2100:MIN_SLEEP=500").unwrap());
+        let mut inquiry = inquiry.carried_to(&session);
+        assert_eq!(play(&mut inquiry, &mut session), (0, 2544));
+        let ticks = Vec::from_iter(session.history().transitions().iter().map(|it| it.0));
+        assert_eq!(ticks, [992, 2042, 2544]);
+    }
 }
 
 #[test]
