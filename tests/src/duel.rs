@@ -14,7 +14,7 @@ const CALLS: usize = 80;
 
 /// Gives the compiled machine `M` and its interpreted twin the same random inputs, and panics if they
 /// ever differ, reach an illegal set of states, or leave a typestate's outcome enum.
-/// Now and then the compiled one is saved and loaded, which must change nothing.
+/// Now and then one is replaced by a save of itself or of the other, which must change nothing.
 pub fn duel<M: Runs<Dice> + Serialize + DeserializeOwned>(
     start: fn(M::Vars, &mut Dice, &mut Trace) -> M,
     typed_step: TypedStep<M>,
@@ -33,14 +33,24 @@ pub fn duel<M: Runs<Dice> + Serialize + DeserializeOwned>(
             if traces.0.is_livelocked() {
                 break;
             }
-            if inputs.percent(10) {
-                compiled =
-                    serde_json::from_str(&serde_json::to_string(&compiled).unwrap()).unwrap();
-            }
+
             if let Some(var) = M::TABLE.vars.first().filter(|_| inputs.percent(15)) {
                 let value = inputs.value(var.ty);
                 M::set_var(compiled.vars_mut(), VarId(0), value);
                 M::set_var(interpreted.vars_mut(), VarId(0), value);
+            }
+            if inputs.percent(20) {
+                let json = match inputs.percent(50) {
+                    true => serde_json::to_string(&compiled).unwrap(),
+                    false => serde_json::to_string(&interpreted).unwrap(),
+                };
+                if inputs.percent(50) {
+                    compiled = serde_json::from_str(&json).unwrap();
+                } else {
+                    interpreted =
+                        Interpreted::restore(&program, &serde_json::from_str(&json).unwrap())
+                            .unwrap();
+                }
             }
             let event = random_event::<M>(&mut inputs);
             let report = match event {

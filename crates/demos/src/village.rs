@@ -1,8 +1,10 @@
 //! The villager as a demo: its settings, its scene, and its recording.
 
+use fsm_core::Machine;
+use fsm_core::hot::{Hot, Reloader};
 use fsm_record::{Landmark, Scene, Track};
 
-use crate::mind::{Mind, Swap};
+use crate::mind::reloader;
 use crate::run::{Crowd, Places};
 use crate::villager::{Body, HOUSE, RESTAURANT, Vars, Villager, WORLD};
 use crate::{Demo, Setting, Setup, WhatIf};
@@ -21,7 +23,7 @@ pub const DEMO: Demo = Demo {
     source: Villager::TABLE.source,
     scene,
     spawn,
-    check_chart: |source| Swap::<Villager>::to(source).map(drop),
+    check_chart: |source| reloader::<Villager>(source).map(drop),
 };
 
 fn scene() -> Scene {
@@ -33,17 +35,18 @@ fn scene() -> Scene {
 }
 
 struct Inhabitant {
-    mind: Mind<Villager>,
+    mind: Hot<Villager>,
     body: Body,
     track: Track,
 }
 
 fn spawn(setup: &Setup, places: Places<'_>) -> Box<dyn Crowd> {
+    let compiled = Reloader::unwatched();
     let inhabitants = places.map(|(dice, mut track)| {
         let mut body =
             Body { x: setup.get("x"), y: setup.get("y"), speed: setup.get("speed"), dice };
         let vars = Vars { hunger: setup.get("hunger"), sleep: setup.get("sleep") };
-        let mind = Mind::Compiled(Villager::new_with(vars, &mut body, &mut track));
+        let mind = Hot::new_with(&compiled, vars, &mut body, &mut track);
         show(&body, &mut track);
         Inhabitant { mind, body, track }
     });
@@ -53,18 +56,21 @@ fn spawn(setup: &Setup, places: Places<'_>) -> Box<dyn Crowd> {
 impl Crowd for Vec<Inhabitant> {
     fn tick(&mut self) {
         for Inhabitant { mind, body, track } in self {
-            mind.tick(body, track);
+            mind.tick_with(body, track);
             show(body, track);
         }
     }
 
     fn change(&mut self, what_if: &WhatIf) {
-        let swap = what_if.chart.as_deref().and_then(|source| Swap::to(source).ok());
+        let swap = what_if.chart.as_deref().and_then(|source| reloader(source).ok());
         let chosen =
             self.iter_mut().zip(0..).filter(|it| what_if.agent.is_none_or(|one| one == it.1));
-        for (Inhabitant { mind, body, track }, _) in chosen {
-            swap.iter().for_each(|swap| mind.swap(swap, track));
-            what_if.vars.iter().for_each(|&(var, value)| mind.set(var, value));
+        for (Inhabitant { mind, body, .. }, _) in chosen {
+            swap.iter().for_each(|swap| mind.follow(swap));
+            what_if
+                .vars
+                .iter()
+                .for_each(|&(var, value)| _ = Villager::set_var(mind.vars_mut(), var, value));
             for &(name, value) in &what_if.settings {
                 match name {
                     "x" => body.x = value,

@@ -20,11 +20,11 @@ use quote::quote;
 use names::Names;
 use storage::Storage;
 
-/// The Rust for `chart`, which must have no errors.
-pub fn generate(chart: &Chart) -> TokenStream {
+/// The Rust for `chart`, which must have no errors. `file` is where hot reload looks for it.
+pub fn generate(chart: &Chart, file: Option<&str>) -> TokenStream {
     let names = Names::new(chart);
     let storage = Storage::new(chart);
-    let generator = Generator { chart, names: &names, storage: &storage };
+    let generator = Generator { chart, file, names: &names, storage: &storage };
     let Names { machine, module, .. } = &names;
 
     let docs = docs(&chart.states[0].decl.docs, &format!("The machine `{}`.", chart.name()));
@@ -70,6 +70,7 @@ pub fn generate(chart: &Chart) -> TokenStream {
 #[derive(Clone, Copy)]
 struct Generator<'a> {
     chart: &'a Chart,
+    file: Option<&'a str>,
     names: &'a Names,
     storage: &'a Storage,
 }

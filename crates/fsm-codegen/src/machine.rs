@@ -177,7 +177,7 @@ impl Generator<'_> {
 
     fn machine_impl(self) -> TokenStream {
         let (chart, machine, vars) = (self.chart, &self.names.machine, &self.names.vars);
-        let var_ids = (0..vars.len()).map(number);
+        let (var_ids, states) = ((0..vars.len()).map(number), self.machine_states());
         let tests = chart.state_ids().map(|state| {
             let (id, slot, pattern) =
                 (number(state.index()), self.slot_of(state), self.subtree_pattern(state));
@@ -192,6 +192,7 @@ impl Generator<'_> {
                 const TABLE: &'static fsm::Table = super::#machine::TABLE;
                 type Vars = super::Vars;
                 type Event = super::Event;
+                #states
 
                 #[inline]
                 fn vars(&self) -> &super::Vars { &self.vars }

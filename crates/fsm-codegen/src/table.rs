@@ -14,13 +14,18 @@ impl Generator<'_> {
             let state = &chart[id];
             let (name, path, label) = (&state.decl.name, chart.path(id), option(state.decl.label.as_ref()));
             let (kind, parent) = (kind(state.kind), option(state.parent.map(state_id)));
-            quote!(StateInfo { name: #name, path: #path, label: #label, kind: fsm::StateKind::#kind, parent: #parent })
+            let (last, initial, was) = (state_id(state.last), state.initial.targets.iter().copied().map(state_id), &state.decl.was);
+            quote!(StateInfo { name: #name, path: #path, label: #label, kind: fsm::StateKind::#kind, parent: #parent, last: #last, initial: &[#(#initial),*], was: &[#(#was),*] })
         });
         let rows = chart.rows.iter().map(|row| {
             let (source, targets) = (state_id(row.source), row.targets.iter().copied().map(state_id));
             let (trigger, guard) = (trigger(&row.trigger), option(row.guard_span.map(|span| chart.excerpt(span))));
             let has_for = row.hold.is_some();
-quote!(RowInfo { source: #source, trigger: Trigger::#trigger, guard: #guard, has_for: #has_for, targets: &[#(#targets),*] })
+            quote!(RowInfo { source: #source, trigger: Trigger::#trigger, guard: #guard, has_for: #has_for, targets: &[#(#targets),*] })
+        });
+        let timers = chart.timer_ids().map(|id| {
+            let (state, delay) = (state_id(chart[id].state), chart.show_delay(id));
+            quote!(TimerInfo { state: #state, delay: #delay })
         });
         let events = chart.events.iter().map(|event| signature(&event.decl, &event.params, None));
         let functions = chart
@@ -29,21 +34,27 @@ quote!(RowInfo { source: #source, trigger: Trigger::#trigger, guard: #guard, has
             .map(|function| signature(&function.decl, &function.params, function.result));
         let vars = chart.vars.iter().map(|var| {
             let (name, ty, state) = (&var.decl.name, chart_type(var.ty()), state_id(var.state));
-            quote!(VarInfo { name: #name, ty: #ty, state: #state })
+            let was = &var.decl.was;
+            quote!(VarInfo { name: #name, ty: #ty, state: #state, was: &[#(#was),*] })
         });
         let enums = chart.enums.iter().map(|of| {
             let (name, variants) = (&of.decl.name, of.variants.iter().map(|variant| &variant.name));
             quote!(EnumInfo { name: #name, variants: &[#(#variants),*] })
         });
         let (name, source, rate) = (chart.name(), &chart.source, chart.rate);
+        let capacity = chart.capacity;
+        let file = self.file.map_or_else(|| quote!(None), |path| quote!(fsm::__chart_file!(#path)));
         quote! {{
             use ::fsm_core::table::*;
             &Table {
                 name: #name,
                 source: #source,
+                file: #file,
                 rate: #rate,
+                capacity: #capacity,
                 states: &[#(#states),*],
                 rows: &[#(#rows),*],
+                timers: &[#(#timers),*],
                 events: &[#(#events),*],
                 functions: &[#(#functions),*],
                 vars: &[#(#vars),*],
@@ -113,5 +124,6 @@ fn signature(decl: &Decl, params: &[Param], result: Option<Type>) -> TokenStream
         params.iter().map(|param| chart_type(param.ty)),
         option(result.map(chart_type)),
     );
-    quote!(Signature { name: #name, params: &[#(#params),*], result: #result })
+    let was = &decl.was;
+    quote!(Signature { name: #name, params: &[#(#params),*], result: #result, was: &[#(#was),*] })
 }

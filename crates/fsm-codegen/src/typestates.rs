@@ -37,11 +37,7 @@ impl Generator<'_> {
             .map(|state| self.state_item(state, |name| quote!(pub enum #name {})));
         let variants =
             flow.typestates().into_iter().map(|state| self.state_item(state, |name| quote!(#name)));
-        let (ids, names): (Vec<_>, Vec<_>) = flow
-            .typestates()
-            .into_iter()
-            .map(|state| (number(state.index()), self.state_name(state)))
-            .unzip();
+
         let (derives, Outcomes { items: outcome_items, impls: outcome_impls, .. }) =
             (derives(), outcomes);
         let items = quote! {
@@ -72,15 +68,33 @@ impl Generator<'_> {
 
                 /// The active leaf, or the outermost active parallel state. `None` after `stop`.
                 #[inline]
-                pub fn state(&self) -> Option<super::State> {
-                    match self.slots[0] { #(#ids => Some(super::State::#names),)* _ => None }
-                }
+                pub fn state(&self) -> Option<super::State> { fsm::Machine::state(self) }
             }
 
             #(#impls)*
             #(#outcome_impls)*
         };
         (items, impls)
+    }
+
+    /// The items of `Machine` that deal in the states' types.
+    pub(crate) fn machine_states(self) -> TokenStream {
+        let typestates = Flow::new(self.chart, &self.storage.delayed).typestates();
+        let ids = typestates.iter().map(|state| number(state.index()));
+        let variants = typestates.iter().map(|&state| self.state_name(state));
+        let types = self.marked_states().map(|state| self.state_name(state));
+        quote! {
+            type State = super::State;
+
+            #[inline]
+            fn state_of(state: fsm::StateId) -> Option<super::State> {
+                match state.0 { #(#ids => Some(super::State::#variants),)* _ => None }
+            }
+
+            fn visit_states(visitor: &mut impl fsm::StateVisitor<Self>) {
+                #(visitor.visit::<super::state::#types>();)*
+            }
+        }
     }
 
     fn marked_states(self) -> impl Iterator<Item = StateId> {

@@ -38,17 +38,21 @@
 //! }
 //! ```
 //!
-//! The feature `interpreter` runs charts that are loaded as text. It needs `std`.
-//! The feature `serde` saves and loads compiled machines. It needs `alloc`.
+//! | feature | adds | needs |
+//! |---|---|---|
+//! | `serde` | saves | `alloc` |
+//! | `interpreter` | running charts that are loaded as text | `std` |
+//! | `hot-reload` | makes [`hot`] machines follow their chart's file | `std` |
 #![no_std]
 
-#[cfg(feature = "serde")]
+#[cfg(any(feature = "serde", feature = "interpreter"))]
 extern crate alloc;
 #[cfg(feature = "interpreter")]
 extern crate std;
 
 mod agenda;
 mod chosen;
+pub mod hot;
 #[cfg(feature = "interpreter")]
 pub mod interpreter;
 mod machine;
@@ -56,8 +60,10 @@ mod observer;
 mod part;
 mod report;
 mod ring;
-#[cfg(feature = "serde")]
+#[cfg(any(feature = "serde", feature = "interpreter"))]
 mod save;
+#[cfg(any(feature = "serde", feature = "interpreter"))]
+mod snapshot;
 pub mod table;
 mod typestate;
 
@@ -70,8 +76,12 @@ pub use machine::{ChartEvent, Machine, Runs, Variables};
 pub use observer::{Call, Observer};
 pub use part::Part;
 pub use report::{Fault, FaultKind, MAX_STEPS, Report};
+#[cfg(any(feature = "serde", feature = "interpreter"))]
+pub use save::{Save, SaveError};
+#[cfg(any(feature = "serde", feature = "interpreter"))]
+pub use snapshot::Snapshot;
 pub use table::Table;
-pub use typestate::{Accepted, At, Handle, Outcome, State, Typestate, Within};
+pub use typestate::{Accepted, At, Handle, Outcome, State, StateVisitor, Typestate, Within};
 
 /// For generated code only. Nothing here is stable.
 #[doc(hidden)]
@@ -86,7 +96,6 @@ pub mod __private {
     pub use crate::part::Parts;
     pub use crate::report::Progress;
     pub use crate::ring::Ring;
-    #[cfg(feature = "serde")]
-    pub use crate::save::{load, save};
+
     pub use crate::typestate::at;
 }

@@ -2,7 +2,10 @@
 
 use core::fmt;
 
-use crate::{EventId, FnId, Observer, Part, Report, StateId, Table, Value, VarId};
+use crate::part::Parts;
+use crate::{EventId, FnId, Observer, Part, Report, StateId, StateVisitor, Table, Value, VarId};
+#[cfg(any(feature = "serde", feature = "interpreter"))]
+use crate::{Save, SaveError};
 
 /// Variables, read by id.
 pub trait Variables {
@@ -17,7 +20,7 @@ pub trait Variables {
 }
 
 /// A machine's `Event` enum, to and from plain values.
-pub trait ChartEvent: Copy {
+pub trait ChartEvent: Copy + fmt::Debug + Send + Sync + 'static {
     /// Calls `read` with the event's id and payload.
     fn with_parts<R>(self, read: impl FnOnce(EventId, &[Value]) -> R) -> R;
 
@@ -28,15 +31,18 @@ pub trait ChartEvent: Copy {
 /// The run-time form of a chart, as [`machine!`](crate::machine) makes it.
 ///
 /// The generated type has these methods as its own too, so only generic code needs the trait.
-pub trait Machine: Variables + Clone + Send + Sync + 'static {
+pub trait Machine: Variables + Parts + Clone + fmt::Debug + Send + Sync + 'static {
     /// The chart as data.
     const TABLE: &'static Table;
 
     /// The machine's variables, as a struct.
-    type Vars: Variables + Clone + Default;
+    type Vars: Variables + Clone + Default + fmt::Debug + Send + Sync;
 
     /// Any of its events, as an enum.
     type Event: ChartEvent;
+
+    /// Its leaves and outermost parallel states, as an enum.
+    type State: Copy + Eq + fmt::Debug + Send + Sync;
 
     /// Its variables.
     fn vars(&self) -> &Self::Vars;
@@ -55,6 +61,30 @@ pub trait Machine: Variables + Clone + Send + Sync + 'static {
 
     /// Whether it has reached a top-level final state, or been stopped.
     fn is_ended(&self) -> bool;
+
+    /// `state` as a variant of [`Self::State`], if it is one.
+    fn state_of(state: StateId) -> Option<Self::State>;
+
+    /// The [`typestate`](Self::typestate) as a variant.
+    #[inline]
+    fn state(&self) -> Option<Self::State> {
+        Self::state_of(self.typestate()?)
+    }
+
+    /// Shows `visitor` the type of each state, in written order. History states have none.
+    fn visit_states(visitor: &mut impl StateVisitor<Self>);
+
+    /// All that it remembers, by name.
+    #[cfg(any(feature = "serde", feature = "interpreter"))]
+    fn save(&self) -> Save {
+        Save::of(self)
+    }
+
+    /// A machine that goes on as the saved one would. No `enter` is run.
+    #[cfg(any(feature = "serde", feature = "interpreter"))]
+    fn restore(save: &Save) -> Result<Self, SaveError> {
+        save.restore()
+    }
 }
 
 /// A machine that can run on the host `H`, which is to say that `H` implements its `Host` trait.

@@ -1,5 +1,8 @@
 #[cfg(feature = "interpreter")]
-use crate::interpreter::Reasoning;
+use std::sync::Arc;
+
+#[cfg(feature = "interpreter")]
+use crate::interpreter::{Chart, Reasoning};
 use crate::{EventId, Fault, FnId, RowId, Signal, StateId, Value, Variables};
 
 /// What the game asked of a machine.
@@ -17,7 +20,8 @@ pub enum Call<'a> {
 
 /// Hears everything that a machine does, in order. `()` hears nothing and costs nothing.
 ///
-/// A compiled and an interpreted machine tell an observer exactly the same, but for `reasoned`.
+/// A compiled and an interpreted machine tell an observer exactly the same, but for `interpreting` and
+/// `reasoned`.
 #[allow(unused_variables)]
 pub trait Observer {
     /// A call begins. Any variable that differs from the last [`end`](Self::end) was written by the game.
@@ -55,6 +59,11 @@ pub trait Observer {
     /// Something went wrong. The machine goes on.
     #[inline]
     fn fault(&mut self, fault: Fault) {}
+
+    /// The ids in the call that follows are those of `chart`. Only an interpreter tells this.
+    #[cfg(feature = "interpreter")]
+    #[inline]
+    fn interpreting(&mut self, chart: &Arc<Chart>) {}
 
     /// How the rows are being chosen. Only an interpreter tells this.
     #[cfg(feature = "interpreter")]
@@ -107,6 +116,8 @@ forward! {
     entered(state: StateId);
     exited(state: StateId);
     fault(fault: Fault);
+    #[cfg(feature = "interpreter")]
+    interpreting(chart: &Arc<Chart>);
     #[cfg(feature = "interpreter")]
     reasoned(reasoning: Reasoning<'_>);
 }

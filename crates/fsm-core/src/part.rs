@@ -1,6 +1,6 @@
 //! A machine's memory as plain parts, so that code which knows only its chart can save it.
 
-use crate::{Machine, RowId, Signal, StateId, Value, VarId};
+use crate::{RowId, Signal, StateId, Value, VarId};
 
 /// One thing that a machine remembers between calls.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +21,7 @@ pub enum Part<'a> {
 }
 
 /// Puts a compiled machine together from its [`parts`](crate::Variables::parts).
-pub trait Parts: Machine {
+pub trait Parts {
     /// A machine with no active state. Its clock is far enough on for any `elapsed()`.
     fn blank() -> Self;
 
@@ -30,29 +30,37 @@ pub trait Parts: Machine {
     fn put(&mut self, part: Part<'_>) -> bool;
 }
 
-/// Implements serde's traits for a generated machine, if `fsm-core` has the feature.
+/// Gives a generated machine `save`, `restore` and serde's traits, if `fsm-core` has the feature.
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __impl_serde {
     ($machine:ty) => {
         const _: () = {
-            use $crate::__private::{load, save, serde};
+            use $crate::__private::serde;
+
+            impl $machine {
+                /// All that it remembers, by name.
+                pub fn save(&self) -> $crate::Save {
+                    $crate::Machine::save(self)
+                }
+
+                /// A machine that goes on as the saved one would. No `enter` is run.
+                pub fn restore(save: &$crate::Save) -> Result<Self, $crate::SaveError> {
+                    $crate::Machine::restore(save)
+                }
+            }
 
             impl serde::Serialize for $machine {
-                fn serialize<S: serde::Serializer>(
-                    &self,
-                    serializer: S,
-                ) -> Result<S::Ok, S::Error> {
-                    save(self, serializer)
+                fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+                    serde::Serialize::serialize(&self.save(), out)
                 }
             }
 
             impl<'de> serde::Deserialize<'de> for $machine {
-                fn deserialize<D: serde::Deserializer<'de>>(
-                    deserializer: D,
-                ) -> Result<Self, D::Error> {
-                    load(deserializer)
+                fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                    let save = serde::Deserialize::deserialize(input)?;
+                    Self::restore(&save).map_err(serde::de::Error::custom)
                 }
             }
         };

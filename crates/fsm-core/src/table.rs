@@ -11,12 +11,18 @@ pub struct Table {
     pub name: &'static str,
     /// The chart's text.
     pub source: &'static str,
+    /// The path of the chart's file. Only a build with the feature `hot-reload` keeps it.
+    pub file: Option<&'static str>,
     /// Ticks a second.
     pub rate: u32,
+    /// Room in each of the three queues.
+    pub capacity: usize,
     /// The machine itself, then its states in written order.
     pub states: &'static [StateInfo],
     /// In written order.
     pub rows: &'static [RowInfo],
+    /// The timers of all states.
+    pub timers: &'static [TimerInfo],
     /// The declared events.
     pub events: &'static [Signature],
     /// The functions that the game supplies.
@@ -40,6 +46,12 @@ pub struct StateInfo {
     pub kind: StateKind,
     /// `None` for the machine.
     pub parent: Option<StateId>,
+    /// Its last descendant, or itself.
+    pub last: StateId,
+    /// Where entry leads unless told otherwise. For a history state, its default.
+    pub initial: &'static [StateId],
+    /// Its former names.
+    pub was: &'static [&'static str],
 }
 
 /// What makes a row a candidate.
@@ -68,6 +80,15 @@ pub struct RowInfo {
     pub targets: &'static [StateId],
 }
 
+/// The timer behind one or more `after` rows.
+#[derive(Clone, Copy, Debug)]
+pub struct TimerInfo {
+    /// The state whose entry arms it.
+    pub state: StateId,
+    /// A number of ticks, or as it is written if it is no constant.
+    pub delay: &'static str,
+}
+
 /// An event or a function.
 #[derive(Clone, Copy, Debug)]
 pub struct Signature {
@@ -77,6 +98,8 @@ pub struct Signature {
     pub params: &'static [Type],
     /// The type of a function's answer.
     pub result: Option<Type>,
+    /// An event's former names.
+    pub was: &'static [&'static str],
 }
 
 /// A variable.
@@ -88,6 +111,8 @@ pub struct VarInfo {
     pub ty: Type,
     /// The state that it belongs to.
     pub state: StateId,
+    /// Its former names.
+    pub was: &'static [&'static str],
 }
 
 /// An enum.
@@ -97,4 +122,23 @@ pub struct EnumInfo {
     pub name: &'static str,
     /// Its variants' names.
     pub variants: &'static [&'static str],
+}
+
+/// A path of the machine that built the game has no place in a game that ships.
+#[cfg(not(feature = "hot-reload"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __chart_file {
+    ($path:literal) => {
+        None
+    };
+}
+
+#[cfg(feature = "hot-reload")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __chart_file {
+    ($path:literal) => {
+        Some($path)
+    };
 }

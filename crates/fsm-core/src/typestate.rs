@@ -14,6 +14,12 @@ pub trait State: 'static {
     const ID: StateId;
 }
 
+/// For code that needs the type of every state of `M`: see [`Machine::visit_states`].
+pub trait StateVisitor<M> {
+    /// Is shown the state `S`.
+    fn visit<S: State<Machine = M>>(&mut self);
+}
+
 /// A state that a machine can be [`At`]: a leaf, or a parallel state taken as a whole.
 #[diagnostic::on_unimplemented(
     message = "a machine cannot be at `{Self}` alone",

@@ -46,8 +46,9 @@ pub fn expand(literal: &Literal) -> TokenStream {
         let without_level = rendered.split_once(": ").map_or(&*rendered, |(_, rest)| rest);
         report::emit(diagnostic, without_level, span, span)
     });
-    let machine = (!analysis.has_errors()).then(|| fsm_codegen::generate(&analysis.chart));
     let path = path.to_string_lossy();
+    let machine =
+        (!analysis.has_errors()).then(|| fsm_codegen::generate(&analysis.chart, Some(&path)));
     quote! {
         // Tells cargo to build again when the chart changes.
         const _: &[u8] = ::core::include_bytes!(#path);

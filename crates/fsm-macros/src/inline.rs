@@ -18,7 +18,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
     let machine = (!analysis.has_errors()).then(|| {
         let source = fsm_chart::format(&flat.text).unwrap_or_else(|_| flat.text.clone());
         // The tidy text is what the table carries, and what its guards are quoted from.
-        fsm_codegen::generate(&fsm_chart::analyze(&source).chart)
+        fsm_codegen::generate(&fsm_chart::analyze(&source).chart, None)
     });
     quote!(#(#problems)* #machine)
 }

@@ -1,65 +1,6 @@
-//! Changing a run under way: a machine carried over to an edited chart, and a demo's branches.
+//! A demo's branches.
 
-use fsm_core::interpreter::{Interpreter, Snapshot, load};
-use fsm_core::{EventId, FnId, Value};
 use fsm_demos::{DEMOS, Run, Setup, WhatIf};
-use fsm_tests::Dice;
-
-fn idle(_: FnId, _: &[Value]) -> Option<Value> {
-    None
-}
-
-fn carried(machine: &Interpreter, source: &str) -> Interpreter {
-    let new = load(source).unwrap();
-    Interpreter::resume(new.clone(), &Snapshot::of(machine).carried(machine.chart(), &new)).unwrap()
-}
-
-fn story(machine: &mut Interpreter, ticks: usize) -> Vec<String> {
-    let leaves = (0..ticks).map(|_| {
-        machine.tick(&mut idle, &mut ());
-        machine.leaves().map(|leaf| machine.chart().path(leaf)).collect::<Vec<_>>().join("+")
-    });
-    leaves.collect()
-}
-
-#[test]
-fn a_machine_keeps_its_place_and_its_timers_through_edits() {
-    let old = "machine M { state P { state A { after 5 -> B; } state B; } }";
-    let mut machine = Interpreter::start(load(old).unwrap(), &[], &mut idle, &mut ());
-    story(&mut machine, 3);
-    for (edited, expected) in [
-        (
-            "machine M { state New; state P { state B; state A { after 5 -> B; } } }",
-            ["P.A", "P.B", "P.B"],
-        ),
-        ("machine M { state P { state A { after 6 -> B; } state B; } }", ["P.A", "P.A", "P.B"]),
-        (
-            "machine M { state P { state B; #[was(A)] state Z { after 5 -> B; } } }",
-            ["P.Z", "P.B", "P.B"],
-        ),
-        (
-            "machine M { state Q; state P { initial C; state B; state C { after 3 -> B; } } }",
-            ["P.C", "P.C", "P.B"],
-        ),
-        ("machine M { parallel P { state A; state B; } }", ["P.A+P.B"; 3]),
-    ] {
-        assert_eq!(story(&mut carried(&machine, edited), 3), expected, "{edited}");
-    }
-}
-
-#[test]
-fn any_machine_fits_any_chart_and_on_its_own_goes_on_unchanged() {
-    for seed in 0..40 {
-        let (source, mut dice) = (fsm_tests::random::chart(seed), Dice::new(seed));
-        let mut machine = Interpreter::start(load(&source).unwrap(), &[], &mut idle, &mut ());
-        for _ in 0..12 {
-            machine.send(EventId::at(dice.below(3)), &[], &mut idle, &mut ());
-            story(&mut machine, dice.below(3));
-        }
-        story(&mut carried(&machine, &fsm_tests::random::chart(seed + 1)), 5);
-        assert_eq!(story(&mut carried(&machine, &source), 20), story(&mut machine, 20), "{source}");
-    }
-}
 
 /// Each agent's state and values on each tick.
 fn trace(mut run: Run, ticks: u64) -> Vec<Vec<String>> {

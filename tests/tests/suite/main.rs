@@ -2,6 +2,7 @@
 
 mod branches;
 mod compile_errors;
+mod hot_reload;
 mod interpreted;
 mod invariants;
 mod layout;

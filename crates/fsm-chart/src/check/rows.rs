@@ -7,7 +7,7 @@ use super::{Checker, count};
 use crate::model::{Expr, ExprKind, Row, Symbol, Timer, Trigger};
 use crate::syntax::RESERVED;
 use crate::syntax::ast::{self, EventPattern, Hook, Item, ItemKind, Name};
-use crate::{Code, Diagnostic, RowId, Signal, StateId, StateKind, TimerId, Type, Value};
+use crate::{Code, Diagnostic, RowId, Signal, Span, StateId, StateKind, TimerId, Type, Value};
 
 type Payload<'a> = Vec<(&'a Name, Option<Type>)>;
 
@@ -57,8 +57,9 @@ impl<'a> Checker<'a> {
             ast::Trigger::When => (Trigger::When, Vec::new()),
             ast::Trigger::On(patterns) => (self.events(source, patterns), self.payload(patterns)),
             ast::Trigger::After(delay) => {
+                let span = delay.span;
                 let delay = self.expr_of(&mut Scope::new(source), delay, Some(Type::I32));
-                let timer = delay.map(|delay| self.timer(source, id, delay, timers));
+                let timer = delay.map(|delay| self.timer(source, id, (delay, span), timers));
                 (Trigger::On(timer.map(Signal::Timer).into_iter().collect()), Vec::new())
             }
         };
@@ -98,13 +99,13 @@ impl<'a> Checker<'a> {
         &mut self,
         state: StateId,
         row: RowId,
-        delay: Expr,
+        (delay, delay_span): (Expr, Span),
         shared: &mut HashMap<(StateId, Expr), TimerId>,
     ) -> TimerId {
         let new = TimerId::at(self.chart().timers.len());
         let timer = *shared.entry((state, delay.clone())).or_insert(new);
         if timer == new {
-            self.out.chart.timers.push(Timer { state, delay, rows: Vec::new() });
+            self.out.chart.timers.push(Timer { state, delay, delay_span, rows: Vec::new() });
             self.state_mut(state).timers.push(timer);
         }
         self.out.chart.timers[timer.index()].rows.push(row);

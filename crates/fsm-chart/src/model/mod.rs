@@ -208,6 +208,8 @@ pub struct Timer {
     pub state: StateId,
     /// In ticks.
     pub delay: Expr,
+    /// Where that is first written.
+    pub delay_span: Span,
     /// The rows that share it.
     pub rows: Vec<RowId>,
 }

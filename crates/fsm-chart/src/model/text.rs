@@ -2,7 +2,7 @@
 
 use super::{Block, Chart, Trigger};
 use crate::syntax::{Literal, TokenKind, tokenize};
-use crate::{EventId, Id, RowId, Signal, Span, StateId, Type, Value, VarId};
+use crate::{EventId, Id, RowId, Signal, Span, StateId, TimerId, Type, Value, VarId};
 
 impl Chart {
     /// The dotted path of `state`, without the machine's name. Empty for the machine.
@@ -134,6 +134,15 @@ impl Chart {
         let inside =
             text.strip_prefix('{').and_then(|text| text.strip_suffix('}')).unwrap_or(&text);
         inside.trim().trim_end_matches(';').to_owned()
+    }
+
+    /// A timer's delay: its number of ticks, or as it is written if it is no constant.
+    pub fn show_delay(&self, timer: TimerId) -> String {
+        let timer = &self[timer];
+        timer
+            .delay
+            .constant()
+            .map_or_else(|| self.excerpt(timer.delay_span), |ticks| self.show(ticks))
     }
 
     /// A row's trigger and guard as written: `on tick if hunger < MIN_HUNGER`.

@@ -9,13 +9,14 @@ use std::{format, vec};
 use fsm_chart::model::{Decl, Param};
 use fsm_chart::{Chart, Code, Diagnostic, Diagnostics};
 
+use crate::save::Lookup;
 use crate::table::Signature;
-use crate::{EnumId, EventId, FnId, Machine, StateId, Table, Type, Value, VarId};
+use crate::{EnumId, EventId, FnId, Machine, StateId, Table, Type, Value, VarId, Variables};
 
 /// A loaded chart that fits the game side of the compiled machine `M`. Clones share it.
 ///
 /// Its states and rows are free. Each of its functions must be one of `M`'s, and an event, variable
-/// or enum that has the name of one of `M`'s must have its types too.
+/// or enum that has the name of one of `M`'s, now or by `#[was]`, must have its types too.
 #[derive(Debug)]
 pub struct Program<M> {
     pub(super) chart: Arc<Chart>,
@@ -43,6 +44,7 @@ impl<M: Machine> Program<M> {
         binder.functions();
         binder.events();
         binder.vars();
+        binder.states();
         let Binder { binding, errors, .. } = binder;
         if !errors.is_empty() {
             return Err(Diagnostics::new(source, errors));
@@ -64,12 +66,19 @@ pub(super) struct Binding {
     pub events: Vec<EventId>,
     /// The variables that both have: the game's id, then the chart's.
     pub vars: Vec<(VarId, VarId)>,
+    pub states_to_chart: Vec<Option<StateId>>,
+    pub states_to_game: Vec<Option<StateId>>,
     enums: HashMap<EnumId, EnumId>,
     variants_to_game: HashMap<Value, Value>,
     variants_to_chart: HashMap<Value, Value>,
 }
 
 impl Binding {
+    /// The game's `vars`, as the chart numbers them.
+    pub fn written(&self, vars: &impl Variables) -> impl Iterator<Item = (VarId, Value)> {
+        self.vars.iter().filter_map(|&(game, own)| Some((own, self.to_chart(vars.get(game)?))))
+    }
+
     pub fn to_game(&self, value: Value) -> Value {
         translate(&self.variants_to_game, value)
     }
@@ -165,29 +174,46 @@ impl Binder<'_> {
         }
     }
 
+    /// What the game calls by a name is what has that name now, or failing that what had it.
+    fn find<T, E>(&self, look: impl Fn(Lookup<Chart>) -> Result<T, E>) -> Option<T> {
+        [false, true]
+            .into_iter()
+            .find_map(|is_edited| look(Lookup { chart: self.chart, is_edited }).ok())
+    }
+
     fn events(&mut self) {
-        self.binding.events = vec![EventId::UNDECLARED; self.game.events.len()];
-        for (id, ours) in self.chart.event_ids().zip(&self.chart.events) {
-            if let Some(at) =
-                self.game.events.iter().position(|theirs| theirs.name == ours.decl.name)
-            {
-                self.require_signature(&ours.decl, &ours.params, None, &self.game.events[at]);
-                self.binding.events[at] = id;
+        for theirs in self.game.events {
+            let id = self.find(|lookup| lookup.event_called(theirs.name));
+            if let Some(ours) = id.map(|id| &self.chart[id]) {
+                self.require_signature(&ours.decl, &ours.params, None, theirs);
             }
+            self.binding.events.push(id.unwrap_or(EventId::UNDECLARED));
         }
     }
 
     fn vars(&mut self) {
-        for &id in &self.chart[StateId::ROOT].vars {
-            let ours = &self.chart[id];
-            let mut of_machine =
-                self.game.vars.iter().take_while(|theirs| theirs.state == StateId::ROOT);
-            match of_machine.position(|theirs| theirs.name == ours.decl.name) {
-                Some(at) if self.is_same_type(ours.ty(), self.game.vars[at].ty) => {
-                    self.binding.vars.push((VarId::at(at), id));
+        let of_machine = self.game.vars.iter().take_while(|theirs| theirs.state == StateId::ROOT);
+        for (game, theirs) in (0..).map(VarId).zip(of_machine) {
+            let found = self.find(|lookup| lookup.var(theirs.name));
+            match found.filter(|&(id, _)| self.chart[id].state == StateId::ROOT) {
+                Some((id, ty)) if self.is_same_type(ty, theirs.ty) => {
+                    self.binding.vars.push((game, id))
                 }
-                Some(_) => self.misfit(Code::Type, &ours.decl, "has another type in the game"),
+                Some((id, _)) => {
+                    self.misfit(Code::Type, &self.chart[id].decl, "has another type in the game")
+                }
                 None => {}
+            }
+        }
+    }
+
+    fn states(&mut self) {
+        self.binding.states_to_game = vec![None; self.chart.states.len()];
+        for (game, theirs) in self.game.states.iter().enumerate() {
+            let ours = self.find(|lookup| lookup.state(theirs.path));
+            self.binding.states_to_chart.push(ours);
+            if let Some(ours) = ours {
+                self.binding.states_to_game[ours.index()] = Some(StateId::at(game));
             }
         }
     }

@@ -4,8 +4,12 @@ use std::marker::PhantomData;
 use std::vec::Vec;
 
 use super::binding::Binding;
-use super::{DynHost, Interpreter, Misfit, Program, Snapshot};
-use crate::{ChartEvent, FnId, Machine, Observer, Report, Runs, State, Value, Variables};
+use super::{DynHost, Interpreter, Program};
+use crate::save::Fit;
+use crate::{
+    ChartEvent, FnId, Machine, Observer, Report, Runs, Save, SaveError, Snapshot, State, StateId,
+    Value, Variables,
+};
 
 /// A machine of a loaded [`Program`], with the host trait, events and variables of `M`.
 ///
@@ -66,11 +70,7 @@ impl<M: Machine> Interpreted<M> {
         M: Runs<H>,
     {
         let binding = &*program.binding;
-        let overrides: Vec<_> = binding
-            .vars
-            .iter()
-            .filter_map(|&(game, own)| Some((own, binding.to_chart(vars.get(game)?))))
-            .collect();
+        let overrides: Vec<_> = binding.written(&vars).collect();
         let mut args = Vec::new();
         let mut host = BoundHost::<M, H> { host, binding, args: &mut args, machine: PhantomData };
         let interpreter =
@@ -80,14 +80,27 @@ impl<M: Machine> Interpreted<M> {
         machine
     }
 
-    /// A machine that goes on from `snapshot`, which is by the ids of the program's chart. One of
-    /// another chart must first be [`carried`](Snapshot::carried) over.
-    pub fn resume(program: &Program<M>, snapshot: &Snapshot) -> Result<Self, Misfit> {
-        let interpreter = Interpreter::resume(program.chart.clone(), snapshot)?;
-        let (vars, args) = (program.default_vars(), Vec::new());
-        let mut machine = Self { program: program.clone(), interpreter, vars, args };
+    /// A machine that goes on as the saved one would. No `enter` is run.
+    pub fn restore(program: &Program<M>, save: &Save) -> Result<Self, SaveError> {
+        let snapshot = Fit::new(&*program.chart, save).exact()?;
+        Ok(Self::fitted(program, &snapshot, program.default_vars()))
+    }
+
+    /// Of `vars`, only those that the program's chart lacks are kept.
+    pub(crate) fn fitted(program: &Program<M>, snapshot: &Snapshot, vars: M::Vars) -> Self {
+        let interpreter = Interpreter::fitted(program.chart.clone(), snapshot);
+        let mut machine = Self { program: program.clone(), interpreter, vars, args: Vec::new() };
         machine.publish_vars();
-        Ok(machine)
+        machine
+    }
+
+    /// All that it remembers, by name.
+    pub fn save(&self) -> Save {
+        let mut snapshot = Snapshot::of(&self.interpreter);
+        for (var, value) in self.program.binding.written(&self.vars) {
+            snapshot.vars[var.index()].1 = value;
+        }
+        Save::take(&*self.program.chart, &snapshot)
     }
 
     /// Takes one tick.
@@ -168,10 +181,25 @@ impl<M: Machine> Interpreted<M> {
         &mut self.vars
     }
 
-    /// Whether the loaded chart has an active state with the path of `S`.
+    /// Whether the loaded chart has an active state that is or was called as `S` is.
     pub fn is_in<S: State<Machine = M>>(&self) -> bool {
-        let path = M::TABLE.states[S::ID.index()].path;
-        self.program.chart.state_at(path).is_some_and(|state| self.interpreter.is_active(state))
+        self.is_active(S::ID)
+    }
+
+    /// The active leaf, or the outermost active parallel state. `None` after `stop`, and in a state
+    /// that the game was not built with.
+    pub fn state(&self) -> Option<M::State> {
+        let mut known = self.interpreter.active().iter().filter_map(|&it| self.compiled_id(it));
+        known.find_map(M::state_of)
+    }
+
+    pub(crate) fn is_active(&self, compiled: StateId) -> bool {
+        let own = self.program.binding.states_to_chart.get(compiled.index()).copied().flatten();
+        own.is_some_and(|state| self.interpreter.is_active(state))
+    }
+
+    pub(crate) fn compiled_id(&self, own: StateId) -> Option<StateId> {
+        *self.program.binding.states_to_game.get(own.index())?
     }
 
     /// Whether it has reached a top-level final state, or been stopped.
@@ -190,10 +218,8 @@ impl<M: Machine> Interpreted<M> {
         call: impl FnOnce(&mut Interpreter, &mut BoundHost<M, H>) -> Report,
     ) -> Report {
         let binding = &*self.program.binding;
-        for &(game, own) in &binding.vars {
-            if let Some(value) = self.vars.get(game) {
-                self.interpreter.set(own, binding.to_chart(value));
-            }
+        for (var, value) in binding.written(&self.vars) {
+            self.interpreter.set(var, value);
         }
         let report = call(
             &mut self.interpreter,
@@ -210,6 +236,13 @@ impl<M: Machine> Interpreted<M> {
                 M::set_var(&mut self.vars, game, binding.to_game(value));
             }
         }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<M: Machine> serde::Serialize for Interpreted<M> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.save().serialize(serializer)
     }
 }
 

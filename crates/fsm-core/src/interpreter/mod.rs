@@ -16,10 +16,11 @@
 //! ```
 
 mod binding;
-mod carry;
+
 mod eval;
 mod interpreted;
 mod reasoning;
+mod saving;
 mod snapshot;
 mod step;
 mod transition;
@@ -32,7 +33,9 @@ pub use binding::Program;
 pub use fsm_chart::{Chart, Diagnostic, Diagnostics};
 pub use interpreted::Interpreted;
 pub use reasoning::{Evaluator, Reasoning, Standing};
-pub use snapshot::{Misfit, Snapshot};
+pub use snapshot::Misfit;
+
+pub use crate::Snapshot;
 
 use crate::report::Progress;
 use crate::{
@@ -183,6 +186,7 @@ impl Interpreter {
         observer: &mut (impl Observer + ?Sized),
     ) -> Report {
         let Self { chart, memory, scratch } = self;
+        observer.interpreting(chart);
         Step { chart, memory, scratch, host, observer, progress: Progress::default() }.run(call)
     }
 

@@ -1,4 +1,4 @@
-//! All that a machine remembers between calls, and resuming from it.
+//! Taking an interpreter apart, and resuming one from a snapshot.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -7,45 +7,7 @@ use std::vec::Vec;
 
 use super::{Chart, Interpreter, Memory, Pending, is_of_type};
 use crate::agenda::elapsed;
-use crate::{Part, RowId, Signal, StateId, StateKind, Value, VarId, Variables};
-
-/// A compiled or interpreted machine between two calls, by the ids of its chart.
-///
-/// Each field holds the [`Part`]s of that name.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Snapshot {
-    /// At least the deepest active state of each region. Empty before the start and after `stop`.
-    pub active: Vec<StateId>,
-    /// The variables.
-    pub vars: Vec<(VarId, Value)>,
-    /// At least the `elapsed()` that the chart reads.
-    pub elapsed: Vec<(StateId, i32)>,
-    /// The counts of `for` rows.
-    pub held: Vec<(RowId, i32)>,
-    /// A state with a history, and a state that was active when it was last left.
-    pub remembered: Vec<(StateId, StateId)>,
-    /// Timers and delayed events with the ticks left, in the order they will fire.
-    pub waiting: Vec<(i32, Signal, Vec<Value>)>,
-}
-
-impl Snapshot {
-    /// Takes one of `machine`.
-    pub fn of(machine: &dyn Variables) -> Self {
-        let mut snapshot = Self::default();
-        machine.parts(&mut |part| match part {
-            Part::Active(state) => snapshot.active.push(state),
-            Part::Var(var, value) => snapshot.vars.push((var, value)),
-            Part::Elapsed(state, ticks) => snapshot.elapsed.push((state, ticks)),
-            Part::Held(row, count) => snapshot.held.push((row, count)),
-            Part::Remembered(parent, state) => snapshot.remembered.push((parent, state)),
-            Part::Waiting(ticks, signal, payload) => {
-                snapshot.waiting.push((ticks, signal, payload.to_vec()));
-            }
-        });
-        snapshot
-    }
-}
+use crate::{Part, Signal, Snapshot, StateId, StateKind, Value, VarId, Variables};
 
 /// No machine of the chart could have given the snapshot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,88 +1,153 @@
-//! A running machine for serde. Everything goes by name, so a save outlives added and reordered states.
+//! A running machine by name, so that it outlives edits to its chart. Hot reload goes through this too.
 
-mod names;
-mod restore;
+mod counters;
+mod fit;
+mod lookup;
+mod outline;
+mod states;
+mod take;
 
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+pub(crate) use fit::Fit;
+pub(crate) use lookup::Lookup;
+#[cfg(feature = "hot-reload")]
+pub(crate) use lookup::Loss;
+#[cfg(feature = "interpreter")]
+pub(crate) use outline::{Names, Node, Outline};
 
-use crate::part::{Part, Parts};
-use crate::{Signal, StateId};
-use names::Names;
+use crate::{ChartEvent, Id, Machine, Part, Snapshot};
 
 const VERSION: u32 = 1;
 
-/// The stored form. States are dotted paths. Values are text, which keeps an infinity or a 64-bit id
-/// whole in any format.
-#[derive(Default, Serialize, Deserialize)]
-struct Save {
+/// All that a machine remembers, by name. Any form of the machine can be restored from it, also
+/// after its chart has been edited.
+///
+/// A machine serializes as its `Save`. Go through this type to [remap ids](Self::remap_ids), or to
+/// restore a machine that is not compiled.
+// This is the stored form, and a binary format has only the order of its fields to go by. States are
+// dotted paths. Values are text, which keeps an infinity or a 64-bit id whole in any format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Save {
     version: u32,
+    machine: String,
+    /// A hash of the chart's names, which tells an edited chart from an impossible save.
+    shape: u32,
     /// The leaves. Empty after `stop`.
     active: Vec<String>,
     vars: BTreeMap<String, String>,
     elapsed: BTreeMap<String, i32>,
-    /// A state, one of its `for` rows by number, and that row's count.
-    held: Vec<(String, u32, i32)>,
+    /// For each active state, the guard and the count of each of its `for` rows.
+    held: BTreeMap<String, Vec<(String, i32)>>,
+    /// For each active state, the delay of each of its timers. One that is not waiting is spent.
+    timers: BTreeMap<String, Vec<String>>,
     /// For each state with a history, the deepest states that it remembers.
     history: BTreeMap<String, Vec<String>>,
     /// With the ticks left, in the order they will fire.
     waiting: Vec<(i32, Waiting)>,
+    enclosed: Vec<Posted>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Waiting {
-    /// A state, and one of its timers by number.
-    Timer(String, u32),
-    /// An event's name and payload.
-    Event(String, Vec<String>),
+    /// A state, and the delay of one of its timers.
+    Timer(String, String),
+    Event(Posted),
 }
 
-/// The `Serialize` of every compiled machine.
-pub fn save<M: Parts, S: Serializer>(machine: &M, serializer: S) -> Result<S::Ok, S::Error> {
-    let names = Names(M::TABLE);
-    let mut save = Save { version: VERSION, ..Save::default() };
-    machine.parts(&mut |part| match part {
-        Part::Active(state) if names.kind(state).is_leaf() => save.active.push(names.path(state)),
-        // The machine itself is left only when it ends, so its own history is never used.
-        Part::Active(_) | Part::Held(_, 0) | Part::Remembered(StateId::ROOT, _) => {}
-        Part::Var(var, value) => _ = save.vars.insert(names.var_path(var), names.show(value)),
-        Part::Elapsed(state, ticks) => _ = save.elapsed.insert(names.path(state), ticks),
-        Part::Held(row, count) => {
-            let state = M::TABLE.rows[row.index()].source;
-            save.held.push((names.path(state), number_of(row, names.holds(state)), count));
+/// An event's name and payload.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Posted(String, Vec<String>);
+
+impl Save {
+    /// Replaces each `id` but `none`, wherever it is held: for a world whose entities are numbered
+    /// anew when it is loaded.
+    pub fn remap_ids(&mut self, mut new: impl FnMut(Id) -> Id) {
+        let delayed = self.waiting.iter_mut().filter_map(|(_, waiting)| match waiting {
+            Waiting::Event(event) => Some(event),
+            Waiting::Timer(..) => None,
+        });
+        let payloads = delayed.chain(&mut self.enclosed).flat_map(|event| &mut event.1);
+        for text in self.vars.values_mut().chain(payloads) {
+            if let Some(id) = outline::read_id(text).filter(|&id| id != Id::NONE) {
+                *text = outline::show_id(new(id));
+            }
         }
-        Part::Remembered(parent, state) => {
-            save.history.entry(names.path(parent)).or_default().push(names.path(state));
-        }
-        Part::Waiting(ticks, Signal::Event(event), payload) => {
-            let payload = payload.iter().map(|&value| names.show(value)).collect();
-            save.waiting
-                .push((ticks, Waiting::Event(M::TABLE.events[event.index()].name.into(), payload)));
-        }
-        Part::Waiting(ticks, timer, _) => {
-            let state = names.owner(timer);
-            save.waiting.push((
-                ticks,
-                Waiting::Timer(names.path(state), number_of(timer, names.timers(state))),
-            ));
-        }
-    });
-    save.serialize(serializer)
+    }
+
+    /// Leaves out the variable, the events or the remembered state called `name`, once the chart
+    /// has dropped it on purpose. Otherwise restoring refuses to lose it.
+    pub fn forget(&mut self, name: &str) {
+        let is_within = |path: &String| {
+            path.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        self.vars.remove(name);
+        self.history.retain(|_, remembered| !remembered.iter().any(is_within));
+        self.waiting.retain(|(_, waiting)| !matches!(waiting, Waiting::Event(it) if it.0 == name));
+        self.enclosed.retain(|event| event.0 != name);
+    }
+
+    /// Keeps with the machine an event that the game has yet to send it.
+    pub fn enclose<M: Machine>(&mut self, event: M::Event) {
+        self.enclosed.push(event.with_parts(|id, payload| take::posted(M::TABLE, id, payload)));
+    }
+
+    /// The events that were [enclosed](Self::enclose), in order.
+    pub fn enclosed<M: Machine>(&self) -> Result<Vec<M::Event>, SaveError> {
+        let lookup = Lookup::new(M::TABLE, self);
+        let events = self.enclosed.iter().map(|posted| {
+            let (event, payload) = lookup.event(posted)?;
+            Ok(M::Event::from_parts(event, &payload).expect("the payload has the event's types"))
+        });
+        events.collect::<Result<_, _>>().map_err(|cause| SaveError::new(M::TABLE.name, cause))
+    }
+
+    pub(crate) fn of<M: Machine>(machine: &M) -> Self {
+        Self::take(M::TABLE, &Snapshot::of(machine))
+    }
+
+    pub(crate) fn restore<M: Machine>(&self) -> Result<M, SaveError> {
+        let snapshot = Fit::new(M::TABLE, self).exact()?;
+        let mut machine = M::blank();
+        // It has no room for a clock or a history that its chart never reads.
+        snapshot.each_part(|part| {
+            let is_put = machine.put(part);
+            match part {
+                Part::Waiting(_, crate::Signal::Event(event), _) if !is_put => {
+                    let name = M::TABLE.events[event.index()].name;
+                    let cause = alloc::format!("the chart never delays `{name}`");
+                    Err(SaveError::new(M::TABLE.name, cause))
+                }
+                _ => Ok(()),
+            }
+        })?;
+        Ok(machine)
+    }
 }
 
-fn number_of<T: Copy + PartialEq>(item: T, among: Vec<T>) -> u32 {
-    among.into_iter().take_while(|other| *other != item).count() as u32
+/// A save cannot be matched to the chart, or describes what no machine of it could be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SaveError {
+    machine: String,
+    cause: String,
 }
 
-/// The `Deserialize` of every compiled machine.
-pub fn load<'de, M: Parts, D: Deserializer<'de>>(deserializer: D) -> Result<M, D::Error> {
-    restore::restore(&Save::deserialize(deserializer)?).map_err(|cause| {
-        serde::de::Error::custom(format_args!(
-            "this save does not fit `{}`: {cause}",
-            M::TABLE.name
-        ))
-    })
+impl SaveError {
+    pub(crate) fn new(machine: &str, cause: String) -> Self {
+        Self { machine: machine.into(), cause }
+    }
 }
+
+impl fmt::Display for SaveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "this save does not fit `{}`: {}", self.machine, self.cause)
+    }
+}
+
+impl core::error::Error for SaveError {}

@@ -11,7 +11,8 @@ const STACK_BYTES: usize = 256 << 20;
 
 pub fn write(chart: &Chart) -> Result<String, ExportError> {
     let print = || {
-        let file = syn::parse2(fsm_codegen::generate(chart)).map_err(|cause| cause.to_string())?;
+        let file =
+            syn::parse2(fsm_codegen::generate(chart, None)).map_err(|cause| cause.to_string())?;
         Ok(spaced(&prettyplease::unparse(&file)))
     };
     let code = thread::scope(|scope| {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
-use fsm_core::interpreter::Snapshot;
+use fsm_core::interpreter::{Chart, Snapshot};
 use fsm_core::{
     Call, EventId, Fault, FnId, Observer, RowId, Scalar, StateId, Value, VarId, Variables,
 };
@@ -41,6 +41,8 @@ pub struct Track {
     shown: Vec<(u64, Box<str>)>,
     sender: Option<AgentId>,
     chart: ChartId,
+    /// The chart that an interpreter last told of.
+    interpreted: Option<Arc<Chart>>,
     id: AgentId,
 }
 
@@ -58,6 +60,7 @@ impl Track {
             vars: Vec::new(),
             shown: Vec::new(),
             sender: None,
+            interpreted: None,
             chart,
             id,
         }
@@ -108,9 +111,10 @@ impl Track {
         self.forget_machine();
     }
 
-    /// Says that the next call is to a machine of the chart `source`, as after a hot reload.
+    /// Says that the next call is to a machine of the chart `source`. An interpreted or hot-reloaded
+    /// machine says so itself.
     pub fn chart_replaced(&mut self, source: &str) {
-        self.chart = self.shared.chart_id(source);
+        (self.chart, self.interpreted) = (self.shared.chart_id(source), None);
         self.machine_replaced();
     }
 
@@ -136,6 +140,16 @@ impl Track {
     pub(crate) fn came_by(&mut self, rows: &[RowId]) {
         rows.iter().for_each(|&row| self.fired(row));
         self.feed.publish();
+    }
+
+    #[cold]
+    fn take_up(&mut self, chart: &Arc<Chart>) {
+        let id = self.shared.chart_id(&chart.source);
+        self.interpreted = Some(chart.clone());
+        if std::mem::replace(&mut self.chart, id) != id {
+            self.is_replaced |= self.block != STALE;
+            self.forget_machine();
+        }
     }
 
     fn forget_machine(&mut self) {
@@ -328,6 +342,13 @@ impl Observer for Track {
     #[inline]
     fn exited(&mut self, state: StateId) {
         self.push(word(Tag::Exited, state.index(), 0));
+    }
+
+    #[inline]
+    fn interpreting(&mut self, chart: &Arc<Chart>) {
+        if !self.interpreted.as_ref().is_some_and(|known| Arc::ptr_eq(known, chart)) {
+            self.take_up(chart);
+        }
     }
 
     fn fault(&mut self, fault: Fault) {
