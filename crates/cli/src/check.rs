@@ -13,7 +13,7 @@ use crate::{Reported, count};
 /// Report every error and lint in a chart
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .fsm, SCXML or JSON file
+    /// A .fsm file, or one that `fsm import` reads
     file: PathBuf,
     /// Print the states, rows and problems as JSON
     #[arg(long)]

@@ -13,7 +13,7 @@ use crate::{Reported, WrongUsage};
 /// Print a chart in the canonical form, comments kept
 #[derive(clap::Args)]
 pub struct FmtArgs {
-    /// A .fsm, SCXML or JSON file
+    /// A .fsm file, or one that `fsm import` reads
     file: PathBuf,
     /// Print nothing, and fail if the file is not in the canonical form
     #[arg(long)]
@@ -54,7 +54,7 @@ impl FmtArgs {
 /// Write a chart in another format
 #[derive(clap::Args)]
 pub struct ExportArgs {
-    /// A .fsm, SCXML or JSON file
+    /// A .fsm file, or one that `fsm import` reads
     file: PathBuf,
     /// The format to write
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = formats())]
@@ -95,10 +95,10 @@ impl ExportArgs {
     }
 }
 
-/// Turn an SCXML or JSON file into a chart
+/// Turn an SCXML, Mermaid or XState file into a chart
 #[derive(clap::Args)]
 pub struct ImportArgs {
-    /// An SCXML file, or JSON from `fsm export --to json`
+    /// SCXML, a Mermaid state diagram (alone or in Markdown), XState JSON, or exported JSON
     file: PathBuf,
     /// Where to write the chart, in place of standard output
     #[arg(long, short, value_name = "OUT")]

@@ -3,9 +3,13 @@
 use std::io;
 use std::path::Path;
 
-use fsm_chart::{Diagnostic, Diagnostics, LineIndex};
+use fsm_chart::{Diagnostic, Diagnostics, LineIndex, Span};
 
-use crate::{json, scxml};
+use crate::recognise::{Language, recognise};
+use crate::{Refusal, json, mermaid, refusal, scxml, xstate};
+
+const FORMATS: &str =
+    "charts are read from .fsm files, SCXML, Mermaid state diagrams and XState JSON";
 
 /// A chart that was read from another format.
 #[derive(Clone, Debug)]
@@ -57,50 +61,62 @@ pub enum ImportError {
     },
 }
 
-/// The chart in a file of any format that can be imported: SCXML, or JSON as [`export`] writes it.
+/// The chart in a file of any format that can be imported: SCXML, a Mermaid state diagram (alone or
+/// in Markdown), an `XState` machine as JSON, or JSON as [`export`] writes it.
 ///
-/// Gives `None` for text in the chart language, which needs only [`fsm_chart::decode`]. A name that
-/// ends in `.fsm` always means that; otherwise the content decides, and failing that the extension.
+/// Gives `None` for text in the chart language, which needs only [`fsm_chart::decode`]. The name
+/// decides for `.fsm`, Mermaid and Markdown; otherwise the content does, and failing that the name.
 ///
 /// [`export`]: crate::export()
 pub fn import(bytes: &[u8], file_name: &str) -> Result<Option<Imported>, ImportError> {
-    let not_text = |cause| ImportError::NotText { file_name: file_name.to_owned(), cause };
-    let decode = || fsm_chart::decode(bytes.to_vec()).map_err(not_text);
     let path = Path::new(file_name);
-    let imported = match recognise(bytes, path) {
-        Language::Chart => return decode().map(|_| None),
-        Language::Json => json::import(&decode()?),
-        Language::Scxml => scxml::import(
-            &scxml::decode(bytes.to_vec()).map_err(not_text)?,
-            &path.file_stem().unwrap_or_default().to_string_lossy(),
-        ),
+    let (language, name) =
+        (recognise(bytes, path), path.file_stem().unwrap_or_default().to_string_lossy());
+    let text = decode(bytes, language)
+        .map_err(|cause| ImportError::NotText { file_name: file_name.to_owned(), cause })?;
+    let placed = |refusal: Refusal| Diagnostics::new(&text, vec![*refusal]);
+    let imported = match language {
+        Language::Chart => return Ok(None),
+        Language::Mermaid | Language::Unknown if content(&text).is_empty() => {
+            Err(placed(refusal(Span::at(0), "the file is empty", FORMATS)))
+        }
+        Language::Scxml => scxml::import(&text, &name),
+        Language::Json if xstate::is_config(&text) => xstate::import(&text, &name).map_err(placed),
+        Language::Json => json::import(&text),
+        Language::Mermaid => mermaid::import(&text, &name).map_err(placed),
+        Language::Script | Language::Unknown => Err(placed(not_a_chart(&text, language))),
     };
     let refused = |problems| ImportError::Refused { file_name: file_name.to_owned(), problems };
     imported.map(Some).map_err(refused)
 }
 
-enum Language {
-    Chart,
-    Scxml,
-    Json,
+fn decode(bytes: &[u8], language: Language) -> io::Result<String> {
+    let text = match language {
+        Language::Scxml => scxml::decode(bytes.to_vec()),
+        _ => fsm_chart::decode(bytes.to_vec()),
+    };
+    let is_binary = match &text {
+        Ok(text) => language != Language::Chart && text.contains('\0'),
+        Err(error) => {
+            error.get_ref().is_some_and(|it| it.is::<fsm_chart::NotUtf8>()) && bytes.contains(&0)
+        }
+    };
+    match is_binary {
+        true => Err(io::Error::new(io::ErrorKind::InvalidData, "it is a binary file, not text")),
+        false => text,
+    }
 }
 
-fn recognise(bytes: &[u8], path: &Path) -> Language {
-    // Byte order marks and the zeros of UTF-16 are skipped, so that any encoding will do.
-    let is_padding = |byte: &&u8| {
-        byte.is_ascii_whitespace() || matches!(byte, 0 | 0xef | 0xbb | 0xbf | 0xfe | 0xff)
-    };
-    let is_chart = || {
-        let text = fsm_chart::decode(bytes.to_vec()).unwrap_or_default();
-        fsm_chart::syntax::parse(&text).errors.is_empty()
-    };
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    match (bytes.iter().find(|byte| !is_padding(byte)), extension.as_str()) {
-        (_, "fsm") => Language::Chart,
-        (Some(b'<'), _) => Language::Scxml,
-        (Some(b'{'), _) => Language::Json,
-        (_, "scxml" | "xml") if !is_chart() => Language::Scxml,
-        (_, "json") if !is_chart() => Language::Json,
-        _ => Language::Chart,
+fn content(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}').trim_start()
+}
+
+fn not_a_chart(text: &str, language: Language) -> Refusal {
+    let place = Span::at(text.len() - content(text).len());
+    if language == Language::Script {
+        let help = "for an XState machine, save `JSON.stringify(machine.config)` and import that";
+        refusal(place, "this is a program, not a chart", help)
+    } else {
+        refusal(place, "this is not a chart in any format that can be imported", FORMATS)
     }
 }

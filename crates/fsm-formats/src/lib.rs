@@ -19,21 +19,39 @@ mod export;
 mod format;
 mod import;
 mod json;
+mod mermaid;
+mod recognise;
 pub mod scxml;
 mod statements;
+mod xstate;
 
 pub use export::{ExportError, Exported, export};
 pub use format::Format;
 pub use import::{ImportError, Imported, import};
 
 /// The extensions of the files that [`import()`] reads, for a file dialog.
-pub const IMPORT_EXTENSIONS: &[&str] = &["fsm", "scxml", "xml", "json"];
+pub const IMPORT_EXTENSIONS: &[&str] =
+    &["fsm", "scxml", "xml", "json", "mmd", "mermaid", "md", "markdown", "mdx"];
 
 /// Ticks a second, in a chart that sets no `rate`.
 const DEFAULT_RATE: u32 = 60;
 
 /// Why an import stopped. The span points into the text that was imported.
 type Refusal = Box<fsm_chart::Diagnostic>;
+
+/// The refusal of something that is not a chart, or no part of one.
+fn refusal(span: fsm_chart::Span, message: impl Into<String>, help: &str) -> Refusal {
+    fsm_chart::Diagnostic::error(fsm_chart::Code::Import, span, message).help(help).into()
+}
+
+/// Refuses a text that is longer than a chart may be.
+fn within_limit(text: &str) -> Result<(), Refusal> {
+    if text.len() <= fsm_chart::limits::TEXT_BYTES {
+        return Ok(());
+    }
+    let message = "the text is over the limit of 16 MB";
+    Err(past_limit(fsm_chart::Span::at(0), message, "split it into several machines"))
+}
 
 /// The refusal of something that is past one of [`fsm_chart::limits`].
 fn past_limit(span: fsm_chart::Span, message: impl Into<String>, help: &str) -> Refusal {

@@ -14,6 +14,7 @@ mod place;
 #[cfg(feature = "png")]
 mod png;
 mod route;
+mod spread;
 mod svg;
 
 pub use content::{metrics, shortened};
@@ -24,6 +25,7 @@ pub use hues::{Hue, hues};
 #[cfg(feature = "png")]
 pub use png::{PngError, png};
 use route::Reuse;
+pub use spread::spread;
 pub use svg::svg;
 
 /// A chart's picture, in points, with y downward.

@@ -52,7 +52,12 @@ pub fn place(chart: &Chart, collapsed: &[StateId], aspect: f32) -> Vec<Node> {
 
 /// A state with no position goes where it would if none had one, so giving one state a position
 /// leaves the others where they were.
-fn wanted_positions(chart: &Chart, nodes: &[Node], nesting: &Nesting, aspect: f32) -> Vec<Pos2> {
+pub fn wanted_positions(
+    chart: &Chart,
+    nodes: &[Node],
+    nesting: &Nesting,
+    aspect: f32,
+) -> Vec<Pos2> {
     let written = chart.states.iter().map(|state| state.position.map(Pos2::from));
     let arranged = match written.clone().flatten().count() {
         0 => arrange(chart, nodes, nesting, aspect),
@@ -64,7 +69,7 @@ fn wanted_positions(chart: &Chart, nodes: &[Node], nesting: &Nesting, aspect: f3
 
 /// Puts `siblings` at their positions. Where two would overlap, the one with no written position,
 /// or else the one further right and down, gives way.
-fn settle(
+pub fn settle(
     chart: &Chart,
     siblings: &[StateId],
     gap: f32,

@@ -6,6 +6,7 @@ mod files;
 mod json;
 mod losses;
 mod play;
+mod returns;
 mod rust;
 mod scxml;
 mod shapes;

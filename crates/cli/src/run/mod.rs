@@ -34,7 +34,7 @@ Example:
 #[derive(clap::Args)]
 #[command(after_help = STEPS)]
 pub struct Args {
-    /// A .fsm, SCXML or JSON file
+    /// A .fsm file, or one that `fsm import` reads
     file: PathBuf,
     /// Print a line of JSON for the start and for each step
     #[arg(long)]

@@ -19,6 +19,14 @@ pub fn doc_comment(introduction: &str, code: &str) -> String {
     format!("/// {introduction}\n/// {fence}text\n{quoted}/// {fence}\n")
 }
 
+/// `text` as a doc comment. Whatever rustdoc would take for code or markup is quoted.
+pub fn prose(text: &str) -> String {
+    if text.contains(['`', '~', '<', '[']) || text.contains("  ") || text.contains('\t') {
+        return doc_comment("Described as", text);
+    }
+    lines(text).iter().map(|line| format!("/// {line}\n")).collect()
+}
+
 /// The lines of `text`, without the indentation that the document around it gave them.
 fn lines(text: &str) -> Vec<String> {
     let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();

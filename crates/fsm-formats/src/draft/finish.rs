@@ -18,9 +18,10 @@ impl Draft {
             round += 1;
             let printed = print(&self);
             let text = fsm_chart::format(&printed.text)
-                .map_err(|errors| refusal(&errors.list()[0], self.tree[Key::MACHINE].origin))?;
+                .map_err(|errors| blamed(&errors.list()[0], self.tree[Key::MACHINE].origin))?;
             let Analysis { chart, diagnostics } = fsm_chart::analyze(&text);
             let Some(first) = diagnostics.iter().find(|diagnostic| diagnostic.is_error()) else {
+                let text = self.spread(&chart, &printed).unwrap_or(text);
                 self.warnings.sort_by_key(|warning| warning.span.start);
                 return Ok(Imported::new(text, original, self.warnings));
             };
@@ -32,10 +33,19 @@ impl Draft {
                     Some((state, at)) => self[state].rows[at].origin,
                     None => self.tree[state_around(&chart, &printed, first.span)].origin,
                 };
-                return Err(refusal(first, origin));
+                return Err(blamed(first, origin));
             }
             restless.into_iter().for_each(|row| self.slow_down(row));
         }
+    }
+
+    /// The text with its positions moved apart, if it has any: other editors' boxes are smaller.
+    fn spread(&mut self, chart: &Chart, printed: &Printed) -> Option<String> {
+        self.bodies.iter().find_map(|body| body.position)?;
+        for (&state, spread) in printed.states.iter().zip(fsm_layout::spread(chart)) {
+            self[state].position = self[state].position.and(Some(spread.round().into()));
+        }
+        fsm_chart::format(&print(self).text).ok()
     }
 
     fn slow_down(&mut self, (state, at): (Key, usize)) {
@@ -59,7 +69,7 @@ fn state_around(chart: &Chart, printed: &Printed, span: Span) -> Key {
     innermost.map_or(Key::MACHINE, |(_, &key)| key)
 }
 
-fn refusal(error: &Diagnostic, origin: Span) -> Refusal {
+fn blamed(error: &Diagnostic, origin: Span) -> Refusal {
     let message = format!("this cannot become a chart: {}", error.message);
     Diagnostic { message, span: origin, related: None, ..error.clone() }.into()
 }

@@ -5,22 +5,27 @@
 //! and made harmless when it is printed.
 
 mod comments;
+mod events;
 mod finish;
 mod names;
 mod paths;
 mod print;
 mod tree;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::{Index, IndexMut};
 
+pub use events::{Events, duration, matching};
 use fsm_chart::syntax::{BUILTIN_FUNCTIONS, RESERVED};
 use fsm_chart::{Code, Diagnostic, Span, limits};
-pub use names::{Name, Names, summary};
+pub use names::{LONGEST_NAME, Name, Names, snake_case, summary};
 use paths::Paths;
 pub use tree::{Key, Kind, Tree};
 
 use crate::{Refusal, past_limit};
+
+/// Half of what `layout` allows, so that the distance between two corners fits too.
+pub const POSITION_LIMIT: f32 = 5e6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -58,6 +63,8 @@ pub enum Action {
 pub enum Trigger {
     /// What follows `on`.
     On(String),
+    /// What follows `after`.
+    After(String),
     When,
 }
 
@@ -67,7 +74,16 @@ pub struct Row {
     pub entry: Entry,
     /// Whether the targets are written with a leading dot.
     pub stays_inside: bool,
+    pub comments: Vec<String>,
     pub origin: Span,
+}
+
+impl Row {
+    /// A row with no guard and no actions.
+    pub fn new(trigger: Trigger, targets: Vec<Key>, origin: Span) -> Self {
+        let entry = Entry::to(targets);
+        Self { trigger, guard: None, entry, stays_inside: false, comments: Vec::new(), origin }
+    }
 }
 
 /// Where to go, and what to do on the way.
@@ -77,9 +93,17 @@ pub struct Entry {
     pub actions: Vec<Action>,
 }
 
+impl Entry {
+    pub fn to(targets: Vec<Key>) -> Self {
+        Self { targets, actions: Vec::new() }
+    }
+}
+
 /// What a state, or the machine, does.
 #[derive(Default)]
 pub struct Body {
+    /// Prose about it.
+    pub docs: Vec<String>,
     pub comments: Vec<String>,
     /// Its `initial`, or the default of a history state.
     pub initial: Option<Entry>,
@@ -94,6 +118,9 @@ pub struct Var {
     pub ty: Type,
     pub start: String,
 }
+
+/// How the doc comment begins that gives the original of a name.
+pub const STANDS_FOR: &str = "Stands for";
 
 /// Foreign code that the game is to supply.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -111,11 +138,12 @@ pub struct Draft {
     /// The most events that can be expected to wait in one queue.
     pub backlog: usize,
     pub vars: Vec<Var>,
-    pub events: Vec<Name>,
+    events: Vec<Name>,
     /// Each function's number in order of first use, and its name.
     functions: HashMap<Function, (usize, String)>,
     function_names: Names,
     warnings: Vec<Diagnostic>,
+    told_once: HashSet<&'static str>,
     counted_bytes: usize,
 }
 
@@ -145,12 +173,18 @@ impl Draft {
             functions: HashMap::new(),
             function_names: Names::avoiding(RESERVED.iter().chain(BUILTIN_FUNCTIONS).copied()),
             warnings: Vec::new(),
+            told_once: HashSet::new(),
             counted_bytes: 0,
         }
     }
 
     pub fn tree(&self) -> &Tree {
         &self.tree
+    }
+
+    /// The name that `state` has in the chart.
+    pub fn name(&self, state: Key) -> &str {
+        &self.paths.name(state).word
     }
 
     /// A path that means `state` when it is written in `scope`.
@@ -162,16 +196,52 @@ impl Draft {
         self.warnings.push(Diagnostic::warning(Code::Import, origin, message).help(help));
     }
 
-    /// A call of `function`. Its first use declares it, with a name like `wanted`, and warns.
-    pub fn call(&mut self, function: Function, wanted: &str, origin: Span) -> String {
-        if let Some((_, name)) = self.functions.get(&function) {
-            return format!("{name}()");
+    /// Warns at the first of many places where the same thing happens.
+    pub fn warn_once(&mut self, origin: Span, message: &'static str, help: &str) {
+        if self.told_once.insert(message) {
+            self.warn(origin, message, help);
         }
-        let name = self.function_names.claim(wanted, "code").word;
-        let help = "supply that function in the game; its doc comment holds the original";
-        self.warn(origin, format!("this has no form in a chart, and becomes `fn {name}`"), help);
-        let call = format!("{name}()");
-        self.functions.insert(function, (self.functions.len(), name));
+    }
+
+    /// Tells that `state` stands for a target that the source does not have.
+    pub fn warn_of_placeholder(&mut self, state: Key, origin: Span) {
+        let title = &self.tree[state].title;
+        let message = format!("there is no state {title:?}, so an empty one is added");
+        self.warn(origin, message, "correct the target, or fill in the new state");
+    }
+
+    /// Says why `text` has no form in a chart, and gives it back to be kept as a comment.
+    pub fn lost(&mut self, text: &str, origin: Span, reason: &str) -> String {
+        self.warn(origin, reason, "it stays in the chart as a comment");
+        text.to_owned()
+    }
+
+    /// Keeps `text` as a comment in `state`, and says why.
+    pub fn set_aside(&mut self, state: Key, text: &str, origin: Span, reason: &str) {
+        let comment = self.lost(text, origin, reason);
+        self[state].comments.push(comment);
+    }
+
+    /// A call of `function`. Its first use declares it, with a name like `wanted`.
+    pub fn supplied(&mut self, function: Function, wanted: &str) -> String {
+        let number = self.functions.len();
+        let declare = || (number, self.function_names.claim(wanted, "code").word);
+        format!("{}()", self.functions.entry(function).or_insert_with(declare).1)
+    }
+
+    /// As [`Self::supplied`], for code that the source spelt out. Its first use warns.
+    pub fn call(&mut self, function: Function, wanted: &str, origin: Span) -> String {
+        let is_new = !self.functions.contains_key(&function);
+        let call = self.supplied(function, wanted);
+        if is_new {
+            let name = call.trim_end_matches("()");
+            let help = "supply that function in the game; its doc comment holds the original";
+            self.warn(
+                origin,
+                format!("this has no form in a chart, and becomes `fn {name}`"),
+                help,
+            );
+        }
         call
     }
 

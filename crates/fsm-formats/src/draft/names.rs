@@ -6,7 +6,7 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 use unicode_normalization::UnicodeNormalization;
 
 /// In characters. A name is repeated wherever it is used, so the rest is left to the label.
-const LONGEST_NAME: usize = 100;
+pub const LONGEST_NAME: usize = 100;
 
 /// A name in the chart, and the original if that could not be used as it was.
 #[derive(Clone, Debug, Default)]
@@ -66,9 +66,13 @@ fn word_from(text: &str) -> Option<String> {
 
 /// The first few words of `code` in snake case, to name the function that stands for it.
 pub fn summary(code: &str) -> String {
-    const WORDS: usize = 4;
-    let words =
-        code.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(WORDS);
+    snake_case(code, 4)
+}
+
+/// The words of `text` in snake case, up to `most` of them.
+pub fn snake_case(text: &str, most: usize) -> String {
+    let is_in_word = |c: char| c != '_' && (c.is_alphanumeric() || is_xid_continue(c));
+    let words = text.split(|c| !is_in_word(c)).filter(|word| !word.is_empty()).take(most);
     let mut summary = String::new();
     for word in words {
         let mut starts_word = true;

@@ -3,8 +3,8 @@
 use fsm_chart::limits;
 use fsm_chart::syntax::quote;
 
-use super::comments::{comment, doc_comment};
-use super::{Action, Draft, Entry, Key, Kind, Name, Row, Trigger};
+use super::comments::{comment, doc_comment, prose};
+use super::{Action, Draft, Entry, Key, Kind, Name, Row, STANDS_FOR, Trigger};
 
 const DEFAULT_CAPACITY: usize = 16;
 
@@ -50,9 +50,19 @@ impl Printer<'_> {
     fn state(&mut self, state: Key) {
         let (node, body) = (&self.draft.tree[state], &self.draft[state]);
         self.out.states.push(state);
-        let header = format!("{} {}", keyword(node.kind), labelled(self.draft.paths.name(state)));
         if node.kind.is_history() {
-            self.comments(state);
+            self.comments(&body.comments);
+        }
+        self.push(&prose(&body.docs.join("\n")));
+        let mut name = self.draft.paths.name(state).clone();
+        if let Some(label) = &node.label {
+            if let Some(original) = name.label.filter(|original| original != label) {
+                self.push(&doc_comment(STANDS_FOR, &original));
+            }
+            name.label = Some(label.clone()).filter(|label| *label != name.word);
+        }
+        let header = format!("{} {}", keyword(node.kind), labelled(&name));
+        if node.kind.is_history() {
             self.push(&header);
             return match body.initial.as_ref().zip(node.parent) {
                 Some((default, parent)) => self.entry(" -> ", parent, default),
@@ -78,7 +88,7 @@ impl Printer<'_> {
     fn declarations(&mut self) {
         for var in &self.draft.vars {
             if let Some(original) = &var.name.label {
-                self.push(&doc_comment("Stands for", original));
+                self.push(&doc_comment(STANDS_FOR, original));
             }
             self.line(&format!("var {}: {} = {};", var.name.word, var.ty.name(), var.start));
         }
@@ -90,22 +100,24 @@ impl Printer<'_> {
         let mut functions: Vec<_> = self.draft.functions.iter().collect();
         functions.sort_unstable_by_key(|(_, (number, _))| number);
         for (function, (_, name)) in functions {
-            self.push(&doc_comment(function.purpose, &function.code));
+            if function.purpose != STANDS_FOR || function.code != *name {
+                self.push(&doc_comment(function.purpose, &function.code));
+            }
             let result = function.result.map(|ty| format!(" -> {}", ty.name())).unwrap_or_default();
             self.line(&format!("fn {name}(){result};"));
         }
         self.line("");
     }
 
-    fn comments(&mut self, state: Key) {
-        for text in &self.draft[state].comments {
+    fn comments(&mut self, comments: &[String]) {
+        for text in comments {
             self.push(&comment(text));
         }
     }
 
     fn behaviour(&mut self, state: Key) {
         let body = &self.draft[state];
-        self.comments(state);
+        self.comments(&body.comments);
         let first_child = self.draft.tree.substates(state).next();
         let goes_without_saying =
             |entry: &Entry| entry.actions.is_empty() && entry.targets == first_child.as_slice();
@@ -126,9 +138,12 @@ impl Printer<'_> {
     }
 
     fn row(&mut self, source: Key, row: &Row) {
+        self.comments(&row.comments);
         self.push(&match (&row.trigger, &row.guard) {
             (Trigger::On(events), Some(guard)) => format!("on {events} if {guard}"),
             (Trigger::On(events), None) => format!("on {events}"),
+            (Trigger::After(delay), Some(guard)) => format!("after {delay} if {guard}"),
+            (Trigger::After(delay), None) => format!("after {delay}"),
             (Trigger::When, guard) => format!("when {}", guard.as_deref().unwrap_or("true")),
         });
         let dot = if row.stays_inside { "." } else { "" };

@@ -33,6 +33,8 @@ pub struct Node {
     pub kind: Kind,
     /// What the source calls it. It may be empty, and need not be a valid name.
     pub title: String,
+    /// What the source shows in place of the title.
+    pub label: Option<String>,
     pub origin: Span,
     pub parent: Option<Key>,
     /// History states included.
@@ -56,6 +58,7 @@ impl Tree {
         let machine = Node {
             kind: Kind::Machine,
             title: title.to_owned(),
+            label: None,
             origin,
             parent: None,
             children: Vec::new(),
@@ -82,12 +85,17 @@ impl Tree {
         self.nodes.push(Node {
             kind,
             title: title.to_owned(),
+            label: None,
             origin,
             parent: Some(parent),
             children: Vec::new(),
         });
         self.nodes[parent.0].children.push(key);
         Ok(key)
+    }
+
+    pub fn set_label(&mut self, state: Key, label: &str) {
+        self.nodes[state.0].label = Some(label.to_owned());
     }
 
     /// The machine and every state, each parent before its children.
@@ -133,7 +141,7 @@ impl Tree {
         kept
     }
 
-    fn are_in_different_regions(&self, a: Key, b: Key) -> bool {
+    pub fn are_in_different_regions(&self, a: Key, b: Key) -> bool {
         let mut forks = self.descent(a).into_iter().zip(self.descent(b)).filter(|(a, b)| a != b);
         forks.next().is_some_and(|(a, b)| {
             let in_parallel =

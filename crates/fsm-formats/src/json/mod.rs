@@ -7,5 +7,7 @@ mod outline;
 mod read;
 mod write;
 
+pub use document::FORMAT;
+pub use locate::malformed;
 pub use read::import;
 pub use write::write;

@@ -22,8 +22,9 @@ pub fn import(text: &str) -> Result<Imported, Diagnostics> {
     let json = text.trim_start_matches('\u{feff}');
     let header: Header = serde_json::from_str(json).map_err(|it| refuse(malformed(text, &it)))?;
     let problem = if header.format.is_none_or(|format| format != FORMAT) {
-        let help =
-            format!("a chart has `\"format\": \"{FORMAT}\"`, as `fsm export --to json` writes");
+        let help = format!(
+            "an XState machine has an object `\"states\"`, and `fsm export --to json` writes `\"format\": \"{FORMAT}\"`"
+        );
         Problem::new("/format", "this JSON is not a chart", help)
     } else if header.version.and_then(|it| it.as_u64()).is_some_and(|version| version != VERSION) {
         let help =

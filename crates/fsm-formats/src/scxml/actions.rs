@@ -106,13 +106,8 @@ impl<'a> Importer<'a> {
     }
 
     fn log(&mut self, element: Element) -> Action {
-        if !std::mem::replace(&mut self.has_met_log, true) {
-            self.draft.warn(
-                element.span(),
-                "each `<log>` becomes a comment",
-                "to log, call a `fn` of the game's",
-            );
-        }
+        let help = "to log, call a `fn` of the game's";
+        self.draft.warn_once(element.span(), "each `<log>` becomes a comment", help);
         let parts: Vec<&str> =
             ["label", "expr"].into_iter().filter_map(|name| element.attribute(name)).collect();
         Action::Comment(format!("log {}", parts.join(": ")))
@@ -139,7 +134,6 @@ impl<'a> Importer<'a> {
     }
 
     pub(super) fn commented_out(&mut self, element: Element, reason: &str) -> Action {
-        self.draft.warn(element.span(), reason, "it stays in the chart as a comment");
-        Action::Comment(element.source().to_owned())
+        Action::Comment(self.draft.lost(element.source(), element.span(), reason))
     }
 }

@@ -3,11 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::events::{ANY, descriptors, matching, posted};
+use super::events::{ANY, descriptors, posted};
 use super::outline::Outline;
 use super::{Element, Importer};
 use crate::Refusal;
-use crate::draft::{Action, Key, Kind, Tree};
+use crate::draft::{Action, Key, Kind, Tree, matching};
 
 #[derive(Default)]
 pub struct Completions {

@@ -120,6 +120,11 @@ impl<'a> Element<'a> {
             .map(|it| it.value())
     }
 
+    /// The text of each comment among its children.
+    pub fn comments(self) -> impl Iterator<Item = &'a str> {
+        self.0.children().filter(Node::is_comment).filter_map(|comment| comment.text())
+    }
+
     /// An attribute that has a twin ending in `expr`.
     pub fn setting(self, name: &str) -> Setting<'a> {
         match (self.attribute(name), self.attribute(&format!("{name}expr"))) {

@@ -1,20 +1,15 @@
 //! Declares the events, and turns SCXML's matching by prefix into lists of them.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-
-use fsm_chart::syntax::{BUILTIN_EVENTS, RESERVED};
+use std::collections::{BTreeSet, HashSet};
 
 use super::{Element, Importer, send};
 use crate::Refusal;
-use crate::draft::{Key, Kind, Names, Trigger};
+use crate::draft::{Key, Kind, Trigger, matching};
 
 /// The descriptor that matches every event.
 pub const ANY: &str = "*";
 
 const TICK: &str = "tick";
-
-/// Each event's name in the chart, by its name in the document.
-pub type Events = BTreeMap<String, String>;
 
 /// What a transition listens for, without the endings that make no difference.
 pub fn descriptors(transition: Element<'_>) -> impl Iterator<Item = &str> {
@@ -24,16 +19,6 @@ pub fn descriptors(transition: Element<'_>) -> impl Iterator<Item = &str> {
             prefix => prefix,
         }
     })
-}
-
-/// The values of those `events` that `descriptor` matches.
-pub fn matching<'e, T>(
-    events: &'e BTreeMap<String, T>,
-    descriptor: &str,
-) -> impl Iterator<Item = &'e T> + use<'e, T> {
-    // `/` is the character after `.`.
-    let longer = events.range(format!("{descriptor}.")..format!("{descriptor}/"));
-    events.get(descriptor).into_iter().chain(longer.map(|(_, value)| value))
 }
 
 /// The event that `element` puts in one of the machine's own queues.
@@ -61,17 +46,7 @@ impl<'a> Importer<'a> {
         }
         originals.extend(self.completions.raised_events());
         let keeps_tick = self.was_exported && elements.iter().all(|&it| posted(it) != Some(TICK));
-        let mut seen: HashSet<&str> = keeps_tick.then_some(TICK).into_iter().collect();
-        originals.retain(|&name| seen.insert(name));
-        let names = Names::avoiding(BUILTIN_EVENTS.iter().chain(RESERVED).copied())
-            .claim_all(&originals, "event");
-        self.events = originals
-            .iter()
-            .zip(&names)
-            .map(|(&original, name)| (original.to_owned(), name.word.clone()))
-            .collect();
-        self.events.extend(keeps_tick.then(|| (TICK.to_owned(), TICK.to_owned())));
-        self.draft.events = names;
+        self.events = self.draft.declare_events(originals, keeps_tick);
 
         let tree = self.draft.tree();
         let completions = tree

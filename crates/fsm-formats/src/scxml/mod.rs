@@ -18,7 +18,7 @@ use element::Element;
 use fsm_chart::Diagnostics;
 pub use xml::decode;
 
-use crate::draft::{Draft, Key};
+use crate::draft::{Draft, Events, Key};
 use crate::{Imported, Refusal};
 
 /// The chart that the document `text` describes. `name` names the machine when the document does not.
@@ -40,12 +40,11 @@ fn convert(text: &str, name: &str) -> Result<Imported, Refusal> {
     let mut draft = Draft::new(tree);
     let mut importer = Importer {
         completions: completion::Completions::find(draft.tree(), &outline, &elements),
-        events: events::Events::default(),
+        events: Events::default(),
         variables: HashMap::new(),
         delayed: send::Delayed::find(&elements),
         binds_late: root.attribute("binding") == Some("late"),
         was_exported: annotation.is_some(),
-        has_met_log: false,
         outline: &outline,
         draft: &mut draft,
     };
@@ -61,20 +60,18 @@ struct Importer<'a> {
     draft: &'a mut Draft,
     outline: &'a outline::Outline<'a>,
     completions: completion::Completions,
-    events: events::Events,
+    events: Events,
     /// The `<data>` that the chart can hold, as places among the draft's variables.
     variables: HashMap<&'a str, usize>,
     delayed: send::Delayed<'a>,
     binds_late: bool,
     /// If so, its event `tick` is the chart's own.
     was_exported: bool,
-    has_met_log: bool,
 }
 
 impl Importer<'_> {
     /// Keeps `element` as a comment in `state`, and says why.
     fn set_aside(&mut self, state: Key, element: Element, reason: &str) {
-        self.draft[state].comments.push(element.source().to_owned());
-        self.draft.warn(element.span(), reason, "it stays in the chart as a comment");
+        self.draft.set_aside(state, element.source(), element.span(), reason);
     }
 }

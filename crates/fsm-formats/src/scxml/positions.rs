@@ -4,10 +4,7 @@ use std::collections::HashMap;
 
 use super::Element;
 use super::outline::Outline;
-use crate::draft::{Draft, Key};
-
-/// Half of what `layout` allows, so that the distance between two corners fits too.
-const FURTHEST: f32 = 5e6;
+use crate::draft::{Draft, Key, POSITION_LIMIT};
 
 /// Editors differ in their title bars and margins, so nested states keep only their places relative
 /// to each other: each group starts at the corner of its parent's content area.
@@ -30,12 +27,25 @@ pub fn place(draft: &mut Draft, outline: &Outline) {
 
 /// The top left corner of a state's box, in coordinates that it shares with its siblings.
 fn corner(state: Element) -> Option<[f32; 2]> {
-    let corner = visual_scxml_corner(state).or_else(|| qt_corner(state))?;
-    corner.iter().all(|coordinate| coordinate.abs() <= FURTHEST).then_some(corner)
+    let corner = visual_scxml_corner(state)
+        .or_else(|| qt_corner(state))
+        .or_else(|| scxmlgui_corner(state))?;
+    corner.iter().all(|coordinate| coordinate.abs() <= POSITION_LIMIT).then_some(corner)
 }
 
 fn visual_scxml_corner(state: Element) -> Option<[f32; 2]> {
     leading_numbers(state.extension_attribute("xywh")?)
+}
+
+/// scxmlgui saves a comment in the state: `node-size-and-position x=20 y=50 w=75 h=75`.
+fn scxmlgui_corner(state: Element) -> Option<[f32; 2]> {
+    let fields =
+        state.comments().find_map(|it| it.trim().strip_prefix("node-size-and-position"))?;
+    let field = |name: &str| {
+        let number = fields.split_whitespace().find_map(|field| field.strip_prefix(name))?;
+        number.replace(',', ".").parse().ok()
+    };
+    Some([field("x=")?, field("y=")?])
 }
 
 /// Qt Creator saves an anchor, then the box: relative to the anchor, or in the scene's coordinates.

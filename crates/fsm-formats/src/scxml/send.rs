@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use fsm_chart::syntax::Literal;
-
 use super::element::Setting;
 use super::{Element, Importer};
 use crate::Refusal;
-use crate::draft::{Action, Function, Type, summary};
+use crate::draft::{Action, Function, Type, duration, summary};
 
 const INNER_QUEUE: &str = "#_internal";
 const OWN_PROCESSOR: &str = "http://www.w3.org/TR/scxml/#SCXMLEventProcessor";
@@ -108,21 +106,4 @@ impl Importer<'_> {
             .map(|statement| self.draft.counted(statement, cancel.span()).map(Action::Statement))
             .collect()
     }
-}
-
-/// A time as a chart writes it, and its ticks. A bare number counts milliseconds.
-fn duration(written: &str) -> Option<(String, i32)> {
-    let (amount, unit) = written
-        .split_at(written.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(written.len()));
-    let amount: f64 = amount.parse().ok()?;
-    let literal = match unit.trim() {
-        "" | "ms" => format!("{amount}ms"),
-        "s" => format!("{amount}s"),
-        "m" => format!("{}ms", (amount * 60_000.0).round()),
-        "h" => format!("{}s", (amount * 3600.0).round()),
-        "d" => format!("{}s", (amount * 86_400.0).round()),
-        _ => return None,
-    };
-    let ticks = Literal::parse(&literal).ok()?.count(crate::DEFAULT_RATE)?.try_into().ok()?;
-    Some((literal, ticks))
 }

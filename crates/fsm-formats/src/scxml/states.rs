@@ -16,15 +16,7 @@ impl<'a> Importer<'a> {
             }
         }
         for &(placeholder, transition) in &self.outline.placeholders {
-            let message = format!(
-                "there is no state {:?}, so an empty one is added",
-                self.draft.tree()[placeholder].title
-            );
-            self.draft.warn(
-                transition.span(),
-                message,
-                "correct the target, or fill in the new state",
-            );
+            self.draft.warn_of_placeholder(placeholder, transition.span());
         }
         Ok(())
     }
@@ -120,7 +112,14 @@ impl<'a> Importer<'a> {
         let stays_inside = transition.attribute("type") == Some("internal")
             && tree[source].kind == Kind::State
             && entry.targets.iter().all(|&target| tree.is_below(target, source));
-        Ok(Row { trigger, guard, entry, stays_inside, origin: transition.span() })
+        Ok(Row {
+            trigger,
+            guard,
+            entry,
+            stays_inside,
+            comments: Vec::new(),
+            origin: transition.span(),
+        })
     }
 
     /// An entry to the states that `attribute` lists. Those that cannot be entered leave a comment in it.
@@ -137,8 +136,7 @@ impl<'a> Importer<'a> {
         ids.dedup();
         let known = ids.iter().filter_map(|id| self.outline.target(id));
         let allowed: Vec<Key> = known.filter(|&target| is_allowed(self, target)).collect();
-        let mut entry =
-            Entry { targets: self.draft.tree().enterable(&allowed), actions: Vec::new() };
+        let mut entry = Entry::to(self.draft.tree().enterable(&allowed));
         for &target in &entry.targets {
             self.draft.counted(self.draft.path(scope, target), element.span())?;
         }
@@ -168,7 +166,7 @@ impl<'a> Importer<'a> {
         if let Some((initial, choice)) =
             first.and_then(|initial| Some((initial, self.outline.key(initial)?)))
         {
-            self.draft[state].initial = Some(Entry { targets: vec![choice], actions: Vec::new() });
+            self.draft[state].initial = Some(Entry::to(vec![choice]));
             return self.choice(choice, initial);
         }
         let entry = match first.and_then(|initial| initial.children_tagged("transition").next()) {

@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_8};
 use fsm_chart::{Code, Diagnostic, Span, limits};
 use roxmltree::{Document, Error, ParsingOptions};
 
-use crate::{Refusal, past_limit};
+use crate::{Refusal, past_limit, within_limit};
 
 /// The text of a document, by its byte order mark or else the encoding that its declaration names.
 pub fn decode(bytes: Vec<u8>) -> io::Result<String> {
@@ -34,10 +34,7 @@ fn declared_encoding(bytes: &[u8]) -> Option<&str> {
 }
 
 pub fn parse(text: &str) -> Result<Document<'_>, Refusal> {
-    if text.len() > limits::TEXT_BYTES {
-        let message = "the text is over the limit of 16 MB";
-        return Err(past_limit(Span::at(0), message, "split it into several machines"));
-    }
+    within_limit(text)?;
     refuse_vast_entities(text)?;
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     Document::parse_with_options(text, options).map_err(|error| malformed(text, &error))

@@ -74,6 +74,28 @@ fn an_invoked_chart_is_no_part_of_this_one() {
 }
 
 #[test]
+fn positions_move_apart_for_boxes_and_labels_and_stay_in_line() {
+    let state = |id: &str, x: i32, y: i32, inside: &str| {
+        format!(
+            r#"<state id="{id}"><!-- node-size-and-position x={x},0 y={y} w=30 h=30 -->{inside}</state>"#
+        )
+    };
+    let arrow = r#"<transition event="a.rather.long.name" target="B"/>"#;
+    let body = [
+        state("A", 0, 0, arrow),
+        state("B", 50, 0, ""),
+        state("C", 0, 50, ""),
+        state("D", 50, 50, ""),
+    ];
+    let chart = fsm_chart::analyze(&import(&document(&body.concat())).chart).chart;
+    let [a, b, c, d] = [1, 2, 3, 4].map(|at| chart.states[at].position.unwrap());
+    assert_eq!([a, b, c], [[0.0, 0.0], [d[0], 0.0], [0.0, d[1]]]);
+    let picture = fsm_layout::Diagram::new(&chart, 1.5);
+    let room = picture.nodes[2].rect.left() - picture.nodes[1].rect.right();
+    assert!(room > picture.arrows[0].label_rect.width(), "{room}");
+}
+
+#[test]
 fn editors_positions_go_to_the_layout() {
     let imported = import(
         r#"

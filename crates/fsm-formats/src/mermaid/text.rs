@@ -1,0 +1,108 @@
+//! The text that Mermaid shows for a label, and names for it.
+
+use crate::draft::snake_case;
+
+/// In bytes. The end of a tag or an entity is looked for no further.
+const LONGEST_MARKUP: usize = 120;
+
+/// The tags that only change how their text looks.
+const STYLING: &str = "b big center code em font i p s small span strong sub sup u";
+
+const ENTITIES: [(&str, char); 22] = [
+    ("amp", '&'),
+    ("apos", '\''),
+    ("colon", ':'),
+    ("darr", '↓'),
+    ("deg", '°'),
+    ("ge", '≥'),
+    ("gt", '>'),
+    ("harr", '↔'),
+    ("hearts", '♥'),
+    ("hellip", '…'),
+    ("infin", '∞'),
+    ("larr", '←'),
+    ("le", '≤'),
+    ("lt", '<'),
+    ("nbsp", ' '),
+    ("ne", '≠'),
+    ("num", '#'),
+    ("quot", '"'),
+    ("rarr", '→'),
+    ("semi", ';'),
+    ("times", '×'),
+    ("uarr", '↑'),
+];
+
+/// Signs that tell one condition from another, the longer ones first.
+const SIGNS: [(&str, &str); 15] = [
+    ("<=", " le "),
+    (">=", " ge "),
+    ("!=", " ne "),
+    ("==", " eq "),
+    ("->", " to "),
+    ("&&", " and "),
+    ("||", " or "),
+    ("<", " lt "),
+    (">", " gt "),
+    ("=", " eq "),
+    ("≤", " le "),
+    ("≥", " ge "),
+    ("≠", " ne "),
+    ("¬", " not "),
+    (" !", " not "),
+];
+
+/// `written` with its line breaks and entities turned into what they stand for.
+pub fn shown(written: &str) -> String {
+    let (mut shown, mut rest) = (String::new(), written);
+    while let Some(first) = rest.chars().next() {
+        let near = &rest[..rest.floor_char_boundary(LONGEST_MARKUP)];
+        let markup = match first {
+            '<' => tag(near),
+            '#' | '&' => entity(near),
+            '\\' => near.starts_with("\\n").then_some((Some('\n'), 2)),
+            _ => None,
+        };
+        let (meaning, length) = markup.unwrap_or((Some(first), first.len_utf8()));
+        shown.extend(meaning);
+        rest = &rest[length..];
+    }
+    shown
+}
+
+/// As [`shown`], on one line. A break in a label is there to make the picture narrow.
+pub fn label(written: &str) -> String {
+    shown(written).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A name for the function that answers whether `condition` holds.
+pub fn function_name(condition: &str) -> String {
+    const WORDS: usize = 10;
+    if fsm_chart::syntax::is_name(condition) {
+        return condition.to_owned();
+    }
+    let spaced = format!(" {}", condition.replace(['[', '('], " "));
+    let spelt = SIGNS.iter().fold(spaced, |text, (sign, word)| text.replace(sign, word));
+    snake_case(&spelt, WORDS)
+}
+
+/// What the tag at the start of `text` shows, and its length.
+fn tag(text: &str) -> Option<(Option<char>, usize)> {
+    let (inside, _) = text[1..].split_once('>')?;
+    let name = inside.trim_start_matches('/').split([' ', '/']).next()?.to_ascii_lowercase();
+    let is_styling = STYLING.split(' ').any(|tag| tag == name)
+        && (!inside.contains(' ') || inside.contains(['"', '\'']));
+    (name == "br" || is_styling).then(|| ((!is_styling).then_some('\n'), inside.len() + 2))
+}
+
+/// The character for the entity at the start of `text`, and its length. Mermaid writes `#` for `&`.
+fn entity(text: &str) -> Option<(Option<char>, usize)> {
+    let (written, _) = text.split_once(';')?;
+    let name = written.strip_prefix("&#").unwrap_or(&written[1..]);
+    let code = match name.strip_prefix(['x', 'X']) {
+        Some(digits) => u32::from_str_radix(digits, 16),
+        None => name.parse(),
+    };
+    let named = || ENTITIES.iter().find(|(known, _)| *known == name).map(|&(_, c)| c);
+    Some((Some(code.ok().and_then(char::from_u32).or_else(named)?), written.len() + 1))
+}

@@ -1,0 +1,122 @@
+//! The states of a config as a tree.
+
+use std::collections::{HashMap, HashSet};
+
+use super::config::Config;
+use super::targets::Index;
+use super::value::Json;
+use crate::draft::{Key, Kind, LONGEST_NAME, Tree};
+use crate::{Refusal, refusal};
+
+pub struct Outline<'a> {
+    /// The root and each state with its config, in written order.
+    pub states: Vec<(Key, &'a Config<'a>)>,
+    pub index: Index<'a>,
+    /// The states added for unknown targets, by the target.
+    pub placeholders: HashMap<&'a str, Key>,
+    /// For each state with invocations, a name for each that no other has.
+    pub services: HashMap<Key, Vec<String>>,
+}
+
+pub fn read<'a>(root: &'a Config<'a>, name: &str) -> Result<(Tree, Outline<'a>), Refusal> {
+    if !has_substates(root) {
+        let help = r#"add one, such as `"states": { "idle": {} }`"#;
+        return Err(refusal(root.origin, "the machine has no states", help));
+    }
+    let id = root.json.any(&["id", "key"]).and_then(Json::text).unwrap_or("(machine)");
+    let mut tree = Tree::new(if id == "(machine)" { name } else { id }, root.origin);
+    let top = match root.kind {
+        Kind::Parallel => tree.add(Key::MACHINE, Kind::Parallel, "Regions", root.origin)?,
+        _ => Key::MACHINE,
+    };
+    let mut outline = Outline {
+        states: Vec::new(),
+        index: Index::new(id, top),
+        placeholders: HashMap::new(),
+        services: HashMap::new(),
+    };
+    outline.visit(&mut tree, top, root)?;
+    outline.add_unknown_targets(&mut tree)?;
+    outline.name_services();
+    Ok((tree, outline))
+}
+
+fn has_substates(config: &Config) -> bool {
+    config.children.iter().any(|child| !child.kind.is_history())
+}
+
+/// Whether a service is named by `text`, which may also be code or an id such as `door:invocation[0]`.
+fn is_name(text: &str) -> bool {
+    text.len() <= LONGEST_NAME && !text.contains(['[', '(', '>'])
+}
+
+impl<'a> Outline<'a> {
+    fn visit(
+        &mut self,
+        tree: &mut Tree,
+        state: Key,
+        config: &'a Config<'a>,
+    ) -> Result<(), Refusal> {
+        self.states.push((state, config));
+        self.index.add_id(config, state);
+        if tree[state].kind.is_history() {
+            return Ok(());
+        }
+        let can_remember = has_substates(config);
+        for child in &config.children {
+            let kind = match child.kind {
+                Kind::History { .. } if !can_remember => {
+                    // It has nothing to remember, so its parent stands in for it.
+                    self.index.add_child(state, child.key, state);
+                    self.index.add_id(child, state);
+                    continue;
+                }
+                Kind::Final if tree[state].kind == Kind::Parallel || has_substates(child) => {
+                    Kind::State
+                }
+                kind => kind,
+            };
+            let key = tree.add(state, kind, child.key, child.origin)?;
+            self.index.add_child(state, child.key, key);
+            self.visit(tree, key, child)?;
+        }
+        Ok(())
+    }
+
+    fn add_unknown_targets(&mut self, tree: &mut Tree) -> Result<(), Refusal> {
+        for &(state, config) in self.states.iter().filter(|(_, it)| !it.kind.is_history()) {
+            for target in config.transitions.iter().flat_map(|it| &it.targets) {
+                let index = &self.index;
+                if index
+                    .target(tree, state, target.path)
+                    .or_else(|| index.guess(tree, state, target.path))
+                    .is_none()
+                    && !self.placeholders.contains_key(target.path)
+                {
+                    let title = target.path.trim_start_matches(['#', '.']);
+                    let added = tree.add(Key::MACHINE, Kind::State, title, target.origin)?;
+                    self.placeholders.insert(target.path, added);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Two invocations of one service may run at once, so each has events of its own.
+    fn name_services(&mut self) {
+        let mut taken = HashSet::new();
+        for &(state, config) in &self.states {
+            for invoke in &config.invokes {
+                let source = invoke.get("src").unwrap_or(invoke).name();
+                // XState makes up ids such as `0.door.open`.
+                let id = invoke.get("id").and_then(Json::text).filter(|id| !id.contains('.'));
+                let wanted = id.or(source).filter(|it| is_name(it)).unwrap_or(config.key);
+                let candidates = [wanted.to_owned(), format!("{wanted}_{}", config.key)];
+                let numbered = (taken.len()..).map(|number| format!("{wanted}_{number}"));
+                let free =
+                    candidates.into_iter().chain(numbered).find(|it| taken.insert(it.clone()));
+                self.services.entry(state).or_default().extend(free);
+            }
+        }
+    }
+}

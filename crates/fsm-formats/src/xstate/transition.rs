@@ -1,0 +1,107 @@
+//! A transition, from any of the shapes that it may be written in.
+
+use fsm_chart::Span;
+
+use super::value::{Json, Member, Value};
+use crate::Refusal;
+
+/// The members that are read, or that only repeat where the transition stands.
+const KNOWN: [&str; 14] = [
+    "target",
+    "actions",
+    "guard",
+    "cond",
+    "in",
+    "internal",
+    "reenter",
+    "description",
+    "event",
+    "eventType",
+    "source",
+    "delay",
+    "id",
+    "order",
+];
+
+/// What a transition waits for.
+#[derive(Clone, Copy)]
+pub enum Cause<'a> {
+    /// An event's name, or a wildcard.
+    Event(&'a str),
+    Always,
+    /// Milliseconds, or the name of a delay.
+    After(&'a str),
+    Done,
+    /// The end of the state's invocation with this number.
+    Outcome {
+        invoke: usize,
+        is_error: bool,
+    },
+}
+
+pub struct Transition<'a> {
+    pub cause: Cause<'a>,
+    pub targets: Vec<Target<'a>>,
+    /// Where its other members are, if it is an object.
+    pub json: &'a Json<'a>,
+    pub origin: Span,
+}
+
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub path: &'a str,
+    pub origin: Span,
+}
+
+impl<'a> Transition<'a> {
+    /// Those that `json` lists. `null` stands for one that does nothing, and so forbids its event.
+    pub fn list(cause: Cause<'a>, json: &'a Json<'a>) -> Result<Vec<Self>, Refusal> {
+        let items = if matches!(json.value, Value::Null) {
+            std::slice::from_ref(json)
+        } else {
+            json.items()
+        };
+        let mut list = Vec::new();
+        for json in items {
+            let targets = match &json.value {
+                Value::Text(_) | Value::Null => targets(json)?,
+                Value::Object(members) if is_keyed_by_target(json) => {
+                    list.extend(members.iter().map(|Member { key, key_span, value }| {
+                        let targets = vec![Target { path: key, origin: *key_span }];
+                        Self { cause, targets, json: value, origin: *key_span }
+                    }));
+                    continue;
+                }
+                Value::Object(_) => json.get("target").map_or(Ok(Vec::new()), targets)?,
+                _ => return Err(json.expected("a transition", r#"{ "target": "idle" }"#)),
+            };
+            list.push(Self { cause, targets, json, origin: json.span });
+        }
+        Ok(list)
+    }
+
+    pub fn actions(&self) -> &'a [Json<'a>] {
+        self.json.get("actions").map_or(&[], Json::items)
+    }
+
+    /// The members that a row has no place for.
+    pub fn extras(&self) -> impl Iterator<Item = &'a Member<'a>> + use<'a> {
+        self.json.members().iter().filter(|it| !KNOWN.contains(&&*it.key) && !it.value.is_blank())
+    }
+}
+
+/// Version 3 wrote `{ "idle": { "cond": … } }`.
+fn is_keyed_by_target(json: &Json) -> bool {
+    let is_target =
+        |it: &Member| it.value.is_object() && it.key != "meta" && !KNOWN.contains(&&*it.key);
+    !json.is_blank() && json.members().iter().all(is_target)
+}
+
+/// The states that `json` names. An empty string names none.
+pub fn targets<'a>(json: &'a Json<'a>) -> Result<Vec<Target<'a>>, Refusal> {
+    let target = |item: &'a Json<'a>| {
+        let path = item.word().ok_or_else(|| item.expected("the name of a state", r#""idle""#))?;
+        Ok(Target { path, origin: item.span })
+    };
+    json.items().iter().filter(|item| item.text() != Some("")).map(target).collect()
+}
