@@ -16,10 +16,10 @@ use super::{Command, Hit, Hunt, Session};
 pub(crate) const SLICE: Duration = Duration::from_millis(6);
 
 /// The most ticks, of all watched agents together, that playback passes before they are checked.
-const MOST_PASSED: usize = 40_000;
+const MOST_PASSED: usize = 100_000;
 
 /// The most ticks, of all agents and breakpoints together, that are checked for a hit at a time.
-const MOST_CHECKED: Tick = 20_000;
+const MOST_CHECKED: Tick = 50_000;
 
 /// What a widget asks of an [`Inquiry`].
 #[derive(Clone, Debug, PartialEq)]

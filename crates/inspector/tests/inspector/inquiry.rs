@@ -100,7 +100,7 @@ fn playback_waits_until_a_whole_crowd_has_been_checked() {
         waits += usize::from(is_behind);
     }
     assert_eq!((session.playback().cursor(), session.playback().is_playing()), (16, false));
-    assert!(waits >= 6, "{waits}");
+    assert!(waits >= 2, "{waits}");
 
     session.apply(Command::GoTo(10));
     session.apply(Command::Toggle);

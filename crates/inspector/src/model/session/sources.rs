@@ -117,10 +117,11 @@ impl Session {
     /// Runs the demo, and any original, as far as the cursor has pushed.
     pub(super) fn run_demo(&mut self) {
         let Some(Demo { run, original, .. }) = self.demo.as_deref_mut() else { return };
-        if run.recorder().now() < self.playback.now() {
-            // An update packs the open block of every agent anew, so a crowd is run a little ahead.
-            let batch = (self.recording.agents().len() as Tick / 16).clamp(1, 32);
-            run.advance_to(self.playback.now().next_multiple_of(batch).min(self.playback.end()));
+        // An update packs the open block of every agent anew, so a crowd is kept a little ahead.
+        let now = self.playback.now();
+        let lead = (self.recording.agents().len() as Tick / 16).min(32).min(now);
+        run.advance_to((now + lead).min(self.playback.end()));
+        if self.recording.last_tick() < now {
             run.recorder().update(&mut self.recording);
         }
         if let Some((original, _)) = original {
