@@ -14,4 +14,5 @@ pub use trace::{Note, Trace, assert_legal};
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/rust.md")]
 #[doc = include_str!("../../docs/recording.md")]
+#[doc = include_str!("../../docs/recipes.md")]
 struct Manual;

@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use fsm_demos::{Setup, SetupError};
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use fsm_demos::{DEMOS, Demo, Setup, SetupError};
 use fsm_record::{Agent, LAST_TICK, Problem, Recording, Tick};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -17,12 +18,13 @@ const AGENT_TICKS_A_STEP: Tick = 100_000;
 /// Record a built-in demo, without a window
 #[derive(clap::Args)]
 pub struct DemoArgs {
-    /// Which demo: villager
+    /// Which demo
+    #[arg(value_parser = PossibleValuesParser::new(DEMOS.iter().map(offer)))]
     name: String,
     /// How long to run
     #[arg(long, value_name = "N", default_value_t = 12_000, value_parser = clap::value_parser!(u64).range(..=LAST_TICK))]
     ticks: Tick,
-    /// How many agents, numbered from 0
+    /// How many agents, numbered from 0; each miner brings a wife besides
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     agents: u32,
     /// Seeds the dice; the same seed gives the same run
@@ -34,6 +36,11 @@ pub struct DemoArgs {
     /// The recording to write
     #[arg(long, short, value_name = "OUT")]
     output: PathBuf,
+}
+
+fn offer(demo: &Demo) -> PossibleValue {
+    let settings: Vec<_> = demo.settings.iter().map(|setting| setting.name).collect();
+    PossibleValue::new(demo.name).help(format!("{}; --set {}", demo.about, settings.join(", ")))
 }
 
 impl DemoArgs {
@@ -54,7 +61,8 @@ impl DemoArgs {
         }
         let outcome = run.finish();
         drop(bar);
-        announce(outcome, self.ticks, self.agents, &self.output)
+        let agents = self.agents * setup.demo.samples.len() as u32;
+        announce(outcome, self.ticks, agents, &self.output)
     }
 
     fn setup(&self) -> Result<Setup, SetupError> {

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use clap::builder::PossibleValuesParser;
+use fsm_demos::{Sample, samples};
 use fsm_editor::model::Drafts;
 use fsm_editor::{Editor, Start};
 use fsm_ui::WindowArgs;
@@ -11,6 +13,7 @@ use fsm_ui::WindowArgs;
 const EXAMPLES: &str = "\
 Examples:
   fsm-editor                a copy of the villager
+  fsm-editor --demo guard   a copy of another sample
   fsm-editor guard.fsm      edit that file, or start it if there is none
   fsm-editor door.scxml     import it, to save as a .fsm file";
 
@@ -20,6 +23,10 @@ Examples:
 struct Args {
     /// A chart, in any format that can be imported
     file: Option<PathBuf>,
+    /// Open a copy of a sample agent's chart
+    #[arg(long, value_name = "NAME", conflicts_with = "file")]
+    #[arg(value_parser = PossibleValuesParser::new(samples().map(Sample::name)))]
+    demo: Option<String>,
     /// Open with this state selected
     #[arg(long, value_name = "STATE")]
     select: Option<String>,
@@ -37,8 +44,10 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Args { file, select, window }: Args) -> Result<(), String> {
-    let mut start = file.as_deref().map_or_else(|| Ok(Start::villager()), Start::at)?;
+fn run(Args { file, demo, select, window }: Args) -> Result<(), String> {
+    let sample = samples().find(|sample| Some(sample.name()) == demo.as_deref());
+    let copy = || Ok(sample.map_or_else(Start::villager, Start::sample));
+    let mut start = file.as_deref().map_or_else(copy, Start::at)?;
     select.iter().try_for_each(|name| start.select(name))?;
     // A picture is of the chart, never of the offer of a draft.
     let drafts = window.screenshot.is_none().then(|| Drafts::in_folder(Drafts::usual_folder()));

@@ -5,6 +5,8 @@ pub struct Scene {
     pub bounds: Option<[[f32; 2]; 2]>,
     /// Places worth a label.
     pub landmarks: Vec<Landmark>,
+    /// Walls and ground, each by its top left and bottom right corners.
+    pub solids: Vec<[[f32; 2]; 2]>,
 }
 
 /// A labelled place.

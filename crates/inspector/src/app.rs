@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use egui::{CentralPanel, Context, Panel, Ui};
-use fsm_demos::Setup;
+use fsm_demos::{DEMOS, Setup};
 use fsm_record::Recording;
 
 use crate::dialogs::{self, Answer, Dialog};
 use crate::files::{Loaded, Loading, Recent, Saving, Source, Start};
 use crate::live::{Game, Live, Wish};
 use crate::model::{Command, Session};
+use crate::reload::ChartFile;
 use crate::shortcuts::{self, Action};
 use crate::views::{Branching, Notice, Panels};
 
@@ -34,6 +35,8 @@ pub struct Inspector {
     game: Game,
     /// What the save dialog is for, if not the run that is shown.
     other_run: Option<Box<Recording>>,
+    /// The file that the demo's chart is reloaded from.
+    chart_file: Option<ChartFile>,
     /// The tab that each session opens on.
     tab: Option<&'static str>,
 }
@@ -56,6 +59,7 @@ impl Inspector {
             live: None,
             game: Game::default(),
             other_run: None,
+            chart_file: None,
             tab: None,
         }
     }
@@ -68,6 +72,11 @@ impl Inspector {
     /// Follows a running game, in place of the session that it was made with.
     pub fn with_game(self, live: Live) -> Self {
         Self { game: live.game().clone(), live: Some(live), ..self }
+    }
+
+    /// Reloads the demo's chart each time that `file` is saved.
+    pub fn with_chart_file(self, chart_file: Option<ChartFile>) -> Self {
+        Self { chart_file, ..self }
     }
 
     /// Opens the side panel on `tab`, one of [`tab_titles`](crate::tab_titles).
@@ -128,6 +137,10 @@ impl Inspector {
         self.has_begun |= is_free;
         if self.has_begun {
             self.link_bar(ui);
+            if let Some(file) = &mut self.chart_file {
+                file.update(ui.ctx(), &mut self.session);
+                Panel::bottom("chart file").show(ui, |ui| file.bar(ui, &self.session));
+            }
             let actions = self.panels.show(ui, &self.session, &self.recent, &mut self.notice);
             if !actions.is_empty() || (self.session.is_moving() && is_free) {
                 ui.ctx().request_repaint();
@@ -212,8 +225,11 @@ impl Inspector {
                 (self.dialog, self.other_run) = (Some(Dialog::save(self.path.as_deref())), None);
             }
             Action::Restart => {
-                self.dialog = Some(Dialog::restart(self.setup.clone(), self.session.is_demo()));
+                let setup = self.session.setup().unwrap_or(&self.setup).clone();
+                self.dialog = Some(Dialog::restart(setup, self.session.is_demo()));
             }
+            Action::RunDemo(place) => self.run_demo(Setup::new(&DEMOS[place]).in_company()),
+            Action::FollowChart => self.dialog = Some(Dialog::follow_chart()),
         }
     }
 
@@ -261,6 +277,7 @@ impl Inspector {
             // The dialog stays, to come back if the file cannot be opened.
             Answer::Open(path) => self.open(path.into()),
             Answer::Connect(game) => {
+                self.chart_file = None;
                 let token = Some(&*game.token).filter(|token| !token.is_empty());
                 self.live = Some(Live::connect(ctx, &game.address, token));
                 (self.game, self.dialog) = (game, None);
@@ -274,14 +291,27 @@ impl Inspector {
                 if self.session.is_demo() && setup.agents == self.setup.agents {
                     session.apply(Command::SetSpeed(self.session.playback().speed()));
                 }
+                let chart_file = self.chart_file.take().map(ChartFile::restarted);
                 self.replace(session);
-                (self.setup, self.dialog) = (setup, None);
+                (self.setup, self.dialog, self.chart_file) = (setup, None, chart_file);
             }
+            Answer::FollowChart(path) => match ChartFile::open(&path) {
+                Ok((file, setup)) => {
+                    self.run_demo(setup.in_company());
+                    (self.chart_file, self.dialog) = (Some(file), None);
+                }
+                Err(problem) => self.dialog.iter_mut().for_each(|it| it.complain(problem.clone())),
+            },
         }
     }
 
+    fn run_demo(&mut self, setup: Setup) {
+        self.replace(Session::of_demo(&setup));
+        self.setup = setup;
+    }
+
     fn replace(&mut self, session: Session) {
-        (self.session, self.notice, self.live) = (session, None, None);
+        (self.session, self.notice, self.live, self.chart_file) = (session, None, None, None);
         self.renew_panels();
     }
 

@@ -17,6 +17,7 @@ pub enum Answer {
     Connect(Game),
     Save(PathBuf),
     Restart(Setup),
+    FollowChart(PathBuf),
 }
 
 pub enum Dialog {
@@ -24,6 +25,7 @@ pub enum Dialog {
     Connect(Connect),
     Save(PathDialog),
     Restart(Restart),
+    FollowChart(PathDialog),
 }
 
 /// Shows how far the work on a file has come, and breaks if the user cancels it.
@@ -55,18 +57,24 @@ impl Dialog {
         Self::Save(PathDialog::save("Save this run", kind, &suggested))
     }
 
+    pub fn follow_chart() -> Self {
+        let kind = FileKind { name: "Chart", extensions: vec!["fsm"] };
+        Self::FollowChart(PathDialog::open("Run a demo on your copy of its chart", kind, None))
+    }
+
     pub fn restart(setup: Setup, is_running: bool) -> Self {
         Self::Restart(Restart {
             seed: setup.seed.to_string(),
             setup,
             is_running,
+            repeats_reloads: true,
             wants_focus: true,
         })
     }
 
     /// Keeps it open, saying why its answer could not be carried out.
     pub fn complain(&mut self, problem: String) {
-        if let Self::Open(dialog) | Self::Save(dialog) = self {
+        if let Self::Open(dialog) | Self::Save(dialog) | Self::FollowChart(dialog) = self {
             dialog.complain(problem);
         }
     }
@@ -77,6 +85,7 @@ impl Dialog {
             Self::Connect(form) => form.show(ctx)?.map(Answer::Connect),
             Self::Save(dialog) => dialog.show(ctx)?.map(Answer::Save),
             Self::Restart(form) => form.show(ctx)?.map(Answer::Restart),
+            Self::FollowChart(dialog) => dialog.show(ctx)?.map(Answer::FollowChart),
         };
         Some(if let Reply::Given(answer) = reply { answer } else { Answer::Cancel })
     }
@@ -115,6 +124,8 @@ pub struct Restart {
     seed: String,
     /// If not, a file is shown, and the demo takes its place.
     is_running: bool,
+    /// If not, the latest charts hold from the start.
+    repeats_reloads: bool,
     wants_focus: bool,
 }
 
@@ -126,12 +137,24 @@ impl Restart {
                 ui.weak("This closes the recording.");
             }
             self.fields(ui);
+            if self.setup.edits.reloads() > 0 {
+                ui.radio_value(&mut self.repeats_reloads, true, "Repeat each reload at its tick");
+                ui.radio_value(&mut self.repeats_reloads, false, "Start on the latest chart");
+            }
             let seed = self.seed.trim().parse().ok();
             if seed.is_none() {
                 dialog::error_text(ui, "The seed is a whole number, 0 or more.");
             }
-            dialog::buttons(ui, verb, seed.map(|seed| Setup { seed, ..self.setup.clone() }), true)
+            dialog::buttons(ui, verb, seed.map(|seed| self.answer(seed)), true)
         })
+    }
+
+    fn answer(&self, seed: u64) -> Setup {
+        let mut setup = Setup { seed, ..self.setup.clone() };
+        if !self.repeats_reloads {
+            setup.edits.backdate();
+        }
+        setup
     }
 
     fn fields(&mut self, ui: &mut Ui) {

@@ -8,9 +8,11 @@ mod dialogs;
 pub mod files;
 mod live;
 pub mod model;
+mod reload;
 mod shortcuts;
 mod views;
 
 pub use app::Inspector;
 pub use live::Live;
+pub use reload::ChartFile;
 pub use views::tab_titles;

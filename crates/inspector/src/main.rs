@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{CommandFactory, Parser};
 use fsm_demos::{DEMOS, Setup, WhatIf};
 use fsm_inspector::files::{Loading, Recent, Source, Start};
 use fsm_inspector::model::{MOST_AGENTS, Session};
-use fsm_inspector::{Inspector, Live};
+use fsm_inspector::{ChartFile, Inspector, Live};
 use fsm_record::{LIVE_ADDRESS, Tick};
 use fsm_ui::WindowArgs;
 
@@ -17,6 +17,8 @@ const EXAMPLES: &str = "\
 Examples:
   fsm-inspector                       watch the villager
   fsm-inspector --set speed=20        watch it dither at the door
+  fsm-inspector --demo guard          watch three guards and an intruder
+  fsm-inspector --chart villager.fsm  run your copy, and reload it each time it is saved
   fsm-inspector --agents 300          watch a crowd
   fsm-inspector --connect             follow your running game
   fsm-inspector run.fsmrec --agent 17 --tick 992
@@ -30,22 +32,26 @@ const PATIENCE: Duration = Duration::from_millis(400);
 #[command(name = "fsm-inspector", version, after_help = EXAMPLES)]
 struct Args {
     /// A recording, or a CSV or JSON Lines log, to open in place of the demo
-    #[arg(value_name = "REC", conflicts_with_all = ["seed", "set", "agents"])]
+    #[arg(value_name = "REC", conflicts_with_all = ["demo", "seed", "set", "agents"])]
     recording: Option<PathBuf>,
-    /// The chart of a log, in any format that can be imported
-    #[arg(long, value_name = "FILE", requires = "recording")]
+    /// Which demo to run, if not the villager
+    #[arg(long, value_name = "NAME", conflicts_with = "chart")]
+    #[arg(value_parser = PossibleValuesParser::new(DEMOS.iter().map(|demo| demo.name)))]
+    demo: Option<String>,
+    /// Run a demo on this copy of its chart, and reload it when it is saved; or the chart of a log
+    #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
     /// Follow a running game
     #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = LIVE_ADDRESS)]
-    #[arg(conflicts_with_all = ["recording", "seed", "set", "agents", "agent", "tick"])]
+    #[arg(conflicts_with_all = ["recording", "demo", "chart", "seed", "set", "agents", "agent", "tick"])]
     connect: Option<String>,
     /// The token that the game asks for
     #[arg(long, requires = "connect")]
     token: Option<String>,
-    /// How many agents the demo has
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    /// How many agents the demo has, if not 1, or 3 guards
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_AGENTS as u64))]
-    agents: usize,
+    agents: Option<usize>,
     /// Select the agent with this name or number
     #[arg(long, value_name = "A", allow_hyphen_values = true)]
     agent: Option<String>,
@@ -85,7 +91,15 @@ fn main() -> ExitCode {
 }
 
 fn run(args: Args) -> Result<(), String> {
-    let mut setup = Setup { seed: args.seed, agents: args.agents, ..Setup::new(&DEMOS[0]) };
+    let (chart_file, setup) = match args.chart.as_deref().filter(|_| args.recording.is_none()) {
+        Some(path) => ChartFile::open(path).map(|(file, setup)| (Some(file), setup))?,
+        None => {
+            let demo = args.demo.as_deref().map_or(Ok(&DEMOS[0]), fsm_demos::find);
+            (None, Setup::new(demo.map_err(|wrong| wrong.to_string())?))
+        }
+    };
+    let agents = args.agents.unwrap_or(setup.demo.company);
+    let mut setup = Setup { seed: args.seed, agents, ..setup };
     if let Err(wrong) = args.set.iter().try_for_each(|assignment| setup.set(assignment)) {
         Args::command().error(clap::error::ErrorKind::InvalidValue, wrong).exit();
     }
@@ -96,9 +110,7 @@ fn run(args: Args) -> Result<(), String> {
 
     let mut session = Session::of_demo(&setup);
     if let Some(typed) = &args.what_if {
-        session.branch(
-            WhatIf::read(setup.demo, typed).map_err(|wrong| format!("--what-if: {wrong}"))?,
-        );
+        session.branch(WhatIf::read(&setup, typed).map_err(|wrong| format!("--what-if: {wrong}"))?);
     }
     let Some(path) = args.recording else {
         start.apply(&mut session)?;
@@ -109,7 +121,7 @@ fn run(args: Args) -> Result<(), String> {
                 Some(address) => {
                     inspector.with_game(Live::connect(ctx, address, args.token.as_deref()))
                 }
-                None => inspector,
+                None => inspector.with_chart_file(chart_file),
             }
         });
     };

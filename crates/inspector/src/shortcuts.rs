@@ -14,6 +14,9 @@ pub enum Action {
     Connect,
     Save,
     Restart,
+    /// By its place among the demos.
+    RunDemo(usize),
+    FollowChart,
 }
 
 #[derive(Clone, Copy)]

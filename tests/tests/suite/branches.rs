@@ -1,5 +1,6 @@
 //! A demo's branches.
 
+use fsm_demos::villager::Villager;
 use fsm_demos::{DEMOS, Run, Setup, WhatIf};
 
 /// Each agent's state and values on each tick.
@@ -24,9 +25,9 @@ fn first_difference(change: impl FnOnce(&mut WhatIf)) -> [Option<usize>; 2] {
 
 #[test]
 fn a_branch_differs_only_by_what_was_changed() {
-    let demo = &DEMOS[0];
+    let demo = &Setup::new(&DEMOS[0]);
     assert_eq!(first_difference(|_| ()), [None, None]);
-    let commented = format!("// The same.\n{}", demo.source());
+    let commented = format!("// The same.\n{}", Villager::TABLE.source);
     assert_eq!(first_difference(|it| it.use_chart(demo, &commented).unwrap()), [None, None]);
     assert_eq!(first_difference(|it| it.set(demo, "MIN_SLEEP", "300").unwrap()), [Some(702); 2]);
     assert_eq!(first_difference(|it| it.set(demo, "speed", "7").unwrap()), [Some(501); 2]);
@@ -39,8 +40,8 @@ fn a_branch_differs_only_by_what_was_changed() {
 
 #[test]
 fn a_change_that_cannot_be_made_says_why() {
-    let (demo, mut what_if) = (&DEMOS[0], WhatIf::after(0));
-    let needy = demo.source().replace("wander", "dance");
+    let (demo, mut what_if) = (&Setup::new(&DEMOS[0]), WhatIf::after(0));
+    let needy = Villager::TABLE.source.replace("wander", "dance");
     assert!(what_if.use_chart(demo, &needy).unwrap_err().to_string().contains("`dance`"));
     assert!(what_if.set(demo, "sleep", "lots").unwrap_err().to_string().contains("whole number"));
     assert_eq!(what_if, WhatIf::after(0));

@@ -55,6 +55,9 @@ impl Editor {
     fn act(&mut self, ctx: &Context, action: Action) {
         match action {
             Action::Run(command) => self.run(ctx, command),
+            Action::OpenSample(sample) => {
+                self.leave(ctx, Leaving::For(Box::new(Start::sample(sample))));
+            }
             Action::Edit(edit) => self.edit(&edit),
             Action::Type(text, burst) => {
                 self.panels.canvas.hold();

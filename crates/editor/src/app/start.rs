@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use fsm_chart::syntax::is_name;
-use fsm_demos::villager::Villager;
+use fsm_demos::{DEMOS, Sample};
 
 use crate::edit::Selection;
 use crate::model::{Opened, Session, Storage, find_states};
@@ -25,7 +25,12 @@ impl Start {
 
     /// A copy of the founding example.
     pub fn villager() -> Self {
-        Self::unsaved("villager.fsm", Villager::TABLE.source)
+        Self::sample(&DEMOS[0].samples[0])
+    }
+
+    /// A copy of a sample agent's chart.
+    pub fn sample(sample: &Sample) -> Self {
+        Self::unsaved(sample.file, sample.table.source)
     }
 
     /// A machine with nothing in it.

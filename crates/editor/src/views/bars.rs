@@ -2,7 +2,7 @@
 
 use egui::{Align, Grid, Label, Layout, MenuBar, RichText, Theme, Ui};
 
-use super::View;
+use super::{Action, View};
 use crate::commands::{Command, GESTURES, MENUS};
 
 /// A message that stays until the next edit.
@@ -21,6 +21,9 @@ pub fn menu_bar(ui: &mut Ui, view: &mut View<'_>, file_name: &str) {
                         ui.separator();
                     }
                     group.iter().for_each(|&command| view.menu_item(ui, command));
+                    if group.contains(&Command::Open) {
+                        ui.menu_button("Open a sample", |ui| samples(ui, view));
+                    }
                 }
                 if groups.iter().any(|group| group.contains(&Command::ToggleText)) {
                     theme_switch(ui);
@@ -39,6 +42,14 @@ pub fn menu_bar(ui: &mut Ui, view: &mut View<'_>, file_name: &str) {
             ui.add(Label::new(RichText::new(file_name).size(14.5)).truncate());
         });
     });
+}
+
+fn samples(ui: &mut Ui, view: &mut View<'_>) {
+    for sample in fsm_demos::samples() {
+        if ui.button(sample.table.name).clicked() {
+            view.actions.push(Action::OpenSample(sample));
+        }
+    }
 }
 
 fn theme_switch(ui: &mut Ui) {

@@ -28,6 +28,7 @@ use crate::model::{Burst, Session, Step};
 
 pub enum Action {
     Run(Command),
+    OpenSample(&'static fsm_demos::Sample),
     Edit(Edit),
     /// The whole text, as typing has left it.
     Type(String, Burst),

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
+use egui_kittest::kittest::Queryable;
 use fsm_editor::Start;
 use fsm_editor::model::{SaveError, Storage};
 use tempfile::TempDir;
@@ -192,4 +193,20 @@ fn text_that_does_not_parse_counts_as_unsaved() {
     let mut app = open(&path);
     app.fill("Enter", "wander(;");
     assert!(!close(&mut app) && app.shows("cannot be saved"));
+}
+
+#[test]
+fn each_sample_opens_from_the_menu_and_saving_it_asks_where() {
+    let mut app = App::on("machine M {}");
+    for sample in fsm_demos::samples() {
+        app.press("File");
+        app.0.get_by_label_contains("Open a sample").click();
+        app.settle();
+        app.0.get_by_role_and_label(egui::Role::Button, sample.table.name).click();
+        app.settle();
+        assert_eq!(app.text(), sample.table.source);
+        app.command(Key::S);
+        assert!(app.shows("Save the chart"));
+        app.key(Key::Escape);
+    }
 }

@@ -1,10 +1,12 @@
 //! The heads of frames, and the index that sums them up.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
+use super::frame::{frame, kind};
 use crate::{LAST_TICK, Landmark, Scene, Tick};
 
 /// The most agents whose stretches are packed together. Fewer are quicker to read one agent from.
@@ -26,6 +28,10 @@ pub struct Definitions {
 impl Definitions {
     pub fn is_empty(&self) -> bool {
         self.about.is_none() && self.charts.is_empty() && self.shown.is_empty()
+    }
+
+    pub fn frame(&self) -> io::Result<Vec<u8>> {
+        frame(kind::DEFINITIONS, &Head::new(self, self), &[])
     }
 
     /// Those that `known` lacks.
@@ -54,18 +60,57 @@ pub struct About {
     pub first_tick: Tick,
     bounds: Option<[[f32; 2]; 2]>,
     landmarks: Vec<(String, char, [f32; 2])>,
+    /// Stored by [`Head`].
+    #[serde(skip)]
+    solids: Solids,
+}
+
+type Solids = Vec<[[f32; 2]; 2]>;
+
+/// A head that has definitions, and after all else the scene's solids, which a file may lack.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Head<T>(T, #[serde(deserialize_with = "if_any")] Solids);
+
+fn if_any<'de, D: Deserializer<'de>>(rest: D) -> Result<Solids, D::Error> {
+    Ok(Solids::deserialize(rest).unwrap_or_default())
+}
+
+impl<'a, T> Head<&'a T> {
+    pub fn new(head: &'a T, definitions: &Definitions) -> Self {
+        Self(head, definitions.about.iter().flat_map(|about| about.solids.clone()).collect())
+    }
+}
+
+impl Head<Definitions> {
+    pub fn into_definitions(self) -> Definitions {
+        let Self(definitions, solids) = self;
+        Definitions { about: definitions.about.map(|it| About { solids, ..it }), ..definitions }
+    }
+}
+
+impl Head<Index> {
+    pub fn into_index(self) -> Index {
+        let Self(index, solids) = self;
+        Index { definitions: Head(index.definitions, solids).into_definitions(), ..index }
+    }
 }
 
 impl About {
     pub fn new(title: String, first_tick: Tick, scene: Scene) -> Self {
         let landmarks = scene.landmarks.into_iter().map(|it| (it.label, it.icon, it.position));
-        Self { title, first_tick, bounds: scene.bounds, landmarks: landmarks.collect() }
+        Self {
+            title,
+            first_tick,
+            bounds: scene.bounds,
+            landmarks: landmarks.collect(),
+            solids: scene.solids,
+        }
     }
 
     pub fn scene(&self) -> Scene {
         let landmarks =
             self.landmarks.iter().map(|(label, icon, [x, y])| Landmark::new(label, *icon, *x, *y));
-        Scene { bounds: self.bounds, landmarks: landmarks.collect() }
+        Scene { bounds: self.bounds, landmarks: landmarks.collect(), solids: self.solids.clone() }
     }
 }
 

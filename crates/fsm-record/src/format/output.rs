@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::frame::{self, kind};
-use super::index::{BlockHead, Definitions, Index};
+use super::index::{BlockHead, Definitions, Head, Index};
 use super::opening;
 
 /// A frame that was written in part is finished before any other, so a full disk leaves no debris.
@@ -27,7 +27,7 @@ impl<W: Write> Output<W> {
 
     /// Every later block needs these, so they go before the next block and again after it.
     pub fn define(&mut self, definitions: &Definitions) -> io::Result<()> {
-        self.queue(&frame::frame(kind::DEFINITIONS, definitions, &[])?);
+        self.queue(&definitions.frame()?);
         self.index.definitions.extend(definitions.clone());
         self.to_repeat.extend(definitions.clone());
         self.drain()
@@ -39,7 +39,7 @@ impl<W: Write> Output<W> {
         self.queue(frame);
         let repeated = std::mem::take(&mut self.to_repeat);
         if !repeated.is_empty() {
-            self.queue(&frame::frame(kind::DEFINITIONS, &repeated, &[])?);
+            self.queue(&repeated.frame()?);
         }
         self.drain()
     }
@@ -48,8 +48,9 @@ impl<W: Write> Output<W> {
     pub fn finish(mut self) -> io::Result<()> {
         let place = self.length.to_le_bytes();
         // With too large an index the file is still whole, and is opened by its blocks' heads.
-        let index = frame::frame(kind::INDEX, &self.index, &place)
-            .or_else(|_| frame::frame(kind::INDEX, &(), &place))?;
+        let index =
+            frame::frame(kind::INDEX, &Head::new(&self.index, &self.index.definitions), &place)
+                .or_else(|_| frame::frame(kind::INDEX, &(), &place))?;
         self.queue(&index);
         self.drain()
     }

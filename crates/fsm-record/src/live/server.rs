@@ -178,7 +178,7 @@ impl Sent {
         let (mut frames, mut bytes) = (Vec::new(), 0);
         if !Arc::ptr_eq(&self.definitions, &kept.definitions) {
             let fresh = kept.definitions.without(&self.definitions);
-            frames.push(frame::frame(kind::DEFINITIONS, &fresh, &[])?.into());
+            frames.push(fresh.frame()?.into());
             self.definitions = kept.definitions;
         }
         for block in kept.blocks {

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::Recording;
 use super::store::Store;
 use crate::format::frame::{self, HEADER, Header, MARK, kind};
-use crate::format::index::{BlockHead, Index};
+use crate::format::index::{BlockHead, Head, Index};
 use crate::format::output::Output;
 use crate::format::{PREAMBLE, SIGNATURE, VERSION};
 use crate::replace::replace_with;
@@ -110,6 +110,7 @@ impl Recording {
         let header = self.store.header(offset)?;
         (header.kind == kind::INDEX && offset + header.frame_length() == self.store.length)
             .then(|| frame::unpack_head(&self.store.head(offset, header)?))?
+            .map(Head::into_index)
             .filter(Index::is_sound)
     }
 
@@ -119,7 +120,8 @@ impl Recording {
         while let Some((found, header)) = self.next_frame(offset) {
             let head = self.store.head(found, header).unwrap_or_default();
             match header.kind {
-                kind::DEFINITIONS => self.define(&frame::unpack_head(&head).unwrap_or_default()),
+                kind::DEFINITIONS => self
+                    .define(&Head::into_definitions(frame::unpack_head(&head).unwrap_or_default())),
                 kind::BLOCK => {
                     let head = frame::unpack_head::<BlockHead>(&head);
                     if let Some(head) = head.filter(|head| head.is_sound(header.body)) {

@@ -29,7 +29,7 @@ pub use restep::RestepError;
 
 use crate::format::bytes::Reader;
 use crate::format::frame::{self, Header, kind};
-use crate::format::index::{BlockHead, Definitions, Index};
+use crate::format::index::{BlockHead, Definitions, Head, Index};
 use crate::format::series::Changes;
 use crate::format::stretch::Key;
 use crate::known::KnownChart;
@@ -248,7 +248,8 @@ impl Recording {
     pub(crate) fn take_in_frame(&mut self, frame: Arc<[u8]>) {
         let Some(header) = Header::read(&frame) else { return };
         if header.kind == kind::DEFINITIONS {
-            return self.define(&frame::head_of(&frame).unwrap_or_default());
+            return self
+                .define(&Head::into_definitions(frame::head_of(&frame).unwrap_or_default()));
         }
         let head = frame::head_of::<BlockHead>(&frame).filter(|head| {
             let is_new = head.ticks.start >= self.latest_block_start();

@@ -17,17 +17,19 @@ pub struct Choices {
 }
 
 impl Choices {
-    /// Unasked, all but a position, which the world shows.
-    pub fn shows(&self, sample: &Moment, column: &Column) -> bool {
+    /// Unasked, all but positions, which the world shows.
+    pub fn shows(&self, session: &Session, sample: &Moment, column: &Column) -> bool {
         self.values.get(column.name).copied().unwrap_or_else(|| {
-            let is_coordinate = column.var.is_none() && matches!(column.name, "x" | "y");
+            let is_of = |thing| matches!(column.name.strip_prefix(thing), Some(".x" | ".y"));
+            let is_coordinate = column.var.is_none()
+                && (matches!(column.name, "x" | "y") || moment::things(session, sample).any(is_of));
             !(is_coordinate && moment::has_position(sample))
         })
     }
 
     pub fn counts(&self, session: &Session, chart: ChartId) -> bool {
         self.censuses.get(&chart).copied().unwrap_or_else(|| {
-            session.cast().is_crowd()
+            session.has_many()
                 && (chart == session.chart_id()
                     || session.recording().charts().nth(FEW_CHARTS).is_none())
         })

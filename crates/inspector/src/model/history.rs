@@ -12,6 +12,11 @@ pub struct History {
     next: Tick,
     /// By region, then in order.
     stays: Vec<Stay>,
+    /// The same, for the states that only another version of the chart has.
+    foreign_stays: Vec<Stay>,
+    /// Each chart that the agent ran, in order, and the tick on which each but the first began.
+    charts: Vec<ChartId>,
+    reloads: Vec<Tick>,
     transitions: Vec<(Tick, RowId)>,
     incidents: Vec<Noted>,
     drops: Vec<Tick>,
@@ -26,6 +31,9 @@ impl History {
             chart,
             next: 0,
             stays: Vec::new(),
+            foreign_stays: Vec::new(),
+            charts: Vec::new(),
+            reloads: Vec::new(),
             transitions: Vec::new(),
             incidents: Vec::new(),
             drops: Vec::new(),
@@ -49,13 +57,14 @@ impl History {
         if ticks.is_empty() {
             return;
         }
-        for stay in
-            agent.stays(ticks.clone()).into_iter().filter_map(|it| on_chart(recording, it, chart))
-        {
+        let stays = agent.stays(ticks.clone());
+        self.note_reloads(&stays);
+        for stay in stays.into_iter().filter_map(|it| on_chart(recording, it, chart)) {
+            let all = if stay.chart == chart { &mut self.stays } else { &mut self.foreign_stays };
             let key = |stay: &Stay| (stay.region, stay.from);
-            match self.stays.binary_search_by_key(&key(&stay), key) {
-                Ok(under_way) => self.stays[under_way] = stay,
-                Err(place) => self.stays.insert(place, stay),
+            match all.binary_search_by_key(&key(&stay), key) {
+                Ok(under_way) => all[under_way] = stay,
+                Err(place) => all.insert(place, stay),
             }
         }
         for noted in agent.incidents(ticks.clone()).filter_map(|it| noted_on(recording, it, chart))
@@ -72,22 +81,44 @@ impl History {
         self.next = ticks.end() + 1;
     }
 
+    fn note_reloads(&mut self, stays: &[Stay]) {
+        let mut own: Vec<_> = stays.iter().filter(|stay| stay.region == StateId::ROOT).collect();
+        own.sort_by_key(|stay| stay.from);
+        for stay in own {
+            if self.charts.last() != Some(&stay.chart) {
+                self.reloads.extend(self.charts.first().map(|_| stay.from));
+                self.charts.push(stay.chart);
+            }
+        }
+    }
+
     /// Has the next update read `tick` and all after it again.
     pub(super) fn forget_from(&mut self, tick: Tick) {
         self.next = self.next.min(tick);
         self.stays.retain(|stay| stay.from < tick);
+        self.foreign_stays.retain(|stay| stay.from < tick);
         self.transitions.truncate(self.transitions.partition_point(|it| it.0 < tick));
         self.incidents.truncate(self.incidents.partition_point(|it| it.tick < tick));
-        for ticks in [&mut self.drops, &mut self.faults] {
+        for ticks in [&mut self.drops, &mut self.faults, &mut self.reloads] {
             ticks.truncate(ticks.partition_point(|&it| it < tick));
         }
+        self.charts.truncate(self.reloads.len() + 1);
         self.gaps.retain(|gap| gap.from < tick);
     }
 
     /// The stays of one region, in order.
     pub fn lane(&self, region: StateId) -> &[Stay] {
-        let later = &self.stays[self.stays.partition_point(|stay| stay.region < region)..];
-        &later[..later.partition_point(|stay| stay.region == region)]
+        in_region(&self.stays, region)
+    }
+
+    /// What that lane lacks: stays in states that only another version of the chart has.
+    pub fn foreign_lane(&self, region: StateId) -> &[Stay] {
+        in_region(&self.foreign_stays, region)
+    }
+
+    /// The first tick of each change of chart.
+    pub fn reloads(&self) -> &[Tick] {
+        &self.reloads
     }
 
     /// In the order they fired.
@@ -125,14 +156,23 @@ fn noted_on(recording: &Recording, mut noted: Noted, chart: ChartId) -> Option<N
     Some(noted)
 }
 
+fn in_region(stays: &[Stay], region: StateId) -> &[Stay] {
+    let later = &stays[stays.partition_point(|stay| stay.region < region)..];
+    &later[..later.partition_point(|stay| stay.region == region)]
+}
+
 /// `stay` by the ids of `chart`. A stay under another version of the machine goes by its paths.
+/// If `chart` lacks its state, only its region is changed.
 fn on_chart(recording: &Recording, mut stay: Stay, chart: ChartId) -> Option<Stay> {
     if stay.chart != chart {
         let (old, new) = (recording.chart(stay.chart)?, recording.chart(chart)?);
-        let state = Versions::of(old, new)?.state(stay.state)?;
-        let region =
-            Some(new.region_of(state)).filter(|&it| new.path(it) == old.path(stay.region))?;
-        (stay.chart, stay.region, stay.state) = (chart, region, state);
+        let (versions, region) = (Versions::of(old, new)?, old.path(stay.region));
+        stay.region = new.regions().find(|&it| new.path(it) == region)?;
+        if let Some(state) =
+            versions.state(stay.state).filter(|&it| new.region_of(it) == stay.region)
+        {
+            (stay.chart, stay.state) = (chart, state);
+        }
     }
     Some(stay)
 }

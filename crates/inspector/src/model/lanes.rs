@@ -1,13 +1,14 @@
 //! A lane's stays as blocks that are wide enough to see.
 
 use fsm_chart::{Chart, StateId, StateKind};
-use fsm_record::{Stay, Tick};
+use fsm_record::{ChartId, Stay, Tick};
 
 use super::TimeWindow;
 
 /// One stay, or several short ones together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Block {
+    pub chart: ChartId,
     /// The state, or the first of them.
     pub state: StateId,
     pub from: Tick,
@@ -32,7 +33,13 @@ pub fn blocks(lane: &[Stay], window: TimeWindow, now: Tick, pixels: f32) -> Vec<
             {
                 (last.until, last.stays) = (until, last.stays + 1);
             }
-            _ => blocks.push(Block { state: stay.state, from: stay.from, until, stays: 1 }),
+            _ => blocks.push(Block {
+                chart: stay.chart,
+                state: stay.state,
+                from: stay.from,
+                until,
+                stays: 1,
+            }),
         }
         follows_narrow = is_narrow;
     }

@@ -1,5 +1,6 @@
 //! An agent at one tick: where it is, what is lit, and what it is doing.
 
+use fsm_chart::Value;
 use fsm_chart::model::{Action, Block};
 use fsm_record::Moment;
 use fsm_ui::Highlights;
@@ -21,6 +22,23 @@ pub fn whereabouts(moment: &Moment) -> Option<String> {
 
 pub fn has_position(moment: &Moment) -> bool {
     ["x", "y"].iter().all(|&axis| moment.columns().any(|column| column.name == axis))
+}
+
+/// What else the agent places in the world, by showing `NAME.x` and `NAME.y`. A log places nothing,
+/// since its columns were not named for this.
+pub fn things<'a>(session: &Session, moment: &'a Moment) -> impl Iterator<Item = &'a str> {
+    let is_log = session.recording().is_log();
+    let along = move |axis| {
+        let shown = moment.columns().filter(move |column| !is_log && column.var.is_none());
+        shown.filter_map(move |column| column.name.strip_suffix(axis))
+    };
+    along(".x").filter(move |&thing| along(".y").any(|other| other == thing))
+}
+
+/// Where one of its [`things`] is, if anywhere.
+pub fn place_of(thing: &str, moment: &Moment) -> Option<[f32; 2]> {
+    let along = |axis| Some(moment.value(&format!("{thing}.{axis}"))?.to_f64() as f32);
+    Some([along("x")?, along("y")?]).filter(|place| place.iter().all(|it| it.is_finite()))
 }
 
 /// A transition flashes and fades over a second of playing. The latest stays faintly lit,
@@ -58,7 +76,12 @@ pub fn caption(moment: &Moment) -> Option<String> {
     let of_updates = moment.leaves().map(|leaf| &chart[leaf].update);
     let block: &Block = of_rows.chain(of_updates).find(|block| !block.actions.is_empty())?;
     let calls = block.actions.iter().filter_map(|action| match action {
-        Action::Call(function, _) => Some(chart[*function].decl.name.replace('_', " ")),
+        Action::Call(function, args) => {
+            let variants = args.iter().filter_map(|arg| arg.constant());
+            let variants = variants.filter(|value| matches!(value, Value::Enum(..)));
+            let name = chart[*function].decl.name.replace('_', " ");
+            Some(variants.fold(name, |words, variant| format!("{words} {}", chart.show(variant))))
+        }
         _ => None,
     });
     let calls: Vec<String> = calls.collect();

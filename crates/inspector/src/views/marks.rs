@@ -24,6 +24,7 @@ pub struct Marks<'a> {
 pub fn all(session: &Session) -> Vec<Marks<'_>> {
     let history = session.history();
     let all = [
+        Marks { name: "New chart", colour: |it| it.selected, ticks: history.reloads() },
         Marks { name: "Dropped events", colour: |it| it.warning, ticks: history.drops() },
         Marks { name: "Faults", colour: |it| it.error, ticks: history.faults() },
     ];

@@ -84,7 +84,8 @@ impl<'a> View<'a> {
         choices: &Choices,
         inquiry: &'a Inquiry,
     ) -> Self {
-        let chosen = |sample: &'a Moment| sample.columns().filter(|it| choices.shows(sample, it));
+        let chosen =
+            |sample: &'a Moment| sample.columns().filter(|it| choices.shows(session, sample, it));
         let (plotted, laned) = sample.into_iter().flat_map(chosen).partition(series::is_plotted);
         let charts = session.recording().charts().map(|(id, _)| id);
         let Look { colours, names } = &looks[&session.chart_id()];

@@ -54,10 +54,10 @@ pub struct Side {
 }
 
 impl Side {
-    /// It starts closed for one agent, whose first screen needs nothing more.
+    /// It starts closed for one agent or a few, whose first screen needs nothing more.
     pub fn new(session: &Session) -> Self {
         let tabs = tabs().into_iter().filter(|tab| tab.is_offered(session)).collect();
-        Self { tabs, current: 0, is_open: session.cast().is_crowd() }
+        Self { tabs, current: 0, is_open: session.has_many() }
     }
 
     /// Opens it on the tab called `title`.

@@ -1,4 +1,4 @@
-//! The things that stand in the world: landmarks, the agent and its caption.
+//! The things that stand in the world: landmarks, ground, the agent and its caption.
 
 use egui::{
     Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2,
@@ -53,6 +53,30 @@ impl<'a> Sprites<'a> {
             self.font(12.5),
             palette.muted,
         );
+    }
+
+    /// A wall, or ground.
+    pub fn solid(&self, rect: Rect) {
+        let (fill, edge) = (self.palette.muted.gamma_multiply(0.35), (1.0, self.palette.muted));
+        self.painter.rect(rect, 2.0, fill, edge, StrokeKind::Inside);
+    }
+
+    /// Something that is no agent, such as a target.
+    pub fn thing(&self, name: &str, at: Pos2) {
+        let corners = [(0.0, -6.0), (6.0, 0.0), (0.0, 6.0), (-6.0, 0.0)];
+        let corners = corners.map(|(x, y)| at + self.by(x, y)).to_vec();
+        let edge = Stroke::new(1.0, self.palette.canvas);
+        self.painter.add(Shape::convex_polygon(corners, self.palette.text, edge));
+        self.tag(name, at, self.palette.text);
+    }
+
+    /// A small name beside a dot, on its left if there is room.
+    pub fn tag(&self, name: &str, at: Pos2, colour: Color32) {
+        let text = one_line(self.painter, name, self.font(11.5), colour, 120.0);
+        let is_at_edge = at.x - 9.0 - text.size().x < self.painter.clip_rect().left();
+        let (side, gap) =
+            if is_at_edge { (Align2::LEFT_CENTER, 9.0) } else { (Align2::RIGHT_CENTER, -9.0) };
+        self.painter.galley(side.anchor_size(at + vec2(gap, 0.0), text.size()).min, text, colour);
     }
 
     /// Sets a figure off from the crowd around it, which still shows through.

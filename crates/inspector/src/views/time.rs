@@ -86,6 +86,10 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
                 (axis.x(what_if.tick + 1), Stroke::new(1.5, Palette::of(ui).selected));
             ui.painter_at(rows).vline(x, rows.y_range(), stroke);
         }
+        for cluster in marks::clusters(view.session.history().reloads(), axis) {
+            let stroke = Stroke::new(1.0, Palette::of(ui).selected);
+            ui.painter_at(rows).vline(axis.x(cluster[0]), rows.y_range(), stroke);
+        }
         axis.draw_cursor(ui, rows.y_range(), view.playback.cursor());
     });
 }
@@ -150,7 +154,7 @@ fn lane(
     (region, run): (StateId, &str),
     [gutter, strip]: [Rect; 2],
 ) {
-    let (chart, palette, painter) = (view.chart, Palette::of(ui), ui.painter_at(strip));
+    let (palette, painter) = (Palette::of(ui), ui.painter_at(strip));
     let name = if region == StateId::ROOT { &Name::plain(run) } else { &view.names[region] };
     name_in(
         ui.painter(),
@@ -166,8 +170,10 @@ fn lane(
     axis.interact(ui, &response, view);
 
     painter.rect_filled(strip, 3.0, palette.canvas);
-    let lane = view.session.history().lane(region);
-    let blocks = lanes::blocks(lane, axis.window, view.playback.now(), strip.width());
+    let history = view.session.history();
+    let blocks = [history.foreign_lane(region), history.lane(region)]
+        .map(|lane| lanes::blocks(lane, axis.window, view.playback.now(), strip.width()))
+        .concat();
     let placed = axis.blocks(strip, &blocks, |block| (block.from, block.until));
     for &(block, rect) in &placed {
         let (name, colour) = fill(ui, view, &painter, block, rect);
@@ -188,7 +194,11 @@ fn lane(
     let is_hovered = |rect: Rect| response.hover_pos().is_some_and(|it| rect.contains(it));
     if let Some((block, _)) = placed.iter().rfind(|(_, rect)| is_hovered(*rect)) {
         let what = if block.stays == 1 {
-            chart.path(block.state)
+            view.session
+                .recording()
+                .chart(block.chart)
+                .unwrap_or(view.session.chart())
+                .path(block.state)
         } else {
             format!("{} short stays; zoom in to see them", block.stays)
         };
@@ -208,10 +218,11 @@ fn fill(
     block: &Block,
     rect: Rect,
 ) -> (Name, egui::Color32) {
-    let (palette, swatch) = (Palette::of(ui), view.colours.of(block.state, ui));
+    let look = &view.looks[&block.chart];
+    let (palette, swatch) = (Palette::of(ui), look.colours.of(block.state, ui));
     if block.stays == 1 {
         painter.rect_filled(rect, 3.0, swatch.solid);
-        return (view.names[block.state].clone(), swatch.on_solid);
+        return (look.names[block.state].clone(), swatch.on_solid);
     }
     axis::hatch(painter, rect, palette);
     (Name::plain(&format!("{} stays", block.stays)), palette.text)

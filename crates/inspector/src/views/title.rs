@@ -16,6 +16,8 @@ use crate::shortcuts::{self, Action, Control};
 const CUT_SHORT: &str = "The file has no end: the game was killed or is still running. \
     It is shown up to its last whole block.";
 
+const FOLLOW_CHART: &str = "Your copy of a chart…";
+
 /// A message that stays until it is dismissed.
 pub enum Notice {
     Done(String),
@@ -32,6 +34,7 @@ pub fn bar(ui: &mut Ui, view: &mut View, recent: &Recent, choices: &mut Choices,
         for control in [shortcuts::CONNECT, shortcuts::SAVE, restart(view)] {
             button(ui, view, Button::new(control.name), control);
         }
+        ui.menu_button("Demos", |ui| demos(ui, view));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.menu_button("Help", |ui| help(ui, view));
             let (label, theme) = match ui.visuals().dark_mode {
@@ -89,6 +92,21 @@ fn recent_files(ui: &mut Ui, view: &mut View, recent: &Recent) {
     ui.separator();
     if ui.button("Clear the list").clicked() {
         view.actions.push(Action::ClearRecent);
+    }
+}
+
+fn demos(ui: &mut Ui, view: &mut View) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    for (place, demo) in fsm_demos::DEMOS.iter().enumerate() {
+        let entry = ui.add(Button::new(demo.name).shortcut_text(demo.about));
+        if entry.accessible_name(demo.name).clicked() {
+            view.actions.push(Action::RunDemo(place));
+        }
+    }
+    ui.separator();
+    let entry = Button::new(FOLLOW_CHART).shortcut_text("reloads it each time it is saved");
+    if ui.add(entry).accessible_name(FOLLOW_CHART).clicked() {
+        view.actions.push(Action::FollowChart);
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use egui::{Button, Grid, ScrollArea, TextEdit, Ui};
 use fsm_chart::StateId;
-use fsm_demos::{Demo, Setup, WhatIf};
+use fsm_demos::{Setup, WhatIf};
 use fsm_ui::dialog::{FileKind, PathDialog, Reply, error_text};
 
 use super::View;
@@ -58,7 +58,7 @@ impl Tab for WhatIfTab {
         ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
             self.values(ui, view, setup);
             ui.add_space(4.0);
-            self.chart_choice(ui, setup.demo);
+            self.chart_choice(ui, setup);
             if view.session.cast().is_crowd() {
                 ui.checkbox(
                     &mut self.is_for_one,
@@ -68,7 +68,7 @@ impl Tab for WhatIfTab {
             ui.add_space(4.0);
             let branch = Button::new(format!("Branch after tick {}", view.playback.cursor()));
             if ui.add(branch.selected(true)).clicked() {
-                let what_if = self.what_if(view, setup.demo);
+                let what_if = self.what_if(view, setup);
                 self.problem = what_if.as_ref().err().map(ToString::to_string);
                 view.branching = what_if.ok().map(Branching::Begin);
             }
@@ -109,7 +109,7 @@ impl WhatIfTab {
         });
     }
 
-    fn chart_choice(&mut self, ui: &mut Ui, demo: &Demo) {
+    fn chart_choice(&mut self, ui: &mut Ui, setup: &Setup) {
         ui.horizontal(|ui| match &self.chart {
             Some((name, _)) => {
                 ui.label(format!("With {name}"));
@@ -124,7 +124,7 @@ impl WhatIfTab {
             None => {}
         });
         let Some(dialog) = &mut self.asking else { return };
-        match dialog.show(ui.ctx()).map(|reply| reply.map(|path| read(&path, demo))) {
+        match dialog.show(ui.ctx()).map(|reply| reply.map(|path| read(&path, setup))) {
             Some(Reply::Given(Ok(chart))) => (self.chart, self.asking) = (Some(chart), None),
             Some(Reply::Given(Err(problem))) => dialog.complain(problem),
             Some(Reply::Cancelled) => self.asking = None,
@@ -132,20 +132,20 @@ impl WhatIfTab {
         }
     }
 
-    fn what_if(&self, view: &View, demo: &Demo) -> Result<WhatIf, fsm_demos::SetupError> {
+    fn what_if(&self, view: &View, setup: &Setup) -> Result<WhatIf, fsm_demos::SetupError> {
         let mut what_if = WhatIf::after(view.playback.cursor());
         what_if.agent = self.is_for_one.then_some(view.agent.id().0 as usize);
-        self.chart.iter().try_for_each(|(_, source)| what_if.use_chart(demo, source))?;
+        self.chart.iter().try_for_each(|(_, source)| what_if.use_chart(setup, source))?;
         for (name, typed) in self.typed.iter().filter(|(_, typed)| !typed.trim().is_empty()) {
-            what_if.set(demo, name, typed)?;
+            what_if.set(setup, name, typed)?;
         }
         Ok(what_if)
     }
 }
 
 /// The name and text of the chart at `path`, if the demo can run it.
-fn read(path: &Path, demo: &Demo) -> Result<(String, String), String> {
+fn read(path: &Path, setup: &Setup) -> Result<(String, String), String> {
     let source = crate::files::read_chart(path, &mut Vec::new())?;
-    WhatIf::after(0).use_chart(demo, &source).map_err(|problem| problem.to_string())?;
+    WhatIf::after(0).use_chart(setup, &source).map_err(|problem| problem.to_string())?;
     Ok((path.file_name().unwrap_or_default().display().to_string(), source))
 }

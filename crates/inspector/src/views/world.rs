@@ -16,6 +16,9 @@ use crate::model::{Command, Member, moment};
 
 const TRAIL_TICKS: Tick = 360;
 
+/// With more agents than this, their dots have no names. Nor has one in a huddle.
+const MOST_LABELLED: usize = 4;
+
 pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
     let (recording, cursor, palette) =
@@ -43,8 +46,11 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     );
     painter.rect_filled(response.rect, 6.0, palette.canvas);
     ground(&painter, to_screen * field, palette);
-    others(ui, view, &response, &painter, to_screen);
     let sprites = Sprites::new(&painter, palette);
+    for &[a, b] in &recording.scene().solids {
+        sprites.solid(to_screen * Rect::from_two_pos(a.into(), b.into()));
+    }
+    others(ui, view, &response, &painter, to_screen);
     for landmark in &recording.scene().landmarks {
         sprites.landmark(landmark, to_screen * Pos2::from(landmark.position));
     }
@@ -68,6 +74,9 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
         }
         sprites.figure(feet, swatch, is_moving);
         sprites.bubble(feet, &names, caption.as_deref(), swatch);
+    }
+    for (thing, at) in own.iter().flat_map(|own| things(view, own)) {
+        sprites.thing(thing, to_screen * at);
     }
     let whereabouts = match (view.session.cast().is_crowd(), position) {
         (false, _) => whereabouts,
@@ -101,6 +110,11 @@ fn others(
     for (member, at) in &dots {
         let colour = view.looks[&member.chart].colours.of(member.state(), ui).solid;
         painter.circle_filled(*at, radius, colour.gamma_multiply(0.8));
+        let is_near =
+            |other: &&Member| other.position.is_some_and(|it| at.distance(to_screen * it) < 28.0);
+        if members.len() <= MOST_LABELLED && members.iter().filter(is_near).count() == 1 {
+            Sprites::new(painter, palette).tag(&view.agent_title(member.agent), *at, palette.muted);
+        }
     }
 
     let pointer = response.interact_pointer_pos().or(response.hover_pos());
@@ -115,6 +129,11 @@ fn others(
     if response.clicked() {
         view.send(Command::Select(member.agent));
     }
+}
+
+fn things<'a>(view: &View, own: &'a Moment) -> Vec<(&'a str, Pos2)> {
+    let placed = |thing| Some((thing, moment::place_of(thing, own)?.into()));
+    moment::things(view.session, own).filter_map(placed).collect()
 }
 
 fn place(moment: &Moment) -> Option<Pos2> {

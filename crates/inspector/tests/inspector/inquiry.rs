@@ -143,7 +143,7 @@ fn breakpoints_and_past_transitions_outlive_a_change_of_chart() {
     for part in [Part::State(StateId(3)), Part::Row(RowId(1))] {
         let mut session = villager();
         let inquiry = inquiry(&session, [Request::ToggleBreakpoint(session.chart_id(), part)]);
-        session.branch(WhatIf::read(setup().demo, "2100:MIN_SLEEP=500").unwrap());
+        session.branch(WhatIf::read(&setup(), "2100:MIN_SLEEP=500").unwrap());
         let mut inquiry = inquiry.carried_to(&session);
         assert_eq!(play(&mut inquiry, &mut session), (0, 2544));
         let ticks = Vec::from_iter(session.history().transitions().iter().map(|it| it.0));

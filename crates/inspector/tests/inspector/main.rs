@@ -2,6 +2,7 @@
 
 mod checkups;
 mod crowds;
+mod demos;
 mod dialogs;
 mod files;
 mod games;

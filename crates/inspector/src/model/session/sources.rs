@@ -1,6 +1,7 @@
 //! Where a session's recording comes from: a file, a demo, a branch of a demo, or a running game.
 
-use fsm_demos::{Run, Setup, WhatIf};
+use fsm_core::hot::Notice;
+use fsm_demos::{Run, Setup, SetupError, WhatIf};
 use fsm_record::{Recording, Tick};
 
 use super::{Command, Session};
@@ -18,7 +19,6 @@ const LARGE_CROWD: usize = 1000;
 
 /// A demo that adds to the recording as the cursor moves on.
 pub(super) struct Demo {
-    setup: Setup,
     run: Run,
     /// For a branch: the session that it left, and how it differs.
     original: Option<(Session, WhatIf)>,
@@ -28,17 +28,17 @@ impl Session {
     /// A demo, running as it is watched.
     pub fn of_demo(setup: &Setup) -> Self {
         let setup = Setup { agents: setup.agents.clamp(1, MOST_AGENTS), ..setup.clone() };
-        let (run, is_large) = (setup.start(), setup.agents > LARGE_CROWD);
-        let mut session = Self::of_run(setup, run);
-        if is_large {
-            session.apply(Command::SetSpeed(1.0));
-        }
+        let mut session = Self::of_run(setup.start());
+        let pace = if setup.agents > LARGE_CROWD { 1.0 } else { setup.demo.pace };
+        // The timeline takes as long to fill at any pace.
+        session.apply(Command::Zoom(session.playback.speed() / setup.demo.pace, Some(0.0)));
+        session.apply(Command::SetSpeed(pace));
         session
     }
 
-    fn of_run(setup: Setup, run: Run) -> Self {
-        let end = LONGEST_DEMO.min(LARGEST_DEMO / setup.agents as Tick);
-        let (recording, demo) = (run.recorder().recording(), Demo { setup, run, original: None });
+    fn of_run(run: Run) -> Self {
+        let end = LONGEST_DEMO.min(LARGEST_DEMO / run.setup().agents as Tick);
+        let (recording, demo) = (run.recorder().recording(), Demo { run, original: None });
         Self::new(recording, Some(Box::new(demo)), end).expect("a demo has agents from its start")
     }
 
@@ -81,7 +81,24 @@ impl Session {
 
     /// What the demo was started from.
     pub fn setup(&self) -> Option<&Setup> {
-        self.demo.as_ref().map(|demo| &demo.setup)
+        self.demo.as_ref().map(|demo| demo.run.setup())
+    }
+
+    /// Whether it has enough agents for a table and counts to be shown unasked.
+    pub fn has_many(&self) -> bool {
+        self.cast.is_crowd() && self.setup().is_none_or(|setup| setup.agents > setup.demo.company)
+    }
+
+    /// Puts a demo, and any original, on an edited chart. Gives the first tick under that.
+    pub fn reload(&mut self, source: &str) -> Option<Result<Tick, SetupError>> {
+        let Demo { run, original } = self.demo.as_deref_mut()?;
+        original.iter_mut().for_each(|(original, _)| _ = original.reload(source));
+        Some(run.reload(source))
+    }
+
+    /// What a demo's agents could not keep under a new chart, since it was last asked.
+    pub fn notices(&self) -> Vec<Notice> {
+        self.demo.iter().flat_map(|demo| demo.run.notices()).collect()
     }
 
     /// For a branch: the original, at the same tick and agent, and how the branch differs.
@@ -93,9 +110,9 @@ impl Session {
     /// Becomes a branch of its demo, which is run up to the change and then plays on.
     pub fn branch(&mut self, what_if: WhatIf) {
         self.end_branch();
-        let Some(setup) = self.setup().cloned() else { return };
+        let Some(setup) = self.setup() else { return };
         let (run, tick) = (setup.branch(what_if.clone()), what_if.tick);
-        let original = std::mem::replace(self, Self::of_run(setup, run));
+        let original = std::mem::replace(self, Self::of_run(run));
         self.apply(Command::Select(original.agent));
         self.playback.look_like(&original.playback);
         if let Some(demo) = &mut self.demo {

@@ -1,0 +1,40 @@
+/// A place in a demo's world. y grows downward.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Point {
+    /// From the left edge.
+    pub x: f32,
+    /// From the top edge.
+    pub y: f32,
+}
+
+impl Point {
+    /// The point at `x`, `y`.
+    pub const fn new(x: f32, y: f32) -> Self {
+        Self { x, y }
+    }
+
+    /// How far it is to `other`. Unlike `hypot`, this gives the same bits on every computer.
+    pub fn distance(self, other: Self) -> f32 {
+        let (across, down) = (other.x - self.x, other.y - self.y);
+        (across * across + down * down).sqrt()
+    }
+
+    /// Moves `step` toward `goal`, or exactly onto it if that is nearer.
+    pub fn approach(&mut self, goal: Self, step: f32) {
+        let distance = self.distance(goal);
+        if distance <= step {
+            *self = goal;
+        } else {
+            self.x += (goal.x - self.x) * step / distance;
+            self.y += (goal.y - self.y) * step / distance;
+        }
+    }
+}
+
+impl std::ops::Add for Point {
+    type Output = Self;
+
+    fn add(self, offset: Self) -> Self {
+        Self::new(self.x + offset.x, self.y + offset.y)
+    }
+}

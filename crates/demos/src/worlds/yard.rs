@@ -1,0 +1,197 @@
+//! A squad of guards, and the intruder who keeps coming for their treasure.
+
+use std::ops::Range;
+
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::{OWN, show};
+use crate::guard::{Body, Deed, Guard, REACH, event, state};
+use crate::stage::{Actor, Group, Puppet, Stage};
+use crate::{Demo, Point, Sample, Setting};
+
+const GATE: Point = Point::new(60.0, 385.0);
+const TREASURE: Point = Point::new(400.0, 190.0);
+const BARRACKS: Point = Point::new(580.0, 105.0);
+const POSTS: [Point; 6] = [
+    Point::new(200.0, 110.0),
+    Point::new(450.0, 90.0),
+    Point::new(560.0, 250.0),
+    Point::new(470.0, 390.0),
+    Point::new(280.0, 360.0),
+    Point::new(160.0, 250.0),
+];
+/// The ticks that a fallen guard lies there.
+const MOURNING: u32 = 300;
+
+pub const DEMO: Demo = Demo {
+    name: "guard",
+    about: "patrols, investigates, fights, calls for help, is stunned and dies",
+    company: 3,
+    pace: 2.0,
+    settings: &[
+        Setting { name: "health", default: 100, range: 1..=1_000_000 },
+        Setting { name: "sight", default: 120, range: 0..=1000 },
+        Setting { name: "damage", default: 25, range: 0..=1_000_000 },
+        Setting { name: "stuns", default: 40, range: 0..=100 },
+    ],
+    samples: &[Sample::of::<Guard>("guard.fsm")],
+    scene: || {
+        let landmarks =
+            [("Gate", '🚪', GATE), ("Treasure", '💰', TREASURE), ("Barracks", '🏰', BARRACKS)];
+        super::scene(Point::new(640.0, 480.0), &landmarks)
+    },
+    spawn: |stage, numbers| Box::new(Squad::new(stage, numbers)),
+};
+
+struct Sentry {
+    actor: Actor<Guard, Body>,
+    ticks_dead: u32,
+}
+
+/// Plain Rust with no chart, as a player would be.
+enum Intruder {
+    Away { ticks_left: u32 },
+    Sneaking { at: Point, wounds: u32 },
+    Fleeing { at: Point },
+}
+
+impl Intruder {
+    /// He runs after this many.
+    const WOUNDS: u32 = 6;
+
+    fn at(&self) -> Option<Point> {
+        match *self {
+            Self::Away { .. } => None,
+            Self::Sneaking { at, .. } | Self::Fleeing { at } => Some(at),
+        }
+    }
+}
+
+struct Squad {
+    sentries: Vec<Sentry>,
+    intruder: Intruder,
+    /// What one of the intruder's blows takes.
+    damage: i32,
+    /// How many of a hundred blows stun instead.
+    stuns: i32,
+    dice: Xoshiro256PlusPlus,
+}
+
+impl Squad {
+    fn new(stage: &mut Stage, numbers: Range<usize>) -> Self {
+        let mut dice = stage.dice();
+        let sentries = numbers.map(|number| {
+            let mut stray = || dice.random_range(-30.0..30.0);
+            let mut beat = POSTS.map(|post| post + Point::new(stray(), stray())).to_vec();
+            beat.rotate_left(2 * number % POSTS.len());
+            let body = Body::new(beat, stage.setting("sight") as f32);
+            Sentry { actor: stage.actor(Some(format!("guard {number}")), body), ticks_dead: 0 }
+        });
+        Self {
+            sentries: sentries.collect(),
+            intruder: Intruder::Away { ticks_left: dice.random_range(60..240) },
+            damage: stage.setting("damage"),
+            stuns: stage.setting("stuns"),
+            dice,
+        }
+    }
+
+    fn living(&mut self) -> impl Iterator<Item = &mut Actor<Guard, Body>> {
+        let actors = self.sentries.iter_mut().map(|sentry| &mut sentry.actor);
+        actors.filter(|guard| !guard.is_in::<state::Dead>())
+    }
+
+    fn move_intruder(&mut self) {
+        match &mut self.intruder {
+            Intruder::Away { ticks_left: 0 } => {
+                self.intruder = Intruder::Sneaking { at: GATE, wounds: 0 };
+            }
+            Intruder::Away { ticks_left } => *ticks_left -= 1,
+            &mut Intruder::Sneaking { at, wounds }
+                if wounds >= Intruder::WOUNDS || at == TREASURE =>
+            {
+                self.intruder = Intruder::Fleeing { at };
+            }
+            &mut Intruder::Sneaking { mut at, wounds } => {
+                if !self.fight(at) {
+                    at.approach(TREASURE, 0.8);
+                }
+                self.intruder = Intruder::Sneaking { at, wounds };
+            }
+            Intruder::Fleeing { at: GATE } => {
+                self.intruder = Intruder::Away { ticks_left: self.dice.random_range(480..1200) };
+            }
+            Intruder::Fleeing { at } => at.approach(GATE, 3.5),
+        }
+    }
+
+    /// Now and then deals a blow to a guard within reach of `at`. Says whether there is one.
+    fn fight(&mut self, at: Point) -> bool {
+        let (is_due, damage) = (self.dice.random_ratio(1, 50), self.damage);
+        let is_stun = self.dice.random_range(0..100) < self.stuns;
+        let Some(guard) = self.living().find(|it| it.body.at.distance(at) <= REACH) else {
+            return false;
+        };
+        match (is_due, is_stun) {
+            (true, true) => guard.send(event::Stun, None),
+            (true, false) => guard.send(event::Hit { damage }, None),
+            (false, _) => {}
+        }
+        true
+    }
+
+    fn carry_out_deeds(&mut self, place: usize) {
+        let Actor { body, track, .. } = &mut self.sentries[place].actor;
+        let (doer, from) = (track.id(), body.at);
+        for deed in std::mem::take(&mut body.deeds) {
+            match (deed, &mut self.intruder) {
+                (Deed::Strike, Intruder::Sneaking { at, wounds }) => {
+                    *wounds += u32::from(from.distance(*at) <= REACH);
+                }
+                (Deed::Strike, _) => {}
+                (Deed::Call(clue), _) => {
+                    for other in self.living().filter(|other| other.track.id() != doer) {
+                        other.body.clue = clue;
+                        other.send(event::Alarm, Some(doer));
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Group for Squad {
+    fn tick(&mut self) {
+        self.move_intruder();
+        for Sentry { actor, ticks_dead } in &mut self.sentries {
+            actor.body.intruder = self.intruder.at();
+            actor.tick();
+            *ticks_dead = if actor.is_in::<state::Dead>() { *ticks_dead + 1 } else { 0 };
+            if *ticks_dead == MOURNING {
+                actor.body.at = BARRACKS;
+                actor.send(event::Respawn, None);
+            }
+        }
+        (0..self.sentries.len()).for_each(|place| self.carry_out_deeds(place));
+    }
+
+    fn show(&mut self) {
+        for Sentry { actor, .. } in &mut self.sentries {
+            show(&mut actor.track, OWN, Some(actor.body.at));
+            show(&mut actor.track, ["intruder.x", "intruder.y"], self.intruder.at());
+        }
+    }
+
+    fn set(&mut self, setting: &str, value: i32) {
+        match setting {
+            "damage" => self.damage = value,
+            "stuns" => self.stuns = value,
+            _ => self.sentries.iter_mut().for_each(|it| it.actor.body.sight = value as f32),
+        }
+    }
+
+    fn puppets(&mut self) -> Vec<&mut dyn Puppet> {
+        self.sentries.iter_mut().map(|it| &mut it.actor as _).collect()
+    }
+}

@@ -1,0 +1,117 @@
+//! Hot reload for the demos: the file that is followed, and what its last save came to.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use egui::{Context, Label, RichText, ScrollArea, Ui};
+use fsm_core::hot::FileWatch;
+use fsm_demos::{Setup, SetupError};
+use fsm_record::Tick;
+
+use crate::files::read_chart;
+use crate::model::Session;
+
+/// The chart of the latest save that has not been taken, or why it has none.
+type Inbox = Arc<Mutex<Option<Result<String, String>>>>;
+
+/// A copy of a demo's chart, whose every save changes the running demo.
+pub struct ChartFile {
+    path: PathBuf,
+    /// Until it moves to its thread.
+    watcher: Option<FileWatch>,
+    inbox: Inbox,
+    /// The first tick under the last save, or why that was refused.
+    outcome: Option<Result<Tick, String>>,
+    fallbacks: Vec<String>,
+}
+
+impl ChartFile {
+    /// The file, and the demo whose machine it names, set up to start on it.
+    pub fn open(path: &Path) -> Result<(Self, Setup), String> {
+        let source = read_chart(path, &mut Vec::new())?;
+        let watcher = Some(FileWatch::new(path, &source));
+        let setup = Setup::for_chart(&source).map_err(|wrong| explain(path, &wrong))?;
+        let (path, inbox) = (path.to_owned(), Inbox::default());
+        Ok((Self { path, watcher, inbox, outcome: None, fallbacks: Vec::new() }, setup))
+    }
+
+    /// Forgets what it said of the run before. A file that is broken still is.
+    pub(crate) fn restarted(self) -> Self {
+        Self { outcome: self.outcome.filter(Result::is_err), fallbacks: Vec::new(), ..self }
+    }
+
+    /// Gives `session` any new save, and hears what came of the last.
+    pub(crate) fn update(&mut self, ctx: &Context, session: &mut Session) {
+        if let Some(watcher) = self.watcher.take() {
+            self.watch(watcher, ctx.clone());
+        }
+        let saved = self.inbox.lock().unwrap_or_else(PoisonError::into_inner).take();
+        if let Some(saved) = saved {
+            let reloaded = saved.and_then(|source| {
+                session.reload(&source).transpose().map_err(|wrong| explain(&self.path, &wrong))
+            });
+            (self.outcome, self.fallbacks) = (reloaded.transpose(), Vec::new());
+        }
+        let notices = session.notices();
+        if !notices.is_empty() {
+            self.fallbacks = notices.iter().map(ToString::to_string).collect();
+        }
+    }
+
+    /// Looks from another thread, which wakes the window only for a save, and ends with `self`.
+    fn watch(&self, mut watcher: FileWatch, ctx: Context) {
+        let (inbox, path) = (Arc::downgrade(&self.inbox), self.path.clone());
+        std::thread::spawn(move || {
+            while let Some(inbox) = inbox.upgrade() {
+                if watcher.poll().is_some() {
+                    let saved = read_chart(&path, &mut Vec::new());
+                    *inbox.lock().unwrap_or_else(PoisonError::into_inner) = Some(saved);
+                    ctx.request_repaint();
+                }
+                std::thread::sleep(FileWatch::PAUSE);
+            }
+        });
+    }
+
+    /// A line that says how things stand, and under it what went wrong.
+    pub(crate) fn bar(&self, ui: &mut Ui, session: &Session) {
+        let name = self.path.file_name().unwrap_or_default().display();
+        let line = match self.outcome {
+            None => {
+                RichText::new(format!("Following {name}: save it, and the demo changes.")).weak()
+            }
+            Some(Ok(from)) if session.playback().cursor() < from => RichText::new(format!(
+                "Reloaded {name}. It takes over at tick {from}: play or step on to see it."
+            )),
+            Some(Ok(from)) => RichText::new(format!("Reloaded {name} at tick {from}.")),
+            Some(Err(_)) => {
+                RichText::new(format!("{name} was not reloaded, and the old chart runs on."))
+                    .color(ui.visuals().error_fg_color)
+            }
+        };
+        ui.add(Label::new(line).truncate()).on_hover_text(self.path.display().to_string());
+        let (details, colour) = match &self.outcome {
+            Some(Err(why)) => {
+                (RichText::new(why.trim_end()).monospace(), ui.visuals().error_fg_color)
+            }
+            _ if !self.fallbacks.is_empty() => {
+                (RichText::new(self.fallbacks.join("\n")), ui.visuals().warn_fg_color)
+            }
+            _ => return,
+        };
+        ScrollArea::both()
+            .max_height(96.0)
+            .min_scrolled_height(96.0)
+            .auto_shrink([false, true])
+            .show(ui, |ui| {
+                ui.add(Label::new(details.color(colour)).extend());
+            });
+    }
+}
+
+fn explain(path: &Path, wrong: &SetupError) -> String {
+    match wrong {
+        SetupError::Chart(problems) => problems.render(&path.display().to_string()),
+        _ => format!("cannot run {}: {wrong}", path.display()),
+    }
+}

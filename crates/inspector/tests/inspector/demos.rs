@@ -1,0 +1,114 @@
+//! Picking a demo, and editing its chart while it runs.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use egui_kittest::kittest::Queryable;
+use fsm_demos::DEMOS;
+use fsm_demos::villager::Villager;
+use fsm_inspector::model::Command;
+use tempfile::TempDir;
+
+use crate::widgets::{App, click, enter, painted, paused_at, playback};
+
+const VILLAGER: &str = Villager::TABLE.source;
+
+#[test]
+fn each_demo_is_picked_from_the_menu() {
+    let mut app = paused_at(10);
+    for demo in DEMOS.iter().rev() {
+        click(&mut app, "Demos");
+        click(&mut app, demo.name);
+        assert_eq!(app.state().session().recording().title(), format!("{}, seed 1", demo.name));
+    }
+}
+
+#[test]
+fn the_intruder_is_in_the_world_and_not_among_the_plots() {
+    let mut session = fsm_inspector::model::Session::of_demo(&fsm_demos::Setup::new(&DEMOS[1]));
+    session.apply(Command::GoTo(250));
+    let app = crate::widgets::open(session);
+    let texts = painted(&app);
+    assert!(texts.contains(&"intruder") && !texts.contains(&"intruder.x"), "{texts:?}");
+}
+
+fn follow(app: &mut App, source: &str) -> (TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.fsm");
+    std::fs::write(&path, source).unwrap();
+    click(app, "Demos");
+    click(app, "Your copy of a chart…");
+    enter(app, &path.to_string_lossy());
+    (folder, path)
+}
+
+/// A villager on a file, paused in `Hang`.
+fn following() -> (App, TempDir, PathBuf) {
+    let mut app = paused_at(0);
+    let (folder, path) = follow(&mut app, VILLAGER);
+    click(&mut app, "Pause");
+    (app, folder, path)
+}
+
+fn save(app: &mut App, path: &Path, source: &str, expected: &str) {
+    std::fs::write(path, source).unwrap();
+    let start = Instant::now();
+    while app.query_by_label_contains(expected).is_none() {
+        assert!(start.elapsed() < Duration::from_secs(30), "it never said: {expected}");
+        std::thread::sleep(Duration::from_millis(20));
+        app.step();
+    }
+}
+
+#[test]
+fn each_side_of_a_save_has_its_own_chart() {
+    let (mut app, _folder, path) = following();
+    let before = playback(&app).now();
+    save(&mut app, &path, &VILLAGER.replace("Hang", "Stroll"), "Reloaded mine.fsm");
+    click(&mut app, "Step forward");
+    let session = app.state().session();
+    let value = |tick| session.agent().at(tick).unwrap().value("sleep").unwrap().to_f64();
+    assert_eq!(value(before + 1), value(before) - 1.0);
+    assert_eq!(session.history().reloads(), [before + 1]);
+    assert_eq!(session.history().foreign_lane(fsm_chart::StateId::ROOT).len(), 1);
+    assert_eq!(session.moment().unwrap().state_path(), "Stroll");
+    app.get_by_label("New chart: 1");
+    app.get_by_label_contains("1 agent of `Villager` fell back");
+    click(&mut app, "Step back");
+    assert!(app.state().session().chart().state_at("Hang").is_some());
+}
+
+#[test]
+fn a_chart_that_cannot_run_is_refused_with_its_place_until_it_is_mended() {
+    let (mut app, _folder, path) = following();
+    save(&mut app, &path, &VILLAGER.replace("-> Hungry", "-> Hungyr"), "mine.fsm:20:43");
+    save(&mut app, &path, &VILLAGER.replace("wander", "dance"), "`dance`");
+    app.get_by_label_contains("the old chart runs on");
+    click(&mut app, "Step forward");
+    assert_eq!(app.state().session().recording().charts().count(), 1);
+    save(&mut app, &path, &VILLAGER.replace("= 20;", "= 30;"), "Reloaded mine.fsm");
+}
+
+#[test]
+fn a_restart_repeats_the_saves_or_starts_on_the_latest() {
+    let (mut app, _folder, path) = following();
+    let edited = VILLAGER.replace("= 20;", "= 30;");
+    save(&mut app, &path, &edited, "Reloaded mine.fsm");
+    let first = |app: &App| app.state().session().agent().at(0).unwrap().chart().source.clone();
+    click(&mut app, "Restart…");
+    click(&mut app, "Restart");
+    assert_eq!(first(&app), VILLAGER);
+    assert_eq!(app.state().session().setup().unwrap().edits.reloads(), 1);
+    click(&mut app, "Restart…");
+    click(&mut app, "Start on the latest chart");
+    click(&mut app, "Restart");
+    assert_eq!(first(&app), edited);
+    app.get_by_label_contains("Following mine.fsm");
+}
+
+#[test]
+fn a_chart_of_no_demo_is_told_which_there_are() {
+    let mut app = paused_at(0);
+    follow(&mut app, "machine Dog { state Sit; }");
+    app.get_by_label_contains("one of: Villager, Guard, Miner, Wife, Platformer");
+}
