@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::diagram::{DOT, Diagram, Says, Shape};
 use super::lines::Piece;
 use super::outline::Outline;
-use super::parse::{DOT, Diagram, Says, Shape};
 use super::text::{function_name, label};
 use crate::Refusal;
 use crate::draft::{Draft, Entry, Function, Key, Row, STANDS_FOR, Trigger, Type};

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use fsm_chart::{Span, limits};
 
-use super::parse::{Block, DOT, Diagram, Says, Statement};
+use super::diagram::{Block, DOT, Diagram, Says, Statement};
 
 /// How strongly a mention ties a state to a block, where blocks of one depth compete for it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

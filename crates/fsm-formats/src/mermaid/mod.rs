@@ -1,6 +1,7 @@
 //! Imports Mermaid's state diagrams, alone or inside Markdown.
 
 mod arrows;
+mod diagram;
 mod find;
 mod homes;
 mod lines;
@@ -23,6 +24,10 @@ pub fn import(text: &str, name: &str) -> Result<Imported, Refusal> {
     for header in others {
         let message = "only the first state diagram is imported, so this one is left out";
         draft.warn(header, message, "copy it to a file of its own");
+    }
+    for &rest in &diagram.run_ons {
+        let message = "a space ends a name, so another state starts here";
+        draft.warn(rest, message, "for a name of several words, write `state \"Two words\" as Id`");
     }
     outline.annotate(&diagram, &mut draft);
     arrows::fill(&diagram, &outline, &mut draft)?;

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use fsm_chart::{Span, limits};
 
+use super::diagram::{Block, DOT, Diagram, Says, Shape, Statement};
 use super::homes::{self, Home};
-use super::parse::{Block, DOT, Diagram, Says, Shape, Statement};
 use super::text::{label, shown};
 use crate::draft::{Draft, Key, Kind, Tree};
 use crate::{Refusal, past_limit, refusal};

@@ -2,70 +2,15 @@
 
 use fsm_chart::{Span, limits};
 
+use super::diagram::{Block, DOT, Diagram, Says, Shape, Statement};
 use super::find::{Source, end_of_directive};
 use super::lines::{Lines, Piece};
 use crate::{Refusal, past_limit, refusal};
-
-/// The dot where a block starts or ends.
-pub const DOT: &str = "[*]";
 
 /// The first words of the lines that only say how the picture looks.
 const STYLING: [&str; 7] = ["classDef", "class", "style", "click", "direction", "scale", "hide"];
 
 const MOST_STATEMENTS: usize = 200_000;
-
-/// The top of the diagram, the inside of a `state X { … }`, or one of their `--` regions.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Block<'a> {
-    /// The state whose inside it is.
-    pub owner: Option<&'a str>,
-    /// How many `--` come before it there.
-    pub region: usize,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
-    Choice,
-    Fork,
-    Join,
-}
-
-pub enum Says<'a> {
-    /// A bare name, or one with a description or a shape, or the head of a block.
-    State {
-        id: &'a str,
-        description: Option<&'a str>,
-        shape: Option<Shape>,
-        has_block: bool,
-    },
-    /// `state X` and no more, which Mermaid does not draw.
-    Undrawn(&'a str),
-    Arrow {
-        from: &'a str,
-        to: &'a str,
-        text: &'a str,
-    },
-    Note {
-        about: Option<&'a str>,
-        text: String,
-    },
-    /// About the whole diagram.
-    Description(String),
-    Comment(&'a str),
-    Styling,
-}
-
-pub struct Statement<'a> {
-    pub says: Says<'a>,
-    pub block: Block<'a>,
-    pub source: Piece<'a>,
-}
-
-pub struct Diagram<'a> {
-    pub title: Option<&'a str>,
-    pub header: Span,
-    pub statements: Vec<Statement<'a>>,
-}
 
 pub fn diagram(source: Source<'_>) -> Result<Diagram<'_>, Refusal> {
     let Source { title, header, rest, lines } = source;
@@ -73,7 +18,12 @@ pub fn diagram(source: Source<'_>) -> Result<Diagram<'_>, Refusal> {
         lines,
         block: Block { owner: None, region: 0 },
         open: Vec::new(),
-        diagram: Diagram { title, header: header.span(), statements: Vec::new() },
+        diagram: Diagram {
+            title,
+            header: header.span(),
+            statements: Vec::new(),
+            run_ons: Vec::new(),
+        },
     };
     let mut next = Some(rest);
     while let Some(line) = next {
@@ -113,9 +63,12 @@ impl<'a> Parser<'a> {
     }
 
     fn statement(&mut self, line: Piece<'a>) -> Rest<'a> {
-        // A state may be called `Note` or `Style`.
+        // A state may be called `Note` or `Title Screen`.
         let keyword = |word: &str| {
-            let is_about_a_state = |rest: &Piece| rest.text.starts_with([':', '-']);
+            let is_about_a_state = |rest: &Piece| {
+                let after_a_name = rest.split_at(word_length(rest.text)).1;
+                rest.text.starts_with([':', '-']) || after_a_name.text.starts_with("-->")
+            };
             line.after_word(word).filter(|rest| !rest.is_empty() && !is_about_a_state(rest))
         };
         if let Some(directive) = line.after("%%{") {
@@ -166,15 +119,18 @@ impl<'a> Parser<'a> {
             None => Says::State { id: from, description: text, shape: None, has_block: false },
         };
         self.add(says, line.up_to(rest));
+        if rest.text.starts_with(char::is_alphanumeric) {
+            self.diagram.run_ons.push(rest.span());
+        }
         Ok(rest)
     }
 
     /// What follows `state`.
     fn declaration(&mut self, line: Piece<'a>, rest: Piece<'a>) -> Rest<'a> {
-        let (mut id, mut rest) = self.id(rest)?;
+        let (mut id, mut rest) = self.declared_id(rest)?;
         let mut description = None;
         if let Some(other) = rest.after_word("as") {
-            let (second, after) = self.id(other)?;
+            let (second, after) = self.declared_id(other)?;
             let is_second_quoted = other.text.starts_with('"');
             (id, description) =
                 if is_second_quoted { (id, Some(second)) } else { (second, Some(id)) };
@@ -198,8 +154,8 @@ impl<'a> Parser<'a> {
         let (text, rest) = text_after_colon(rest);
         let (source, inside) = (line.up_to(rest), self.opening_brace(rest));
         if inside.is_none() && !rest.is_empty() && !rest.text.starts_with(['%', '#', ';', '}']) {
-            let help = "for a name of several words, write `state \"Two words\" as Id`";
-            return Err(refusal(rest.span(), "a state's name is one word", help));
+            let help = "write `state \"Text\" as Id`, and any arrow on a line of its own";
+            return Err(refusal(rest.span(), "this is no part of a state's declaration", help));
         }
         let says = match (description.or(text), shape, inside.is_some()) {
             _ if id == DOT => {
@@ -303,6 +259,18 @@ impl<'a> Parser<'a> {
         Ok((id, rest))
     }
 
+    /// As [`Self::id`]. After `state`, a name may have several words.
+    fn declared_id(&mut self, start: Piece<'a>) -> Result<(&'a str, Piece<'a>), Refusal> {
+        let (mut id, mut rest) = self.id(start)?;
+        let is_word =
+            |it: Piece| it.text.starts_with(char::is_alphanumeric) && it.after_word("as").is_none();
+        while !start.text.starts_with('"') && is_word(rest) {
+            rest = rest.split_at(word_length(rest.text)).1;
+            id = start.up_to(rest).text;
+        }
+        Ok((id, rest))
+    }
+
     /// The text up to the closing quote, which may be on a later line, and what follows it.
     fn quoted(&mut self, first: Piece<'a>) -> Option<(&'a str, Piece<'a>)> {
         let mut lines = std::iter::once(first).chain(&mut self.lines);
@@ -319,7 +287,7 @@ fn word_length(text: &str) -> usize {
             '-' => at == 0 || !rest.starts_with(char::is_alphanumeric),
             '%' | '<' => rest.starts_with(c),
             '[' => at > 0 && rest.starts_with(c),
-            _ => c.is_whitespace() || matches!(c, ':' | ';' | '{' | '}'),
+            _ => c.is_whitespace() || c.is_control() || matches!(c, ':' | ';' | '{' | '}'),
         }
     };
     text.char_indices().find(ends_name).map_or(text.len(), |(at, _)| at)

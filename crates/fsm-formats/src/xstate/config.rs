@@ -2,7 +2,7 @@
 
 use fsm_chart::Span;
 
-use super::transition::{Cause, Transition};
+use super::transition::{ACTOR_DONE, ACTOR_ERROR, Cause, Transition, after_any};
 use super::value::{Json, Member, Value};
 use crate::Refusal;
 use crate::draft::Kind;
@@ -19,6 +19,8 @@ const BEFORE_V5: [&str; 9] = [
     "strict",
     "tsTypes",
 ];
+
+const TIMER: &str = "xstate.after.";
 
 pub struct Config<'a> {
     /// What its parent calls it.
@@ -74,10 +76,8 @@ impl<'a> Config<'a> {
             // An event's own name goes before any wildcard, and a longer wildcard before a shorter.
             on.sort_by_key(|(event, _)| is_wildcard(event).then_some(usize::MAX - event.len()));
         }
-        let on = on.into_iter().map(|(event, json)| match event {
-            "" => (Cause::Always, json),
-            _ => (Cause::Event(event), json),
-        });
+        let on: Vec<_> =
+            on.into_iter().map(|(event, json)| (self.cause(event, json), json)).collect();
         let after = keyed(self.json.get("after"), &["delay"], r#"{ "500": "idle" }"#)?;
         let mut lists: Vec<_> = Vec::new();
         for (invoke, json) in self.invokes.iter().enumerate() {
@@ -95,10 +95,29 @@ impl<'a> Config<'a> {
         Ok(())
     }
 
-    /// What the members `keys` list.
+    /// A machine that is itself turned into JSON lists its timers and its invocation's ends as events.
+    fn cause(&self, event: &'a str, transitions: &'a Json<'a>) -> Cause<'a> {
+        let delay = || transitions.items().first()?.get("delay")?.word();
+        let own = self.invokes.first().and_then(|invoke| invoke.get("id")?.text());
+        let ends = |prefixes| own.is_some() && after_any(event, prefixes) == own;
+        match delay().filter(|_| event.starts_with(TIMER)) {
+            Some(delay) => Cause::After(delay),
+            None if event.is_empty() => Cause::Always,
+            None if ends(ACTOR_DONE) => Cause::Outcome { invoke: 0, is_error: false },
+            None if ends(ACTOR_ERROR) => Cause::Outcome { invoke: 0, is_error: true },
+            None => Cause::Event(event),
+        }
+    }
+
+    /// What the members `keys` list, without the actions that arm and cancel timers listed as events.
     fn listed(&self, keys: &'static [&str]) -> impl Iterator<Item = &'a Json<'a>> + use<'a> {
-        let json = self.json;
-        keys.iter().filter_map(move |key| json.get(key)).flat_map(Json::items)
+        let mut actions: Vec<_> =
+            keys.iter().filter_map(|key| self.json.get(key)).flat_map(Json::items).collect();
+        let on = self.json.get("on").map_or(&[][..], Json::members);
+        for _ in on.iter().filter(|event| event.key.starts_with(TIMER)) {
+            actions.pop_if(|last| matches!(last.name(), Some("xstate.raise" | "xstate.cancel")));
+        }
+        actions.into_iter()
     }
 
     pub fn entry(&self) -> impl Iterator<Item = &'a Json<'a>> + use<'a> {

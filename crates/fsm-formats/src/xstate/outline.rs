@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::config::Config;
+use super::config::{Config, is_wildcard};
 use super::targets::Index;
+use super::transition::Cause;
 use super::value::Json;
 use crate::draft::{Key, Kind, LONGEST_NAME, Tree};
 use crate::{Refusal, refusal};
@@ -14,6 +15,8 @@ pub struct Outline<'a> {
     pub index: Index<'a>,
     /// The states added for unknown targets, by the target.
     pub placeholders: HashMap<&'a str, Key>,
+    /// The events that each state has transitions for, with `*` for any wildcard.
+    pub heard: HashMap<Key, HashSet<&'a str>>,
     /// For each state with invocations, a name for each that no other has.
     pub services: HashMap<Key, Vec<String>>,
 }
@@ -23,7 +26,12 @@ pub fn read<'a>(root: &'a Config<'a>, name: &str) -> Result<(Tree, Outline<'a>),
         let help = r#"add one, such as `"states": { "idle": {} }`"#;
         return Err(refusal(root.origin, "the machine has no states", help));
     }
-    let id = root.json.any(&["id", "key"]).and_then(Json::text).unwrap_or("(machine)");
+    let id = root
+        .json
+        .any(&["id", "key"])
+        .filter(|id| !id.is_blank())
+        .and_then(Json::text)
+        .unwrap_or("(machine)");
     let mut tree = Tree::new(if id == "(machine)" { name } else { id }, root.origin);
     let top = match root.kind {
         Kind::Parallel => tree.add(Key::MACHINE, Kind::Parallel, "Regions", root.origin)?,
@@ -33,6 +41,7 @@ pub fn read<'a>(root: &'a Config<'a>, name: &str) -> Result<(Tree, Outline<'a>),
         states: Vec::new(),
         index: Index::new(id, top),
         placeholders: HashMap::new(),
+        heard: HashMap::new(),
         services: HashMap::new(),
     };
     outline.visit(&mut tree, top, root)?;
@@ -45,9 +54,12 @@ fn has_substates(config: &Config) -> bool {
     config.children.iter().any(|child| !child.kind.is_history())
 }
 
-/// Whether a service is named by `text`, which may also be code or an id such as `door:invocation[0]`.
+/// Whether a service is named by `text`, which may also be code or an id that `XState` made up:
+/// `0.door.open` or `door.open:invocation[0]`.
 fn is_name(text: &str) -> bool {
-    text.len() <= LONGEST_NAME && !text.contains(['[', '(', '>'])
+    text.len() <= LONGEST_NAME
+        && !text.starts_with(|c: char| c.is_ascii_digit())
+        && !text.contains(['[', '(', '>'])
 }
 
 impl<'a> Outline<'a> {
@@ -61,6 +73,15 @@ impl<'a> Outline<'a> {
         self.index.add_id(config, state);
         if tree[state].kind.is_history() {
             return Ok(());
+        }
+        for transition in &config.transitions {
+            if let Cause::Event(event) = transition.cause {
+                self.heard.entry(state).or_default().insert(if is_wildcard(event) {
+                    "*"
+                } else {
+                    event
+                });
+            }
         }
         let can_remember = has_substates(config);
         for child in &config.children {
@@ -108,8 +129,7 @@ impl<'a> Outline<'a> {
         for &(state, config) in &self.states {
             for invoke in &config.invokes {
                 let source = invoke.get("src").unwrap_or(invoke).name();
-                // XState makes up ids such as `0.door.open`.
-                let id = invoke.get("id").and_then(Json::text).filter(|id| !id.contains('.'));
+                let id = invoke.get("id").and_then(Json::text).filter(|id| is_name(id));
                 let wanted = id.or(source).filter(|it| is_name(it)).unwrap_or(config.key);
                 let candidates = [wanted.to_owned(), format!("{wanted}_{}", config.key)];
                 let numbered = (taken.len()..).map(|number| format!("{wanted}_{number}"));

@@ -4,20 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::Importer;
 use super::actions::Builtin;
-use super::config::Config;
-use super::transition::{Cause, Transition};
+use super::config::{Config, is_wildcard};
+use super::transition::{ACTOR_DONE, ACTOR_ERROR, Cause, STATE_DONE, Transition, after_any};
 use super::value::Json;
 use crate::Refusal;
 use crate::draft::{Action, Entry, Key, Kind, Row, Trigger, matching};
-
-/// How the events that `XState` itself sends begin, in version 5 and before.
-const STATE_DONE: [&str; 2] = ["xstate.done.state.", "done.state."];
-const ACTOR_DONE: [&str; 2] = ["xstate.done.actor.", "done.invoke."];
-const ACTOR_ERROR: [&str; 2] = ["xstate.error.actor.", "error.platform."];
-
-fn after_any<'e>(event: &'e str, prefixes: [&str; 2]) -> Option<&'e str> {
-    prefixes.iter().find_map(|prefix| event.strip_prefix(prefix))
-}
 
 fn outcome(service: &str, is_error: bool) -> String {
     format!("{service}_{}", if is_error { "error" } else { "done" })
@@ -85,6 +76,14 @@ impl<'a> Importer<'a> {
         for &target in &row.entry.targets {
             self.draft.counted(self.draft.path(source, target), transition.origin)?;
         }
+        if row.entry.targets.is_empty() && self.fails_to_hide(source, transition.cause) {
+            let message = "in a chart, this does not keep the event from the states around its parallel state";
+            self.draft.warn(
+                transition.origin,
+                message,
+                "guard their rows with `!in(…)` of this state",
+            );
+        }
         row.entry.actions.extend(self.block(transition.actions())?);
         row.comments
             .extend(transition.json.get("description").and_then(Json::text).map(str::to_owned));
@@ -93,6 +92,19 @@ impl<'a> Importer<'a> {
             row.comments.push(self.draft.lost(&extra.source(), extra.key_span, &reason));
         }
         Ok(row)
+    }
+
+    /// In `XState`, an event that one region takes goes no higher. In a chart the other regions still
+    /// pass it up, and a row with no target does not pre-empt the row that they find.
+    fn fails_to_hide(&self, source: Key, cause: Cause) -> bool {
+        let (Cause::Event(event), tree) = (cause, self.draft.tree()) else { return false };
+        let above = tree.lineage(source).skip(1);
+        let mut around = above.skip_while(|&state| tree[state].kind != Kind::Parallel);
+        around.any(|state| {
+            self.outline.heard.get(&state).is_some_and(|heard| {
+                is_wildcard(event) || heard.contains(event) || heard.contains("*")
+            })
+        })
     }
 
     fn trigger(&mut self, source: Key, transition: &Transition) -> Result<Trigger, Refusal> {

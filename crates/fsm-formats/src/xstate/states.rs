@@ -43,6 +43,8 @@ impl<'a> Importer<'a> {
             match &*member.key {
                 "context" if is_root => {}
                 "target" if is_history => {}
+                // A machine that is itself turned into JSON repeats `on` here.
+                "transitions" if config.json.get("order").is_some() => {}
                 "meta" => self.meta(state, member),
                 "tags" => {
                     let help = "ask whether the machine is in the state instead";

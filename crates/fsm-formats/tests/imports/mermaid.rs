@@ -83,6 +83,17 @@ fn only_ends_regions_and_a_choice_of_starts_are_added() {
 }
 
 #[test]
+fn a_name_has_several_words_only_after_state() {
+    assert_eq!(
+        paths("state Two words {\nstate \"x\" as and more\n}"),
+        "Two_words Two_words.and_more"
+    );
+    assert_eq!(paths("Title Screen --> Menu"), "Title Screen Menu");
+    let warnings = diagram("Title Screen --> Menu").warning_lines();
+    assert_eq!(warnings, ["2:7: a space ends a name, so another state starts here"]);
+}
+
+#[test]
 fn a_bare_arrow_waits_for_an_event_or_for_the_end_of_its_block() {
     let chart = diagram(
         "Rest\n[*] --> Job\nstate Job {\n[*] --> Dig\nDig --> [*] : struck gold\n}\nJob --> Rest\nRest --> Job",

@@ -42,7 +42,7 @@ fn a_mistake_in_a_diagram_is_told_where_it_stands_in_the_file() {
         ("A --> B --> C", ":4:9", "one arrow to a line"),
         ("state A {\nB", ":4:1", "block is never closed"),
         ("A\n}", ":5:1", "closes no block"),
-        ("state Two words {\n}", ":4:11", "one word"),
+        ("state \"A\" as A --> B", ":4:16", "no part of a state's declaration"),
         ("state \"Open as A", ":4:7", "text is never closed"),
         ("note left of A\nwords", ":4:1", "note is never closed"),
     ] {

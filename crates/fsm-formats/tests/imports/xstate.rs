@@ -213,3 +213,37 @@ fn a_repeated_key_means_its_last_value() {
     assert_eq!(play(&chart, "GO"), "b");
     assert!(chart.warning_lines()[0].starts_with("1:26: this key comes again"));
 }
+
+#[test]
+fn a_machine_turned_into_json_has_its_timers_and_invocations() {
+    let to_end =
+        json!([{ "target": ["#m.end"], "source": "#m.load", "actions": [], "reenter": false }]);
+    let chart = machine(&json!({ "id": "m", "initial": { "target": ["#m.load"] }, "states": {
+        "end": { "id": "m.end", "type": "atomic", "history": false, "states": {} },
+        "load": {
+            "id": "m.load",
+            "order": 1,
+            "entry": [{ "type": "xstate.raise" }],
+            "exit": [{ "type": "xstate.cancel" }],
+            "invoke": [{ "src": "fetch", "type": "xstate.invoke", "id": "0.m.load" }],
+            "on": {
+                "xstate.done.actor.0.m.load": to_end,
+                "xstate.after.50.m.load": [{ "target": ["#m.end"], "delay": 50 }],
+            },
+            "transitions": to_end,
+        },
+    } }));
+    assert_eq!(chart.warnings, []);
+    assert_eq!([play(&chart, "fetch_done"), play(&chart, "wait 3")], ["stop_fetch() end"; 2]);
+}
+
+#[test]
+fn a_region_that_cannot_keep_an_event_from_its_parallel_is_told() {
+    let warnings = |event: &str| {
+        let regions = json!({ "arms": { "on": { "HIT": { "actions": "block" } } }, "legs": {} });
+        machine(&json!({ "type": "parallel", "on": { event: ".legs" }, "states": regions }))
+            .warnings
+            .len()
+    };
+    assert_eq!([warnings("HIT"), warnings("*"), warnings("TRIP")], [1, 1, 0]);
+}
