@@ -261,7 +261,7 @@ impl Inspector {
                 (self.path, self.dialog, self.other_run) = (Some(path), None, None);
             }
             Some(Err(problem)) => {
-                self.dialog.iter_mut().for_each(|it| it.complain(problem.clone()))
+                self.dialog.iter_mut().for_each(|it| it.complain(problem.clone()));
             }
             None if dialogs::progress(ctx, "Saving", &path, saving.share()).is_break() => {}
             None => return self.saving = Some(saving),
