@@ -28,7 +28,7 @@ pub fn spread(chart: &Chart) -> Vec<Pos2> {
             .collect();
         if boxes.len() <= MOST_SIBLINGS {
             let room = |a, b| room_between(&nesting, parent, a, b);
-            for axis in 0..2 {
+            for axis in [0, 1] {
                 for (state, shift) in shifts(&boxes, axis, room) {
                     positions[state.index()][axis] += shift;
                 }

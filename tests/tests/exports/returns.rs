@@ -52,7 +52,7 @@ fn spell_out(json: &mut Value) {
         Value::Object(members) => members.values_mut().for_each(spell_out),
         Value::Array(items) => items.iter_mut().for_each(spell_out),
         Value::String(code) if code == "raise b" => {
-            *json = json!({ "type": "xstate.raise", "event": "b" })
+            *json = json!({ "type": "xstate.raise", "event": "b" });
         }
         Value::String(code) if code.starts_with("n = ") => {
             let value = format!("{{{{ {} }}}}", code["n = ".len()..].replace('n', "context.n"));

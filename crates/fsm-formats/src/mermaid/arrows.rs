@@ -41,7 +41,7 @@ pub fn fill(diagram: &Diagram, outline: &Outline, draft: &mut Draft) -> Result<(
             match way {
                 Leaving::OnEvents => events.extend(filler.event(from, arrow)),
                 Leaving::ByChoice => {
-                    _ = filler.askers.entry(filler.text(arrow)).or_default().insert(from)
+                    _ = filler.askers.entry(filler.text(arrow)).or_default().insert(from);
                 }
                 Leaving::AllAtOnce => {}
             }

@@ -53,7 +53,7 @@ impl<'a> Importer<'a> {
                 }
                 _ if is_in(KNOWN) || !is_history && is_in(BEHAVIOUR) => {}
                 key => {
-                    self.set_aside(state, member, &format!("{key:?} has no form here in a chart"))
+                    self.set_aside(state, member, &format!("{key:?} has no form here in a chart"));
                 }
             }
         }
