@@ -84,7 +84,9 @@ fn main() -> ExitCode {
     match run(Args::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(problem) => {
-            eprintln!("error: {problem}");
+            // A chart's diagnostics begin with their own "error".
+            let start = if problem.starts_with("error") { "" } else { "error: " };
+            eprintln!("{start}{problem}");
             ExitCode::FAILURE
         }
     }

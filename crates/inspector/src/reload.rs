@@ -11,6 +11,9 @@ use fsm_record::Tick;
 use crate::files::read_chart;
 use crate::model::Session;
 
+/// Room for one whole diagnostic.
+const DETAILS_HEIGHT: f32 = 112.0;
+
 /// The chart of the latest save that has not been taken, or why it has none.
 type Inbox = Arc<Mutex<Option<Result<String, String>>>>;
 
@@ -100,8 +103,8 @@ impl ChartFile {
             _ => return,
         };
         ScrollArea::both()
-            .max_height(96.0)
-            .min_scrolled_height(96.0)
+            .max_height(DETAILS_HEIGHT)
+            .min_scrolled_height(DETAILS_HEIGHT)
             .auto_shrink([false, true])
             .show(ui, |ui| {
                 ui.add(Label::new(details.color(colour)).extend());

@@ -10,6 +10,7 @@ use crate::guard::{Body, Deed, Guard, REACH, event, state};
 use crate::stage::{Actor, Group, Puppet, Stage};
 use crate::{Demo, Point, Sample, Setting};
 
+const CORNER: Point = Point::new(640.0, 480.0);
 const GATE: Point = Point::new(60.0, 385.0);
 const TREASURE: Point = Point::new(400.0, 190.0);
 const BARRACKS: Point = Point::new(580.0, 105.0);
@@ -39,7 +40,7 @@ pub const DEMO: Demo = Demo {
     scene: || {
         let landmarks =
             [("Gate", '🚪', GATE), ("Treasure", '💰', TREASURE), ("Barracks", '🏰', BARRACKS)];
-        super::scene(Point::new(640.0, 480.0), &landmarks)
+        super::scene(CORNER, &landmarks)
     },
     spawn: |stage, numbers| Box::new(Squad::new(stage, numbers)),
 };
@@ -105,7 +106,10 @@ impl Squad {
     fn move_intruder(&mut self) {
         match &mut self.intruder {
             Intruder::Away { ticks_left: 0 } => {
-                self.intruder = Intruder::Sneaking { at: GATE, wounds: 0 };
+                // He comes over the west or the south wall, and leaves by the gate.
+                let along = self.dice.random_range(-CORNER.y..CORNER.x);
+                let at = Point::new(along.max(0.0), CORNER.y + along.min(0.0));
+                self.intruder = Intruder::Sneaking { at, wounds: 0 };
             }
             Intruder::Away { ticks_left } => *ticks_left -= 1,
             &mut Intruder::Sneaking { at, wounds }
