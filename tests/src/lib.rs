@@ -13,6 +13,7 @@ pub use trace::{Note, Trace, assert_legal};
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/rust.md")]
+#[doc = include_str!("../../docs/saves.md")]
 #[doc = include_str!("../../docs/recording.md")]
 #[doc = include_str!("../../docs/recipes.md")]
 struct Manual;

@@ -1,0 +1,115 @@
+use bevy_ecs::prelude::*;
+use fsm_core::hot::Hot;
+use fsm_core::{Machine, State};
+#[cfg(feature = "serde")]
+use fsm_core::{Save, SaveError};
+
+use crate::trail::{Sender, Trail};
+
+/// An entity's machine. It starts on the next tick, by when the rest of the entity is in place.
+///
+/// Despawning the entity, or removing or replacing this component, runs the machine's `exit` blocks.
+#[derive(Component, Debug)]
+pub struct Brain<M: Machine> {
+    pub(crate) life: Life<M>,
+    pub(crate) inbox: Vec<(M::Event, Sender)>,
+    pub(crate) trail: Trail,
+    /// Whether the entity's [`InState`](crate::InState) components have been set from this machine.
+    pub(crate) is_marked: bool,
+}
+
+#[derive(Debug)]
+pub enum Life<M: Machine> {
+    /// Unless the variables have been chosen, it will start with those of the latest chart.
+    Unborn {
+        vars: M::Vars,
+        is_chosen: bool,
+    },
+    Running(Hot<M>),
+}
+
+/// With the chart's own start values.
+impl<M: Machine> Default for Brain<M> {
+    fn default() -> Self {
+        Self::with(Life::Unborn { vars: M::Vars::default(), is_chosen: false })
+    }
+}
+
+impl<M: Machine> Brain<M> {
+    /// With start values of its own.
+    pub fn new(vars: M::Vars) -> Self {
+        Self::with(Life::Unborn { vars, is_chosen: true })
+    }
+
+    fn with(life: Life<M>) -> Self {
+        Self { life, inbox: Vec::new(), trail: Trail::default(), is_marked: false }
+    }
+
+    /// Sends an event. Events are offered in order, just before the machine's next tick.
+    pub fn send(&mut self, event: impl Into<M::Event>) {
+        self.inbox.push((event.into(), Sender::default()));
+    }
+
+    /// Its variables.
+    pub fn vars(&self) -> &M::Vars {
+        match &self.life {
+            Life::Unborn { vars, .. } => vars,
+            Life::Running(machine) => machine.vars(),
+        }
+    }
+
+    /// Its variables, to write.
+    pub fn vars_mut(&mut self) -> &mut M::Vars {
+        match &mut self.life {
+            Life::Unborn { vars, is_chosen } => {
+                *is_chosen = true;
+                vars
+            }
+            Life::Running(machine) => machine.vars_mut(),
+        }
+    }
+
+    /// Whether the state `S` is active.
+    pub fn is_in<S: State<Machine = M>>(&self) -> bool {
+        self.running().is_some_and(Hot::is_in::<S>)
+    }
+
+    /// The active leaf, or the outermost active parallel state. `None` before it has started.
+    pub fn state(&self) -> Option<M::State> {
+        self.running()?.state()
+    }
+
+    /// Whether it has reached a top-level final state.
+    pub fn is_ended(&self) -> bool {
+        self.running().is_some_and(Hot::is_ended)
+    }
+
+    /// Notes a value of the game's in the recording, if there is one. `x` and `y` place the agent.
+    pub fn show(&mut self, name: &str, value: impl fsm_core::Scalar) {
+        self.trail.show(name, value);
+    }
+
+    pub(crate) fn running(&self) -> Option<&Hot<M>> {
+        match &self.life {
+            Life::Unborn { .. } => None,
+            Life::Running(machine) => Some(machine),
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<M: Machine> Brain<M> {
+    /// All that it remembers, and the events that it has yet to be offered. `None` before it has started.
+    pub fn save(&self) -> Option<Save> {
+        let mut save = self.running()?.save();
+        self.inbox.iter().for_each(|&(event, _)| save.enclose::<M>(event));
+        Some(save)
+    }
+
+    /// One that goes on as the saved one would. No `enter` is run.
+    pub fn restore(chart: &crate::LatestChart<M>, save: &Save) -> Result<Self, SaveError> {
+        let mut brain = Self::with(Life::Running(Hot::restore(&chart.0, save)?));
+        save.enclosed::<M>()?.into_iter().for_each(|event| brain.send(event));
+        Ok(brain)
+    }
+}

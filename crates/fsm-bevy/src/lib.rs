@@ -1,0 +1,35 @@
+//! Runs state machines as Bevy components.
+//!
+//! Add a [`MachinePlugin`] for each chart, implement the chart's `Host` for [`Agent`], and give each
+//! entity a [`Brain`]. Other systems send it events, read [`StateChange`]s and query by [`InState`].
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `record` (default) | `RecordPlugin` and `LivePlugin`, for the inspector |
+//! | `serde` (default) | `Brain::save` and `Brain::restore` |
+//! | `hot-reload` | makes running machines follow their charts' files |
+
+mod agent;
+mod brain;
+mod clock;
+mod ids;
+mod plugin;
+#[cfg(feature = "record")]
+mod record;
+mod states;
+mod step;
+mod trail;
+
+pub use agent::{Agent, SendTo};
+pub use brain::Brain;
+pub use clock::MachineSystems;
+pub use ids::{ToEntity, ToId};
+pub use plugin::{LatestChart, MachinePlugin};
+#[cfg(feature = "record")]
+pub use record::{LiveAddress, LivePlugin, MachineRecorder, RecordPlugin};
+pub use states::{InState, StateChange};
+
+/// Runs the Rust in the manual as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

@@ -1,0 +1,80 @@
+//! An agent's place in the recording. Without the feature `record` it is empty, and so costs nothing.
+
+pub use chosen::{Sender, Trail, Trails};
+
+#[cfg(feature = "record")]
+mod chosen {
+    use bevy_ecs::prelude::*;
+    use bevy_ecs::system::SystemParam;
+    use fsm_core::{Observer, Scalar, Table};
+    use fsm_record::{AgentId, Track};
+
+    use crate::MachineRecorder;
+
+    pub type Sender = Option<AgentId>;
+
+    #[derive(Debug, Default)]
+    pub struct Trail(Option<Track>);
+
+    impl Trail {
+        pub fn as_sender(&self) -> Sender {
+            self.0.as_ref().map(Track::id)
+        }
+
+        pub fn observer(&mut self, sender: Sender) -> impl Observer {
+            self.0.as_mut().map(|track| match sender {
+                Some(sender) => track.sent_by(sender),
+                None => track,
+            })
+        }
+
+        pub fn show(&mut self, name: &str, value: impl Scalar) {
+            self.0.iter_mut().for_each(|track| track.show(name, value));
+        }
+    }
+
+    #[derive(SystemParam)]
+    pub struct Trails<'w> {
+        recorder: Option<Res<'w, MachineRecorder>>,
+    }
+
+    impl Trails<'_> {
+        /// Gives `trail` a track in the current recording, or none if there is no such thing.
+        pub fn join(&self, trail: &mut Trail, table: &Table, entity: Entity, name: Option<&Name>) {
+            let Some(recorder) = &self.recorder else { return trail.0 = None };
+            if trail.0.is_none() || recorder.is_changed() {
+                let name = name.map_or_else(|| format!("{} {entity}", table.name), Name::to_string);
+                trail.0 = Some(recorder.0.track(table.source).named(&name));
+            }
+        }
+    }
+}
+
+#[cfg(not(feature = "record"))]
+mod chosen {
+    use bevy_ecs::prelude::*;
+    use bevy_ecs::system::SystemParam;
+    use fsm_core::{Observer, Scalar, Table};
+
+    pub type Sender = Option<core::convert::Infallible>;
+
+    #[derive(Debug, Default)]
+    pub struct Trail {}
+
+    impl Trail {
+        pub fn as_sender(&self) -> Sender {
+            None
+        }
+
+        pub fn observer(&mut self, _: Sender) -> impl Observer {}
+
+        pub fn show(&mut self, _: &str, _: impl Scalar) {}
+    }
+
+    #[derive(SystemParam)]
+    pub struct Trails {}
+
+    impl Trails {
+        pub fn join(&self, _: &mut Trail, _: &Table, _: Entity, _: Option<&Name>) {}
+    }
+}
