@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use egui_kittest::kittest::Queryable;
-use fsm_demos::DEMOS;
 use fsm_demos::villager::Villager;
-use fsm_inspector::model::Command;
+use fsm_demos::{DEMOS, Setup, WhatIf};
+use fsm_inspector::model::{Command, Session};
 use tempfile::TempDir;
 
 use crate::widgets::{App, click, enter, painted, paused_at, playback};
@@ -25,7 +25,7 @@ fn each_demo_is_picked_from_the_menu() {
 
 #[test]
 fn the_intruder_is_in_the_world_and_not_among_the_plots() {
-    let mut session = fsm_inspector::model::Session::of_demo(&fsm_demos::Setup::new(&DEMOS[1]));
+    let mut session = Session::of_demo(&Setup::new(&DEMOS[1]));
     session.apply(Command::GoTo(250));
     let app = crate::widgets::open(session);
     let texts = painted(&app);
@@ -111,4 +111,23 @@ fn a_chart_of_no_demo_is_told_which_there_are() {
     let mut app = paused_at(0);
     follow(&mut app, "machine Dog { state Sit; }");
     app.get_by_label_contains("one of: Villager, Guard, Miner, Wife, Platformer");
+}
+
+#[test]
+fn going_back_to_an_earlier_chart_is_marked_too_and_a_branch_shares_a_save() {
+    let (mut session, edited) = (crate::villager(), VILLAGER.replace("sleep -= 1", "sleep -= 2"));
+    for (tick, source) in [(100, &*edited), (200, VILLAGER)] {
+        session.apply(Command::GoTo(tick));
+        session.reload(source).unwrap().unwrap();
+    }
+    session.apply(Command::GoTo(300));
+    assert_eq!(session.history().reloads(), [101, 201]);
+
+    session.branch(WhatIf::after(150));
+    session.apply(Command::GoTo(400));
+    session.reload(&edited).unwrap().unwrap();
+    session.apply(Command::GoTo(2000));
+    let (original, _) = session.original().unwrap();
+    assert_eq!(session.history().reloads(), [101, 201, 401]);
+    assert_eq!(session.history().transitions(), original.history().transitions());
 }
