@@ -37,6 +37,27 @@ impl Imported {
         };
         self.warnings.iter().map(line).collect()
     }
+
+    /// The warnings, for a reader who does not have the imported file in view.
+    pub fn losses(&self) -> Vec<Loss> {
+        const QUOTED: usize = 200;
+        let loss = |(warning, line): (&Diagnostic, String)| {
+            let meant = self.original.get(warning.span.range()).unwrap_or_default();
+            let words = meant.split_whitespace().flat_map(|word| word.chars().chain([' ']));
+            let quote: String = words.take(QUOTED).collect();
+            Loss { line, quote: crate::export::visible(quote.trim_end()) }
+        };
+        self.warnings.iter().zip(self.warning_lines()).map(loss).collect()
+    }
+}
+
+/// Something that an import could not carry over.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Loss {
+    /// `line:column: message`.
+    pub line: String,
+    /// The start of the text that it is about, on one line.
+    pub quote: String,
 }
 
 /// Why a file could not be imported. It prints with the place and the cause.
@@ -77,7 +98,7 @@ pub fn import(bytes: &[u8], file_name: &str) -> Result<Option<Imported>, ImportE
     let placed = |refusal: Refusal| Diagnostics::new(&text, vec![*refusal]);
     let imported = match language {
         Language::Chart => return Ok(None),
-        Language::Mermaid | Language::Unknown if content(&text).is_empty() => {
+        _ if content(&text).is_empty() => {
             Err(placed(refusal(Span::at(0), "the file is empty", FORMATS)))
         }
         Language::Scxml => scxml::import(&text, &name),

@@ -27,7 +27,7 @@ mod xstate;
 
 pub use export::{ExportError, Exported, export};
 pub use format::Format;
-pub use import::{ImportError, Imported, import};
+pub use import::{ImportError, Imported, Loss, import};
 
 /// The extensions of the files that [`import()`] reads, for a file dialog.
 pub const IMPORT_EXTENSIONS: &[&str] =

@@ -18,7 +18,7 @@ use std::ops::{Index, IndexMut};
 pub use events::{Events, duration, matching};
 use fsm_chart::syntax::{BUILTIN_FUNCTIONS, RESERVED};
 use fsm_chart::{Code, Diagnostic, Span, limits};
-pub use names::{LONGEST_NAME, Name, Names, snake_case, summary};
+pub use names::{LONGEST_NAME, Name, Names, condition_name, summary};
 use paths::Paths;
 pub use tree::{Key, Kind, Tree};
 

@@ -8,6 +8,29 @@ use unicode_normalization::UnicodeNormalization;
 /// In characters. A name is repeated wherever it is used, so the rest is left to the label.
 pub const LONGEST_NAME: usize = 100;
 
+/// Signs that tell one condition from another, the longer ones first.
+const SIGNS: [(&str, &str); 19] = [
+    ("===", " eq "),
+    ("!==", " ne "),
+    ("~=", " ne "),
+    ("=>", " to "),
+    ("<=", " le "),
+    (">=", " ge "),
+    ("!=", " ne "),
+    ("==", " eq "),
+    ("->", " to "),
+    ("&&", " and "),
+    ("||", " or "),
+    ("<", " lt "),
+    (">", " gt "),
+    ("=", " eq "),
+    ("≤", " le "),
+    ("≥", " ge "),
+    ("≠", " ne "),
+    ("¬", " not "),
+    (" !", " not "),
+];
+
 /// A name in the chart, and the original if that could not be used as it was.
 #[derive(Clone, Debug, Default)]
 pub struct Name {
@@ -54,6 +77,10 @@ impl Names {
 
 fn word_from(text: &str) -> Option<String> {
     let text: String = text.nfc().take(LONGEST_NAME).collect();
+    // At either end, a sign is decoration.
+    let inner = text.trim_start_matches(|c| !is_xid_continue(c) && c != '!');
+    let text = spelt(inner.trim_end_matches(|c| !is_xid_continue(c)));
+    let text: String = text.trim_start().chars().take(LONGEST_NAME).collect();
     let pieces: Vec<&str> =
         text.split(|c| !is_xid_continue(c)).filter(|piece| !piece.is_empty()).collect();
     let word = pieces.join("_");
@@ -64,13 +91,28 @@ fn word_from(text: &str) -> Option<String> {
     }
 }
 
+/// `text` with words for its signs, so that `hp < 20` and `hp > 20` get names that tell them apart.
+fn spelt(text: &str) -> String {
+    let spaced = format!(" {}", text.replace(['[', '('], " "));
+    SIGNS.iter().fold(spaced, |text, (sign, word)| text.replace(sign, word))
+}
+
+/// A name for the function that answers whether `condition` holds.
+pub fn condition_name(condition: &str) -> String {
+    const WORDS: usize = 10;
+    match fsm_chart::syntax::is_name(condition) {
+        true => condition.to_owned(),
+        false => snake_case(&spelt(condition), WORDS),
+    }
+}
+
 /// The first few words of `code` in snake case, to name the function that stands for it.
 pub fn summary(code: &str) -> String {
     snake_case(code, 4)
 }
 
 /// The words of `text` in snake case, up to `most` of them.
-pub fn snake_case(text: &str, most: usize) -> String {
+fn snake_case(text: &str, most: usize) -> String {
     let is_in_word = |c: char| c != '_' && (c.is_alphanumeric() || is_xid_continue(c));
     let words = text.split(|c| !is_in_word(c)).filter(|word| !word.is_empty()).take(most);
     let mut summary = String::new();

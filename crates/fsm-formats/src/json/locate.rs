@@ -47,7 +47,14 @@ pub fn malformed(text: &str, error: &serde_json::Error) -> Diagnostic {
     match error.is_data() {
         true => Diagnostic::error(Code::Import, span, format!("this is not a chart: {cause}"))
             .help("`fsm export --to json` shows the fields that a chart has"),
-        false => Diagnostic::error(Code::Syntax, span, format!("this is not JSON: {cause}"))
-            .help("mend the JSON here, or export the chart again"),
+        false => Diagnostic::error(Code::Syntax, span, format!("this is not JSON: {cause}")).help(
+            match cause.as_str() {
+                "key must be a string" | "trailing comma" => {
+                    "JSON quotes its keys, and has no comments or trailing commas; for an XState \
+                     machine in code, save `JSON.stringify(machine.config)`"
+                }
+                _ => "mend the JSON here, or export the chart again",
+            },
+        ),
     }
 }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::diagram::{DOT, Diagram, Says, Shape};
 use super::lines::Piece;
 use super::outline::Outline;
-use super::text::{function_name, label};
+use super::text::label;
 use crate::Refusal;
-use crate::draft::{Draft, Entry, Function, Key, Row, STANDS_FOR, Trigger, Type};
+use crate::draft::{Draft, Entry, Function, Key, Row, STANDS_FOR, Trigger, Type, condition_name};
 
 struct Arrow<'a> {
     to: Key,
@@ -183,11 +183,11 @@ impl Filler<'_> {
     /// One choice's "yes" is not another's, so a text that several have is named after each.
     fn condition(&mut self, choice: Key, arrow: &Arrow) -> Result<String, Refusal> {
         let mut code = self.text(arrow);
-        let mut name = function_name(&code);
+        let mut name = condition_name(&code);
         if self.askers[&code].len() > 1 || !name.starts_with(char::is_alphabetic) {
             let path =
                 self.draft.counted(self.draft.path(Key::MACHINE, choice), arrow.source.span())?;
-            name = format!("{}_{name}", function_name(&path));
+            name = format!("{}_{name}", condition_name(&path));
             code = format!("{path}: {code}");
         }
         Ok(self

@@ -121,6 +121,9 @@ struct Fence<'a> {
 
 impl<'a> Fence<'a> {
     fn on(line: Piece<'a>) -> Option<Self> {
+        if let Some(tag) = Self::tag(line) {
+            return Some(tag);
+        }
         let is_list_or_quote = |c: char| c.is_ascii_digit() || "> \t-*+.)".contains(c);
         let fence = line.skip(is_list_or_quote);
         let mark = fence.text.chars().next().filter(|&c| matches!(c, '`' | '~' | ':'))?;
@@ -129,9 +132,27 @@ impl<'a> Fence<'a> {
         (marks.len() >= 3).then_some(Self { marks, info: info.text, is_quoted })
     }
 
+    /// Site generators take a diagram between tags of HTML, or of their templates.
+    fn tag(line: Piece) -> Option<Self> {
+        let is_markup = |c: char| c.is_whitespace() || "<>{}%\"'".contains(c);
+        let mut words = line.text.split(is_markup).filter(|word| !word.is_empty());
+        let is_one_tag = line.text.starts_with(['<', '{']) && line.text.matches('<').count() <= 1;
+        let info = match words.next().filter(|_| is_one_tag && line.text.ends_with(['>', '}']))? {
+            "mermaid" => "mermaid",
+            "div" | "pre" => words.any(|word| word == "mermaid").then_some("mermaid")?,
+            "/div" | "/pre" | "/mermaid" | "endmermaid" => "",
+            _ => return None,
+        };
+        Some(Self { marks: "<", info, is_quoted: false })
+    }
+
     fn opens(&self) -> bool {
-        // Azure's wikis fence a diagram with colons, which elsewhere make a box that holds fences.
-        if self.marks.starts_with(':') { self.is_mermaid() } else { !self.info.contains('`') }
+        // Azure's wikis fence a diagram with colons, which elsewhere, like tags, make a box that holds fences.
+        if self.marks.starts_with([':', '<']) {
+            self.is_mermaid()
+        } else {
+            !self.info.contains('`')
+        }
     }
 
     fn is_mermaid(&self) -> bool {

@@ -1,6 +1,4 @@
-//! The text that Mermaid shows for a label, and names for it.
-
-use crate::draft::snake_case;
+//! The text that Mermaid shows for a label.
 
 /// In bytes. The end of a tag or an entity is looked for no further.
 const LONGEST_MARKUP: usize = 120;
@@ -33,25 +31,6 @@ const ENTITIES: [(&str, char); 22] = [
     ("uarr", '↑'),
 ];
 
-/// Signs that tell one condition from another, the longer ones first.
-const SIGNS: [(&str, &str); 15] = [
-    ("<=", " le "),
-    (">=", " ge "),
-    ("!=", " ne "),
-    ("==", " eq "),
-    ("->", " to "),
-    ("&&", " and "),
-    ("||", " or "),
-    ("<", " lt "),
-    (">", " gt "),
-    ("=", " eq "),
-    ("≤", " le "),
-    ("≥", " ge "),
-    ("≠", " ne "),
-    ("¬", " not "),
-    (" !", " not "),
-];
-
 /// `written` with its line breaks and entities turned into what they stand for.
 pub fn shown(written: &str) -> String {
     let (mut shown, mut rest) = (String::new(), written);
@@ -73,17 +52,6 @@ pub fn shown(written: &str) -> String {
 /// As [`shown`], on one line. A break in a label is there to make the picture narrow.
 pub fn label(written: &str) -> String {
     shown(written).split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// A name for the function that answers whether `condition` holds.
-pub fn function_name(condition: &str) -> String {
-    const WORDS: usize = 10;
-    if fsm_chart::syntax::is_name(condition) {
-        return condition.to_owned();
-    }
-    let spaced = format!(" {}", condition.replace(['[', '('], " "));
-    let spelt = SIGNS.iter().fold(spaced, |text, (sign, word)| text.replace(sign, word));
-    snake_case(&spelt, WORDS)
 }
 
 /// What the tag at the start of `text` shows, and its length.

@@ -7,7 +7,7 @@ use fsm_chart::syntax::RESERVED;
 
 use super::{Element, Importer};
 use crate::Refusal;
-use crate::draft::{Action, Function, Key, Names, Type, Var, summary};
+use crate::draft::{Action, Function, Key, Names, Type, Var, condition_name, summary};
 use crate::ecma::{self, Assignment};
 
 /// The names as code in `state` sees them.
@@ -147,6 +147,7 @@ impl<'a> Importer<'a> {
     fn computed(&mut self, code: &str, ty: Type, origin: Span) -> String {
         let function =
             Function { purpose: "The value of", code: code.to_owned(), result: Some(ty) };
-        self.draft.call(function, &summary(code), origin)
+        let name = if ty == Type::Bool { condition_name(code) } else { summary(code) };
+        self.draft.call(function, &name, origin)
     }
 }

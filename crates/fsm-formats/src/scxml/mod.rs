@@ -4,6 +4,7 @@ mod actions;
 pub(crate) mod annotation;
 mod completion;
 mod data;
+mod delphi;
 mod element;
 mod events;
 mod outline;
@@ -51,7 +52,7 @@ fn convert(text: &str, name: &str) -> Result<Imported, Refusal> {
     importer.declare_events(&elements);
     importer.declare_data(&elements)?;
     importer.fill_states()?;
-    positions::place(&mut draft, &outline);
+    positions::place(&mut draft, &outline, &delphi::corners(&document));
     draft.finish(text)
 }
 

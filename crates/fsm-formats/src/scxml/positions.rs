@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 
 use super::Element;
+use super::delphi::Corners;
 use super::outline::Outline;
 use crate::draft::{Draft, Key, POSITION_LIMIT};
 
 /// Editors differ in their title bars and margins, so nested states keep only their places relative
 /// to each other: each group starts at the corner of its parent's content area.
-pub fn place(draft: &mut Draft, outline: &Outline) {
+pub fn place(draft: &mut Draft, outline: &Outline, by_id: &Corners) {
     let placed = outline.states.iter().filter_map(|&(state, element)| {
-        Some((state, draft.tree()[state].parent?, corner(element)?))
+        Some((state, draft.tree()[state].parent?, corner(element, by_id)?))
     });
     let placed: Vec<_> = placed.collect();
     let mut origins: HashMap<Key, [f32; 2]> = HashMap::new();
@@ -26,10 +27,11 @@ pub fn place(draft: &mut Draft, outline: &Outline) {
 }
 
 /// The top left corner of a state's box, in coordinates that it shares with its siblings.
-fn corner(state: Element) -> Option<[f32; 2]> {
+fn corner(state: Element, by_id: &Corners) -> Option<[f32; 2]> {
     let corner = visual_scxml_corner(state)
         .or_else(|| qt_corner(state))
-        .or_else(|| scxmlgui_corner(state))?;
+        .or_else(|| scxmlgui_corner(state))
+        .or_else(|| by_id.get(state.attribute("id")?).copied())?;
     corner.iter().all(|coordinate| coordinate.abs() <= POSITION_LIMIT).then_some(corner)
 }
 

@@ -8,6 +8,11 @@ impl<'a> Importer<'a> {
     pub(super) fn fill_states(&mut self) -> Result<(), Refusal> {
         for &(state, element) in &self.outline.states {
             self.warn_of_changes(state, element);
+            // scxmlgui, after early drafts of the standard, keeps a state's content in another file.
+            if let Some(file) = element.attribute("src") {
+                let reason = "what this state has in another file is not read";
+                self.draft.set_aside(state, &format!("src=\"{file}\""), element.span(), reason);
+            }
             match self.draft.tree()[state].parent {
                 Some(parent) if self.draft.tree()[state].kind.is_history() => {
                     self.history(state, parent, element)?;
@@ -68,6 +73,9 @@ impl<'a> Importer<'a> {
                     );
                 }
                 "state" | "parallel" | "final" | "history" | "datamodel" | "initial" | "invoke" => {
+                }
+                _ if child.local_name() == "include" => {
+                    self.set_aside(state, child, "an included file is not read");
                 }
                 _ if child.is_annotation() => self.set_aside(
                     state,

@@ -13,6 +13,9 @@ fn a_diagram_is_found_in_any_fence() {
         "---\ntitle: Page\n---\n::: mermaid\nstateDiagram\nShut --> Open : push\n:::",
         "```mermaid\nflowchart LR\na --> b\n```\n```\nstateDiagram\nShut --> Open : push",
         "````md\n```mermaid\nstateDiagram\nNo\n```\n````\n```mermaid\nstateDiagram\nShut --> Open : push\n```",
+        "<div>\n</div>\n<pre class=\"mermaid\">\nstateDiagram\nShut --> Open : push\n</pre>\nText.",
+        "# Door\n{{< mermaid >}}\nstateDiagram\nShut --> Open : push\n{{< /mermaid >}}\nText.",
+        "# Door\n{% mermaid %}\nstateDiagram\nShut --> Open : push\n{% endmermaid %}\nText.",
         "\u{feff}%% No fence.\nstateDiagram-v2\n\tShut --> Open : push",
     ] {
         for name in ["README.MD", "door.mermaid", "door.txt", "door"] {

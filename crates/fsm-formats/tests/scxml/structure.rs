@@ -115,6 +115,32 @@ fn editors_positions_go_to_the_layout() {
 }
 
 #[test]
+fn scxml_editors_picture_gives_positions_unless_it_is_damaged() {
+    let picture = [
+        &b"TPF0\x07TTreeEx\x00\x04Tags\x0b\x01a\x00\x05Items\x0e\x01\x01X\x02\x01\x00\x00\x00"[..],
+        b"\x0bTStateShape\x01a\x02X0\x02\x0a\x04Text\x01\x06\x01A\x00\x02Id\x06\x01A\x00\x00",
+        b"\x0bTFinalShape\x01b\x02X0\x03\x2c\x01\x02Y0\x02\xfb\x02Id\x12\x01\0\0\0\x16\x04\x00\x00",
+        b"\x0aTSendShape\x01c\x04Icon\x0a\x02\0\0\0\0\0\x02Id\x06\x01A\x00\x00\x00",
+    ]
+    .concat();
+    let layout = |picture: &[u8]| {
+        let comment = base64::Engine::encode(&base64::prelude::BASE64_STANDARD, picture);
+        let text = document(r#"<state id="A"/><final id="Ж"/>"#) + &format!("<!--{comment}\n-->");
+        import(&text).chart.split_once("layout").map(|(_, layout)| layout.to_owned())
+    };
+    assert_eq!(layout(&picture).unwrap(), " {\n    A: 10, 0;\n    Ж: 300, -5;\n}\n");
+    assert!((0..picture.len()).all(|length| layout(&picture[..length]).is_none()));
+    assert_eq!(layout(&[&b"TPF0\0\0"[..], &[1; 100_000]].concat()), None);
+}
+
+#[test]
+fn what_is_in_another_file_is_listed_as_lost() {
+    let shown = show(r#"<state id="A" src="a.scxml"/><state id="B"><include href="b"/></state>"#);
+    assert!(shown.contains(r#"// src="a.scxml""#), "{shown}");
+    assert_eq!(shown.matches(" is not read\n").count(), 2, "{shown}");
+}
+
+#[test]
 fn text_stays_text() {
     let shown = show(
         r#"
