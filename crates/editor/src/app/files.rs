@@ -24,13 +24,13 @@ pub enum Dialog {
     Conflict(String),
     Recover(Orphan),
     /// What an import could not carry over.
-    Imported(Vec<String>),
+    Imported(Vec<fsm_formats::Loss>),
     Export(Export),
     Find(Find),
 }
 
 impl Dialog {
-    pub fn about_import(warnings: Vec<String>) -> Option<Self> {
+    pub fn about_import(warnings: Vec<fsm_formats::Loss>) -> Option<Self> {
         (!warnings.is_empty()).then_some(Self::Imported(warnings))
     }
 }

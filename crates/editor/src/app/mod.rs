@@ -10,7 +10,7 @@ use files::Dialog;
 use keeper::Keeper;
 pub use start::Start;
 
-use crate::commands;
+use crate::commands::{self, Command};
 use crate::model::{Drafts, Session, Storage};
 use crate::views::{self, Action, Canvas, Fields, Notice, Tab, TextPane, View};
 
@@ -69,12 +69,14 @@ impl Editor {
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         self.attend_to_files(&ctx);
+        let mut postponed = Vec::new();
         if self.dialog.is_none() {
-            self.take_keys(&ctx);
+            postponed = self.take_keys(&ctx);
             self.play(&ctx);
         }
         let actions = self.draw(ui);
         self.perform(&ctx, actions);
+        postponed.into_iter().for_each(|command| self.run(&ctx, command));
         self.run_dialog(&ctx);
         if let Err(problem) = self.keeper.keep_up(&ctx, &self.storage, &self.session) {
             self.notice = Some(Notice::Error(problem));
@@ -82,8 +84,16 @@ impl Editor {
         self.retitle(&ctx);
     }
 
-    fn take_keys(&mut self, ctx: &Context) {
-        for command in commands::pressed(ctx) {
+    /// Returns the commands that must wait until a field has taken what was typed in this frame.
+    fn take_keys(&mut self, ctx: &Context) -> Vec<Command> {
+        let is_typed = |event: &Event| {
+            matches!(event, Event::Text(_) | Event::Paste(_) | Event::Key { pressed: true, .. })
+        };
+        let commands = commands::pressed(ctx);
+        if ctx.text_edit_focused() && ctx.input(|input| input.events.iter().any(is_typed)) {
+            return commands;
+        }
+        for command in commands {
             self.run(ctx, command);
         }
         let pasted =
@@ -93,6 +103,7 @@ impl Editor {
         {
             self.paste(text);
         }
+        Vec::new()
     }
 
     fn play(&mut self, ctx: &Context) {

@@ -14,7 +14,7 @@ pub struct Start {
     pub(super) session: Session,
     pub(super) storage: Storage,
     pub(super) stand_in_name: String,
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Vec<fsm_formats::Loss>,
 }
 
 impl Start {

@@ -24,7 +24,7 @@ pub struct Opened {
     /// An import has no path, so that it is never saved over its source.
     pub storage: Storage,
     /// What an import could not carry over.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<fsm_formats::Loss>,
 }
 
 /// What another program has done to the file.
@@ -76,7 +76,7 @@ impl Storage {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if let Some(imported) = fsm_formats::import(&bytes, &name).map_err(|it| it.to_string())? {
             let storage = Self::unsaved(&imported.chart);
-            return Ok(Opened { storage, warnings: imported.warning_lines() });
+            return Ok(Opened { storage, warnings: imported.losses() });
         }
         let (saved, encoding) = Encoding::decode(&bytes).map_err(cannot)?;
         let path = Some(std::path::absolute(path).map_err(cannot)?);

@@ -74,11 +74,15 @@ pub fn recover(ctx: &Context, orphan: &Orphan) -> Option<Reply<Recover>> {
     })
 }
 
-pub fn imported(ctx: &Context, warnings: &[String]) -> Option<Reply<()>> {
+pub fn imported(ctx: &Context, losses: &[fsm_formats::Loss]) -> Option<Reply<()>> {
     modal(ctx, "Not everything could be imported", 1.5 * WIDTH, |ui| {
         ui.weak("The lines and columns are those of the imported file.");
         ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
-            warnings.iter().for_each(|warning| _ = ui.label(warning));
+            for loss in losses {
+                ui.add_space(4.0);
+                ui.label(&loss.line);
+                ui.add(egui::Label::new(egui::RichText::new(&loss.quote).code()).truncate());
+            }
         });
         choose(ui, &[("Close", ())]).or(entered(ui, ())).map(Reply::Given)
     })

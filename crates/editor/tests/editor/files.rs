@@ -163,9 +163,29 @@ fn an_import_lists_what_it_lost_and_is_not_saved_over_its_source() {
     .unwrap();
     let mut app = open(&path);
     assert!(app.shows("Not everything could be imported"));
+    assert!(app.shows(r#"<transition event="push" target="Nowhere"/>"#));
     app.press("Close");
     app.command(Key::S);
     assert!(app.shows("Save the chart") && app.shows("door.fsm"));
+}
+
+#[test]
+fn a_save_has_what_was_typed_in_the_same_frame() {
+    let (_folder, path) = saved_as(VILLAGER);
+    let mut app = open(&path);
+    app.click(app.rect("Chart text").left_top() + egui::vec2(300.0, 41.0));
+    app.command(Key::A);
+    let modifiers = egui::Modifiers::COMMAND;
+    let save = egui::Event::Key {
+        key: Key::S,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers,
+    };
+    app.0.input_mut().events.extend([egui::Event::Text("machine Last {}".to_owned()), save]);
+    app.settle();
+    assert_eq!(fs::read_to_string(&path).unwrap(), "machine Last {}");
 }
 
 #[test]
