@@ -53,9 +53,10 @@ fn next_notice(reloader: &Reloader<Sentry>) -> (NoticeKind, String) {
 fn saving_the_file_changes_the_running_machine_unless_the_chart_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("哨兵 1.fsm");
-    fs::write(&path, SOURCE.replace("+= stride", "+= 10 * stride")).unwrap();
+    fs::write(&path, Sentry::TABLE.source).unwrap();
     let reloader = Reloader::watching(path.to_str().unwrap());
     let mut sentry = walking(&reloader);
+    fs::write(&path, SOURCE.replace("+= stride", "+= 10 * stride")).unwrap();
     let mut step = || (sentry.tick(&mut ()), sentry.vars().steps).1;
     assert_eq!((next_notice(&reloader).0, step()), (NoticeKind::Reloaded, 12));
 
@@ -80,6 +81,22 @@ fn saving_the_file_changes_the_running_machine_unless_the_chart_is_refused() {
 }
 
 #[test]
+fn a_game_that_starts_after_an_edit_loads_a_save_of_the_edited_chart() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, edited) = (folder.path().join("sentry.fsm"), SOURCE.replace("Walk", "March"));
+    let first_run = Reloader::unwatched();
+    first_run.load(&edited).unwrap();
+    let mut sentry = Hot::<Sentry>::new(&first_run, first_run.default_vars(), &mut ());
+    (0..2).for_each(|_| _ = sentry.tick(&mut ()));
+    assert!(Sentry::restore(&sentry.save()).is_err());
+
+    fs::write(&path, edited).unwrap();
+    let second_run = Reloader::<Sentry>::watching(path.to_str().unwrap());
+    assert_eq!(Hot::restore(&second_run, &sentry.save()).unwrap().save(), sentry.save());
+    assert_eq!(notices(&second_run)[0].0, NoticeKind::Reloaded);
+}
+
+#[test]
 fn a_machine_from_a_file_knows_where_that_is() {
     let file = fsm_demos::villager::Villager::TABLE.file.unwrap();
     assert!(Path::new(file).is_absolute() && Path::new(file).ends_with("villager.fsm"));
@@ -95,8 +112,8 @@ fn those_whose_state_is_gone_fall_back_and_are_reported_together() {
     sentries.iter_mut().for_each(|sentry| _ = sentry.tick(&mut ()));
     let seen = sentries.each_ref().map(|sentry| (sentry.state().unwrap(), sentry.vars().steps));
     assert_eq!(seen, [(State::Look, 2), (State::Look, 2), (State::Rest, 2)]);
-    let text = "2 agents of `Sentry` fell back to `Duty`: there is no state `Duty.Walk`, and none \
-                is marked `#[was(Duty.Walk)]`";
+    let text = "2 agents of `Sentry` fell back to `Look` in `Duty`: there is no state `Duty.Walk`, \
+                and none is marked `#[was(Duty.Walk)]`";
     assert_eq!(notices(&reloader), [(NoticeKind::FellBack, text.to_owned())]);
 
     let [sentry, ..] = &mut sentries;

@@ -247,6 +247,16 @@ fn what_the_chart_has_dropped_is_refused_until_it_is_forgotten() {
 }
 
 #[test]
+fn an_edit_to_the_chart_does_not_excuse_a_save_that_contradicts_itself() {
+    let chart = load(&Cook::TABLE.source.replacen("event back;", "event back; event added;", 1));
+    let mut save = serde_json::to_value(away()).unwrap();
+    save["active"] = json!(["Work.Chop"]);
+    let refused = Interpreter::restore(chart.unwrap(), &serde_json::from_value(save).unwrap());
+    let error = refused.unwrap_err().to_string();
+    assert!(error.ends_with("`Away` is counting ticks but is not active"), "{error}");
+}
+
+#[test]
 fn an_impossible_save_says_why() {
     let timer = json!([1, { "Timer": ["Away", "20"] }]);
     let ready = json!([1, { "Event": ["ready", ["1", "#none"]] }]);
@@ -264,6 +274,7 @@ fn an_impossible_save_says_why() {
         ("active", json!([]), "`Away` is counting ticks but is not active"),
         ("vars", json!({ "heat": "hot" }), "`heat` cannot hold `hot`"),
         ("vars", json!({ "guest": "7" }), "`guest` cannot hold `7`"),
+        ("vars", json!({}), "it has no value for `"),
         ("elapsed", json!({ "Away": -1 }), "`Away` cannot have a count of -1 ticks"),
         ("history", json!({ "Work": ["Away"] }), "`Away` is not inside `Work`"),
         ("history", json!({ "Away": [] }), "`Away` has no history"),

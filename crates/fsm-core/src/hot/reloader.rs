@@ -12,7 +12,7 @@ pub struct Reloader<M> {
 }
 
 impl<M: Machine> Reloader<M> {
-    /// Watches the file that `machine!` read. An inline chart has none.
+    /// Watches the file that `machine!` read, and starts on what is in it now. An inline chart has none.
     pub fn new() -> Self {
         Self::of(M::TABLE.file)
     }

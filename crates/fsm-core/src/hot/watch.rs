@@ -31,6 +31,13 @@ impl FileWatch {
         &self.path
     }
 
+    /// As [`Self::poll`], but one look is enough: for a game that is starting.
+    pub(super) fn look_now(&mut self) -> Option<io::Result<String>> {
+        let read = fsm_chart::read_text(&self.path);
+        let sight = read.as_ref().cloned().map_err(io::Error::kind);
+        (std::mem::replace(&mut self.told, sight) != self.told).then_some(read)
+    }
+
     /// The file's new text, or why it can no longer be read: once for each change. Call it as often
     /// as you like.
     pub fn poll(&mut self) -> Option<io::Result<String>> {

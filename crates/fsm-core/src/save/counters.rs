@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::outline::Outline;
-use super::{Fit, Save, Waiting};
+use super::{Fit, Save, Waiting, is_within};
 use crate::{Signal, StateId, StateKind, TimerId};
 
 /// By a saved timer's state and delay: the chart's timer, and by how many ticks it has been lengthened.
@@ -17,11 +17,11 @@ impl<C: Outline> Fit<'_, C> {
     pub(super) fn counters(&mut self, save: &Save) {
         let chart = self.lookup.chart;
         for (path, &ticks) in &save.elapsed {
-            let counted = self.counting(path).zip(self.at_least(0, ticks, path));
+            let counted = self.counting(save, path).zip(self.at_least(0, ticks, path));
             self.snapshot.elapsed.extend(counted);
         }
         for (path, saved) in &save.held {
-            let Some(state) = self.counting(path) else { continue };
+            let Some(state) = self.counting(save, path) else { continue };
             let guards: Vec<_> = saved.iter().map(|(guard, _)| guard.as_str()).collect();
             for (&(_, count), row) in saved.iter().zip(pair(&guards, &chart.holds(state)).0) {
                 let counted = row.map(|(row, _)| row).zip(self.at_least(0, count, path));
@@ -38,13 +38,14 @@ impl<C: Outline> Fit<'_, C> {
     }
 
     /// The state at `path`, which has to be active. If it is gone, that loss is already noted.
-    fn counting(&mut self, path: &str) -> Option<StateId> {
+    fn counting(&mut self, save: &Save, path: &str) -> Option<StateId> {
         let state = self.lookup.state(path).map_err(|loss| loss.cause);
         let state = state.and_then(|state| match self.active.contains(&state) {
             true => Ok(state),
             false => Err(format!("`{path}` is counting ticks but is not active")),
         });
-        if self.lookup.is_edited { state.ok() } else { self.keep(state) }
+        let was_active = save.active.iter().any(|leaf| path.is_empty() || is_within(leaf, path));
+        if self.lookup.is_edited && was_active { state.ok() } else { self.keep(state) }
     }
 
     fn at_least(&mut self, least: i32, ticks: i32, name: &str) -> Option<i32> {
@@ -92,7 +93,7 @@ impl<C: Outline> Fit<'_, C> {
         let (mut timers, mut seen) = (Timers::new(), Vec::new());
         for (path, delays) in &save.timers {
             // By `#[was]`, two saved states can have become one.
-            let state = self.counting(path).filter(|state| !seen.contains(state));
+            let state = self.counting(save, path).filter(|state| !seen.contains(state));
             seen.extend(state);
             let own = state.map(|state| self.lookup.chart.timers(state)).unwrap_or_default();
             let delays: Vec<_> = delays.iter().map(String::as_str).collect();

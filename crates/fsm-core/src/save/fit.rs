@@ -1,11 +1,12 @@
 //! Fits a save to a chart as nearly as it will go, and lists what does not.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::lookup::{Lookup, Loss};
-use super::outline::Outline;
+use super::outline::{Outline, numbered_vars};
 use super::states::States;
 use super::{Save, SaveError, VERSION};
 use crate::{Snapshot, StateId};
@@ -37,6 +38,7 @@ impl<'a, C: Outline> Fit<'a, C> {
         fit.vars(save);
         fit.histories(save);
         fit.counters(save);
+        fit.missing_vars();
         fit
     }
 
@@ -65,6 +67,20 @@ impl<'a, C: Outline> Fit<'a, C> {
                 .and_then(|(var, ty)| Ok((var, self.lookup.chart.parse_value(ty, text, path)?)));
             let found = self.keep(found);
             self.snapshot.vars.extend(found);
+        }
+    }
+
+    /// Only an edit to the chart can explain a variable that the save has no value for.
+    fn missing_vars(&mut self) {
+        if self.lookup.is_edited || !self.losses.is_empty() {
+            return;
+        }
+        let chart = self.lookup.chart;
+        let saved: BTreeSet<_> = self.snapshot.vars.iter().map(|&(var, _)| var).collect();
+        for (var, (names, state, _)) in numbered_vars(chart) {
+            if (state == StateId::ROOT || self.active.contains(&state)) && !saved.contains(&var) {
+                self.lose(format!("it has no value for `{}`", chart.path_in(state, names.now)));
+            }
         }
     }
 }

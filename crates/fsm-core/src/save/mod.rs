@@ -84,11 +84,8 @@ impl Save {
     /// Leaves out the variable, the events or the remembered state called `name`, once the chart
     /// has dropped it on purpose. Otherwise restoring refuses to lose it.
     pub fn forget(&mut self, name: &str) {
-        let is_within = |path: &String| {
-            path.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        };
         self.vars.remove(name);
-        self.history.retain(|_, remembered| !remembered.iter().any(is_within));
+        self.history.retain(|_, remembered| !remembered.iter().any(|it| is_within(it, name)));
         self.waiting.retain(|(_, waiting)| !matches!(waiting, Waiting::Event(it) if it.0 == name));
         self.enclosed.retain(|event| event.0 != name);
     }
@@ -129,6 +126,11 @@ impl Save {
         })?;
         Ok(machine)
     }
+}
+
+/// Whether `path` is that of the state `outer`, or of something in it.
+fn is_within(path: &str, outer: &str) -> bool {
+    path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// A save cannot be matched to the chart, or describes what no machine of it could be.
