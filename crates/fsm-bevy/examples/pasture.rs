@@ -28,11 +28,15 @@ const WIDTH: f32 = 600.0;
 struct Place(f32, f32);
 
 #[derive(Component)]
+struct Home(Place);
+
+#[derive(Component)]
 struct Wolf;
 
 #[derive(SystemParam)]
 struct Pasture<'w, 's> {
     places: Query<'w, 's, &'static mut Place>,
+    homes: Query<'w, 's, &'static Home>,
     wolves: Query<'w, 's, Entity, With<Wolf>>,
     grazing: Query<'w, 's, Entity, With<InState<Graze>>>,
 }
@@ -72,13 +76,23 @@ impl sheep::Host for Agent<'_, Pasture<'_, '_>> {
             *place = Place(inside(place.0 + 2.0 * x / length), inside(place.1 + 2.0 * y / length));
         }
     }
+
+    fn amble_home(&mut self) {
+        let Pasture { homes, places, .. } = self.world;
+        if let (Ok(Home(home)), Ok(mut at)) = (homes.get(self.entity), places.get_mut(self.entity))
+        {
+            let toward = |from: f32, to: f32| from + (to - from).clamp(-0.7, 0.7);
+            *at = Place(toward(at.0, home.0), toward(at.1, home.1));
+        }
+    }
 }
 
 fn spawn(mut commands: Commands) {
     commands.spawn((Wolf, Place(0.0, 0.0)));
     for number in 0..12 {
         let place = Place(150.0 + 100.0 * (number % 4) as f32, 200.0 + 100.0 * (number / 4) as f32);
-        commands.spawn((Name::new(format!("sheep {number}")), Brain::<Sheep>::default(), place));
+        let name = Name::new(format!("sheep {number}"));
+        commands.spawn((name, Brain::<Sheep>::default(), place, Home(place)));
     }
 }
 
@@ -87,10 +101,12 @@ fn prowl(time: Res<Time>, mut wolf: Single<&mut Place, With<Wolf>>) {
     **wolf = Place(sweep(0.3), sweep(0.41));
 }
 
-fn show(mut flock: Query<(&mut Brain<Sheep>, &Place)>) {
+fn show(mut flock: Query<(&mut Brain<Sheep>, &Place)>, wolf: Single<&Place, With<Wolf>>) {
     for (mut brain, place) in &mut flock {
         brain.show("x", place.0);
         brain.show("y", place.1);
+        brain.show("wolf.x", wolf.0);
+        brain.show("wolf.y", wolf.1);
     }
 }
 

@@ -17,18 +17,34 @@ use crate::{Agent, Brain, StateChange};
 ///
 /// `P` is any system parameter that leaves `Brain<M>` alone. To see what others of the same chart
 /// are doing, it can query [`InState`](crate::InState).
+///
+/// There is no plugin until `Agent<P>` implements the chart's `Host`, even an empty one:
+///
+/// ```compile_fail,E0599
+/// fsm_core::machine! { machine Lamp { state On; } }
+/// let plugin = fsm_bevy::MachinePlugin::<Lamp>::default();
+/// ```
 pub struct MachinePlugin<M, P = ()> {
     file: Option<String>,
     types: PhantomData<fn() -> (M, P)>,
 }
 
-impl<M, P> Default for MachinePlugin<M, P> {
+// With these bounds the compiler names a missing `Host`, where `add_plugins` would hide it.
+impl<M, P> Default for MachinePlugin<M, P>
+where
+    P: SystemParam + 'static,
+    M: Machine + for<'a, 'w, 's> Runs<Agent<'a, SystemParamItem<'w, 's, P>>>,
+{
     fn default() -> Self {
         Self { file: None, types: PhantomData }
     }
 }
 
-impl<M, P> MachinePlugin<M, P> {
+impl<M, P> MachinePlugin<M, P>
+where
+    P: SystemParam + 'static,
+    M: Machine + for<'a, 'w, 's> Runs<Agent<'a, SystemParamItem<'w, 's, P>>>,
+{
     /// Has hot reload watch `path`, and not the file that `machine!` read.
     pub fn watching(path: impl Into<String>) -> Self {
         Self { file: Some(path.into()), types: PhantomData }

@@ -6,8 +6,10 @@
 //! cargo run -p fsm-editor -- crates/fsm-record/examples/lighthouse.fsm    # each save changes the game
 //! ```
 
+use std::convert::Infallible;
 use std::error::Error;
 use std::path::Path;
+use std::process::ExitCode;
 use std::time::Duration;
 
 use fsm_core::Save;
@@ -63,12 +65,20 @@ impl Game {
     }
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn main() -> ExitCode {
+    let Err(problem) = play();
+    eprintln!("error: {problem}");
+    ExitCode::FAILURE
+}
+
+fn play() -> Result<Infallible, Box<dyn Error>> {
     let file = std::env::args_os().nth(1);
     let file = file.as_deref().map(Path::new);
     let saved = file.filter(|file| file.exists()).map(std::fs::read_to_string).transpose()?;
     let recorder = Recorder::flight(16 << 20);
-    recorder.listen(LIVE_ADDRESS)?;
+    if let Err(cause) = recorder.listen(LIVE_ADDRESS) {
+        eprintln!("playing with no live link, as {LIVE_ADDRESS} cannot be opened: {cause}");
+    }
     let mut game = Game::open(saved.as_deref(), &recorder)?;
     loop {
         recorder.tick();
