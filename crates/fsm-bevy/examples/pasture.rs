@@ -6,6 +6,8 @@
 //! cargo run -p fsm-editor -- crates/fsm-bevy/examples/pasture.fsm    # each save changes the game
 //! ```
 
+#![expect(clippy::needless_pass_by_value, reason = "Bevy hands a system its parameters by value")]
+
 use std::time::Duration;
 
 use bevy_app::ScheduleRunnerPlugin;

@@ -9,6 +9,8 @@
 //! | `serde` (default) | `Brain::save` and `Brain::restore` |
 //! | `hot-reload` | makes running machines follow their charts' files |
 
+#![expect(clippy::needless_pass_by_value, reason = "Bevy hands a system its parameters by value")]
+
 mod agent;
 mod brain;
 mod clock;
