@@ -22,9 +22,10 @@ pub fn duel<M: Runs<Dice> + Serialize + DeserializeOwned>(
     let program = Program::<M>::load(M::TABLE.source).unwrap();
     // The test harness shows this only if the test fails.
     println!("{}", M::TABLE.source);
+    let trace = || Trace::of_living_vars(M::TABLE);
     for seed in 0..RUNS {
         let (mut inputs, mut hosts, mut traces) =
-            (Dice::new(seed), (Dice::new(!seed), Dice::new(!seed)), <(Trace, Trace)>::default());
+            (Dice::new(seed), (Dice::new(!seed), Dice::new(!seed)), (trace(), trace()));
         let mut compiled = start(M::Vars::default(), &mut hosts.0, &mut traces.0);
         let mut interpreted =
             Interpreted::new_with(&program, program.default_vars(), &mut hosts.1, &mut traces.1);

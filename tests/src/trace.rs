@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 
 use fsm_chart::Chart;
 use fsm_core::{
-    Call, EventId, Fault, FaultKind, FnId, Observer, RowId, Signal, StateId, StateKind, Value,
-    VarId, Variables,
+    Call, EventId, Fault, FaultKind, FnId, Observer, RowId, Signal, StateId, StateKind, Table,
+    Value, VarId, Variables,
 };
 
 /// One thing that an observer heard.
@@ -28,6 +28,8 @@ pub struct Trace {
     pub notes: Vec<Note>,
     /// The states entered and not yet exited.
     pub open: BTreeSet<StateId>,
+    /// The state that each variable belongs to, if those of inactive states are to be left out.
+    owners: Vec<StateId>,
     overruns: usize,
     is_partial: bool,
 }
@@ -38,23 +40,31 @@ impl Trace {
         Self { is_partial: true, ..Self::default() }
     }
 
+    /// One that leaves out the variables of inactive states, which no chart can read and no save keeps.
+    pub fn of_living_vars(table: &Table) -> Self {
+        Self { owners: table.vars.iter().map(|var| var.state).collect(), ..Self::default() }
+    }
+
     /// Whether calls keep running out of steps. More of that is slow, and shows nothing new.
     pub fn is_livelocked(&self) -> bool {
         self.overruns >= 2
     }
-}
 
-fn all(vars: &dyn Variables) -> Vec<Value> {
-    (0..).map_while(|var| vars.get(VarId(var))).collect()
+    fn all(&self, vars: &dyn Variables) -> Vec<Value> {
+        let is_living = |state: &StateId| *state == StateId::ROOT || self.open.contains(state);
+        let kept =
+            (0..).map(VarId).filter(|var| self.owners.get(var.index()).is_none_or(is_living));
+        kept.map_while(|var| vars.get(var)).collect()
+    }
 }
 
 impl Observer for Trace {
     fn begin(&mut self, call: Call<'_>, vars: &dyn Variables) {
-        self.notes.push(Note::Begin(format!("{call:?}"), all(vars)));
+        self.notes.push(Note::Begin(format!("{call:?}"), self.all(vars)));
     }
 
     fn end(&mut self, vars: &dyn Variables) {
-        self.notes.push(Note::End(all(vars)));
+        self.notes.push(Note::End(self.all(vars)));
     }
 
     fn offered(&mut self, signal: Signal, payload: &[Value]) {

@@ -108,7 +108,7 @@ impl Generator<'_> {
     }
 
     fn own_methods(self) -> TokenStream {
-        let (machine, table) = (&self.names.machine, self.table());
+        let (machine, table, inline) = (&self.names.machine, self.table(), self.inline());
         let host = quote!(host: &mut (impl super::Host + ?Sized));
         let observer = quote!(observer: &mut (impl fsm::Observer + ?Sized));
         quote! {
@@ -125,19 +125,19 @@ impl Generator<'_> {
                 pub fn new_with(vars: super::Vars, #host, #observer) -> Self { fsm::Runs::new_with(vars, host, observer) }
 
                 /// Takes one tick.
-                #[inline]
+                #inline
                 pub fn tick(&mut self, #host) -> fsm::Report { self.tick_with(host, &mut ()) }
 
                 /// Takes one tick, and tells `observer`.
-                #[inline]
+                #inline
                 pub fn tick_with(&mut self, #host, #observer) -> fsm::Report { fsm::Runs::tick_with(self, host, observer) }
 
                 /// Offers any event. The report says whether a row took it.
-                #[inline]
+                #inline
                 pub fn send(&mut self, event: impl Into<super::Event>, #host) -> fsm::Report { self.send_with(event, host, &mut ()) }
 
                 /// Offers any event, and tells `observer`.
-                #[inline]
+                #inline
                 pub fn send_with(&mut self, event: impl Into<super::Event>, #host, #observer) -> fsm::Report {
                     fsm::Runs::send_with(self, event.into(), host, observer)
                 }
@@ -200,6 +200,7 @@ impl Generator<'_> {
                 #[inline]
                 fn vars_mut(&mut self) -> &mut super::Vars { &mut self.vars }
 
+                #[inline]
                 fn set_var(vars: &mut super::Vars, var: fsm::VarId, value: fsm::Value) -> bool {
                     match var.0 {
                         #(#var_ids => fsm::Scalar::from_value(value).map(|value| vars.#vars = value).is_some(),)*
@@ -225,7 +226,7 @@ impl Generator<'_> {
 
     fn runs_impl(self) -> TokenStream {
         let machine = &self.names.machine;
-        let starts = self.field_starts();
+        let (starts, inline) = (self.field_starts(), self.inline());
         let calls = self.chart.function_ids().map(|id| {
             let (function, name) = (&self.chart[id], &self.names.functions[id.index()]);
             let (index, args) = (number(id.index()), numbered("a", function.params.len()));
@@ -244,16 +245,17 @@ impl Generator<'_> {
                     machine
                 }
 
-                #[inline]
+                #inline
                 fn tick_with(&mut self, host: &mut H, #observer) -> fsm::Report { Step::new(self, host, observer).tick() }
 
-                #[inline]
+                #inline
                 fn send_with(&mut self, event: super::Event, host: &mut H, #observer) -> fsm::Report {
                     Step::new(self, host, observer).send(event)
                 }
 
                 fn stop_with(&mut self, host: &mut H, #observer) -> fsm::Report { Step::new(self, host, observer).stop() }
 
+                #[inline]
                 fn call(host: &mut H, function: fsm::FnId, args: &[fsm::Value]) -> Option<fsm::Value> {
                     match (function.0, args) { #(#calls,)* _ => None }
                 }

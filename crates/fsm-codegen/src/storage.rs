@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use fsm_chart::model::{Action, ExprKind, Queue};
+use fsm_chart::model::ExprKind;
 use fsm_chart::{Chart, EventId, RowId, StateId, StateKind};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -33,7 +33,7 @@ pub struct Storage {
 impl Storage {
     pub fn new(chart: &Chart) -> Self {
         let regions: Vec<StateId> = chart.regions().collect();
-        let uses = |test: fn(&Action) -> bool| chart.blocks().any(|block| block.any(test));
+
         let mut stamped = BTreeSet::new();
         chart.visit_exprs(&mut |expr| {
             if let ExprKind::Elapsed(state) = expr.kind {
@@ -46,24 +46,15 @@ impl Storage {
             first..if has_deep_history(chart, state) { end } else { first }
         };
         let with_history = chart.state_ids().filter(|&state| !chart[state].histories.is_empty());
-        let mut delayed = BTreeSet::new();
-        for block in chart.blocks() {
-            block.visit(&mut |action| {
-                if let Action::Delay(event, ..) = action {
-                    delayed.insert(*event);
-                }
-            });
-        }
+        let plan = chart.plan();
         Self {
             histories: with_history.map(|state| (state, saved_slots(state))).collect(),
             stamped,
             holds: chart.row_ids().filter(|&row| chart[row].hold.is_some()).collect(),
-            agenda: most_timers(chart, StateId::ROOT)
-                + if delayed.is_empty() { 0 } else { chart.capacity },
-            delayed,
-            has_inner_queue: uses(|action| matches!(action, Action::Post(Queue::Inner, ..)))
-                || chart.state_ids().any(|state| chart.awaits_done(state)),
-            has_outer_queue: uses(|action| matches!(action, Action::Post(Queue::Outer, ..))),
+            agenda: plan.most_waiting,
+            delayed: plan.delayed.clone(),
+            has_inner_queue: plan.has_inner_queue,
+            has_outer_queue: plan.has_outer_queue,
             regions,
         }
     }
@@ -82,17 +73,6 @@ pub fn has_deep_history(chart: &Chart, state: StateId) -> bool {
         .histories
         .iter()
         .any(|&history| chart[history].kind == StateKind::History { deep: true })
-}
-
-/// The most timers that can be armed at once in and below `state`.
-pub fn most_timers(chart: &Chart, state: StateId) -> usize {
-    let below = chart[state].children.iter().map(|&child| most_timers(chart, child));
-    chart[state].timers.len()
-        + if chart[state].kind == StateKind::Parallel {
-            below.sum()
-        } else {
-            below.max().unwrap_or(0)
-        }
 }
 
 impl Generator<'_> {

@@ -9,13 +9,16 @@ pub fn elapsed(now: u64, since: u64) -> i32 {
 /// Keeping them sorted means that a tick on which nothing is due looks at one entry.
 #[derive(Clone, Debug)]
 pub struct Agenda<T, const N: usize> {
-    /// Those in use come first.
-    entries: [Option<(u64, T)>; N],
+    /// Those in use come first. The rest are due [`NEVER`].
+    entries: [(u64, Option<T>); N],
 }
 
+const NEVER: u64 = u64::MAX;
+
 impl<T: Copy, const N: usize> Default for Agenda<T, N> {
+    #[inline]
     fn default() -> Self {
-        Self { entries: [None; N] }
+        Self { entries: [(NEVER, None); N] }
     }
 }
 
@@ -24,15 +27,12 @@ impl<T: Copy, const N: usize> Agenda<T, N> {
     #[inline]
     pub fn arm(&mut self, now: u64, delay: i32, item: T) {
         let due = now + u64::from(delay.max(1).unsigned_abs());
-        let mut carried = Some((due, item));
-        for entry in
-            self.entries.iter_mut().skip_while(|entry| entry.is_some_and(|(other, _)| other <= due))
-        {
-            carried = core::mem::replace(entry, carried);
-            if carried.is_none() {
-                break;
-            }
+        let mut at = self.entries[..N - 1].iter().take_while(|entry| entry.0 != NEVER).count();
+        while at > 0 && self.entries[at - 1].0 > due {
+            self.entries[at] = self.entries[at - 1];
+            at -= 1;
         }
+        self.entries[at] = (due, Some(item));
     }
 
     /// Removes the entries that `is_cancelled` picks.
@@ -40,9 +40,10 @@ impl<T: Copy, const N: usize> Agenda<T, N> {
     pub fn cancel(&mut self, mut is_cancelled: impl FnMut(T) -> bool) {
         let mut kept = 0;
         for at in 0..N {
-            let Some((due, item)) = self.entries[at].take() else { break };
+            let entry @ (_, Some(item)) = self.entries[at] else { break };
+            self.entries[at] = (NEVER, None);
             if !is_cancelled(item) {
-                self.entries[kept] = Some((due, item));
+                self.entries[kept] = entry;
                 kept += 1;
             }
         }
@@ -51,21 +52,21 @@ impl<T: Copy, const N: usize> Agenda<T, N> {
     /// How many entries `is_counted` picks.
     #[inline]
     pub fn count(&self, mut is_counted: impl FnMut(T) -> bool) -> usize {
-        self.entries.iter().map_while(|entry| *entry).filter(|&(_, item)| is_counted(item)).count()
+        self.entries.iter().map_while(|entry| entry.1).filter(|&item| is_counted(item)).count()
     }
 
     /// The first entry, if it is due by `now`.
     #[inline]
     pub fn due(&self, now: u64) -> Option<T> {
-        self.entries[0].filter(|&(due, _)| due <= now).map(|(_, item)| item)
+        let (due, item) = &self.entries[0];
+        if *due <= now { *item } else { None }
     }
 
     /// Each entry in order, with the ticks from `now` until it fires.
     pub fn waiting(&self, now: u64) -> impl Iterator<Item = (i32, T)> + '_ {
         self.entries
             .iter()
-            .flatten()
-            .map(move |&(due, item)| (elapsed(due.max(now + 1), now), item))
+            .map_while(move |&(due, item)| Some((elapsed(due.max(now + 1), now), item?)))
     }
 
     /// Removes the first entry.

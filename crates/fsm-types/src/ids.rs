@@ -6,11 +6,13 @@ macro_rules! ids {
 
         impl $name {
             /// The id of the item at `index` in its list.
+            #[inline]
             pub const fn at(index: usize) -> Self {
                 Self(index as $repr)
             }
 
             /// The item's place in its list.
+            #[inline]
             pub const fn index(self) -> usize {
                 self.0 as usize
             }
@@ -65,11 +67,13 @@ pub enum StateKind {
 
 impl StateKind {
     /// Whether the state can be active with nothing active below it.
+    #[inline]
     pub const fn is_leaf(self) -> bool {
         matches!(self, Self::Leaf | Self::Final)
     }
 
     /// Whether this is a history state, deep or shallow.
+    #[inline]
     pub const fn is_history(self) -> bool {
         matches!(self, Self::History { .. })
     }

@@ -1,5 +1,6 @@
 //! Tests that cross crates. They are one program, so that they are linked once.
 
+mod allocations;
 mod branches;
 mod compile_errors;
 mod hot_reload;

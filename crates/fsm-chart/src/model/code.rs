@@ -14,6 +14,8 @@ pub struct Expr {
 
 /// What an expression computes. Operands are evaluated from left to right.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+// A plain tag is quicker for the interpreter to read than one hidden in a niche.
+#[repr(u8)]
 pub enum ExprKind {
     /// A literal, a constant, or anything made only of them.
     Value(Value),
@@ -115,6 +117,7 @@ pub enum Queue {
 
 /// One action.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Action {
     /// `let x = value;`, by the place of `x` among the `let`s in scope.
     Let(usize, Expr),

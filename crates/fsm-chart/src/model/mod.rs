@@ -2,13 +2,18 @@
 
 mod code;
 mod ops;
+mod plan;
+mod shortcut;
 mod text;
 mod tree;
 
 use std::ops::Index;
+use std::sync::OnceLock;
 
 pub use code::{Action, Block, Expr, ExprKind, Queue};
 pub use ops::{Arithmetic, Builtin, Comparison, cast, negate};
+pub use plan::{Plan, Sorted};
+pub use shortcut::{Deed, Shortcut, Test};
 
 use crate::{
     EnumId, EventId, FnId, RowId, Signal, Span, StateId, StateKind, TimerId, Type, Value, VarId,
@@ -43,6 +48,7 @@ pub struct Chart {
     pub locals: usize,
     /// Every use of a declared name, in written order.
     pub references: Vec<(Span, Symbol)>,
+    pub(crate) plan: OnceLock<Plan>,
 }
 
 /// Something that is declared under a name.
@@ -145,6 +151,7 @@ pub enum Trigger {
 
 impl Trigger {
     /// Whether the row is a candidate for `signal`, where `None` is a round of `when` rows.
+    #[inline]
     pub fn takes(&self, signal: Option<Signal>) -> bool {
         match (self, signal) {
             (Self::On(signals), Some(signal)) => signals.contains(&signal),
@@ -256,6 +263,7 @@ pub struct Var {
 
 impl Var {
     /// Its type.
+    #[inline]
     pub fn ty(&self) -> Type {
         self.start.ty
     }
@@ -291,6 +299,7 @@ macro_rules! indexed {
         impl Index<$id> for Chart {
             type Output = $item;
 
+            #[inline]
             fn index(&self, id: $id) -> &$item {
                 &self.$list[id.index()]
             }

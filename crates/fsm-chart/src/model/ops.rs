@@ -49,13 +49,21 @@ impl Arithmetic {
     /// The result, or `None` when an `i32` is divided by zero.
     #[inline]
     pub fn apply(self, left: Value, right: Value) -> Option<Value> {
-        match (left, right) {
-            (Value::I32(a), Value::I32(b)) => self.on(a, b).map(Value::I32),
-            (Value::F32(a), Value::F32(b)) => self.on(a, b).map(Value::F32),
-            _ => None,
+        let ty = left.ty();
+        self.on_bits(ty, left.to_bits(), right.to_bits()).map(|bits| Value::from_bits(ty, bits))
+    }
+
+    /// As [`apply`](Self::apply), on the [bits](Value::to_bits) of two numbers of type `ty`.
+    #[inline(always)]
+    pub fn on_bits(self, ty: Type, left: u64, right: u64) -> Option<u64> {
+        let float = |bits| f32::from_bits(bits as u32);
+        match ty {
+            Type::I32 => self.on(left as i32, right as i32).map(|it| Value::I32(it).to_bits()),
+            _ => self.on(float(left), float(right)).map(|it| Value::F32(it).to_bits()),
         }
     }
 
+    #[inline(always)]
     fn on<N: Number>(self, a: N, b: N) -> Option<N> {
         match self {
             Self::Add => Some(N::add(a, b)),
@@ -78,14 +86,20 @@ impl Comparison {
     /// Whether it holds.
     #[inline]
     pub fn apply(self, left: Value, right: Value) -> bool {
-        match (left, right) {
-            (Value::I32(a), Value::I32(b)) => self.on(&a, &b),
-            (Value::F32(a), Value::F32(b)) => self.on(&a, &b),
-            _ => self.on(&left.to_bits(), &right.to_bits()),
+        self.on_bits(left.ty(), left.to_bits(), right.to_bits())
+    }
+
+    /// As [`apply`](Self::apply), on the [bits](Value::to_bits) of two values of type `ty`.
+    #[inline(always)]
+    pub fn on_bits(self, ty: Type, left: u64, right: u64) -> bool {
+        match ty {
+            Type::F32 => self.on(&f32::from_bits(left as u32), &f32::from_bits(right as u32)),
+            _ => self.on(&(left as i64), &(right as i64)),
         }
     }
 
     /// Whether it holds of two things that are not values of the language.
+    #[inline(always)]
     pub fn on<T: PartialOrd>(self, a: &T, b: &T) -> bool {
         match self {
             Self::Eq => a == b,

@@ -11,7 +11,6 @@ use std::rc::Rc;
 
 use fsm_chart::{Chart, EventId, Signal, StateId, StateKind};
 
-use crate::storage::most_timers;
 use moves::{Moves, Node};
 
 /// `fsm_core::MAX_STEPS`, which this crate cannot depend on.
@@ -94,7 +93,7 @@ impl<'a> Flow<'a> {
         }
         let timers =
             chart.lineage(state).skip(1).map(|above| chart[above].timers.len()).sum::<usize>()
-                + most_timers(chart, state);
+                + chart.most_timers(state);
         let signals = 1 + timers + if self.delayed.is_empty() { 0 } else { chart.capacity };
         Run { rests, passes, most_steps: most_steps.saturating_mul(signals) }.ends()
     }

@@ -13,6 +13,9 @@ use crate::interface::numbered;
 use crate::{Generator, number, table};
 use code::Place;
 
+/// States and rows together.
+const SMALL: usize = 40;
+
 impl Generator<'_> {
     pub(crate) fn step(self) -> TokenStream {
         let (machine, storage) = (&self.names.machine, self.storage);
@@ -61,7 +64,7 @@ impl Generator<'_> {
     }
 
     fn calls(self) -> TokenStream {
-        let finish_if_final = self.finish_if_final();
+        let (finish_if_final, inline) = (self.finish_if_final(), self.inline());
         quote! {
             fn start(&mut self) {
                 self.observer.begin(fsm::Call::Start, &*self.m);
@@ -71,7 +74,7 @@ impl Generator<'_> {
                 self.end(false);
             }
 
-            #[inline]
+            #inline
             fn send(&mut self, event: super::Event) -> fsm::Report {
                 fsm::ChartEvent::with_parts(event, |id, payload| self.observer.begin(fsm::Call::Send(id, payload), &*self.m));
                 if self.m.is_ended() {
@@ -100,7 +103,7 @@ impl Generator<'_> {
     }
 
     fn tick(self) -> TokenStream {
-        let chart = self.chart;
+        let (chart, inline) = (self.chart, self.inline());
         let clock = self.storage.has_clock().then(|| quote!(self.m.now += 1;));
         let updates =
             self.for_each_active(|state| self.block(&chart[state].update, Place::state(state)));
@@ -119,23 +122,69 @@ impl Generator<'_> {
                 }
             }
         });
+        let offer_tick = self.offer_tick();
         quote! {
-            #[inline]
-            fn tick(&mut self) -> fsm::Report {
-                self.observer.begin(fsm::Call::Tick, &*self.m);
-                if self.m.is_ended() {
-                    return self.end(false);
-                }
+            #inline
+            fn tick_at(&mut self, leaf: Slot) -> bool {
                 #clock
                 #updates
                 #holds
                 self.progress.step(self.observer);
                 self.observer.offered(fsm::Signal::Tick, &[]);
-                let taken = self.on_tick();
-                self.settle();
+                self.on_tick(leaf)
+            }
+
+            #inline
+            fn tick(&mut self) -> fsm::Report {
+                self.observer.begin(fsm::Call::Tick, &*self.m);
+                #offer_tick
                 #timers
                 self.end(taken)
             }
+        }
+    }
+
+    /// Defines `taken`. A small chart has an arm for each leaf, in which the leaf is a constant, so
+    /// a tick that stays put asks which state it is in only once.
+    fn offer_tick(self) -> TokenStream {
+        let chart = self.chart;
+        if !self.is_small() || self.storage.has_regions() {
+            return quote! {
+                if self.m.is_ended() {
+                    return self.end(false);
+                }
+                let taken = self.tick_at(self.m.slots[0]);
+                self.settle();
+            };
+        }
+        let is_live = |&state: &StateId| chart[state].kind.is_leaf() && !chart.ends_machine(state);
+        let leaves = chart.state_ids().filter(is_live).map(|leaf| number(leaf.index()));
+        let is_settled = match self.queues().is_empty() {
+            true => quote!(self.m.slots[0] == leaf && !self.on_when(leaf)),
+            false => quote!(false),
+        };
+        let arms = leaves.map(|leaf| quote!(leaf @ #leaf => (self.tick_at(#leaf), #is_settled)));
+        quote! {
+            let (taken, is_settled): (bool, bool) = match self.m.slots[0] {
+                #(#arms,)*
+                _ => return self.end(false),
+            };
+            if !is_settled {
+                self.settle();
+            }
+        }
+    }
+
+    /// Whether a call's code is little enough to copy to wherever the game makes one.
+    fn is_small(self) -> bool {
+        self.chart.states.len() + self.chart.rows.len() <= SMALL
+    }
+
+    /// The attribute for a method that every tick or event goes through.
+    pub(crate) fn inline(self) -> TokenStream {
+        match self.is_small() {
+            true => quote!(#[cfg_attr(not(debug_assertions), inline(always))]),
+            false => quote!(#[inline]),
         }
     }
 
@@ -185,11 +234,11 @@ impl Generator<'_> {
     fn settle(self) -> TokenStream {
         let has_when = self.chart.rows.iter().any(|row| row.trigger == Trigger::When);
         let when = has_when.then(|| {
-            quote!(if self.on_when() {
+            quote!(if self.on_when(self.m.slots[0]) {
                 continue;
             })
         });
-        let queues = self.queues();
+        let (queues, inline) = (self.queues(), self.inline());
         let next = match queues.is_empty() {
             true => quote!(return;),
             false => quote! {
@@ -201,7 +250,7 @@ impl Generator<'_> {
             },
         };
         quote! {
-            #[inline]
+            #inline
             fn settle(&mut self) {
                 while !self.m.is_ended() { #when #next }
             }
@@ -209,7 +258,7 @@ impl Generator<'_> {
     }
 
     fn offer(self) -> TokenStream {
-        let chart = self.chart;
+        let (chart, inline) = (self.chart, self.inline());
         let events = chart.event_ids().map(|event| {
             let (pattern, params) =
                 (self.event_with_params(event), numbered("p", chart[event].params.len()));
@@ -224,8 +273,11 @@ impl Generator<'_> {
             );
             quote!(#pattern => { self.observer.offered(#heard, &[]); self.#method(); })
         });
+        let can_post = !(self.queues().is_empty() && self.storage.delayed.is_empty());
+        let posted =
+            can_post.then(|| quote!(Pending::Event(event) => { self.offer_event(event); }));
         quote! {
-            #[inline]
+            #inline
             fn offer_event(&mut self, event: super::Event) -> bool {
                 fsm::ChartEvent::with_parts(event, |id, payload| self.observer.offered(fsm::Signal::Event(id), payload));
                 let taken: bool = match event { #(#events,)* };
@@ -235,9 +287,10 @@ impl Generator<'_> {
                 taken
             }
 
+            #inline
             fn offer(&mut self, pending: Pending) {
                 match pending {
-                    Pending::Event(event) => { self.offer_event(event); }
+                    #posted
                     #(#others)*
                     _ => {}
                 }

@@ -26,6 +26,11 @@ pub fn method_name(verb: &str, signal: Option<Signal>) -> Ident {
     }
 }
 
+/// Whether the method that offers `signal` is told the first slot, which its caller may have as a constant.
+fn takes_leaf(signal: Option<Signal>) -> bool {
+    matches!(signal, None | Some(Signal::Tick))
+}
+
 impl<'a> Generator<'a> {
     pub(super) fn row_methods(self) -> TokenStream {
         let chart = self.chart;
@@ -141,12 +146,11 @@ impl<'a> Generator<'a> {
                 (format_ident!("fire_{}", row.0), self.params_and_args(self.sole_signal(row)));
             quote!(#count_step { self.#fire(#args); true })
         });
-        quote! {
-            #[inline]
-            fn #method(&mut self, #params) -> bool {
-                let leaf = self.m.slots[0];
-                #cascade
-                false
+        let inline = self.inline();
+        match takes_leaf(signal) {
+            true => quote!(#inline fn #method(&mut self, leaf: Slot) -> bool { #cascade false }),
+            false => {
+                quote!(#inline fn #method(&mut self, #params) -> bool { let leaf = self.m.slots[0]; #cascade false })
             }
         }
     }
@@ -157,7 +161,8 @@ impl<'a> Generator<'a> {
         let phases = [self.announce(row), self.exits(row), self.actions_of(row), self.entries(row)];
         let finish =
             (self.chart[row].domain == Some(StateId::ROOT)).then(|| self.finish_if_final());
-        quote!(#[inline] fn #method(&mut self, #params) { #(#phases)* #finish })
+        let inline = self.inline();
+        quote!(#inline fn #method(&mut self, #params) { #(#phases)* #finish })
     }
 
     fn offer_to_leaves(
@@ -167,8 +172,9 @@ impl<'a> Generator<'a> {
     ) -> TokenStream {
         let (on, pick, (params, args)) =
             (method_name("on", signal), method_name("pick", signal), self.params_and_args(signal));
+        let unused = takes_leaf(signal).then(|| quote!(_: Slot));
         if rows.is_empty() {
-            return quote!(#[inline] fn #on(&mut self, #params) -> bool { false });
+            return quote!(#[inline] fn #on(&mut self, #unused #params) -> bool { false });
         }
         let cascade = self.cascade(rows, &|row| self.choice(row));
         let count_step = signal.is_none().then(|| quote!(&&self.progress.step(self.observer)));
@@ -182,7 +188,7 @@ impl<'a> Generator<'a> {
                 None
             }
 
-            fn #on(&mut self, #params) -> bool {
+            fn #on(&mut self, #unused #params) -> bool {
                 let mut chosen = rt::Chosen::<#leaves>::default();
                 for leaf in self.m.slots {
                     if Self::is_leaf(leaf) {

@@ -116,8 +116,9 @@ impl Generator<'_> {
             self.with_value(&chart[timer].delay, Place::row(id, chart[timer].rows[0]), &arm)
         });
         let done = (state.kind == StateKind::Final).then(|| self.announce_done(id));
+        let inline = self.inline();
         quote! {
-            #[inline]
+            #inline
             fn #method(&mut self) {
                 self.m.slots[#slot] = #index;
                 #stamp
@@ -164,6 +165,7 @@ impl Generator<'_> {
             .iter()
             .filter(|&&row| chart[row].hold.is_some())
             .map(|row| format_ident!("held_{}", row.0));
+        let inline = self.inline();
         let left_in = match state
             .parent
             .filter(|_| !chart.is_region(id))
@@ -173,7 +175,7 @@ impl Generator<'_> {
             None => quote!(NONE),
         };
         quote! {
-            #[inline]
+            #inline
             fn #method(&mut self) {
                 #block #cancel
                 #(self.m.#holds = 0;)*
@@ -205,7 +207,7 @@ impl Generator<'_> {
             ["start", "clear", "leave", "restore", "is_done", "history"]
                 .map(|verb| format_ident!("{verb}_{}", id.0));
         let (enter, exit) = (self.call("enter", id), self.call("exit", id));
-        let initial = self.block(&state.initial.block, Place::state(id));
+        let (initial, inline) = (self.block(&state.initial.block, Place::state(id)), self.inline());
         let defaults = self.enter_toward(id, &state.initial.targets, &quote!(true));
         let exits = self
             .for_children(id, &quote!(self.m.slots[#slot]), |child| self.leave(child))
@@ -232,13 +234,13 @@ impl Generator<'_> {
             quote!(fn #is_done(&self) -> bool { #(#regions)&&* })
         });
         quote! {
-            #[inline]
+            #inline
             fn #start(&mut self) { #enter #initial #defaults }
 
-            #[inline]
+            #inline
             fn #clear(&mut self) { #(#exits)* }
 
-            #[inline]
+            #inline
             fn #leave(&mut self) { #save self.#clear(); #exit }
 
             #restore #is_done

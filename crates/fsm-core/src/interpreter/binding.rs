@@ -64,8 +64,8 @@ pub(super) struct Binding {
     pub functions: Vec<FnId>,
     /// The chart's event for each of the game's.
     pub events: Vec<EventId>,
-    /// The variables that both have: the game's id, then the chart's.
-    pub vars: Vec<(VarId, VarId)>,
+    /// The chart's variable for each of the game's.
+    pub vars: Vec<Option<VarId>>,
     pub states_to_chart: Vec<Option<StateId>>,
     pub states_to_game: Vec<Option<StateId>>,
     enums: HashMap<EnumId, EnumId>,
@@ -74,20 +74,33 @@ pub(super) struct Binding {
 }
 
 impl Binding {
-    /// The game's `vars`, as the chart numbers them.
-    pub fn written(&self, vars: &impl Variables) -> impl Iterator<Item = (VarId, Value)> {
-        self.vars.iter().filter_map(|&(game, own)| Some((own, self.to_chart(vars.get(game)?))))
+    /// The variables that both have: the game's id, then the chart's.
+    pub fn shared_vars(&self) -> impl Iterator<Item = (VarId, VarId)> {
+        (0..).map(VarId).zip(&self.vars).filter_map(|(game, own)| Some((game, (*own)?)))
     }
 
+    #[inline]
+    pub fn renumbers_variants(&self) -> bool {
+        !self.variants_to_game.is_empty()
+    }
+
+    /// The game's `vars`, as the chart numbers them.
+    pub fn written(&self, vars: &impl Variables) -> impl Iterator<Item = (VarId, Value)> {
+        self.shared_vars().filter_map(|(game, own)| Some((own, self.to_chart(vars.get(game)?))))
+    }
+
+    #[inline]
     pub fn to_game(&self, value: Value) -> Value {
         translate(&self.variants_to_game, value)
     }
 
+    #[inline]
     pub fn to_chart(&self, value: Value) -> Value {
         translate(&self.variants_to_chart, value)
     }
 }
 
+#[inline]
 fn translate(variants: &HashMap<Value, Value>, value: Value) -> Value {
     match value {
         Value::Enum(..) => variants.get(&value).copied().unwrap_or(value),
@@ -155,8 +168,10 @@ impl Binder<'_> {
             self.binding.enums.insert(id, bound);
             for (index, place) in (0..).zip(places) {
                 let (ours, theirs) = (Value::Enum(id, index), Value::Enum(bound, place as u32));
-                self.binding.variants_to_game.insert(ours, theirs);
-                self.binding.variants_to_chart.insert(theirs, ours);
+                if ours != theirs {
+                    self.binding.variants_to_game.insert(ours, theirs);
+                    self.binding.variants_to_chart.insert(theirs, ours);
+                }
             }
         }
     }
@@ -193,17 +208,13 @@ impl Binder<'_> {
 
     fn vars(&mut self) {
         let of_machine = self.game.vars.iter().take_while(|theirs| theirs.state == StateId::ROOT);
-        for (game, theirs) in (0..).map(VarId).zip(of_machine) {
+        for theirs in of_machine {
             let found = self.find(|lookup| lookup.var(theirs.name));
-            match found.filter(|&(id, _)| self.chart[id].state == StateId::ROOT) {
-                Some((id, ty)) if self.is_same_type(ty, theirs.ty) => {
-                    self.binding.vars.push((game, id))
-                }
-                Some((id, _)) => {
-                    self.misfit(Code::Type, &self.chart[id].decl, "has another type in the game")
-                }
-                None => {}
+            let found = found.filter(|&(id, _)| self.chart[id].state == StateId::ROOT);
+            if let Some((id, _)) = found.filter(|&(_, ty)| !self.is_same_type(ty, theirs.ty)) {
+                self.misfit(Code::Type, &self.chart[id].decl, "has another type in the game");
             }
+            self.binding.vars.push(found.map(|(id, _)| id));
         }
     }
 

@@ -1,33 +1,33 @@
 //! Guards and actions.
+//!
+//! Values go about as their [bits](Value::to_bits), which fit a register. Each expression knows its type.
 
 use std::vec::Vec;
 
-use fsm_chart::model::{self, Action, Block, Expr, ExprKind, Queue};
+use fsm_chart::model::{self, Action, Block, Expr, ExprKind, Queue, Row};
 
 use super::step::Step;
-use super::{Pending, Reasoning, is_of_type};
+use super::{Reasoning, is_of_type};
 use crate::agenda::elapsed;
 use crate::{EventId, FaultKind, FnId, Observer, RowId, Signal, StateId, Value};
 
-/// Where some code stands, and the payload that it can see.
+/// Where some code stands. It is packed so that it goes in one register.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'p> {
-    state: StateId,
-    row: Option<RowId>,
-    payload: &'p [Value],
-}
+pub(super) struct Place(u64);
 
-impl<'p> Place<'p> {
+impl Place {
+    #[inline]
     pub fn state(state: StateId) -> Self {
-        Self { state, row: None, payload: &[] }
+        Self(state.0.into())
     }
 
-    pub fn outside(inputs: &'p [Value]) -> Self {
-        Self { payload: inputs, ..Self::state(StateId::ROOT) }
+    #[inline]
+    pub fn row(state: StateId, row: RowId) -> Self {
+        Self((u64::from(row.0) + 1) << 16 | u64::from(state.0))
     }
 
-    pub fn row(state: StateId, row: RowId, payload: &'p [Value]) -> Self {
-        Self { state, row: Some(row), payload }
+    fn unpacked(self) -> (StateId, Option<RowId>) {
+        (StateId(self.0 as u16), (self.0 >> 16).checked_sub(1).map(|row| RowId(row as u32)))
     }
 }
 
@@ -36,92 +36,109 @@ pub(super) struct Abandoned;
 
 type Tried<T> = Result<T, Abandoned>;
 
-const TRUE: Value = Value::Bool(true);
-
 impl<O: Observer + ?Sized> Step<'_, O> {
-    pub(super) fn guard_holds(&mut self, id: RowId, payload: &[Value]) -> bool {
-        let row = &self.chart[id];
+    #[inline(always)]
+    pub(super) fn guard_holds(&mut self, id: RowId, row: &Row) -> bool {
         let Some(guard) = &row.guard else { return true };
         self.observer.reasoned(Reasoning::Asking(id));
-        let answer = self.test(guard, Place::row(row.source, id, payload)).ok();
+        let answer = self.operation(guard, Place::row(row.source, id)).ok().map(|bits| bits != 0);
         self.observer.reasoned(Reasoning::Answered(id, answer));
         answer.unwrap_or(false)
     }
 
+    #[inline]
     pub(super) fn run_block(&mut self, block: &Block, place: Place) {
-        _ = self.run_actions(&block.actions, place);
+        if !block.actions.is_empty() {
+            _ = self.run_actions(&block.actions, place);
+        }
     }
 
+    #[cold]
     fn abandon<T>(&mut self, kind: FaultKind, place: Place) -> Tried<T> {
-        self.progress.fault(kind, place.state, place.row, self.observer);
+        let (state, row) = place.unpacked();
+        self.progress.fault(kind, state, row, self.observer);
         self.scratch.args.clear();
         Err(Abandoned)
     }
 
     fn run_actions(&mut self, actions: &[Action], place: Place) -> Tried<()> {
-        actions.iter().try_for_each(|action| self.run_action(action, place))
-    }
-
-    fn run_action(&mut self, action: &Action, place: Place) -> Tried<()> {
-        match action {
-            Action::Let(local, value) | Action::SetLocal(local, value) => {
-                self.scratch.locals[*local] = self.eval(value, place)?;
-            }
-            Action::SetVar(var, value) => {
-                self.memory.vars.0[var.index()] = self.eval(value, place)?;
-            }
-            Action::Call(function, args) => _ = self.ask(*function, args, place)?,
-            Action::If(branches, otherwise) => {
-                for (condition, actions) in branches {
-                    if self.test(condition, place)? {
-                        return self.run_actions(actions, place);
-                    }
+        for action in actions {
+            match action {
+                Action::SetVar(var, value) => {
+                    self.memory.vars[var.index()] = self.operation(value, place)?;
                 }
-                self.run_actions(otherwise, place)?;
-            }
-            Action::Post(queue, event, payload) => {
-                let pending = self.pending(*event, payload, place)?;
-                let queue = if *queue == Queue::Inner {
-                    &mut self.scratch.inner
-                } else {
-                    &mut self.scratch.outer
-                };
-                if queue.len() == self.chart.capacity {
-                    return self.abandon(FaultKind::QueueFull, place);
+                Action::Call(function, args) => _ = self.ask(*function, args, place)?,
+                Action::Let(local, value) | Action::SetLocal(local, value) => {
+                    self.scratch.locals[*local] = self.eval(value, place)?;
                 }
-                queue.push_back(pending);
-            }
-            Action::Delay(event, payload, delay) => {
-                let (pending, delay) =
-                    (self.pending(*event, payload, place)?, self.eval(delay, place)?);
-                let delayed = self
-                    .memory
-                    .agenda
-                    .iter()
-                    .filter(|(_, waiting)| matches!(waiting.signal, Signal::Event(_)));
-                if delayed.count() == self.chart.capacity {
-                    return self.abandon(FaultKind::QueueFull, place);
+                Action::If(branches, otherwise) => self.branch(branches, otherwise, place)?,
+                Action::Post(queue, event, payload) => self.post(*queue, *event, payload, place)?,
+                Action::Delay(event, payload, delay) => {
+                    self.delay(*event, payload, delay, place)?
                 }
-                self.memory.arm(delay, pending);
-            }
-            Action::Cancel(event) => {
-                self.memory.agenda.retain(|(_, waiting)| waiting.signal != Signal::Event(*event));
+                Action::Cancel(event) => {
+                    self.memory.agenda.cancel(|it| it == Signal::Event(*event))
+                }
             }
         }
         Ok(())
     }
 
-    fn pending(&mut self, event: EventId, payload: &[Expr], place: Place) -> Tried<Pending> {
-        let payload =
-            payload.iter().map(|part| self.eval(part, place)).collect::<Tried<Vec<_>>>()?;
-        Ok(Pending { signal: Signal::Event(event), payload })
+    #[inline(never)]
+    fn branch(
+        &mut self,
+        branches: &[(Expr, Vec<Action>)],
+        otherwise: &[Action],
+        place: Place,
+    ) -> Tried<()> {
+        for (condition, actions) in branches {
+            if self.eval(condition, place)? != 0 {
+                return self.run_actions(actions, place);
+            }
+        }
+        self.run_actions(otherwise, place)
     }
 
-    fn ask(&mut self, function: FnId, args: &[Expr], place: Place) -> Tried<Option<Value>> {
-        let first = self.scratch.args.len();
+    #[inline(never)]
+    fn post(&mut self, queue: Queue, event: EventId, payload: &[Expr], place: Place) -> Tried<()> {
+        self.push_args(payload, place)?;
+        let scratch = &mut *self.scratch;
+        let queue = if queue == Queue::Inner { &mut scratch.inner } else { &mut scratch.outer };
+        if queue.len() == self.chart.capacity {
+            return self.abandon(FaultKind::QueueFull, place);
+        }
+        queue.add(0, Signal::Event(event), &scratch.args);
+        scratch.args.clear();
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn delay(&mut self, event: EventId, payload: &[Expr], delay: &Expr, place: Place) -> Tried<()> {
+        self.push_args(payload, place)?;
+        let delay = self.eval(delay, place)? as i32;
+        let delayed = self.memory.agenda.iter().filter(|it| matches!(it.1, Signal::Event(_)));
+        if delayed.count() == self.chart.capacity {
+            return self.abandon(FaultKind::QueueFull, place);
+        }
+        self.memory.arm(delay, Signal::Event(event), &self.scratch.args);
+        self.scratch.args.clear();
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn push_args(&mut self, args: &[Expr], place: Place) -> Tried<()> {
         for arg in args {
-            let value = self.eval(arg, place)?;
+            let value = self.value(arg, place)?;
             self.scratch.args.push(value);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn ask(&mut self, function: FnId, args: &[Expr], place: Place) -> Tried<u64> {
+        let first = self.scratch.args.len();
+        if !args.is_empty() {
+            self.push_args(args, place)?;
         }
         let args = &self.scratch.args[first..];
         let given = self.host.call(function, args);
@@ -130,65 +147,98 @@ impl<O: Observer + ?Sized> Step<'_, O> {
         });
         self.observer.asked(function, args, answer);
         self.scratch.args.truncate(first);
-        Ok(answer)
-    }
-
-    fn test(&mut self, condition: &Expr, place: Place) -> Tried<bool> {
-        Ok(self.eval(condition, place)? == TRUE)
+        Ok(answer.map_or(0, Value::to_bits))
     }
 
     /// Whether any of `operands` is `wanted`, asking no further than the first that is.
     fn any_is(&mut self, wanted: bool, operands: &[Expr], place: Place) -> Tried<bool> {
         for operand in operands {
-            if self.test(operand, place)? == wanted {
+            if (self.eval(operand, place)? != 0) == wanted {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    pub(super) fn eval(&mut self, expr: &Expr, place: Place) -> Tried<Value> {
-        let value = match &expr.kind {
-            ExprKind::Value(value) => *value,
-            ExprKind::Var(var) => self.memory.vars.0[var.index()],
-            ExprKind::Local(local) => self.scratch.locals[*local],
-            ExprKind::Param(index) => place.payload[*index],
-            ExprKind::Call(function, args) => {
-                self.ask(*function, args, place)?.unwrap_or(expr.ty.zero())
-            }
-            ExprKind::In(state) => Value::Bool(self.memory.is_active(*state)),
-            ExprKind::Elapsed(state) => {
-                Value::I32(elapsed(self.memory.now, self.memory.entered_at[state.index()]))
-            }
-            ExprKind::Not(operand) => Value::Bool(!self.test(operand, place)?),
-            ExprKind::Negate(operand) => model::negate(self.eval(operand, place)?),
-            ExprKind::Cast(operand, types) => {
-                types.iter().copied().fold(self.eval(operand, place)?, model::cast)
+    pub(super) fn value(&mut self, expr: &Expr, place: Place) -> Tried<Value> {
+        Ok(Value::from_bits(expr.ty, self.eval(expr, place)?))
+    }
+
+    /// Most code is one operation on variables and constants. Those two levels are inlined where
+    /// guards and assignments run, and only what lies deeper comes through here.
+    #[inline(never)]
+    pub(super) fn eval(&mut self, expr: &Expr, place: Place) -> Tried<u64> {
+        self.operation(expr, place)
+    }
+
+    #[inline(always)]
+    fn operand(&mut self, expr: &Expr, place: Place) -> Tried<u64> {
+        let bits = match expr.kind {
+            ExprKind::Var(var) => self.memory.vars[var.index()],
+            ExprKind::Value(value @ Value::I32(_)) => value.to_bits(),
+            _ => return self.eval(expr, place),
+        };
+        Ok(self.told(expr, bits))
+    }
+
+    #[inline(always)]
+    fn operation(&mut self, expr: &Expr, place: Place) -> Tried<u64> {
+        let bits = match &expr.kind {
+            ExprKind::Compare(op, left, right) => {
+                let (a, b) = (self.operand(left, place)?, self.operand(right, place)?);
+                op.on_bits(left.ty, a, b).into()
             }
             ExprKind::Arithmetic(first, rest) => {
-                let mut total = self.eval(first, place)?;
+                let mut total = self.operand(first, place)?;
                 for (op, operand) in rest {
-                    match op.apply(total, self.eval(operand, place)?) {
+                    match op.on_bits(expr.ty, total, self.operand(operand, place)?) {
                         Some(result) => total = result,
                         None => return self.abandon(FaultKind::DivisionByZero, place),
                     }
                 }
                 total
             }
-            ExprKind::Compare(op, left, right) => {
-                Value::Bool(op.apply(self.eval(left, place)?, self.eval(right, place)?))
+            ExprKind::Call(function, args) => self.ask(*function, args, place)?,
+            _ => self.rarer(expr, place)?,
+        };
+        Ok(self.told(expr, bits))
+    }
+
+    #[inline(never)]
+    fn rarer(&mut self, expr: &Expr, place: Place) -> Tried<u64> {
+        Ok(match &expr.kind {
+            ExprKind::Value(value) => value.to_bits(),
+            ExprKind::Var(var) => self.memory.vars[var.index()],
+            ExprKind::Local(local) => self.scratch.locals[*local],
+            ExprKind::Param(index) => self.scratch.payload[*index].to_bits(),
+            ExprKind::In(state) => self.memory.is_active(*state).into(),
+            ExprKind::Elapsed(state) => {
+                Value::I32(elapsed(self.memory.now, self.memory.entered_at[state.index()]))
+                    .to_bits()
             }
-            ExprKind::All(operands) => Value::Bool(!self.any_is(false, operands, place)?),
-            ExprKind::Any(operands) => Value::Bool(self.any_is(true, operands, place)?),
+            ExprKind::Not(operand) => (self.eval(operand, place)? == 0).into(),
+            ExprKind::Negate(operand) => model::negate(self.value(operand, place)?).to_bits(),
+            ExprKind::Cast(operand, types) => {
+                types.iter().copied().fold(self.value(operand, place)?, model::cast).to_bits()
+            }
+            ExprKind::All(operands) => (!self.any_is(false, operands, place)?).into(),
+            ExprKind::Any(operands) => self.any_is(true, operands, place)?.into(),
             ExprKind::Builtin(builtin, args) => {
                 let mut values = [expr.ty.zero(); 3];
                 for (value, arg) in values.iter_mut().zip(args) {
-                    *value = self.eval(arg, place)?;
+                    *value = self.value(arg, place)?;
                 }
-                builtin.apply(values)
+                builtin.apply(values).to_bits()
             }
-        };
-        self.observer.reasoned(Reasoning::Evaluated(expr, value));
-        Ok(value)
+            ExprKind::Compare(..) | ExprKind::Arithmetic(..) | ExprKind::Call(..) => {
+                unreachable!("it is an operation")
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn told(&mut self, expr: &Expr, bits: u64) -> u64 {
+        self.observer.reasoned(Reasoning::Evaluated(expr, Value::from_bits(expr.ty, bits)));
+        bits
     }
 }

@@ -1,14 +1,16 @@
 //! An interpreter that the game drives as it would drive the compiled machine.
 
 use std::marker::PhantomData;
+use std::mem;
 use std::vec::Vec;
 
 use super::binding::Binding;
+use super::room::Roomy;
 use super::{DynHost, Interpreter, Program};
 use crate::save::Fit;
 use crate::{
     ChartEvent, FnId, Machine, Observer, Report, Runs, Save, SaveError, Snapshot, State, StateId,
-    Value, Variables,
+    Table, Type, Value, VarId,
 };
 
 /// A machine of a loaded [`Program`], with the host trait, events and variables of `M`.
@@ -35,15 +37,18 @@ pub struct Interpreted<M: Machine> {
     program: Program<M>,
     interpreter: Interpreter,
     vars: M::Vars,
-    /// Room for the arguments of a host call.
-    args: Vec<Value>,
+    /// Whether the game may have written `vars` since the last call.
+    is_written: bool,
+    /// Room to renumber the variants in a host call, and in an event.
+    args: Roomy<Value>,
+    payload: Roomy<Value>,
 }
 
 impl<M: Machine> Program<M> {
     /// The variables with this chart's start values, which may differ from the compiled ones.
     pub fn default_vars(&self) -> M::Vars {
         let mut vars = M::Vars::default();
-        for &(game, own) in &self.binding.vars {
+        for (game, own) in self.binding.shared_vars() {
             M::set_var(&mut vars, game, self.binding.to_game(self.chart[own].default_value()));
         }
         vars
@@ -71,11 +76,23 @@ impl<M: Machine> Interpreted<M> {
     {
         let binding = &*program.binding;
         let overrides: Vec<_> = binding.written(&vars).collect();
-        let mut args = Vec::new();
+        let mut args = Roomy::new(program.chart.plan().most_arguments);
         let mut host = BoundHost::<M, H> { host, binding, args: &mut args, machine: PhantomData };
         let interpreter =
             Interpreter::start(program.chart.clone(), &overrides, &mut host, observer);
-        let mut machine = Self { program: program.clone(), interpreter, vars, args };
+        Self::around(program, interpreter, vars)
+    }
+
+    fn around(program: &Program<M>, interpreter: Interpreter, vars: M::Vars) -> Self {
+        let longest_payload = M::TABLE.events.iter().map(|event| event.params.len()).max();
+        let mut machine = Self {
+            program: program.clone(),
+            interpreter,
+            vars,
+            is_written: false,
+            args: Roomy::new(program.chart.plan().most_arguments),
+            payload: Roomy::new(longest_payload.unwrap_or(0)),
+        };
         machine.publish_vars();
         machine
     }
@@ -88,10 +105,7 @@ impl<M: Machine> Interpreted<M> {
 
     /// Of `vars`, only those that the program's chart lacks are kept.
     pub(crate) fn fitted(program: &Program<M>, snapshot: &Snapshot, vars: M::Vars) -> Self {
-        let interpreter = Interpreter::fitted(program.chart.clone(), snapshot);
-        let mut machine = Self { program: program.clone(), interpreter, vars, args: Vec::new() };
-        machine.publish_vars();
-        machine
+        Self::around(program, Interpreter::fitted(program.chart.clone(), snapshot), vars)
     }
 
     /// All that it remembers, by name.
@@ -141,14 +155,16 @@ impl<M: Machine> Interpreted<M> {
     where
         M: Runs<H>,
     {
-        let binding = &self.program.binding;
-        let (event, payload) = event.into().with_parts(|event, payload| {
-            (
-                binding.events[event.index()],
-                payload.iter().map(|&part| binding.to_chart(part)).collect::<Vec<_>>(),
-            )
+        let (binding, mut payload) = (&self.program.binding, mem::take(&mut self.payload));
+        payload.clear();
+        let event = event.into().with_parts(|event, parts| {
+            payload.extend(parts.iter().map(|&part| binding.to_chart(part)));
+            binding.events[event.index()]
         });
-        self.call(host, |interpreter, host| interpreter.send(event, &payload, host, observer))
+        let report =
+            self.call(host, |interpreter, host| interpreter.send(event, &payload, host, observer));
+        self.payload = payload;
+        report
     }
 
     /// Runs the `exit` blocks and ends the machine.
@@ -178,6 +194,7 @@ impl<M: Machine> Interpreted<M> {
 
     /// Its variables, to write. A write triggers nothing until the next call.
     pub fn vars_mut(&mut self) -> &mut M::Vars {
+        self.is_written = true;
         &mut self.vars
     }
 
@@ -212,14 +229,17 @@ impl<M: Machine> Interpreted<M> {
         &self.interpreter
     }
 
+    #[inline]
     fn call<H: ?Sized>(
         &mut self,
         host: &mut H,
         call: impl FnOnce(&mut Interpreter, &mut BoundHost<M, H>) -> Report,
     ) -> Report {
         let binding = &*self.program.binding;
-        for (var, value) in binding.written(&self.vars) {
-            self.interpreter.set(var, value);
+        if mem::take(&mut self.is_written) {
+            for (var, value) in binding.written(&self.vars) {
+                self.interpreter.set(var, value);
+            }
         }
         let report = call(
             &mut self.interpreter,
@@ -229,14 +249,29 @@ impl<M: Machine> Interpreted<M> {
         report
     }
 
+    /// Once inlined, each variable's id and type is a constant.
+    #[inline]
     fn publish_vars(&mut self) {
-        let binding = &self.program.binding;
-        for &(game, own) in &binding.vars {
-            if let Some(value) = self.interpreter.get(own) {
-                M::set_var(&mut self.vars, game, binding.to_game(value));
-            }
+        let (binding, bits) = (&*self.program.binding, &self.interpreter.memory.vars);
+        for game in 0..const { own_vars(M::TABLE) } {
+            let Some(own) = binding.vars[game] else { continue };
+            let value = match M::TABLE.vars[game].ty {
+                Type::Enum(_) => binding
+                    .to_game(Value::from_bits(self.program.chart[own].ty(), bits[own.index()])),
+                ty => Value::from_bits(ty, bits[own.index()]),
+            };
+            M::set_var(&mut self.vars, VarId::at(game), value);
         }
     }
+}
+
+/// How many variables are the machine's, and not a state's. They come first.
+const fn own_vars(table: &Table) -> usize {
+    let mut count = 0;
+    while count < table.vars.len() && table.vars[count].state.0 == StateId::ROOT.0 {
+        count += 1;
+    }
+    count
 }
 
 #[cfg(feature = "serde")]
@@ -256,9 +291,20 @@ struct BoundHost<'a, M, H: ?Sized> {
 
 impl<M: Runs<H>, H: ?Sized> DynHost for BoundHost<'_, M, H> {
     fn call(&mut self, function: FnId, args: &[Value]) -> Option<Value> {
+        let function = self.binding.functions[function.index()];
+        match self.binding.renumbers_variants() {
+            true => self.call_renumbered(function, args),
+            false => M::call(self.host, function, args),
+        }
+    }
+}
+
+impl<M: Runs<H>, H: ?Sized> BoundHost<'_, M, H> {
+    #[inline(never)]
+    fn call_renumbered(&mut self, function: FnId, args: &[Value]) -> Option<Value> {
         self.args.clear();
         self.args.extend(args.iter().map(|&arg| self.binding.to_game(arg)));
-        let answer = M::call(self.host, self.binding.functions[function.index()], self.args)?;
+        let answer = M::call(self.host, function, self.args)?;
         Some(self.binding.to_chart(answer))
     }
 }

@@ -16,16 +16,15 @@
 //! ```
 
 mod binding;
-
 mod eval;
 mod interpreted;
 mod reasoning;
+mod room;
 mod saving;
 mod snapshot;
 mod step;
 mod transition;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::vec::Vec;
 
@@ -37,10 +36,11 @@ pub use snapshot::Misfit;
 
 pub use crate::Snapshot;
 
-use crate::report::Progress;
 use crate::{
     Call, EventId, FnId, Observer, Part, Report, RowId, Signal, StateId, Value, VarId, Variables,
 };
+use fsm_chart::model::State;
+use room::{Line, Roomy};
 use snapshot::Inside;
 use step::Step;
 
@@ -73,44 +73,31 @@ pub struct Interpreter {
 #[derive(Clone, Debug)]
 struct Memory {
     /// In written order, the machine first.
-    active: Vec<StateId>,
+    active: Roomy<StateId>,
     is_ended: bool,
-    vars: Vars,
+    /// Their bits.
+    vars: Vec<u64>,
     now: u64,
     /// By state.
     entered_at: Vec<u64>,
-    /// By history state. Empty until its parent has been left.
-    remembered: Vec<Vec<StateId>>,
-    /// By row: the ticks that its guard has held, and whether that is enough.
+    /// By state, as far as the last history state. Empty until its parent has been left.
+    remembered: Vec<Roomy<StateId>>,
+    /// By row, as far as the last `for` row: the ticks that its guard has held, and whether that is enough.
     held: Vec<(i32, bool)>,
-    /// Timers and delayed events with the tick they are due: earliest first, ties in the order armed.
-    agenda: VecDeque<(u64, Pending)>,
+    /// Timers and delayed events.
+    agenda: Line,
 }
 
+/// What a call works in. Nothing in it outlasts the call.
 #[derive(Clone, Debug)]
-struct Vars(Vec<Value>);
-
-impl Variables for Vars {
-    fn get(&self, var: VarId) -> Option<Value> {
-        self.0.get(var.index()).copied()
-    }
-}
-
-/// A signal that is waiting its turn.
-#[derive(Clone, Debug)]
-struct Pending {
-    signal: Signal,
-    payload: Vec<Value>,
-}
-
-/// Buffers that are empty between calls, kept to save allocating them.
-#[derive(Clone, Debug, Default)]
 struct Scratch {
-    inner: VecDeque<Pending>,
-    outer: VecDeque<Pending>,
-    chosen: Vec<RowId>,
-    locals: Vec<Value>,
-    args: Vec<Value>,
+    inner: Line,
+    outer: Line,
+    /// Of the event that is being offered.
+    payload: Roomy<Value>,
+    chosen: Roomy<RowId>,
+    locals: Vec<u64>,
+    args: Roomy<Value>,
 }
 
 impl Interpreter {
@@ -130,22 +117,40 @@ impl Interpreter {
     }
 
     fn blank(chart: Arc<Chart>) -> Self {
+        let plan = chart.plan();
+        let line = |room| Line::new(room, plan.longest_payload);
+        let queue = |is_used| line(if is_used { chart.capacity } else { 0 });
+        let is_history = |state: &State| state.kind.is_history();
+        let histories = chart.states.iter().rposition(is_history).map_or(0, |last| last + 1);
+        let holds =
+            chart.rows.iter().rposition(|row| row.hold.is_some()).map_or(0, |last| last + 1);
+        let room = |state| Roomy::new(if is_history(state) { plan.most_active } else { 0 });
         let memory = Memory {
-            active: Vec::new(),
+            active: Roomy::new(plan.most_active),
             is_ended: false,
-            vars: Vars(chart.vars.iter().map(|var| var.default_value()).collect()),
+            vars: chart.vars.iter().map(|var| var.default_value().to_bits()).collect(),
             now: 0,
             entered_at: std::vec![0; chart.states.len()],
-            remembered: std::vec![Vec::new(); chart.states.len()],
-            held: std::vec![(0, false); chart.rows.len()],
-            agenda: VecDeque::new(),
+            remembered: chart.states[..histories].iter().map(room).collect(),
+            held: std::vec![(0, false); holds],
+            agenda: Line::new(
+                plan.most_waiting,
+                if plan.delayed.is_empty() { 0 } else { plan.longest_payload },
+            ),
         };
-        let scratch =
-            Scratch { locals: std::vec![Value::I32(0); chart.locals], ..Scratch::default() };
+        let scratch = Scratch {
+            inner: queue(plan.has_inner_queue),
+            outer: queue(plan.has_outer_queue),
+            payload: Roomy::new(plan.longest_payload),
+            chosen: Roomy::new(if plan.has_regions { plan.most_active } else { 0 }),
+            locals: std::vec![0; chart.locals],
+            args: Roomy::new(plan.most_arguments),
+        };
         Self { chart, memory, scratch }
     }
 
     /// Takes one tick.
+    #[inline]
     pub fn tick(
         &mut self,
         host: &mut impl DynHost,
@@ -179,6 +184,7 @@ impl Interpreter {
         self.call(Call::Stop, host, observer)
     }
 
+    #[inline(always)]
     fn call(
         &mut self,
         call: Call<'_>,
@@ -187,7 +193,7 @@ impl Interpreter {
     ) -> Report {
         let Self { chart, memory, scratch } = self;
         observer.interpreting(chart);
-        Step { chart, memory, scratch, host, observer, progress: Progress::default() }.run(call)
+        Step::new(chart, (memory, scratch), host, observer).run(call)
     }
 
     /// The chart that it runs.
@@ -222,15 +228,16 @@ impl Interpreter {
             var.state == StateId::ROOT && is_of_type(&self.chart, value, var.ty())
         });
         if fits {
-            self.memory.vars.0[var.index()] = value;
+            self.memory.vars[var.index()] = value.to_bits();
         }
         fits
     }
 }
 
 impl Variables for Interpreter {
+    #[inline]
     fn get(&self, var: VarId) -> Option<Value> {
-        self.memory.vars.get(var)
+        Inside { chart: &self.chart, memory: &self.memory }.get(var)
     }
 
     fn parts(&self, give: &mut dyn FnMut(Part<'_>)) {
@@ -239,17 +246,17 @@ impl Variables for Interpreter {
 }
 
 impl Memory {
+    #[inline]
     fn is_active(&self, state: StateId) -> bool {
         self.active.binary_search(&state).is_ok()
     }
 
-    fn arm(&mut self, delay: Value, pending: Pending) {
-        let due = self.now + (delay.to_bits() as i64).max(1).unsigned_abs();
-        let place = self.agenda.partition_point(|&(other, _)| other <= due);
-        self.agenda.insert(place, (due, pending));
+    fn arm(&mut self, delay: i32, signal: Signal, payload: &[Value]) {
+        self.agenda.add(self.now + u64::from(delay.max(1).unsigned_abs()), signal, payload);
     }
 }
 
+#[inline]
 fn is_of_type(chart: &Chart, value: Value, ty: crate::Type) -> bool {
     value.ty() == ty
         && !matches!(value, Value::Enum(of, variant) if variant as usize >= chart[of].variants.len())

@@ -7,7 +7,7 @@ use fsm_chart::model::Expr;
 use super::eval::Place;
 use super::step::Step;
 use super::{Chart, Interpreter, Memory};
-use crate::report::Progress;
+
 use crate::{FnId, RowId, Signal, StateId, TimerId, Value};
 
 /// One thing that an interpreter finds while it chooses rows.
@@ -59,13 +59,13 @@ impl<'a> Standing<'a> {
 
     /// The ticks until `timer` runs out, if it is armed. 0 is later on this tick.
     pub fn due_in(self, timer: TimerId) -> Option<u64> {
-        let (due, _) = self.0.agenda.iter().find(|(_, it)| it.signal == Signal::Timer(timer))?;
+        let (due, ..) = self.0.agenda.iter().find(|it| it.1 == Signal::Timer(timer))?;
         Some(due.saturating_sub(self.0.now))
     }
 
     /// What the history state `history` would return to. Empty until its parent has been left.
     pub fn remembered(self, history: StateId) -> &'a [StateId] {
-        &self.0.remembered[history.index()]
+        self.0.remembered.get(history.index()).map_or(&[], |states| states)
     }
 }
 
@@ -101,8 +101,10 @@ impl Evaluator {
     pub fn evaluate(&mut self, expr: &Expr, inputs: &[Value]) -> Option<Value> {
         let Interpreter { chart, memory, scratch } = &mut self.0;
         let (host, observer) = (&mut |_: FnId, _: &[Value]| None, &mut ());
-        let mut step =
-            Step { chart, memory, scratch, host, observer, progress: Progress::default() };
-        step.eval(expr, Place::outside(inputs)).ok()
+        scratch.payload.clear();
+        scratch.payload.extend_from_slice(inputs);
+        Step::new(chart, (memory, scratch), host, observer)
+            .value(expr, Place::state(StateId::ROOT))
+            .ok()
     }
 }

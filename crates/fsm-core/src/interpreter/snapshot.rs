@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::vec::Vec;
 
-use super::{Chart, Interpreter, Memory, Pending, is_of_type};
+use super::{Chart, Interpreter, Memory, is_of_type};
 use crate::agenda::elapsed;
 use crate::{Part, Signal, Snapshot, StateId, StateKind, Value, VarId, Variables};
 
@@ -28,14 +28,18 @@ pub(super) struct Inside<'a> {
 }
 
 impl Variables for Inside<'_> {
+    #[inline]
     fn get(&self, var: VarId) -> Option<Value> {
-        self.memory.vars.get(var)
+        Some(Value::from_bits(
+            self.chart.vars.get(var.index())?.ty(),
+            self.memory.vars[var.index()],
+        ))
     }
 
     fn parts(&self, give: &mut dyn FnMut(Part<'_>)) {
         let Self { chart, memory } = *self;
-        memory.vars.parts(give);
-        for &state in &memory.active {
+        chart.var_ids().filter_map(|var| Some(Part::Var(var, self.get(var)?))).for_each(&mut *give);
+        for &state in memory.active.iter() {
             give(Part::Active(state));
             give(Part::Elapsed(state, elapsed(memory.now, memory.entered_at[state.index()])));
             for &row in chart[state].rows.iter().filter(|&&row| chart[row].hold.is_some()) {
@@ -43,11 +47,12 @@ impl Variables for Inside<'_> {
             }
         }
         for parent in chart.state_ids() {
-            let lists = chart[parent].histories.iter().map(|it| &memory.remembered[it.index()]);
-            lists.flatten().for_each(|&state| give(Part::Remembered(parent, state)));
+            let kept =
+                chart[parent].histories.iter().flat_map(|it| memory.remembered[it.index()].iter());
+            kept.for_each(|&state| give(Part::Remembered(parent, state)));
         }
-        for (due, Pending { signal, payload }) in &memory.agenda {
-            give(Part::Waiting(elapsed((*due).max(memory.now + 1), memory.now), *signal, payload));
+        for (due, signal, payload) in memory.agenda.iter() {
+            give(Part::Waiting(elapsed(due.max(memory.now + 1), memory.now), signal, payload));
         }
     }
 }
@@ -68,7 +73,7 @@ impl Interpreter {
         for &(var, value) in &snapshot.vars {
             let declared = chart.vars.get(var.index());
             declared.filter(|it| is_of_type(chart, value, it.ty())).ok_or(Misfit("variables"))?;
-            memory.vars.0[var.index()] = value;
+            memory.vars[var.index()] = value.to_bits();
         }
         for &(state, ticks) in &snapshot.elapsed {
             *memory.entered_at.get_mut(state.index()).ok_or(Misfit("clocks"))? =
@@ -82,7 +87,7 @@ impl Interpreter {
             if !can_wait(chart, memory, *signal, payload) {
                 return Err(Misfit("timers and delayed events"));
             }
-            memory.arm(Value::I32(*ticks), Pending { signal: *signal, payload: payload.clone() });
+            memory.arm(*ticks, *signal, payload);
         }
         Ok(machine)
     }
@@ -119,7 +124,7 @@ fn remember(chart: &Chart, memory: &mut Memory, pairs: &[(StateId, StateId)]) ->
                 true => chart[*it].kind.is_leaf() && *it != parent,
                 false => chart[*it].parent == Some(parent),
             };
-            memory.remembered[history.index()] = states.iter().copied().filter(is_kept).collect();
+            memory.remembered[history.index()].extend(states.iter().copied().filter(is_kept));
         }
     }
     Some(())

@@ -4,14 +4,16 @@ use std::mem;
 use std::vec::Vec;
 
 use fsm_chart::Chart;
+use fsm_chart::model::{Plan, Test};
 
 use super::eval::Place;
 use super::{DynHost, Inside, Memory, Reasoning, Scratch, Standing};
 use crate::report::Progress;
-use crate::{Call, Observer, Report, RowId, Scalar, Signal, StateId, Value};
+use crate::{Call, Observer, Report, RowId, Signal, StateId, Value};
 
 pub(super) struct Step<'a, O: ?Sized> {
     pub chart: &'a Chart,
+    pub plan: &'a Plan,
     pub memory: &'a mut Memory,
     pub scratch: &'a mut Scratch,
     pub host: &'a mut dyn DynHost,
@@ -19,9 +21,22 @@ pub(super) struct Step<'a, O: ?Sized> {
     pub progress: Progress,
 }
 
-impl<O: Observer + ?Sized> Step<'_, O> {
+impl<'a, O: Observer + ?Sized> Step<'a, O> {
+    #[inline]
+    pub fn new(
+        chart: &'a Chart,
+        (memory, scratch): (&'a mut Memory, &'a mut Scratch),
+        host: &'a mut dyn DynHost,
+        observer: &'a mut O,
+    ) -> Self {
+        let (plan, progress) = (chart.plan(), Progress::default());
+        Self { chart, plan, memory, scratch, host, observer, progress }
+    }
+
+    #[inline(always)]
     pub fn run(mut self, call: Call<'_>) -> Report {
         self.observer.begin(call, &Inside { chart: self.chart, memory: self.memory });
+        self.scratch.payload.clear();
         let mut taken = false;
         match call {
             Call::Send(event, payload) if self.memory.is_ended => {
@@ -34,47 +49,73 @@ impl<O: Observer + ?Sized> Step<'_, O> {
                 self.settle();
             }
             Call::Tick => taken = self.tick(),
-            Call::Send(event, payload) => taken = self.process(Signal::Event(event), payload),
+            Call::Send(event, payload) => {
+                self.scratch.payload.extend_from_slice(payload);
+                taken = self.progress.step(self.observer) && self.offer(Signal::Event(event));
+                self.settle();
+            }
             Call::Stop => self.finish(),
         }
-        self.scratch.inner.clear();
-        self.scratch.outer.clear();
+        if self.memory.is_ended || self.progress.is_spent() {
+            self.scratch.inner.clear();
+            self.scratch.outer.clear();
+        }
         self.observer.end(&Inside { chart: self.chart, memory: self.memory });
         self.progress.report(taken)
     }
 
+    #[inline(always)]
     fn tick(&mut self) -> bool {
-        let chart = self.chart;
         self.memory.now += 1;
-        for at in 0..self.memory.active.len() {
-            let state = self.memory.active[at];
-            self.run_block(&chart[state].update, Place::state(state));
+        if self.plan.has_updates {
+            self.update();
         }
-        for at in 0..self.memory.active.len() {
-            for &row in &chart[self.memory.active[at]].rows {
-                self.count_hold(row);
-            }
-        }
-        let taken = self.process(Signal::Tick, &[]);
-        while !self.progress.is_spent()
-            && self.memory.agenda.front().is_some_and(|&(due, _)| due <= self.memory.now)
-            && self.progress.step(self.observer)
-            && let Some((_, due)) = self.memory.agenda.pop_front()
-        {
-            self.offer(due.signal, &due.payload);
-            self.settle();
+        self.progress.step(self.observer);
+        self.observer.offered(Signal::Tick, &[]);
+        let taken = self.round(Some(Signal::Tick));
+        self.settle();
+        if self.memory.agenda.is_due(self.memory.now) {
+            self.run_agenda();
         }
         taken
+    }
+
+    #[inline(never)]
+    fn update(&mut self) {
+        let (chart, plan) = (self.chart, self.plan);
+        for at in 0..self.memory.active.len() {
+            let state = self.memory.active[at];
+            if plan.rows[state.index()].updates {
+                self.run_block(&chart[state].update, Place::state(state));
+            }
+        }
+        if !self.memory.held.is_empty() {
+            for at in 0..self.memory.active.len() {
+                let holds = &plan.rows[self.memory.active[at].index()].holds;
+                holds.iter().for_each(|&row| self.count_hold(row));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn run_agenda(&mut self) {
+        while !self.progress.is_spent()
+            && self.memory.agenda.is_due(self.memory.now)
+            && self.progress.step(self.observer)
+            && let Some(due) = self.memory.agenda.pop(&mut self.scratch.payload)
+        {
+            self.offer(due);
+            self.settle();
+        }
     }
 
     /// Asks the guard of a `for` row, which happens once a tick whichever row wins.
     fn count_hold(&mut self, id: RowId) {
         let row = &self.chart[id];
         let Some(needed) = &row.hold else { return };
-        let place = Place::row(row.source, id, &[]);
-        self.memory.held[id.index()] = if self.guard_holds(id, &[]) {
+        self.memory.held[id.index()] = if self.guard_holds(id, row) {
             let count = self.memory.held[id.index()].0.saturating_add(1);
-            let needed = self.eval(needed, place).ok().and_then(i32::from_value);
+            let needed = self.eval(needed, Place::row(row.source, id)).ok().map(|bits| bits as i32);
             self.observer.reasoned(Reasoning::Counted { row: id, count, needed });
             (count, needed.is_some_and(|needed| count >= needed))
         } else {
@@ -82,111 +123,142 @@ impl<O: Observer + ?Sized> Step<'_, O> {
         };
     }
 
-    /// Offers the call's own signal, and runs to completion.
-    fn process(&mut self, signal: Signal, payload: &[Value]) -> bool {
-        let taken = self.progress.step(self.observer) && self.offer(signal, payload);
-        self.settle();
-        taken
-    }
-
     /// Runs `when` rows, then raised events, then sent ones, until nothing is left.
+    #[inline(always)]
     fn settle(&mut self) {
         while !self.memory.is_ended {
-            let next = match self.choose(None, &[]) {
-                true => None,
-                false => {
-                    match self.scratch.inner.pop_front().or_else(|| self.scratch.outer.pop_front())
-                    {
-                        None => return,
-                        next => next,
-                    }
-                }
-            };
-            if !self.progress.step(self.observer) {
+            self.scratch.payload.clear();
+            if self.round(None) {
+                continue;
+            }
+            let Scratch { inner, outer, payload, .. } = &mut *self.scratch;
+            let Some(next) = inner.pop(payload).or_else(|| outer.pop(payload)) else { return };
+            if self.progress.is_spent() || !self.progress.step(self.observer) {
                 return;
             }
-            match next {
-                Some(next) => _ = self.offer(next.signal, &next.payload),
-                None => self.fire_chosen(&[]),
-            }
+            self.offer(next);
         }
     }
 
-    fn offer(&mut self, signal: Signal, payload: &[Value]) -> bool {
-        self.observer.offered(signal, payload);
-        let taken = self.choose(Some(signal), payload);
-        if taken {
-            self.fire_chosen(payload);
-        } else if let Signal::Event(event) = signal {
-            self.observer.dropped(event, payload);
+    /// Offers anything but a tick, with the payload that is in the scratch.
+    #[inline(never)]
+    fn offer(&mut self, signal: Signal) -> bool {
+        self.observer.offered(signal, &self.scratch.payload);
+        let taken = self.round(Some(signal));
+        if !taken && let Signal::Event(event) = signal {
+            self.observer.dropped(event, &self.scratch.payload);
         }
         taken
     }
 
-    /// Lets each leaf choose a row for `signal`, or a `when` row for `None`. Says whether any did.
-    fn choose(&mut self, signal: Option<Signal>, payload: &[Value]) -> bool {
-        let chart = self.chart;
-        self.observer.reasoned(Reasoning::Choosing(signal, payload, Standing(self.memory)));
-        self.scratch.chosen.clear();
+    /// Lets each leaf choose a row for `signal`, or a `when` row for `None`. Says whether any fired.
+    #[inline(always)]
+    fn round(&mut self, signal: Option<Signal>) -> bool {
+        let standing = Standing(self.memory);
+        self.observer.reasoned(Reasoning::Choosing(signal, &self.scratch.payload, standing));
+        if self.plan.has_regions {
+            return self.round_of_regions(signal);
+        }
+        let Some(&leaf) = self.memory.active.last() else { return false };
+        let Some(row) = self.pick(leaf, signal) else { return false };
+        let may_fire = signal.is_some() || self.progress.step(self.observer);
+        if may_fire {
+            self.fire_alone(row);
+        }
+        may_fire
+    }
+
+    #[inline(never)]
+    fn round_of_regions(&mut self, signal: Option<Signal>) -> bool {
+        let mut chosen = mem::take(&mut self.scratch.chosen);
+        chosen.clear();
         for at in 0..self.memory.active.len() {
             let leaf = self.memory.active[at];
-            if !chart[leaf].kind.is_leaf() {
-                continue;
+            if self.chart[leaf].kind.is_leaf() {
+                let row = self.pick(leaf, signal).filter(|row| !chosen.contains(row));
+                chosen.extend(row);
             }
-            let mut rows = chart.lineage(leaf).flat_map(|state| &chart[state].rows).copied();
-            if let Some(row) =
-                rows.find(|&row| chart[row].trigger.takes(signal) && self.applies(row, payload))
-            {
-                self.observer.reasoned(Reasoning::Chose { leaf, row });
-                if !self.scratch.chosen.contains(&row) {
-                    self.scratch.chosen.push(row);
+        }
+        drop_conflicts(self.chart, &mut chosen, self.observer);
+        let may_fire =
+            !chosen.is_empty() && (signal.is_some() || self.progress.step(self.observer));
+        if may_fire {
+            self.fire(&chosen);
+        }
+        self.scratch.chosen = chosen;
+        may_fire
+    }
+
+    /// The first row that applies, of `leaf` or above it.
+    #[inline(always)]
+    fn pick(&mut self, leaf: StateId, signal: Option<Signal>) -> Option<RowId> {
+        let (chart, mut state) = (self.chart, leaf);
+        loop {
+            let sorted = &self.plan.rows[state.index()];
+            let (rows, above, is_sorted) = match signal {
+                None => (&sorted.when, sorted.above, true),
+                Some(Signal::Tick) => (&sorted.tick, sorted.above, true),
+                Some(_) => (&chart[state].rows, chart[state].parent, false),
+            };
+            for &id in rows {
+                if (is_sorted || chart[id].trigger.takes(signal)) && self.applies(id) {
+                    self.observer.reasoned(Reasoning::Chose { leaf, row: id });
+                    return Some(id);
                 }
             }
+            state = above?;
         }
-        if self.scratch.chosen.len() > 1 {
-            self.scratch.chosen = without_conflicts(chart, &self.scratch.chosen, self.observer);
-        }
-        !self.scratch.chosen.is_empty()
     }
 
-    fn applies(&mut self, id: RowId, payload: &[Value]) -> bool {
-        match self.chart[id].hold {
+    #[inline(always)]
+    fn applies(&mut self, id: RowId) -> bool {
+        match self.plan.shortcuts[id.index()].test {
+            Test::Always => true,
+            _ if self.observer.wants_reasons() => self.applies_in_full(id),
+            Test::Within(var, least, most) => {
+                let value = self.memory.vars[var.index()] as i64;
+                least <= value && value <= most
+            }
+            Test::Answers(function, wanted) => {
+                let answer = matches!(self.host.call(function, &[]), Some(Value::Bool(true)));
+                self.observer.asked(function, &[], Some(Value::Bool(answer)));
+                answer == wanted
+            }
+            Test::Other => self.applies_in_full(id),
+        }
+    }
+
+    #[inline(never)]
+    fn applies_in_full(&mut self, id: RowId) -> bool {
+        let row = &self.chart[id];
+        match row.hold {
             Some(_) => self.memory.held[id.index()].1,
-            None => self.guard_holds(id, payload),
+            None => self.guard_holds(id, row),
         }
-    }
-
-    fn fire_chosen(&mut self, payload: &[Value]) {
-        let chosen = mem::take(&mut self.scratch.chosen);
-        self.fire(&chosen, payload);
-        self.scratch.chosen = chosen;
     }
 }
 
 /// Of two rows that would exit the same state the earlier wins, unless the later stands below it.
-fn without_conflicts(
-    chart: &Chart,
-    chosen: &[RowId],
-    observer: &mut (impl Observer + ?Sized),
-) -> Vec<RowId> {
+fn drop_conflicts(chart: &Chart, chosen: &mut Vec<RowId>, observer: &mut (impl Observer + ?Sized)) {
     let conflict = |a: RowId, b: RowId| {
         chart[a]
             .domain
             .zip(chart[b].domain)
             .is_some_and(|(a, b)| chart.is_within(a, b) || chart.is_within(b, a))
     };
-    let mut winners: Vec<RowId> = Vec::new();
-    for &row in chosen {
-        let mut rivals = winners.iter().filter(|&&rival| conflict(row, rival));
+    let mut winners = 1;
+    while let Some(&row) = chosen.get(winners) {
+        let mut rivals = chosen[..winners].iter().filter(|&&rival| conflict(row, rival));
         if let Some(&by) = rivals.find(|&&it| !chart.is_below(chart[row].source, chart[it].source))
         {
             observer.reasoned(Reasoning::Overruled { row, by });
+            chosen.remove(winners);
             continue;
         }
-        for rival in winners.extract_if(.., |rival| conflict(row, *rival)) {
+        for rival in chosen.extract_if(..winners, |rival| conflict(row, *rival)) {
             observer.reasoned(Reasoning::Overruled { row: rival, by: row });
+            winners -= 1;
         }
-        winners.push(row);
+        winners += 1;
     }
-    winners
 }

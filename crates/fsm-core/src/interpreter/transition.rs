@@ -1,25 +1,53 @@
 //! Firing rows: exits, actions and entries.
 
 use std::mem;
-use std::vec::Vec;
 
-use super::Pending;
+use fsm_chart::model::Deed;
+use fsm_types::Number;
+
 use super::eval::Place;
 use super::step::Step;
 use crate::{FaultKind, Observer, RowId, Signal, StateId, StateKind, Value};
 
 impl<O: Observer + ?Sized> Step<'_, O> {
-    pub(super) fn fire(&mut self, rows: &[RowId], payload: &[Value]) {
+    /// As [`fire`](Self::fire), but quick for a row that only does simple things.
+    #[inline(always)]
+    pub(super) fn fire_alone(&mut self, id: RowId) {
+        let shortcut = &self.plan.shortcuts[id.index()];
+        let Some(deeds) = shortcut.deeds.as_deref().filter(|_| !self.observer.wants_reasons())
+        else {
+            return self.fire(&[id]);
+        };
+        self.progress.fired(id, shortcut.source, self.observer);
+        for &deed in deeds {
+            match deed {
+                Deed::Add(var, step) => {
+                    let bits = &mut self.memory.vars[var.index()];
+                    *bits = Value::I32(Number::add(*bits as i32, step)).to_bits();
+                }
+                Deed::Set(var, bits) => self.memory.vars[var.index()] = bits,
+                Deed::Call(function) => {
+                    self.host.call(function, &[]);
+                    self.observer.asked(function, &[], None);
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn fire(&mut self, rows: &[RowId]) {
         let chart = self.chart;
         for &row in rows {
             self.progress.fired(row, chart[row].source, self.observer);
-            self.memory.held[row.index()] = (0, false);
+            if chart[row].hold.is_some() {
+                self.memory.held[row.index()] = (0, false);
+            }
         }
         for domain in rows.iter().rev().filter_map(|&row| chart[row].domain) {
             self.exit_all(StateId(domain.0 + 1), chart[domain].last);
         }
         for &row in rows {
-            self.run_block(&chart[row].block, Place::row(chart[row].source, row, payload));
+            self.run_block(&chart[row].block, Place::row(chart[row].source, row));
         }
         for row in rows.iter().map(|&row| &chart[row]) {
             if let Some(domain) = row.domain {
@@ -67,9 +95,9 @@ impl<O: Observer + ?Sized> Step<'_, O> {
         if !chart[state].timers.is_empty() {
             let is_own =
                 |signal| matches!(signal, Signal::Timer(timer) if chart[timer].state == state);
-            self.memory.agenda.retain(|(_, pending)| !is_own(pending.signal));
+            self.memory.agenda.cancel(is_own);
         }
-        for row in &chart[state].rows {
+        for row in &self.plan.rows[state.index()].holds {
             self.memory.held[row.index()] = (0, false);
         }
         self.memory.active.remove(at);
@@ -85,16 +113,14 @@ impl<O: Observer + ?Sized> Step<'_, O> {
         self.memory.entered_at[id.index()] = self.memory.now;
         self.observer.entered(id);
         for &var in state.vars.iter().filter(|_| id != StateId::ROOT) {
-            self.memory.vars.0[var.index()] =
-                self.eval(&chart[var].start, place).unwrap_or(chart[var].ty().zero());
+            self.memory.vars[var.index()] =
+                self.eval(&chart[var].start, place).unwrap_or(chart[var].ty().zero().to_bits());
         }
         self.run_block(&state.enter, place);
         for &timer in &state.timers {
-            if let Ok(delay) =
-                self.eval(&chart[timer].delay, Place::row(id, chart[timer].rows[0], &[]))
+            if let Ok(delay) = self.eval(&chart[timer].delay, Place::row(id, chart[timer].rows[0]))
             {
-                self.memory
-                    .arm(delay, Pending { signal: Signal::Timer(timer), payload: Vec::new() });
+                self.memory.arm(delay as i32, Signal::Timer(timer), &[]);
             }
         }
         if state.kind == StateKind::Final {
@@ -147,9 +173,7 @@ impl<O: Observer + ?Sized> Step<'_, O> {
                 continue;
             }
             if self.scratch.inner.len() < chart.capacity {
-                self.scratch
-                    .inner
-                    .push_back(Pending { signal: Signal::Done(state), payload: Vec::new() });
+                self.scratch.inner.add(0, Signal::Done(state), &[]);
             } else {
                 self.progress.fault(FaultKind::QueueFull, reached, None, self.observer);
             }

@@ -204,6 +204,10 @@ impl Observer for Listener {
         self.note(Effect::Fault(fault));
     }
 
+    fn wants_reasons(&self) -> bool {
+        true
+    }
+
     fn reasoned(&mut self, reasoning: Reasoning<'_>) {
         match reasoning {
             Reasoning::Choosing(signal, payload, standing) => {

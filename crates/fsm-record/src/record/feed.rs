@@ -3,23 +3,23 @@
 //! The track only ever stores to plain atomics. What it has published can be read at any time, so a
 //! dump has the very last tick, and an agent that is never called again holds nothing back.
 
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, OnceLock};
 
-const WORDS: usize = 128;
+const WORDS: usize = 256;
 
 /// The memory that a page takes.
 pub const PAGE_BYTES: u64 = size_of::<Page>() as u64 + 32;
 
 struct Page {
-    words: [AtomicU64; WORDS],
+    words: [AtomicU32; WORDS],
     next: OnceLock<Arc<Page>>,
 }
 
 impl Page {
     fn new() -> Arc<Self> {
-        Arc::new(Self { words: [const { AtomicU64::new(0) }; WORDS], next: OnceLock::new() })
+        Arc::new(Self { words: [const { AtomicU32::new(0) }; WORDS], next: OnceLock::new() })
     }
 }
 
@@ -58,14 +58,14 @@ impl Producer {
     /// Adds `word`, unless the page is full.
     #[inline]
     #[must_use]
-    pub fn try_push(&mut self, word: u64) -> bool {
+    pub fn try_push(&mut self, word: u32) -> bool {
         let Some(place) = self.page.words.get(self.at) else { return false };
         place.store(word, Relaxed);
         self.at += 1;
         true
     }
 
-    pub fn push_on_new_page(&mut self, word: u64) {
+    pub fn push_on_new_page(&mut self, word: u32) {
         let page = self.page.next.get_or_init(Page::new).clone();
         page.words[0].store(word, Relaxed);
         (self.page, self.at, self.earlier) = (page, 1, self.earlier + WORDS as u64);
@@ -121,10 +121,10 @@ pub struct Words<'a> {
 }
 
 impl Iterator for Words<'_> {
-    type Item = u64;
+    type Item = u32;
 
     #[inline]
-    fn next(&mut self) -> Option<u64> {
+    fn next(&mut self) -> Option<u32> {
         self.left = self.left.checked_sub(1)?;
         if self.at >= WORDS {
             (self.page, self.at) = (self.page.next.get()?, 0);

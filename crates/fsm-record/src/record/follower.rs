@@ -3,7 +3,7 @@
 use std::mem;
 use std::ops::Range;
 
-use fsm_chart::{EventId, FnId, RowId, StateId, Value, VarId};
+use fsm_chart::{FnId, RowId, StateId, Value, VarId};
 use fsm_core::Fault;
 
 use super::block::BlockBuilder;
@@ -18,6 +18,8 @@ use crate::{AgentId, ChartId, Entry, Kind, Tick};
 #[derive(Clone, Debug)]
 pub struct Follower {
     chart: ChartId,
+    /// The last tick that the track gave.
+    clock: Tick,
     has_appeared: bool,
     pub is_gone: bool,
     /// `None` while its record is being lost.
@@ -28,7 +30,7 @@ pub struct Follower {
 
 impl Follower {
     pub fn new(chart: ChartId) -> Self {
-        Self { chart, has_appeared: false, is_gone: false, open: None, names: Vec::new() }
+        Self { chart, clock: 0, has_appeared: false, is_gone: false, open: None, names: Vec::new() }
     }
 
     /// Adds the agent to `block`, and says how many of `words` belong there.
@@ -75,11 +77,21 @@ impl Pass<'_, '_> {
     /// Reads the words of the ticks before `end`, and says how many are left.
     fn run(&mut self, end: Tick) -> u64 {
         while let Some(word) = self.words.next().map(Word) {
-            match word.tag() {
-                Some(Tag::Clock) if word.tick() >= end => return self.words.left + 1,
-                Some(Tag::Clock) => self.move_to(word.tick()),
-                Some(tag) => _ = self.read(tag, word),
-                None => {}
+            let left = self.words.left + 1;
+            let tick = match word.tag() {
+                Some(Tag::Next | Tag::NextTick) => Some(self.follower.clock + 1),
+                Some(Tag::Clock) => self.words.long(),
+                tag => {
+                    tag.and_then(|tag| self.read(tag, word));
+                    continue;
+                }
+            };
+            match tick {
+                Some(tick) if tick < end => self.move_to(tick),
+                _ => return left,
+            }
+            if word.tag() == Some(Tag::NextTick) {
+                self.note(Entry::Tick);
             }
         }
         0
@@ -95,6 +107,7 @@ impl Pass<'_, '_> {
     /// A thread that runs free of the game's clock may name a tick that is sealed. Its words join the next.
     #[inline]
     fn move_to(&mut self, tick: Tick) {
+        self.follower.clock = tick;
         if tick > self.tick {
             if let Some(open) = &mut self.follower.open {
                 open.journal.end_tick(self.tick - open.from);
@@ -138,7 +151,7 @@ impl Pass<'_, '_> {
     /// `None` if the word is about something that the chart does not have, or there is no chart.
     #[inline]
     fn read(&mut self, tag: Tag, word: Word) -> Option<()> {
-        let (tick, index, number) = (self.tick, word.index(), word.number());
+        let (tick, number) = (self.tick, word.number());
         match tag {
             Tag::Lost => {
                 self.close(tick);
@@ -149,40 +162,48 @@ impl Pass<'_, '_> {
                 self.open_anew();
             }
             Tag::Gone => self.follower.is_gone = true,
-            Tag::Chart if number != self.follower.chart.0 => self.change_chart(ChartId(number)),
-            Tag::Clock | Tag::Chart => {}
+            Tag::Chart => {
+                let chart = ChartId(self.words.next()?);
+                if chart != self.follower.chart {
+                    self.change_chart(chart);
+                }
+            }
             Tag::Name => {
-                let name = self.text(word);
-                self.follower.names.truncate(index);
+                let name = self.text();
+                self.follower.names.truncate(number);
                 self.follower.names.push(self.block.name_number(name));
             }
             Tag::Shown => {
-                let (kind, bits) = word.bits(&mut self.words)?;
+                let (index, kind, bits) = word.bits(&mut self.words)?;
                 self.ready_to_show(index, kind)?.show(index, tick, bits);
             }
             Tag::ShownText => {
-                let text = self.text(word);
-                self.ready_to_show(index, Kind::Text)?.show_text(index, tick, text);
+                let text = self.text();
+                self.ready_to_show(number, Kind::Text)?.show_text(number, tick, text);
             }
             Tag::Changed => {
-                let value = word.value(&mut self.words)?;
+                let (index, value) = word.value(&mut self.words)?;
                 self.follower.open.as_mut()?.set_var(VarId::at(index), tick, value);
             }
-            Tag::Arg => self.args.push(word.value(&mut self.words)?),
-            Tag::Sender => self.sender = Some(AgentId(number)),
-            Tag::Entered => self.follower.open.as_mut()?.enter(StateId::at(index), tick),
-            Tag::Exited => self.follower.open.as_mut()?.exit(StateId::at(index), tick),
+            Tag::Arg => self.args.push(word.value(&mut self.words)?.1),
+            Tag::Sender => self.sender = self.words.next().map(AgentId),
+            Tag::Entered => self.follower.open.as_mut()?.enter(StateId::at(number), tick),
+            Tag::Exited => self.follower.open.as_mut()?.exit(StateId::at(number), tick),
             Tag::Tick => self.note(Entry::Tick)?,
-            Tag::Called | Tag::Answered => {
-                let answer = (tag == Tag::Answered).then(|| word.value(&mut self.words)).flatten();
+            Tag::Called => {
                 let args = mem::take(&mut self.args);
-                self.note(Entry::Asked(FnId::at(index), args, answer))?;
+                self.note(Entry::Asked(FnId::at(number), args, None))?;
+            }
+            Tag::Answered => {
+                let (index, answer) = word.value(&mut self.words)?;
+                let args = mem::take(&mut self.args);
+                self.note(Entry::Asked(FnId::at(index), args, Some(answer)))?;
             }
             Tag::Fired => {
                 let rows = &self.follower.open.as_ref()?.chart.chart.rows;
-                match rows.get(number as usize)?.domain {
-                    Some(_) => self.note(Entry::Transition(RowId(number)))?,
-                    None => self.note(Entry::Acted(RowId(number)))?,
+                match rows.get(number)?.domain {
+                    Some(_) => self.note(Entry::Transition(RowId::at(number)))?,
+                    None => self.note(Entry::Acted(RowId::at(number)))?,
                 }
             }
             _ => self.read_rarer(tag, word)?,
@@ -199,26 +220,25 @@ impl Pass<'_, '_> {
 
     #[inline(never)]
     fn read_rarer(&mut self, tag: Tag, word: Word) -> Option<()> {
-        let (index, number) = (word.index(), word.number());
+        let number = word.number();
         let entry = match tag {
             Tag::Replaced => Entry::Replaced,
             Tag::Start => Entry::Start,
             Tag::Stop => Entry::Stop,
-            Tag::Send => {
-                Entry::Send(EventId(number), mem::take(&mut self.args), self.sender.take())
+            Tag::Send => Entry::Send(word.event(), mem::take(&mut self.args), self.sender.take()),
+            Tag::Dropped => Entry::Dropped(word.event(), mem::take(&mut self.args)),
+            Tag::Written => {
+                let (index, value) = word.value(&mut self.words)?;
+                Entry::Write(VarId::at(index), value)
             }
-            Tag::Dropped => Entry::Dropped(EventId(number), mem::take(&mut self.args)),
-            Tag::Written => Entry::Write(VarId::at(index), word.value(&mut self.words)?),
             Tag::Fault => Entry::Fault(Fault {
-                row: self.words.next()?.try_into().ok().map(RowId),
-                kind: *FAULTS.get(number as usize)?,
-                state: StateId::at(index),
+                row: self.words.next()?.checked_sub(1).map(RowId),
+                kind: *FAULTS.get(self.words.next()? as usize)?,
+                state: StateId::at(number),
             }),
-            Tag::Snapshot => {
-                Entry::Snapshot(Box::new(read_snapshot(Reader(&word.bytes(&mut self.words)))?))
-            }
+            Tag::Snapshot => Entry::Snapshot(Box::new(read_snapshot(Reader(&self.words.bytes()))?)),
             Tag::Seen => {
-                let leaves = self.words.by_ref().take(number as usize);
+                let leaves = self.words.by_ref().take(number);
                 let leaves: Vec<_> = leaves.map(|leaf| StateId(leaf as u16)).collect();
                 self.follower.open.as_mut()?.set_states(&leaves, self.tick);
                 Entry::Seen
@@ -228,8 +248,8 @@ impl Pass<'_, '_> {
         self.note(entry)
     }
 
-    fn text(&mut self, word: Word) -> String {
-        String::from_utf8(word.bytes(&mut self.words)).unwrap_or_default()
+    fn text(&mut self) -> String {
+        String::from_utf8(self.words.bytes()).unwrap_or_default()
     }
 
     /// A series holds one kind of value, so a value that changes its kind starts a new stretch.

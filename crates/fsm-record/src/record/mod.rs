@@ -40,7 +40,7 @@ const THREAD_NAME: &str = "fsm-record";
 const LAST_WAIT: Duration = Duration::from_secs(10);
 
 /// A block ends early once its words take this much, so that a seek in a large crowd stays quick.
-const FULL_BLOCK: u64 = 16 << 20;
+const FULL_BLOCK: u64 = 8 << 20;
 
 /// But it has at least this many ticks, or its snapshots would outweigh the rest.
 const FEWEST_TICKS: u32 = 16;

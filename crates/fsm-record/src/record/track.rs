@@ -4,19 +4,20 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
+use fsm_chart::Type;
 use fsm_core::interpreter::{Chart, Snapshot};
 use fsm_core::{
     Call, EventId, Fault, FnId, Observer, RowId, Scalar, StateId, Value, VarId, Variables,
 };
 
-use super::feed::Producer;
+use super::feed::{Producer, feed};
 use super::shared::Shared;
 use super::word::{self, Tag, word};
 use crate::format::journal::{fault_code, write_snapshot};
-use crate::{AgentId, ChartId, Kind, Tick};
+use crate::{AgentId, ChartId, Kind, LAST_TICK, Tick};
 
 /// No tick. A track that holds it looks around before it goes on.
-const STALE: Tick = Tick::MAX;
+const STALE: Tick = LAST_TICK + 1;
 
 /// The most bytes that are kept of a shown text or name.
 const LONGEST_TEXT: usize = 4096;
@@ -31,8 +32,8 @@ pub struct Track {
     now: Tick,
     /// The first tick of the block that it last wrote in.
     block: Tick,
-    /// While the recorder is too far behind.
-    is_mute: bool,
+    /// While the recorder is too far behind, the true feed waits here, and nobody reads `feed`.
+    muted: Option<Box<Producer>>,
     needs_snapshot: bool,
     is_replaced: bool,
     /// As the last call left them. Empty if that is not known.
@@ -54,7 +55,7 @@ impl Track {
             shared,
             now: STALE,
             block: STALE,
-            is_mute: false,
+            muted: None,
             needs_snapshot: true,
             is_replaced: false,
             vars: Vec::new(),
@@ -69,7 +70,7 @@ impl Track {
     /// Names the agent for people. The first name stays.
     #[must_use]
     pub fn named(self, name: &str) -> Self {
-        self.feed.set_name(clipped(name).to_owned());
+        self.muted.as_deref().unwrap_or(&self.feed).set_name(clipped(name).to_owned());
         self
     }
 
@@ -122,8 +123,8 @@ impl Track {
     /// [`Observer::fired`] can name the row that led there.
     pub fn set_states(&mut self, leaves: &[StateId]) {
         self.keep_time();
-        self.push(word(Tag::Chart, 0, self.chart.0));
-        self.push(word(Tag::Seen, 0, leaves.len() as u32));
+        self.push_all([word(Tag::Chart, 0), self.chart.0]);
+        self.push(word(Tag::Seen, leaves.len()));
         leaves.iter().for_each(|leaf| self.push(leaf.0.into()));
         self.feed.publish();
     }
@@ -185,32 +186,46 @@ impl Track {
     #[inline]
     fn keep_time(&mut self) {
         let now = self.shared.now.load(Acquire);
-        if now != self.now {
-            let was = std::mem::replace(&mut self.now, now);
-            self.push(word::clock(now));
-            if was == STALE || self.block != self.shared.block.load(Relaxed) {
-                self.look_around();
-            }
+        if now == self.now {
+            return;
         }
+        let is_next = self.is_next(now);
+        self.now = now;
+        match is_next {
+            true => self.push(word(Tag::Next, 0)),
+            false => self.look_around(now),
+        }
+    }
+
+    #[inline]
+    fn is_next(&self, now: Tick) -> bool {
+        now == self.now + 1 && self.block == self.shared.block.load(Relaxed)
     }
 
     /// Between two calls, notices a new block, and whether there is room to go on.
     #[cold]
-    fn look_around(&mut self) {
+    fn look_around(&mut self, now: Tick) {
+        self.push_clock(now);
         let block = self.shared.block.load(Relaxed);
         let is_new_block = std::mem::replace(&mut self.block, block) != block;
         self.needs_snapshot |= is_new_block;
-        if !self.is_mute && self.shared.is_overrun() {
-            self.push(word(Tag::Lost, 0, 0));
+        if self.muted.is_none() && self.shared.is_overrun() {
+            self.push(word(Tag::Lost, 0));
             self.feed.publish();
-            self.is_mute = true;
+            self.muted = Some(Box::new(std::mem::replace(&mut self.feed, feed().0)));
             self.shared.has_lost.store(true, Relaxed);
-        } else if self.is_mute && is_new_block && self.shared.has_recovered() {
-            self.is_mute = false;
+        } else if self.muted.is_some() && is_new_block && self.shared.has_recovered() {
+            self.unmute();
             self.shown.clear();
             self.forget_machine();
-            self.push(word::clock(self.now));
-            self.push(word(Tag::Resumed, 0, 0));
+            self.push_clock(now);
+            self.push(word(Tag::Resumed, 0));
+        }
+    }
+
+    fn unmute(&mut self) {
+        if let Some(feed) = self.muted.take() {
+            self.feed = *feed;
         }
     }
 
@@ -218,66 +233,103 @@ impl Track {
     fn snapshot(&mut self, machine: &dyn Variables) {
         self.needs_snapshot = false;
         if self.vars.is_empty() {
-            self.vars.extend((0..).map_while(|var| machine.get(VarId(var))).map(Value::to_bits));
+            self.vars.extend(values(machine).map(|(_, value)| value.to_bits()));
         }
-        if !self.is_mute {
-            self.push(word(Tag::Chart, 0, self.chart.0));
+        if self.muted.is_none() {
+            self.push_all([word(Tag::Chart, 0), self.chart.0]);
             self.push_bytes(Tag::Snapshot, 0, &write_snapshot(&Snapshot::of(machine)));
         }
         if std::mem::take(&mut self.is_replaced) {
-            self.push(word(Tag::Replaced, 0, 0));
+            self.push(word(Tag::Replaced, 0));
         }
+    }
+
+    /// Whether a tick would begin as most do: on the clock's next, with nothing new to tell.
+    #[inline(always)]
+    fn is_routine(&self, machine: &dyn Variables) -> bool {
+        let is_as_left =
+            |(index, value): (usize, Value)| self.vars.get(index) == Some(&value.to_bits());
+        self.is_next(self.shared.now.load(Acquire))
+            && !self.needs_snapshot
+            && values(machine).all(is_as_left)
     }
 
     #[inline(always)]
     fn push_changes(&mut self, tag: Tag, machine: &dyn Variables) {
-        let mut index = 0;
-        while let Some(value) = machine.get(VarId::at(index)) {
+        for (index, value) in values(machine) {
             if let Some(bits) = self.vars.get_mut(index).filter(|bits| **bits != value.to_bits()) {
                 *bits = value.to_bits();
                 self.push_value(tag, index, value);
             }
-            index += 1;
         }
     }
 
     #[inline]
-    fn push(&mut self, word: u64) {
-        if !self.is_mute && !self.feed.try_push(word) {
+    fn push(&mut self, word: u32) {
+        if !self.feed.try_push(word) {
             self.push_on_new_page(word);
         }
     }
 
+    #[inline]
+    fn push_all(&mut self, words: impl IntoIterator<Item = u32>) {
+        words.into_iter().for_each(|word| self.push(word));
+    }
+
+    fn push_clock(&mut self, tick: Tick) {
+        self.push(word(Tag::Clock, 0));
+        self.push_all(word::long(tick));
+    }
+
     #[cold]
-    fn push_on_new_page(&mut self, word: u64) {
+    fn push_on_new_page(&mut self, word: u32) {
         self.feed.push_on_new_page(word);
+        if self.muted.is_some() {
+            return;
+        }
         self.shared.pages_made.fetch_add(1, Relaxed);
         if self.shared.is_overrun() {
             self.now = STALE;
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_bits(&mut self, tag: Tag, index: usize, kind: Kind, bits: u64) {
-        let (first, second) = word::valued(tag, index, kind, bits);
-        self.push(first);
-        second.inspect(|&second| self.push(second));
+        match word::small(tag, index, kind, bits) {
+            Some(word) => self.push(word),
+            None if kind == Kind::Value(Type::F32) => self.push_all(word::float(tag, index, bits)),
+            None => self.push_any(tag, index, kind, bits),
+        }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn push_any(&mut self, tag: Tag, index: usize, kind: Kind, bits: u64) {
+        self.push_all(word::any(tag, index, kind, bits));
+    }
+
+    #[inline(always)]
     fn push_value(&mut self, tag: Tag, index: usize, value: Value) {
         self.push_bits(tag, index, Kind::Value(value.ty()), value.to_bits());
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_args(&mut self, args: &[Value]) {
-        args.iter().for_each(|&arg| self.push_value(Tag::Arg, 0, arg));
+        for &arg in args {
+            self.push_value(Tag::Arg, 0, arg);
+        }
     }
 
     fn push_bytes(&mut self, tag: Tag, index: usize, bytes: &[u8]) {
-        self.push(word(tag, index, bytes.len() as u32));
-        word::packed(bytes).for_each(|word| self.push(word));
+        self.push(word(tag, index));
+        self.push_all(word::packed(bytes));
     }
+}
+
+/// They are counted first, so that a compiled machine's loop has a constant length and is unrolled.
+#[inline(always)]
+fn values(machine: &dyn Variables) -> impl Iterator<Item = (usize, Value)> {
+    let count = (0..).take_while(|&var| machine.get(VarId(var)).is_some()).count();
+    (0..count).map(|index| (index, machine.get(VarId::at(index)).unwrap_or(Value::I32(0))))
 }
 
 fn clipped(text: &str) -> &str {
@@ -288,6 +340,10 @@ fn clipped(text: &str) -> &str {
 impl Observer for Track {
     #[inline(always)]
     fn begin(&mut self, call: Call<'_>, machine: &dyn Variables) {
+        if matches!(call, Call::Tick) && self.is_routine(machine) {
+            self.now += 1;
+            return self.push(word(Tag::NextTick, 0));
+        }
         self.keep_time();
         if call == Call::Start {
             self.forget_machine();
@@ -297,13 +353,15 @@ impl Observer for Track {
         }
         self.push_changes(Tag::Written, machine);
         match call {
-            Call::Start => self.push(word(Tag::Start, 0, 0)),
-            Call::Tick => self.push(word(Tag::Tick, 0, 0)),
-            Call::Stop => self.push(word(Tag::Stop, 0, 0)),
+            Call::Start => self.push(word(Tag::Start, 0)),
+            Call::Tick => self.push(word(Tag::Tick, 0)),
+            Call::Stop => self.push(word(Tag::Stop, 0)),
             Call::Send(event, payload) => {
-                self.sender.take().inspect(|sender| self.push(word(Tag::Sender, 0, sender.0)));
+                if let Some(sender) = self.sender.take() {
+                    self.push_all([word(Tag::Sender, 0), sender.0]);
+                }
                 self.push_args(payload);
-                self.push(word(Tag::Send, 0, event.0));
+                self.push(word::of_event(Tag::Send, event));
             }
         }
     }
@@ -317,31 +375,31 @@ impl Observer for Track {
     #[inline]
     fn dropped(&mut self, event: EventId, payload: &[Value]) {
         self.push_args(payload);
-        self.push(word(Tag::Dropped, 0, event.0));
+        self.push(word::of_event(Tag::Dropped, event));
     }
 
-    #[inline]
+    #[inline(always)]
     fn asked(&mut self, function: FnId, args: &[Value], answer: Option<Value>) {
         self.push_args(args);
         match answer {
             Some(answer) => self.push_value(Tag::Answered, function.index(), answer),
-            None => self.push(word(Tag::Called, function.index(), 0)),
+            None => self.push(word(Tag::Called, function.index())),
         }
     }
 
     #[inline]
     fn fired(&mut self, row: RowId) {
-        self.push(word(Tag::Fired, 0, row.0));
+        self.push(word(Tag::Fired, row.index()));
     }
 
     #[inline]
     fn entered(&mut self, state: StateId) {
-        self.push(word(Tag::Entered, state.index(), 0));
+        self.push(word(Tag::Entered, state.index()));
     }
 
     #[inline]
     fn exited(&mut self, state: StateId) {
-        self.push(word(Tag::Exited, state.index(), 0));
+        self.push(word(Tag::Exited, state.index()));
     }
 
     #[inline]
@@ -352,18 +410,18 @@ impl Observer for Track {
     }
 
     fn fault(&mut self, fault: Fault) {
-        self.push(word(Tag::Fault, fault.state.index(), fault_code(fault.kind)));
-        self.push(fault.row.map_or(u64::MAX, |row| row.0.into()));
+        self.push(word(Tag::Fault, fault.state.index()));
+        self.push_all([fault.row.map_or(0, |row| row.0 + 1), fault_code(fault.kind)]);
     }
 }
 
 impl Drop for Track {
     fn drop(&mut self) {
-        self.is_mute = false;
+        self.unmute();
         if self.block != STALE {
-            self.push(word::clock(self.shared.now.load(Acquire)));
+            self.push_clock(self.shared.now.load(Acquire));
         }
-        self.push(word(Tag::Gone, 0, 0));
+        self.push(word(Tag::Gone, 0));
         self.shared.tracks.fetch_sub(1, Relaxed);
         self.feed.publish();
     }
