@@ -1,0 +1,69 @@
+//! Runs the toolkit and its peers side by side, and prints ratios.
+//!
+//! ```sh
+//! npm --prefix bench/xstate install    # optional
+//! cargo run --release --manifest-path bench/Cargo.toml
+//! ```
+
+mod build_time;
+mod crowd;
+mod dice;
+mod ours;
+mod race;
+mod sentry;
+mod villager;
+mod xstate;
+
+use clap::Parser;
+
+use crowd::Load;
+use race::Race;
+
+/// Runs fsm and its peers side by side, and prints ratios.
+#[derive(Parser)]
+struct Args {
+    /// The sizes of crowd
+    #[arg(long, value_delimiter = ',', default_value = "1000,100000")]
+    agents: Vec<u32>,
+    /// Each contender runs once a round, and the median round is shown
+    #[arg(long, default_value_t = 31, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Agent-ticks in a round
+    #[arg(long, default_value_t = 1_000_000)]
+    work: u32,
+    /// Only this load
+    #[arg(long, value_parser = [villager::Village::NAME, sentry::Watch::NAME])]
+    load: Option<String>,
+    /// Only these contenders, as for a profiler
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
+    /// In place of the race, time a debug build with a chart of 200 states
+    #[arg(long)]
+    build_time: bool,
+}
+
+fn compare<L: Load>(args: &Args) -> Result<(), String> {
+    if args.load.as_ref().is_some_and(|load| load != L::NAME) {
+        return Ok(());
+    }
+    for &agents in &args.agents {
+        let mut contenders = L::peers();
+        contenders.extend(ours::contenders::<L>());
+        contenders.extend(xstate::contender::<L>(agents));
+        contenders
+            .retain(|it| args.only.is_empty() || args.only.iter().any(|name| name == it.name));
+        let race = Race { agents, ticks: (args.work / agents.max(1)).max(1), rounds: args.rounds };
+        println!("{}, {agents} agents\n{}", L::NAME, race.run(&contenders)?);
+    }
+    Ok(())
+}
+
+fn main() -> Result<(), String> {
+    let args = Args::parse();
+    if args.build_time {
+        println!("{}", build_time::compare().map_err(|error| error.to_string())?);
+        return Ok(());
+    }
+    compare::<villager::Village>(&args)?;
+    compare::<sentry::Watch>(&args)
+}

@@ -1,0 +1,61 @@
+//! Interleaved rounds, and their table.
+
+use std::fmt::Write;
+use std::time::Instant;
+
+use crate::crowd::Contender;
+
+pub struct Race {
+    pub agents: u32,
+    /// In a round.
+    pub ticks: u32,
+    pub rounds: u32,
+}
+
+impl Race {
+    /// The table, or who did other work than the first.
+    pub fn run(&self, contenders: &[Contender]) -> Result<String, String> {
+        let mut crowds: Vec<_> = contenders.iter().map(|it| (it.spawn)(self.agents)).collect();
+        let mut times = vec![Vec::new(); crowds.len()];
+        for round in 0..self.rounds as usize {
+            let mut sums = vec![0; crowds.len()];
+            // Each round starts with another, so that none always follows the same one.
+            for at in (0..crowds.len()).map(|turn| (turn + round) % sums.len()).collect::<Vec<_>>()
+            {
+                let start = Instant::now();
+                crowds[at].run(self.ticks);
+                let work = f64::from(self.agents) * f64::from(self.ticks);
+                times[at].push(start.elapsed().as_secs_f64() * 1e9 / work);
+                sums[at] = crowds[at].checksum();
+            }
+            if let Some(at) = sums.iter().position(|&sum| sum != sums[0]) {
+                let (first, other) = (contenders[0].name, contenders[at].name);
+                return Err(format!("in round {round}, `{other}` did other work than `{first}`"));
+            }
+        }
+        Ok(table(contenders, &times))
+    }
+}
+
+pub fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// A ratio is the median of the rounds' own ratios, which a slow spell of the computer leaves alone.
+fn table(contenders: &[Contender], times: &[Vec<f64>]) -> String {
+    let mut table = String::new();
+    for (contender, own) in contenders.iter().zip(times) {
+        let nanos = median(own.iter().copied());
+        _ = write!(table, "  {:18} {nanos:8.2} ns", contender.name);
+        for rival in [contenders[0].name].into_iter().chain(contender.rival) {
+            if let Some(at) = contenders.iter().position(|it| it.name == rival) {
+                let ratio = median(own.iter().zip(&times[at]).map(|(own, other)| own / other));
+                _ = write!(table, " {ratio:9.2} × {rival}");
+            }
+        }
+        table.push('\n');
+    }
+    table
+}
