@@ -1,6 +1,7 @@
 //! The `fsm` command.
 
 mod check;
+mod completions;
 mod convert;
 mod doctor;
 mod input;
@@ -21,6 +22,7 @@ Examples:
   fsm export door.fsm --to svg -o door.svg
   fsm demo villager --ticks 6000 -o run.fsmrec
   fsm trace run.fsmrec --csv
+  fsm doctor run.fsmrec
 
 Exit status: 0 fine or only warnings, 1 an error in the input or a fault, 2 wrong usage.";
 
@@ -43,6 +45,7 @@ enum Command {
     Demo(record::DemoArgs),
     Trace(record::TraceArgs),
     Doctor(doctor::Args),
+    Completions(completions::Args),
 }
 
 /// A failure whose cause has been printed already.
@@ -68,6 +71,7 @@ fn main() -> ExitCode {
         Command::Demo(args) => args.run(),
         Command::Trace(args) => args.run(out),
         Command::Doctor(args) => args.run(out),
+        Command::Completions(args) => args.run(out),
     };
     match result.and(out.flush().map_err(Into::into)) {
         Ok(()) => ExitCode::SUCCESS,

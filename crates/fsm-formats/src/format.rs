@@ -8,11 +8,11 @@ pub enum Format {
     Mermaid,
     /// A Graphviz graph.
     Dot,
-    /// A `PlantUML` state diagram.
+    /// A PlantUML state diagram.
     PlantUml,
     /// W3C SCXML, with the ECMAScript data model.
     Scxml,
-    /// An `XState` 5 machine config, as JSON.
+    /// An XState 5 machine config, as JSON.
     XState,
     /// The whole chart as versioned JSON, which imports back.
     Json,

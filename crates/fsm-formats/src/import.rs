@@ -83,7 +83,7 @@ pub enum ImportError {
 }
 
 /// The chart in a file of any format that can be imported: SCXML, a Mermaid state diagram (alone or
-/// in Markdown), an `XState` machine as JSON, or JSON as [`export`] writes it.
+/// in Markdown), an XState machine as JSON, or JSON as [`export`] writes it.
 ///
 /// Gives `None` for text in the chart language, which needs only [`fsm_chart::decode`]. The name
 /// decides for `.fsm`, Mermaid and Markdown; otherwise the content does, and failing that the name.

@@ -11,7 +11,7 @@ pub enum Language {
     Json,
     /// Alone, or inside Markdown.
     Mermaid,
-    /// JavaScript or TypeScript, in which most `XState` machines are written.
+    /// JavaScript or TypeScript, in which most XState machines are written.
     Script,
     Unknown,
 }

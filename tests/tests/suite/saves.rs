@@ -1,5 +1,5 @@
 //! That a restored machine goes on exactly as the saved one, in either form, is tested on random
-//! charts in `tests/agreement`.
+//! charts in `agreement.rs`.
 
 use fsm_core::interpreter::{Interpreter, load};
 use fsm_core::{EventId, FnId, Id, Save, Value};

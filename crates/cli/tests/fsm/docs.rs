@@ -63,3 +63,12 @@ fn exporting() {
 fn debugging() {
     check_page(include_str!("../../../../docs/debugging.md"));
 }
+
+#[test]
+fn each_shell_is_given_completions_of_commands_flags_and_formats() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = Sandbox::new().fsm(&format!("completions {shell}"), 0).out;
+        assert!(script.contains("doctor") && script.contains("agents"), "{shell}");
+    }
+    assert!(Sandbox::new().fsm("completions bash", 0).out.contains("plantuml"));
+}

@@ -98,6 +98,9 @@ fn a_closed_pipe_is_quiet_and_hides_no_failure() {
         ("trace run.fsmrec", 0),
         ("run door.fsm open", 0),
         ("fmt wrong.fsm", 0),
+        ("completions bash", 0),
+        ("--help", 0),
+        ("--version", 0),
         ("check wrong.fsm --json", 1),
         ("run faulty.fsm tick --record kept.fsmrec", 1),
     ] {

@@ -74,10 +74,10 @@ impl<O: Observer + ?Sized> Step<'_, O> {
                 Action::If(branches, otherwise) => self.branch(branches, otherwise, place)?,
                 Action::Post(queue, event, payload) => self.post(*queue, *event, payload, place)?,
                 Action::Delay(event, payload, delay) => {
-                    self.delay(*event, payload, delay, place)?
+                    self.delay(*event, payload, delay, place)?;
                 }
                 Action::Cancel(event) => {
-                    self.memory.agenda.cancel(|it| it == Signal::Event(*event))
+                    self.memory.agenda.cancel(|it| it == Signal::Event(*event));
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! What SCXML and `XState`, the two formats that run, both need to know about a chart.
+//! What SCXML and XState, the two formats that run, both need to know about a chart.
 
 use fsm_chart::model::{Action, Row};
 use fsm_chart::{Chart, Signal, StateId, StateKind, Value};

@@ -1,4 +1,4 @@
-//! An `XState` 5 machine config. JSON holds no code, so guards and actions are names: their text.
+//! An XState 5 machine config. JSON holds no code, so guards and actions are names: their text.
 
 use fsm_chart::model::{Action, Block, Row, Trigger};
 use fsm_chart::syntax::is_name;
@@ -133,7 +133,7 @@ impl Writer<'_> {
         }
     }
 
-    /// What the chart says and `XState` has no field for.
+    /// What the chart says and XState has no field for.
     fn meta(&self, id: StateId) -> Object {
         let (chart, mut meta) = (self.chart, Object::default());
         meta.set("label", chart[id].decl.label.as_deref());
@@ -307,7 +307,7 @@ fn plain(code: &str) -> &str {
     code.strip_suffix("()").filter(|name| is_name(name)).unwrap_or(code)
 }
 
-/// A state's name as a key. `XState` copies keys into plain objects, which cannot hold this one.
+/// A state's name as a key. XState copies keys into plain objects, which cannot hold this one.
 fn key(name: &str) -> String {
     if name == "__proto__" { format!("${name}") } else { name.to_owned() }
 }

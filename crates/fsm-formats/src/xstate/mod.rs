@@ -1,4 +1,4 @@
-//! Imports a machine config of `XState`, in the JSON of any of its versions.
+//! Imports a machine config of XState, in the JSON of any of its versions.
 
 mod actions;
 mod config;

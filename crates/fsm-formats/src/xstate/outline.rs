@@ -54,7 +54,7 @@ fn has_substates(config: &Config) -> bool {
     config.children.iter().any(|child| !child.kind.is_history())
 }
 
-/// Whether a service is named by `text`, which may also be code or an id that `XState` made up:
+/// Whether a service is named by `text`, which may also be code or an id that XState made up:
 /// `0.door.open` or `door.open:invocation[0]`.
 fn is_name(text: &str) -> bool {
     text.len() <= LONGEST_NAME

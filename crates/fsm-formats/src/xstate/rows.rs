@@ -94,7 +94,7 @@ impl<'a> Importer<'a> {
         Ok(row)
     }
 
-    /// In `XState`, an event that one region takes goes no higher. In a chart the other regions still
+    /// In XState, an event that one region takes goes no higher. In a chart the other regions still
     /// pass it up, and a row with no target does not pre-empt the row that they find.
     fn fails_to_hide(&self, source: Key, cause: Cause) -> bool {
         let (Cause::Event(event), tree) = (cause, self.draft.tree()) else { return false };

@@ -7,7 +7,7 @@ use super::value::{Json, Member};
 use crate::Refusal;
 use crate::draft::{Action, Entry, Function, Key, Kind, POSITION_LIMIT};
 
-/// The members that are read in any state, or that only instruct `XState` and its tools.
+/// The members that are read in any state, or that only instruct XState and its tools.
 const KNOWN: &str = "id key type history parallel description order version $schema schema schemas \
     types tsTypes strict predictableActionArguments preserveActionOrder";
 

@@ -42,7 +42,7 @@ impl<'a> Index<'a> {
         by_sign.or_else(|| self.below(parent, path))
     }
 
-    /// The state that a target most likely stands for, if by `XState`'s rules it means none.
+    /// The state that a target most likely stands for, if by XState's rules it means none.
     /// Other engines that read these files look further than it does.
     pub fn guess(&self, tree: &Tree, source: Key, path: &str) -> Option<Key> {
         let path = path.trim_start_matches(['#', '.']);

@@ -106,7 +106,7 @@ pub fn targets<'a>(json: &'a Json<'a>) -> Result<Vec<Target<'a>>, Refusal> {
     json.items().iter().filter(|item| item.text() != Some("")).map(target).collect()
 }
 
-/// How the events that `XState` itself sends begin, in version 5 and before.
+/// How the events that XState itself sends begin, in version 5 and before.
 pub const STATE_DONE: [&str; 2] = ["xstate.done.state.", "done.state."];
 pub const ACTOR_DONE: [&str; 2] = ["xstate.done.actor.", "done.invoke."];
 pub const ACTOR_ERROR: [&str; 2] = ["xstate.error.actor.", "error.platform."];

@@ -1,4 +1,4 @@
-//! The Mermaid and `XState` importers, through `import`.
+//! The Mermaid and XState importers, through `import`.
 
 mod generated;
 mod markdown;

@@ -1,4 +1,4 @@
-//! What Mermaid, DOT and `PlantUML` all show: boxes with lines of text, and labelled arrows.
+//! What Mermaid, DOT and PlantUML all show: boxes with lines of text, and labelled arrows.
 
 pub mod dot;
 pub mod mermaid;
@@ -124,7 +124,7 @@ impl<'a> Picture<'a> {
         lists
     }
 
-    /// `A --> B : label`, as Mermaid and `PlantUML` both write it.
+    /// `A --> B : label`, as Mermaid and PlantUML both write it.
     fn uml_arrow(&self, from: &str, arrow: &Arrow, text: fn(&[String]) -> String) -> String {
         let colon = if arrow.label.is_empty() { "" } else { " : " };
         format!("{from} --> {}{colon}{}", &self.ids[arrow.to], text(&arrow.label))

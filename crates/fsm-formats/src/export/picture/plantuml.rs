@@ -1,4 +1,4 @@
-//! A `PlantUML` state diagram.
+//! A PlantUML state diagram.
 
 use fsm_chart::{Chart, StateId, StateKind};
 

@@ -1,5 +1,11 @@
-//! Writes a test module for each chart: the machine, a host made of dice, and a way to step it
-//! through its typestates. It takes the states' names to be unique.
+//! Writes a module of `tests/agreement.rs` for each chart: the machine, a host made of dice, and a
+//! way to step it through its typestates. It takes the names of the states to be unique.
+
+#[allow(dead_code, reason = "the library has other uses for them")]
+#[path = "src/dice.rs"]
+mod dice;
+#[path = "src/random/mod.rs"]
+mod random;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -7,15 +13,17 @@ use std::{env, fs};
 use fsm_chart::{Chart, Signal, StateId, StateKind, Type};
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
+use dice::Dice;
+
 fn main() -> std::io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
-    println!("cargo::rerun-if-changed=../charts");
-    let mut charts = fs::read_dir("../charts")?
+    println!("cargo::rerun-if-changed=charts");
+    let mut charts = fs::read_dir("charts")?
         .map(|entry| std::path::absolute(entry?.path()))
         .collect::<Result<Vec<_>, _>>()?;
     charts.sort();
     for seed in 0..if env::var_os("CARGO_FEATURE_MANY").is_some() { 300 } else { 40 } {
-        let (path, text) = (out.join(format!("random_{seed}.fsm")), fsm_tests::random::chart(seed));
+        let (path, text) = (out.join(format!("random_{seed}.fsm")), random::chart(seed));
         fs::write(&path, text)?;
         charts.push(path);
     }

@@ -1,5 +1,4 @@
 //! One test for each chart in `tests/charts` and for each of many random ones. The build script
 //! writes them; [`fsm_tests::duel`] is what they do.
 
-#[cfg(test)]
 include!(concat!(env!("OUT_DIR"), "/duels.rs"));
