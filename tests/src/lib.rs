@@ -12,6 +12,7 @@ pub use trace::{Note, Trace, assert_legal};
 /// Runs the Rust in the manual as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/first-machine.md")]
 #[doc = include_str!("../../docs/rust.md")]
 #[doc = include_str!("../../docs/saves.md")]
 #[doc = include_str!("../../docs/recording.md")]

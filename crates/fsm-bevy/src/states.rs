@@ -16,6 +16,7 @@ pub struct InState<S: State>(PhantomData<fn() -> S>);
 
 /// A machine has entered or left a state. They come in the order that it happened.
 #[derive(Message, Clone, Debug)]
+#[non_exhaustive]
 pub struct StateChange<M: Machine> {
     /// Whose machine. After a despawn, the entity is gone.
     pub entity: Entity,

@@ -86,6 +86,7 @@ impl Code {
 
 /// One problem, with its place and a way out.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// Error or warning.
     pub severity: Severity,
@@ -123,6 +124,12 @@ impl Diagnostic {
     #[must_use]
     pub fn related(self, span: Span, note: impl Into<String>) -> Self {
         Self { related: Some((span, note.into())), ..self }
+    }
+
+    /// The same problem at `span` of another text, such as the file that a chart was imported from.
+    #[must_use]
+    pub fn moved_to(self, span: Span) -> Self {
+        Self { span, related: None, ..self }
     }
 
     /// Whether this keeps the chart from running.

@@ -53,6 +53,7 @@ impl Imported {
 
 /// Something that an import could not carry over.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Loss {
     /// `line:column: message`.
     pub line: String,

@@ -40,7 +40,7 @@ pub enum Entry {
 impl Entry {
     /// Whether it is a transition, an event that was sent or dropped, or a fault.
     #[inline]
-    pub fn is_incident(&self) -> bool {
+    pub(crate) fn is_incident(&self) -> bool {
         matches!(self, Self::Transition(_) | Self::Send(..) | Self::Dropped(..) | Self::Fault(_))
     }
 

@@ -26,6 +26,10 @@ fn check_page(page: &str) {
             sandbox.write(name, text);
             continue;
         }
+        // Rust runs as doctests, and `tests/install` does what the other two show.
+        if ["rust", "toml", "sh"].contains(&fence) {
+            continue;
+        }
         let Some(name) = fence.strip_prefix("fsm ") else {
             assert_eq!(fence, "console", "this block is not tested:\n{text}");
             check_transcript(&sandbox, text);
@@ -37,6 +41,16 @@ fn check_page(page: &str) {
             assert_eq!(sandbox.fsm(&format!("check {name}"), 0).err, "");
         }
     }
+}
+
+#[test]
+fn the_first_machine() {
+    let page = include_str!("../../../../docs/first-machine.md");
+    check_page(page);
+    assert!(
+        page.contains(include_str!("../../../../tests/charts/cat.fsm")),
+        "its doctest reads this"
+    );
 }
 
 #[test]

@@ -93,7 +93,7 @@ impl Expr {
     }
 
     /// Whether it asks the host anything.
-    pub fn asks_host(&self) -> bool {
+    pub(crate) fn asks_host(&self) -> bool {
         self.any(|part| matches!(part.kind, ExprKind::Call(..)))
     }
 

@@ -12,7 +12,9 @@ use std::sync::OnceLock;
 
 pub use code::{Action, Block, Expr, ExprKind, Queue};
 pub use ops::{Arithmetic, Builtin, Comparison, cast, negate};
+#[doc(hidden)]
 pub use plan::{Plan, Sorted};
+#[doc(hidden)]
 pub use shortcut::{Deed, Shortcut, Test};
 
 use crate::{
@@ -72,6 +74,7 @@ pub enum Symbol {
 
 /// What every declaration has.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Decl {
     /// Its name.
     pub name: String,
@@ -96,6 +99,7 @@ impl Decl {
 
 /// A state, or the machine.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct State {
     /// Its name and place.
     pub decl: Decl,
@@ -131,6 +135,7 @@ pub struct State {
 
 /// Default targets, and the block that runs when they are used.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Entry {
     /// In written order of the states. Empty for a leaf, and for a parallel state with no `initial`.
     pub targets: Vec<StateId>,
@@ -171,6 +176,7 @@ impl Trigger {
 
 /// One row of the transition table.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Row {
     /// The state that it stands in.
     pub source: StateId,
@@ -210,6 +216,7 @@ impl Row {
 
 /// The timer behind one or more `after` rows of a state.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Timer {
     /// The state whose entry arms it.
     pub state: StateId,
@@ -223,6 +230,7 @@ pub struct Timer {
 
 /// A parameter of an event or a function.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Param {
     /// Its name.
     pub name: String,
@@ -232,6 +240,7 @@ pub struct Param {
 
 /// A declared event.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Event {
     /// Its name and place.
     pub decl: Decl,
@@ -241,6 +250,7 @@ pub struct Event {
 
 /// A function that the game supplies.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Function {
     /// Its name and place.
     pub decl: Decl,
@@ -252,6 +262,7 @@ pub struct Function {
 
 /// A variable.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Var {
     /// Its name and place.
     pub decl: Decl,
@@ -276,6 +287,7 @@ impl Var {
 
 /// A constant. Its uses are already replaced by its value.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Const {
     /// Its name and place.
     pub decl: Decl,
@@ -287,6 +299,7 @@ pub struct Const {
 
 /// An enum.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Enum {
     /// Its name and place.
     pub decl: Decl,

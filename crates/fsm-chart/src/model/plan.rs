@@ -48,13 +48,14 @@ pub struct Sorted {
 }
 
 impl Chart {
-    /// Its plan.
+    #[doc(hidden)]
     #[inline]
     pub fn plan(&self) -> &Plan {
         self.plan.get_or_init(|| Plan::new(self))
     }
 
     /// The most timers that can be armed at once in and below `state`.
+    #[doc(hidden)]
     pub fn most_timers(&self, state: StateId) -> usize {
         self.most(state, &|state| self[state].timers.len())
     }

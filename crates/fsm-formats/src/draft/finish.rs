@@ -71,5 +71,7 @@ fn state_around(chart: &Chart, printed: &Printed, span: Span) -> Key {
 
 fn blamed(error: &Diagnostic, origin: Span) -> Refusal {
     let message = format!("this cannot become a chart: {}", error.message);
-    Diagnostic { message, span: origin, related: None, ..error.clone() }.into()
+    let mut error = error.clone().moved_to(origin);
+    error.message = message;
+    error.into()
 }

@@ -18,6 +18,7 @@ use crate::{Format, json};
 
 /// A chart in another format.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Exported {
     /// The whole file.
     pub bytes: Vec<u8>,

@@ -25,7 +25,7 @@ impl Problem {
             value = inner.get();
         }
         let start = value.as_ptr().addr() - text.as_ptr().addr();
-        Diagnostic { span: Span::new(start, start + value.len()), related: None, ..*self.error }
+        self.error.moved_to(Span::new(start, start + value.len()))
     }
 }
 

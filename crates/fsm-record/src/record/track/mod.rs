@@ -1,19 +1,18 @@
 //! The game's side of one agent. All that it does on the game's thread is append words.
 
+mod observe;
+mod push;
+
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
-use fsm_chart::Type;
-use fsm_core::interpreter::{Chart, Snapshot};
-use fsm_core::{
-    Call, EventId, Fault, FnId, Observer, RowId, Scalar, StateId, Value, VarId, Variables,
-};
+use fsm_core::interpreter::Chart;
+use fsm_core::{Scalar, StateId};
 
 use super::feed::{Producer, feed};
 use super::shared::Shared;
-use super::word::{self, Tag, word};
-use crate::format::journal::{fault_code, write_snapshot};
+use super::word::{Tag, word};
 use crate::{AgentId, ChartId, Kind, LAST_TICK, Tick};
 
 /// No tick. A track that holds it looks around before it goes on.
@@ -22,7 +21,7 @@ const STALE: Tick = LAST_TICK + 1;
 /// The most bytes that are kept of a shown text or name.
 const LONGEST_TEXT: usize = 4096;
 
-/// One agent's way into a recording: the [`Observer`] to give to every call of its machine.
+/// One agent's way into a recording: the [`Observer`](fsm_core::Observer) to give to every call of its machine.
 ///
 /// The agent appears when its track is first used, and goes when the track is dropped. The machine
 /// may have been running for a while by then. A track can be sent to any thread.
@@ -120,7 +119,7 @@ impl Track {
     }
 
     /// Gives the active leaves outright, for an agent with no machine, such as one from a log.
-    /// [`Observer::fired`] can name the row that led there.
+    /// [`Observer::fired`](fsm_core::Observer::fired) can name the row that led there.
     pub fn set_states(&mut self, leaves: &[StateId]) {
         self.keep_time();
         self.push_all([word(Tag::Chart, 0), self.chart.0]);
@@ -138,19 +137,9 @@ impl Track {
 
     /// Notes the rows that led to the states just [set](Self::set_states).
     #[cfg(feature = "logs")]
-    pub(crate) fn came_by(&mut self, rows: &[RowId]) {
-        rows.iter().for_each(|&row| self.fired(row));
+    pub(crate) fn came_by(&mut self, rows: &[fsm_core::RowId]) {
+        rows.iter().for_each(|row| self.push(word(Tag::Fired, row.index())));
         self.feed.publish();
-    }
-
-    #[cold]
-    fn take_up(&mut self, chart: &Arc<Chart>) {
-        let id = self.shared.chart_id(&chart.source);
-        self.interpreted = Some(chart.clone());
-        if std::mem::replace(&mut self.chart, id) != id {
-            self.is_replaced |= self.block != STALE;
-            self.forget_machine();
-        }
     }
 
     fn forget_machine(&mut self) {
@@ -228,191 +217,10 @@ impl Track {
             self.feed = *feed;
         }
     }
-
-    #[cold]
-    fn snapshot(&mut self, machine: &dyn Variables) {
-        self.needs_snapshot = false;
-        if self.vars.is_empty() {
-            self.vars.extend(values(machine).map(|(_, value)| value.to_bits()));
-        }
-        if self.muted.is_none() {
-            self.push_all([word(Tag::Chart, 0), self.chart.0]);
-            self.push_bytes(Tag::Snapshot, 0, &write_snapshot(&Snapshot::of(machine)));
-        }
-        if std::mem::take(&mut self.is_replaced) {
-            self.push(word(Tag::Replaced, 0));
-        }
-    }
-
-    /// Whether a tick would begin as most do: on the clock's next, with nothing new to tell.
-    #[inline(always)]
-    fn is_routine(&self, machine: &dyn Variables) -> bool {
-        let is_as_left =
-            |(index, value): (usize, Value)| self.vars.get(index) == Some(&value.to_bits());
-        self.is_next(self.shared.now.load(Acquire))
-            && !self.needs_snapshot
-            && values(machine).all(is_as_left)
-    }
-
-    #[inline(always)]
-    fn push_changes(&mut self, tag: Tag, machine: &dyn Variables) {
-        for (index, value) in values(machine) {
-            if let Some(bits) = self.vars.get_mut(index).filter(|bits| **bits != value.to_bits()) {
-                *bits = value.to_bits();
-                self.push_value(tag, index, value);
-            }
-        }
-    }
-
-    #[inline]
-    fn push(&mut self, word: u32) {
-        if !self.feed.try_push(word) {
-            self.push_on_new_page(word);
-        }
-    }
-
-    #[inline]
-    fn push_all(&mut self, words: impl IntoIterator<Item = u32>) {
-        words.into_iter().for_each(|word| self.push(word));
-    }
-
-    fn push_clock(&mut self, tick: Tick) {
-        self.push(word(Tag::Clock, 0));
-        self.push_all(word::long(tick));
-    }
-
-    #[cold]
-    fn push_on_new_page(&mut self, word: u32) {
-        self.feed.push_on_new_page(word);
-        if self.muted.is_some() {
-            return;
-        }
-        self.shared.pages_made.fetch_add(1, Relaxed);
-        if self.shared.is_overrun() {
-            self.now = STALE;
-        }
-    }
-
-    #[inline(always)]
-    fn push_bits(&mut self, tag: Tag, index: usize, kind: Kind, bits: u64) {
-        match word::small(tag, index, kind, bits) {
-            Some(word) => self.push(word),
-            None if kind == Kind::Value(Type::F32) => self.push_all(word::float(tag, index, bits)),
-            None => self.push_any(tag, index, kind, bits),
-        }
-    }
-
-    #[inline(never)]
-    fn push_any(&mut self, tag: Tag, index: usize, kind: Kind, bits: u64) {
-        self.push_all(word::any(tag, index, kind, bits));
-    }
-
-    #[inline(always)]
-    fn push_value(&mut self, tag: Tag, index: usize, value: Value) {
-        self.push_bits(tag, index, Kind::Value(value.ty()), value.to_bits());
-    }
-
-    #[inline(always)]
-    fn push_args(&mut self, args: &[Value]) {
-        for &arg in args {
-            self.push_value(Tag::Arg, 0, arg);
-        }
-    }
-
-    fn push_bytes(&mut self, tag: Tag, index: usize, bytes: &[u8]) {
-        self.push(word(tag, index));
-        self.push_all(word::packed(bytes));
-    }
-}
-
-/// They are counted first, so that a compiled machine's loop has a constant length and is unrolled.
-#[inline(always)]
-fn values(machine: &dyn Variables) -> impl Iterator<Item = (usize, Value)> {
-    let count = (0..).take_while(|&var| machine.get(VarId(var)).is_some()).count();
-    (0..count).map(|index| (index, machine.get(VarId::at(index)).unwrap_or(Value::I32(0))))
 }
 
 fn clipped(text: &str) -> &str {
     &text[..text.floor_char_boundary(LONGEST_TEXT)]
-}
-
-// `begin` and `end` are always inlined, so that reading a compiled machine's variables is no call.
-impl Observer for Track {
-    #[inline(always)]
-    fn begin(&mut self, call: Call<'_>, machine: &dyn Variables) {
-        if matches!(call, Call::Tick) && self.is_routine(machine) {
-            self.now += 1;
-            return self.push(word(Tag::NextTick, 0));
-        }
-        self.keep_time();
-        if call == Call::Start {
-            self.forget_machine();
-        }
-        if self.needs_snapshot {
-            self.snapshot(machine);
-        }
-        self.push_changes(Tag::Written, machine);
-        match call {
-            Call::Start => self.push(word(Tag::Start, 0)),
-            Call::Tick => self.push(word(Tag::Tick, 0)),
-            Call::Stop => self.push(word(Tag::Stop, 0)),
-            Call::Send(event, payload) => {
-                if let Some(sender) = self.sender.take() {
-                    self.push_all([word(Tag::Sender, 0), sender.0]);
-                }
-                self.push_args(payload);
-                self.push(word::of_event(Tag::Send, event));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn end(&mut self, machine: &dyn Variables) {
-        self.push_changes(Tag::Changed, machine);
-        self.feed.publish();
-    }
-
-    #[inline]
-    fn dropped(&mut self, event: EventId, payload: &[Value]) {
-        self.push_args(payload);
-        self.push(word::of_event(Tag::Dropped, event));
-    }
-
-    #[inline(always)]
-    fn asked(&mut self, function: FnId, args: &[Value], answer: Option<Value>) {
-        self.push_args(args);
-        match answer {
-            Some(answer) => self.push_value(Tag::Answered, function.index(), answer),
-            None => self.push(word(Tag::Called, function.index())),
-        }
-    }
-
-    #[inline]
-    fn fired(&mut self, row: RowId) {
-        self.push(word(Tag::Fired, row.index()));
-    }
-
-    #[inline]
-    fn entered(&mut self, state: StateId) {
-        self.push(word(Tag::Entered, state.index()));
-    }
-
-    #[inline]
-    fn exited(&mut self, state: StateId) {
-        self.push(word(Tag::Exited, state.index()));
-    }
-
-    #[inline]
-    fn interpreting(&mut self, chart: &Arc<Chart>) {
-        if !self.interpreted.as_ref().is_some_and(|known| Arc::ptr_eq(known, chart)) {
-            self.take_up(chart);
-        }
-    }
-
-    fn fault(&mut self, fault: Fault) {
-        self.push(word(Tag::Fault, fault.state.index()));
-        self.push_all([fault.row.map_or(0, |row| row.0 + 1), fault_code(fault.kind)]);
-    }
 }
 
 impl Drop for Track {
