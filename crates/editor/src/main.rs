@@ -10,6 +10,10 @@ use fsm_editor::model::Drafts;
 use fsm_editor::{Editor, Start};
 use fsm_ui::WindowArgs;
 
+/// Each frame builds and frees megabytes, which the system's allocator hands back every time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const EXAMPLES: &str = "\
 Examples:
   fsm-editor                a copy of the villager

@@ -13,6 +13,10 @@ use fsm_inspector::{ChartFile, Inspector, Live};
 use fsm_record::{LIVE_ADDRESS, Tick};
 use fsm_ui::WindowArgs;
 
+/// Each frame builds and frees megabytes, which the system's allocator hands back every time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const EXAMPLES: &str = "\
 Examples:
   fsm-inspector                       watch the villager

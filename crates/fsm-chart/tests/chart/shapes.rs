@@ -1,4 +1,4 @@
-//! Charts that grow in one direction, for the tests and for the `check_speed` example.
+//! Charts that grow in one direction, for the tests and for the `growth` example.
 
 /// A name, and the chart of that shape with about so many states, or other parts.
 pub type Shape = (&'static str, fn(usize) -> String);
