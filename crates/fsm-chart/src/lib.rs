@@ -58,7 +58,17 @@ impl Analysis {
 /// Parses, checks and lints `source`. Any text is welcome: this never panics.
 pub fn analyze(source: &str) -> Analysis {
     let syntax::Parse { file, errors, .. } = syntax::parse(source);
-    let mut checked = check::check(source, &file, errors);
+    analyze_file(source, &file, errors)
+}
+
+/// As [`analyze`], for a tool that needs the tokens and the syntax tree too.
+pub fn analyze_with_syntax(source: &str) -> (Analysis, syntax::Parse) {
+    let parse = syntax::parse(source);
+    (analyze_file(source, &parse.file, parse.errors.clone()), parse)
+}
+
+fn analyze_file(source: &str, file: &syntax::ast::File, errors: Vec<Diagnostic>) -> Analysis {
+    let mut checked = check::check(source, file, errors);
     let lints = lint::run(&checked);
     checked.diagnostics.extend(lints);
     checked.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);

@@ -43,6 +43,7 @@ pub(crate) fn check(source: &str, file: &File, syntax_errors: Vec<Diagnostic>) -
     let chart = Chart { source: source.to_owned(), rate: 60, capacity: 16, ..Chart::default() };
     let mut checker = Checker::new(chart, file, syntax_errors);
     checker.declare_states();
+    checker.out.chart.states.shrink_to_fit();
     checker.declare_interface();
     checker.declare_values();
     checker.lower_entries();

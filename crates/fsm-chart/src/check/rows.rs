@@ -15,6 +15,8 @@ impl<'a> Checker<'a> {
     pub(super) fn lower_behaviour(&mut self) {
         let mut items = self.items();
         items.sort_by_key(|(_, item)| item.span.start);
+        let rows = items.iter().filter(|(_, item)| matches!(item.kind, ItemKind::Row(_)));
+        self.out.chart.rows.reserve_exact(rows.count());
         let mut timers = HashMap::new();
         for (state, item) in items {
             match &item.kind {

@@ -50,6 +50,8 @@ impl Parser<'_> {
                 Err(Reported) => self.recover(first, starters),
             }
         }
+        // Most hold one or two things, which are large, and a vector starts with room for four.
+        parsed.shrink_to_fit();
         parsed
     }
 

@@ -37,7 +37,7 @@ impl Parser<'_> {
     }
 
     fn event_patterns(&mut self) -> Parsed<Vec<EventPattern>> {
-        let mut patterns = Vec::new();
+        let mut patterns = Vec::with_capacity(1);
         loop {
             let name = self.name_or_blank("an event")?;
             let bindings = match self.eat_as("(", Role::Arguments) {
