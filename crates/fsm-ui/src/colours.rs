@@ -29,10 +29,15 @@ impl StateColours {
 
     /// The shades of `state` in the theme that `ui` is in.
     pub fn of(&self, state: StateId, ui: &Ui) -> Swatch {
-        let (canvas, hue) = (Palette::of(ui).canvas, self.0[state.index()]);
-        let ([r, g, b], strength) =
-            if ui.visuals().dark_mode { (hue.on_dark, 0.17) } else { (hue.on_light, 0.13) };
-        let solid = Color32::from_rgb(r, g, b);
+        let (canvas, solid) = (Palette::of(ui).canvas, self.solid(state, ui));
+        let strength = if ui.visuals().dark_mode { 0.17 } else { 0.13 };
         Swatch { solid, on_solid: canvas, wash: canvas.lerp_to_gamma(solid, strength) }
+    }
+
+    /// Only its [`Swatch::solid`], which takes no mixing.
+    pub fn solid(&self, state: StateId, ui: &Ui) -> Color32 {
+        let hue = self.0[state.index()];
+        let [r, g, b] = if ui.visuals().dark_mode { hue.on_dark } else { hue.on_light };
+        Color32::from_rgb(r, g, b)
     }
 }

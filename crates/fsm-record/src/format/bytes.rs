@@ -114,18 +114,22 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline]
     pub fn small<T: TryFrom<u64>>(&mut self) -> Option<T> {
         self.number()?.try_into().ok()
     }
 
+    #[inline]
     pub fn signed(&mut self) -> Option<i64> {
         self.number().map(unzigzag)
     }
 
+    #[inline]
     pub fn optional<T: TryFrom<u64>>(&mut self) -> Option<Option<T>> {
         self.number()?.checked_sub(1).map(T::try_from).transpose().ok()
     }
 
+    #[inline]
     pub fn section(&mut self) -> Option<Reader<'a>> {
         let length: usize = self.small()?;
         self.0.split_off(..length).map(Reader)

@@ -38,6 +38,7 @@ pub struct Changes<'a> {
 }
 
 impl<'a> Changes<'a> {
+    #[inline]
     pub fn new(mut steps: Reader<'a>, origin: Tick) -> Self {
         let tick = steps.number().and_then(|offset| origin.checked_add(offset));
         let next = tick.zip(steps.signed().map(|bits| bits as u64));
@@ -45,8 +46,30 @@ impl<'a> Changes<'a> {
     }
 
     /// The bits at the end of `tick`.
-    pub fn at(self, tick: Tick) -> Option<u64> {
-        self.take_while(|change| change.0 <= tick).last().map(|change| change.1)
+    pub fn at(mut self, tick: Tick) -> Option<u64> {
+        let mut change = self.next.filter(|first| first.0 <= tick)?;
+        loop {
+            change = self.stride(change, tick);
+            match self.after(change) {
+                Some(next) if next.0 <= tick => change = next,
+                _ => return Some(change.1),
+            }
+        }
+    }
+
+    /// Goes toward `goal` several ticks at a time, while each has a step of one byte. That is how
+    /// most of a moving agent's place is stored.
+    fn stride(&mut self, (mut tick, mut bits): (Tick, u64), goal: Tick) -> (Tick, u64) {
+        const STRIDE: usize = 8;
+        while goal - tick >= STRIDE as Tick
+            && let Some((steps, rest)) = self.steps.0.split_first_chunk::<STRIDE>()
+            && steps.iter().all(|step| (1..0x80).contains(step))
+        {
+            let sum: i64 = steps.iter().map(|&step| unzigzag(step.into())).sum();
+            (tick, bits) = (tick + STRIDE as Tick, bits.wrapping_add_signed(sum << self.shift));
+            self.steps.0 = rest;
+        }
+        (tick, bits)
     }
 
     /// Those from `from` and before `until`. A value that stands at `from` counts as a change there.
@@ -96,6 +119,18 @@ mod tests {
         bytes_of(&[]);
         bytes_of(&[(5, u64::MAX), (6, 0), (900, 1 << 63), (1 << 50, 7)]);
         bytes_of(&[(9, 1), (10, (1 << 63) + 1), (12, 1)]);
+    }
+
+    #[test]
+    fn the_value_at_a_tick_is_that_of_the_last_change() {
+        let ticks = (7..200_u64).filter(|tick| !(60..70).contains(tick));
+        let walk = ticks.map(|tick| (tick, 4 * (tick % 31 + 900 * (tick / 150))));
+        let (changes, mut bytes) = (Vec::from_iter(walk), Vec::new());
+        write(&mut bytes, 5, &changes);
+        for tick in 0..220 {
+            let last = changes.iter().rfind(|change| change.0 <= tick).map(|change| change.1);
+            assert_eq!(Changes::new(Reader(&bytes), 5).at(tick), last, "at tick {tick}");
+        }
     }
 
     #[test]

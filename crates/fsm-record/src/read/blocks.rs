@@ -38,6 +38,8 @@ impl Block {
 pub struct Caches {
     blocks: Cache<u64, Arc<Block>>,
     censuses: Cache<u64, Arc<[u8]>>,
+    /// Groups as bytes, so that reading their agents one by one unpacks each once.
+    unpacked: Cache<(u64, usize), Arc<Vec<u8>>>,
     groups: Cache<(u64, usize), Stretches>,
     agents: Cache<(u64, AgentId), Stretches>,
     pub sheets: Cache<SheetKey, Arc<[Bucket]>>,
@@ -48,8 +50,9 @@ pub struct Caches {
 impl Default for Caches {
     fn default() -> Self {
         Self {
-            blocks: Cache::new(48 << 20),
+            blocks: Cache::new(47 << 20),
             censuses: Cache::new(48 << 20),
+            unpacked: Cache::new(1 << 20),
             groups: Cache::new(64 << 20),
             agents: Cache::new(64 << 20),
             sheets: Cache::new(16 << 20),
@@ -125,7 +128,15 @@ impl Recording {
         at: usize,
         only: Option<AgentId>,
     ) -> Option<Stretches> {
-        let bytes = frame::unpack(&self.group_piece(listed, block, at)?)?;
+        let unpack = || {
+            let bytes = frame::unpack(&self.group_piece(listed, block, at)?)?;
+            let weight = bytes.len();
+            Some((Arc::new(bytes), weight))
+        };
+        let bytes = match only {
+            Some(_) => self.caches.unpacked.get((listed.offset, at), unpack)?,
+            None => unpack()?.0,
+        };
         let (mut bytes, mut stretches) = (Reader(&bytes), Vec::new());
         while !bytes.is_empty() {
             let agent = AgentId(block.head.groups[at].0.checked_add(bytes.small()?)?);

@@ -1,52 +1,69 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
+use std::mem;
 use std::sync::Mutex;
 
 use crate::lock;
 
 /// What it takes to hold an entry, besides the value's own weight.
-const OVERHEAD: usize = 96;
+const OVERHEAD: usize = 128;
 
 /// Keeps what was used lately, in about `room` bytes.
 ///
-/// There are two generations. Whatever is used moves to the new one, and when that is full the old
-/// one is dropped.
+/// A new entry pushes out only as much as it weighs, so no one call pays for freeing many.
 pub struct Cache<K, V> {
     room: usize,
-    generations: Mutex<Generations<K, V>>,
+    kept: Mutex<Kept<K, V>>,
 }
 
-struct Generations<K, V> {
-    new: HashMap<K, (V, usize)>,
-    old: HashMap<K, (V, usize)>,
-    weight_of_new: usize,
+struct Kept<K, V> {
+    entries: HashMap<K, Entry<V>>,
+    /// The first is the next to go. If it was used while it waited, it goes to the back instead.
+    queue: VecDeque<K>,
+    weight: usize,
 }
 
-impl<K: Hash + Eq, V: Clone> Cache<K, V> {
+struct Entry<V> {
+    value: V,
+    weight: usize,
+    was_used: bool,
+}
+
+impl<K: Hash + Eq + Clone, V: Clone> Cache<K, V> {
     pub fn new(room: usize) -> Self {
-        let generations =
-            Generations { new: HashMap::new(), old: HashMap::new(), weight_of_new: 0 };
-        Self { room, generations: generations.into() }
+        let kept = Kept { entries: HashMap::new(), queue: VecDeque::new(), weight: 0 };
+        Self { room, kept: kept.into() }
     }
 
     /// `load` gives a value and its weight. It runs unlocked, so that one thread holds up no other.
     pub fn get(&self, key: K, load: impl FnOnce() -> Option<(V, usize)>) -> Option<V> {
-        let old = {
-            let mut generations = lock(&self.generations);
-            if let Some((value, _)) = generations.new.get(&key) {
-                return Some(value.clone());
-            }
-            generations.old.remove(&key)
-        };
-        let (value, weight) = old.or_else(load)?;
-        let generations = &mut *lock(&self.generations);
-        if generations.weight_of_new + weight > self.room / 2 {
-            generations.old = std::mem::take(&mut generations.new);
-            generations.weight_of_new = 0;
+        if let Some(entry) = lock(&self.kept).entries.get_mut(&key) {
+            entry.was_used = true;
+            return Some(entry.value.clone());
         }
-        generations.weight_of_new += weight + OVERHEAD;
-        generations.new.insert(key, (value.clone(), weight));
+        let (value, weight) = load()?;
+        let (kept, weight) = (&mut *lock(&self.kept), weight + OVERHEAD);
+        if !kept.entries.contains_key(&key) {
+            kept.shrink_to(self.room.saturating_sub(weight));
+            kept.weight += weight;
+            kept.queue.push_back(key.clone());
+            kept.entries.insert(key, Entry { value: value.clone(), weight, was_used: false });
+        }
         Some(value)
+    }
+}
+
+impl<K: Hash + Eq, V> Kept<K, V> {
+    fn shrink_to(&mut self, weight: usize) {
+        while self.weight > weight
+            && let Some(key) = self.queue.pop_front()
+        {
+            if self.entries.get_mut(&key).is_some_and(|entry| mem::take(&mut entry.was_used)) {
+                self.queue.push_back(key);
+            } else if let Some(entry) = self.entries.remove(&key) {
+                self.weight -= entry.weight;
+            }
+        }
     }
 }
 
@@ -62,5 +79,12 @@ mod tests {
             cache.get(key, || Some(('b', 1000)));
         }
         assert_eq!([1, 99].map(|key| cache.get(key, || None)), [None, Some('b')]);
+    }
+
+    #[test]
+    fn a_new_entry_pushes_out_no_more_than_its_own_weight() {
+        let cache = Cache::new(10 * (1000 + OVERHEAD));
+        (0..=10).for_each(|key| _ = cache.get(key, || Some(((), 1000))));
+        assert!((0..=10).filter(|&key| cache.get(key, || None).is_some()).eq(1..=10));
     }
 }

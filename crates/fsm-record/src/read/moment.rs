@@ -91,19 +91,38 @@ impl<'a> Moment<'a> {
 
     /// The value of the column `name`. A state's variable has none outside its state.
     pub fn value(&self, name: &str) -> Option<Sample> {
-        let series = self.recording.series(&self.stretch, name)?;
+        self.sample(&self.recording.series(&self.stretch, name)?)
+    }
+
+    fn sample(&self, series: &Series) -> Option<Sample> {
         let is_in_scope = self.stretch.owner(series.key).is_none_or(|state| self.is_active(state));
         series.sample(series.changes.clone().at(self.tick).filter(|_| is_in_scope)?)
     }
 
     /// Where it stands, if it has a finite `x` and `y`.
     pub fn position(&self) -> Option<[f32; 2]> {
-        let along = |axis| Some(self.value(axis)?.to_f64() as f32).filter(|it| it.is_finite());
-        Some([along("x")?, along("y")?])
+        // Both in one pass, because a crowd is asked this on every frame.
+        let (mut x, mut y) = (None, None);
+        for series in self.stretch.series() {
+            match self.recording.plain_name(&self.stretch, series.key) {
+                Some("x") if x.is_none() => x = Some(self.sample(&series)?.to_f64() as f32),
+                Some("y") if y.is_none() => y = Some(self.sample(&series)?.to_f64() as f32),
+                _ => {}
+            }
+        }
+        Some([x?, y?]).filter(|place| place.iter().all(|it| it.is_finite()))
     }
 }
 
 impl Recording {
+    /// As the game gave it, so a variable and a shown value may have the same.
+    fn plain_name<'a>(&'a self, stretch: &'a Stretch, key: Key) -> Option<&'a str> {
+        match key {
+            Key::Var(var) => Some(&stretch.chart.var_paths[var.index()]),
+            Key::Shown(number) => Some(&self.shown.get(&number)?[0]),
+        }
+    }
+
     pub(super) fn series<'s>(&self, stretch: &'s Stretch, name: &str) -> Option<Series<'s>> {
         let is_named =
             |number| self.shown.get(&number).is_some_and(|it| it.iter().any(|it| it == name));

@@ -36,11 +36,14 @@ impl Crowd {
         if self.tick.replace(tick) == Some(tick) {
             return;
         }
-        let members = recording.crowd(tick).into_iter().map(|moment| Member {
-            agent: moment.agent(),
-            chart: moment.chart_id(),
-            stays: moment.stays().filter(|it| moment.chart()[it.state].kind.is_leaf()).collect(),
-            position: moment.position().map(Pos2::from),
+        // The last tick's lists are filled again, which spares a crowd as many allocations.
+        let mut spare = std::mem::take(&mut self.members).into_iter().map(|member| member.stays);
+        let members = recording.crowd(tick).into_iter().map(|moment| {
+            let mut stays = spare.next().unwrap_or_default();
+            stays.clear();
+            stays.extend(moment.stays().filter(|it| moment.chart()[it.state].kind.is_leaf()));
+            let position = moment.position().map(Pos2::from);
+            Member { agent: moment.agent(), chart: moment.chart_id(), stays, position }
         });
         self.members = members.collect();
     }

@@ -27,12 +27,14 @@ pub fn has_position(moment: &Moment) -> bool {
 /// What else the agent places in the world, by showing `NAME.x` and `NAME.y`. A log places nothing,
 /// since its columns were not named for this.
 pub fn things<'a>(session: &Session, moment: &'a Moment) -> impl Iterator<Item = &'a str> {
-    let is_log = session.recording().is_log();
     let along = move |axis| {
-        let shown = moment.columns().filter(move |column| !is_log && column.var.is_none());
+        let shown = moment.columns().filter(|column| column.var.is_none());
         shown.filter_map(move |column| column.name.strip_suffix(axis))
     };
-    along(".x").filter(move |&thing| along(".y").any(|other| other == thing))
+    let pairs = move || along(".x").filter(move |&thing| along(".y").any(|other| other == thing));
+    // Telling a log reads every agent, so that is asked last.
+    let has_any = pairs().next().is_some() && !session.recording().is_log();
+    pairs().filter(move |_| has_any)
 }
 
 /// Where one of its [`things`] is, if anywhere.

@@ -2,8 +2,8 @@
 
 use egui::emath::TSTransform;
 use egui::{
-    Align2, FontId, Painter, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo,
-    vec2,
+    Align2, FontId, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui,
+    WidgetInfo, vec2,
 };
 use fsm_record::{Moment, Tick};
 use fsm_ui::theme::Palette;
@@ -107,12 +107,19 @@ fn others(
     let dots = dots.filter_map(|member| Some((member, to_screen * member.position?)));
     let dots: Vec<(&Member, Pos2)> = dots.filter(|(_, at)| response.rect.contains(*at)).collect();
     let radius = (0.14 * (response.rect.area() / dots.len().max(1) as f32).sqrt()).clamp(1.5, 5.0);
-    for (member, at) in &dots {
-        let colour = view.looks[&member.chart].colours.of(member.state(), ui).solid;
-        painter.circle_filled(*at, radius, colour.gamma_multiply(0.8));
+    let mut shapes = Vec::with_capacity(dots.len());
+    for of_one_chart in dots.chunk_by(|a, b| a.0.chart == b.0.chart) {
+        let colours = &view.looks[&of_one_chart[0].0.chart].colours;
+        shapes.extend(of_one_chart.iter().map(|(member, at)| {
+            let colour = colours.solid(member.state(), ui).gamma_multiply(0.8);
+            Shape::circle_filled(*at, radius, colour)
+        }));
+    }
+    painter.extend(shapes);
+    for (member, at) in dots.iter().filter(|_| members.len() <= MOST_LABELLED) {
         let is_near =
             |other: &&Member| other.position.is_some_and(|it| at.distance(to_screen * it) < 28.0);
-        if members.len() <= MOST_LABELLED && members.iter().filter(is_near).count() == 1 {
+        if members.iter().filter(is_near).count() == 1 {
             Sprites::new(painter, palette).tag(&view.agent_title(member.agent), *at, palette.muted);
         }
     }
