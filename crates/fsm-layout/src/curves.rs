@@ -107,13 +107,33 @@ pub fn arrowhead(mut shaft: Vec<Pos2>, length: f32) -> (Vec<Pos2>, [Pos2; 3]) {
     (shaft, [tip, tip + back + back.rot90() * 0.42, tip + back - back.rot90() * 0.42])
 }
 
+/// `path` without the points that it can lose and stay within `tolerance` of its course.
+pub fn simplified(path: &[Pos2], tolerance: f32) -> Vec<Pos2> {
+    fn add_rest(kept: &mut Path, part: &[Pos2], tolerance: f32) {
+        let &[first, ref inner @ .., last] = part else { return };
+        let offs = inner.iter().map(|&point| distance_sq_to_segment([first, last], point));
+        match offs.zip(1..).max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((off, at)) if off > tolerance * tolerance => {
+                add_rest(kept, &part[..=at], tolerance);
+                add_rest(kept, &part[at..], tolerance);
+            }
+            _ => kept.push(last),
+        }
+    }
+    let mut kept = Vec::from_iter(path.first().copied());
+    add_rest(&mut kept, path, tolerance);
+    kept
+}
+
+fn distance_sq_to_segment([start, end]: [Pos2; 2], point: Pos2) -> f32 {
+    let along = end - start;
+    let share = along.dot(point - start) / along.length_sq().max(f32::EPSILON);
+    point.distance_sq(start + along * share.clamp(0.0, 1.0))
+}
+
 pub fn distance(path: &[Pos2], point: Pos2) -> f32 {
-    let to_segments = path.windows(2).map(|pair| {
-        let along = pair[1] - pair[0];
-        let share = along.dot(point - pair[0]) / along.length_sq().max(f32::EPSILON);
-        point.distance(pair[0] + along * share.clamp(0.0, 1.0))
-    });
-    to_segments.fold(f32::INFINITY, f32::min)
+    let to_segments = path.windows(2).map(|it| distance_sq_to_segment([it[0], it[1]], point));
+    to_segments.fold(f32::INFINITY, f32::min).sqrt()
 }
 
 pub fn length(path: &[Pos2]) -> f32 {
@@ -134,4 +154,18 @@ pub fn samples(path: &[Pos2], spacing: f32) -> Vec<Pos2> {
         ahead -= span;
     }
     if points.is_empty() { vec![path[0]] } else { points }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_simplified_path_keeps_its_ends_and_its_course() {
+        let arc = curve([pos2(0.0, 0.0), pos2(10.0, 9.0), pos2(20.0, 9.0), pos2(30.0, 0.0)]);
+        let fewer = simplified(&arc, 0.2);
+        assert!(fewer.len() < arc.len() / 2);
+        assert_eq!([fewer.first(), fewer.last()], [arc.first(), arc.last()]);
+        assert!(arc.iter().all(|&point| distance(&fewer, point) <= 0.2));
+    }
 }

@@ -18,7 +18,7 @@ mod spread;
 mod svg;
 
 pub use content::{metrics, shortened};
-pub use curves::arrowhead;
+pub use curves::{arrowhead, simplified};
 use emath::{Pos2, Rect, Vec2};
 use fsm_chart::{Chart, RowId, StateId};
 pub use hues::{Hue, hues};

@@ -1,9 +1,10 @@
 //! Chooses each arrow's shape and its label's place: whichever gets least in the way.
 
-use std::collections::{HashMap, HashSet};
+use std::hash::BuildHasher;
 
 use emath::{Pos2, Rect, Vec2};
 use fsm_chart::{Chart, RowId, StateId};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::curves::{self, Path};
 use crate::label::{self, SAMPLE_SPACING};
@@ -26,6 +27,8 @@ const MOST_WITH_CARE_WHILE_DRAGGING: usize = 12;
 const MOST_PER_STATE: usize = 4;
 const FEW: usize = 80;
 const MOST_OBSTACLES: usize = 40;
+/// A new arrow takes no notice of kept ones that stay further than this from its ends.
+const NEIGHBOURHOOD: f32 = 300.0;
 
 /// Which arrows of an earlier picture to keep, of those whose ends lie as they did.
 #[derive(Clone, Copy)]
@@ -64,7 +67,7 @@ pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>) -> Vec<Arrow> {
     for at in fresh {
         let arrow = &mut arrows[at];
         arrow.label_rect = label::best_place(&router.taken, &arrow.path, label_sizes[at]).1;
-        arrow.is_clear = router.is_clear(arrow);
+        arrow.is_clear = !router.hides_text(arrow) && !router.crosses_a_box(arrow);
         router.take_label(arrow);
     }
     arrows
@@ -90,16 +93,33 @@ fn unrouted<'a>(chart: &'a Chart, nodes: &'a [Node]) -> impl Iterator<Item = (Ar
     })
 }
 
+/// What stays the same about an arrow when both its ends move together.
+fn likeness(label: &str, [from, to]: [Rect; 2]) -> (u64, [[i32; 2]; 3]) {
+    let sizes = [from.size(), to.size(), to.min - from.min];
+    (FxBuildHasher.hash_one(label), sizes.map(|it| [it.x.round() as i32, it.y.round() as i32]))
+}
+
+/// The space around every box that is not where it was.
+fn moved(before: &[Node], after: &[Node]) -> Rect {
+    let is_still = |at: usize, node: &Node| {
+        before.get(at).is_some_and(|was| (was.rect, was.is_drawn) == (node.rect, node.is_drawn))
+    };
+    let others =
+        after.iter().enumerate().filter(|&(at, node)| node.is_drawn && !is_still(at, node));
+    others.fold(Rect::NOTHING, |all, (_, node)| all.union(node.rect))
+}
+
 struct Router<'a> {
     chart: &'a Chart,
     nodes: &'a [Node],
     taken: Occupancy,
-    joined: HashSet<[StateId; 2]>,
+    joined: FxHashSet<[StateId; 2]>,
 }
 
 impl<'a> Router<'a> {
     fn new(chart: &'a Chart, nodes: &'a [Node], arrows: &[Arrow]) -> Self {
-        let mut router = Self { chart, nodes, taken: Occupancy::default(), joined: HashSet::new() };
+        let (taken, joined) = Default::default();
+        let mut router = Self { chart, nodes, taken, joined };
         router.joined = arrows.iter().map(|arrow| router.ends(arrow)).collect();
         for (state, node) in chart.state_ids().zip(nodes).filter(|(_, node)| node.is_drawn) {
             router.taken.add(node.rect, Thing::Box(state));
@@ -117,32 +137,36 @@ impl<'a> Router<'a> {
         earlier: &Diagram,
         must_be_clear: bool,
     ) -> Vec<usize> {
-        // Nothing in this changes when both ends move together.
-        let likeness = |arrow: &Arrow| {
-            let [from, to] = arrow.ends;
-            let sizes = [from.size(), to.size(), to.min - from.min];
-            (arrow.label.clone(), sizes.map(|size| [size.x.round() as i32, size.y.round() as i32]))
-        };
-        let mut spare: HashMap<_, Vec<&Arrow>> = HashMap::new();
+        let mut spare: FxHashMap<_, Vec<&Arrow>> = FxHashMap::default();
         for arrow in earlier.arrows.iter().rev() {
-            spare.entry(likeness(arrow)).or_default().push(arrow);
+            spare.entry(likeness(&arrow.label, arrow.ends)).or_default().push(arrow);
         }
-        let mut fresh = Vec::new();
-        for (at, arrow) in arrows.iter_mut().enumerate() {
-            let Some(old) = spare.get_mut(&likeness(arrow)).and_then(Vec::pop) else {
+        let alike = arrows.iter().map(|it| spare.get_mut(&likeness(&it.label, it.ends))?.pop());
+        let (alike, moved) = (Vec::from_iter(alike), moved(&earlier.nodes, self.nodes));
+        let (mut fresh, mut kept) = (Vec::new(), Vec::new());
+        for (at, (arrow, old)) in arrows.iter_mut().zip(alike).enumerate() {
+            let Some(old) = old else {
                 fresh.push(at);
                 continue;
             };
             let shift = arrow.ends[0].min - old.ends[0].min;
             arrow.path = old.path.iter().map(|&point| point + shift).collect();
             (arrow.label_rect, arrow.is_clear) = (old.label_rect.translate(shift), old.is_clear);
-            if must_be_clear && old.is_clear && !self.is_clear(arrow) {
+            let reach = Rect::from_points(&arrow.path).expand(4.0);
+            let may_cross = shift != Vec2::ZERO || reach.intersects(moved);
+            if must_be_clear
+                && old.is_clear
+                && (self.hides_text(arrow) || may_cross && self.crosses_a_box(arrow))
+            {
                 fresh.push(at);
             } else {
-                self.take_path(&arrow.path);
+                kept.push((at, reach));
                 self.take_label(arrow);
             }
         }
+        let busy = fresh.iter().flat_map(|&at| arrows[at].ends).fold(Rect::NOTHING, Rect::union);
+        kept.retain(|(_, reach)| reach.intersects(busy.expand(NEIGHBOURHOOD)));
+        kept.into_iter().for_each(|(at, _)| self.take_path(&arrows[at].path));
         fresh
     }
 
@@ -167,14 +191,14 @@ impl<'a> Router<'a> {
         }
     }
 
-    fn is_clear(&self, arrow: &Arrow) -> bool {
+    fn hides_text(&self, arrow: &Arrow) -> bool {
         let mut under_label = self.taken.touching(arrow.label_rect);
-        let is_text = |(_, thing)| matches!(thing, Thing::Header | Thing::Label);
-        !under_label.any(is_text) && !self.crosses_a_box(&arrow.path, self.ends(arrow))
+        under_label.any(|(_, thing)| matches!(thing, Thing::Header | Thing::Label))
     }
 
-    fn crosses_a_box(&self, path: &[Pos2], ends: [StateId; 2]) -> bool {
-        curves::samples(path, SAMPLE_SPACING).into_iter().any(|point| {
+    fn crosses_a_box(&self, arrow: &Arrow) -> bool {
+        let ends = self.ends(arrow);
+        curves::samples(&arrow.path, SAMPLE_SPACING).into_iter().any(|point| {
             let mut things = self.taken.touching(Rect::from_center_size(point, Vec2::splat(4.0)));
             things.any(|(_, it)| matches!(it, Thing::Box(state) if self.is_obstacle(state, ends)))
         })

@@ -4,12 +4,18 @@ use egui::emath::TSTransform;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, vec2};
 use fsm_chart::{Chart, RowId, StateId, StateKind};
 use fsm_layout::metrics::{CODE_FONT, INSET, TITLE_FONT, TITLE_HEIGHT};
-use fsm_layout::{Arrow, Diagram, Node, arrowhead};
+use fsm_layout::{Arrow, Diagram, Node, arrowhead, simplified};
 
 use crate::theme::Palette;
 use crate::{Part, StateColours, Tally};
 
 const SMALLEST_TEXT: f32 = 4.0;
+
+/// In pixels, a stray from a line's course that does not show.
+const UNSEEN: f32 = 0.1;
+
+/// A corner with a smaller radius is drawn square, which looks the same and takes half the work.
+const SMALLEST_CORNER: f32 = 1.5;
 
 /// What to light up.
 #[derive(Clone, Debug, Default)]
@@ -94,7 +100,7 @@ impl Picture<'_> {
 /// Draws a line through `points` of the screen, with a head of this length at the last.
 pub fn paint_arrow(painter: &Painter, points: Vec<Pos2>, stroke: Stroke, head: f32) {
     let (shaft, head) = arrowhead(points, head);
-    painter.line(shaft, stroke);
+    painter.line(simplified(&shaft, UNSEEN / painter.pixels_per_point()), stroke);
     painter.add(Shape::convex_polygon(head.into(), stroke.color, Stroke::NONE));
 }
 
@@ -125,6 +131,7 @@ impl Pen<'_> {
         let (kind, palette, swatch) =
             (self.chart[state].kind, self.palette, self.colours.of(state, self.ui));
         let (rect, radius) = (self.to_screen * node.rect, self.scaled(7.0));
+        let radius = if radius < SMALLEST_CORNER { 0.0 } else { radius };
         let is_active = self.lit.active.binary_search(&state).is_ok();
         if let Some(mark) = node.start_mark().map(|mark| self.to_screen * mark) {
             let dot = mark.left_center() + vec2(self.scaled(4.0), 0.0);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fsm_chart::model::Symbol;
 use fsm_chart::syntax::ast::{self, Item, ItemKind, StateKeyword};
-use fsm_chart::syntax::{Parse, Token, parse};
+use fsm_chart::syntax::{Parse, Token};
 use fsm_chart::{Analysis, Chart, Diagnostic, RowId, Span, StateId};
 
 /// A text, its syntax tree, its chart and its problems.
@@ -20,8 +20,8 @@ pub struct Reading {
 impl Reading {
     /// Reads any text.
     pub fn new(text: &str) -> Self {
-        let Analysis { chart, diagnostics } = fsm_chart::analyze(text);
-        Self { chart: Arc::new(chart), problems: diagnostics, parse: parse(text) }
+        let (Analysis { chart, diagnostics }, parse) = fsm_chart::analyze_with_syntax(text);
+        Self { chart: Arc::new(chart), problems: diagnostics, parse }
     }
 
     /// The text.
@@ -99,7 +99,7 @@ impl Reading {
         &self.text()[span.range()]
     }
 
-    pub(super) fn tokens(&self) -> &[Token] {
+    pub(crate) fn tokens(&self) -> &[Token] {
         &self.parse.tokens
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Color32, FontId, Ui};
-use fsm_chart::syntax::{BUILTIN_EVENTS, BUILTIN_TYPES, RESERVED, Role, TokenKind, parse};
+use fsm_chart::syntax::{BUILTIN_EVENTS, BUILTIN_TYPES, RESERVED, Role, Token, TokenKind, parse};
 use fsm_ui::theme::Palette;
 
 use crate::model::Drawing;
@@ -13,18 +13,25 @@ pub const FONT: FontId = FontId::monospace(12.0);
 
 /// `text` in colour, one row a line. A state's name has the colour of its box in `drawing`.
 pub fn highlight(ui: &Ui, text: &str, drawing: &Drawing) -> LayoutJob {
+    match drawing.reading() {
+        known if known.text() == text => colour_tokens(ui, text, known.tokens(), drawing),
+        _ => colour_tokens(ui, text, &parse(text).tokens, drawing),
+    }
+}
+
+fn colour_tokens(ui: &Ui, text: &str, tokens: &[Token], drawing: &Drawing) -> LayoutJob {
     let (palette, chart) = (Palette::of(ui), drawing.chart());
     let states: HashMap<&str, Color32> = (chart.state_ids().skip(1))
         .map(|state| (&*chart[state].decl.name, drawing.colours().of(state, ui).solid))
         .collect();
     let mut job = LayoutJob::default();
     let (mut start, mut running, mut previous) = (0, palette.text, "");
-    for token in parse(text).tokens {
+    for token in tokens {
         let word = &text[token.span.range()];
         let is_builtin =
-            [RESERVED, BUILTIN_EVENTS, BUILTIN_TYPES].iter().any(|it| it.contains(&word));
+            || [RESERVED, BUILTIN_EVENTS, BUILTIN_TYPES].iter().any(|it| it.contains(&word));
         let colour = match token.kind {
-            TokenKind::Word if token.role == Role::Keyword || is_builtin => palette.keyword,
+            TokenKind::Word if token.role == Role::Keyword || is_builtin() => palette.keyword,
             TokenKind::Word if previous == "::" => palette.text,
             TokenKind::Word => states.get(word).copied().unwrap_or(palette.text),
             TokenKind::Number | TokenKind::Text => palette.literal,

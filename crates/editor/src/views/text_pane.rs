@@ -75,10 +75,15 @@ impl TextPane {
     fn text(&mut self, ui: &mut Ui, view: &mut View<'_>, Shown { plain, job, .. }: &Shown) {
         let (backdrop, drawing) = (ui.painter().add(Shape::Noop), view.session.drawing());
         let mut typed = plain.text().to_owned();
+        // egui asks several times a frame, and even to find a galley in its cache takes long.
+        let mut latest: Option<Arc<Galley>> = None;
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
+            if let Some(galley) = latest.as_ref().filter(|it| it.text() == text.as_str()) {
+                return galley.clone();
+            }
             let is_known = text.as_str() == plain.text();
             let job = if is_known { job.clone() } else { highlight(ui, text.as_str(), drawing) };
-            ui.fonts_mut(|fonts| fonts.layout_job(job))
+            latest.insert(ui.fonts_mut(|fonts| fonts.layout_job(job))).clone()
         };
         let margin = Margin { left: GUTTER, right: 8, top: 6, bottom: 6 };
         let edit =

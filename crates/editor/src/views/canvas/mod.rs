@@ -114,6 +114,9 @@ impl Canvas {
         painter.rect_filled(response.rect, 6.0, Palette::of(ui).canvas);
         picture.paint(ui, &painter, to_screen);
         let overlay = Overlay { ui, painter: &painter, to_screen, session, diagram };
+        if ui.ctx().has_accesskit_node(response.id) {
+            overlay.describe();
+        }
         overlay.paint();
         match (&dragging, hit, pointer) {
             (Some((gesture, stroke)), ..) => overlay.drag(gesture, *stroke),

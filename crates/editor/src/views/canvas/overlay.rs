@@ -49,7 +49,6 @@ impl Overlay<'_> {
 
     pub fn paint(&self) {
         let drawing = self.session.drawing();
-        self.describe();
         for state in drawing.chart().state_ids().skip(1) {
             if drawing.chart()[state].last != state && drawing.node(state).is_drawn {
                 self.fold_sign(state);
@@ -86,7 +85,7 @@ impl Overlay<'_> {
     }
 
     /// Tells screen readers what is in view.
-    fn describe(&self) {
+    pub fn describe(&self) {
         let chart = self.session.drawing().chart();
         for state in chart.state_ids().skip(1).filter(|it| self.diagram.nodes[it.index()].is_drawn)
         {
