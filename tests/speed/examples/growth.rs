@@ -63,7 +63,7 @@ impl Table {
         }
         let inputs = [input(0)?, input(1)?];
         let (mut times, mut bytes) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
-        while times[1].len() < MOST_ROUNDS && times[1].iter().sum::<f64>() < PATIENCE {
+        while times[1].len() < MOST_ROUNDS && times.iter().flatten().sum::<f64>() < PATIENCE {
             for (size, input) in inputs.iter().enumerate() {
                 let before = HEAP.current_usage();
                 HEAP.reset_peak_usage();
