@@ -122,7 +122,7 @@ impl Command {
             Cut | Copy | Duplicate => is_live && !selection.states.is_empty(),
             Delete => is_live && !selection.is_empty(),
             AddChild | Rename | MakeInitial => is_live && selection.only_state().is_some(),
-            Collapse => selection.states.iter().any(|&state| chart[state].last != state),
+            Collapse => selection.states.iter().any(|&state| chart.has_substates(state)),
             _ => true,
         }
     }

@@ -20,7 +20,7 @@ pub fn place(chart: &Chart, collapsed: &[StateId], aspect: f32) -> Vec<Node> {
     let mut positions = wanted_positions(chart, &nodes, &nesting, aspect);
     // Each is measured from its own position, until its parent has placed it.
     let mut rects: Vec<Rect> = nodes.iter().map(|node| node.rect).collect();
-    for parent in chart.state_ids().rev().filter(|&state| chart[state].last != state) {
+    for parent in chart.state_ids().rev().filter(|&state| chart.has_substates(state)) {
         let children = nesting.children(parent);
         settle(chart, &children, nesting.gap(parent), &mut positions, &mut rects);
         if chart[parent].kind == StateKind::Parallel {

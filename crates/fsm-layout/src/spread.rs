@@ -20,7 +20,7 @@ pub fn spread(chart: &Chart) -> Vec<Pos2> {
     let nesting = Nesting::new(chart, &nodes);
     let mut positions = wanted_positions(chart, &nodes, &nesting, ASPECT);
     let mut rects: Vec<Rect> = nodes.iter().map(|node| node.rect).collect();
-    for parent in chart.state_ids().rev().filter(|&state| chart[state].last != state) {
+    for parent in chart.state_ids().rev().filter(|&state| chart.has_substates(state)) {
         let children = nesting.children(parent);
         let placed = children.iter().filter(|&&child| chart[child].position.is_some());
         let boxes: Vec<(StateId, Rect)> = placed

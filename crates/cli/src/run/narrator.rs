@@ -212,7 +212,7 @@ impl Observer for Narrator<'_> {
     }
 
     fn asked(&mut self, function: FnId, args: &[Value], answer: Option<Value>) {
-        let call = format!("{}({})", self.chart[function].decl.name, self.chart.show_values(args));
+        let call = self.chart.show_call(function, args);
         match answer {
             Some(answer) => self.note("asked", format!("{call} = {}", self.chart.show(answer))),
             None => self.note("called", call),

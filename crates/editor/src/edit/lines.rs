@@ -1,7 +1,7 @@
 //! Adds and removes whole items, in the indentation and line ends that the text already has.
 
 use fsm_chart::syntax::ast::{Item, ItemKind};
-use fsm_chart::syntax::{Token, TokenKind};
+use fsm_chart::syntax::{Token, TokenKind, doc_text};
 use fsm_chart::{Span, StateId};
 
 use super::Reading;
@@ -97,7 +97,7 @@ impl Reading {
     }
 
     pub(super) fn is_doc(&self, comment: Span) -> bool {
-        self.slice(comment).strip_prefix("///").is_some_and(|rest| !rest.starts_with('/'))
+        doc_text(self.slice(comment)).is_some()
     }
 
     /// `span`, and a comment that finishes its line.

@@ -70,7 +70,7 @@ impl Drawing {
     }
 
     fn lay_out(&mut self) {
-        self.collapsed.retain(|&state| self.placed[state].last != state);
+        self.collapsed.retain(|&state| self.placed.has_substates(state));
         self.diagram = self.diagram.revised(&self.placed, &self.collapsed);
     }
 
@@ -101,7 +101,7 @@ impl Drawing {
 
     /// The position that puts a child of `parent` at `point` of the picture.
     pub fn position_in(&self, parent: StateId, point: Pos2) -> Pos2 {
-        let is_first = parent != StateId::ROOT && self.placed[parent].last == parent;
+        let is_first = parent != StateId::ROOT && !self.placed.has_substates(parent);
         match () {
             () if is_first => Pos2::ZERO,
             () if self.is_collapsed(parent) => self.position_beside(parent),

@@ -111,9 +111,7 @@ impl Trial {
 
     /// The host's functions that the last tick or event called, as `name(arguments)`.
     pub fn calls(&self) -> impl Iterator<Item = String> {
-        let chart = &self.log.chart;
-        let calls = self.log.calls.iter();
-        calls.map(|(it, args)| format!("{}({})", chart[*it].decl.name, chart.show_values(args)))
+        self.log.calls.iter().map(|(function, args)| self.log.chart.show_call(*function, args))
     }
 
     /// The active states, the rows that have just fired, and the last transition.

@@ -40,7 +40,12 @@ pub(crate) struct Checked {
 }
 
 pub(crate) fn check(source: &str, file: &File, syntax_errors: Vec<Diagnostic>) -> Checked {
-    let chart = Chart { source: source.to_owned(), rate: 60, capacity: 16, ..Chart::default() };
+    let chart = Chart {
+        source: source.to_owned(),
+        rate: Chart::DEFAULT_RATE,
+        capacity: Chart::DEFAULT_CAPACITY,
+        ..Chart::default()
+    };
     let mut checker = Checker::new(chart, file, syntax_errors);
     checker.declare_states();
     checker.out.chart.states.shrink_to_fit();

@@ -228,6 +228,16 @@ pub struct Timer {
     pub rows: Vec<RowId>,
 }
 
+impl Timer {
+    /// The ticks from its arming until it runs out, if its delay is a constant. At least 1.
+    pub fn fixed_ticks(&self) -> Option<i32> {
+        match self.delay.constant()? {
+            Value::I32(ticks) => Some(ticks.max(1)),
+            _ => None,
+        }
+    }
+}
+
 /// A parameter of an event or a function.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -338,6 +348,12 @@ indexed! {
 }
 
 impl Chart {
+    /// The ticks a second of a chart that sets no `rate`.
+    pub const DEFAULT_RATE: u32 = 60;
+
+    /// The room in each queue of a chart that sets no `#[capacity(…)]`.
+    pub const DEFAULT_CAPACITY: usize = 16;
+
     /// The machine's name.
     pub fn name(&self) -> &str {
         &self[StateId::ROOT].decl.name

@@ -2,7 +2,7 @@
 
 use super::{Block, Chart, Trigger};
 use crate::syntax::{Literal, TokenKind, tokenize};
-use crate::{EventId, Id, RowId, Signal, Span, StateId, TimerId, Type, Value, VarId};
+use crate::{EventId, FnId, Id, RowId, Signal, Span, StateId, TimerId, Type, Value, VarId};
 
 impl Chart {
     /// The dotted path of `state`, without the machine's name. Empty for the machine.
@@ -45,6 +45,11 @@ impl Chart {
             [] => self.event_name(event).to_owned(),
             _ => format!("{}({})", self.event_name(event), self.show_values(payload)),
         }
+    }
+
+    /// A call to the host, as in `walk_to(Door)`.
+    pub fn show_call(&self, function: FnId, args: &[Value]) -> String {
+        format!("{}({})", self[function].decl.name, self.show_values(args))
     }
 
     /// How `ty` is written.

@@ -22,6 +22,11 @@ impl Chart {
         self[state].children.iter().chain(&self[state].histories).copied()
     }
 
+    /// Whether `state` has any children or history states.
+    pub fn has_substates(&self, state: StateId) -> bool {
+        self[state].last != state
+    }
+
     /// Whether `inner` is `outer` or lies below it.
     pub fn is_within(&self, inner: StateId, outer: StateId) -> bool {
         outer <= inner && inner <= self[outer].last

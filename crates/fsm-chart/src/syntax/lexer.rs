@@ -70,6 +70,11 @@ pub fn tokenize(text: &str) -> Vec<Token> {
     }
 }
 
+/// What follows the `///` of `comment`, if it is a doc comment.
+pub fn doc_text(comment: &str) -> Option<&str> {
+    comment.strip_prefix("///").filter(|text| !text.starts_with('/'))
+}
+
 /// Whether `text` is exactly one name.
 pub fn is_name(text: &str) -> bool {
     text != "_" && text.starts_with(starts_word) && word_length(text) == text.len()

@@ -5,7 +5,7 @@ mod lexer;
 mod literal;
 mod parser;
 
-pub use lexer::{Role, Token, TokenKind, is_name, tokenize};
+pub use lexer::{Role, Token, TokenKind, doc_text, is_name, tokenize};
 pub use literal::{Literal, quote, unquote};
 pub(crate) use parser::parse_condition;
 pub use parser::{Parse, parse};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use fsm_chart::{Chart, StateId, Value};
+use fsm_chart::{Chart, StateId};
 use fsm_record::{AgentId, Passage, Stay, Tick};
 
 use super::notes::{Notes, Subject};
@@ -125,8 +125,8 @@ impl Lane {
 /// Whether the chart's author chose this length: a blinking lamp does not flicker.
 fn is_timed(chart: &Chart, stay: Stay) -> bool {
     let mut timers = chart.lineage(stay.state).flat_map(|state| &chart[state].timers);
-    timers.any(|&timer| match chart[timer].delay.constant() {
-        Some(Value::I32(delay)) => delay.max(1) as Tick == stay.length(),
-        _ => chart[timer].rows.iter().any(|&row| chart[row].is_certain()),
+    timers.any(|&timer| match chart[timer].fixed_ticks() {
+        Some(ticks) => ticks as Tick == stay.length(),
+        None => chart[timer].rows.iter().any(|&row| chart[row].is_certain()),
     })
 }

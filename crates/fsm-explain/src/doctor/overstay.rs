@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashMap};
 
 use fsm_chart::model::Trigger;
-use fsm_chart::{Chart, Signal, StateId, StateKind, Value};
+use fsm_chart::{Chart, Signal, StateId, StateKind};
 use fsm_record::{AgentId, ChartId, Recording, Stay, Tick};
 
 use super::notes::{Notes, Subject};
@@ -212,9 +212,6 @@ fn only_waits(chart: &Chart, state: StateId) -> bool {
 
 /// A stay that a timer of its own is still to end is as long as was meant.
 fn longest_timer(chart: &Chart, state: StateId) -> Tick {
-    let delays = chart[state].timers.iter().map(|&timer| match chart[timer].delay.constant() {
-        Some(Value::I32(delay)) => delay.max(0) as Tick,
-        _ => 0,
-    });
-    delays.max().unwrap_or(0)
+    let delays = chart[state].timers.iter().filter_map(|&timer| chart[timer].fixed_ticks());
+    delays.max().unwrap_or(0) as Tick
 }

@@ -1,7 +1,7 @@
 //! Carries a machine in mid-run over to the edited chart, where the recording lacks its start.
 
-use fsm_chart::model::{Action, Expr, ExprKind};
-use fsm_chart::{Chart, RowId, Signal, StateId, TimerId, Value, VarId};
+use fsm_chart::model::{Action, ExprKind};
+use fsm_chart::{Chart, RowId, Signal, StateId, TimerId, VarId};
 use fsm_core::interpreter::{Interpreter, Snapshot};
 
 use super::bridge::Bridge;
@@ -92,7 +92,7 @@ impl Carrier<'_> {
         kept.or_else(|| {
             self.old.waiting.iter().find_map(|&(left, signal, _)| match signal {
                 Signal::Timer(timer) if old[timer].state == state => {
-                    Some(ticks(&old[timer].delay)?.saturating_sub(left))
+                    Some(old[timer].fixed_ticks()?.saturating_sub(left))
                 }
                 _ => None,
             })
@@ -147,7 +147,7 @@ impl Carrier<'_> {
             }
             let state = new[timer].state;
             let age = self.age(state).ok_or_else(|| self.unknown_age(state))?;
-            let left = ticks(&new[timer].delay).map(|delay| delay.saturating_sub(age));
+            let left = new[timer].fixed_ticks().map(|delay| delay.saturating_sub(age));
             let left = left.filter(|&left| left > 0).ok_or_else(|| {
                 format!("`{}` may have run out before", new.show_row(new[timer].rows[0]))
             })?;
@@ -181,13 +181,6 @@ impl Carrier<'_> {
                 )),
             }
         }
-    }
-}
-
-fn ticks(delay: &Expr) -> Option<i32> {
-    match delay.constant()? {
-        Value::I32(ticks) => Some(ticks.max(1)),
-        _ => None,
     }
 }
 

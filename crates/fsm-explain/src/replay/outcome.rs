@@ -55,7 +55,7 @@ impl Observer for Outcome {
 }
 
 pub(super) fn show_call(chart: &Chart, (function, args, _): &Asked) -> String {
-    format!("{}({})", chart[*function].decl.name, chart.show_values(args))
+    chart.show_call(*function, args)
 }
 
 /// The first command that differs. If `new` is only the start of a call, `old` may have more.

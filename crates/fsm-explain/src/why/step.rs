@@ -50,8 +50,7 @@ pub enum Effect {
 impl Effect {
     /// In words, by the names of `chart`.
     pub fn show(&self, chart: &Chart) -> String {
-        let call =
-            |id: &FnId, args| format!("{}({})", chart[*id].decl.name, chart.show_values(args));
+        let call = |id: &FnId, args| chart.show_call(*id, args);
         match self {
             Self::Wrote(var, value) => format!("{} = {}", chart.var_path(*var), chart.show(*value)),
             Self::Called(id, args, None) => format!("called {}", call(id, args)),

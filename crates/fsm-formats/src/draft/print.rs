@@ -1,12 +1,10 @@
 //! A draft as chart text. Indentation is left to the formatter.
 
-use fsm_chart::limits;
 use fsm_chart::syntax::quote;
+use fsm_chart::{Chart, limits};
 
 use super::comments::{comment, doc_comment, prose};
 use super::{Action, Draft, Entry, Key, Kind, Name, Row, STANDS_FOR, Trigger};
-
-const DEFAULT_CAPACITY: usize = 16;
 
 pub struct Printed {
     pub text: String,
@@ -21,7 +19,7 @@ pub fn print(draft: &Draft) -> Printed {
         draft,
         out: Printed { text: String::new(), states: Vec::new(), rows: Vec::new() },
     };
-    if draft.backlog > DEFAULT_CAPACITY {
+    if draft.backlog > Chart::DEFAULT_CAPACITY {
         printer.line(&format!(
             "#[capacity({})]",
             draft.backlog.next_power_of_two().min(limits::CAPACITY)

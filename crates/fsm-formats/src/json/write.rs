@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::vec;
 
 use fsm_chart::syntax::ast::{self, AttributeKind, Hook, Item, ItemKind, Name, StateKeyword};
-use fsm_chart::syntax::{TokenKind, parse, tokenize};
+use fsm_chart::syntax::{TokenKind, doc_text, parse, tokenize};
 use fsm_chart::{Chart, Span, StateId};
 
 use super::document::*;
@@ -152,7 +152,7 @@ impl Writer<'_> {
         let source = &self.chart.source;
         let trails = |next: &Span| {
             source[span.end..next.start].bytes().all(|byte| byte == b' ')
-                && !is_doc(&source[next.range()])
+                && doc_text(&source[next.range()]).is_none()
         };
         lines
             .extend(self.comments.next_if(trails).iter().flat_map(|it| words(&source[it.range()])));
@@ -162,12 +162,11 @@ impl Writer<'_> {
     fn comments_before(&mut self, end: usize, with_docs: bool) -> Vec<String> {
         let spans = std::iter::from_fn(|| self.comments.next_if(|next| next.start < end));
         let comments = spans.map(|span| &self.chart.source[span.range()]);
-        comments.filter(|comment| with_docs || !is_doc(comment)).flat_map(words).collect()
+        comments
+            .filter(|comment| with_docs || doc_text(comment).is_none())
+            .flat_map(words)
+            .collect()
     }
-}
-
-fn is_doc(comment: &str) -> bool {
-    comment.starts_with("///") && !comment.starts_with("////")
 }
 
 /// The lines of a comment, without what marks it as one.

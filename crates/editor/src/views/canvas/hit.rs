@@ -60,7 +60,7 @@ impl Hit {
 
     fn in_a_box(drawing: &Drawing, point: Pos2) -> Self {
         let state = state_at(drawing, point, |_| true);
-        let (node, is_parent) = (drawing.node(state), drawing.chart()[state].last != state);
+        let (node, is_parent) = (drawing.node(state), drawing.chart().has_substates(state));
         match () {
             () if state == StateId::ROOT => Self::Space(state),
             () if is_parent && fold_rect(node).contains(point) => Self::Fold(state),
@@ -85,7 +85,7 @@ impl Hit {
 
 /// Whether `state` has room for children in view.
 pub fn is_open(drawing: &Drawing, state: StateId) -> bool {
-    state == StateId::ROOT || (drawing.chart()[state].last != state && !drawing.is_collapsed(state))
+    state == StateId::ROOT || (drawing.chart().has_substates(state) && !drawing.is_collapsed(state))
 }
 
 /// The innermost box around `point` that `is_wanted`, or else the machine.

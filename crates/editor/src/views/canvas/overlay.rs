@@ -50,7 +50,7 @@ impl Overlay<'_> {
     pub fn paint(&self) {
         let drawing = self.session.drawing();
         for state in drawing.chart().state_ids().skip(1) {
-            if drawing.chart()[state].last != state && drawing.node(state).is_drawn {
+            if drawing.chart().has_substates(state) && drawing.node(state).is_drawn {
                 self.fold_sign(state);
             }
         }

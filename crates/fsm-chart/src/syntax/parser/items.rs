@@ -5,6 +5,7 @@ use crate::syntax::ast::{
     Attribute, AttributeKind, Binding, Entry, Enum, Hook, Item, ItemKind, Layout, Param, Position,
     Signature, State, StateKeyword,
 };
+use crate::syntax::doc_text;
 use crate::syntax::{ITEM_KEYWORDS, Literal, Role, TokenKind};
 use crate::{Code, Diagnostic, Span, limits, nearest};
 
@@ -105,8 +106,7 @@ impl Parser<'_> {
             before.iter().rev().take_while(|token| token.kind == TokenKind::Comment).count();
         before[before.len() - comments..]
             .iter()
-            .filter_map(|token| self.text[token.span.range()].strip_prefix("///"))
-            .filter(|line| !line.starts_with('/'))
+            .filter_map(|token| doc_text(&self.text[token.span.range()]))
             .map(|line| line.strip_prefix(' ').unwrap_or(line).to_owned())
             .collect()
     }
