@@ -15,6 +15,7 @@ mod reading;
 mod rewrite;
 mod rows;
 mod selection;
+mod setting;
 mod states;
 
 use std::sync::Arc;

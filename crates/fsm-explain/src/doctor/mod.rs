@@ -1,7 +1,7 @@
 //! Finds what looks wrong in a run, knowing nothing of the game.
 //!
 //! The recording is read once, a [`Passage`] at a time. Each check keeps a little for each agent or
-//! state, and files its cases in `Notes`, which groups and words them.
+//! state, and files its cases in `Notes`, which groups them into findings.
 
 mod dither;
 mod lanes;
@@ -10,6 +10,7 @@ mod overstay;
 mod parents;
 mod report;
 mod usage;
+mod wording;
 
 use std::collections::{BTreeMap, HashMap};
 

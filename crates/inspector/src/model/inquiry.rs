@@ -1,16 +1,15 @@
 //! What the user is looking for in a session: a condition, breakpoints, and a part of the graph.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use fsm_chart::{Chart, Diagnostics};
+use fsm_chart::Diagnostics;
 use fsm_explain::search::Query;
 use fsm_record::{AgentId, ChartId, Tick};
 use fsm_ui::Part;
 
-use super::versions::Versions;
+use super::breakpoints::Breakpoints;
 use super::watch::Watch;
-use super::{Command, Hit, Hunt, Session};
+use super::{Breakpoint, Command, Hit, Hunt, Session};
 
 /// How long a frame may spend on a long question.
 pub(crate) const SLICE: Duration = Duration::from_millis(6);
@@ -40,18 +39,6 @@ pub enum Request {
     ToggleBreakpoint(ChartId, Part),
 }
 
-/// Pauses playback when a state is entered or a row fires.
-pub struct Breakpoint {
-    /// The chart that it is in.
-    pub chart: ChartId,
-    /// The state or the row.
-    pub part: Part,
-    /// It prints as the breakpoint's title.
-    pub query: Query,
-    /// What the ids are of.
-    source: Arc<Chart>,
-}
-
 /// The search, the breakpoints and the picked part of one [`Session`].
 #[derive(Default)]
 pub struct Inquiry {
@@ -62,9 +49,7 @@ pub struct Inquiry {
     errors: Option<Diagnostics>,
     is_of_all_agents: bool,
     is_pausing: bool,
-    breakpoints: Vec<Breakpoint>,
-    /// How many of the recording's charts the breakpoints have been spread to.
-    charts_met: usize,
+    breakpoints: Breakpoints,
     picked: Option<(ChartId, Part)>,
     watch: Watch,
     /// Where playback has put the cursor. If it is elsewhere, the user has moved it.
@@ -79,8 +64,8 @@ impl Inquiry {
     #[must_use]
     pub fn carried_to(&self, session: &Session) -> Self {
         let Self { is_of_all_agents, is_pausing, .. } = *self;
-        let mut carried = Self { is_of_all_agents, is_pausing, ..Self::default() };
-        carried.spread(session, &self.marks());
+        let breakpoints = self.breakpoints.carried_to(session);
+        let mut carried = Self { is_of_all_agents, is_pausing, breakpoints, ..Self::default() };
         carried.find(session, &self.typed);
         carried
     }
@@ -124,12 +109,12 @@ impl Inquiry {
 
     /// In the order they were set.
     pub fn breakpoints(&self) -> &[Breakpoint] {
-        &self.breakpoints
+        &self.breakpoints.all
     }
 
     /// The parts of `chart` that have a breakpoint.
     pub fn breakpoints_in(&self, chart: ChartId) -> Vec<Part> {
-        self.breakpoints.iter().filter(|it| it.chart == chart).map(|it| it.part).collect()
+        self.breakpoints().iter().filter(|it| it.chart == chart).map(|it| it.part).collect()
     }
 
     /// The part that is asked about, if it is of `chart`.
@@ -164,8 +149,7 @@ impl Inquiry {
             Request::Resume => self.hunt.iter_mut().for_each(|hunt| hunt.set_cancelled(false)),
             Request::Pick(part) => self.picked = part.map(|part| (session.chart_id(), part)),
             Request::ToggleBreakpoint(chart, part) => {
-                self.meet_new_charts(session);
-                self.toggle(session, chart, part);
+                self.breakpoints.toggle(session, chart, part);
             }
         }
     }
@@ -222,7 +206,8 @@ impl Inquiry {
     }
 
     fn is_watching(&self, session: &Session) -> bool {
-        let has_any = !self.breakpoints.is_empty() || (self.is_pausing && self.condition.is_some());
+        let has_any =
+            !self.breakpoints().is_empty() || (self.is_pausing && self.condition.is_some());
         has_any && session.playback().is_playing()
     }
 
@@ -241,11 +226,12 @@ impl Inquiry {
 
     /// Checks on, and takes the cursor back to the first hit that it has passed.
     fn stop_at_a_hit(&mut self, session: &mut Session) {
-        self.meet_new_charts(session);
+        self.breakpoints.meet_new_charts(session);
         let only = self.only(session);
         let condition = self.condition.as_mut().filter(|_| self.is_pausing);
-        let mut queries =
-            Vec::from_iter(self.breakpoints.iter_mut().map(|it| &mut it.query).chain(condition));
+        let mut queries = Vec::from_iter(
+            self.breakpoints.all.iter_mut().map(|it| &mut it.query).chain(condition),
+        );
         if queries.is_empty() {
             self.watch = Watch::default();
         } else if let Some(hit) =
@@ -254,30 +240,6 @@ impl Inquiry {
             session.apply(Command::Select(hit.agent));
             session.apply(Command::Scrub(hit.tick));
             (self.stopped_at, self.hit) = (Some(hit.tick), Some(hit));
-        }
-    }
-
-    /// A reload or a what-if brings a new version of a chart, in which the breakpoints hold too.
-    fn meet_new_charts(&mut self, session: &Session) {
-        if session.recording().charts().count() > self.charts_met {
-            self.spread(session, &self.marks());
-        }
-    }
-
-    fn marks(&self) -> Vec<(Arc<Chart>, Part)> {
-        self.breakpoints.iter().map(|it| (it.source.clone(), it.part)).collect()
-    }
-
-    /// Sets breakpoints like `marks` in the charts that have not been met.
-    fn spread(&mut self, session: &Session, marks: &[(Arc<Chart>, Part)]) {
-        for (id, chart) in session.recording().charts().skip(self.charts_met) {
-            for part in marks.iter().filter_map(|(old, part)| Versions::of(old, chart)?.part(*part))
-            {
-                if !self.breakpoints_in(id).contains(&part) {
-                    self.breakpoints.extend(Breakpoint::new(session, id, part));
-                }
-            }
-            self.charts_met += 1;
         }
     }
 
@@ -293,28 +255,5 @@ impl Inquiry {
             Err(errors) => (None, Some(errors)),
         };
         self.hunt = self.condition.clone().map(|query| Hunt::new(query, self.only(session)));
-    }
-
-    fn toggle(&mut self, session: &Session, chart: ChartId, part: Part) {
-        match self.breakpoints.iter().position(|it| (it.chart, it.part) == (chart, part)) {
-            Some(place) => _ = self.breakpoints.remove(place),
-            None => self.breakpoints.extend(Breakpoint::new(session, chart, part)),
-        }
-    }
-}
-
-impl Breakpoint {
-    /// `None` for what could never be hit: a history state is passed through, and not entered.
-    pub fn new(session: &Session, chart: ChartId, part: Part) -> Option<Self> {
-        let recording = session.recording();
-        let query = match part {
-            Part::Row(row) => Query::fired(recording, chart, row)?,
-            Part::State(state) => {
-                let query = Query::entered(recording, chart, state)?;
-                let kind = recording.chart(chart)?[state].kind;
-                (!kind.is_history()).then_some(query)?
-            }
-        };
-        Some(Self { chart, part, query, source: recording.chart(chart)?.clone() })
     }
 }

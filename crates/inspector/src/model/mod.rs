@@ -1,5 +1,6 @@
 //! What the inspector shows, worked out apart from drawing.
 
+mod breakpoints;
 mod cast;
 pub(crate) mod census;
 pub(crate) mod checkup;
@@ -23,6 +24,7 @@ mod versions;
 mod watch;
 mod window;
 
+pub use breakpoints::Breakpoint;
 pub use cast::Cast;
 pub use checkup::Checkup;
 pub use comparison::Comparison;
@@ -30,7 +32,7 @@ pub use crowd::{Crowd, Member};
 pub use history::History;
 pub use hunt::Hunt;
 pub(crate) use inquiry::SLICE;
-pub use inquiry::{Breakpoint, Inquiry, Request};
+pub use inquiry::{Inquiry, Request};
 pub use job::{Job, Task};
 pub use playback::{Playback, SPEEDS};
 pub use reasons::{Backtrack, Reasons};

@@ -1,3 +1,5 @@
+//! A recording, the agent that is shown, and the commands that move the cursor.
+
 mod sources;
 
 use std::sync::Arc;
