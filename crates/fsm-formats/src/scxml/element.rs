@@ -1,9 +1,9 @@
 //! An XML element, read as SCXML.
 
-use fsm_chart::{Code, Diagnostic, Span};
+use fsm_chart::Span;
 use roxmltree::{Document, Node};
 
-use crate::{Refusal, ecma};
+use crate::{Refusal, ecma, refusal};
 
 const NAMESPACE: &str = "www.w3.org/2005/07/scxml";
 
@@ -33,7 +33,7 @@ impl<'a> Element<'a> {
         }
         let help = format!("an SCXML document starts with `<scxml xmlns=\"http://{NAMESPACE}\">`");
         let message = format!("this is not SCXML: the root element is `<{}>`", root.local_name());
-        Err(Diagnostic::error(Code::Import, root.span(), message).help(help).into())
+        Err(refusal(root.span(), message, &help))
     }
 
     /// Its name in SCXML, which is empty for an extension. People often leave out the namespace.

@@ -2,11 +2,9 @@
 
 use std::collections::HashMap;
 
-use fsm_chart::{Code, Diagnostic};
-
 use super::Element;
-use crate::Refusal;
 use crate::draft::{Key, Kind, Tree};
+use crate::{Refusal, refusal};
 
 #[derive(Default)]
 pub struct Outline<'a> {
@@ -27,8 +25,8 @@ pub fn read<'a>(
     name: &str,
 ) -> Result<(Tree, Outline<'a>), Refusal> {
     if !root.children().any(Element::is_state) {
-        let error = Diagnostic::error(Code::Import, root.span(), "the document has no states");
-        return Err(error.help("add one, such as `<state id=\"Idle\"/>`").into());
+        let help = r#"add one, such as `<state id="Idle"/>`"#;
+        return Err(refusal(root.span(), "the document has no states", help));
     }
     let mut tree = Tree::new(root.attribute("name").unwrap_or(name), root.span());
     let mut outline = Outline::default();
