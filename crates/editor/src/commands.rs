@@ -50,7 +50,7 @@ pub const MENUS: [(&str, &[&[Command]]); 4] = [
 ];
 
 /// What the pointer does, and the keys that are in no menu.
-pub const GESTURES: [(&str, &str); 12] = [
+pub const GESTURES: [(&str, &str); 13] = [
     ("Add a state", "Double-click an empty place"),
     ("Add a row", "Drag from a state's edge to another state"),
     ("Add a row and its state", "Drag from a state's edge to an empty place"),
@@ -62,6 +62,7 @@ pub const GESTURES: [(&str, &str); 12] = [
     ("Rename a state", "Double-click its name"),
     ("Pan", "Drag with the right or middle button, or with Space held"),
     ("Zoom", "Scroll"),
+    ("Resize a panel, or reset it", "Drag its edge, or double-click that"),
     ("More", "Right-click"),
 ];
 

@@ -39,13 +39,7 @@ struct Args {
 }
 
 fn main() -> ExitCode {
-    match run(Args::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(problem) => {
-            eprintln!("error: {}", problem.trim_start_matches("error: "));
-            ExitCode::FAILURE
-        }
-    }
+    fsm_ui::exit_code(run(Args::parse()))
 }
 
 fn run(Args { file, demo, select, window }: Args) -> Result<(), String> {

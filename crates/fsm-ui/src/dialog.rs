@@ -163,8 +163,8 @@ impl PathDialog {
     fn path(&self) -> Option<PathBuf> {
         // A pasted path may come in quotes, and no shell is here to expand `~`.
         let typed = Some(self.typed.trim().trim_matches('"')).filter(|typed| !typed.is_empty())?;
-        let in_home =
-            typed.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        let in_home = Path::new(typed).strip_prefix("~").ok();
+        let in_home = in_home.and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = in_home.or_else(|| std::path::absolute(typed).ok())?;
         let lacks_extension = self.is_for_saving && path.extension().is_none() && !path.is_dir();
         Some(if lacks_extension { path.with_extension(self.kind.extensions[0]) } else { path })

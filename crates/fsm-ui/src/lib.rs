@@ -1,11 +1,15 @@
-//! What the apps share: their window, their look, their dialogs, and the picture of a chart.
+//! What the apps share: their window, their settings, their look, their dialogs, and the picture of a chart.
 
 mod camera;
 mod canvas;
 mod colours;
 pub mod dialog;
+mod pane;
 mod parts;
 mod picture;
+mod recent;
+mod screenshot;
+mod settings;
 mod tally;
 pub mod theme;
 mod window;
@@ -13,7 +17,10 @@ mod window;
 pub use camera::Camera;
 pub use canvas::Canvas;
 pub use colours::{StateColours, Swatch};
+pub use pane::{Dock, Pane};
 pub use parts::Part;
 pub use picture::{Highlights, Picture, paint_arrow};
+pub use recent::{RecentFile, recent_menu};
+pub use settings::Settings;
 pub use tally::Tally;
-pub use window::{Program, WindowArgs};
+pub use window::{Program, WindowArgs, exit_code};

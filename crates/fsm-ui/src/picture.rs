@@ -17,6 +17,9 @@ const UNSEEN: f32 = 0.1;
 /// A corner with a smaller radius is drawn square, which looks the same and takes half the work.
 const SMALLEST_CORNER: f32 = 1.5;
 
+/// As the picture shrinks, a title stays this large for as long as its box has room.
+const READABLE_TITLE: f32 = 11.5;
+
 /// What to light up.
 #[derive(Clone, Debug, Default)]
 pub struct Highlights {
@@ -201,14 +204,7 @@ impl Pen<'_> {
             );
         }
 
-        let title_at = node.rect.left_top() + vec2(INSET, TITLE_HEIGHT / 2.0);
-        self.text(
-            title_at,
-            Align2::LEFT_CENTER,
-            &node.title,
-            FontId::proportional(TITLE_FONT),
-            title,
-        );
+        self.title(node, title);
         for (at, line) in node.lines.iter().enumerate() {
             let (area, is_firing) =
                 (node.line_rect(at), line.row.is_some_and(|row| self.lit.glow(row) > 0.0));
@@ -228,6 +224,21 @@ impl Pen<'_> {
                 colour,
             );
         }
+    }
+
+    fn title(&self, node: &Node, colour: Color32) {
+        const MARGIN: f32 = 4.0;
+        let tallest = (READABLE_TITLE / self.to_screen.scaling).min(0.85 * TITLE_HEIGHT);
+        let (mut size, mut inset) = (TITLE_FONT, INSET);
+        if tallest > size && self.scaled(tallest) >= SMALLEST_TEXT {
+            let font = FontId::proportional(TITLE_FONT);
+            let width = self.painter.layout_no_wrap(node.title.clone(), font, colour).size().x;
+            let room = node.rect.width() - 2.0 * MARGIN;
+            size = (TITLE_FONT * room / width.max(1.0)).clamp(TITLE_FONT, tallest);
+            inset = (MARGIN + (room - width * size / TITLE_FONT) / 2.0).clamp(MARGIN, INSET);
+        }
+        let at = node.rect.left_top() + vec2(inset, TITLE_HEIGHT / 2.0);
+        self.text(at, Align2::LEFT_CENTER, &node.title, FontId::proportional(size), colour);
     }
 
     fn ink(&self, arrow: &Arrow) -> (f32, Color32) {

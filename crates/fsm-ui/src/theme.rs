@@ -1,6 +1,12 @@
 //! Colours and sizes, named once, for the light and the dark theme.
 
-use egui::{Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, Ui, vec2};
+use egui::{
+    Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, ThemePreference, Ui, vec2,
+};
+
+use crate::Settings;
+
+const IS_DARK: &str = "dark theme";
 
 /// The colours that do not belong to a state.
 #[derive(Clone, Copy, Debug)]
@@ -101,4 +107,22 @@ pub fn install(ctx: &Context) {
             }
         });
     }
+}
+
+/// A button that changes to the other theme. Changing to the system's follows the system again.
+pub fn switch(ui: &mut Ui) {
+    let (label, theme) = match ui.visuals().dark_mode {
+        true => ("Light theme", Theme::Light),
+        false => ("Dark theme", Theme::Dark),
+    };
+    if ui.button(label).clicked() {
+        let (ctx, settings) = (ui.ctx(), Settings::of(ui.ctx()));
+        settings.set(IS_DARK, (ctx.system_theme() != Some(theme)).then_some(theme == Theme::Dark));
+        ctx.set_theme(remembered(&settings));
+    }
+}
+
+pub(crate) fn remembered(settings: &Settings) -> ThemePreference {
+    let picked = settings.get(IS_DARK).map(Theme::from_dark_mode);
+    picked.map_or(ThemePreference::System, ThemePreference::from)
 }

@@ -1,16 +1,21 @@
 //! Opening an app's window, with the flags that both apps take.
 
-use std::io::Cursor;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::mpsc;
 
-use egui::{ColorImage, Context, Vec2, ViewportBuilder, ViewportCommand, vec2};
+use egui::{Context, ThemePreference, Vec2, ViewportBuilder, vec2};
+
+use crate::screenshot::{self, Photographer};
+use crate::{Settings, theme};
 
 const SMALLEST_WINDOW: Vec2 = vec2(800.0, 500.0);
+const USUAL_WINDOW: Vec2 = vec2(1280.0, 720.0);
+const LONGEST_SIDE: u16 = 8192;
 
-/// egui sizes some things by what they were on the frame before.
-const FRAMES_TO_SETTLE: u64 = 5;
+const SIZE: &str = "window size";
+const MAXIMIZED: &str = "maximized";
 
 /// How the window is opened.
 #[derive(Clone, Debug, clap::Args)]
@@ -18,10 +23,10 @@ pub struct WindowArgs {
     /// Save a PNG of the window, and exit
     #[arg(long, value_name = "PATH")]
     pub screenshot: Option<PathBuf>,
-    /// The window's size
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
-    size: Vec2,
-    /// The theme, if not the system's
+    /// The window's size, if not the one that it last had
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<Vec2>,
+    /// The theme, if not the one that was last picked
     #[arg(long)]
     theme: Option<Theme>,
 }
@@ -33,11 +38,23 @@ enum Theme {
 }
 
 fn parse_size(typed: &str) -> Result<Vec2, &'static str> {
-    let side = |side: &str| side.parse::<u16>().ok().filter(|&side| side <= 8192).map(f32::from);
     let sides = typed.split_once(['x', '×']);
-    let size = sides.and_then(|(width, height)| Some(vec2(side(width)?, side(height)?)));
-    size.filter(|size| size.max(SMALLEST_WINDOW) == *size)
-        .ok_or("expected a size from 800x500 to 8192x8192")
+    let sides = sides.and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    sides.and_then(window_size).ok_or("expected a size from 800x500 to 8192x8192")
+}
+
+fn window_size(sides: [u16; 2]) -> Option<Vec2> {
+    let size = Vec2::from(sides.map(f32::from));
+    (size.clamp(SMALLEST_WINDOW, Vec2::splat(LONGEST_SIDE.into())) == size).then_some(size)
+}
+
+/// Tells of any problem, and gives the status that an app ends with.
+pub fn exit_code(outcome: Result<(), String>) -> ExitCode {
+    let Err(problem) = outcome else { return ExitCode::SUCCESS };
+    // A chart's diagnostics begin with their own "error".
+    let start = if problem.starts_with("error") { "" } else { "error: " };
+    _ = writeln!(std::io::stderr(), "{start}{problem}");
+    ExitCode::FAILURE
 }
 
 /// One of the apps.
@@ -57,20 +74,29 @@ pub trait Program: eframe::App + 'static {
 impl WindowArgs {
     /// Runs the app that `make` gives until its window is closed, or says why it cannot.
     pub fn run<P: Program>(self, make: impl FnOnce(&Context) -> P) -> Result<(), String> {
-        let viewport = ViewportBuilder::default().with_app_id(P::NAME);
-        let viewport = viewport.with_inner_size(self.size).with_min_inner_size(SMALLEST_WINDOW);
+        // A picture is the same each time, and shows nothing of the user's own.
+        let is_picture = self.screenshot.is_some();
+        let settings = if is_picture { Settings::default() } else { Settings::usual(P::NAME) };
+        let size = self.size.or_else(|| window_size(settings.get(SIZE)?));
+        let viewport = ViewportBuilder::default()
+            .with_app_id(P::NAME)
+            .with_inner_size(size.unwrap_or(USUAL_WINDOW))
+            .with_min_inner_size(SMALLEST_WINDOW)
+            .with_maximized(self.size.is_none() && settings.get(MAXIMIZED) == Some(true));
         let options = eframe::NativeOptions { viewport, ..Default::default() };
         let (film, developed) = mpsc::channel();
         let create: eframe::AppCreator<'_> = Box::new(|context| {
-            match self.theme {
-                Some(Theme::Dark) => context.egui_ctx.set_theme(egui::Theme::Dark),
-                Some(Theme::Light) => context.egui_ctx.set_theme(egui::Theme::Light),
-                None => {}
-            }
-            let app = make(&context.egui_ctx);
-            Ok(match self.screenshot {
-                Some(_) => Box::new(Photographer { app, still_frames: 0, film: Some(film) }),
-                None => Box::new(app),
+            let ctx = &context.egui_ctx;
+            ctx.set_theme(match self.theme {
+                Some(Theme::Dark) => ThemePreference::Dark,
+                Some(Theme::Light) => ThemePreference::Light,
+                None => theme::remembered(&settings),
+            });
+            settings.install(ctx);
+            let app = make(ctx);
+            Ok(match is_picture {
+                true => Box::new(Photographer::new(app, film)),
+                false => Box::new(Measured { app, shape: None, changed_at: None }),
             })
         });
         eframe::run_native(&P::NAME.replace('-', " "), options, create).map_err(|cause| {
@@ -83,42 +109,38 @@ impl WindowArgs {
         let Some(path) = self.screenshot else { return Ok(()) };
         let picture =
             developed.try_recv().or(Err("the window was closed before its picture was taken"))?;
-        save(&picture, &path).map_err(|cause| format!("cannot write {}: {cause}", path.display()))
+        screenshot::save(&picture, &path)
+            .map_err(|cause| format!("cannot write {}: {cause}", path.display()))
     }
 }
 
-/// Takes one picture of the window, once its layout has settled.
-struct Photographer<P> {
+/// Remembers the window's size, once a change of it has come to rest.
+struct Measured<P> {
     app: P,
-    still_frames: u64,
-    film: Option<Sender<Arc<ColorImage>>>,
+    /// Its sides, and whether it is maximized.
+    shape: Option<([u16; 2], bool)>,
+    changed_at: Option<f64>,
 }
 
-impl<P: Program> eframe::App for Photographer<P> {
-    /// The pointer happens to lie somewhere, and must not light anything up.
-    fn raw_input_hook(&mut self, _: &Context, input: &mut egui::RawInput) {
-        input.events.clear();
-    }
-
+impl<P: Program> eframe::App for Measured<P> {
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        const REST: f64 = 0.3;
         self.app.ui(ui, frame);
-        let ctx = ui.ctx().clone();
-        ctx.request_repaint();
-        self.still_frames += u64::from(self.app.is_ready());
-        if let Some(film) = self.film.take_if(|_| self.still_frames > FRAMES_TO_SETTLE) {
-            ui.ctx().request_screenshot(move |picture| {
-                _ = film.send(picture);
-                ctx.send_viewport_cmd(ViewportCommand::Close);
-            });
+        let ctx = ui.ctx();
+        let (now, maximized) = ctx.input(|input| (input.time, input.viewport().maximized));
+        let size = (ctx.viewport_rect().size() * ctx.zoom_factor()).round();
+        let shape @ (sides, is_maximized) =
+            ([size.x as u16, size.y as u16], maximized == Some(true));
+        if self.shape.replace(shape).is_some_and(|last| last != shape) {
+            self.changed_at = Some(now);
+        }
+        if self.changed_at.take_if(|at| now - *at >= REST).is_some() {
+            Settings::of(ctx).set(MAXIMIZED, is_maximized);
+            if !is_maximized {
+                Settings::of(ctx).set(SIZE, sides);
+            }
+        } else if self.changed_at.is_some() {
+            ctx.request_repaint_after_secs(REST as f32);
         }
     }
-}
-
-fn save(picture: &ColorImage, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
-    let rgb = picture.pixels().iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]);
-    let [width, height] = picture.resolution().map(|side| side as u32);
-    let image = image::RgbImage::from_raw(width, height, rgb.collect()).ok_or("it is cut short")?;
-    let mut png = Cursor::new(Vec::new());
-    image.write_to(&mut png, image::ImageFormat::Png)?;
-    Ok(fsm_record::replace_file(path, png.get_ref())?)
 }

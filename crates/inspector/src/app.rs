@@ -1,16 +1,19 @@
 //! The window: the loop from input to commands to drawing.
 
+mod answers;
+
 use std::path::PathBuf;
-use std::time::Duration;
 
 use egui::{CentralPanel, Context, Panel, Ui};
 use fsm_demos::{DEMOS, Setup};
 use fsm_record::Recording;
+use fsm_ui::{RecentFile, Settings};
 
-use crate::dialogs::{self, Answer, Dialog};
-use crate::files::{Loaded, Loading, Recent, Saving, Source, Start};
+use crate::dialogs::Dialog;
+use crate::editor;
+use crate::files::{Loaded, Loading, Saving, Source, Start};
 use crate::live::{Game, Live, Wish};
-use crate::model::{Command, Session};
+use crate::model::Session;
 use crate::reload::ChartFile;
 use crate::shortcuts::{self, Action};
 use crate::views::{Branching, Notice, Panels};
@@ -23,7 +26,10 @@ pub struct Inspector {
     setup: Setup,
     /// The file last opened or saved.
     path: Option<PathBuf>,
-    recent: Recent,
+    /// The file that gave the log its chart.
+    log_chart: Option<PathBuf>,
+    editor_folders: Vec<PathBuf>,
+    settings: Settings,
     loading: Option<Loading>,
     saving: Option<Saving>,
     /// Whether a session has been drawn. Until then, a file is opened in an empty window.
@@ -45,12 +51,15 @@ impl Inspector {
     /// Shows `session`. "Restart" offers `setup`.
     pub fn new(ctx: &Context, session: Session, setup: Setup) -> Self {
         fsm_ui::theme::install(ctx);
+        let settings = Settings::of(ctx);
         Self {
-            panels: Panels::new(&session),
+            panels: Panels::new(&session, &settings),
             session,
             setup,
             path: None,
-            recent: Recent::default(),
+            log_chart: None,
+            editor_folders: editor::usual_folders(),
+            settings,
             loading: None,
             saving: None,
             has_begun: false,
@@ -64,9 +73,9 @@ impl Inspector {
         }
     }
 
-    /// Offers the files of `recent`, and adds to it.
-    pub fn with_recent(self, recent: Recent) -> Self {
-        Self { recent, ..self }
+    /// Looks for `fsm-editor` in `folder` alone.
+    pub fn with_editor_in(self, folder: PathBuf) -> Self {
+        Self { editor_folders: vec![folder], ..self }
     }
 
     /// Follows a running game, in place of the session that it was made with.
@@ -98,7 +107,8 @@ impl Inspector {
     /// Shows a file that has been opened.
     pub fn present(&mut self, source: &Source, Loaded { session, warnings }: Loaded) {
         self.replace(session);
-        self.recent.add(source);
+        self.settings.add_recent_file(&source.path, source.chart.as_deref());
+        self.log_chart.clone_from(&source.chart);
         (self.path, self.dialog) = (Some(source.path.clone()), None);
         self.notice = (!warnings.is_empty()).then_some(Notice::Warnings(warnings));
     }
@@ -141,12 +151,15 @@ impl Inspector {
                 file.update(ui.ctx(), &mut self.session);
                 Panel::bottom("chart file").show(ui, |ui| file.bar(ui, &self.session));
             }
-            let actions = self.panels.show(ui, &self.session, &self.recent, &mut self.notice);
+            let actions = self.panels.show(ui, &self.session, &mut self.notice);
             if !actions.is_empty() || (self.session.is_moving() && is_free) {
                 ui.ctx().request_repaint();
             }
             actions.into_iter().for_each(|action| self.act(action));
             self.branch(ui.ctx());
+            if let Some(RecentFile { path, chart }) = self.panels.recent_file.take() {
+                self.open(Source { path, chart });
+            }
         } else {
             CentralPanel::default().show(ui, |_| {});
         }
@@ -171,7 +184,7 @@ impl Inspector {
         let Some(live) = &mut self.live else { return };
         let is_restart = live.has_shown_a_run();
         live.switch(&mut self.session);
-        self.notice = None;
+        (self.notice, self.log_chart) = (None, None);
         if is_restart {
             self.panels.carry_to(&self.session);
             self.panels.inquiry.look_back(&self.session);
@@ -214,12 +227,11 @@ impl Inspector {
         match action {
             Action::Play(command) => self.session.apply(command),
             Action::Open => self.dialog = Some(Dialog::open(self.path.as_deref())),
-            Action::OpenRecent(place) => {
-                if let Some(source) = self.recent.sources().get(place) {
-                    self.open(source.clone());
+            Action::EditChart => {
+                if let Err(problem) = self.edit_chart() {
+                    self.notice = Some(Notice::Error(problem));
                 }
             }
-            Action::ClearRecent => self.recent.clear(),
             Action::Connect => self.dialog = Some(Dialog::connect(self.game.clone())),
             Action::Save => {
                 (self.dialog, self.other_run) = (Some(Dialog::save(self.path.as_deref())), None);
@@ -233,78 +245,6 @@ impl Inspector {
         }
     }
 
-    fn run_loading(&mut self, ctx: &Context) {
-        let Some(loading) = self.loading.take() else { return };
-        match (loading.wait(Duration::ZERO), &mut self.dialog) {
-            (Some(Ok(loaded)), _) => self.present(loading.source(), loaded),
-            (Some(Err(problem)), Some(dialog)) => dialog.complain(problem),
-            (Some(Err(problem)), None) => self.notice = Some(Notice::Error(problem)),
-            (None, _) => {
-                let wish =
-                    dialogs::progress(ctx, "Opening", &loading.source().path, loading.share());
-                if wish.is_continue() {
-                    return self.loading = Some(loading);
-                }
-            }
-        }
-        ctx.request_repaint();
-    }
-
-    /// The save dialog stays meanwhile, to come back if this fails or is cancelled.
-    fn run_saving(&mut self, ctx: &Context) {
-        let Some(saving) = self.saving.take() else { return };
-        let path = saving.path().to_owned();
-        match saving.wait(Duration::ZERO) {
-            Some(Ok(())) => {
-                self.notice = Some(Notice::Done(format!("Saved {}", path.display())));
-                self.recent.add(&path.clone().into());
-                (self.path, self.dialog, self.other_run) = (Some(path), None, None);
-            }
-            Some(Err(problem)) => {
-                self.dialog.iter_mut().for_each(|it| it.complain(problem.clone()));
-            }
-            None if dialogs::progress(ctx, "Saving", &path, saving.share()).is_break() => {}
-            None => return self.saving = Some(saving),
-        }
-        ctx.request_repaint();
-    }
-
-    fn run_dialog(&mut self, ctx: &Context) {
-        let Some(answer) = self.dialog.as_mut().and_then(|dialog| dialog.show(ctx)) else { return };
-        ctx.request_repaint();
-        match answer {
-            Answer::Cancel => self.dialog = None,
-            // The dialog stays, to come back if the file cannot be opened.
-            Answer::Open(path) => self.open(path.into()),
-            Answer::Connect(game) => {
-                self.chart_file = None;
-                let token = Some(&*game.token).filter(|token| !token.is_empty());
-                self.live = Some(Live::connect(ctx, &game.address, token));
-                (self.game, self.dialog) = (game, None);
-            }
-            Answer::Save(path) => {
-                let run = self.other_run.as_deref().unwrap_or(self.session.recording());
-                self.saving = Some(Saving::begin(run, path));
-            }
-            Answer::Restart(setup) => {
-                let mut session = Session::of_demo(&setup);
-                if self.session.is_demo() && setup.agents == self.setup.agents {
-                    session.apply(Command::SetSpeed(self.session.playback().speed()));
-                }
-                let chart_file = self.chart_file.take().map(ChartFile::restarted);
-                self.replace(session);
-                (self.setup, self.dialog, self.chart_file) = (setup, None, chart_file);
-            }
-            Answer::FollowChart(path) => match ChartFile::open(&path) {
-                Ok((file, setup)) => {
-                    self.run_demo(setup.in_company());
-                    (self.chart_file, self.dialog) = (Some(file), None);
-                }
-                Err(problem) => self.dialog.iter_mut().for_each(|it| it.complain(problem.clone())),
-            },
-        }
-    }
-
     fn run_demo(&mut self, setup: Setup) {
         self.replace(Session::of_demo(&setup));
         self.setup = setup;
@@ -312,11 +252,12 @@ impl Inspector {
 
     fn replace(&mut self, session: Session) {
         (self.session, self.notice, self.live, self.chart_file) = (session, None, None, None);
+        self.log_chart = None;
         self.renew_panels();
     }
 
     fn renew_panels(&mut self) {
-        self.panels = Panels::new(&self.session);
+        self.panels = Panels::new(&self.session, &self.settings);
         self.tab.inspect(|tab| self.panels.side.turn_to(tab));
     }
 
@@ -335,7 +276,9 @@ In a checkout, `fsm` is `cargo run --release -p fsm-cli --`.";
 
     fn is_ready(&self) -> bool {
         let has_a_file_in_hand = self.loading.is_some() || self.saving.is_some();
-        self.session.journey().is_none() && !has_a_file_in_hand && !self.panels.is_busy()
+        self.session.journey().is_none()
+            && !has_a_file_in_hand
+            && !self.panels.is_busy(&self.session)
     }
 }
 

@@ -18,6 +18,7 @@ pub enum Answer {
     Save(PathBuf),
     Restart(Setup),
     FollowChart(PathBuf),
+    EditChart(PathBuf),
 }
 
 pub enum Dialog {
@@ -26,6 +27,7 @@ pub enum Dialog {
     Save(PathDialog),
     Restart(Restart),
     FollowChart(PathDialog),
+    EditChart(PathDialog),
 }
 
 /// Shows how far the work on a file has come, and breaks if the user cancels it.
@@ -62,6 +64,12 @@ impl Dialog {
         Self::FollowChart(PathDialog::open("Run a demo on your copy of its chart", kind, None))
     }
 
+    pub fn edit_chart(machine: &str) -> Self {
+        let kind = FileKind { name: "Chart", extensions: vec!["fsm"] };
+        let suggested = Path::new(&machine.to_lowercase()).with_extension("fsm");
+        Self::EditChart(PathDialog::save("Save a copy of the chart, and edit it", kind, &suggested))
+    }
+
     pub fn restart(setup: Setup, is_running: bool) -> Self {
         Self::Restart(Restart {
             seed: setup.seed.to_string(),
@@ -74,7 +82,11 @@ impl Dialog {
 
     /// Keeps it open, saying why its answer could not be carried out.
     pub fn complain(&mut self, problem: String) {
-        if let Self::Open(dialog) | Self::Save(dialog) | Self::FollowChart(dialog) = self {
+        if let Self::Open(dialog)
+        | Self::Save(dialog)
+        | Self::FollowChart(dialog)
+        | Self::EditChart(dialog) = self
+        {
             dialog.complain(problem);
         }
     }
@@ -86,6 +98,7 @@ impl Dialog {
             Self::Save(dialog) => dialog.show(ctx)?.map(Answer::Save),
             Self::Restart(form) => form.show(ctx)?.map(Answer::Restart),
             Self::FollowChart(dialog) => dialog.show(ctx)?.map(Answer::FollowChart),
+            Self::EditChart(dialog) => dialog.show(ctx)?.map(Answer::EditChart),
         };
         Some(if let Reply::Given(answer) = reply { answer } else { Answer::Cancel })
     }

@@ -5,6 +5,7 @@
 
 mod app;
 mod dialogs;
+mod editor;
 pub mod files;
 mod live;
 pub mod model;

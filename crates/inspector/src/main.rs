@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{CommandFactory, Parser};
 use fsm_demos::{DEMOS, Setup, WhatIf};
-use fsm_inspector::files::{Loading, Recent, Source, Start};
+use fsm_inspector::files::{Loading, Source, Start};
 use fsm_inspector::model::{MOST_AGENTS, Session};
 use fsm_inspector::{ChartFile, Inspector, Live};
 use fsm_record::{LIVE_ADDRESS, Tick};
@@ -85,15 +85,7 @@ fn tab(name: &str) -> Result<&'static str, String> {
 }
 
 fn main() -> ExitCode {
-    match run(Args::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(problem) => {
-            // A chart's diagnostics begin with their own "error".
-            let start = if problem.starts_with("error") { "" } else { "error: " };
-            eprintln!("{start}{problem}");
-            ExitCode::FAILURE
-        }
-    }
+    fsm_ui::exit_code(run(Args::parse()))
 }
 
 fn run(args: Args) -> Result<(), String> {
@@ -109,10 +101,9 @@ fn run(args: Args) -> Result<(), String> {
     if let Err(wrong) = args.set.iter().try_for_each(|assignment| setup.set(assignment)) {
         Args::command().error(clap::error::ErrorKind::InvalidValue, wrong).exit();
     }
-    // A picture is the same each time: it does not play, and shows nothing of the user's own.
+    // A picture is the same each time, so it does not play.
     let is_picture = args.window.screenshot.is_some();
     let start = Start { agent: args.agent, tick: args.tick.or(is_picture.then_some(0)) };
-    let recent = || if is_picture { Recent::default() } else { Recent::usual() };
 
     let mut session = Session::of_demo(&setup);
     if let Some(typed) = &args.what_if {
@@ -121,8 +112,7 @@ fn run(args: Args) -> Result<(), String> {
     let Some(path) = args.recording else {
         start.apply(&mut session)?;
         return args.window.run(|ctx| {
-            let inspector =
-                Inspector::new(ctx, session, setup).with_recent(recent()).with_tab(args.tab);
+            let inspector = Inspector::new(ctx, session, setup).with_tab(args.tab);
             match &args.connect {
                 Some(address) => {
                     inspector.with_game(Live::connect(ctx, address, args.token.as_deref()))
@@ -134,8 +124,7 @@ fn run(args: Args) -> Result<(), String> {
     let loading = Loading::begin(Source { path, chart: args.chart }, start);
     let loaded = loading.wait(if is_picture { Duration::MAX } else { PATIENCE }).transpose()?;
     args.window.run(|ctx| {
-        let mut inspector =
-            Inspector::new(ctx, session, setup).with_recent(recent()).with_tab(args.tab);
+        let mut inspector = Inspector::new(ctx, session, setup).with_tab(args.tab);
         match loaded {
             Some(loaded) => inspector.present(loading.source(), loaded),
             None => inspector.wait_for(loading),

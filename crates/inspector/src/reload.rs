@@ -20,6 +20,7 @@ type Inbox = Arc<Mutex<Option<Result<String, String>>>>;
 /// A copy of a demo's chart, whose every save changes the running demo.
 pub struct ChartFile {
     path: PathBuf,
+    machine: String,
     /// Until it moves to its thread.
     watcher: Option<FileWatch>,
     inbox: Inbox,
@@ -32,10 +33,25 @@ impl ChartFile {
     /// The file, and the demo whose machine it names, set up to start on it.
     pub fn open(path: &Path) -> Result<(Self, Setup), String> {
         let source = read_chart(path, &mut Vec::new())?;
-        let watcher = Some(FileWatch::new(path, &source));
         let setup = Setup::for_chart(&source).map_err(|wrong| explain(path, &wrong))?;
-        let (path, inbox) = (path.to_owned(), Inbox::default());
-        Ok((Self { path, watcher, inbox, outcome: None, fallbacks: Vec::new() }, setup))
+        Ok((Self::holding(path, &source), setup))
+    }
+
+    /// The file at `path`, whose `source` the demo is running.
+    pub(crate) fn holding(path: &Path, source: &str) -> Self {
+        Self {
+            path: path.to_owned(),
+            machine: fsm_chart::analyze(source).chart.name().to_owned(),
+            watcher: Some(FileWatch::new(path, source)),
+            inbox: Inbox::default(),
+            outcome: None,
+            fallbacks: Vec::new(),
+        }
+    }
+
+    /// Its path, if it is the chart of `machine`. A demo may have several.
+    pub(crate) fn path_for(&self, machine: &str) -> Option<&Path> {
+        (self.machine == machine).then_some(&self.path)
     }
 
     /// Forgets what it said of the run before. A file that is broken still is.

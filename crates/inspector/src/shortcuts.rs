@@ -8,11 +8,9 @@ use crate::model::Command;
 pub enum Action {
     Play(Command),
     Open,
-    /// By its place in the list.
-    OpenRecent(usize),
-    ClearRecent,
     Connect,
     Save,
+    EditChart,
     Restart,
     /// By its place among the demos.
     RunDemo(usize),
@@ -37,6 +35,7 @@ const fn plain(name: &'static str, key: Key, command: Command) -> Control {
 pub const OPEN: Control = control("Open…", Modifiers::COMMAND, Key::O, Action::Open);
 pub const CONNECT: Control = control("Connect…", Modifiers::COMMAND, Key::L, Action::Connect);
 pub const SAVE: Control = control("Save…", Modifiers::COMMAND, Key::S, Action::Save);
+pub const EDIT: Control = control("Edit the chart…", Modifiers::COMMAND, Key::E, Action::EditChart);
 pub const RESTART: Control = control("Restart…", Modifiers::COMMAND, Key::R, Action::Restart);
 /// [`RESTART`], while a file is shown.
 pub const RUN_DEMO: Control = Control { name: "Run the demo…", ..RESTART };
@@ -66,13 +65,13 @@ pub const ZOOM_OUT: Control = plain("Zoom out", Key::Minus, Command::Zoom(0.5, N
 pub const FIT: Control = plain("Show the whole run", Key::F, Command::Fit);
 
 /// Those with Shift come first, since a plain key also matches when Shift is held.
-pub const ALL: [Control; 16] = [
-    OPEN, CONNECT, SAVE, RESTART, PREVIOUS, NEXT, TOGGLE, BACK, FORWARD, START, FOLLOW, FASTER,
-    SLOWER, ZOOM_IN, ZOOM_OUT, FIT,
+pub const ALL: [Control; 17] = [
+    OPEN, CONNECT, SAVE, EDIT, RESTART, PREVIOUS, NEXT, TOGGLE, BACK, FORWARD, START, FOLLOW,
+    FASTER, SLOWER, ZOOM_IN, ZOOM_OUT, FIT,
 ];
 
 /// What the pointer does, for the help.
-pub const GESTURES: [(&str, &str); 8] = [
+pub const GESTURES: [(&str, &str); 9] = [
     ("Select an agent", "Click it in the world or the table"),
     ("Ask why, or why not", "Click a state or row in the graph"),
     ("Set a breakpoint", "Right-click it"),
@@ -81,6 +80,7 @@ pub const GESTURES: [(&str, &str); 8] = [
     ("Pan time", "Right-drag, or Shift+scroll"),
     ("Zoom or pan a picture", "Scroll or drag in it"),
     ("Fit a picture", "Double-click it"),
+    ("Resize a panel, or reset it", "Drag its edge, or double-click that"),
 ];
 
 /// Takes this frame's key presses, one action for each, unless they are being typed into a field.

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use egui::{Context, ViewportCommand, vec2};
 use fsm_chart::StateId;
 use fsm_chart::syntax::ast::StateKeyword;
+use fsm_ui::Settings;
 
 use super::files::{Dialog, Leaving};
-use super::{Editor, Start};
+use super::{Editor, HIDES_TEXT, Start};
 use crate::commands::Command;
 use crate::edit::{Edit, Field, Refusal, Selection};
 use crate::views::{Action, Export, Find, Notice, Tab};
@@ -58,6 +59,7 @@ impl Editor {
             Action::OpenSample(sample) => {
                 self.leave(ctx, Leaving::For(Box::new(Start::sample(sample))));
             }
+            Action::OpenFile(path) => self.open_file(ctx, &path),
             Action::Edit(edit) => self.edit(&edit),
             Action::Type(text, burst) => {
                 self.panels.canvas.hold();
@@ -202,7 +204,10 @@ impl Editor {
             Command::Fit => self.panels.canvas.camera().fit(),
             Command::ZoomIn => self.panels.canvas.camera().zoom(1.25, None),
             Command::ZoomOut => self.panels.canvas.camera().zoom(0.8, None),
-            Command::ToggleText => self.panels.hides_text = self.panels.hides_text.map(|it| !it),
+            Command::ToggleText => {
+                self.panels.hides_text = self.panels.hides_text.map(|it| !it);
+                Settings::of(ctx).set(HIDES_TEXT, self.panels.hides_text);
+            }
             _ => self.run_on_selection(ctx, command),
         }
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Context, ViewportCommand};
+use fsm_ui::Settings;
 use fsm_ui::dialog::{FileKind, PathDialog, Reply};
 
 use super::{Editor, Panels, Start};
@@ -47,7 +48,7 @@ impl Editor {
         let dropped =
             ctx.input(|input| input.raw.dropped_files.first().map(|it| it.path().to_owned()));
         if let Some(path) = dropped.filter(|_| self.dialog.is_none()) {
-            self.open(ctx, &path, Self::open_dialog(Some(&path)));
+            self.open_file(ctx, &path);
         }
         if !matches!(self.dialog, None | Some(Dialog::Conflict(_))) {
             return;
@@ -79,6 +80,17 @@ impl Editor {
     fn open_dialog(last: Option<&Path>) -> PathDialog {
         let kind = FileKind { name: "Chart", extensions: fsm_formats::IMPORT_EXTENSIONS.to_vec() };
         PathDialog::open("Open a chart", kind, last)
+    }
+
+    pub(super) fn open_file(&mut self, ctx: &Context, path: &Path) {
+        self.open(ctx, path, Self::open_dialog(Some(path)));
+    }
+
+    /// Puts the chart's file, if it has one, first among the recent ones.
+    pub(super) fn note_as_recent(&self, ctx: &Context) {
+        if let Some(path) = self.storage.path().filter(|_| self.storage.has_file()) {
+            Settings::of(ctx).add_recent_file(path, None);
+        }
     }
 
     fn open(&mut self, ctx: &Context, path: &Path, mut dialog: PathDialog) {
@@ -128,6 +140,8 @@ impl Editor {
                     ""
                 };
                 self.tell(&format!("saved {}{without}", path.display()));
+                self.session.publish();
+                self.note_as_recent(ctx);
                 then.into_iter().for_each(|leaving| self.depart(ctx, leaving));
             }
             Err(SaveError::Changed(theirs)) => self.dialog = Some(Dialog::Conflict(theirs)),
@@ -161,7 +175,8 @@ impl Editor {
         let Start { session, storage, stand_in_name, warnings } = *start;
         self.keeper.forget();
         (self.session, self.storage, self.stand_in_name) = (session, storage, stand_in_name);
-        self.panels = Panels { hides_text: self.panels.hides_text, ..Panels::default() };
+        self.panels = Panels::default();
+        self.note_as_recent(ctx);
         (self.dialog, self.notice) = (Dialog::about_import(warnings), None);
     }
 

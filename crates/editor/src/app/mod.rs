@@ -5,8 +5,9 @@ mod files;
 mod keeper;
 mod start;
 
-use egui::{CentralPanel, Context, Event, Frame, Margin, Panel, Ui};
+use egui::{CentralPanel, Context, Event, Frame, Margin, Panel, Ui, Vec2, vec2};
 use files::Dialog;
+use fsm_ui::{Dock, Pane, Settings};
 use keeper::Keeper;
 pub use start::Start;
 
@@ -16,6 +17,14 @@ use crate::views::{self, Action, Canvas, Fields, Notice, Tab, TextPane, View};
 
 /// A narrower window opens without the text, to leave room for the canvas.
 const NARROW: f32 = 1000.0;
+
+/// So does a chart that only then can be shown whole at this scale.
+const READABLE: f32 = 0.5;
+
+/// The bars and margins.
+const AROUND_THE_CANVAS: Vec2 = vec2(44.0, 110.0);
+
+const HIDES_TEXT: &str = "text is hidden";
 
 /// The whole editor.
 pub struct Editor {
@@ -52,7 +61,19 @@ impl Editor {
         let dialog = Dialog::about_import(warnings);
         let dialog = dialog.or_else(|| keeper.orphan_for(storage.path()).map(Dialog::Recover));
         let (panels, notice, title, may_close) = Default::default();
-        Self { session, storage, stand_in_name, keeper, panels, dialog, notice, title, may_close }
+        let editor = Self {
+            session,
+            storage,
+            stand_in_name,
+            keeper,
+            panels,
+            dialog,
+            notice,
+            title,
+            may_close,
+        };
+        editor.note_as_recent(ctx);
+        editor
     }
 
     /// What it is editing.
@@ -120,19 +141,39 @@ impl Editor {
 
     fn draw(&mut self, ui: &mut Ui) -> Vec<Action> {
         let (name, width) = (self.shown_name(), ui.available_width());
+        let side_sizes = 280.0..=(0.4 * width).max(280.0);
+        let side = Pane { name: "side panel", dock: Dock::Right, usual: 320.0, sizes: side_sizes };
+        let sizes = 160.0..=(0.45 * width).max(160.0);
+        let text_pane = Pane { name: "text panel", dock: Dock::Left, usual: 0.29 * width, sizes };
         let Panels { canvas, text, fields, tab, hides_text } = &mut self.panels;
-        let hides_text = *hides_text.get_or_insert(width < NARROW);
+        let hides_text = *hides_text.get_or_insert_with(|| {
+            let room = ui.available_size() - vec2(side.size(ui), 0.0) - AROUND_THE_CANVAS;
+            let picture = self.session.drawing().diagram().bounds.size();
+            let is_readable = |room: Vec2| (room / picture).min_elem() >= READABLE;
+            let is_in_the_way =
+                is_readable(room) && !is_readable(room - vec2(text_pane.size(ui), 0.0));
+            Settings::of(ui.ctx()).get(HIDES_TEXT).unwrap_or(width < NARROW || is_in_the_way)
+        });
         let mut view = View { session: &self.session, fields, tab: *tab, actions: Vec::new() };
         let frame =
             Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(8, 6));
-        Panel::top("menus").frame(frame).show(ui, |ui| views::menu_bar(ui, &mut view, &name));
-        Panel::bottom("status").frame(frame).show(ui, |ui| views::status_bar(ui, &mut self.notice));
-        let side = Panel::right("side").frame(frame).resizable(true).default_size(320.0);
-        side.size_range(280.0..=(0.4 * width).max(280.0)).show(ui, |ui| views::side(ui, &mut view));
+        Panel::top("menus")
+            .frame(frame)
+            .show(ui, |ui| views::menu_bar(ui, &mut view, &name, !hides_text));
+        let formers = self.session.formers();
+        Panel::bottom("status").frame(frame).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                if !formers.is_empty() {
+                    views::offer_formers(ui, &mut view, formers);
+                }
+                if formers.is_empty() || self.notice.is_some() {
+                    views::status_bar(ui, &mut self.notice);
+                }
+            });
+        });
+        side.show(ui, frame, |ui| views::side(ui, &mut view));
         if !hides_text {
-            let pane = Panel::left("text").frame(frame).resizable(true).default_size(0.29 * width);
-            pane.size_range(160.0..=(0.45 * width).max(160.0))
-                .show(ui, |ui| text.show(ui, &mut view));
+            text_pane.show(ui, frame, |ui| text.show(ui, &mut view));
         }
         CentralPanel::default().frame(frame).show(ui, |ui| canvas.show(ui, &mut view));
         view.actions

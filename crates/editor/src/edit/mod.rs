@@ -6,6 +6,7 @@
 mod clipboard;
 mod declarations;
 mod fields;
+mod former;
 mod fragment;
 mod lines;
 mod meaning;
@@ -24,6 +25,7 @@ pub use clipboard::copy;
 pub use declarations::Declaration;
 use egui::Pos2;
 pub use fields::Field;
+pub use former::Former;
 use fsm_chart::model::Symbol;
 use fsm_chart::syntax::ast::StateKeyword;
 use fsm_chart::{EnumId, RowId, StateId};
@@ -63,6 +65,8 @@ pub enum Edit {
     Undeclare(Symbol),
     /// Writes what was typed into a field.
     Set(Field, String),
+    /// Writes a `#[was]` for each.
+    MarkFormers(Vec<Former>),
 }
 
 /// Why an edit was not made.
@@ -109,6 +113,7 @@ impl Edit {
             &Self::AddVariant(of) => work.add_variant(of),
             &Self::Undeclare(symbol) => work.undeclare(symbol),
             Self::Set(field, typed) => work.set(*field, typed),
+            Self::MarkFormers(formers) => work.mark_formers(formers),
         }?;
         Ok(work)
     }

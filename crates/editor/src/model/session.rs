@@ -7,7 +7,7 @@ use fsm_chart::{RowId, StateId};
 
 use super::history::{Burst, History};
 use super::{Drawing, Trial};
-use crate::edit::{Edit, Reading, Refusal, Selection, copy};
+use crate::edit::{Edit, Field, Former, Reading, Refusal, Selection, copy};
 
 /// One chart being edited.
 #[derive(Debug)]
@@ -18,6 +18,9 @@ pub struct Session {
     selection: Selection,
     trial: Option<Trial>,
     cut: Option<Cut>,
+    formers: Vec<Former>,
+    /// The text as it was opened or last saved, whose names a game may know.
+    published: Arc<Reading>,
 }
 
 /// States that were cut. Pasting them right away is a move, which keeps the rows that led to them.
@@ -36,11 +39,13 @@ impl Session {
         let (history, selection) = Default::default();
         Self {
             drawing: Drawing::new(reading.clone()),
+            published: reading.clone(),
             reading,
             history,
             selection,
             trial: None,
             cut: None,
+            formers: Vec::new(),
         }
     }
 
@@ -103,15 +108,40 @@ impl Session {
 
     /// Makes an edit, and says what else had to change.
     pub fn edit(&mut self, edit: &Edit, burst: Option<Burst>) -> Result<Vec<String>, Refusal> {
-        let edited = match self.as_move(edit) {
-            Some((nest, before)) => nest.apply(before)?,
-            None => edit.apply(&self.reading)?,
-        };
+        let as_move = self.as_move(edit);
+        let (edit, before) = as_move.as_ref().map_or((edit, &self.reading), |it| (&it.0, it.1));
+        let edited = edit.apply(before)?;
+        let (new, mut formers) = (&edited.reading.chart, Vec::new());
+        // These change no id, so the names from before them still hold. The first is the one in use.
+        if matches!(edit, Edit::Set(Field::Name(_), _) | Edit::Place(_)) {
+            formers.clone_from(&self.formers);
+        }
+        for former in edit.formers(&before.chart, new) {
+            if former.is_in(&self.published)
+                && formers.iter().all(|other| other.symbol != former.symbol)
+            {
+                formers.push(former);
+            }
+        }
+        if !matches!(edit, Edit::Nest { .. } | Edit::Place(_)) {
+            formers.retain(|former| former.name != new.decl(former.symbol).name);
+        }
         self.change(&edited.reading, burst);
+        self.formers = formers;
         if let Some(selection) = edited.selection {
             self.select(selection);
         }
         Ok(edited.notes)
+    }
+
+    /// Notes that the text has been saved.
+    pub(crate) fn publish(&mut self) {
+        self.published = self.reading.clone();
+    }
+
+    /// The names that the latest edits have taken away, until the text is changed in another way.
+    pub fn formers(&self) -> &[Former] {
+        &self.formers
     }
 
     /// The selected states, as text for the clipboard.
@@ -195,6 +225,7 @@ impl Session {
 
     fn show(&mut self, reading: &Arc<Reading>) {
         self.reading = reading.clone();
+        self.formers.clear();
         if reading.is_broken() {
             return;
         }

@@ -1,9 +1,10 @@
 //! The menu bar and the status bar.
 
-use egui::{Align, Grid, Label, Layout, MenuBar, RichText, Theme, Ui};
+use egui::{Align, Button, Grid, Label, Layout, MenuBar, RichText, Ui};
 
 use super::{Action, View};
 use crate::commands::{Command, GESTURES, MENUS};
+use crate::edit::{Edit, Former};
 
 /// A message that stays until the next edit.
 pub enum Notice {
@@ -11,7 +12,7 @@ pub enum Notice {
     Error(String),
 }
 
-pub fn menu_bar(ui: &mut Ui, view: &mut View<'_>, file_name: &str) {
+pub fn menu_bar(ui: &mut Ui, view: &mut View<'_>, file_name: &str, shows_text: bool) {
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 7.0;
         for (title, groups) in MENUS {
@@ -22,11 +23,13 @@ pub fn menu_bar(ui: &mut Ui, view: &mut View<'_>, file_name: &str) {
                     }
                     group.iter().for_each(|&command| view.menu_item(ui, command));
                     if group.contains(&Command::Open) {
+                        let recent = fsm_ui::recent_menu(ui, "Open a recent file");
+                        view.actions.extend(recent.map(|file| Action::OpenFile(file.path)));
                         ui.menu_button("Open a sample", |ui| samples(ui, view));
                     }
                 }
                 if groups.iter().any(|group| group.contains(&Command::ToggleText)) {
-                    theme_switch(ui);
+                    fsm_ui::theme::switch(ui);
                 }
             });
         }
@@ -38,6 +41,8 @@ pub fn menu_bar(ui: &mut Ui, view: &mut View<'_>, file_name: &str) {
         view.button(ui, "Lay out", Command::Arrange);
         view.button(ui, "Fit", Command::Fit);
         view.button(ui, "Find", Command::Find);
+        ui.separator();
+        view.command(ui, Button::new("Text").selected(shows_text), Command::ToggleText);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.add(Label::new(RichText::new(file_name).size(14.5)).truncate());
         });
@@ -49,16 +54,6 @@ fn samples(ui: &mut Ui, view: &mut View<'_>) {
         if ui.button(sample.table.name).clicked() {
             view.actions.push(Action::OpenSample(sample));
         }
-    }
-}
-
-fn theme_switch(ui: &mut Ui) {
-    let (label, theme) = match ui.visuals().dark_mode {
-        true => ("Light theme", Theme::Light),
-        false => ("Dark theme", Theme::Dark),
-    };
-    if ui.button(label).clicked() {
-        ui.ctx().set_theme(theme);
     }
 }
 
@@ -85,6 +80,19 @@ pub fn status_bar(ui: &mut Ui, notice: &mut Option<Notice>) {
             *notice = None;
         }
         ui.add(Label::new(RichText::new(text).color(colour)).truncate());
+    });
+}
+
+/// Offers to keep the names that an edit has taken away.
+pub fn offer_formers(ui: &mut Ui, view: &mut View<'_>, formers: &[Former]) {
+    let names = formers.iter().map(|former| &*former.name).collect::<Vec<_>>().join(", ");
+    ui.horizontal(|ui| {
+        let tip = "Notes the old name in the chart, so that saves load and agents keep their place";
+        if ui.button("Add #[was]").on_hover_text(tip).clicked() {
+            view.edit(Edit::MarkFormers(formers.to_vec()));
+        }
+        let words = format!("Old saves and running agents still look for {names}.");
+        ui.add(Label::new(RichText::new(words).color(ui.visuals().warn_fg_color)).truncate());
     });
 }
 

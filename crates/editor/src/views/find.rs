@@ -1,6 +1,6 @@
 //! Going to a state by its name.
 
-use egui::{Button, Context, Key, Modifiers, RichText, vec2};
+use egui::{Atom, AtomExt as _, Button, Context, Key, Modifiers, RichText, vec2};
 use fsm_chart::StateId;
 use fsm_ui::dialog::{Reply, modal, text_field};
 
@@ -22,7 +22,7 @@ impl Default for Find {
 
 impl Find {
     pub fn show(&mut self, ctx: &Context, drawing: &Drawing) -> Option<Reply<StateId>> {
-        modal(ctx, "Find a state", 380.0, |ui| {
+        modal(ctx, "Find a state", 520.0, |ui| {
             let [down, up] = [Key::ArrowDown, Key::ArrowUp]
                 .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
             ui.horizontal(|ui| {
@@ -37,11 +37,18 @@ impl Find {
             // A steady height keeps the field from moving while it is typed into.
             ui.set_min_height((MOST_SHOWN + 1) as f32 * 24.0);
             for (at, state) in found.iter().enumerate().take(MOST_SHOWN) {
-                let label =
-                    chart[*state].decl.label.as_deref().unwrap_or_default().replace('\n', " ");
-                let button = Button::selectable(at == self.picked, chart.path(*state)).truncate();
-                let button = button.right_text(RichText::new(label).weak());
-                if ui.add(button.min_size(vec2(ui.available_width(), 0.0))).clicked() {
+                let (decl, path) = (&chart[*state].decl, chart.path(*state));
+                let parents = path.rsplit_once('.').map(|(parents, _)| parents);
+                let about = Vec::from_iter(decl.label.as_deref().into_iter().chain(parents));
+                let about = RichText::new(about.join(", in ").replace('\n', " ")).weak();
+                // The name gives way last, as it tells the states apart.
+                let words = (&*decl.name, about.atom_shrink(true), Atom::grow());
+                let button = Button::selectable(at == self.picked, words).gap(12.0).truncate();
+                if ui
+                    .add(button.min_size(vec2(ui.available_width(), 0.0)))
+                    .accessible_name(&path)
+                    .clicked()
+                {
                     chosen = Some(state);
                 }
             }

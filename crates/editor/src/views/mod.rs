@@ -10,7 +10,7 @@ pub mod questions;
 mod side;
 mod text_pane;
 
-pub use bars::{Notice, menu_bar, status_bar};
+pub use bars::{Notice, menu_bar, offer_formers, status_bar};
 pub use canvas::Canvas;
 use egui::{Button, Color32, Ui};
 pub use export::Export;
@@ -29,6 +29,7 @@ use crate::model::{Burst, Session, Step};
 pub enum Action {
     Run(Command),
     OpenSample(&'static fsm_demos::Sample),
+    OpenFile(std::path::PathBuf),
     Edit(Edit),
     /// The whole text, as typing has left it.
     Type(String, Burst),
@@ -88,12 +89,16 @@ impl<'a> View<'a> {
     }
 
     fn button(&mut self, ui: &mut Ui, text: &str, command: Command) {
+        self.command(ui, Button::new(text), command);
+    }
+
+    fn command(&mut self, ui: &mut Ui, button: Button<'_>, command: Command) {
         let tip = format!(
             "{} ({})",
             command.name().trim_end_matches('…'),
             ui.ctx().format_shortcut(&command.shortcut())
         );
-        let button = ui.add_enabled(command.applies_to(self.session), Button::new(text));
+        let button = ui.add_enabled(command.applies_to(self.session), button);
         if button.on_hover_text(tip).clicked() {
             self.actions.push(Action::Run(command));
         }

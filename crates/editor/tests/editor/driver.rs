@@ -7,6 +7,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use fsm_editor::model::{Drafts, Session};
 use fsm_editor::{Editor, Start};
+use fsm_ui::Settings;
 
 pub struct App(pub Harness<'static, Editor>);
 
@@ -16,9 +17,16 @@ impl App {
     }
 
     pub fn start(start: Start, drafts: Option<&Path>) -> Self {
+        Self::with_settings(start, drafts, Settings::default())
+    }
+
+    pub fn with_settings(start: Start, drafts: Option<&Path>, settings: Settings) -> Self {
         let drafts = drafts.map(|folder| Drafts::in_folder(folder.to_owned()));
         let builder = Harness::builder().with_size(vec2(1600.0, 900.0)).with_step_dt(0.02);
-        let mut app = Self(builder.build_eframe(|it| Editor::new(&it.egui_ctx, start, drafts)));
+        let mut app = Self(builder.build_eframe(|it| {
+            settings.install(&it.egui_ctx);
+            Editor::new(&it.egui_ctx, start, drafts)
+        }));
         app.settle();
         app
     }
@@ -68,6 +76,10 @@ impl App {
 
     pub fn press(&mut self, label: &str) {
         self.click(self.rect(label).center());
+    }
+
+    pub fn press_containing(&mut self, words: &str) {
+        self.click(self.0.get_by_label_contains(words).rect().center());
     }
 
     fn button(&self, pos: Pos2, button: PointerButton, pressed: bool) {

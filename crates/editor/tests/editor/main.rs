@@ -5,9 +5,11 @@ mod completion;
 mod driver;
 mod edits;
 mod files;
+mod former_names;
 mod gestures;
 mod panels;
 mod picture;
+mod settings;
 mod trial;
 mod window;
 

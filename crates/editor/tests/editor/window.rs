@@ -29,3 +29,18 @@ fn it_opens_on_the_villager() {
     });
     assert_ne!(plain, selected);
 }
+
+#[test]
+fn it_tells_of_itself_and_survives_a_closed_pipe() {
+    let told = |flag| String::from_utf8(editor().arg(flag).output().unwrap().stdout).unwrap();
+    assert!(told("--help").contains("Examples:"));
+    assert_eq!(told("--version").trim(), concat!("fsm-editor ", env!("CARGO_PKG_VERSION")));
+    for (argument, code) in [("--help", 0), ("--version", 0), ("no such file.txt", 1)] {
+        let (reader, pipe) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = editor();
+        command.args([argument, "--screenshot=never.png"]);
+        let status = command.stdout(pipe.try_clone().unwrap()).stderr(pipe).status().unwrap();
+        assert_eq!(status.code(), Some(code), "{argument}");
+    }
+}

@@ -20,6 +20,7 @@ mod reasons;
 pub(crate) mod roster;
 pub(crate) mod series;
 mod session;
+pub(crate) mod troubles;
 mod versions;
 mod watch;
 mod window;

@@ -10,11 +10,20 @@ use fsm_ui::theme::Palette;
 
 use super::View;
 use super::axis::Axis;
-use super::text::{one_line, text_in};
+use super::legend::{self, Entry};
+use super::text::text_in;
 use crate::model::census::{Censuses, Count};
+use crate::model::names::Name;
 use crate::model::series;
 
-const LEGEND_HEIGHT: f32 = 18.0;
+const LONGEST_TOOLTIP: usize = 20;
+
+/// What the legend may need beyond its first line.
+pub fn extra_height(view: &View, chart: ChartId, width: f32) -> f32 {
+    let states = view.session.recording().chart(chart).into_iter().flat_map(|it| &it.states);
+    let leaves = states.filter(|state| state.kind.is_leaf()).count();
+    (legend::lines_for(leaves, width) - 1) as f32 * legend::LINE_HEIGHT
+}
 
 pub fn census(
     ui: &Ui,
@@ -31,11 +40,6 @@ pub fn census(
     let count_at = |tick: Tick, state: StateId| {
         recording.census(chart, state, tick..=tick, 1).first().map_or(0, |it| it.last as usize)
     };
-    let tally = |tick: Tick| -> Vec<String> {
-        let entry = |it: &Count| format!("{} {}", look.names[it.state], count_at(tick, it.state));
-        counts.iter().map(entry).collect()
-    };
-
     let (title, cursor) = (view.chart_title(chart), view.playback.cursor());
     let (above, below) = gutter.split_top_bottom_at_fraction(0.46);
     let total = count_at(cursor, StateId::ROOT);
@@ -58,22 +62,43 @@ pub fn census(
     );
 
     ui.painter().rect_filled(strip, 3.0, palette.canvas);
-    let (top, field) = strip.split_top_bottom_at_y(strip.top() + LEGEND_HEIGHT);
-    let entries = tally(cursor);
-    let alone = legend(ui, view, chart, counts.iter().map(|count| count.state).zip(&entries), top);
+    let entry = |it: &Count| Entry {
+        name: &look.names[it.state],
+        colour: look.colours.of(it.state, ui).solid,
+        count: count_at(cursor, it.state),
+        peak: it.buckets.iter().map(|bucket| bucket.high.value as usize).max().unwrap_or(0),
+    };
+    let entries: Vec<_> = counts.iter().map(entry).collect();
+    let room = legend::LINE_HEIGHT + extra_height(view, chart, strip.width());
+    let (taken, alone) = legend::show(ui, &entries, strip.with_max_y(strip.top() + room));
+    let field = strip.with_min_y(strip.top() + taken);
     lines(ui, view, axis, chart, alone.map_or(counts, |place| &counts[place..=place]), field);
 
     let response =
         ui.interact(strip, ui.scope_id().with(("census", chart)), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| {
+        let entries: Vec<_> =
+            entries.iter().map(|it| format!("{} {}", it.name, it.count)).collect();
         WidgetInfo::labeled(Role::Image, true, format!("Count of {title}: {}", entries.join(", ")))
     });
     axis.interact(ui, &response, view);
     let hovered =
         response.hover_pos().filter(|_| alone.is_none()).map(|pointer| axis.tick_at(pointer.x));
     if let Some(tick) = hovered.filter(|&tick| tick <= view.playback.now()) {
-        response.on_hover_text_at_pointer(format!("At tick {tick}\n{}", tally(tick).join("\n")));
+        response.on_hover_ui_at_pointer(|ui| {
+            let tally = counts.iter().map(|it| (count_at(tick, it.state), &look.names[it.state]));
+            ui.label(format!("At tick {tick}\n{}", fullest(tally.collect())));
+        });
     }
+}
+
+/// A line for each state that has agents, the fullest first.
+fn fullest(mut tally: Vec<(usize, &Name)>) -> String {
+    tally.retain(|&(count, _)| count > 0);
+    tally.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
+    let rest = tally.len().saturating_sub(LONGEST_TOOLTIP);
+    let lines = tally.iter().take(LONGEST_TOOLTIP).map(|(count, name)| format!("{name}: {count}"));
+    Vec::from_iter(lines.chain((rest > 0).then(|| format!("and {rest} more")))).join("\n")
 }
 
 fn lines(ui: &Ui, view: &View, axis: Axis, chart: ChartId, counts: &[Count], field: Rect) {
@@ -119,34 +144,4 @@ fn area(line: &[Pos2], floor: f32, colour: Color32) -> Mesh {
         }
     }
     mesh
-}
-
-/// As many entries as fit; the tooltip has them all. It gives the place of the one under the pointer.
-fn legend<'a>(
-    ui: &Ui,
-    view: &View,
-    chart: ChartId,
-    entries: impl Iterator<Item = (StateId, &'a String)>,
-    room: Rect,
-) -> Option<usize> {
-    let (palette, painter, font) = (Palette::of(ui), ui.painter(), FontId::proportional(12.0));
-    let mut left = room.left_center() + vec2(6.0, 1.0);
-    let mut hovered = None;
-    for (place, (state, entry)) in entries.enumerate() {
-        let text = one_line(painter, entry, font.clone(), palette.text, f32::INFINITY);
-        if left.x + text.size().x + 36.0 > room.right() {
-            painter.text(left, Align2::LEFT_CENTER, "…", font, palette.muted);
-            break;
-        }
-        let colour = view.looks[&chart].colours.of(state, ui).solid;
-        painter.circle_filled(left + vec2(3.5, 0.0), 3.5, colour);
-        // In steps, so that an entry does not shift with every digit of the one before.
-        let advance = ((text.size().x + 22.0) / 24.0).ceil() * 24.0;
-        painter.galley(left + vec2(11.0, -text.size().y / 2.0), text, palette.text);
-        if ui.rect_contains_pointer(room.with_min_x(left.x).with_max_x(left.x + advance)) {
-            hovered = Some(place);
-        }
-        left.x += advance;
-    }
-    hovered
 }

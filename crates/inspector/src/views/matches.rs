@@ -11,8 +11,12 @@ use crate::model::Hunt;
 /// It is empty while the condition has errors, so that the timeline keeps its height during typing.
 pub fn row(ui: &Ui, view: &mut View, axis: Axis, room @ [_, strip]: [Rect; 2]) {
     let hunt = view.inquiry.hunt();
-    let marks =
-        Marks { name: "Matches", colour: |it| it.selected, ticks: hunt.map_or(&[], Hunt::starts) };
+    let marks = Marks {
+        name: "Matches",
+        colour: |it| it.selected,
+        ticks: hunt.map_or(&[], Hunt::starts),
+        crowd: &[],
+    };
     marks::row(ui, view, axis, marks, room);
 
     let (band, colour) = (strip.shrink2(vec2(0.0, 9.0)), Palette::of(ui).selected);

@@ -7,6 +7,7 @@ mod doctor;
 mod explanation;
 mod gaps;
 mod graph;
+mod legend;
 mod marks;
 mod matches;
 mod overview;
@@ -29,9 +30,9 @@ mod world;
 
 use std::collections::HashMap;
 
-use fsm_chart::Chart;
+use fsm_chart::{Chart, StateId};
 use fsm_record::{Agent, AgentId, ChartId, Column, Moment};
-use fsm_ui::{Highlights, StateColours};
+use fsm_ui::{Highlights, RecentFile, StateColours};
 use marks::Marks;
 pub use panels::Panels;
 pub use side::tab_titles;
@@ -39,7 +40,9 @@ pub use title::Notice;
 pub use what_if::Branching;
 
 use crate::model::choices::Choices;
+use crate::model::lanes::{self, Block};
 use crate::model::names::Names;
+use crate::model::troubles::Troubles;
 use crate::model::{Command, Inquiry, Playback, Request, Session, moment, series};
 use crate::shortcuts::Action;
 
@@ -70,6 +73,7 @@ pub struct View<'a> {
     pub names: &'a Names,
     pub actions: Vec<Action>,
     pub branching: Option<Branching>,
+    pub recent_file: Option<RecentFile>,
     pub inquiry: &'a Inquiry,
     pub requests: Vec<Request>,
     /// What the graph lights. It is drawn last, so a tab can change this.
@@ -83,6 +87,7 @@ impl<'a> View<'a> {
         looks: &'a HashMap<ChartId, Look>,
         choices: &Choices,
         inquiry: &'a Inquiry,
+        troubles: Option<&'a Troubles>,
     ) -> Self {
         let chosen =
             |sample: &'a Moment| sample.columns().filter(|it| choices.shows(session, sample, it));
@@ -98,13 +103,14 @@ impl<'a> View<'a> {
             plotted,
             laned,
             counted: charts.filter(|&chart| choices.counts(session, chart)).collect(),
-            marks: marks::all(session),
+            marks: marks::all(session, troubles),
             playback: session.playback(),
             colours,
             looks,
             names,
             actions: Vec::new(),
             branching: None,
+            recent_file: None,
             inquiry,
             requests: Vec::new(),
             lit: Highlights {
@@ -120,8 +126,15 @@ impl<'a> View<'a> {
         let (original, _) = self.session.original()?;
         Some(Self {
             playback: self.playback,
-            ..Self::new(original, None, self.looks, &Choices::default(), self.inquiry)
+            ..Self::new(original, None, self.looks, &Choices::default(), self.inquiry, None)
         })
+    }
+
+    /// What `region` was in, under any version of the chart, for a strip this wide.
+    fn blocks(&self, region: StateId, width: f32) -> Vec<Block> {
+        let (history, playback) = (self.session.history(), self.playback);
+        let both = [history.foreign_lane(region), history.lane(region)];
+        both.map(|lane| lanes::blocks(lane, playback.window(), playback.now(), width)).concat()
     }
 
     /// Its name, or "Agent 7".

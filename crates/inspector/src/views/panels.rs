@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui, Vec2};
 use fsm_record::{ChartId, Moment};
-use fsm_ui::{Camera, Canvas, StateColours};
+use fsm_ui::{Camera, Canvas, Dock, Pane, RecentFile, Settings, StateColours};
 
 use super::side::Side;
 use super::{Branching, Look, Notice, View, graph, time, title, transitions, transport, world};
-use crate::files::Recent;
 use crate::model::census::Censuses;
 use crate::model::choices::Choices;
 use crate::model::names::Names;
+use crate::model::troubles::Troubles;
 use crate::model::{Inquiry, Session, Task, moment};
 use crate::shortcuts::Action;
 
@@ -27,14 +27,16 @@ pub struct Panels {
     world: Camera,
     choices: Choices,
     censuses: Censuses,
+    troubles: Troubles,
     pub side: Side,
     pub inquiry: Inquiry,
     /// What the user has asked for, until the app takes it.
     pub branching: Option<Branching>,
+    pub recent_file: Option<RecentFile>,
 }
 
 impl Panels {
-    pub fn new(session: &Session) -> Self {
+    pub fn new(session: &Session, settings: &Settings) -> Self {
         Self {
             looks: HashMap::new(),
             branching: None,
@@ -42,21 +44,25 @@ impl Panels {
             world: Camera::default(),
             choices: Choices::default(),
             censuses: Censuses::default(),
-            side: Side::new(session),
+            troubles: Troubles::default(),
+            recent_file: None,
+            side: Side::new(session, settings),
             inquiry: Inquiry::default(),
         }
     }
 
     /// For another run of the same game or demo: its tab, its plots and its questions stay.
     pub fn carry_to(&mut self, session: &Session) {
-        let old = std::mem::replace(self, Self::new(session));
+        let old = std::mem::replace(self, Self::new(session, &Settings::default()));
         self.side.turn_like(&old.side);
         (self.inquiry, self.choices.values) = (old.inquiry.carried_to(session), old.choices.values);
     }
 
     /// Whether any is still working out what to show.
-    pub fn is_busy(&self) -> bool {
-        self.side.is_busy() || self.graphs.values().any(Task::is_busy)
+    pub fn is_busy(&self, session: &Session) -> bool {
+        self.side.is_busy()
+            || self.graphs.values().any(Task::is_busy)
+            || (!session.is_moving() && self.troubles.is_behind(session.recording()))
     }
 
     /// Draws them all, and gives what the user asked for.
@@ -64,10 +70,13 @@ impl Panels {
         &mut self,
         ui: &mut Ui,
         session: &Session,
-        recent: &Recent,
         notice: &mut Option<Notice>,
     ) -> Vec<Action> {
-        let Self { looks, graphs, world, choices, censuses, side, inquiry, branching } = self;
+        let Self { looks, graphs, world, choices, censuses, troubles, side, inquiry, .. } = self;
+        troubles.update(session.recording());
+        if troubles.is_behind(session.recording()) {
+            ui.ctx().request_repaint_after(Duration::from_millis(300));
+        }
         // A game or a branch may bring another chart at any time.
         for (id, chart) in session.recording().charts() {
             looks.entry(id).or_insert_with(|| Look {
@@ -78,11 +87,11 @@ impl Panels {
         let sample = sample(session);
         let has_world =
             session.cast().extent().is_some() || sample.as_ref().is_some_and(moment::has_position);
-        let mut view = View::new(session, sample.as_ref(), looks, choices, inquiry);
+        let mut view = View::new(session, sample.as_ref(), looks, choices, inquiry, Some(troubles));
         let size = ui.available_size();
 
         Panel::top("title").frame(frame(ui)).show(ui, |ui| {
-            title::bar(ui, &mut view, recent, choices, side);
+            title::bar(ui, &mut view, choices, side);
             title::notice(ui, notice);
         });
         if size.x >= WIDE_WINDOW {
@@ -94,14 +103,10 @@ impl Panels {
         }
         if has_world {
             let room = ui.available_size();
-            let width = (1.25 * room.y).min(0.45 * room.x);
-            Panel::left(("world", width as u32))
-                .frame(frame(ui))
-                .show_separator_line(false)
-                .resizable(true)
-                .default_size(width)
-                .size_range(120.0..=(0.8 * room.x).max(120.0))
-                .show(ui, |ui| world::world(ui, &mut view, world));
+            let usual = (1.25 * room.y).min(0.45 * room.x);
+            let sizes = 120.0..=(0.8 * room.x).max(120.0);
+            let pane = Pane { name: "world panel", dock: Dock::Left, usual, sizes };
+            pane.show(ui, frame(ui), |ui| world::world(ui, &mut view, world));
         }
         graphs.values_mut().for_each(|layout| layout.wait(Duration::ZERO));
         let aspect = if has_world { 2.0 } else { 3.3 };
@@ -110,8 +115,8 @@ impl Panels {
         CentralPanel::default()
             .frame(frame(ui))
             .show(ui, |ui| graph::graph(ui, &mut view, layout, side));
-        *branching = view.branching;
-        let View { actions, requests, .. } = view;
+        let View { actions, requests, branching, recent_file, .. } = view;
+        (self.branching, self.recent_file) = (branching, recent_file);
         let has_asked = !requests.is_empty();
         requests.into_iter().for_each(|request| inquiry.apply(session, request));
         if has_asked || (inquiry.is_busy(session) && ui.is_enabled()) {
@@ -135,16 +140,17 @@ fn frame(ui: &Ui) -> Frame {
 
 fn timeline(ui: &mut Ui, view: &mut View, censuses: &mut Censuses, window: Vec2) {
     let most = if view.counted.is_empty() { 0.46 } else { 0.52 } * window.y;
-    let height = (time::height(view, window.y) + 48.0).clamp(190.0, most.max(190.0));
-    // The id follows the height, so that a resized window gets a fitting panel again.
-    let panel = Panel::bottom(("time", height as u32)).frame(frame(ui)).resizable(true);
-    panel.default_size(height).size_range(150.0..=(0.75 * window.y).max(190.0)).show(ui, |ui| {
+    let list = (0.235 * ui.available_width()).clamp(200.0, 380.0);
+    let usual = (time::height(view, ui.available_width() - list, window.y) + 48.0)
+        .clamp(190.0, most.max(190.0));
+    let sizes = 150.0..=(0.75 * window.y).max(190.0);
+    Pane { name: "time panel", dock: Dock::Bottom, usual, sizes }.show(ui, frame(ui), |ui| {
         transport::transport(ui, view);
         Panel::right("transitions")
             .frame(Frame::new().inner_margin(Margin { left: 10, ..Margin::ZERO }))
             .resizable(false)
             .show_separator_line(false)
-            .exact_size((0.235 * ui.available_width()).clamp(200.0, 380.0))
+            .exact_size(list)
             .show(ui, |ui| transitions::transitions(ui, view));
         CentralPanel::no_frame().show(ui, |ui| time::time(ui, view, censuses));
     });

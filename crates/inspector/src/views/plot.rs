@@ -89,19 +89,16 @@ fn draw(
     } else {
         high.abs().max(1.0)
     };
-    let blocks = lanes::blocks(
-        view.session
-            .history()
-            .lane(lanes::telling(chart, column.var.map_or(StateId::ROOT, |var| chart[var].state))),
-        axis.window,
-        playback.now(),
-        strip.width(),
-    );
+    let owner = column.var.map_or(StateId::ROOT, |var| chart[var].state);
+    let blocks = view.blocks(lanes::telling(chart, owner), strip.width());
     let bands: Vec<_> = blocks
         .iter()
         .map(|block| {
-            let fill =
-                if block.stays == 1 { view.colours.of(block.state, ui).wash } else { palette.card };
+            let fill = if block.stays == 1 {
+                view.looks[&block.chart].colours.of(block.state, ui).wash
+            } else {
+                palette.card
+            };
             Span::new("", block.from as f64..=block.until as f64).fill(fill).border_width(0.0)
         })
         .collect();

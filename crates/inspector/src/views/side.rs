@@ -1,6 +1,7 @@
 //! The panel at the right, and its tabs.
 
-use egui::{Frame, Panel, Ui};
+use egui::{Frame, Ui};
+use fsm_ui::{Dock, Pane, Settings};
 
 use super::View;
 use super::agents::Agents;
@@ -10,6 +11,9 @@ use super::search::Search;
 use super::what_if::WhatIfTab;
 use super::why::Why;
 use crate::model::Session;
+
+const IS_OPEN: &str = "side panel is open";
+const TAB: &str = "side panel tab";
 
 /// One page of the side panel. It keeps its own state, for as long as one recording is shown.
 pub trait Tab {
@@ -54,10 +58,14 @@ pub struct Side {
 }
 
 impl Side {
-    /// It starts closed for one agent or a few, whose first screen needs nothing more.
-    pub fn new(session: &Session) -> Self {
-        let tabs = tabs().into_iter().filter(|tab| tab.is_offered(session)).collect();
-        Self { tabs, current: 0, is_open: session.has_many() }
+    /// As the user last left it. At first it is closed for one agent or a few, whose first screen
+    /// needs nothing more.
+    pub fn new(session: &Session, settings: &Settings) -> Self {
+        let tabs: Vec<_> = tabs().into_iter().filter(|tab| tab.is_offered(session)).collect();
+        let title = settings.get::<String>(TAB);
+        let current = tabs.iter().position(|tab| Some(tab.title()) == title.as_deref());
+        let is_open = settings.get(IS_OPEN).unwrap_or_else(|| session.has_many());
+        Self { tabs, current: current.unwrap_or(0), is_open }
     }
 
     /// Opens it on the tab called `title`.
@@ -80,9 +88,10 @@ impl Side {
 
     /// The title bar's button, which opens and closes the panel.
     pub fn switch(&mut self, ui: &mut Ui) {
-        if !self.tabs.is_empty() {
-            self.is_open ^=
-                ui.add(egui::Button::new("Side panel").selected(self.is_open)).clicked();
+        let button = egui::Button::new("Side panel").selected(self.is_open);
+        if !self.tabs.is_empty() && ui.add(button).clicked() {
+            self.is_open = !self.is_open;
+            Settings::of(ui.ctx()).set(IS_OPEN, self.is_open);
         }
     }
 
@@ -99,14 +108,17 @@ impl Side {
             return;
         }
         let widest = (0.4 * ui.available_width()).max(330.0);
-        let panel = Panel::right("side").frame(frame).resizable(true);
-        panel.default_size(330.0).size_range(280.0..=widest).show(ui, |ui| {
+        let pane =
+            Pane { name: "side panel", dock: Dock::Right, usual: 330.0, sizes: 280.0..=widest };
+        pane.show(ui, frame, |ui| {
             // A panel would shrink to a narrow tab, and move the others' titles.
             ui.set_min_width(ui.available_width());
             ui.horizontal_wrapped(|ui| {
                 (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 5.0);
                 for (place, tab) in self.tabs.iter().enumerate() {
-                    ui.selectable_value(&mut self.current, place, tab.title());
+                    if ui.selectable_value(&mut self.current, place, tab.title()).clicked() {
+                        Settings::of(ui.ctx()).set(TAB, tab.title());
+                    }
                 }
             });
             ui.add_space(2.0);

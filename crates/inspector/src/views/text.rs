@@ -47,17 +47,36 @@ pub fn name_in(
     text_in(painter, room, align, &shortened(painter, name, &font, room.width()), font, colour)
 }
 
-/// `name` with as much of its path as fits in `width`.
+/// `name` with as much of its path as fits in `width`. If it is too long even with none, its middle
+/// goes, since long names tend to differ in their ends.
 pub fn shortened(painter: &Painter, name: &Name, font: &FontId, width: f32) -> String {
     let fits = |text: &str| width_of(painter, text, font) <= width;
     let whole = name.to_string();
-    if name.path.is_empty() || fits(&whole) {
+    if fits(&whole) {
         return whole;
+    }
+    if !fits(&name.own) {
+        return without_middle(&name.own, fits);
     }
     let cut_at = |end: usize| format!("{}….{}", name.path[..end].trim_end_matches('.'), name.own);
     let ends: Vec<usize> = name.path.char_indices().skip(1).map(|(end, _)| end).collect();
     let fitting = &ends[..ends.partition_point(|&end| fits(&cut_at(end)))];
     fitting.last().map_or_else(|| name.own.clone(), |&end| cut_at(end))
+}
+
+fn without_middle(name: &str, fits: impl Fn(&str) -> bool) -> String {
+    /// Fewer letters than this say more from the start alone.
+    const FEWEST: usize = 6;
+    let letters: Vec<char> = name.chars().collect();
+    let keeping = |kept: usize| {
+        let (start, end) = (&letters[..kept - kept / 3], &letters[letters.len() - kept / 3..]);
+        start.iter().chain(&['…']).chain(end).collect::<String>()
+    };
+    let sizes: Vec<usize> = (FEWEST..letters.len()).collect();
+    let fitting = sizes[..sizes.partition_point(|&kept| fits(&keeping(kept)))].last();
+    // A name that nearly fits reads better with its end cut off.
+    let kept = fitting.filter(|&&kept| 3 * kept < 2 * letters.len());
+    kept.map_or_else(|| name.to_owned(), |&kept| keeping(kept))
 }
 
 /// The monospace font, no larger than `size`, in which all of `value` fits in `width`.

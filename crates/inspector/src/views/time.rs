@@ -32,9 +32,11 @@ fn lanes_height(view: &View) -> f32 {
     (shown_lanes(view).len() + originals + view.laned.len() + marked) as f32 * (LANE_HEIGHT + GAP)
 }
 
-/// The height at which everything has comfortable room, in a window this high.
-pub fn height(view: &View, window_height: f32) -> f32 {
+/// The height at which everything has comfortable room, if it is this wide in a window this high.
+pub fn height(view: &View, width: f32, window_height: f32) -> f32 {
+    let legends = view.counted.iter().map(|&it| census::extra_height(view, it, width - GUTTER));
     RULER_HEIGHT
+        + legends.sum::<f32>()
         + lanes_height(view)
         + (view.plotted.len() + view.counted.len()) as f32 * 0.14 * window_height
 }
@@ -51,8 +53,11 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
     }
 
     let plots = (view.plotted.len() + view.counted.len()).max(1) as f32;
-    let plot_height =
-        ((ui.available_height() - lanes_height(view)) / plots - GAP).floor().max(LOWEST_PLOT);
+    let legends =
+        view.counted.iter().map(|&it| (it, census::extra_height(view, it, strip.width())));
+    let legends: Vec<_> = legends.collect();
+    let fixed = lanes_height(view) + legends.iter().map(|it| it.1).sum::<f32>();
+    let plot_height = ((ui.available_height() - fixed) / plots - GAP).floor().max(LOWEST_PLOT);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let top = ui.cursor().top();
         rows(ui, LANE_HEIGHT, shown_lanes(view), |ui, it, room| {
@@ -73,9 +78,11 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
         rows(ui, LANE_HEIGHT, view.laned.clone(), |ui, it, room| {
             values::lane(ui, view, axis, &it, room);
         });
-        rows(ui, plot_height, view.counted.clone(), |ui, it, room| {
-            census::census(ui, view, axis, censuses, it, room);
-        });
+        for (chart, legend) in legends {
+            rows(ui, plot_height + legend, vec![chart], |ui, it, room| {
+                census::census(ui, view, axis, censuses, it, room);
+            });
+        }
         rows(ui, plot_height, view.plotted.clone(), |ui, it, room| {
             plot::plot(ui, view, axis, &it, room);
         });
@@ -170,10 +177,7 @@ fn lane(
     axis.interact(ui, &response, view);
 
     painter.rect_filled(strip, 3.0, palette.canvas);
-    let history = view.session.history();
-    let blocks = [history.foreign_lane(region), history.lane(region)]
-        .map(|lane| lanes::blocks(lane, axis.window, view.playback.now(), strip.width()))
-        .concat();
+    let blocks = view.blocks(region, strip.width());
     let placed = axis.blocks(strip, &blocks, |block| (block.from, block.until));
     for &(block, rect) in &placed {
         let (name, colour) = fill(ui, view, &painter, block, rect);

@@ -1,14 +1,11 @@
 //! The title bar, its menus, and the message under it.
 
 use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{
-    Align, Button, Grid, Label, Layout, PopupCloseBehavior, RichText, ScrollArea, Theme, Ui,
-};
+use egui::{Align, Button, Grid, Label, Layout, PopupCloseBehavior, RichText, ScrollArea, Ui};
 
 use super::View;
 use super::side::Side;
 use super::transport::button;
-use crate::files::Recent;
 use crate::model::choices::Choices;
 use crate::model::names::flattened;
 use crate::shortcuts::{self, Action, Control};
@@ -25,25 +22,27 @@ pub enum Notice {
     Error(String),
 }
 
-pub fn bar(ui: &mut Ui, view: &mut View, recent: &Recent, choices: &mut Choices, side: &mut Side) {
+pub fn bar(ui: &mut Ui, view: &mut View, choices: &mut Choices, side: &mut Side) {
+    let is_narrow = ui.available_width() < 1000.0;
     ui.horizontal(|ui| {
-        button(ui, view, Button::new(shortcuts::OPEN.name), shortcuts::OPEN);
-        if !recent.sources().is_empty() {
-            ui.menu_button("Recent", |ui| recent_files(ui, view, recent));
+        if is_narrow {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (4.0, 5.0);
         }
+        button(ui, view, Button::new(shortcuts::OPEN.name), shortcuts::OPEN);
+        view.recent_file = fsm_ui::recent_menu(ui, "Recent");
         for control in [shortcuts::CONNECT, shortcuts::SAVE, restart(view)] {
             button(ui, view, Button::new(control.name), control);
         }
         ui.menu_button("Demos", |ui| demos(ui, view));
+        button(
+            ui,
+            view,
+            Button::new(if is_narrow { "Edit…" } else { shortcuts::EDIT.name }),
+            shortcuts::EDIT,
+        );
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.menu_button("Help", |ui| help(ui, view));
-            let (label, theme) = match ui.visuals().dark_mode {
-                true => ("Light theme", Theme::Light),
-                false => ("Dark theme", Theme::Dark),
-            };
-            if ui.button(label).clicked() {
-                ui.ctx().set_theme(theme);
-            }
+            fsm_ui::theme::switch(ui);
             side.switch(ui);
             let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
             MenuButton::new("Plots").config(config).ui(ui, |ui| plots(ui, view, choices));
@@ -77,22 +76,6 @@ pub fn notice(ui: &mut Ui, notice: &mut Option<Notice>) {
         is_dismissed
     });
     notice.take_if(|_| row.inner);
-}
-
-fn recent_files(ui: &mut Ui, view: &mut View, recent: &Recent) {
-    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    for (place, source) in recent.sources().iter().enumerate() {
-        let name = flattened(&source.path.file_name().unwrap_or_default().to_string_lossy());
-        let folder = source.path.parent().and_then(|folder| folder.file_name()).unwrap_or_default();
-        let entry = Button::new(name).shortcut_text(flattened(&folder.to_string_lossy()));
-        if ui.add(entry).on_hover_text(source.path.display().to_string()).clicked() {
-            view.actions.push(Action::OpenRecent(place));
-        }
-    }
-    ui.separator();
-    if ui.button("Clear the list").clicked() {
-        view.actions.push(Action::ClearRecent);
-    }
 }
 
 fn demos(ui: &mut Ui, view: &mut View) {
@@ -146,13 +129,17 @@ fn help(ui: &mut Ui, view: &View) {
     let keys = shortcuts::ALL
         .map(|control| if control.action == Action::Restart { restart(view) } else { control })
         .map(|control| (control.name, ui.ctx().format_shortcut(&control.shortcut)));
-    Grid::new("help").spacing([24.0, 0.0]).show(ui, |ui| {
-        for (what, how) in
-            keys.into_iter().chain(shortcuts::GESTURES.map(|(what, how)| (what, how.to_owned())))
-        {
-            ui.label(what);
-            ui.weak(how);
-            ui.end_row();
+    let gestures = shortcuts::GESTURES.map(|(what, how)| (what, how.to_owned()));
+    ui.horizontal_top(|ui| {
+        for (name, lines) in [("keys", &keys[..]), ("gestures", &gestures[..])] {
+            Grid::new(name).spacing([16.0, 0.0]).show(ui, |ui| {
+                for (what, how) in lines {
+                    ui.label(*what);
+                    ui.weak(how);
+                    ui.end_row();
+                }
+            });
+            ui.add_space(12.0);
         }
     });
 }

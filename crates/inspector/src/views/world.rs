@@ -56,6 +56,18 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     }
 
     trail(ui, view, &painter, to_screen);
+    let whereabouts = match (view.session.cast().is_crowd(), position) {
+        (false, _) => whereabouts,
+        (true, Some(_)) => format!("{}: {whereabouts}", view.agent_title(view.agent.id())),
+        (true, None) => format!("{}: no position", view.agent_title(view.agent.id())),
+    };
+    painter.text(
+        (to_screen * field).intersect(response.rect).left_bottom() + vec2(8.0, -6.0),
+        Align2::LEFT_BOTTOM,
+        whereabouts,
+        FontId::monospace(11.0),
+        palette.muted,
+    );
     let original = view.session.original().and_then(|(original, _)| place(&original.moment()?));
     if let Some(at) = original.map(|position| to_screen * position) {
         painter.circle_stroke(at, 7.0, Stroke::new(2.0, palette.selected));
@@ -78,18 +90,6 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     for (thing, at) in own.iter().flat_map(|own| things(view, own)) {
         sprites.thing(thing, to_screen * at);
     }
-    let whereabouts = match (view.session.cast().is_crowd(), position) {
-        (false, _) => whereabouts,
-        (true, Some(_)) => format!("{}: {whereabouts}", view.agent_title(view.agent.id())),
-        (true, None) => format!("{}: no position", view.agent_title(view.agent.id())),
-    };
-    painter.text(
-        (to_screen * field).intersect(response.rect).left_bottom() + vec2(8.0, -6.0),
-        Align2::LEFT_BOTTOM,
-        whereabouts,
-        FontId::monospace(11.0),
-        palette.muted,
-    );
 }
 
 /// A dot for each agent but the selected one. A click selects the nearest.

@@ -131,3 +131,36 @@ fn going_back_to_an_earlier_chart_is_marked_too_and_a_branch_shares_a_save() {
     assert_eq!(session.history().reloads(), [101, 201, 401]);
     assert_eq!(session.history().transitions(), original.history().transitions());
 }
+
+fn with_editor_in(folder: &Path) -> App {
+    let mut session = crate::villager();
+    session.apply(Command::GoTo(10));
+    egui_kittest::Harness::builder().with_size([1280.0, 720.0]).build_eframe(|context| {
+        let inspector = fsm_inspector::Inspector::new(&context.egui_ctx, session, crate::setup());
+        inspector.with_editor_in(folder.to_owned())
+    })
+}
+
+#[test]
+fn a_missing_editor_is_answered_with_how_to_install_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = with_editor_in(folder.path());
+    click(&mut app, "Edit the chart…");
+    assert!(app.query_by_label_contains("cargo install").is_some());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_demo_follows_what_the_editor_saves() {
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink("/usr/bin/true", folder.path().join("fsm-editor")).unwrap();
+    let (mut app, path) = (with_editor_in(folder.path()), folder.path().join("my villager.fsm"));
+    click(&mut app, "Edit the chart…");
+    enter(&mut app, &path.to_string_lossy());
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), VILLAGER);
+    save(&mut app, &path, &format!("// Mine.\n{VILLAGER}"), "Reloaded my villager.fsm");
+
+    click(&mut app, "Dismiss");
+    click(&mut app, "Edit the chart…");
+    assert!(app.query_by_label_contains("my villager.fsm in the editor").is_some());
+}

@@ -7,7 +7,7 @@ use std::time::Duration;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use fsm_inspector::Inspector;
-use fsm_inspector::files::{Loaded, Loading, Recent, Source, Start};
+use fsm_inspector::files::{Loaded, Loading, Source, Start};
 
 use crate::widgets::{click, enter, painted, paused_at, settle};
 use crate::{setup, villager};
@@ -100,12 +100,13 @@ fn a_file_that_is_slow_to_come_shows_progress_and_can_be_cancelled() {
 }
 
 #[test]
-fn a_recent_file_is_offered_by_the_next_window() {
+fn the_next_window_has_the_recent_file_and_the_side_panel() {
     let folder = tempfile::tempdir().unwrap();
     let window = || {
-        let recent = Recent::kept_in(folder.path().join("state/recent.json"));
+        let settings = fsm_ui::Settings::kept_in(folder.path().join("settings.json"));
         let mut app = Harness::builder().with_size([1280.0, 720.0]).build_eframe(|context| {
-            Inspector::new(&context.egui_ctx, villager(), setup()).with_recent(recent)
+            settings.install(&context.egui_ctx);
+            Inspector::new(&context.egui_ctx, villager(), setup())
         });
         app.run_steps(2);
         app
@@ -114,19 +115,13 @@ fn a_recent_file_is_offered_by_the_next_window() {
     click(&mut first, "Open…");
     enter(&mut first, &write(folder.path(), "game.csv", LOG).to_string_lossy());
 
+    click(&mut first, "Side panel");
+
     let mut second = window();
     click(&mut second, "Recent");
     second.get_by_label_contains("game.csv").click();
     settle(&mut second);
+    assert!(second.query_by_label("Doctor").is_none());
+    click(&mut second, "Side panel");
     assert!(second.query_by_label_contains("Agent bob: ").is_some());
-}
-
-#[test]
-fn the_recent_list_is_short_has_no_twins_and_survives_rubbish() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = write(folder.path(), "recent.json", "{rubbish");
-    let source = |number: u8| Source::from(folder.path().join(number.to_string()));
-    let mut recent = Recent::kept_in(file.clone());
-    (0..12).chain([9]).for_each(|number| recent.add(&source(number)));
-    assert_eq!(Recent::kept_in(file).sources(), [9, 11, 10, 8, 7, 6, 5, 4].map(source));
 }

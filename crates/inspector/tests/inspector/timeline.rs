@@ -134,3 +134,27 @@ fn dropped_events_and_faults_are_marked_and_listed() {
     app.run_steps(3);
     assert_eq!(playback(&app).cursor(), 700);
 }
+
+#[test]
+fn a_click_on_the_fault_of_another_agent_goes_to_that_agent() {
+    let source = "machine M { var n = 0; state A { after 700 -> B { n = 1 / n; } } state B; }";
+    let (recorder, host) = (Recorder::options().in_memory(), &mut |_: FnId, _: &[Value]| None);
+    let [mut idle, mut busy] = [(); 2].map(|()| recorder.track(source));
+    let _idler = Interpreter::start(load(source).unwrap(), &[], host, &mut idle);
+    let mut machine = Interpreter::start(load(source).unwrap(), &[], host, &mut busy);
+    for _ in 0..2000 {
+        recorder.tick();
+        machine.tick(host, &mut busy);
+    }
+    let mut session = Session::of_recording(recorder.recording()).unwrap();
+    session.apply(Command::GoTo(0));
+    let mut app = open(session);
+    crate::widgets::settle(&mut app);
+    let strip = app.get_by_label("Faults: 0").rect();
+    let mark = pos2(x_of(&app, strip, 700), strip.center().y);
+    app.hover_at(mark);
+    app.drag_at(mark);
+    app.drop_at(mark);
+    app.run_steps(3);
+    assert_eq!((app.state().session().agent().id(), playback(&app).cursor()), (busy.id(), 700));
+}

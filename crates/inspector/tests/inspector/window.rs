@@ -58,3 +58,18 @@ fn an_unknown_tab_is_answered_with_those_that_there_are() {
     let output = inspector().args(["--tab", "wherefore"]).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("the tabs are Agents, Why, Search"));
 }
+
+#[test]
+fn it_tells_of_itself_and_survives_a_closed_pipe() {
+    let told = |flag| String::from_utf8(inspector().arg(flag).output().unwrap().stdout).unwrap();
+    assert!(told("--help").contains("Examples:"));
+    assert_eq!(told("--version").trim(), concat!("fsm-inspector ", env!("CARGO_PKG_VERSION")));
+    for (argument, code) in [("--help", 0), ("--version", 0), ("no such file.txt", 1)] {
+        let (reader, pipe) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = inspector();
+        command.args([argument, "--screenshot=never.png"]);
+        let status = command.stdout(pipe.try_clone().unwrap()).stderr(pipe).status().unwrap();
+        assert_eq!(status.code(), Some(code), "{argument}");
+    }
+}

@@ -74,8 +74,10 @@ impl Overlay<'_> {
             self.announce(banner, Id::unique("stale"), Role::Alert, || text.clone());
         } else if drawing.chart().states.len() == 1 {
             let (text, font) = ("Double-click to add the first state", FontId::proportional(16.0));
+            let machine = drawing.node(StateId::ROOT);
+            let below = (self.to_screen * machine.rect).center_bottom() + vec2(0.0, 30.0);
             self.painter.text(
-                view.center(),
+                if machine.is_drawn { below } else { view.center() },
                 Align2::CENTER_CENTER,
                 text,
                 font,

@@ -6,7 +6,7 @@ mod rows;
 mod state;
 mod trial;
 
-use egui::{Align, CentralPanel, Frame, Layout, Panel, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, CentralPanel, Frame, Label, Layout, Panel, RichText, ScrollArea, Ui, vec2};
 use fsm_chart::StateId;
 
 use super::{Action, View};
@@ -73,7 +73,7 @@ fn several(ui: &mut Ui, view: &mut View<'_>) {
 fn heading(ui: &mut Ui, title: &str, controls: impl FnOnce(&mut Ui)) {
     ui.add_space(6.0);
     ui.horizontal(|ui| {
-        ui.label(RichText::new(title).size(14.5));
+        ui.add(Label::new(RichText::new(title).size(14.5)).truncate());
         ui.with_layout(Layout::right_to_left(Align::Center), controls);
     });
 }

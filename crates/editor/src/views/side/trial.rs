@@ -1,6 +1,9 @@
 //! "Try it": the user plays the game's part.
 
-use egui::{Button, ComboBox, DragValue, Grid, Id, Label, Response, RichText, Ui};
+use egui::{
+    Align, Button, ComboBox, DragValue, Grid, Id, Label, Layout, Response, RichText, TextWrapMode,
+    Ui, vec2,
+};
 use fsm_chart::{Chart, EventId, StateId, Value};
 use fsm_core::Variables;
 use fsm_core::interpreter::Interpreter;
@@ -71,10 +74,20 @@ fn events(ui: &mut Ui, chart: &Chart, steps: &mut Vec<Step>) {
     }
 }
 
+/// Only a name that is wider than the panel is cut short. Any other moves to the next line.
+fn wrap_mode(ui: &Ui, name: &str) -> TextWrapMode {
+    let font = egui::TextStyle::Button.resolve(ui.style());
+    let text = ui.painter().layout_no_wrap(name.to_owned(), font, egui::Color32::PLACEHOLDER);
+    let room = ui.max_rect().width() - 2.0 * ui.spacing().button_padding.x;
+    if text.size().x > room { TextWrapMode::Truncate } else { TextWrapMode::Extend }
+}
+
 /// A button that sends `event`, and fields for its payload.
 fn event(ui: &mut Ui, chart: &Chart, event: EventId) -> Option<Step> {
     let name = &chart[event].decl.name;
-    let button = ui.button(name).accessible_name(format!("Send {name}"));
+    let button = ui
+        .add(Button::new(name).wrap_mode(wrap_mode(ui, name)))
+        .accessible_name(format!("Send {name}"));
     let payload = chart[event].params.iter().map(|param| {
         let id = Id::unique(("payload", name, &param.name));
         let kept = ui.data(|data| data.get_temp::<Value>(id)).filter(|it| it.ty() == param.ty);
@@ -88,6 +101,14 @@ fn event(ui: &mut Ui, chart: &Chart, event: EventId) -> Option<Step> {
     button.clicked().then_some(Step::Send(event, payload))
 }
 
+/// The first cell of a grid's line, which leaves room for the value however long the name is.
+fn name_cell(ui: &mut Ui, name: RichText) {
+    const VALUE: f32 = 110.0;
+    let size = vec2(ui.clip_rect().width() - VALUE, ui.spacing().interact_size.y);
+    let layout = Layout::left_to_right(Align::Center);
+    ui.allocate_ui_with_layout(size, layout, |ui| ui.add(Label::new(name).truncate()));
+}
+
 fn variables(ui: &mut Ui, machine: &Interpreter, steps: &mut Vec<Step>) {
     let chart = machine.chart();
     if !chart.vars.is_empty() {
@@ -97,13 +118,13 @@ fn variables(ui: &mut Ui, machine: &Interpreter, steps: &mut Vec<Step>) {
         for (var, mut value) in chart.var_ids().filter_map(|var| Some((var, machine.get(var)?))) {
             let (owner, name) = (chart[var].state, &chart[var].decl.name);
             if owner == StateId::ROOT {
-                ui.label(name);
+                name_cell(ui, name.into());
                 if value_field(ui, chart, &format!("Value of {name}"), &mut value).changed() {
                     steps.push(Step::Set(var, value));
                 }
             } else {
                 // A state's variables are its own: the game cannot write them either.
-                ui.weak(format!("{}.{name}", chart[owner].decl.name));
+                name_cell(ui, RichText::new(format!("{}.{name}", chart[owner].decl.name)).weak());
                 ui.weak(if machine.is_active(owner) {
                     chart.show(value)
                 } else {
@@ -124,7 +145,7 @@ fn answers(ui: &mut Ui, trial: &Trial, chart: &Chart, steps: &mut Vec<Step>) {
     Grid::new("answers").num_columns(2).min_col_width(120.0).show(ui, |ui| {
         for (function, mut value) in answers {
             let name = &chart[function].decl.name;
-            ui.label(format!("{name}()"));
+            name_cell(ui, format!("{name}()").into());
             if value_field(ui, chart, &format!("Answer of {name}"), &mut value).changed() {
                 steps.push(Step::Answer(function, value));
             }

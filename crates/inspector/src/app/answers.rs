@@ -1,0 +1,123 @@
+//! Carries out what the dialogs are answered with, and waits for files.
+
+use std::path::Path;
+use std::time::Duration;
+
+use egui::Context;
+
+use super::Inspector;
+use crate::dialogs::{self, Answer, Dialog};
+use crate::editor;
+use crate::files::Saving;
+use crate::live::Live;
+use crate::model::{Command, Session};
+use crate::reload::ChartFile;
+use crate::views::Notice;
+
+impl Inspector {
+    pub(super) fn run_loading(&mut self, ctx: &Context) {
+        let Some(loading) = self.loading.take() else { return };
+        match (loading.wait(Duration::ZERO), &mut self.dialog) {
+            (Some(Ok(loaded)), _) => self.present(loading.source(), loaded),
+            (Some(Err(problem)), Some(dialog)) => dialog.complain(problem),
+            (Some(Err(problem)), None) => self.notice = Some(Notice::Error(problem)),
+            (None, _) => {
+                let wish =
+                    dialogs::progress(ctx, "Opening", &loading.source().path, loading.share());
+                if wish.is_continue() {
+                    return self.loading = Some(loading);
+                }
+            }
+        }
+        ctx.request_repaint();
+    }
+
+    /// The save dialog stays meanwhile, to come back if this fails or is cancelled.
+    pub(super) fn run_saving(&mut self, ctx: &Context) {
+        let Some(saving) = self.saving.take() else { return };
+        let path = saving.path().to_owned();
+        match saving.wait(Duration::ZERO) {
+            Some(Ok(())) => {
+                self.notice = Some(Notice::Done(format!("Saved {}", path.display())));
+                self.settings.add_recent_file(&path, None);
+                (self.path, self.dialog, self.other_run) = (Some(path), None, None);
+            }
+            Some(Err(problem)) => {
+                self.dialog.iter_mut().for_each(|it| it.complain(problem.clone()));
+            }
+            None if dialogs::progress(ctx, "Saving", &path, saving.share()).is_break() => {}
+            None => return self.saving = Some(saving),
+        }
+        ctx.request_repaint();
+    }
+
+    pub(super) fn run_dialog(&mut self, ctx: &Context) {
+        let Some(answer) = self.dialog.as_mut().and_then(|dialog| dialog.show(ctx)) else { return };
+        ctx.request_repaint();
+        match answer {
+            Answer::Cancel => self.dialog = None,
+            // The dialog stays, to come back if the file cannot be opened.
+            Answer::Open(path) => self.open(path.into()),
+            Answer::Connect(game) => {
+                self.chart_file = None;
+                let token = Some(&*game.token).filter(|token| !token.is_empty());
+                self.live = Some(Live::connect(ctx, &game.address, token));
+                (self.game, self.dialog) = (game, None);
+            }
+            Answer::Save(path) => {
+                let run = self.other_run.as_deref().unwrap_or(self.session.recording());
+                self.saving = Some(Saving::begin(run, path));
+            }
+            Answer::Restart(setup) => {
+                let mut session = Session::of_demo(&setup);
+                if self.session.is_demo() && setup.agents == self.setup.agents {
+                    session.apply(Command::SetSpeed(self.session.playback().speed()));
+                }
+                let chart_file = self.chart_file.take().map(ChartFile::restarted);
+                self.replace(session);
+                (self.setup, self.dialog, self.chart_file) = (setup, None, chart_file);
+            }
+            Answer::EditChart(path) => match self.copy_and_edit(&path) {
+                Ok(()) => self.dialog = None,
+                Err(problem) => self.dialog.iter_mut().for_each(|it| it.complain(problem.clone())),
+            },
+            Answer::FollowChart(path) => match ChartFile::open(&path) {
+                Ok((file, setup)) => {
+                    self.run_demo(setup.in_company());
+                    (self.chart_file, self.dialog) = (Some(file), None);
+                }
+                Err(problem) => self.dialog.iter_mut().for_each(|it| it.complain(problem.clone())),
+            },
+        }
+    }
+
+    /// Opens the chart's file in the editor. If it has none, asks where to put one.
+    pub(super) fn edit_chart(&mut self) -> Result<(), String> {
+        let machine = self.session.chart().name();
+        let followed = self.chart_file.as_ref().and_then(|file| file.path_for(machine));
+        match followed.or(self.log_chart.as_deref()).map(Path::to_owned) {
+            Some(path) => self.open_editor(&path),
+            None => {
+                editor::find(&self.editor_folders)?;
+                self.dialog = Some(Dialog::edit_chart(machine));
+                Ok(())
+            }
+        }
+    }
+
+    fn copy_and_edit(&mut self, path: &Path) -> Result<(), String> {
+        let source = &self.session.chart().source;
+        fsm_record::replace_file(path, source.as_bytes())
+            .map_err(|cause| format!("cannot save {}: {cause}", path.display()))?;
+        if self.session.is_demo() {
+            self.chart_file = Some(ChartFile::holding(path, source));
+        }
+        self.open_editor(path)
+    }
+
+    fn open_editor(&mut self, path: &Path) -> Result<(), String> {
+        editor::open(&self.editor_folders, path)?;
+        self.notice = Some(Notice::Done(format!("Opened {} in the editor", path.display())));
+        Ok(())
+    }
+}
