@@ -172,11 +172,15 @@ impl<'a, O: Observer + ?Sized> Step<'a, O> {
     fn round_of_regions(&mut self, signal: Option<Signal>) -> bool {
         let mut chosen = mem::take(&mut self.scratch.chosen);
         chosen.clear();
+        let (chart, mut previous) = (self.chart, StateId::ROOT);
         for at in 0..self.memory.active.len() {
             let leaf = self.memory.active[at];
-            if self.chart[leaf].kind.is_leaf() {
-                let row = self.pick(leaf, signal).filter(|row| !chosen.contains(row));
+            if chart[leaf].kind.is_leaf() {
+                // Only the row of a state around an earlier leaf can have been chosen already.
+                let is_new = |row: &RowId| chart[*row].source > previous || !chosen.contains(row);
+                let row = self.pick(leaf, signal).filter(is_new);
                 chosen.extend(row);
+                previous = leaf;
             }
         }
         drop_conflicts(self.chart, &mut chosen, self.observer);
@@ -246,8 +250,15 @@ fn drop_conflicts(chart: &Chart, chosen: &mut Vec<RowId>, observer: &mut (impl O
             .zip(chart[b].domain)
             .is_some_and(|(a, b)| chart.is_within(a, b) || chart.is_within(b, a))
     };
-    let mut winners = 1;
+    // The last state that any earlier row might exit. Most rows lie beyond it, in regions of their own.
+    let (mut winners, mut reach) = (0, None);
     while let Some(&row) = chosen.get(winners) {
+        let is_clear = chart[row].domain.is_none_or(|domain| reach < Some(domain));
+        reach = reach.max(chart[row].domain.map(|domain| chart[domain].last));
+        if is_clear {
+            winners += 1;
+            continue;
+        }
         let mut rivals = chosen[..winners].iter().filter(|&&rival| conflict(row, rival));
         if let Some(&by) = rivals.find(|&&it| !chart.is_below(chart[row].source, chart[it].source))
         {
