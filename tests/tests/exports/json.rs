@@ -137,7 +137,7 @@ fn a_mistake_is_shown_at_its_value() {
 #[test]
 fn other_json_is_refused_for_what_it_is() {
     for (text, message) in [
-        ("", "this is not JSON"),
+        ("", "the file is empty"),
         ("{\"format\": \"fsm-chart\", ", "this is not JSON"),
         ("{\"name\": \"left-pad\"}", "this JSON is not a chart"),
         ("{\"format\": \"fsm-chart\", \"version\": 2, \"new\": 1}", "version of the format"),
