@@ -165,6 +165,7 @@ impl Editor {
             ui.horizontal(|ui| {
                 if !formers.is_empty() {
                     views::offer_formers(ui, &mut view, formers);
+                    ui.add_space(24.0);
                 }
                 if formers.is_empty() || self.notice.is_some() {
                     views::status_bar(ui, &mut self.notice);

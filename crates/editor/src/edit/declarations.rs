@@ -28,7 +28,7 @@ pub enum Declaration {
 
 impl Declaration {
     /// Those of this kind that `owner` declares, in written order.
-    pub fn all_in(self, chart: &Chart, owner: StateId) -> Vec<Symbol> {
+    pub(crate) fn all_in(self, chart: &Chart, owner: StateId) -> Vec<Symbol> {
         match self {
             Self::Const => {
                 let own = (0..chart.consts.len()).filter(|&at| chart.consts[at].state == owner);

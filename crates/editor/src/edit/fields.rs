@@ -50,7 +50,7 @@ impl Field {
 
 impl Reading {
     /// The text of `field`.
-    pub fn get(&self, field: Field) -> String {
+    pub(crate) fn get(&self, field: Field) -> String {
         let chart = &self.chart;
         let written = self.span_of(field).map_or("", |span| self.slice(span));
         match field {
@@ -81,7 +81,7 @@ impl Reading {
     }
 
     /// Where `field` is written, if it is.
-    pub fn span_of(&self, field: Field) -> Option<Span> {
+    pub(crate) fn span_of(&self, field: Field) -> Option<Span> {
         let chart = &self.chart;
         let inside = |block: &ast::Block| Span::new(block.span.start + 1, block.span.end - 1);
         match field {

@@ -44,13 +44,13 @@ const SPACES: [char; 2] = [' ', '\t'];
 
 impl Reading {
     /// The line end that the text uses.
-    pub fn newline(&self) -> &'static str {
+    pub(crate) fn newline(&self) -> &'static str {
         let first = self.text().split_once('\n');
         if first.is_some_and(|(line, _)| line.ends_with('\r')) { "\r\n" } else { "\n" }
     }
 
     /// One level of the text's indentation.
-    pub fn indent_unit(&self) -> &str {
+    pub(crate) fn indent_unit(&self) -> &str {
         let chart = &self.chart;
         let first = chart[StateId::ROOT].children.first().map(|&child| chart[child].decl.span);
         let indent = first.map(|span| self.indent_at(span.start));

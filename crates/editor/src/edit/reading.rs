@@ -30,12 +30,12 @@ impl Reading {
     }
 
     /// The first place at which the text leaves the grammar.
-    pub fn syntax_error(&self) -> Option<&Diagnostic> {
+    pub(crate) fn syntax_error(&self) -> Option<&Diagnostic> {
         self.parse.errors.first()
     }
 
     /// Whether parts of the text could not be read. It can then only be changed by typing.
-    pub fn is_broken(&self) -> bool {
+    pub(crate) fn is_broken(&self) -> bool {
         self.syntax_error().is_some()
     }
 
@@ -45,7 +45,7 @@ impl Reading {
     }
 
     /// The problems that start in `span`.
-    pub fn problems_in(&self, span: Span) -> &[Diagnostic] {
+    pub(crate) fn problems_in(&self, span: Span) -> &[Diagnostic] {
         let before = |offset| self.problems.partition_point(|problem| problem.span.start < offset);
         &self.problems[before(span.start)..before(span.end)]
     }
@@ -56,7 +56,7 @@ impl Reading {
     }
 
     /// The word that `state` is declared with.
-    pub fn keyword(&self, state: StateId) -> StateKeyword {
+    pub(crate) fn keyword(&self, state: StateId) -> StateKeyword {
         self.state(state).keyword
     }
 
@@ -71,7 +71,7 @@ impl Reading {
     }
 
     /// The names that `row` gives to its event's payload.
-    pub fn payload(&self, row: RowId) -> Vec<&str> {
+    pub(crate) fn payload(&self, row: RowId) -> Vec<&str> {
         let ast::Trigger::On(patterns) = &self.row(row).trigger else { return Vec::new() };
         let names = patterns.iter().flat_map(|pattern| pattern.bindings.iter().flatten());
         names.map(|name| &*name.text).filter(|&name| name != "_").collect()
@@ -147,7 +147,7 @@ impl Reading {
     }
 
     /// The state in which the `initial` or default of `state` is looked up.
-    pub fn entry_scope(&self, state: StateId) -> StateId {
+    pub(crate) fn entry_scope(&self, state: StateId) -> StateId {
         let chart = &self.chart;
         chart[state].parent.filter(|_| chart[state].kind.is_history()).unwrap_or(state)
     }

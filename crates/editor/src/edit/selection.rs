@@ -41,7 +41,7 @@ impl Selection {
     }
 
     /// The state, if that is all it holds.
-    pub fn only_state(&self) -> Option<StateId> {
+    pub(crate) fn only_state(&self) -> Option<StateId> {
         self.states.first().copied().filter(|_| self.len() == 1)
     }
 
@@ -52,7 +52,7 @@ impl Selection {
 
     /// What is in one of the two and not in the other.
     #[must_use]
-    pub fn toggled(&self, other: &Self) -> Self {
+    pub(crate) fn toggled(&self, other: &Self) -> Self {
         Self { states: &self.states ^ &other.states, rows: &self.rows ^ &other.rows }
     }
 

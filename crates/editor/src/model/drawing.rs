@@ -95,12 +95,12 @@ impl Drawing {
     }
 
     /// The states' colours.
-    pub fn colours(&self) -> &StateColours {
+    pub(crate) fn colours(&self) -> &StateColours {
         &self.colours
     }
 
     /// The position that puts a child of `parent` at `point` of the picture.
-    pub fn position_in(&self, parent: StateId, point: Pos2) -> Pos2 {
+    pub(crate) fn position_in(&self, parent: StateId, point: Pos2) -> Pos2 {
         let is_first = parent != StateId::ROOT && !self.placed.has_substates(parent);
         match () {
             () if is_first => Pos2::ZERO,
@@ -110,14 +110,14 @@ impl Drawing {
     }
 
     /// A position for one more child of `parent`, clear of the others.
-    pub fn position_beside(&self, parent: StateId) -> Pos2 {
+    pub(crate) fn position_beside(&self, parent: StateId) -> Pos2 {
         let children = self.placed[parent].children.iter().map(|&child| self.node(child));
         let beside = children.map(|it| pos2(it.position.x + it.rect.width() + GAP, it.position.y));
         beside.max_by(|a, b| a.x.total_cmp(&b.x)).unwrap_or_default()
     }
 
     /// Whether the inside of `state` is hidden.
-    pub fn is_collapsed(&self, state: StateId) -> bool {
+    pub(crate) fn is_collapsed(&self, state: StateId) -> bool {
         self.collapsed.contains(&state)
     }
 

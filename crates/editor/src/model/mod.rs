@@ -21,4 +21,4 @@ pub use search::find_states;
 pub use session::Session;
 pub use storage::{DiskChange, Opened, SaveError, Storage};
 pub use trial::{Happening, Step, Trial};
-pub use typing::Typing;
+pub(crate) use typing::Typing;

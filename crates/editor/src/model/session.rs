@@ -188,7 +188,7 @@ impl Session {
     }
 
     /// Whether there is a change to redo.
-    pub fn can_redo(&self) -> bool {
+    pub(crate) fn can_redo(&self) -> bool {
         self.history.can_redo()
     }
 

@@ -95,7 +95,7 @@ impl Trial {
     }
 
     /// Whether it is ticking by itself.
-    pub fn is_playing(&self) -> bool {
+    pub(crate) fn is_playing(&self) -> bool {
         self.is_playing
     }
 
@@ -115,7 +115,7 @@ impl Trial {
     }
 
     /// The active states, the rows that have just fired, and the last transition.
-    pub fn highlights(&self) -> Highlights {
+    pub(crate) fn highlights(&self) -> Highlights {
         let Some(machine) = &self.machine else { return Highlights::default() };
         let fired = self.log.fired.iter().map(|&row| (row, 1.0));
         let rows = fired.chain(self.log.last_transition.map(|row| (row, 0.4))).collect();

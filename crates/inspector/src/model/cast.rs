@@ -37,7 +37,7 @@ impl Cast {
     }
 
     /// In the order of their labels, with "guard 9" before "guard 10".
-    pub fn in_order(&self) -> &[AgentId] {
+    pub(crate) fn in_order(&self) -> &[AgentId] {
         &self.by_label
     }
 
@@ -47,7 +47,7 @@ impl Cast {
     }
 
     /// Where they stood on a few ticks across the run. `None` if none had a position there.
-    pub fn extent(&self) -> Option<Rect> {
+    pub(crate) fn extent(&self) -> Option<Rect> {
         self.extent
     }
 }

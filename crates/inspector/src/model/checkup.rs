@@ -26,7 +26,7 @@ impl Checkup {
     }
 
     /// How many findings are likely bugs.
-    pub fn warnings(&self) -> usize {
+    pub(crate) fn warnings(&self) -> usize {
         self.report.findings.iter().filter(|it| it.severity == Severity::Warning).count()
     }
 
@@ -39,7 +39,7 @@ impl Checkup {
     }
 
     /// What was examined, in words.
-    pub fn extent(&self) -> String {
+    pub(crate) fn extent(&self) -> String {
         format!("Examined {} up to tick {}.", counted(self.agents, "agent"), self.last_tick)
     }
 
@@ -59,7 +59,7 @@ impl Checkup {
     }
 
     /// The states and rows of `chart` that no agent used.
-    pub fn unused(&self, chart: ChartId) -> impl Iterator<Item = &doctor::Unused> {
+    pub(crate) fn unused(&self, chart: ChartId) -> impl Iterator<Item = &doctor::Unused> {
         self.report.unused.iter().filter(move |it| it.chart == chart)
     }
 }

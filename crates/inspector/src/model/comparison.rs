@@ -44,7 +44,7 @@ impl Comparison {
     }
 
     /// What was replayed, in words.
-    pub fn extent(&self) -> String {
+    pub(crate) fn extent(&self) -> String {
         let Replayed { agents, ticks, .. } = &self.replayed;
         format!("Replayed {} up to tick {}.", counted(*agents, "agent"), ticks.end())
     }

@@ -54,7 +54,7 @@ impl Crowd {
     }
 
     /// The agent with this number, if it is there.
-    pub fn member(&self, agent: AgentId) -> Option<&Member> {
+    pub(crate) fn member(&self, agent: AgentId) -> Option<&Member> {
         let place = self.members.binary_search_by_key(&agent, |member| member.agent);
         Some(&self.members[place.ok()?])
     }

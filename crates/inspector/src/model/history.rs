@@ -127,17 +127,17 @@ impl History {
     }
 
     /// The transitions, dropped events and faults, in order.
-    pub fn incidents(&self) -> &[Noted] {
+    pub(crate) fn incidents(&self) -> &[Noted] {
         &self.incidents
     }
 
     /// The tick of each dropped event.
-    pub fn drops(&self) -> &[Tick] {
+    pub(crate) fn drops(&self) -> &[Tick] {
         &self.drops
     }
 
     /// The tick of each fault.
-    pub fn faults(&self) -> &[Tick] {
+    pub(crate) fn faults(&self) -> &[Tick] {
         &self.faults
     }
 

@@ -41,7 +41,7 @@ impl Hunt {
     }
 
     /// Whether it has been stopped by the user.
-    pub fn is_cancelled(&self) -> bool {
+    pub(crate) fn is_cancelled(&self) -> bool {
         self.is_cancelled
     }
 

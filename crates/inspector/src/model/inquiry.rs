@@ -71,7 +71,7 @@ impl Inquiry {
     }
 
     /// Has playback go back to the first hit that a game had passed before it was followed.
-    pub fn look_back(&mut self, session: &Session) {
+    pub(crate) fn look_back(&mut self, session: &Session) {
         if self.is_watching(session) {
             self.watch_from(session, session.playback().first());
         }
@@ -88,22 +88,22 @@ impl Inquiry {
     }
 
     /// Whether a condition has been typed, sound or not.
-    pub fn has_condition(&self) -> bool {
+    pub(crate) fn has_condition(&self) -> bool {
         self.hunt.is_some() || self.errors.is_some()
     }
 
     /// What is wrong with the condition.
-    pub fn errors(&self) -> Option<&Diagnostics> {
+    pub(crate) fn errors(&self) -> Option<&Diagnostics> {
         self.errors.as_ref()
     }
 
     /// Whether all agents are searched and watched, and not only the one that is shown.
-    pub fn is_of_all_agents(&self) -> bool {
+    pub(crate) fn is_of_all_agents(&self) -> bool {
         self.is_of_all_agents
     }
 
     /// Whether playback pauses where the condition becomes true.
-    pub fn is_pausing(&self) -> bool {
+    pub(crate) fn is_pausing(&self) -> bool {
         self.is_pausing
     }
 
@@ -113,12 +113,12 @@ impl Inquiry {
     }
 
     /// The parts of `chart` that have a breakpoint.
-    pub fn breakpoints_in(&self, chart: ChartId) -> Vec<Part> {
+    pub(crate) fn breakpoints_in(&self, chart: ChartId) -> Vec<Part> {
         self.breakpoints().iter().filter(|it| it.chart == chart).map(|it| it.part).collect()
     }
 
     /// The part that is asked about, if it is of `chart`.
-    pub fn picked_in(&self, chart: ChartId) -> Option<Part> {
+    pub(crate) fn picked_in(&self, chart: ChartId) -> Option<Part> {
         self.picked.filter(|picked| picked.0 == chart).map(|picked| picked.1)
     }
 

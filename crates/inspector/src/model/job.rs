@@ -89,7 +89,7 @@ impl<T> Task<T> {
     }
 
     /// The answer, if there is one.
-    pub fn answer(&self) -> Option<&T> {
+    pub(crate) fn answer(&self) -> Option<&T> {
         if let Self::Answered(answer) = self { Some(answer) } else { None }
     }
 }

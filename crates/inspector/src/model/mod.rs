@@ -25,7 +25,7 @@ mod versions;
 mod watch;
 mod window;
 
-pub use breakpoints::Breakpoint;
+pub(crate) use breakpoints::Breakpoint;
 pub use cast::Cast;
 pub use checkup::Checkup;
 pub use comparison::Comparison;

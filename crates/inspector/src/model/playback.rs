@@ -75,7 +75,7 @@ impl Playback {
     }
 
     /// Whether the run can go on.
-    pub fn is_live(&self) -> bool {
+    pub(crate) fn is_live(&self) -> bool {
         self.now < self.end
     }
 
@@ -85,7 +85,7 @@ impl Playback {
     }
 
     /// Whether time alone moves the cursor. At the end of a game's run, only the game does.
-    pub fn moves_by_itself(&self) -> bool {
+    pub(crate) fn moves_by_itself(&self) -> bool {
         self.is_playing && !(self.is_fed && self.is_following())
     }
 
@@ -105,7 +105,7 @@ impl Playback {
     }
 
     /// The ticks that pass in a second of playing.
-    pub fn ticks_per_second(&self) -> f64 {
+    pub(crate) fn ticks_per_second(&self) -> f64 {
         self.speed * self.rate
     }
 
@@ -126,7 +126,7 @@ impl Playback {
     }
 
     /// Pauses, or plays. At the end of a finished run, it plays from the start.
-    pub fn toggle(&mut self) {
+    pub(crate) fn toggle(&mut self) {
         if self.is_playing {
             return self.is_playing = false;
         }
@@ -148,14 +148,14 @@ impl Playback {
     }
 
     /// Takes the nearest of [`SPEEDS`] at or above `speed`, then moves by `notches` among them.
-    pub fn set_speed(&mut self, speed: f64, notches: isize) {
+    pub(crate) fn set_speed(&mut self, speed: f64, notches: isize) {
         let notch =
             SPEEDS.partition_point(|&offered| offered < speed).saturating_add_signed(notches);
         self.speed = SPEEDS[notch.min(SPEEDS.len() - 1)];
     }
 
     /// Magnifies time by `factor`, around the tick `pivot`.
-    pub fn zoom(&mut self, factor: f64, pivot: f64) {
+    pub(crate) fn zoom(&mut self, factor: f64, pivot: f64) {
         let widest = TimeWindow::over(self.first, self.now)
             .span
             .max(if self.is_live() || self.is_fed { LIVE_WINDOW * self.rate } else { 0.0 });
@@ -164,13 +164,13 @@ impl Playback {
     }
 
     /// Moves the window by `ticks`.
-    pub fn pan(&mut self, ticks: f64) {
+    pub(crate) fn pan(&mut self, ticks: f64) {
         self.window.pan(ticks, self.first, self.now);
         self.window_trails_cursor = self.window.contains(self.position);
     }
 
     /// Shows the whole run.
-    pub fn fit(&mut self) {
+    pub(crate) fn fit(&mut self) {
         (self.window, self.window_trails_cursor) = (TimeWindow::over(self.first, self.now), true);
     }
 
@@ -196,7 +196,7 @@ impl Playback {
     }
 
     /// Pauses at `from`, with the ticks up to `to` in view, and some on either side.
-    pub fn review(&mut self, from: Tick, to: Tick) {
+    pub(crate) fn review(&mut self, from: Tick, to: Tick) {
         const LEAST_MARGIN: Tick = 20;
         let margin = (to.saturating_sub(from) / 4).max(LEAST_MARGIN);
         self.seek(from);

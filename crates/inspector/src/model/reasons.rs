@@ -39,7 +39,7 @@ impl Reasons {
     }
 
     /// The explanation, or why there is none. `None` before the first [`update`](Self::update).
-    pub fn answer(&self) -> Option<&Result<Explanation, Unexplained>> {
+    pub(crate) fn answer(&self) -> Option<&Result<Explanation, Unexplained>> {
         self.answer.as_ref()
     }
 
@@ -59,7 +59,7 @@ impl Reasons {
     }
 
     /// Shows one step, or the whole tick.
-    pub fn choose(&mut self, step: Option<usize>) {
+    pub(crate) fn choose(&mut self, step: Option<usize>) {
         self.chosen = step.filter(|&step| step < self.steps().len());
     }
 

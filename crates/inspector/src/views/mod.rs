@@ -30,6 +30,7 @@ mod world;
 
 use std::collections::HashMap;
 
+use axis::Axis;
 use fsm_chart::{Chart, StateId};
 use fsm_record::{Agent, AgentId, ChartId, Column, Moment};
 use fsm_ui::{Highlights, RecentFile, StateColours};
@@ -130,11 +131,11 @@ impl<'a> View<'a> {
         })
     }
 
-    /// What `region` was in, under any version of the chart, for a strip this wide.
-    fn blocks(&self, region: StateId, width: f32) -> Vec<Block> {
-        let (history, playback) = (self.session.history(), self.playback);
+    /// What `region` was in along `axis`, under any version of the chart.
+    fn blocks(&self, region: StateId, axis: Axis) -> Vec<Block> {
+        let (history, now) = (self.session.history(), self.playback.now());
         let both = [history.foreign_lane(region), history.lane(region)];
-        both.map(|lane| lanes::blocks(lane, playback.window(), playback.now(), width)).concat()
+        both.map(|lane| lanes::blocks(lane, axis.window, now, axis.screen.span())).concat()
     }
 
     /// Its name, or "Agent 7".

@@ -28,11 +28,13 @@ pub fn overview(ui: &mut Ui, view: &mut View) {
 
     let painter = ui.painter_at(rect);
     painter.rect_filled(bar, 2.0, palette.rule);
-    let lane = view.session.history().lane(lanes::telling(view.chart, StateId::ROOT));
-    let blocks = lanes::blocks(lane, axis.window, playback.now(), bar.width());
+    let blocks = view.blocks(lanes::telling(view.chart, StateId::ROOT), axis);
     for (block, stretch) in axis.blocks(bar, &blocks, |block| (block.from, block.until)) {
-        let colour =
-            if block.stays == 1 { view.colours.of(block.state, ui).solid } else { palette.muted };
+        let colour = if block.stays == 1 {
+            view.looks[&block.chart].colours.of(block.state, ui).solid
+        } else {
+            palette.muted
+        };
         painter.rect_filled(stretch, 0.0, colour.gamma_multiply(0.8));
     }
     for (_, gap) in gaps::places(view, axis, bar) {

@@ -90,7 +90,7 @@ fn draw(
         high.abs().max(1.0)
     };
     let owner = column.var.map_or(StateId::ROOT, |var| chart[var].state);
-    let blocks = view.blocks(lanes::telling(chart, owner), strip.width());
+    let blocks = view.blocks(lanes::telling(chart, owner), axis);
     let bands: Vec<_> = blocks
         .iter()
         .map(|block| {

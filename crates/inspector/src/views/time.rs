@@ -177,7 +177,7 @@ fn lane(
     axis.interact(ui, &response, view);
 
     painter.rect_filled(strip, 3.0, palette.canvas);
-    let blocks = view.blocks(region, strip.width());
+    let blocks = view.blocks(region, axis);
     let placed = axis.blocks(strip, &blocks, |block| (block.from, block.until));
     for &(block, rect) in &placed {
         let (name, colour) = fill(ui, view, &painter, block, rect);

@@ -102,9 +102,9 @@ fn event(ui: &mut Ui, chart: &Chart, event: EventId) -> Option<Step> {
 }
 
 /// The first cell of a grid's line, which leaves room for the value however long the name is.
-fn name_cell(ui: &mut Ui, name: RichText) {
+fn name_cell(ui: &mut Ui, name: RichText, line: f32) {
     const VALUE: f32 = 110.0;
-    let size = vec2(ui.clip_rect().width() - VALUE, ui.spacing().interact_size.y);
+    let size = vec2(line - VALUE, ui.spacing().interact_size.y);
     let layout = Layout::left_to_right(Align::Center);
     ui.allocate_ui_with_layout(size, layout, |ui| ui.add(Label::new(name).truncate()));
 }
@@ -114,17 +114,22 @@ fn variables(ui: &mut Ui, machine: &Interpreter, steps: &mut Vec<Step>) {
     if !chart.vars.is_empty() {
         heading(ui, "Variables", |_| ());
     }
+    let line = ui.available_width();
     Grid::new("variables").num_columns(2).min_col_width(120.0).show(ui, |ui| {
         for (var, mut value) in chart.var_ids().filter_map(|var| Some((var, machine.get(var)?))) {
             let (owner, name) = (chart[var].state, &chart[var].decl.name);
             if owner == StateId::ROOT {
-                name_cell(ui, name.into());
+                name_cell(ui, name.into(), line);
                 if value_field(ui, chart, &format!("Value of {name}"), &mut value).changed() {
                     steps.push(Step::Set(var, value));
                 }
             } else {
                 // A state's variables are its own: the game cannot write them either.
-                name_cell(ui, RichText::new(format!("{}.{name}", chart[owner].decl.name)).weak());
+                name_cell(
+                    ui,
+                    RichText::new(format!("{}.{name}", chart[owner].decl.name)).weak(),
+                    line,
+                );
                 ui.weak(if machine.is_active(owner) {
                     chart.show(value)
                 } else {
@@ -142,10 +147,11 @@ fn answers(ui: &mut Ui, trial: &Trial, chart: &Chart, steps: &mut Vec<Step>) {
     if !answers.is_empty() {
         heading(ui, "The game's answers", |_| ());
     }
+    let line = ui.available_width();
     Grid::new("answers").num_columns(2).min_col_width(120.0).show(ui, |ui| {
         for (function, mut value) in answers {
             let name = &chart[function].decl.name;
-            name_cell(ui, format!("{name}()").into());
+            name_cell(ui, format!("{name}()").into(), line);
             if value_field(ui, chart, &format!("Answer of {name}"), &mut value).changed() {
                 steps.push(Step::Answer(function, value));
             }

@@ -85,7 +85,7 @@ impl Session {
     }
 
     /// Whether it has enough agents for a table and counts to be shown unasked.
-    pub fn has_many(&self) -> bool {
+    pub(crate) fn has_many(&self) -> bool {
         self.cast.is_crowd() && self.setup().is_none_or(|setup| setup.agents > setup.demo.company)
     }
 
@@ -97,7 +97,7 @@ impl Session {
     }
 
     /// What a demo's agents could not keep under a new chart, since it was last asked.
-    pub fn notices(&self) -> Vec<Notice> {
+    pub(crate) fn notices(&self) -> Vec<Notice> {
         self.demo.iter().flat_map(|demo| demo.run.notices()).collect()
     }
 
@@ -123,7 +123,7 @@ impl Session {
     }
 
     /// Goes back to the original, at the tick where the branch left it.
-    pub fn end_branch(&mut self) {
+    pub(crate) fn end_branch(&mut self) {
         if let Some((original, what_if)) = self.demo.as_mut().and_then(|demo| demo.original.take())
         {
             *self = original;
