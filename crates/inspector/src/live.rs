@@ -128,7 +128,10 @@ impl Live {
                 }
                 _ => {
                     ui.label("Start a game that has this line, and it will be shown here:");
-                    ui.monospace("recorder.listen(fsm_record::LIVE_ADDRESS)?;");
+                    ui.monospace(match &*self.game.address {
+                        LIVE_ADDRESS => "recorder.listen(fsm_record::LIVE_ADDRESS)?;".to_owned(),
+                        other => format!("recorder.listen({other:?})?;"),
+                    });
                 }
             }
             ui.add_space(16.0);

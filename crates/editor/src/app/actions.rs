@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Context, ViewportCommand, vec2};
+use egui::{Context, Rect, ViewportCommand, vec2};
 use fsm_chart::StateId;
 use fsm_chart::syntax::ast::StateKeyword;
 use fsm_ui::Settings;
@@ -245,8 +245,11 @@ impl Editor {
             _ => match self.session.copy() {
                 Err(refusal) => self.refuse(&refusal),
                 Ok(text) if command == Command::Duplicate => {
-                    let (parent, first) = (chart[roots[0]].parent, drawing.node(roots[0]));
-                    let at = first.position + vec2(0.0, first.rect.height() + 50.0);
+                    let parent = chart[roots[0]].parent;
+                    let siblings = roots.iter().filter(|&&root| chart[root].parent == parent);
+                    let boxes = siblings.map(|&root| drawing.node(root));
+                    let boxes = boxes.map(|it| Rect::from_min_size(it.position, it.rect.size()));
+                    let at = boxes.fold(Rect::NOTHING, Rect::union).left_bottom() + vec2(0.0, 50.0);
                     self.edit(&Edit::Paste { text, parent: parent.unwrap_or(StateId::ROOT), at });
                 }
                 Ok(text) => ctx.copy_text(text),

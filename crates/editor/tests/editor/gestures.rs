@@ -172,3 +172,14 @@ fn cut_and_paste_is_a_move_that_keeps_the_rows_that_led_there() {
     app.settle();
     assert!(changes(&app).len() == 2 && app.rect("State B").contains(app.canvas(0.8, 0.8)));
 }
+
+#[test]
+fn duplicates_lie_clear_of_their_originals() {
+    let mut app = App::on(VILLAGER);
+    app.command(Key::A);
+    app.command(Key::D);
+    let nodes = &app.session().drawing().diagram().nodes[1..];
+    assert_eq!(nodes.len(), 6);
+    let (old, new) = nodes.split_at(3);
+    assert!(old.iter().all(|old| new.iter().all(|new| new.rect.top() > old.rect.bottom())));
+}

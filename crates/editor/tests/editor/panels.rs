@@ -154,3 +154,18 @@ fn a_variable_is_typed_while_the_chart_plays() {
     app.enter("5");
     assert!(app.shows("in Hungry"));
 }
+
+#[test]
+fn long_names_do_not_widen_the_side_panel() {
+    let long = "Unreasonably".repeat(6);
+    let mut app = App::on(&format!(
+        "machine M {{ var v{long} = 0; event e{long}; fn f{long}() -> bool;
+            state {long} {{ on e{long} if f{long}() {{ v{long} = 1; }} state Inner; }} }}"
+    ));
+    let width = app.rect("Canvas").width();
+    app.click(app.title(&format!("{long}.Inner")));
+    for tab in ["Declarations", "Try it", "Selection"] {
+        app.press(tab);
+        assert_eq!(app.rect("Canvas").width(), width, "{tab}");
+    }
+}

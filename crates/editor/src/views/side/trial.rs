@@ -13,6 +13,7 @@ use crate::model::{Step, Trial};
 use crate::views::{Action, View};
 
 const MOST_LINES: usize = 40;
+const NARROWEST_CELL: f32 = 110.0;
 
 pub fn controls(ui: &mut Ui, view: &mut View<'_>) {
     let running = view.session.trial().and_then(|trial| Some((trial, trial.machine()?)));
@@ -103,8 +104,8 @@ fn event(ui: &mut Ui, chart: &Chart, event: EventId) -> Option<Step> {
 
 /// The first cell of a grid's line, which leaves room for the value however long the name is.
 fn name_cell(ui: &mut Ui, name: RichText, line: f32) {
-    const VALUE: f32 = 110.0;
-    let size = vec2(line - VALUE, ui.spacing().interact_size.y);
+    let size =
+        vec2(line - NARROWEST_CELL - ui.spacing().item_spacing.x, ui.spacing().interact_size.y);
     let layout = Layout::left_to_right(Align::Center);
     ui.allocate_ui_with_layout(size, layout, |ui| ui.add(Label::new(name).truncate()));
 }
@@ -115,7 +116,7 @@ fn variables(ui: &mut Ui, machine: &Interpreter, steps: &mut Vec<Step>) {
         heading(ui, "Variables", |_| ());
     }
     let line = ui.available_width();
-    Grid::new("variables").num_columns(2).min_col_width(120.0).show(ui, |ui| {
+    Grid::new("variables").num_columns(2).min_col_width(NARROWEST_CELL).show(ui, |ui| {
         for (var, mut value) in chart.var_ids().filter_map(|var| Some((var, machine.get(var)?))) {
             let (owner, name) = (chart[var].state, &chart[var].decl.name);
             if owner == StateId::ROOT {
@@ -148,7 +149,7 @@ fn answers(ui: &mut Ui, trial: &Trial, chart: &Chart, steps: &mut Vec<Step>) {
         heading(ui, "The game's answers", |_| ());
     }
     let line = ui.available_width();
-    Grid::new("answers").num_columns(2).min_col_width(120.0).show(ui, |ui| {
+    Grid::new("answers").num_columns(2).min_col_width(NARROWEST_CELL).show(ui, |ui| {
         for (function, mut value) in answers {
             let name = &chart[function].decl.name;
             name_cell(ui, format!("{name}()").into(), line);
@@ -185,7 +186,7 @@ fn value_field(ui: &mut Ui, chart: &Chart, name: &str, value: &mut Value) -> Res
             response
         }
         Value::Enum(of, picked) => {
-            let menu = ComboBox::from_id_salt(name).selected_text(chart.show(before));
+            let menu = ComboBox::from_id_salt(name).selected_text(chart.show(before)).truncate();
             let variants = chart[*of].variants.iter().zip(0..);
             menu.show_ui(ui, |ui| {
                 variants.for_each(|(it, at)| _ = ui.selectable_value(picked, at, &it.name));
