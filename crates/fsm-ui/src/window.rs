@@ -81,8 +81,8 @@ impl WindowArgs {
         let viewport = ViewportBuilder::default()
             .with_app_id(P::NAME)
             .with_inner_size(size.unwrap_or(USUAL_WINDOW))
-            .with_min_inner_size(SMALLEST_WINDOW)
-            .with_maximized(self.size.is_none() && settings.get(MAXIMIZED) == Some(true));
+            .with_min_inner_size(SMALLEST_WINDOW);
+        let is_to_maximize = self.size.is_none() && settings.get(MAXIMIZED) == Some(true);
         let options = eframe::NativeOptions { viewport, ..Default::default() };
         let (film, developed) = mpsc::channel();
         let create: eframe::AppCreator<'_> = Box::new(|context| {
@@ -96,7 +96,7 @@ impl WindowArgs {
             let app = make(ctx);
             Ok(match is_picture {
                 true => Box::new(Photographer::new(app, film)),
-                false => Box::new(Measured { app, shape: None, changed_at: None }),
+                false => Box::new(Measured { app, is_to_maximize, shape: None, changed_at: None }),
             })
         });
         eframe::run_native(&P::NAME.replace('-', " "), options, create).map_err(|cause| {
@@ -117,6 +117,7 @@ impl WindowArgs {
 /// Remembers the window's size, once a change of it has come to rest.
 struct Measured<P> {
     app: P,
+    is_to_maximize: bool,
     /// Its sides, and whether it is maximized.
     shape: Option<([u16; 2], bool)>,
     changed_at: Option<f64>,
@@ -127,6 +128,12 @@ impl<P: Program> eframe::App for Measured<P> {
         const REST: f64 = 0.3;
         self.app.ui(ui, frame);
         let ctx = ui.ctx();
+        // The window is hidden for its first frame, and X11 does not maximize a hidden one.
+        if self.is_to_maximize && ctx.cumulative_frame_nr() == 0 {
+            ctx.request_repaint();
+        } else if std::mem::take(&mut self.is_to_maximize) {
+            ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+        }
         let (now, maximized) = ctx.input(|input| (input.time, input.viewport().maximized));
         let size = (ctx.viewport_rect().size() * ctx.zoom_factor()).round();
         let shape @ (sides, is_maximized) =

@@ -61,13 +61,8 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
         (true, Some(_)) => format!("{}: {whereabouts}", view.agent_title(view.agent.id())),
         (true, None) => format!("{}: no position", view.agent_title(view.agent.id())),
     };
-    painter.text(
-        (to_screen * field).intersect(response.rect).left_bottom() + vec2(8.0, -6.0),
-        Align2::LEFT_BOTTOM,
-        whereabouts,
-        FontId::monospace(11.0),
-        palette.muted,
-    );
+    let room = (to_screen * field).intersect(response.rect).shrink2(vec2(8.0, 6.0));
+    footnote(&painter, room, &whereabouts, position.map(|it| to_screen * it), palette);
     let original = view.session.original().and_then(|(original, _)| place(&original.moment()?));
     if let Some(at) = original.map(|position| to_screen * position) {
         painter.circle_stroke(at, 7.0, Stroke::new(2.0, palette.selected));
@@ -90,6 +85,14 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     for (thing, at) in own.iter().flat_map(|own| things(view, own)) {
         sprites.thing(thing, to_screen * at);
     }
+}
+
+/// Writes in a corner of `room` that the agent at `feet` and its bubble leave free.
+fn footnote(painter: &Painter, room: Rect, text: &str, feet: Option<Pos2>, palette: Palette) {
+    const BUBBLE_DEPTH: f32 = 90.0;
+    let is_low = feet.is_some_and(|feet| feet.y > room.bottom() - BUBBLE_DEPTH);
+    let corner = if is_low { Align2::LEFT_TOP } else { Align2::LEFT_BOTTOM };
+    painter.text(corner.pos_in_rect(&room), corner, text, FontId::monospace(11.0), palette.muted);
 }
 
 /// A dot for each agent but the selected one. A click selects the nearest.

@@ -1,8 +1,10 @@
 //! Picking a demo, and editing its chart while it runs.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use egui::{Rect, Shape};
 use egui_kittest::kittest::Queryable;
 use fsm_demos::villager::Villager;
 use fsm_demos::{DEMOS, Setup, WhatIf};
@@ -163,4 +165,31 @@ fn a_demo_follows_what_the_editor_saves() {
     click(&mut app, "Dismiss");
     click(&mut app, "Edit the chart…");
     assert!(app.query_by_label_contains("my villager.fsm in the editor").is_some());
+}
+
+#[test]
+fn a_state_that_is_gone_keeps_its_band_in_the_plots() {
+    let bands = |app: &App| {
+        let plot = app.get_by_label_contains("Plot of hunger").rect().expand(1.0);
+        let shapes = app.output().shapes.iter().map(|clipped| &clipped.shape);
+        let shapes = shapes.flat_map(|shape| match shape {
+            Shape::Vec(shapes) => &shapes[..],
+            shape => std::slice::from_ref(shape),
+        });
+        let is_band = |rect: Rect| plot.intersect(rect).height() > 0.9 * plot.height();
+        let fills =
+            shapes.filter(|it| is_band(it.visual_bounding_rect())).filter_map(|it| match it {
+                Shape::Rect(rect) => Some(rect.fill),
+                Shape::Path(path) => Some(path.fill),
+                _ => None,
+            });
+        fills.collect::<HashSet<_>>().len()
+    };
+    let (mut app, _folder, path) = following();
+    (0..5).for_each(|_| click(&mut app, "Next transition"));
+    let before = bands(&app);
+    save(&mut app, &path, &VILLAGER.replace("Hungry", "Peckish"), "Reloaded");
+    click(&mut app, "Next transition");
+    assert!(app.state().session().chart().state_at("Hungry").is_none());
+    assert!(before > 3 && bands(&app) == before, "{before}, then {}", bands(&app));
 }
