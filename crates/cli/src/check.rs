@@ -28,7 +28,7 @@ impl Args {
             }
         });
         let (mut findings, source) = match input? {
-            Input::Chart(source) => (Vec::new(), Some(source)),
+            Input::Chart(source, _) => (Vec::new(), Some(source)),
             Input::Imported { original, problems, chart } => (vec![(original, problems)], chart),
         };
         let mut chart = Chart::default();

@@ -1,13 +1,14 @@
 //! `fsm fmt`, `fsm export` and `fsm import`: the same chart in another form.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fsm_formats::{ExportError, Format};
+use fsm_formats::{Encoding, ExportError, Format};
 
 use crate::input::{Input, Source};
+use crate::output::{require_different, write};
 use crate::{Reported, WrongUsage};
 
 /// Print a chart in the canonical form, comments kept
@@ -26,15 +27,19 @@ pub struct FmtArgs {
 impl FmtArgs {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let input = Input::read(&self.file)?;
-        if (self.check || self.write) && matches!(input, Input::Imported { .. }) {
-            bail!("{} is not a .fsm file; `fsm import` makes one of it", self.file.display());
-        }
+        let encoding = match input {
+            Input::Chart(_, encoding) => encoding,
+            _ if self.check || self.write => {
+                bail!("{} is not a .fsm file; `fsm import` makes one of it", self.file.display());
+            }
+            _ => Encoding::default(),
+        };
         let source = input.into_chart()?;
         let tidy = canonical(&source)?;
         match (self.check, self.write) {
             (false, false) => Ok(out.write_all(tidy.as_bytes())?),
             _ if tidy == source.text => Ok(()),
-            (_, true) => write(&self.file, &tidy),
+            (_, true) => write(&self.file, encoding.encode(&tidy)),
             (true, _) => {
                 let same = tidy
                     .split('\n')
@@ -123,22 +128,4 @@ fn canonical(source: &Source) -> Result<String> {
         source.report(errors.list());
         Reported.into()
     })
-}
-
-fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    fsm_record::replace_file(path, contents.as_ref())
-        .with_context(|| format!("cannot write {}", path.display()))
-}
-
-pub fn require_different(input: &Path, output: &Path) -> Result<()> {
-    if output
-        .canonicalize()
-        .is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output))
-    {
-        bail!(WrongUsage(format!(
-            "{} is the input; name another file for the output",
-            output.display()
-        )));
-    }
-    Ok(())
 }

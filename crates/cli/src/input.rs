@@ -3,9 +3,9 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use fsm_chart::{Diagnostic, Renderer};
-use fsm_formats::{ImportError, Imported};
+use fsm_formats::{ChartFile, Encoding, ImportError, Imported};
 
 use crate::{Reported, tell};
 
@@ -25,7 +25,7 @@ impl Source {
 }
 
 pub enum Input {
-    Chart(Source),
+    Chart(Source, Encoding),
     Imported {
         original: Source,
         /// They point into the original.
@@ -38,17 +38,11 @@ pub enum Input {
 impl Input {
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let cannot_read = || format!("cannot read {name}");
-        let bytes = fsm_chart::read_bytes(path).with_context(cannot_read)?;
-        if bytes.starts_with(b"FSMREC") {
-            bail!("{name} is a recording, not a chart; `fsm trace` and `fsm-inspector` read it");
-        }
-        let (text, problems, chart) = match fsm_formats::import(&bytes, &name) {
-            Ok(None) => {
-                let text = fsm_chart::decode(bytes).with_context(cannot_read)?;
-                return Ok(Self::Chart(Source { name, text }));
+        let (text, problems, chart) = match ChartFile::read(path) {
+            Ok(ChartFile::Own(text, encoding)) => {
+                return Ok(Self::Chart(Source { name, text }, encoding));
             }
-            Ok(Some(Imported { chart, original, warnings, .. })) => (
+            Ok(ChartFile::Imported(Imported { chart, original, warnings, .. })) => (
                 original,
                 warnings,
                 Some(Source { name: format!("{name} (as imported)"), text: chart }),
@@ -56,7 +50,7 @@ impl Input {
             Err(ImportError::Refused { problems, .. }) => {
                 (problems.text().to_owned(), problems.list().to_vec(), None)
             }
-            Err(ImportError::NotText { cause, .. }) => return Err(cause).with_context(cannot_read),
+            Err(ImportError::Unreadable { cause, .. }) => return Err(cause).context(format!("cannot read {name}")),
             Err(error) => return Err(error.into()),
         };
         Ok(Self::Imported { original: Source { name, text }, problems, chart })
@@ -65,7 +59,7 @@ impl Input {
     /// The text in the chart language, after printing what an import could not carry over.
     pub fn into_chart(self) -> Result<Source> {
         match self {
-            Self::Chart(chart) => Ok(chart),
+            Self::Chart(chart, _) => Ok(chart),
             Self::Imported { original, problems, chart } => {
                 original.report(&problems);
                 chart.ok_or_else(|| Reported.into())

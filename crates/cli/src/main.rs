@@ -6,6 +6,7 @@ mod convert;
 mod doctor;
 mod input;
 mod open;
+mod output;
 mod record;
 mod replay;
 mod run;
@@ -60,7 +61,7 @@ struct WrongUsage(String);
 
 fn main() -> ExitCode {
     let command = Cli::parse().command;
-    let out = &mut BufWriter::new(io::stdout().lock());
+    let out = &mut BufWriter::new(output::Stdout(io::stdout().lock()));
     let result = match command {
         Command::Check(args) => args.run(out),
         Command::Run(args) => args.run(out),

@@ -22,6 +22,10 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn new(recording: PathBuf) -> Self {
+        Self { recording, chart: None }
+    }
+
     pub fn name(&self) -> impl Display {
         self.recording.display()
     }

@@ -1,16 +1,17 @@
 //! `fsm demo` and `fsm trace`: making a recording, and reading one.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use fsm_demos::{DEMOS, Demo, Setup, SetupError};
-use fsm_record::{Agent, LAST_TICK, Problem, Recording, Tick};
+use fsm_record::{Agent, LAST_TICK, Recording, Tick};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::open::Source;
-use crate::{WrongUsage, count, tell};
+use crate::output::RecordingFile;
+use crate::{WrongUsage, count};
 
 /// How much is run between two looks at the progress bar and the disk.
 const AGENT_TICKS_A_STEP: Tick = 100_000;
@@ -46,8 +47,8 @@ fn offer(demo: &Demo) -> PossibleValue {
 impl DemoArgs {
     pub fn run(self) -> Result<()> {
         let setup = self.setup().map_err(|error| WrongUsage(error.to_string()))?;
-        let recorder = setup.recorder_options().create(&self.output);
-        let mut run = setup.start_with(recorder.with_context(|| cannot_write(&self.output))?);
+        let (file, recorder) = RecordingFile::begin(&self.output, setup.recorder_options())?;
+        let mut run = setup.start_with(recorder);
         // It draws only on a terminal.
         let bar = ProgressBar::new(self.ticks).with_finish(ProgressFinish::AndClear).with_style(
             ProgressStyle::with_template(
@@ -62,7 +63,7 @@ impl DemoArgs {
         let outcome = run.finish();
         drop(bar);
         let agents = self.agents * setup.demo.samples.len() as u32;
-        announce(outcome, self.ticks, agents, &self.output)
+        file.finish(outcome, self.ticks, agents)
     }
 
     fn setup(&self) -> Result<Setup, SetupError> {
@@ -74,18 +75,6 @@ impl DemoArgs {
         self.set.iter().try_for_each(|assignment| setup.set(assignment))?;
         Ok(setup)
     }
-}
-
-pub fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
-}
-
-/// Says how a recording has turned out.
-pub fn announce(outcome: Result<(), Problem>, ticks: Tick, agents: u32, path: &Path) -> Result<()> {
-    outcome.with_context(|| cannot_write(path))?;
-    let (ticks, agents) = (count(ticks, "tick"), count(agents, "agent"));
-    tell(&format!("recorded {ticks} of {agents}; `fsm-inspector {}` shows them", path.display()));
-    Ok(())
 }
 
 /// Print a recording or a log as a table, a line per tick and agent

@@ -1,15 +1,13 @@
 //! `fsm replay`: whether an edited chart would have acted as a recorded one did.
 
 use std::io::Write;
-
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use fsm_explain::replay::{Verdict, replay};
-use fsm_record::Recording;
 
 use crate::input::Input;
-use crate::open::progress_bar;
+use crate::open::{Source, progress_bar};
 use crate::{Reported, tell};
 
 /// Find the first tick of a recording on which an edited chart acts otherwise
@@ -25,9 +23,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let name = self.recording.display();
-        let recording =
-            Recording::open(&self.recording).with_context(|| format!("cannot open {name}"))?;
+        let file = Source::new(self.recording);
+        let (name, recording) = (file.name(), file.open()?);
+        if recording.agents().len() > 0 && recording.is_log() {
+            bail!(
+                "cannot replay {name}: it is a log, which has states but not the inputs that led \
+                 to them; `fsm trace` and `fsm doctor` read it"
+            );
+        }
         let source = Input::read(&self.with)?.into_chart()?;
         let chart = fsm_core::interpreter::load(&source.text).map_err(|problems| {
             source.report(problems.list());
@@ -36,12 +39,7 @@ impl Args {
         let replayed = replay(&recording, &chart, None, &mut progress_bar("replaying")?);
         let replayed = replayed.with_context(|| format!("cannot replay {name}"))?;
         replayed.caveats().for_each(|caveat| tell(&format!("warning: {caveat}")));
-        if recording.is_cut_short() {
-            let last = recording.last_tick();
-            tell(&format!(
-                "warning: {name} is cut short or still being written; it ends at tick {last}"
-            ));
-        }
+        file.warn_of_losses(&recording, &[]);
         // A reader that has gone must not turn a difference into success.
         let written = write!(out, "{replayed}").and_then(|()| out.flush());
         if replayed.verdict == Verdict::Same { Ok(written?) } else { Err(Reported.into()) }

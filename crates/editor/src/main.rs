@@ -43,6 +43,7 @@ fn main() -> ExitCode {
 }
 
 fn run(Args { file, demo, select, window }: Args) -> Result<(), String> {
+    window.spare(&file)?;
     let sample = samples().find(|sample| Some(sample.name()) == demo.as_deref());
     let copy = || Ok(sample.map_or_else(Start::villager, Start::sample));
     let mut start = file.as_deref().map_or_else(copy, Start::at)?;

@@ -9,6 +9,9 @@ pub const STATES: usize = 10_000;
 /// Levels of states in states, of blocks in blocks, and of expressions in expressions.
 pub const NESTING: usize = 64;
 
+/// Characters in a name. One is repeated in every path that goes through it.
+pub const NAME_LENGTH: usize = 1000;
+
 /// The largest `#[capacity(…)]`. A compiled machine's queues live on the stack.
 pub const CAPACITY: usize = 4096;
 

@@ -65,12 +65,12 @@ pub struct Loss {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ImportError {
-    /// Its bytes are not text.
+    /// It cannot be read, or its bytes are not text.
     #[error("cannot read {file_name}: {cause}")]
-    NotText {
+    Unreadable {
         /// What the file is called.
         file_name: String,
-        /// What is wrong with its encoding.
+        /// What the system said, or what is wrong with its bytes.
         cause: io::Error,
     },
     /// Its text does not describe a chart.
@@ -95,7 +95,7 @@ pub fn import(bytes: &[u8], file_name: &str) -> Result<Option<Imported>, ImportE
     let (language, name) =
         (recognise(bytes, path), path.file_stem().unwrap_or_default().to_string_lossy());
     let text = decode(bytes, language)
-        .map_err(|cause| ImportError::NotText { file_name: file_name.to_owned(), cause })?;
+        .map_err(|cause| ImportError::Unreadable { file_name: file_name.to_owned(), cause })?;
     let placed = |refusal: Refusal| Diagnostics::new(&text, vec![*refusal]);
     let imported = match language {
         Language::Chart => return Ok(None),
@@ -113,6 +113,10 @@ pub fn import(bytes: &[u8], file_name: &str) -> Result<Option<Imported>, ImportE
 }
 
 fn decode(bytes: &[u8], language: Language) -> io::Result<String> {
+    if bytes.starts_with(b"FSMREC") {
+        let cause = "it is a recording, not a chart; `fsm trace` and `fsm-inspector` read it";
+        return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
+    }
     let text = match language {
         Language::Scxml => scxml::decode(bytes.to_vec()),
         _ => fsm_chart::decode(bytes.to_vec()),

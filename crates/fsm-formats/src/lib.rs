@@ -16,6 +16,7 @@
 mod draft;
 mod ecma;
 mod export;
+mod file;
 mod format;
 mod import;
 mod json;
@@ -26,6 +27,7 @@ mod statements;
 mod xstate;
 
 pub use export::{ExportError, Exported, export};
+pub use file::{ChartFile, Encoding};
 pub use format::Format;
 pub use import::{ImportError, Imported, Loss, import};
 

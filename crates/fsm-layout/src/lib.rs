@@ -23,7 +23,7 @@ use emath::{Pos2, Rect, Vec2};
 use fsm_chart::{Chart, RowId, StateId};
 pub use hues::{Hue, hues};
 #[cfg(feature = "png")]
-pub use png::{PngError, png};
+pub use png::{Png, PngError, png};
 use route::Reuse;
 pub use spread::spread;
 pub use svg::svg;

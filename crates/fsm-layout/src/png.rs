@@ -1,9 +1,11 @@
 //! A diagram as PNG: its SVG, rendered.
 
+use std::collections::BTreeSet;
+
 use fsm_chart::Chart;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::fontdb::Database;
-use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
+use resvg::usvg::{FontdbResolver, Group, Node, Options, Resolvers, Tree};
 
 /// Twice the size of the SVG, so that it stays sharp on a dense screen.
 const SCALE: f32 = 2.0;
@@ -24,10 +26,20 @@ pub enum PngError {
     Rendering(String),
 }
 
-/// The picture of `chart`, as the bytes of a PNG file.
+/// A chart's picture in pixels.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Png {
+    /// The whole file.
+    pub bytes: Vec<u8>,
+    /// The characters that no font has, which are drawn as boxes.
+    pub missing: BTreeSet<char>,
+}
+
+/// The picture of `chart`, as a PNG file.
 ///
 /// It uses the apps' own fonts. For scripts that those lack, such as Chinese, it uses the system's.
-pub fn png(chart: &Chart) -> Result<Vec<u8>, PngError> {
+pub fn png(chart: &Chart) -> Result<Png, PngError> {
     let svg = crate::svg(chart);
     let needs_more_fonts = svg.chars().any(|c| !c.is_ascii() && c != '…');
     let fonts = FontdbResolver::new(move || {
@@ -51,5 +63,19 @@ pub fn png(chart: &Chart) -> Result<Vec<u8>, PngError> {
     let mut picture =
         Pixmap::new((width * scale) as u32, (height * scale) as u32).ok_or(PngError::TooLarge)?;
     resvg::render(&tree, Transform::from_scale(scale, scale), &mut picture.as_mut());
-    picture.encode_png().map_err(|cause| PngError::Rendering(cause.to_string()))
+    let bytes = picture.encode_png().map_err(|cause| PngError::Rendering(cause.to_string()))?;
+    Ok(Png { bytes, missing: missing_in(tree.root()) })
+}
+
+fn missing_in(group: &Group) -> BTreeSet<char> {
+    let of_node = |node: &Node| match node {
+        Node::Group(inner) => missing_in(inner),
+        Node::Text(text) => {
+            let glyphs = text.layouted().iter().flat_map(|span| &span.positioned_glyphs);
+            // In every font, glyph 0 stands for a character that it lacks.
+            glyphs.filter(|glyph| glyph.id.0 == 0).flat_map(|glyph| glyph.text.chars()).collect()
+        }
+        _ => BTreeSet::new(),
+    };
+    group.children().iter().flat_map(of_node).collect()
 }

@@ -56,7 +56,7 @@ pub use read::{
     Stay, Transition,
 };
 pub use record::{Dump, Options, Problem, Recorder, Track};
-pub use replace::replace_file;
+pub use replace::{Replacement, replace_file, would_replace};
 pub use sample::{Column, Kind, Sample};
 pub use scene::{Landmark, Scene};
 

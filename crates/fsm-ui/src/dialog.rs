@@ -153,7 +153,9 @@ impl PathDialog {
         if ui.button("Browse…").clicked() {
             ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
             let (asked, FileKind { name, extensions }) = (Instant::now(), &self.kind);
-            match browse(rfd::FileDialog::new().add_filter(*name, extensions)) {
+            // Some systems' dialogs tell `.CSV` from `.csv`.
+            let cases = extensions.iter().flat_map(|it| [it.to_lowercase(), it.to_uppercase()]);
+            match browse(rfd::FileDialog::new().add_filter(*name, &Vec::from_iter(cases))) {
                 Some(picked) => (self.typed, self.problem) = (picked.display().to_string(), None),
                 None => self.problem = why_nothing_was_picked(asked.elapsed()),
             }

@@ -72,6 +72,15 @@ pub trait Program: eframe::App + 'static {
 }
 
 impl WindowArgs {
+    /// Refuses a screenshot that would replace one of `inputs`.
+    pub fn spare<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), String> {
+        let Some(output) = &self.screenshot else { return Ok(()) };
+        match inputs.into_iter().any(|input| fsm_record::would_replace(output, input)) {
+            true => Err(format!("{} is the input; name another file for the screenshot", output.display())),
+            false => Ok(()),
+        }
+    }
+
     /// Runs the app that `make` gives until its window is closed, or says why it cannot.
     pub fn run<P: Program>(self, make: impl FnOnce(&Context) -> P) -> Result<(), String> {
         // A picture is the same each time, and shows nothing of the user's own.

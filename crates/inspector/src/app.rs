@@ -30,6 +30,8 @@ pub struct Inspector {
     log_chart: Option<PathBuf>,
     editor_folders: Vec<PathBuf>,
     settings: Settings,
+    /// The files that the session was read from.
+    inputs: Vec<PathBuf>,
     loading: Option<Loading>,
     saving: Option<Saving>,
     /// Whether a session has been drawn. Until then, a file is opened in an empty window.
@@ -60,6 +62,7 @@ impl Inspector {
             log_chart: None,
             editor_folders: editor::usual_folders(),
             settings,
+            inputs: Vec::new(),
             loading: None,
             saving: None,
             has_begun: false,
@@ -109,6 +112,7 @@ impl Inspector {
         self.replace(session);
         self.settings.add_recent_file(&source.path, source.chart.as_deref());
         self.log_chart.clone_from(&source.chart);
+        self.inputs.extend(source.chart.iter().chain([&source.path]).cloned());
         (self.path, self.dialog) = (Some(source.path.clone()), None);
         self.notice = (!warnings.is_empty()).then_some(Notice::Warnings(warnings));
     }
@@ -253,6 +257,7 @@ impl Inspector {
     fn replace(&mut self, session: Session) {
         (self.session, self.notice, self.live, self.chart_file) = (session, None, None, None);
         self.log_chart = None;
+        self.inputs.clear();
         self.renew_panels();
     }
 

@@ -89,6 +89,7 @@ fn main() -> ExitCode {
 }
 
 fn run(args: Args) -> Result<(), String> {
+    args.window.spare(args.recording.iter().chain(&args.chart))?;
     let (chart_file, setup) = match args.chart.as_deref().filter(|_| args.recording.is_none()) {
         Some(path) => ChartFile::open(path).map(|(file, setup)| (Some(file), setup))?,
         None => {

@@ -54,6 +54,10 @@ impl ChartFile {
         (self.machine == machine).then_some(&self.path)
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Forgets what it said of the run before. A file that is broken still is.
     pub(crate) fn restarted(self) -> Self {
         Self { outcome: self.outcome.filter(Result::is_err), fallbacks: Vec::new(), ..self }

@@ -57,3 +57,12 @@ fn what_a_picture_leaves_out_is_a_warning() {
         ["SVG cuts long text short", "SVG shows no actions on arrows"]
     );
 }
+
+#[test]
+fn a_character_that_no_font_has_is_a_warning_at_its_place() {
+    // Unicode will never assign it.
+    let chart = load("machine M { state A \"é \u{fdd0}\"; }");
+    let warnings = export(&chart, Format::Png).unwrap().warnings;
+    let places: Vec<_> = warnings.iter().map(|it| &chart.source[it.span.range()]).collect();
+    assert_eq!(places, ["\u{fdd0}"]);
+}

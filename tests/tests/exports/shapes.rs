@@ -53,11 +53,12 @@ fn a_small_chart_cannot_ask_for_an_enormous_export() {
     let sends = "send e after 1; cancel e;".repeat(2000);
     let events = repeat(2000, |at| format!("event e{at};"));
     let wildcards = "on _ if x > 0;".repeat(2000);
-    let (name, children) = ("N".repeat(300_000), repeat(1000, |at| format!("state S{at};")));
+    let parents = format!("state {} {{", "N".repeat(1000)).repeat(60);
+    let children = repeat(5000, |at| format!("state S{at};")) + &"}".repeat(60);
     for (format, body) in [
         (Format::Scxml, format!("event e; state A {{ enter {{ {sends} }} }}")),
         (Format::XState, format!("{events} var x: i32 = 0; state A {{ on tick; {wildcards} }}")),
-        (Format::Json, format!("#[allow(dead_end, unreachable)] state {name} {{ {children} }}")),
+        (Format::Json, format!("#[allow(dead_end, unreachable)] {parents} {children}")),
     ] {
         let result = export(&load(&format!("machine M {{ {body} }}")), format);
         assert!(matches!(result, Err(ExportError::TooLarge(_))), "{format:?}");

@@ -3,6 +3,7 @@
 mod allocations;
 mod branches;
 mod compile_errors;
+mod files;
 mod hot_reload;
 mod interpreted;
 mod invariants;

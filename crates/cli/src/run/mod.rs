@@ -8,14 +8,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use fsm_chart::{Chart, Code, Diagnostic};
 use fsm_core::interpreter::{DynHost, Interpreter};
 use fsm_core::{Fault, FaultKind, FnId, Observer, Value};
 use fsm_record::Recorder;
 
 use crate::input::{Input, Source};
-use crate::{Reported, WrongUsage, convert, record, tell};
+use crate::output::{RecordingFile, require_different};
+use crate::{Reported, WrongUsage, tell};
 use narrator::Narrator;
 use steps::Step;
 
@@ -55,7 +56,7 @@ impl Args {
                 .map_err(|cause| WrongUsage(format!("in the step `{typed}`: {cause}")))
         };
         let steps = self.steps.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
-        let recorder = self.record.as_ref().map(|path| self.recorder(path)).transpose()?;
+        let (file, recorder) = self.record.as_ref().map(|it| self.recorder(it)).transpose()?.unzip();
 
         let narrator = (!self.json).then(|| Narrator::new(&chart));
         let track = recorder.as_ref().map(|recorder| recorder.track(&source.text));
@@ -93,15 +94,15 @@ impl Args {
                 &faults.drain(..).map(|fault| explain(fault, title, &machine)).collect::<Vec<_>>(),
             );
         }
-        if let Some((recorder, path)) = recorder.zip(self.record) {
-            record::announce(recorder.finish(), tick, 1, &path)?;
+        if let Some((file, recorder)) = file.zip(recorder) {
+            file.finish(recorder.finish(), tick, 1)?;
         }
         if has_faulted { Err(Reported.into()) } else { Ok(printed?) }
     }
 
-    fn recorder(&self, path: &Path) -> Result<Recorder> {
-        convert::require_different(&self.file, path)?;
-        Recorder::options().lossless().create(path).with_context(|| record::cannot_write(path))
+    fn recorder<'a>(&self, path: &'a Path) -> Result<(RecordingFile<'a>, Recorder)> {
+        require_different(&self.file, path)?;
+        RecordingFile::begin(path, Recorder::options().lossless())
     }
 
     fn load(&self) -> Result<(Source, Arc<Chart>)> {

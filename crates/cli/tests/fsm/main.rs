@@ -6,6 +6,7 @@ mod convert;
 mod docs;
 mod doctor;
 mod failures;
+mod files;
 mod record;
 mod replay;
 mod run;

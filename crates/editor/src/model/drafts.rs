@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 
 /// A chart's unsaved text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,9 +65,7 @@ impl Drafts {
             None => Slot::create(&self.folder)?,
         };
         let path = self.own.insert(slot).draft_path();
-        let fresh = NamedTempFile::new_in(&self.folder)?;
-        fs::write(&fresh, serde_json::to_vec(draft)?)?;
-        Ok(fresh.persist(path).map(drop)?)
+        fsm_record::replace_file(&path, &serde_json::to_vec(draft)?)
     }
 
     /// Removes this editor's draft.

@@ -4,10 +4,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use fsm_formats::{ChartFile, Encoding};
+use fsm_record::{replace_file, would_replace};
+
 /// Where a chart is saved, if anywhere, and what it was when it was last read or written.
 #[derive(Debug)]
 pub struct Storage {
     path: Option<PathBuf>,
+    /// The file of another format that it was imported from.
+    source: Option<PathBuf>,
     encoding: Encoding,
     saved: String,
     stamp: Option<Stamp>,
@@ -57,6 +62,7 @@ impl Storage {
     pub fn unsaved(text: &str) -> Self {
         Self {
             path: None,
+            source: None,
             encoding: Encoding::default(),
             saved: text.to_owned(),
             stamp: None,
@@ -71,19 +77,24 @@ impl Storage {
 
     /// Opens a `.fsm` file, or imports any other format.
     pub fn open(path: &Path) -> Result<Opened, String> {
-        let cannot = |cause: io::Error| format!("cannot open {}: {cause}", path.display());
-        let (stamp, bytes) = (Self::stamp_of(path), fsm_chart::read_bytes(path).map_err(cannot)?);
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if let Some(imported) = fsm_formats::import(&bytes, &name).map_err(|it| it.to_string())? {
-            let storage = Self::unsaved(&imported.chart);
-            return Ok(Opened { storage, warnings: imported.losses() });
-        }
-        let (saved, encoding) = Encoding::decode(&bytes).map_err(cannot)?;
-        let path = Some(std::path::absolute(path).map_err(cannot)?);
-        Ok(Opened {
-            storage: Self { path, encoding, saved, stamp, is_lost: false },
-            warnings: Vec::new(),
+        let stamp = Self::stamp_of(path);
+        let file = ChartFile::read(path).map_err(|problem| problem.to_string())?;
+        let path = Some(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
+        Ok(match file {
+            ChartFile::Own(text, encoding) => {
+                let storage = Self { path, encoding, stamp, ..Self::unsaved(&text) };
+                Opened { storage, warnings: Vec::new() }
+            }
+            ChartFile::Imported(imported) => {
+                let storage = Self { source: path, ..Self::unsaved(&imported.chart) };
+                Opened { storage, warnings: imported.losses() }
+            }
         })
+    }
+
+    /// The chart's file and the one that it was imported from, which no export may replace.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.path.iter().chain(&self.source).cloned().collect()
     }
 
     /// The file, if the chart has one.
@@ -108,15 +119,18 @@ impl Storage {
 
     /// Writes `text` to `path`, whole or not at all. That is the chart's file from then on.
     pub fn save(&mut self, path: &Path, text: &str) -> Result<(), SaveError> {
+        let failed = |cause| SaveError::Failed { path: path.to_owned(), cause };
+        if self.source.as_deref().is_some_and(|source| would_replace(path, source)) {
+            return Err(failed(io::Error::other("the chart was imported from it")));
+        }
         // The stamp can miss a quick change, so here the contents are compared.
-        if self.path() == Some(path)
+        if self.path().is_some_and(|own| own == path || would_replace(path, own))
             && let Some(DiskChange::Written(theirs)) = self.read_again()
             && theirs != text
         {
             return Err(SaveError::Changed(theirs));
         }
-        fsm_record::replace_file(path, &self.encoding.encode(text))
-            .map_err(|cause| SaveError::Failed { path: path.to_owned(), cause })?;
+        replace_file(path, &self.encoding.encode(text)).map_err(failed)?;
         (self.path, self.saved) = (Some(path.to_owned()), text.to_owned());
         (self.stamp, self.is_lost) = (Self::stamp_of(path), false);
         Ok(())
@@ -146,42 +160,6 @@ impl Storage {
             Err(cause) => {
                 Some(DiskChange::Lost(format!("cannot read {} now: {cause}", path.display())))
             }
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Encoding {
-    units: Units,
-    /// Lines end in a carriage return alone, which reading turns into a line feed.
-    has_bare_returns: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-enum Units {
-    #[default]
-    Utf8,
-    Utf16Little,
-    Utf16Big,
-}
-
-impl Encoding {
-    /// The text, and the encoding that gives these very bytes back.
-    fn decode(bytes: &[u8]) -> io::Result<(String, Self)> {
-        let text = fsm_chart::decode(bytes.to_vec())?;
-        let all = [Units::Utf8, Units::Utf16Little, Units::Utf16Big].into_iter();
-        let mut all =
-            all.flat_map(|units| [false, true].map(|it| Self { units, has_bare_returns: it }));
-        let encoding = all.find(|encoding| encoding.encode(&text) == bytes);
-        Ok((text, encoding.unwrap_or_default()))
-    }
-
-    fn encode(self, text: &str) -> Vec<u8> {
-        let text = text.replace('\n', if self.has_bare_returns { "\r" } else { "\n" });
-        match self.units {
-            Units::Utf8 => text.into(),
-            Units::Utf16Little => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Units::Utf16Big => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         }
     }
 }

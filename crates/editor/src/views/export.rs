@@ -23,6 +23,7 @@ pub struct Export {
     chart: Arc<Chart>,
     /// The chart's own file, or where it may be saved.
     own_path: PathBuf,
+    inputs: Vec<PathBuf>,
     format: Format,
     /// A large chart can take seconds, so the export is made on another thread.
     coming: Receiver<Result<Made, String>>,
@@ -42,7 +43,7 @@ enum Preview {
 }
 
 impl Export {
-    pub fn new(ctx: &Context, session: &Session, own_path: PathBuf) -> Self {
+    pub fn new(ctx: &Context, session: &Session, own_path: PathBuf, inputs: Vec<PathBuf>) -> Self {
         let chart = match session.is_stale() {
             true => session.reading().chart.clone(),
             false => Arc::new(session.drawing().chart().clone()),
@@ -52,6 +53,7 @@ impl Export {
             coming: begin(ctx, &chart, format),
             chart,
             own_path,
+            inputs,
             format,
             made: None,
             saving: None,
@@ -123,10 +125,7 @@ impl Export {
     }
 
     fn write(&self, path: &Path) -> Result<(), String> {
-        if path
-            .canonicalize()
-            .is_ok_and(|it| self.own_path.canonicalize().is_ok_and(|own| own == it))
-        {
+        if self.inputs.iter().any(|input| fsm_record::would_replace(path, input)) {
             return Err("it is the chart's own file".to_owned());
         }
         let made = self.made.as_ref().ok_or("the export is not ready")?.as_ref()?;

@@ -41,6 +41,11 @@ fn states() {
 }
 
 #[test]
+fn names() {
+    check("names", limits::NAME_LENGTH, |length| machine(&format!("state {};", "é".repeat(length))));
+}
+
+#[test]
 fn nesting() {
     let entering = |actions: &str| machine(&format!("state A {{ enter {{\n{actions}\n}} }}"));
     check("nested_states", limits::NESTING, |depth| machine(&nest("state A {", "", "}", depth)));

@@ -10,7 +10,7 @@ mod size;
 mod text;
 mod xstate;
 
-use fsm_chart::{Chart, Diagnostic, Diagnostics};
+use fsm_chart::{Chart, Diagnostic, Diagnostics, Span};
 use losses::Losses;
 pub(crate) use text::{is_invisible, visible};
 
@@ -67,10 +67,24 @@ pub fn export(given: &Chart, format: Format) -> Result<Exported, ExportError> {
         Format::XState => xstate::write(chart, &mut losses).into(),
         Format::Json => json::write(chart).into(),
         Format::Svg => fsm_layout::svg(given).into(),
-        Format::Png => fsm_layout::png(given)?,
+        Format::Png => png(given, &mut losses)?,
         Format::Rust => rust::write(chart)?.into(),
     };
     Ok(Exported { bytes, warnings: losses.into_warnings() })
+}
+
+fn png(chart: &Chart, losses: &mut Losses) -> Result<Vec<u8>, ExportError> {
+    let png = fsm_layout::png(chart)?;
+    let boxes = losses::Loss {
+        lack: "shows a box for a character that no installed font has",
+        help: "install a font that has it, such as one of Noto's, or export as SVG",
+    };
+    for &character in &png.missing {
+        // A label may spell it with an escape.
+        let start = chart.source.find(character);
+        losses.add(boxes, start.map_or(Span::at(0), |at| Span::new(at, at + character.len_utf8())));
+    }
+    Ok(png.bytes)
 }
 
 fn note_what_is_not_drawn(chart: &Chart, losses: &mut Losses) {

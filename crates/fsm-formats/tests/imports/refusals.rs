@@ -85,10 +85,14 @@ fn limits_are_refused_by_name() {
         "limit of 1,000 bytes",
     );
 
+    let values = format!(r#"{{"states":{{"a":{{"meta":[{}0]}}}}}}"#, "0,".repeat(1_000_000));
+    assert_refused(values, "a.json", ":1:", "1,000,000");
+
     let diagram = |count, line: fn(usize) -> String| {
         format!("stateDiagram\n{}", (0..count).map(line).collect::<String>())
     };
     let link = |at| format!("state s{at} {{ s{} }}\n", at + 1);
+    assert_refused(diagram(200_001, |_| "a\n".into()), "a.mmd", ":", "200,000");
     crate::import(&diagram(63, link), "a.mmd");
     assert_refused(diagram(5000, link), "a.mmd", ":", "limit of 64 levels");
     assert_refused(

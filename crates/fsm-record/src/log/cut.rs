@@ -2,7 +2,7 @@
 
 use super::delimited::Field;
 use super::table::{Datum, Table, Words};
-use crate::cell::plain;
+use super::plain::plain;
 
 #[derive(PartialEq)]
 pub enum Ending {

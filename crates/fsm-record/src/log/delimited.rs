@@ -4,7 +4,8 @@ use super::cut::{Ending, ending};
 use super::split::Record;
 use super::table::{Keys, Table};
 use super::{MOST_TITLE_LINES, OpenError, Progress, Result, quoted};
-use crate::cell::{Plain, Role, plain};
+use super::plain::{Plain, plain};
+use crate::cell::Role;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 const KEYS: [&str; 3] = ["tick", "agent", "state"];

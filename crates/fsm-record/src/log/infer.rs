@@ -10,7 +10,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::given::moves;
 use super::table::Table;
 use super::{Leaves, OpenError, Result, quoted};
-use crate::cell::{IMPLIED, INFERRED, NOTHING, plain};
+use super::plain::plain;
+use crate::cell::{IMPLIED, INFERRED, NOTHING};
 
 const MOST_ROWS: usize = 20_000;
 const MOST_LEAVES: usize = 256;
@@ -172,11 +173,9 @@ impl<'a> Tree<'a> {
             }
         }
         // It starts each full path, so no state may share it.
-        let mut machine = "Log".to_owned();
-        while self.nodes.iter().any(|node| node.name == machine) {
-            machine.push('_');
-        }
-        self.nodes[ROOT].name = machine;
+        let names = HashSet::<&str>::from_iter(self.nodes.iter().map(|node| &*node.name));
+        let mut choices = ["Log".to_owned()].into_iter().chain((2..).map(|it| format!("Log{it}")));
+        self.nodes[ROOT].name = choices.find(|it| !names.contains(&**it)).unwrap_or_default();
     }
 
     fn path(&self, node: usize) -> String {

@@ -7,7 +7,7 @@ use serde_json::{Deserializer, Map, Value};
 use super::delimited::{key_of, value_name};
 use super::table::{Keys, Table};
 use super::{Progress, Result, quoted};
-use crate::cell::{Plain, plain};
+use super::plain::{Plain, plain};
 
 type Object = Map<String, Value>;
 

@@ -10,6 +10,7 @@ mod given;
 mod infer;
 mod json;
 mod marks;
+mod plain;
 mod play;
 mod split;
 mod table;

@@ -7,7 +7,8 @@ use std::rc::Rc;
 use super::given::Index;
 use super::marks::Marks;
 use super::{OpenError, Result, quoted};
-use crate::cell::{Plain, Role, plain};
+use super::plain::{Plain, plain};
+use crate::cell::Role;
 use crate::{LAST_TICK, Tick};
 
 const MOST_AGENTS: usize = 100_000;

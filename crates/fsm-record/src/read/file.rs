@@ -11,7 +11,7 @@ use crate::format::frame::{self, HEADER, Header, MARK, kind};
 use crate::format::index::{BlockHead, Head, Index};
 use crate::format::output::Output;
 use crate::format::{PREAMBLE, SIGNATURE, VERSION};
-use crate::replace::replace_with;
+use crate::Replacement;
 
 /// Why a recording could not be opened. Damage is no reason: it shows as [`Gap`](crate::Gap)s.
 #[derive(Debug, thiserror::Error)]
@@ -77,7 +77,9 @@ impl Recording {
         path: impl AsRef<Path>,
         progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
     ) -> io::Result<()> {
-        replace_with(path.as_ref(), |file| self.write_with_progress(file, progress))
+        let replacement = Replacement::begin(path.as_ref())?;
+        self.write_with_progress(replacement.file(), progress)?;
+        replacement.finish()
     }
 
     /// Writes the bytes of its file.

@@ -9,6 +9,7 @@ use std::{io, panic, thread};
 use super::shared::Shared;
 use super::worker::{Kept, Message};
 use super::{LAST_WAIT, Problem, Recorder};
+use crate::replace::cannot_write;
 use crate::{Recording, Tick, lock};
 
 /// A dump that is being written. It goes on if this is dropped.
@@ -61,7 +62,7 @@ impl Recorder {
             let news = match dump(&messages, &shared, path.clone()).0.recv_timeout(LAST_WAIT) {
                 Ok(Ok(())) => format!("the recording is in {}\n", path.display()),
                 Ok(Err(Problem::Stopped)) => return,
-                Ok(Err(problem)) => format!("cannot write {}: {problem}\n", path.display()),
+                Ok(Err(problem)) => format!("{problem}\n"),
                 Err(_) => format!("gave up waiting for {}\n", path.display()),
             };
             _ = io::Write::write_all(&mut io::stderr(), news.as_bytes());
@@ -101,7 +102,7 @@ fn dump(messages: &Sender<Message>, shared: &Arc<Shared>, path: PathBuf) -> Dump
     let save = move || {
         let mut recording = Recording::default();
         recording.take_in(kept.recv().map_err(|_| Problem::Stopped)?);
-        Ok(recording.save(path)?)
+        Ok(recording.save(&path).map_err(|cause| cannot_write(&path, &cause))?)
     };
     let reporter = shared.clone();
     super::spawn(shared, move || {

@@ -1,8 +1,9 @@
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Recorder;
+use crate::replace::cannot_write;
 use crate::{LAST_TICK, Scene, Tick};
 
 /// How to record. The last call says where to, and starts the [`Recorder`].
@@ -65,7 +66,9 @@ impl Options {
 
     /// Writes to a file as the game goes, in place of any that is there.
     pub fn create(self, path: impl AsRef<Path>) -> io::Result<Recorder> {
-        Ok(self.stream(File::create(path)?))
+        let path = path.as_ref().to_owned();
+        let file = File::create(&path).map_err(|cause| cannot_write(&path, &cause))?;
+        Ok(self.stream(NamedFile { file, path }))
     }
 
     /// Writes the bytes of a file to `out` as the game goes.
@@ -84,5 +87,21 @@ impl Options {
     /// [`lossless`](Self::lossless).
     pub fn in_memory(self) -> Recorder {
         Recorder::start(self.lossless(), None, usize::MAX)
+    }
+}
+
+/// A file whose errors say which it is.
+struct NamedFile {
+    file: File,
+    path: PathBuf,
+}
+
+impl Write for NamedFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes).map_err(|cause| cannot_write(&self.path, &cause))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
     }
 }

@@ -66,7 +66,9 @@ impl Inspector {
             }
             Answer::Save(path) => {
                 let run = self.other_run.as_deref().unwrap_or(self.session.recording());
-                self.saving = Some(Saving::begin(run, path));
+                let followed = self.chart_file.iter().map(|file| file.path().to_owned());
+                let inputs = Vec::from_iter(followed.chain(self.inputs.clone()));
+                self.saving = Some(Saving::begin(run, path, &inputs));
             }
             Answer::Restart(setup) => {
                 let mut session = Session::of_demo(&setup);

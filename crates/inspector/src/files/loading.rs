@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use fsm_explain::Progress;
+use fsm_formats::ChartFile;
 use fsm_record::{Cause, OpenOptions, Recording, Tick};
 
 use crate::model::{Command, Job, Session};
@@ -116,17 +117,19 @@ fn load(source: &Source, start: &Start, progress: Progress) -> Result<Loaded, St
     Ok(Loaded { session, warnings })
 }
 
-/// The text of the chart in a file of any format. What an import loses is added to `warnings`.
+/// The text of the chart in a file, if it has no errors. What an import loses is added to `warnings`.
 pub(crate) fn read_chart(path: &Path, warnings: &mut Vec<String>) -> Result<String, String> {
     let name = path.display().to_string();
-    let bytes = fsm_chart::read_bytes(path).map_err(|cause| cannot_open(path, cause))?;
-    if let Some(imported) = fsm_formats::import(&bytes, &name).map_err(|it| it.to_string())? {
-        warnings.extend(imported.warning_lines().iter().map(|line| format!("{name}:{line}")));
-        return Ok(imported.chart);
+    match ChartFile::read(path).map_err(|problem| problem.to_string())? {
+        ChartFile::Own(text, _) => {
+            let chart = fsm_chart::analyze(&text).into_chart();
+            chart.map(|chart| chart.source).map_err(|problems| problems.render(&name))
+        }
+        ChartFile::Imported(imported) => {
+            warnings.extend(imported.warning_lines().iter().map(|line| format!("{name}:{line}")));
+            Ok(imported.chart)
+        }
     }
-    let text = fsm_chart::decode(bytes).map_err(|cause| cannot_open(path, cause))?;
-    fsm_chart::analyze(&text).into_chart().map_err(|problems| problems.render(&name))?;
-    Ok(text)
 }
 
 /// Finds all damage now, so that it is told at once and not when the cursor comes upon it.

@@ -1,7 +1,8 @@
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use fsm_record::Recording;
+use fsm_record::{Recording, would_replace};
 
 use crate::model::Job;
 
@@ -13,11 +14,15 @@ pub struct Saving {
 }
 
 impl Saving {
-    /// Begins to write what `recording` holds now to `path`.
-    pub fn begin(recording: &Recording, path: PathBuf) -> Self {
+    /// Begins to write what `recording` holds now to `path`, unless that is one of `inputs`.
+    pub fn begin(recording: &Recording, path: PathBuf, inputs: &[PathBuf]) -> Self {
         let (recording, goal) = (recording.frozen(), path.clone());
+        let is_input = inputs.iter().any(|input| would_replace(&path, input));
         let job = Job::begin(move |progress| {
-            let saved = recording.save_with_progress(&goal, progress);
+            let saved = match is_input {
+                true => Err(io::Error::other("this run was read from it; name another file")),
+                false => recording.save_with_progress(&goal, progress),
+            };
             saved.map_err(|cause| format!("cannot save {}: {cause}", goal.display()))
         });
         Self { path, job }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use fsm_inspector::Inspector;
-use fsm_inspector::files::{Loaded, Loading, Source, Start};
+use fsm_inspector::files::{Loaded, Loading, Saving, Source, Start};
 
 use crate::widgets::{click, enter, painted, paused_at, settle};
 use crate::{setup, villager};
@@ -124,4 +124,23 @@ fn the_next_window_has_the_recent_file_and_the_side_panel() {
     assert!(second.query_by_label("Doctor").is_none());
     click(&mut second, "Side panel");
     assert!(second.query_by_label_contains("Agent bob: ").is_some());
+}
+
+#[test]
+fn files_from_windows_open_and_are_never_saved_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let utf16 = |text: &str| {
+        let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))
+    };
+    let path = write(folder.path(), "我的 game.CSV", utf16(LOG));
+    let chart = utf16("machine M {\n\tstate Idle;\n\tstate Walk;\n\tstate 村;\n}");
+    let chart = Some(write(folder.path(), "我的 chart.FSM", chart));
+    let session = load(Source { path: path.clone(), chart }, Some("bob")).unwrap().session;
+    assert!(session.chart().state_at("村").is_some());
+
+    let same = folder.path().join("./我的 game.CSV");
+    let saving = Saving::begin(session.recording(), same, std::slice::from_ref(&path));
+    assert!(saving.wait(Duration::MAX).unwrap().unwrap_err().contains("was read from it"));
+    assert_eq!(std::fs::read(&path).unwrap(), utf16(LOG));
 }

@@ -304,11 +304,15 @@ impl<'a> Parser<'a> {
     }
 
     fn name_or_blank(&mut self, what: &str) -> Parsed<Name> {
-        if self.kind() == Some(TokenKind::Word) {
-            Ok(Name { text: normalise(self.peek()), span: self.take() })
-        } else {
-            Err(self.expected(what))
+        if self.kind() != Some(TokenKind::Word) {
+            return Err(self.expected(what));
         }
+        let text = normalise(self.peek());
+        if text.len() > limits::NAME_LENGTH && text.chars().count() > limits::NAME_LENGTH {
+            let message = "this name is over the limit of 1,000 characters".to_owned();
+            return Err(self.halt(message, "shorten it; a state or an event can have a label"));
+        }
+        Ok(Name { text, span: self.take() })
     }
 
     fn path(&mut self) -> Parsed<Path> {

@@ -1,0 +1,67 @@
+//! The one way that the tools read a chart's file.
+
+use std::io;
+use std::path::Path;
+
+use crate::{ImportError, Imported, import};
+
+/// What a chart's file holds.
+#[derive(Clone, Debug)]
+pub enum ChartFile {
+    /// Text in the chart language, which may have errors, and how the file stores it.
+    Own(String, Encoding),
+    /// A chart in another format.
+    Imported(Imported),
+}
+
+impl ChartFile {
+    /// Reads the file at `path`, in any format that [`import()`] knows.
+    pub fn read(path: &Path) -> Result<Self, ImportError> {
+        let name = path.display().to_string();
+        let unreadable = |cause| ImportError::Unreadable { file_name: name.clone(), cause };
+        let bytes = fsm_chart::read_bytes(path).map_err(unreadable)?;
+        if let Some(imported) = import(&bytes, &name)? {
+            return Ok(Self::Imported(imported));
+        }
+        let (text, encoding) = Encoding::decode(&bytes).map_err(unreadable)?;
+        Ok(Self::Own(text, encoding))
+    }
+}
+
+/// How a file stores its text, so that it can be written back as it was. UTF-8 by default.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Encoding {
+    units: Units,
+    /// Lines end in a carriage return alone, which reading turns into a line feed.
+    has_bare_returns: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Units {
+    #[default]
+    Utf8,
+    Utf16Little,
+    Utf16Big,
+}
+
+impl Encoding {
+    /// The text, and the encoding that gives these very bytes back.
+    pub fn decode(bytes: &[u8]) -> io::Result<(String, Self)> {
+        let text = fsm_chart::decode(bytes.to_vec())?;
+        let all = [Units::Utf8, Units::Utf16Little, Units::Utf16Big].into_iter();
+        let mut all =
+            all.flat_map(|units| [false, true].map(|it| Self { units, has_bare_returns: it }));
+        let encoding = all.find(|encoding| encoding.encode(&text) == bytes);
+        Ok((text, encoding.unwrap_or_default()))
+    }
+
+    /// The bytes of a file that holds `text`.
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let text = text.replace('\n', if self.has_bare_returns { "\r" } else { "\n" });
+        match self.units {
+            Units::Utf8 => text.into(),
+            Units::Utf16Little => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Units::Utf16Big => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
