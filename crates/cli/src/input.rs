@@ -50,7 +50,9 @@ impl Input {
             Err(ImportError::Refused { problems, .. }) => {
                 (problems.text().to_owned(), problems.list().to_vec(), None)
             }
-            Err(ImportError::Unreadable { cause, .. }) => return Err(cause).context(format!("cannot read {name}")),
+            Err(ImportError::Unreadable { cause, .. }) => {
+                return Err(cause).context(format!("cannot read {name}"));
+            }
             Err(error) => return Err(error.into()),
         };
         Ok(Self::Imported { original: Source { name, text }, problems, chart })

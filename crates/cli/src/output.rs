@@ -59,7 +59,10 @@ impl<'a> RecordingFile<'a> {
         let Self { path, replacement } = self;
         outcome.and_then(|()| Ok(replacement.finish()?)).with_context(|| cannot_write(path))?;
         let (ticks, agents) = (count(ticks, "tick"), count(agents, "agent"));
-        tell(&format!("recorded {ticks} of {agents}; `fsm-inspector {}` shows them", path.display()));
+        tell(&format!(
+            "recorded {ticks} of {agents}; `fsm-inspector {}` shows them",
+            path.display()
+        ));
         Ok(())
     }
 }

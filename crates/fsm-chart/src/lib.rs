@@ -17,6 +17,7 @@ pub mod limits;
 mod lint;
 pub mod model;
 mod source;
+mod stack;
 mod suggest;
 pub mod syntax;
 
@@ -57,14 +58,15 @@ impl Analysis {
 
 /// Parses, checks and lints `source`. Any text is welcome: this never panics.
 pub fn analyze(source: &str) -> Analysis {
-    let syntax::Parse { file, errors, .. } = syntax::parse(source);
-    analyze_file(source, &file, errors)
+    let syntax::Parse { file, errors, is_deep, .. } = syntax::parse(source);
+    stack::with_room(is_deep, || analyze_file(source, &file, errors))
 }
 
 /// As [`analyze`], for a tool that needs the tokens and the syntax tree too.
 pub fn analyze_with_syntax(source: &str) -> (Analysis, syntax::Parse) {
     let parse = syntax::parse(source);
-    (analyze_file(source, &parse.file, parse.errors.clone()), parse)
+    let analyze = || analyze_file(source, &parse.file, parse.errors.clone());
+    (stack::with_room(parse.is_deep, analyze), parse)
 }
 
 fn analyze_file(source: &str, file: &syntax::ast::File, errors: Vec<Diagnostic>) -> Analysis {

@@ -76,7 +76,10 @@ impl WindowArgs {
     pub fn spare<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), String> {
         let Some(output) = &self.screenshot else { return Ok(()) };
         match inputs.into_iter().any(|input| fsm_record::would_replace(output, input)) {
-            true => Err(format!("{} is the input; name another file for the screenshot", output.display())),
+            true => Err(format!(
+                "{} is the input; name another file for the screenshot",
+                output.display()
+            )),
             false => Ok(()),
         }
     }

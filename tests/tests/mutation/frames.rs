@@ -8,21 +8,21 @@ use fsm_tests::Dice;
 use crate::mutate::{self, one_of, varint};
 
 const OPENING: &[u8] = b"FSMREC\x01\0";
-const DEFINITIONS: u8 = 1;
-const BLOCK: u8 = 2;
+pub const DEFINITIONS: u8 = 1;
+pub const BLOCK: u8 = 2;
 const INDEX: u8 = 3;
 
 type Ticks = Range<u64>;
-type BlockHead = (Ticks, Option<Ticks>, Vec<(Range<u32>, Ticks)>, u32, Vec<(u32, u32)>);
+pub type BlockHead = (Ticks, Option<Ticks>, Vec<(Range<u32>, Ticks)>, u32, Vec<(u32, u32)>);
 type About = (String, u64, Option<[[f32; 2]; 2]>, Vec<(String, char, [f32; 2])>);
-type Definitions = (Option<About>, BTreeMap<u32, String>);
+pub type Definitions = (Option<About>, BTreeMap<u32, String>);
 
 #[derive(Clone)]
 pub struct Frame {
-    kind: u8,
+    pub kind: u8,
     /// Unpacked.
-    head: Vec<u8>,
-    body: Vec<u8>,
+    pub head: Vec<u8>,
+    pub body: Vec<u8>,
 }
 
 pub fn split(file: &[u8]) -> Vec<Frame> {
@@ -36,7 +36,7 @@ pub fn split(file: &[u8]) -> Vec<Frame> {
     std::iter::from_fn(next).collect()
 }
 
-fn join(frames: &[Frame]) -> Vec<u8> {
+pub fn join(frames: &[Frame]) -> Vec<u8> {
     let mut file = OPENING.to_vec();
     for Frame { kind, head, body } in frames {
         let (start, head) = (file.len(), pack(head));
@@ -53,7 +53,7 @@ fn unpack(piece: &[u8]) -> Vec<u8> {
     zstd::decode_all(&piece[4..]).unwrap()
 }
 
-fn pack(plain: &[u8]) -> Vec<u8> {
+pub fn pack(plain: &[u8]) -> Vec<u8> {
     with_checksum(&zstd::bulk::compress(plain, 1).unwrap())
 }
 
@@ -65,7 +65,8 @@ fn with_checksum(packed: &[u8]) -> Vec<u8> {
 pub fn mutant(frames: &[Frame], charts: &[String], dice: &mut Dice) -> Vec<u8> {
     let mut frames = frames.to_vec();
     if dice.percent(12) {
-        (0..mutate::few(dice)).for_each(|_| mutate::bytes(&mut frames.last_mut().unwrap().head, dice));
+        (0..mutate::few(dice))
+            .for_each(|_| mutate::bytes(&mut frames.last_mut().unwrap().head, dice));
         return join(&frames);
     }
     // Its offsets would be wrong, and would hide the changed blocks.
@@ -163,7 +164,8 @@ fn sections(bytes: &[u8], before: usize, between: usize) -> Vec<(usize, Range<us
         Some(number as usize)
     };
     let next = || {
-        (0..std::mem::replace(&mut numbers, between)).try_for_each(|_| number(&mut at).map(drop))?;
+        (0..std::mem::replace(&mut numbers, between))
+            .try_for_each(|_| number(&mut at).map(drop))?;
         let (start, length) = (at, number(&mut at)?);
         at = at.checked_add(length).filter(|&end| end <= bytes.len())?;
         Some((start, at - length..at))

@@ -92,7 +92,8 @@ pub fn changed(text: &str, donor: &str, dice: &mut Dice) -> String {
         }
         5 => {
             let run = pieces[at..end].concat();
-            repeated = run.repeat(dice.pick(&[1, 1, 2, 63, 300, 9000]).min(MOST_REPEATED / run.len()));
+            repeated =
+                run.repeat(dice.pick(&[1, 1, 2, 63, 300, 9000]).min(MOST_REPEATED / run.len()));
             pieces.insert(at, &repeated);
         }
         6 => pieces[at] = dice.pick(ODDITIES),
@@ -105,7 +106,12 @@ pub fn changed(text: &str, donor: &str, dice: &mut Dice) -> String {
 }
 
 /// Replaces a piece that starts with some kind of character by another, which often keeps the syntax.
-fn swap_alike<'a>(pieces: &mut [&'a str], spare: &[&'a str], kind: fn(char) -> bool, dice: &mut Dice) {
+fn swap_alike<'a>(
+    pieces: &mut [&'a str],
+    spare: &[&'a str],
+    kind: fn(char) -> bool,
+    dice: &mut Dice,
+) {
     let places = Vec::from_iter((0..pieces.len()).filter(|&at| pieces[at].starts_with(kind)));
     let is_alike = |piece: &&str| piece.trim_start_matches('-').starts_with(kind);
     let alike = Vec::from_iter(spare.iter().copied().filter(is_alike));

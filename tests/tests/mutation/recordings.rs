@@ -58,7 +58,8 @@ pub fn put_to_use(recording: &Recording, dice: &mut Dice) {
         recording.census(id, state, ticks.clone(), 50);
         _ = replay::replay(recording, chart, None, &mut go_on).map(|it| it.to_string());
         let condition = dice.pick(&["x > 2", "mood == 1", "elapsed() > 3", "true"]);
-        let queries = [Query::entered(recording, id, state), Query::condition(recording, condition).ok()];
+        let queries =
+            [Query::entered(recording, id, state), Query::condition(recording, condition).ok()];
         for query in queries.into_iter().flatten() {
             _ = Search::new(query, None).run(recording, &mut go_on);
         }
@@ -139,7 +140,8 @@ impl Logs {
             });
             let objects = moments.map(|(tick, moment)| {
                 let (agent, state) = (moment.agent().0, moment.state_path());
-                let more = serde_json::json!({ "at": moment.position(), "up": tick > 3, "say": "hi" });
+                let more =
+                    serde_json::json!({ "at": moment.position(), "up": tick > 3, "say": "hi" });
                 serde_json::json!({ "tick": tick, "agent": agent, "state": state, "more": more })
             });
             objects.map(|object| format!("{object}\n")).collect()

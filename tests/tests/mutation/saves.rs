@@ -105,7 +105,8 @@ impl Reader for Saves {
             Ferry::restore(&ferry.save()).expect("a machine's own save fits it");
         }
         // To the other charts, it is a save from before an edit.
-        let restored = self.charts.iter().filter_map(|it| Interpreter::restore(it.clone(), &save).ok());
+        let restored =
+            self.charts.iter().filter_map(|it| Interpreter::restore(it.clone(), &save).ok());
         let run = |mut machine: Interpreter| {
             if !machine.is_ended() {
                 fsm_tests::assert_legal(machine.chart(), machine.active());

@@ -56,7 +56,8 @@ impl Args {
                 .map_err(|cause| WrongUsage(format!("in the step `{typed}`: {cause}")))
         };
         let steps = self.steps.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
-        let (file, recorder) = self.record.as_ref().map(|it| self.recorder(it)).transpose()?.unzip();
+        let (file, recorder) =
+            self.record.as_ref().map(|it| self.recorder(it)).transpose()?.unzip();
 
         let narrator = (!self.json).then(|| Narrator::new(&chart));
         let track = recorder.as_ref().map(|recorder| recorder.track(&source.text));

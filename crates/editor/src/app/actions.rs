@@ -168,7 +168,8 @@ impl Editor {
             Command::SaveAs => self.ask_to_save_as(None),
             Command::Quit => self.leave(ctx, Leaving::Quit),
             Command::Export => {
-                let export = Export::new(ctx, &self.session, self.likely_path(), self.storage.inputs());
+                let export =
+                    Export::new(ctx, &self.session, self.likely_path(), self.storage.inputs());
                 self.dialog = Some(Dialog::Export(export));
             }
             Command::Undo | Command::Redo => {

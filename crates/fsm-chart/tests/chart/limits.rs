@@ -42,7 +42,9 @@ fn states() {
 
 #[test]
 fn names() {
-    check("names", limits::NAME_LENGTH, |length| machine(&format!("state {};", "é".repeat(length))));
+    check("names", limits::NAME_LENGTH, |length| {
+        machine(&format!("state {};", "é".repeat(length)))
+    });
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use fsm_chart::{EnumId, Type, Value};
 
+use super::limits::LONGEST_LIST;
 use crate::Kind;
 
 pub trait Put {
@@ -146,7 +147,7 @@ impl<'a> Reader<'a> {
 
     /// Room is made as the items come, never for the count that is claimed.
     pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
-        (0..self.number()?).map(|_| read(self)).collect()
+        (0..self.small().filter(|&count| count <= LONGEST_LIST)?).map(|_| read(self)).collect()
     }
 
     pub fn values(&mut self) -> Option<Vec<Value>> {

@@ -2,7 +2,7 @@
 
 use std::alloc::System;
 use std::collections::BTreeSet;
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
 use fsm_core::interpreter::{Interpreter, load};
 use fsm_core::{EventId, FnId, StateId, Value};
@@ -186,6 +186,14 @@ fn a_piece_that_claims_a_gigabyte_is_not_unpacked() {
         [&[0x28, 0xb5, 0x2f, 0xfd, 0xa0][..], &(1_u32 << 30).to_le_bytes(), &[1, 0, 0]].concat();
     assert_eq!(zstd::zstd_safe::get_frame_content_size(&zstd).ok(), Some(Some(1 << 30)));
     assert_eq!(frame::unpack(&[&crc32fast::hash(&zstd).to_le_bytes()[..], &zstd].concat()), None);
+}
+
+#[test]
+fn an_endless_pipe_is_refused_at_its_limit() {
+    let bytes = file();
+    assert!(Recording::read_whole(&bytes[..], bytes.len() as u64).is_ok());
+    let endless = Recording::read_whole(bytes.chain(std::io::repeat(0)), 1 << 20);
+    assert!(endless.unwrap_err().to_string().contains("through a pipe"));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::ops::Range;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::frame::{frame, kind};
+use super::limits;
 use crate::{LAST_TICK, Landmark, Scene, Tick};
 
 /// The most agents whose stretches are packed together. Fewer are quicker to read one agent from.
@@ -20,8 +21,10 @@ const SHORTEST_PIECE: u32 = 12;
 pub struct Definitions {
     pub about: Option<About>,
     /// Their sources.
+    #[serde(deserialize_with = "limits::list")]
     pub charts: BTreeMap<u32, String>,
     /// The names of shown values.
+    #[serde(deserialize_with = "limits::list")]
     pub shown: BTreeMap<u32, String>,
 }
 
@@ -59,6 +62,7 @@ pub struct About {
     pub title: String,
     pub first_tick: Tick,
     bounds: Option<[[f32; 2]; 2]>,
+    #[serde(deserialize_with = "limits::list")]
     landmarks: Vec<(String, char, [f32; 2])>,
     /// Stored by [`Head`].
     #[serde(skip)]
@@ -72,7 +76,7 @@ type Solids = Vec<[[f32; 2]; 2]>;
 pub struct Head<T>(T, #[serde(deserialize_with = "if_any")] Solids);
 
 fn if_any<'de, D: Deserializer<'de>>(rest: D) -> Result<Solids, D::Error> {
-    Ok(Solids::deserialize(rest).unwrap_or_default())
+    Ok(limits::list(rest).unwrap_or_default())
 }
 
 impl<'a, T> Head<&'a T> {
@@ -121,10 +125,12 @@ pub struct BlockHead {
     /// The ticks on which some agent's record could not be kept.
     pub lost: Option<Range<Tick>>,
     /// Runs of agents, rising, with the ticks of this block on which they are there.
+    #[serde(deserialize_with = "limits::list")]
     pub present: Vec<(Range<u32>, Range<Tick>)>,
     /// The length of the census piece.
     pub census: u32,
     /// For each group its first agent, and the length of its piece.
+    #[serde(deserialize_with = "limits::list")]
     pub groups: Vec<(u32, u32)>,
 }
 
@@ -166,8 +172,10 @@ pub struct Listed {
 pub struct Index {
     pub definitions: Definitions,
     /// In the order of their ticks, which do not overlap.
+    #[serde(deserialize_with = "limits::list")]
     pub blocks: Vec<Listed>,
     /// The ticks on which each agent is there.
+    #[serde(deserialize_with = "limits::list")]
     pub lives: BTreeMap<u32, Range<Tick>>,
 }
 

@@ -9,6 +9,7 @@ mod damage;
 pub mod frame;
 pub mod index;
 pub mod journal;
+pub mod limits;
 pub mod output;
 pub mod series;
 pub mod stretch;

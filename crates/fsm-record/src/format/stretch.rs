@@ -9,6 +9,7 @@ use fsm_chart::{StateId, Type, Value, VarId};
 
 use super::bytes::{Put, Reader, kind_of};
 use super::journal::{self, Journal};
+use super::limits::MOST_IN_A_STRETCH;
 use super::series::{self, Changes};
 use crate::known::KnownChart;
 use crate::{AgentId, ChartId, Entry, Kind, Sample, Stay, Tick};
@@ -161,13 +162,21 @@ impl Stretch {
         let chart = charts.get(&ChartId(body.small()?))?.clone();
         let from = block.start.checked_add(body.number()?)?;
         let until = from.checked_add(body.number()?).filter(|&until| until <= block.end)?;
-        Some(Self {
-            agent,
-            chart,
-            ticks: from..until,
-            flags: body.number()?,
-            sections: body.0.into(),
-        })
+        let flags = body.number()?;
+        let stretch = Self { agent, chart, ticks: from..until, flags, sections: body.0.into() };
+        stretch.is_within_limit().then_some(stretch)
+    }
+
+    fn is_within_limit(&self) -> bool {
+        let items = || {
+            let changes = self.series().flat_map(|it| iter::once(()).chain(it.changes.map(drop)));
+            let runs = journal::runs(self.section(3), self.ticks.start);
+            let entries =
+                runs.flat_map(|run| iter::once(()).chain(journal::entries(run.1).map(drop)));
+            self.stays().map(drop).chain(changes).chain(entries)
+        };
+        // Each takes a byte or more, so nearly no stretch needs counting.
+        self.sections.len() <= MOST_IN_A_STRETCH || items().nth(MOST_IN_A_STRETCH).is_none()
     }
 
     /// About how much memory it takes.

@@ -1,8 +1,8 @@
 //! Whether a last line with no line end is whole, or was cut off by a crash.
 
 use super::delimited::Field;
-use super::table::{Datum, Table, Words};
 use super::plain::plain;
+use super::table::{Datum, Table, Words};
 
 #[derive(PartialEq)]
 pub enum Ending {

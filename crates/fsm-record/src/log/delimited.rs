@@ -1,10 +1,10 @@
 //! Logs with a header, and cells parted by commas, semicolons, tabs or bars.
 
 use super::cut::{Ending, ending};
+use super::plain::{Plain, plain};
 use super::split::Record;
 use super::table::{Keys, Table};
 use super::{MOST_TITLE_LINES, OpenError, Progress, Result, quoted};
-use super::plain::{Plain, plain};
 use crate::cell::Role;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";

@@ -8,9 +8,9 @@ use fsm_chart::{StateId, limits};
 use unicode_normalization::UnicodeNormalization;
 
 use super::given::moves;
+use super::plain::plain;
 use super::table::Table;
 use super::{Leaves, OpenError, Result, quoted};
-use super::plain::plain;
 use crate::cell::{IMPLIED, INFERRED, NOTHING};
 
 const MOST_ROWS: usize = 20_000;

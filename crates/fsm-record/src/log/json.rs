@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use serde_json::{Deserializer, Map, Value};
 
 use super::delimited::{key_of, value_name};
+use super::plain::{Plain, plain};
 use super::table::{Keys, Table};
 use super::{Progress, Result, quoted};
-use super::plain::{Plain, plain};
 
 type Object = Map<String, Value>;
 

@@ -1,7 +1,7 @@
 //! Whether `1,234` is about one or about a thousand. The other numbers of the log tell.
 
-use super::quoted;
 use super::plain::Mark;
+use super::quoted;
 
 /// What one column has shown, for the point and for the comma.
 #[derive(Clone, Default)]

@@ -16,7 +16,7 @@ mod split;
 mod table;
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
@@ -101,12 +101,7 @@ pub fn open_any(
     let (mut file, mut bytes) = (File::open(&path)?, Vec::new());
     (&mut file).take(SIGNATURE.len() as u64).read_to_end(&mut bytes)?;
     if !bytes.is_empty() && SIGNATURE.starts_with(&bytes) {
-        let recording = if file.metadata()?.is_file() {
-            Recording::read(file)?
-        } else {
-            file.read_to_end(&mut bytes)?;
-            Recording::read(Cursor::new(bytes))?
-        };
+        let recording = Recording::open_after(&bytes, file)?;
         let unused = "a recording carries its own charts, so the one given is not used";
         let warnings = Vec::from_iter(options.chart.as_ref().map(|_| unused.to_owned()));
         return Ok(Opened { recording, warnings, is_log: false });

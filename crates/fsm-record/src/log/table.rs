@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::given::Index;
 use super::marks::Marks;
-use super::{OpenError, Result, quoted};
 use super::plain::{Plain, plain};
+use super::{OpenError, Result, quoted};
 use crate::cell::Role;
 use crate::{LAST_TICK, Tick};
 

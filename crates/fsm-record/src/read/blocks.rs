@@ -9,11 +9,9 @@ use super::{Bucket, Recording};
 use crate::format::bytes::Reader;
 use crate::format::frame::{self, Header, kind};
 use crate::format::index::{BlockHead, Listed};
+use crate::format::limits::{LARGEST_BLOCK, MOST_STRETCHES};
 use crate::format::stretch::Stretch;
 use crate::{AgentId, Tick, lock};
-
-/// Bounds what a group can unfold to. It is 32 agents that change chart on 4,000 ticks of one block.
-const MOST_STRETCHES: usize = 1 << 17;
 
 pub type Stretches = Arc<[Arc<Stretch>]>;
 
@@ -137,12 +135,16 @@ impl Recording {
             Some(_) => self.caches.unpacked.get((listed.offset, at), unpack)?,
             None => unpack()?.0,
         };
-        let (mut bytes, mut stretches) = (Reader(&bytes), Vec::new());
+        let (mut bytes, mut stretches) = (Reader(&bytes), Vec::<Arc<Stretch>>::new());
         while !bytes.is_empty() {
             let agent = AgentId(block.head.groups[at].0.checked_add(bytes.small()?)?);
             let body = bytes.section().filter(|_| stretches.len() < MOST_STRETCHES)?;
             if only.is_none_or(|only| only == agent) {
-                let stretch = Stretch::read(agent, body, &listed.ticks, &self.charts);
+                // Readers count on an agent's time never going back.
+                let reached = stretches.last().map(|last| (last.agent, last.ticks.end));
+                let is_here = block.head.groups.get(at + 1).is_none_or(|next| agent.0 < next.0);
+                let stretch = Stretch::read(agent, body, &listed.ticks, &self.charts)
+                    .filter(|it| is_here && reached <= Some((agent, it.ticks.start)));
                 stretches.extend(self.unless_damaged(listed, stretch).map(Arc::new));
             }
         }
@@ -156,17 +158,28 @@ impl Recording {
 
     /// The stretches of all agents in a block, group by group.
     pub(super) fn groups<'a>(&'a self, listed: &'a Listed) -> impl Iterator<Item = Stretches> {
-        self.block(listed).into_iter().flat_map(move |block| {
-            (0..block.starts.len()).filter_map(move |at| self.group(listed, &block, at))
-        })
+        self.each_group(listed, move |block, at| self.group(listed, block, at))
     }
 
     /// As [`groups`](Self::groups), but they push nothing out of the cache.
     pub(super) fn groups_once<'a>(&'a self, listed: &'a Listed) -> impl Iterator<Item = Stretches> {
-        self.block(listed).into_iter().flat_map(move |block| {
-            (0..block.starts.len()).filter_map(move |at| {
-                self.unless_damaged(listed, self.load_group(listed, &block, at, None))
-            })
+        self.each_group(listed, move |block, at| {
+            self.unless_damaged(listed, self.load_group(listed, block, at, None))
+        })
+    }
+
+    fn each_group<'a>(
+        &'a self,
+        listed: &'a Listed,
+        load: impl Fn(&Block, usize) -> Option<Stretches> + Copy,
+    ) -> impl Iterator<Item = Stretches> {
+        let groups = self
+            .block(listed)
+            .into_iter()
+            .flat_map(move |block| (0..block.starts.len()).filter_map(move |at| load(&block, at)));
+        groups.map(weighed).scan(LARGEST_BLOCK, move |room, (group, weight)| {
+            *room = self.unless_damaged(listed, room.checked_sub(weight))?;
+            Some(group)
         })
     }
 

@@ -7,11 +7,12 @@ use std::path::Path;
 
 use super::Recording;
 use super::store::Store;
+use crate::Replacement;
 use crate::format::frame::{self, HEADER, Header, MARK, kind};
 use crate::format::index::{BlockHead, Head, Index};
+use crate::format::limits::LARGEST_PIPED;
 use crate::format::output::Output;
 use crate::format::{PREAMBLE, SIGNATURE, VERSION};
-use crate::Replacement;
 
 /// Why a recording could not be opened. Damage is no reason: it shows as [`Gap`](crate::Gap)s.
 #[derive(Debug, thiserror::Error)]
@@ -39,13 +40,25 @@ pub enum FileError {
 impl Recording {
     /// Opens the file at `path`, which may be cut short, damaged, or still being written.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        let mut file = File::open(path)?;
-        if file.metadata()?.is_file() {
-            return Self::read(file);
+        Self::open_after(&[], File::open(path)?)
+    }
+
+    /// Opens `file`, from which `start` has been read.
+    pub(crate) fn open_after(start: &[u8], file: File) -> Result<Self, FileError> {
+        match file.metadata()?.is_file() {
+            true => Self::read(file),
+            false => Self::read_whole(start.chain(file), LARGEST_PIPED),
         }
-        // A pipe cannot be read lazily.
-        let mut bytes = preamble(&mut file)?;
-        file.read_to_end(&mut bytes)?;
+    }
+
+    /// A pipe cannot be read lazily.
+    pub(crate) fn read_whole(mut pipe: impl Read, limit: u64) -> Result<Self, FileError> {
+        let mut bytes = preamble(&mut pipe)?;
+        pipe.take(limit).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > limit {
+            let cause = "it is over the limit of 1 GB through a pipe; save it as a file";
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause).into());
+        }
         Self::read(Cursor::new(bytes))
     }
 

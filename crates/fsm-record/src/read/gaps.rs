@@ -28,7 +28,7 @@ pub enum Cause {
     NotKept,
     /// Its blocks are not there: they could not be written or sent, or cannot be found.
     Missing,
-    /// Part of its blocks fails its checksum.
+    /// Part of its blocks fails its checksum, makes no sense, or is past a limit.
     Damaged,
 }
 

@@ -30,6 +30,7 @@ pub use restep::RestepError;
 use crate::format::bytes::Reader;
 use crate::format::frame::{self, Header, kind};
 use crate::format::index::{BlockHead, Definitions, Head, Index};
+use crate::format::limits::{ALL_DEFINITIONS, SMALLEST_DEFINITION};
 use crate::format::series::Changes;
 use crate::format::stretch::Key;
 use crate::known::KnownChart;
@@ -49,6 +50,8 @@ pub struct Recording {
     charts: BTreeMap<ChartId, Arc<KnownChart>>,
     /// By number, each shown value's name, and its name beside a variable that has the same.
     shown: BTreeMap<u32, [String; 2]>,
+    /// What its charts and names count toward their limit.
+    defined_bytes: usize,
     scene: Scene,
     is_cut_short: bool,
     store: Store,
@@ -72,6 +75,7 @@ impl Recording {
             index: self.index.clone(),
             charts: self.charts.clone(),
             shown: self.shown.clone(),
+            defined_bytes: self.defined_bytes,
             scene: self.scene.clone(),
             is_cut_short: self.is_cut_short,
             store: self.store.clone(),
@@ -219,18 +223,23 @@ impl Recording {
             self.scene = about.scene();
             known.about = Some(about.clone());
         }
+        let mut fits = |text: &str| {
+            self.defined_bytes =
+                self.defined_bytes.saturating_add(text.len().max(SMALLEST_DEFINITION));
+            self.defined_bytes <= ALL_DEFINITIONS
+        };
         for (&number, source) in &more.charts {
-            known.charts.entry(number).or_insert_with(|| {
+            if !known.charts.contains_key(&number) && fits(source) {
                 let chart = KnownChart::load(ChartId(number), source).ok();
                 self.charts.extend(chart.map(|chart| (chart.id, chart)));
-                source.clone()
-            });
+                known.charts.insert(number, source.clone());
+            }
         }
         for (&number, name) in &more.shown {
-            known.shown.entry(number).or_insert_with(|| {
+            if !known.shown.contains_key(&number) && fits(name) {
                 self.shown.insert(number, [name.clone(), format!("{name} (shown)")]);
-                name.clone()
-            });
+                known.shown.insert(number, name.clone());
+            }
         }
     }
 

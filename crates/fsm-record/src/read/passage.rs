@@ -70,7 +70,8 @@ impl Passage<'_> {
             let var = if let Key::Var(var) = series.key { Some(var) } else { None };
             let name = self.recording.column_name(&self.stretch.chart, series.key)?;
             let column = Column { name, kind: series.kind, var };
-            Some((column, series.changes.clone().map(move |(tick, it)| (tick, series.to_f64(it)))))
+            let changes = series.changes.clone().take_while(|it| it.0 < self.stretch.ticks.end);
+            Some((column, changes.map(move |(tick, it)| (tick, series.to_f64(it)))))
         })
     }
 }

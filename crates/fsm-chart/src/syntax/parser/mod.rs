@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::ast::{Expr, File, Label, Name, Path};
 use super::{Literal, Role, Token, TokenKind, literal, tokenize};
-use crate::{Code, Diagnostic, Span, limits};
+use crate::{Code, Diagnostic, Span, limits, stack};
 
 /// What [`parse`] made of a text.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +21,7 @@ pub struct Parse {
     pub tokens: Vec<Token>,
     /// The syntax errors.
     pub errors: Vec<Diagnostic>,
+    pub(crate) is_deep: bool,
 }
 
 /// Parses `text` as far as it can.
@@ -31,10 +32,12 @@ pub fn parse(text: &str) -> Parse {
                 .help("split the chart into several machines");
         return Parse { errors: vec![error], ..Parse::default() };
     }
-    let mut parser = Parser::new(text, tokenize(text), "machine Name { … }");
-    parser.file();
+    let tokens = tokenize(text);
+    let is_deep = stack::is_deep(text, &tokens);
+    let mut parser = Parser::new(text, tokens, "machine Name { … }");
+    stack::with_room(is_deep, || parser.file());
     let Parser { file, tokens, errors, halted, .. } = parser;
-    Parse { file: if halted { File::default() } else { file }, tokens, errors }
+    Parse { file: if halted { File::default() } else { file }, tokens, errors, is_deep }
 }
 
 /// Parses `text` as one condition, in which each of `phrases` is read as one name.
