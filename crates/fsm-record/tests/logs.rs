@@ -275,18 +275,25 @@ fn repeat(count: usize, piece: impl Fn(usize) -> String) -> String {
 
 #[test]
 fn a_log_past_a_limit_is_refused_by_name() {
-    let rows = |count, row: fn(usize) -> String| format!("tick,agent,state\n{}", repeat(count, row));
+    let rows =
+        |count, row: fn(usize) -> String| format!("tick,agent,state\n{}", repeat(count, row));
     assert_refused(&rows(100_001, |at| format!("0,a{at},A\n")), "100,000 agents");
     assert_refused(&rows(10_001, |at| format!("{at},a,S{at}\n")), "10,000");
     let pairs = |at| format!("{0},a,A{1}\n{0},a,B{2}\n", at, at / 150, at % 150);
     assert_refused(&rows(150 * 150, pairs), "20,000 different transitions");
     assert_refused(&rows(1, |_| format!("0,a,{}A\n", "A.".repeat(60))), "60 levels");
-    assert_refused(&rows(1, |_| format!("0,a,{}A\n", repeat(256, |it| format!("A{it}+")))), "256 leaves");
+    assert_refused(
+        &rows(1, |_| format!("0,a,{}A\n", repeat(256, |it| format!("A{it}+")))),
+        "256 leaves",
+    );
     let names = repeat(1001, |at| format!(",v{at}"));
     assert_refused(&format!("tick,state{names}\n0,A{}\n", ",1".repeat(1001)), "1,000 columns");
     assert_refused(&format!("{}{CLEAN}", "title\n".repeat(1000)), "nor a log");
     let deep = format!("{}1{}", "{\"a\":".repeat(100_000), "}".repeat(100_000));
-    assert_refused(&format!("{{\"tick\":0,\"state\":\"A\"}}\n{{\"tick\":1,\"a\":{deep}}}\n{{\"tick\":2}}\n"), "line 2");
+    assert_refused(
+        &format!("{{\"tick\":0,\"state\":\"A\"}}\n{{\"tick\":1,\"a\":{deep}}}\n{{\"tick\":2}}\n"),
+        "line 2",
+    );
 
     let vast = tempfile::NamedTempFile::new().unwrap();
     vast.as_file().set_len((512 << 20) + 1).unwrap();
@@ -298,6 +305,7 @@ fn a_log_past_a_limit_is_refused_by_name() {
 #[ignore = "it reads 200 MB"]
 fn a_log_has_limits_on_its_rows_and_values() {
     assert_refused(&format!("tick,state\n{}", "0,A\n".repeat(20_000_001)), "20 million rows");
-    let (names, row) = (repeat(1000, |at| format!(",v{at}")), format!("0,A{}\n", ",1".repeat(1000)));
+    let (names, row) =
+        (repeat(1000, |at| format!(",v{at}")), format!("0,A{}\n", ",1".repeat(1000)));
     assert_refused(&format!("tick,state{names}\n{}", row.repeat(50_001)), "50 million values");
 }

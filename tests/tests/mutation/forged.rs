@@ -107,8 +107,9 @@ fn a_group_and_a_block_have_limits() {
 fn definitions_have_a_limit_across_frames() {
     let _turn = turn();
     let long = format!("{CHART}{}", " ".repeat((1 << 20) - CHART.len()));
-    let frames = Vec::from_iter((0..70).map(|number| definitions([(number, long.clone())])));
-    assert_eq!(open(&frames).charts().count(), 64);
+    let frames = (0..70).map(|number| definitions([(number, long.clone())]));
+    let file = join(&Vec::from_iter(frames));
+    assert_eq!(Recording::read(Cursor::new(file)).unwrap().charts().count(), 64);
     let many = (0..20_000).map(|number| (number, if number < 16_380 { "" } else { CHART }.into()));
     assert_eq!(open(&[definitions(many)]).charts().count(), 4);
 }
@@ -139,4 +140,12 @@ fn a_link_hangs_up_on_an_endless_line_or_a_vast_frame() {
         let mut more = std::io::repeat(b'x').take(64 << 20);
         assert!(std::io::copy(&mut more, &mut stream).is_err());
     }
+}
+
+#[test]
+fn the_doctor_follows_one_of_two_columns_with_the_same_name() {
+    let walk = [vec![0, 1], section(&[0, 0, 0, 2, 1, 2, 1, 2])].concat();
+    let twice = recording(&stretch(0, 9, [&[], &[], &walk.repeat(2), &[]]), 1);
+    assert_eq!(twice.passages().next().unwrap().columns().count(), 2);
+    assert!(fsm_explain::doctor::examine(&twice, &mut |_| ControlFlow::Continue(())).is_ok());
 }

@@ -37,7 +37,9 @@ fn runs(ticks: Tick) -> Vec<Recording> {
         }
         recorder.recording()
     });
-    demos.chain(others).collect()
+    // One chart that goes round in circles would take most of the time.
+    let is_brief = |run: &Recording| run.agents().all(|it| it.journal(it.life()).count() < 1000);
+    demos.chain(others).filter(is_brief).collect()
 }
 
 fn go_on(_: f32) -> ControlFlow<()> {

@@ -17,7 +17,8 @@ fn a_chart_from_notepad_compiles_and_reloads() {
     (0..3).for_each(|_| _ = lamp.tick(&mut ()));
     assert_eq!(lamp.state(), Some(lamp::State::On));
 
-    let mut watch = FileWatch::new(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/记事本 lamp.FSM"), "");
+    let mut watch =
+        FileWatch::new(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/记事本 lamp.FSM"), "");
     assert!(watch.poll().is_none());
     thread::sleep(FileWatch::PAUSE);
     let text = watch.poll().unwrap().unwrap();
@@ -50,7 +51,8 @@ fn the_deepest_chart_needs_no_more_stack_than_windows_gives() {
     let text = format!("machine M {{ var v = 0; var ok = false; {states} }}");
     let use_fully = move || {
         let chart = load(&fsm_chart::format(&text).unwrap()).unwrap();
-        let machine = Interpreter::start(chart.clone(), &[], &mut |_: FnId, _: &[Value]| None, &mut ());
+        let machine =
+            Interpreter::start(chart.clone(), &[], &mut |_: FnId, _: &[Value]| None, &mut ());
         assert_eq!(machine.active().len(), 65);
         for &format in Format::ALL.iter().filter(|format| format.is_text()) {
             let bytes = export(&chart, format).unwrap().bytes;

@@ -61,7 +61,8 @@ mod unix {
 
     use super::*;
 
-    const WRITERS: [&str; 3] = ["export door.fsm --to svg -o", "import door.fsm -o", "run door.fsm --record"];
+    const WRITERS: [&str; 3] =
+        ["export door.fsm --to svg -o", "import door.fsm -o", "run door.fsm --record"];
 
     fn names(sandbox: &Sandbox) -> Vec<std::ffi::OsString> {
         let entries = fs::read_dir(sandbox.path("")).unwrap();
@@ -77,7 +78,9 @@ mod unix {
         symlink(".", sandbox.path("here")).unwrap();
         for command in WRITERS {
             for output in ["door.fsm", "./door.fsm", "link", "here/here/door.fsm"] {
-                assert!(sandbox.fsm(&format!("{command} {output}"), 2).err.contains("is the input"));
+                assert!(
+                    sandbox.fsm(&format!("{command} {output}"), 2).err.contains("is the input")
+                );
             }
             fs::hard_link(sandbox.path("door.fsm"), sandbox.path("twin")).unwrap();
             sandbox.fsm(&format!("{command} twin"), 0);
@@ -99,9 +102,15 @@ mod unix {
         let sandbox = Sandbox::with("door.fsm", DOOR);
         fs::create_dir(sandbox.path("folder")).unwrap();
         sandbox.write("locked", "kept");
-        fs::set_permissions(sandbox.path("locked"), std::os::unix::fs::PermissionsExt::from_mode(0o444)).unwrap();
+        fs::set_permissions(
+            sandbox.path("locked"),
+            std::os::unix::fs::PermissionsExt::from_mode(0o444),
+        )
+        .unwrap();
         for command in WRITERS.into_iter().chain(["demo villager --ticks 9 -o"]) {
-            for (output, cause) in [("folder", "Is a dir"), ("locked", "the file is read-only"), ("no/out", "No such")] {
+            for (output, cause) in
+                [("folder", "Is a dir"), ("locked", "the file is read-only"), ("no/out", "No such")]
+            {
                 let error = sandbox.fsm(&format!("{command} {output}"), 1).err;
                 assert!(error.contains(&format!("cannot write {output}: {cause}")), "{error}");
             }
@@ -124,7 +133,10 @@ mod unix {
             assert!(error.contains(&format!("cannot write {output}: File too large")), "{error}");
             assert_eq!(names(&sandbox), ["door.fsm", "old"]);
         }
-        assert_eq!([sandbox.read("old"), sandbox.read("door.fsm")], ["kept".into(), format!("  {DOOR}")]);
+        assert_eq!(
+            [sandbox.read("old"), sandbox.read("door.fsm")],
+            ["kept".into(), format!("  {DOOR}")]
+        );
     }
 
     #[test]

@@ -168,7 +168,8 @@ fn an_import_lists_what_it_lost_and_is_not_saved_over_its_source() {
     app.command(Key::S);
     assert!(app.shows("Save the chart") && app.shows("door.fsm"));
 
-    let (mut storage, same) = (Storage::open(&path).unwrap().storage, folder.path().join("./door.scxml"));
+    let (mut storage, same) =
+        (Storage::open(&path).unwrap().storage, folder.path().join("./door.scxml"));
     let refusal = storage.save(&same, "machine M {}").unwrap_err().to_string();
     assert!(refusal.ends_with("door.scxml: the chart was imported from it"), "{refusal}");
     assert_eq!(storage.inputs(), [path]);

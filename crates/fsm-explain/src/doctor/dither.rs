@@ -147,6 +147,8 @@ impl Motion {
             let stem = column.name.split(['.', '_', ' ']).next().unwrap_or_default();
             let is_motion = || NOT_VARIABLES.iter().any(|name| stem.eq_ignore_ascii_case(name));
             if let Some(axis) = AXES.iter().position(|&axis| axis == column.name) {
+                // A forged file may have two of the name, whose ticks would not rise.
+                axes[axis].clear();
                 axes[axis].extend(values);
             } else if column.var.is_some() || (is_log && !is_motion()) {
                 self.vars.resize(self.vars.len().max(place + 1), 0);

@@ -106,12 +106,16 @@ fn entities_expand_within_the_limit_on_text() {
 
 #[test]
 fn entities_neither_multiply_nor_read_files() {
-    let with = |entities: &str| format!("<!DOCTYPE scxml [{entities}]><scxml><state id='&e9;'/></scxml>");
+    let with =
+        |entities: &str| format!("<!DOCTYPE scxml [{entities}]><scxml><state id='&e9;'/></scxml>");
     let level = |n: usize| format!("<!ENTITY e{n} '{}'>", format!("&e{};", n - 1).repeat(10));
     let laughs = format!("<!ENTITY e0 'ha'>{}", (1..10).map(level).collect::<String>());
     let file = format!("<!ENTITY e9 SYSTEM 'file://{}/Cargo.toml'>", env!("CARGO_MANIFEST_DIR"));
-    for (entities, cause) in [(&*laughs, "entit"), ("<!ENTITY e9 '&e9;'>", "loop"), (&file, "unknown entity")] {
-        let refusal = fsm_formats::import(with(entities).as_bytes(), "a.scxml").unwrap_err().to_string();
+    for (entities, cause) in
+        [(&*laughs, "entit"), ("<!ENTITY e9 '&e9;'>", "loop"), (&file, "unknown entity")]
+    {
+        let refusal =
+            fsm_formats::import(with(entities).as_bytes(), "a.scxml").unwrap_err().to_string();
         assert!(refusal.lines().next().unwrap().contains(cause), "{refusal}");
     }
 }

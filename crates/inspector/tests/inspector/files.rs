@@ -7,7 +7,7 @@ use std::time::Duration;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use fsm_inspector::Inspector;
-use fsm_inspector::files::{Loaded, Loading, Saving, Source, Start};
+use fsm_inspector::files::{Loaded, Loading, Source, Start};
 
 use crate::widgets::{click, enter, painted, paused_at, settle};
 use crate::{setup, villager};
@@ -139,8 +139,15 @@ fn files_from_windows_open_and_are_never_saved_over() {
     let session = load(Source { path: path.clone(), chart }, Some("bob")).unwrap().session;
     assert!(session.chart().state_at("村").is_some());
 
-    let same = folder.path().join("./我的 game.CSV");
-    let saving = Saving::begin(session.recording(), same, std::slice::from_ref(&path));
-    assert!(saving.wait(Duration::MAX).unwrap().unwrap_err().contains("was read from it"));
+    let mut app = paused_at(10);
+    for (button, path) in
+        [("Open…", path.clone()), ("Save…", folder.path().join("./我的 game.CSV"))]
+    {
+        click(&mut app, button);
+        enter(&mut app, &path.to_string_lossy());
+    }
+    click(&mut app, "Replace");
+    settle(&mut app);
+    assert!(app.query_by_label_contains("this run was read from it").is_some());
     assert_eq!(std::fs::read(&path).unwrap(), utf16(LOG));
 }
