@@ -283,7 +283,7 @@ fn a_log_past_a_limit_is_refused_by_name() {
     assert_refused(&rows(150 * 150, pairs), "20,000 different transitions");
     assert_refused(&rows(1, |_| format!("0,a,{}A\n", "A.".repeat(60))), "60 levels");
     assert_refused(
-        &rows(1, |_| format!("0,a,{}A\n", repeat(256, |it| format!("A{it}+")))),
+        &rows(1, |_| format!("0,a,{}P.A\n", repeat(256, |it| format!("P.A{it}+")))),
         "256 leaves",
     );
     let names = repeat(1001, |at| format!(",v{at}"));

@@ -139,9 +139,9 @@ fn files_from_windows_open_and_are_never_saved_over() {
     let session = load(Source { path: path.clone(), chart }, Some("bob")).unwrap().session;
     assert!(session.chart().state_at("村").is_some());
 
-    let mut app = paused_at(10);
-    for (button, path) in
-        [("Open…", path.clone()), ("Save…", folder.path().join("./我的 game.CSV"))]
+    // These windows have none of the system's fonts.
+    let (path, mut app) = (write(folder.path(), "game.CSV", utf16(LOG)), paused_at(10));
+    for (button, path) in [("Open…", path.clone()), ("Save…", folder.path().join("./game.CSV"))]
     {
         click(&mut app, button);
         enter(&mut app, &path.to_string_lossy());
