@@ -1,9 +1,8 @@
-//! A chart with nesting, history, timers and queues, compiled with no `std` and no prelude.
+//! A chart with regions, history, timers and queues, compiled with no `std` and no prelude.
 #![no_std]
 #![no_implicit_prelude]
 
-::fsm_core::machine!("../charts/guard.fsm");
-::fsm_core::machine!("../charts/queues.fsm");
+::fsm_core::machine!("guard.fsm");
 
 struct Blind;
 
@@ -11,19 +10,13 @@ impl guard::Host for Blind {
     fn sees(&mut self) -> bool {
         false
     }
-
-    fn in_reach(&mut self) -> bool {
-        false
-    }
-
-    fn strike(&mut self) {}
 }
 
-/// Whether a guard is alive after a tick and a hit.
+/// Whether a guard is alive after a hit and a tick.
 pub fn survives(damage: i32) -> bool {
     let mut guard = Guard::new(::core::default::Default::default(), &mut Blind);
-    guard.tick(&mut Blind);
     guard.send(guard::event::Hit { damage }, &mut Blind);
+    guard.tick(&mut Blind);
     guard.is_in::<guard::state::Alive>()
 }
 
