@@ -1,4 +1,11 @@
-//! Answers questions about a recording.
+//! Answers questions about a [`Recording`](fsm_record::Recording), with no window.
+//!
+//! | to ask | use |
+//! |---|---|
+//! | why an agent did what it did on a tick | [`why`] |
+//! | on which ticks a condition holds, a state is entered or a row fires | [`search`] |
+//! | what looks wrong in a run | [`doctor`] |
+//! | whether an edited chart would have acted the same | [`replay`] |
 
 mod calls;
 pub mod doctor;

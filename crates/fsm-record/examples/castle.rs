@@ -90,8 +90,8 @@ impl Wolf {
 }
 
 fn play(path: &Path) -> Result<(), Box<dyn Error>> {
-    let landmarks = vec![Landmark::new("Gate", '🏰', 150.0, 0.0)];
-    let scene = Scene { bounds: Some([[0.0, 0.0], [300.0, 120.0]]), landmarks, ..Scene::default() };
+    let gate = Landmark::new("Gate", '🏰', 150.0, 0.0);
+    let scene = Scene::default().with_bounds([0.0, 0.0], [300.0, 120.0]).with_landmarks([gate]);
     let recorder = Recorder::options().title("Castle").scene(scene).create(path)?;
 
     let mut guards = [Sentry::new("west", 60.0, &recorder), Sentry::new("east", 280.0, &recorder)];

@@ -2,6 +2,8 @@
 //!
 //! [`model`] knows what to show and draws nothing. The views draw, and answer with
 //! [`Command`](model::Command)s. Nothing here knows any chart or game.
+//!
+//! This library is for the program and its tests. Any release may change it.
 
 mod app;
 mod dialogs;

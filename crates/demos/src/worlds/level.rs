@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use fsm_record::Scene;
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -35,9 +34,9 @@ pub const DEMO: Demo = Demo {
     pace: 1.0,
     settings: &[Setting { name: "sloppiness", default: 2, range: 0..=30 }],
     samples: &[Sample::of::<Platformer>("platformer.fsm")],
-    scene: || Scene {
-        solids: LEDGES.iter().map(|it| [[it.left, it.top], [it.right, it.top + 14.0]]).collect(),
-        ..super::scene(CORNER, &[])
+    scene: || {
+        let ledges = LEDGES.iter().map(|it| [[it.left, it.top], [it.right, it.top + 14.0]]);
+        super::scene(CORNER, &[]).with_solids(ledges)
     },
     spawn: |stage, numbers| Box::new(Player::new(stage, numbers.start)),
 };

@@ -12,11 +12,7 @@ use crate::Point;
 fn scene(far_corner: Point, landmarks: &[(&str, char, Point)]) -> Scene {
     let landmarks =
         landmarks.iter().map(|&(label, icon, at)| Landmark::new(label, icon, at.x, at.y));
-    Scene {
-        bounds: Some([[0.0, 0.0], [far_corner.x, far_corner.y]]),
-        landmarks: landmarks.collect(),
-        ..Scene::default()
-    }
+    Scene::default().with_bounds([0.0, 0.0], [far_corner.x, far_corner.y]).with_landmarks(landmarks)
 }
 
 /// Shows whole units, which pack many times smaller than fractions do.

@@ -117,7 +117,7 @@ impl Explanation {
     }
 
     /// What became of `row` on the whole tick: that it fired, else how it last fared when its
-    /// trigger came, else what it is waiting for.
+    /// trigger came, else what it is waiting for. `row` must be of its [`chart`](Self::chart).
     pub fn fate(&self, row: RowId) -> RowFate {
         let fates = || self.steps_in_chart().filter_map(|step| step.fate(row));
         let telling = fates().rfind(|it| it.fate == Fate::Fired);

@@ -130,7 +130,8 @@ impl<'a> Agent<'a> {
         self.stretches(&ticks).flat_map(move |stretch| noted(&stretch, &ticks, |_| true))
     }
 
-    /// Those of the [`journal`](Self::journal) that [are incidents](Entry::is_incident). This is far quicker.
+    /// Those of the [`journal`](Self::journal) that are transitions, faults, and events sent or
+    /// dropped. This is far quicker.
     pub fn incidents(self, ticks: RangeInclusive<Tick>) -> impl DoubleEndedIterator<Item = Noted> {
         let ticks = half_open(&ticks);
         let eventful = self.stretches(&ticks).filter(|stretch| stretch.has_incidents());

@@ -100,7 +100,7 @@ fn card(ui: &mut Ui, view: &mut View, finding: &Finding) {
     let (palette, case) = (Palette::of(ui), finding.worst());
     let colour = match finding.severity {
         Severity::Warning => palette.warning,
-        Severity::Note => palette.muted,
+        _ => palette.muted,
     };
     let is_at_cursor =
         view.agent.id() == case.agent && (case.from..=case.to).contains(&view.playback.cursor());
