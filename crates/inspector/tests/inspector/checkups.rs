@@ -159,7 +159,8 @@ fn a_comparison_reads_any_format_and_never_guesses_an_answer() {
         compare(file(folder.path(), "a.scxml", scxml)).unwrap(),
         "Acts otherwise at tick 30"
     );
-    assert!(compare(folder.path().join("none.fsm")).unwrap_err().starts_with("cannot open"));
+    let missing = compare(folder.path().join("none.fsm")).unwrap_err();
+    assert!(missing.starts_with("cannot read") && missing.contains("none.fsm"), "{missing}");
 }
 
 #[test]
