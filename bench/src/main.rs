@@ -16,7 +16,7 @@ mod xstate;
 
 use clap::Parser;
 
-use crowd::Load;
+use crowd::{Contender, Load};
 use race::Race;
 
 /// Runs fsm and its peers side by side, and prints ratios.
@@ -46,14 +46,20 @@ fn compare<L: Load>(args: &Args) -> Result<(), String> {
     if args.load.as_ref().is_some_and(|load| load != L::NAME) {
         return Ok(());
     }
+    let in_rust = || L::peers().into_iter().chain(ours::contenders::<L>());
+    let is_wanted = |it: &Contender| args.only.is_empty() || args.only.contains(&it.name.into());
     for &agents in &args.agents {
-        let mut contenders = L::peers();
-        contenders.extend(ours::contenders::<L>());
-        contenders.extend(xstate::contender::<L>(agents));
-        contenders
-            .retain(|it| args.only.is_empty() || args.only.iter().any(|name| name == it.name));
-        let race = Race { agents, ticks: (args.work / agents.max(1)).max(1), rounds: args.rounds };
-        println!("{}, {agents} agents\n{}", L::NAME, race.run(&contenders)?);
+        let race = |work: u32, contenders: Vec<Contender>| {
+            let ticks = (work / agents.max(1)).max(1);
+            let table = Race { agents, ticks, rounds: args.rounds }.run(&contenders)?;
+            println!("{}, {agents} agents, {ticks} ticks a round\n{table}", L::NAME);
+            Ok::<_, String>(())
+        };
+        race(args.work, in_rust().filter(is_wanted).collect())?;
+        if let Some(xstate) = xstate::contender::<L>(agents).filter(is_wanted) {
+            let rivals = in_rust().filter(|it| ["match", ours::INTERPRETED].contains(&it.name));
+            race(args.work / xstate::SHORTER_ROUNDS, rivals.chain([xstate]).collect())?;
+        }
     }
     Ok(())
 }

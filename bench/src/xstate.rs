@@ -10,6 +10,9 @@ use crate::ours::INTERPRETED;
 /// A larger crowd takes gigabytes.
 const MOST_AGENTS: u32 = 10_000;
 
+/// It has a race of its own, with rounds this many times shorter, which would else take seconds.
+pub const SHORTER_ROUNDS: u32 = 10;
+
 /// `None` unless it has been installed.
 pub fn contender<L: Load>(agents: u32) -> Option<Contender> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("xstate");
