@@ -30,7 +30,7 @@ pub trait Load: 'static {
 pub struct Contender {
     pub name: &'static str,
     /// Whom it is compared with, besides the `match`.
-    pub rival: Option<&'static str>,
+    pub rivals: Vec<&'static str>,
     pub spawn: Box<dyn Fn(u32) -> Box<dyn Crowd>>,
 }
 
@@ -87,10 +87,11 @@ impl Contender {
     }
 
     pub fn new<C: Crowd + 'static>(name: &'static str, spawn: impl Fn(u32) -> C + 'static) -> Self {
-        Self { name, rival: None, spawn: Box::new(move |count| Box::new(spawn(count))) }
+        Self { name, rivals: Vec::new(), spawn: Box::new(move |count| Box::new(spawn(count))) }
     }
 
-    pub fn against(self, rival: &'static str) -> Self {
-        Self { rival: Some(rival), ..self }
+    pub fn against(mut self, rival: &'static str) -> Self {
+        self.rivals.push(rival);
+        self
     }
 }

@@ -19,6 +19,9 @@ use clap::Parser;
 use crowd::{Contender, Load};
 use race::Race;
 
+/// In a round. With fewer, much of it goes on refilling the caches and waking the second core.
+const FEWEST_TICKS: u32 = 100;
+
 /// Runs fsm and its peers side by side, and prints ratios.
 #[derive(Parser)]
 struct Args {
@@ -26,9 +29,9 @@ struct Args {
     #[arg(long, value_delimiter = ',', default_value = "1000,100000")]
     agents: Vec<u32>,
     /// Each contender runs once a round, and the median round is shown
-    #[arg(long, default_value_t = 31, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
-    /// Agent-ticks in a round
+    /// Agent-ticks in a round, which also has at least 100 ticks
     #[arg(long, default_value_t = 1_000_000)]
     work: u32,
     /// Only this load
@@ -50,7 +53,7 @@ fn compare<L: Load>(args: &Args) -> Result<(), String> {
     let is_wanted = |it: &Contender| args.only.is_empty() || args.only.contains(&it.name.into());
     for &agents in &args.agents {
         let race = |work: u32, contenders: Vec<Contender>| {
-            let ticks = (work / agents.max(1)).max(1);
+            let ticks = (work / agents.max(1)).max(FEWEST_TICKS);
             let table = Race { agents, ticks, rounds: args.rounds }.run(&contenders)?;
             println!("{}, {agents} agents, {ticks} ticks a round\n{table}", L::NAME);
             Ok::<_, String>(())

@@ -25,7 +25,8 @@ pub fn contenders<L: Load>() -> [Contender; 5] {
         Contender::serial::<L, _>(COMPILED, start::<L>, |mind, body| {
             step::<L>(mind, body, &mut ())
         })
-        .against("statig"),
+        .against("statig")
+        .against("smlang"),
         Contender::new("two threads", Threaded::<L>::new).against(COMPILED),
         Contender::new("recorded", Recorded::<L, false>::new).against(COMPILED),
         Contender::new("recorded, x and y", Recorded::<L, true>::new).against(COMPILED),

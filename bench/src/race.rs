@@ -49,10 +49,10 @@ fn table(contenders: &[Contender], times: &[Vec<f64>]) -> String {
     for (contender, own) in contenders.iter().zip(times) {
         let nanos = median(own.iter().copied());
         _ = write!(table, "  {:18} {nanos:8.2} ns", contender.name);
-        for rival in [contenders[0].name].into_iter().chain(contender.rival) {
-            if let Some(at) = contenders.iter().position(|it| it.name == rival) {
+        for (at, rival) in contenders.iter().enumerate() {
+            if at == 0 || contender.rivals.contains(&rival.name) {
                 let ratio = median(own.iter().zip(&times[at]).map(|(own, other)| own / other));
-                _ = write!(table, " {ratio:9.2} × {rival}");
+                _ = write!(table, " {ratio:9.2} × {}", rival.name);
             }
         }
         table.push('\n');
