@@ -1,6 +1,7 @@
 //! Every command, with its name and key, so that menus and keys cannot drift apart.
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+use fsm_chart::{Chart, StateId, StateKind};
 
 use crate::model::Session;
 
@@ -122,7 +123,10 @@ impl Command {
             Paste | AddState | AddRow | Arrange | Format => is_live,
             Cut | Copy | Duplicate => is_live && !selection.states.is_empty(),
             Delete => is_live && !selection.is_empty(),
-            AddChild | Rename | MakeInitial => is_live && selection.only_state().is_some(),
+            AddChild | Rename => is_live && selection.only_state().is_some(),
+            MakeInitial => {
+                is_live && selection.only_state().is_some_and(|it| could_become_initial(chart, it))
+            }
             Collapse => selection.states.iter().any(|&state| chart.has_substates(state)),
             _ => true,
         }
@@ -134,6 +138,11 @@ impl Command {
         self == Try
             || (has_command_key && !matches!(self, Cut | Copy | Paste | SelectAll | Duplicate))
     }
+}
+
+fn could_become_initial(chart: &Chart, state: StateId) -> bool {
+    let parent = chart[state].parent.map(|parent| &chart[parent]);
+    parent.is_some_and(|it| it.kind == StateKind::Compound && it.initial.targets != [state])
 }
 
 /// Takes this frame's shortcuts, but leaves to a text field the keys that are being typed into it.

@@ -61,6 +61,11 @@ impl Editor {
             }
             Action::OpenFile(path) => self.open_file(ctx, &path),
             Action::Edit(edit) => self.edit(&edit),
+            Action::BeginChart => {
+                self.session.set_text(&super::start::empty_machine(&self.likely_path()), None);
+                self.add_state(StateId::ROOT, egui::Pos2::ZERO);
+                self.panels.canvas.camera().fit();
+            }
             Action::Type(text, burst) => {
                 self.panels.canvas.hold();
                 self.finish_typing();

@@ -168,7 +168,8 @@ impl Editor {
                     ui.add_space(24.0);
                 }
                 if formers.is_empty() || self.notice.is_some() {
-                    views::status_bar(ui, &mut self.notice);
+                    let is_stale = self.session.is_stale() && !self.session.is_blank();
+                    views::status_bar(ui, &mut self.notice, is_stale);
                 }
             });
         });

@@ -35,7 +35,7 @@ impl Start {
 
     /// A machine with nothing in it.
     pub fn empty() -> Self {
-        Self::unsaved("agent.fsm", &empty_machine("Agent"))
+        Self::unsaved("agent.fsm", &empty_machine(Path::new("agent.fsm")))
     }
 
     /// The chart in a file, of any format that can be imported.
@@ -51,9 +51,7 @@ impl Start {
         if !is_chart || path.exists() || !path.parent().is_some_and(Path::is_dir) {
             return Self::open(&path);
         }
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let name = heck::ToUpperCamelCase::to_upper_camel_case(&*stem);
-        let text = empty_machine(if is_name(&name) { &name } else { "Agent" });
+        let text = empty_machine(&path);
         Ok(Self::of("", Opened { storage: Storage::planned(path, &text), warnings: Vec::new() }))
     }
 
@@ -70,6 +68,10 @@ impl Start {
     }
 }
 
-fn empty_machine(name: &str) -> String {
+/// The text of a machine that is named after `file`.
+pub(super) fn empty_machine(file: &Path) -> String {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let name = heck::ToUpperCamelCase::to_upper_camel_case(&*stem);
+    let name = if is_name(&name) { &name } else { "Agent" };
     format!("machine {name} {{\n}}\n")
 }

@@ -69,6 +69,11 @@ impl Session {
         self.reading.is_broken()
     }
 
+    /// Whether there is no text yet, as in a file that has just been made.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.text().trim_start().is_empty()
+    }
+
     /// In the ids of the drawing.
     pub fn selection(&self) -> &Selection {
         &self.selection

@@ -67,13 +67,15 @@ fn help(ui: &mut Ui) {
     });
 }
 
-pub fn status_bar(ui: &mut Ui, notice: &mut Option<Notice>) {
+pub fn status_bar(ui: &mut Ui, notice: &mut Option<Notice>, is_stale: bool) {
+    const STALE_HINT: &str = "Correct the text, or undo, to draw again.";
     const HINT: &str = "Double-click to add a state. Drag from a state's edge to add a row. \
         Right-drag to pan, scroll to zoom, right-click for more.";
     ui.horizontal(|ui| {
         let (text, colour) = match notice {
             Some(Notice::Done(text)) => (sentence(text), ui.visuals().text_color()),
             Some(Notice::Error(text)) => (sentence(text), ui.visuals().error_fg_color),
+            None if is_stale => (STALE_HINT.to_owned(), ui.visuals().weak_text_color()),
             None => (HINT.to_owned(), ui.visuals().weak_text_color()),
         };
         if notice.is_some() && ui.link("Dismiss").clicked() {

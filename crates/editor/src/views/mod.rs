@@ -31,6 +31,8 @@ pub enum Action {
     OpenSample(&'static fsm_demos::Sample),
     OpenFile(std::path::PathBuf),
     Edit(Edit),
+    /// Gives a blank text a machine with one state.
+    BeginChart,
     /// The whole text, as typing has left it.
     Type(String, Burst),
     TypeInto(Field, String),

@@ -204,6 +204,21 @@ fn a_path_with_no_file_starts_a_new_chart() {
 }
 
 #[test]
+fn a_double_click_starts_a_chart_in_a_blank_file_and_leaves_other_text_alone() {
+    for blank in ["", " \n"] {
+        let (_folder, path) = saved_as(blank);
+        let mut app = open(&path);
+        assert!(!app.shows("stale"));
+        app.double_click(app.canvas(0.5, 0.5));
+        app.enter("Idle");
+        assert!(app.text().starts_with("machine MyChart {\n    state Idle;\n}"), "{}", app.text());
+    }
+    let mut app = App::on("machine");
+    app.double_click(app.canvas(0.5, 0.5));
+    assert!(app.text() == "machine" && app.shows("Correct the text, or undo"));
+}
+
+#[test]
 fn a_draft_of_a_file_that_has_changed_since_is_asked_about() {
     let (_folder, path) = saved_as(VILLAGER);
     delete_sleep(&mut open(&path));

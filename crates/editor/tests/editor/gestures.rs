@@ -103,6 +103,17 @@ fn several_states_are_selected_moved_copied_and_deleted() {
 }
 
 #[test]
+fn make_initial_is_offered_only_where_it_changes_something() {
+    let chart = "machine M { state A; parallel P { state L; state R; } }";
+    for (state, is_offered) in [("A", false), ("P", true), ("P.R", false)] {
+        let mut app = App::on(chart);
+        app.clicks(app.title(state), PointerButton::Secondary, 1);
+        assert!(app.shows("Rename"));
+        assert_eq!(app.shows("Make initial"), is_offered, "{state}");
+    }
+}
+
+#[test]
 fn the_context_menu_changes_the_kind_and_the_initial_state() {
     let mut app = App::on(THREE);
     app.clicks(app.title("C"), PointerButton::Secondary, 1);

@@ -164,6 +164,9 @@ impl Canvas {
                 view.actions.push(Action::Run(Command::Collapse));
             }
         }
+        if response.double_clicked() && view.session.is_blank() {
+            view.actions.push(Action::BeginChart);
+        }
         if !response.double_clicked() || view.session.is_stale() {
             return;
         }

@@ -61,7 +61,8 @@ impl Overlay<'_> {
             problems.for_each(|problem| self.badge(problem));
         }
         let view = self.painter.clip_rect();
-        if let Some(error) = self.session.reading().syntax_error() {
+        let is_blank = self.session.is_blank();
+        if let Some(error) = self.session.reading().syntax_error().filter(|_| !is_blank) {
             self.painter.rect_filled(view, 6.0, self.palette().canvas.gamma_multiply(0.6));
             let line = LineIndex::new(self.session.text()).place(error.span.start).line;
             let text = format!("This picture is stale: line {line} of the text does not parse");
@@ -72,12 +73,15 @@ impl Overlay<'_> {
                 self.palette().error,
             );
             self.announce(banner, Id::unique("stale"), Role::Alert, || text.clone());
-        } else if drawing.chart().states.len() == 1 {
+        } else if is_blank || drawing.chart().states.len() == 1 {
             let (text, font) = ("Double-click to add the first state", FontId::proportional(16.0));
+            if is_blank {
+                self.painter.rect_filled(view, 6.0, self.palette().canvas);
+            }
             let machine = drawing.node(StateId::ROOT);
             let below = (self.to_screen * machine.rect).center_bottom() + vec2(0.0, 30.0);
             self.painter.text(
-                if machine.is_drawn { below } else { view.center() },
+                if machine.is_drawn && !is_blank { below } else { view.center() },
                 Align2::CENTER_CENTER,
                 text,
                 font,
