@@ -101,7 +101,8 @@ impl<'a> Sprites<'a> {
     }
 
     /// The state's name and what the agent is doing, below it, where it hides no landmark's door.
-    pub fn bubble(&self, feet: Pos2, name: &str, caption: Option<&str>, swatch: Swatch) {
+    /// Gives the room that the bubble and the figure take.
+    pub fn bubble(&self, feet: Pos2, name: &str, caption: Option<&str>, swatch: Swatch) -> Rect {
         let Self { painter, palette, size } = *self;
         let view = painter.clip_rect().shrink(4.0);
         let widest = (view.width() - 16.0).clamp(40.0, 220.0 * size);
@@ -122,5 +123,6 @@ impl<'a> Sprites<'a> {
             painter.galley(corner + vec2(0.0, name.size().y), caption, palette.text);
         }
         painter.galley(corner, name, swatch.solid);
+        rect.union(Rect::from_center_size(feet - self.by(0.0, 11.5), self.by(38.0, 38.0)))
     }
 }

@@ -56,19 +56,13 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     }
 
     trail(ui, view, &painter, to_screen);
-    let whereabouts = match (view.session.cast().is_crowd(), position) {
-        (false, _) => whereabouts,
-        (true, Some(_)) => format!("{}: {whereabouts}", view.agent_title(view.agent.id())),
-        (true, None) => format!("{}: no position", view.agent_title(view.agent.id())),
-    };
-    let room = (to_screen * field).intersect(response.rect).shrink2(vec2(8.0, 6.0));
-    footnote(&painter, room, &whereabouts, position.map(|it| to_screen * it), palette);
     let original = view.session.original().and_then(|(original, _)| place(&original.moment()?));
     if let Some(at) = original.map(|position| to_screen * position) {
         painter.circle_stroke(at, 7.0, Stroke::new(2.0, palette.selected));
         let font = FontId::proportional(11.0);
         painter.text(at + vec2(20.0, 0.0), Align2::LEFT_CENTER, "original", font, palette.selected);
     }
+    let mut taken = Rect::NOTHING;
     if let Some(feet) =
         position.map(|position| to_screen * position).filter(|&feet| response.rect.contains(feet))
         && let Some(own) = &own
@@ -80,19 +74,27 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
             sprites.halo(feet);
         }
         sprites.figure(feet, swatch, is_moving);
-        sprites.bubble(feet, &names, caption.as_deref(), swatch);
+        taken = sprites.bubble(feet, &names, caption.as_deref(), swatch);
     }
     for (thing, at) in own.iter().flat_map(|own| things(view, own)) {
         sprites.thing(thing, to_screen * at);
     }
+    let whereabouts = match (view.session.cast().is_crowd(), position) {
+        (false, _) => whereabouts,
+        (true, Some(_)) => format!("{}: {whereabouts}", view.agent_title(view.agent.id())),
+        (true, None) => format!("{}: no position", view.agent_title(view.agent.id())),
+    };
+    let room = (to_screen * field).intersect(response.rect).shrink2(vec2(8.0, 6.0));
+    footnote(&painter, room, whereabouts, taken, palette);
 }
 
-/// Writes in a corner of `room` that the agent at `feet` and its bubble leave free.
-fn footnote(painter: &Painter, room: Rect, text: &str, feet: Option<Pos2>, palette: Palette) {
-    const BUBBLE_DEPTH: f32 = 90.0;
-    let is_low = feet.is_some_and(|feet| feet.y > room.bottom() - BUBBLE_DEPTH);
-    let corner = if is_low { Align2::LEFT_TOP } else { Align2::LEFT_BOTTOM };
-    painter.text(corner.pos_in_rect(&room), corner, text, FontId::monospace(11.0), palette.muted);
+/// Writes in a corner of `room` that is clear of `taken`.
+fn footnote(painter: &Painter, room: Rect, text: String, taken: Rect, palette: Palette) {
+    let text = painter.layout_no_wrap(text, FontId::monospace(11.0), palette.muted);
+    let [low, high] = [Align2::LEFT_BOTTOM, Align2::LEFT_TOP]
+        .map(|corner| corner.align_size_within_rect(text.size(), room));
+    let place = if low.intersects(taken) { high } else { low };
+    painter.galley(place.min, text, palette.muted);
 }
 
 /// A dot for each agent but the selected one. A click selects the nearest.
