@@ -89,12 +89,19 @@ pub struct FileKind {
     pub extensions: Vec<&'static str>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Purpose {
+    Open,
+    Save,
+    OpenOrCreate,
+}
+
 /// Asks for a file to open, or to save to.
 #[derive(Clone, Debug)]
 pub struct PathDialog {
     heading: String,
     kind: FileKind,
-    is_for_saving: bool,
+    purpose: Purpose,
     typed: String,
     problem: Option<String>,
     wants_focus: bool,
@@ -105,12 +112,17 @@ impl PathDialog {
     pub fn open(heading: &str, kind: FileKind, last: Option<&Path>) -> Self {
         let (heading, typed) =
             (heading.to_owned(), last.unwrap_or(Path::new("")).display().to_string());
-        Self { heading, kind, is_for_saving: false, typed, problem: None, wants_focus: true }
+        Self { heading, kind, purpose: Purpose::Open, typed, problem: None, wants_focus: true }
     }
 
     /// Asks for a file to save to, and for consent to replace one that is there.
     pub fn save(heading: &str, kind: FileKind, suggested: &Path) -> Self {
-        Self { is_for_saving: true, ..Self::open(heading, kind, Some(suggested)) }
+        Self { purpose: Purpose::Save, ..Self::open(heading, kind, Some(suggested)) }
+    }
+
+    /// Asks for a file that will be made if it is not there, and never replaced.
+    pub fn open_or_create(heading: &str, kind: FileKind, suggested: &Path) -> Self {
+        Self { purpose: Purpose::OpenOrCreate, ..Self::open(heading, kind, Some(suggested)) }
     }
 
     /// Says why its last answer could not be carried out.
@@ -120,31 +132,36 @@ impl PathDialog {
 
     /// Runs it for a frame. The path is absolute.
     pub fn show(&mut self, ctx: &Context) -> Option<Reply<PathBuf>> {
-        let browse = match self.is_for_saving {
-            true => rfd::FileDialog::save_file,
-            false => rfd::FileDialog::pick_file,
+        let browse = match self.purpose {
+            Purpose::Open => rfd::FileDialog::pick_file,
+            Purpose::Save | Purpose::OpenOrCreate => rfd::FileDialog::save_file,
         };
         modal(ctx, &self.heading.clone(), 480.0, |ui| {
             ui.horizontal(|ui| self.path_field(ui, browse));
             let path = self.path();
-            let replaces = self.is_for_saving && path.as_deref().is_some_and(Path::is_file);
-            if replaces {
-                let warning =
-                    "There is already a file of this name. Click Replace to write over it.";
-                ui.colored_label(ui.visuals().warn_fg_color, warning);
-            } else if !self.is_for_saving {
-                ui.weak("You can also drop a file on the window.");
-            }
+            let is_there = path.as_deref().is_some_and(Path::is_file);
+            let verb = match (self.purpose, is_there) {
+                (Purpose::Open, _) => {
+                    ui.weak("You can also drop a file on the window.");
+                    "Open"
+                }
+                (Purpose::OpenOrCreate, true) => {
+                    ui.weak("There is already a file of this name. It opens as it is.");
+                    "Open"
+                }
+                (Purpose::Save, true) => {
+                    let warning =
+                        "There is already a file of this name. Click Replace to write over it.";
+                    ui.colored_label(ui.visuals().warn_fg_color, warning);
+                    "Replace"
+                }
+                (_, false) => "Save",
+            };
             if let Some(problem) = &self.problem {
                 error_text(ui, problem);
             }
-            let verb = match (self.is_for_saving, replaces) {
-                (false, _) => "Open",
-                (true, false) => "Save",
-                (true, true) => "Replace",
-            };
             // Enter ends the typing of any path, so it is no consent to losing a file.
-            buttons(ui, verb, path, !replaces)
+            buttons(ui, verb, path, !(self.purpose == Purpose::Save && is_there))
         })
     }
 
@@ -168,7 +185,8 @@ impl PathDialog {
         let in_home = Path::new(typed).strip_prefix("~").ok();
         let in_home = in_home.and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = in_home.or_else(|| std::path::absolute(typed).ok())?;
-        let lacks_extension = self.is_for_saving && path.extension().is_none() && !path.is_dir();
+        let lacks_extension =
+            self.purpose != Purpose::Open && path.extension().is_none() && !path.is_dir();
         Some(if lacks_extension { path.with_extension(self.kind.extensions[0]) } else { path })
     }
 }

@@ -238,7 +238,8 @@ impl Inspector {
             }
             Action::Connect => self.dialog = Some(Dialog::connect(self.game.clone())),
             Action::Save => {
-                (self.dialog, self.other_run) = (Some(Dialog::save(self.path.as_deref())), None);
+                (self.dialog, self.other_run) =
+                    (Some(Dialog::save(self.path.as_deref(), &self.inputs)), None);
             }
             Action::Restart => {
                 let setup = self.session.setup().unwrap_or(&self.setup).clone();

@@ -52,9 +52,12 @@ impl Dialog {
         Self::Connect(Connect { game, wants_focus: true })
     }
 
-    pub fn save(last: Option<&Path>) -> Self {
-        // The last file may be a log, which is not to be written over.
-        let suggested = last.unwrap_or(Path::new("run")).with_extension("fsmrec");
+    /// Suggests a name like `last`, but none of `inputs`, which are not to be written over.
+    pub fn save(last: Option<&Path>, inputs: &[PathBuf]) -> Self {
+        let mut suggested = last.unwrap_or(Path::new("run")).with_extension("fsmrec");
+        if inputs.iter().any(|input| fsm_record::would_replace(&suggested, input)) {
+            suggested.set_extension("copy.fsmrec");
+        }
         let kind = FileKind { name: "Recording", extensions: vec!["fsmrec"] };
         Self::Save(PathDialog::save("Save this run", kind, &suggested))
     }
@@ -67,7 +70,7 @@ impl Dialog {
     pub fn edit_chart(machine: &str) -> Self {
         let kind = FileKind { name: "Chart", extensions: vec!["fsm"] };
         let suggested = Path::new(&machine.to_lowercase()).with_extension("fsm");
-        Self::EditChart(PathDialog::save("Save a copy of the chart, and edit it", kind, &suggested))
+        Self::EditChart(PathDialog::open_or_create("Edit a copy of the chart", kind, &suggested))
     }
 
     pub fn restart(setup: Setup, is_running: bool) -> Self {

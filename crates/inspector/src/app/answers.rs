@@ -107,10 +107,15 @@ impl Inspector {
         }
     }
 
+    /// A file that is already at `path` holds the user's work, and is edited in place of a copy.
     fn copy_and_edit(&mut self, path: &Path) -> Result<(), String> {
         let source = &self.session.chart().source;
-        fsm_record::replace_file(path, source.as_bytes())
-            .map_err(|cause| format!("cannot save {}: {cause}", path.display()))?;
+        if path.is_file() {
+            fsm_formats::ChartFile::read(path).map_err(|problem| problem.to_string())?;
+        } else {
+            fsm_record::replace_file(path, source.as_bytes())
+                .map_err(|cause| format!("cannot save {}: {cause}", path.display()))?;
+        }
         if self.session.is_demo() {
             self.chart_file = Some(ChartFile::holding(path, source));
         }

@@ -34,6 +34,33 @@ fn the_intruder_is_in_the_world_and_not_among_the_plots() {
     assert!(texts.contains(&"intruder") && !texts.contains(&"intruder.x"), "{texts:?}");
 }
 
+#[test]
+fn the_position_is_written_clear_of_the_caption() {
+    for size in [[1280.0, 720.0], [1920.0, 1080.0]] {
+        let mut app = crate::widgets::open(Session::of_demo(&Setup::new(&DEMOS[1])));
+        app.set_size(size.into());
+        click(&mut app, "Pause");
+        for _ in 0..12 {
+            click(&mut app, "Next transition");
+            let shapes = || app.output().shapes.iter().map(|clipped| &clipped.shape);
+            let position = shapes().find_map(|shape| match shape {
+                Shape::Text(it)
+                    if it.galley.text().contains("x ") && it.galley.text().contains(", y ") =>
+                {
+                    Some(shape.visual_bounding_rect())
+                }
+                _ => None,
+            });
+            let position = position.unwrap();
+            let texts = shapes().filter(|shape| matches!(shape, Shape::Text(_)));
+            assert_eq!(
+                texts.filter(|it| it.visual_bounding_rect().intersects(position)).count(),
+                1
+            );
+        }
+    }
+}
+
 fn follow(app: &mut App, source: &str) -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.fsm");
@@ -54,6 +81,10 @@ fn following() -> (App, TempDir, PathBuf) {
 
 fn save(app: &mut App, path: &Path, source: &str, expected: &str) {
     std::fs::write(path, source).unwrap();
+    wait_for(app, expected);
+}
+
+fn wait_for(app: &mut App, expected: &str) {
     let start = Instant::now();
     while app.query_by_label_contains(expected).is_none() {
         assert!(start.elapsed() < Duration::from_secs(30), "it never said: {expected}");
@@ -165,6 +196,25 @@ fn a_demo_follows_what_the_editor_saves() {
     click(&mut app, "Dismiss");
     click(&mut app, "Edit the chart…");
     assert!(app.query_by_label_contains("my villager.fsm in the editor").is_some());
+}
+
+#[test]
+#[cfg(unix)]
+fn editing_the_chart_takes_up_an_earlier_copy_and_replaces_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink("/usr/bin/true", folder.path().join("fsm-editor")).unwrap();
+    let mut app = with_editor_in(folder.path());
+    let mine = VILLAGER.replace("Hungry", "Peckish");
+    click(&mut app, "Edit the chart…");
+    for (name, text, said) in
+        [("notes.txt", "Not a chart.", "notes.txt"), ("mine.fsm", &mine, "Reloaded mine.fsm")]
+    {
+        let path = folder.path().join(name);
+        std::fs::write(&path, text).unwrap();
+        enter(&mut app, &path.to_string_lossy());
+        wait_for(&mut app, said);
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    }
 }
 
 #[test]

@@ -25,6 +25,19 @@ fn load(source: Source, agent: Option<&str>) -> Result<Loaded, String> {
 }
 
 #[test]
+fn saving_an_opened_recording_suggests_another_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut app) = (folder.path().join("run.fsmrec"), paused_at(10));
+    app.state().session().recording().save(&path).unwrap();
+    click(&mut app, "Open…");
+    enter(&mut app, &path.to_string_lossy());
+    click(&mut app, "Save…");
+    click(&mut app, "Save");
+    settle(&mut app);
+    assert!(folder.path().join("run.copy.fsmrec").is_file());
+}
+
+#[test]
 fn a_log_opens_with_a_chart_of_any_format_and_the_agent_asked_for() {
     let folder = tempfile::tempdir().unwrap();
     let path = write(folder.path(), "game.csv", LOG);
