@@ -82,7 +82,12 @@ impl<'a> Sprites<'a> {
     /// Sets a figure off from the crowd around it, which still shows through.
     pub fn halo(&self, feet: Pos2) {
         let (fill, edge) = (self.palette.canvas.gamma_multiply(0.7), (1.5, self.palette.accent));
-        self.painter.circle(feet - self.by(0.0, 11.5), 19.0 * self.size, fill, edge);
+        let room = self.around_figure(feet);
+        self.painter.circle(room.center(), room.width() / 2.0, fill, edge);
+    }
+
+    fn around_figure(&self, feet: Pos2) -> Rect {
+        Rect::from_center_size(feet - self.by(0.0, 11.5), self.by(38.0, 38.0))
     }
 
     /// A little person, mid-stride when it is moving.
@@ -123,6 +128,6 @@ impl<'a> Sprites<'a> {
             painter.galley(corner + vec2(0.0, name.size().y), caption, palette.text);
         }
         painter.galley(corner, name, swatch.solid);
-        rect.union(Rect::from_center_size(feet - self.by(0.0, 11.5), self.by(38.0, 38.0)))
+        rect.union(self.around_figure(feet))
     }
 }

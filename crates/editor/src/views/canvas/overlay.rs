@@ -61,8 +61,10 @@ impl Overlay<'_> {
             problems.for_each(|problem| self.badge(problem));
         }
         let view = self.painter.clip_rect();
-        let is_blank = self.session.is_blank();
-        if let Some(error) = self.session.reading().syntax_error().filter(|_| !is_blank) {
+        if self.session.is_blank() {
+            self.painter.rect_filled(view, 6.0, self.palette().canvas);
+            self.invite(view.center());
+        } else if let Some(error) = self.session.reading().syntax_error() {
             self.painter.rect_filled(view, 6.0, self.palette().canvas.gamma_multiply(0.6));
             let line = LineIndex::new(self.session.text()).place(error.span.start).line;
             let text = format!("This picture is stale: line {line} of the text does not parse");
@@ -73,21 +75,16 @@ impl Overlay<'_> {
                 self.palette().error,
             );
             self.announce(banner, Id::unique("stale"), Role::Alert, || text.clone());
-        } else if is_blank || drawing.chart().states.len() == 1 {
-            let (text, font) = ("Double-click to add the first state", FontId::proportional(16.0));
-            if is_blank {
-                self.painter.rect_filled(view, 6.0, self.palette().canvas);
-            }
+        } else if drawing.chart().states.len() == 1 {
             let machine = drawing.node(StateId::ROOT);
             let below = (self.to_screen * machine.rect).center_bottom() + vec2(0.0, 30.0);
-            self.painter.text(
-                if machine.is_drawn && !is_blank { below } else { view.center() },
-                Align2::CENTER_CENTER,
-                text,
-                font,
-                self.palette().muted,
-            );
+            self.invite(if machine.is_drawn { below } else { view.center() });
         }
+    }
+
+    fn invite(&self, at: Pos2) {
+        let (text, font) = ("Double-click to add the first state", FontId::proportional(16.0));
+        self.painter.text(at, Align2::CENTER_CENTER, text, font, self.palette().muted);
     }
 
     /// Tells screen readers what is in view.
