@@ -9,6 +9,10 @@ use fsm_ui::theme::Palette;
 
 use super::text::one_line;
 
+pub fn ground_colour(palette: Palette) -> Color32 {
+    palette.canvas.blend(palette.card.gamma_multiply(0.6))
+}
+
 pub struct Sprites<'a> {
     painter: &'a Painter,
     palette: Palette,
@@ -46,13 +50,11 @@ impl<'a> Sprites<'a> {
             FontId::proportional(23.0 * size),
             palette.text,
         );
-        painter.text(
-            spot + self.by(0.0, 9.0),
-            Align2::CENTER_TOP,
-            &landmark.label,
-            self.font(12.5),
-            palette.muted,
-        );
+        let name = painter.layout_no_wrap(landmark.label.clone(), self.font(12.5), palette.muted);
+        let room = Align2::CENTER_TOP.anchor_size(spot + self.by(0.0, 9.0), name.size());
+        // A crowd gathers here, and its dots would drown the name.
+        painter.rect_filled(room.expand2(vec2(2.0, 0.0)), 3.0, ground_colour(palette));
+        painter.galley(room.min, name, palette.muted);
     }
 
     /// A wall, or ground.

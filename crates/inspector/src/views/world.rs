@@ -10,7 +10,7 @@ use fsm_ui::theme::Palette;
 use fsm_ui::{Camera, Swatch};
 
 use super::View;
-use super::sprites::Sprites;
+use super::sprites::{Sprites, ground_colour};
 use crate::model::extent::extent;
 use crate::model::{Command, Member, moment};
 
@@ -183,7 +183,7 @@ fn ground(painter: &Painter, field: Rect, palette: Palette) {
     painter.rect(
         field,
         4.0,
-        palette.card.gamma_multiply(0.6),
+        ground_colour(palette),
         Stroke::new(1.0, palette.rule),
         StrokeKind::Outside,
     );
