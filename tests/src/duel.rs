@@ -1,10 +1,10 @@
-use fsm_core::interpreter::{Interpreted, Program};
-use fsm_core::{ChartEvent, EventId, Machine, Runs, StateId, VarId};
+use fsm_core::interpreter::{Interpreted, Interpreter, Program, load};
+use fsm_core::{ChartEvent, EventId, FnId, Machine, Runs, StateId, Value, VarId};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Dice, Trace, assert_legal};
+use crate::{Dice, Trace, assert_legal, random};
 
 /// Takes a tick, or offers an event, through the machine's typestate. `false` if that would not compile.
 pub type TypedStep<M> = fn(&mut M, Option<<M as Machine>::Event>, &mut Dice, &mut Trace) -> bool;
@@ -79,6 +79,38 @@ pub fn duel<M: Runs<Dice> + Serialize + DeserializeOwned>(
         );
         compare(&compiled, &interpreted, &mut traces, seed, CALLS);
         assert!(compiled.is_ended() && traces.0.open.is_empty());
+    }
+    (0..RUNS).for_each(|seed| duel_after_an_edit(&program, seed));
+}
+
+/// Both take what fits of another chart's save, and must leave and enter states alike.
+fn duel_after_an_edit<M: Runs<Dice>>(program: &Program<M>, seed: u64) {
+    let other = load(&random::chart(seed + M::TABLE.source.len() as u64)).unwrap();
+    let idle = &mut |_: FnId, _: &[Value]| None;
+    let mut saved = Interpreter::start(other, &[], idle, &mut ());
+    (0..seed).for_each(|_| _ = saved.tick(idle, &mut ()));
+    let (mut compiled, losses) = M::restore_lossy(&saved.save());
+    if losses.iter().any(|loss| loss.cause().starts_with("the chart never delays")) {
+        return;
+    }
+    let (mut interpreted, same_losses) = Interpreted::restore_lossy(program, &saved.save());
+    assert_eq!(losses, same_losses);
+    if seed.is_multiple_of(2) {
+        compiled = M::restore(&interpreted.save()).unwrap();
+    }
+    let mut hosts = (Dice::new(seed), Dice::new(seed));
+    let trace = || Trace::of_living_vars(M::TABLE).joined_in_mid_run();
+    for call in 0..8 {
+        let (mut ours, mut theirs) = (trace(), trace());
+        assert_eq!(
+            compiled.tick_with(&mut hosts.0, &mut ours),
+            interpreted.tick_with(&mut hosts.1, &mut theirs)
+        );
+        assert_eq!(ours.notes, theirs.notes, "after an edit, seed {seed}, call {call}");
+        if interpreted.is_ended() || ours.is_livelocked() {
+            break;
+        }
+        assert_legal(program.chart(), interpreted.interpreter().active());
     }
 }
 

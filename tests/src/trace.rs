@@ -45,6 +45,12 @@ impl Trace {
         Self { owners: table.vars.iter().map(|var| var.state).collect(), ..Self::default() }
     }
 
+    /// As [`of_any_part`](Self::of_any_part).
+    #[must_use]
+    pub fn joined_in_mid_run(self) -> Self {
+        Self { is_partial: true, ..self }
+    }
+
     /// Whether calls keep running out of steps. More of that is slow, and shows nothing new.
     pub fn is_livelocked(&self) -> bool {
         self.overruns >= 2

@@ -60,13 +60,16 @@ pub struct Sample {
     pub table: &'static Table,
     /// Whether its host could run this chart.
     pub(crate) check: fn(&str) -> Result<(), Diagnostics>,
+    /// Whether a game's reloader would take it too.
+    pub(crate) check_strictly: fn(&str) -> Result<(), Diagnostics>,
     pub(crate) reloader: fn() -> Box<dyn AnyReloader>,
 }
 
 impl Sample {
     pub(crate) const fn of<M: Machine>(file: &'static str) -> Self {
         let check = |source: &str| Program::<M>::load(source).map(drop);
-        Self { file, table: M::TABLE, check, reloader: reloader::<M> }
+        let check_strictly = |source: &str| Program::<M>::load_strict(source).map(drop);
+        Self { file, table: M::TABLE, check, check_strictly, reloader: reloader::<M> }
     }
 
     /// What it is asked for by, such as `guard`.

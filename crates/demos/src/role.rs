@@ -4,6 +4,7 @@ use std::any::Any;
 
 use fsm_core::Machine;
 use fsm_core::hot::{Notice, Reloader};
+use fsm_core::interpreter::Program;
 
 use crate::Sample;
 
@@ -16,7 +17,7 @@ pub(crate) trait AnyReloader: Any + Send {
 
 impl<M: Machine> AnyReloader for Reloader<M> {
     fn load_checked(&self, source: &str) {
-        self.load(source).expect("a chart is checked before it joins a run");
+        self.set_program(Program::load(source).expect("a chart is checked before it joins a run"));
     }
 
     fn notices(&self) -> Vec<Notice> {

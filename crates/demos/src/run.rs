@@ -55,7 +55,9 @@ impl Run {
     /// first tick under that. The edit joins the [`setup`](Self::setup), so the run can be repeated.
     pub fn reload(&mut self, source: &str) -> Result<Tick, SetupError> {
         let from = self.recorder.now() + 1;
-        self.setup.edits.add(from, self.setup.demo.sample_for(source)?, source);
+        let sample = self.setup.demo.sample_for(source)?;
+        (self.setup.demo.samples[sample].check_strictly)(source)?;
+        self.setup.edits.add(from, sample, source);
         Ok(from)
     }
 

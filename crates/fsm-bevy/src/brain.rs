@@ -1,8 +1,8 @@
 use bevy_ecs::prelude::*;
 use fsm_core::hot::Hot;
-use fsm_core::{Machine, State};
 #[cfg(feature = "serde")]
-use fsm_core::{Save, SaveError};
+use fsm_core::{Loss, Save, SaveError};
+use fsm_core::{Machine, State};
 
 use crate::trail::{Sender, Trail};
 
@@ -99,17 +99,36 @@ impl<M: Machine> Brain<M> {
 
 #[cfg(feature = "serde")]
 impl<M: Machine> Brain<M> {
-    /// All that it remembers, and the events that it has yet to be offered. `None` before it has started.
+    /// All that it remembers, and the events that it has yet to be offered. It is always `Some`, also
+    /// before the first tick.
     pub fn save(&self) -> Option<Save> {
-        let mut save = self.running()?.save();
+        let mut save = match &self.life {
+            Life::Unborn { vars, is_chosen } => Save::unstarted::<M>(is_chosen.then_some(vars)),
+            Life::Running(machine) => machine.save(),
+        };
         self.inbox.iter().for_each(|&(event, _)| save.enclose::<M>(event));
         Some(save)
     }
 
-    /// One that goes on as the saved one would. No `enter` is run.
+    /// One that goes on as the saved one would, unless something would be lost.
     pub fn restore(chart: &crate::LatestChart<M>, save: &Save) -> Result<Self, SaveError> {
-        let mut brain = Self::with(Life::Running(Hot::restore(&chart.0, save)?));
-        save.enclosed::<M>()?.into_iter().for_each(|event| brain.send(event));
-        Ok(brain)
+        Ok(Self::restored(save, Hot::restore(&chart.0, save)?, save.enclosed::<M>()?))
+    }
+
+    /// One with all of the save that fits, and what did not.
+    pub fn restore_lossy(chart: &crate::LatestChart<M>, save: &Save) -> (Self, Vec<Loss>) {
+        let (machine, mut losses) = Hot::restore_lossy(&chart.0, save);
+        let (events, lost_events) = save.enclosed_lossy::<M>();
+        losses.extend(lost_events);
+        (Self::restored(save, machine, events), losses)
+    }
+
+    fn restored(save: &Save, machine: Hot<M>, events: Vec<M::Event>) -> Self {
+        let mut brain = match save.is_started() {
+            true => Self::with(Life::Running(machine)),
+            false => Self::new(machine.vars().clone()),
+        };
+        events.into_iter().for_each(|event| brain.send(event));
+        brain
     }
 }

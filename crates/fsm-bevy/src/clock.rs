@@ -1,6 +1,7 @@
 //! Turns Bevy's fixed steps into ticks at each chart's own rate, and leaves the timestep alone.
 
 use bevy_app::prelude::*;
+use bevy_ecs::message::{MessageRegistry, MessageUpdateSystems, ShouldUpdateMessages};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 use bevy_time::{Fixed, Time, TimePlugin};
@@ -31,17 +32,20 @@ pub struct Clock {
 struct Pace {
     rate: u32,
     owed: u32,
+    may_read_messages: bool,
+    /// Since Bevy last dropped old messages.
+    has_ticked: bool,
 }
 
 impl Clock {
     /// Adds a chart, whose system then runs in [`Beat`] in the turn that it is given.
-    pub fn join(app: &mut App, rate: u32) -> Turn {
+    pub fn join(app: &mut App, rate: u32, may_read_messages: bool) -> Turn {
         if !app.is_plugin_added::<ClockPlugin>() {
             app.add_plugins(ClockPlugin);
         }
         let charts = &mut app.world_mut().resource_mut::<Self>().into_inner().charts;
         let turn = Turn(charts.len());
-        charts.push(Pace { rate, owed: 0 });
+        charts.push(Pace { rate, owed: 0, may_read_messages, has_ticked: false });
         if let Some(before) = turn.0.checked_sub(1) {
             app.configure_sets(Beat, turn.after(Turn(before)));
         }
@@ -59,7 +63,9 @@ impl Clock {
         let pace = &mut self.charts[turn.0];
         let owed = u64::from(pace.owed) + u64::from(rate);
         pace.owed = (owed % u64::from(beats)) as u32;
-        owed >= beats.into()
+        let is_due = owed >= beats.into();
+        pace.has_ticked |= is_due;
+        is_due
     }
 }
 
@@ -68,6 +74,7 @@ struct ClockPlugin;
 impl Plugin for ClockPlugin {
     fn build(&self, app: &mut App) {
         app.insert_resource(Clock { charts: Vec::new(), owed: NANOS / 2 })
+            .add_systems(First, keep_messages.before(MessageUpdateSystems))
             .add_systems(FixedUpdate, run_beats.in_set(MachineSystems));
         #[cfg(feature = "record")]
         crate::record::keep_time(app);
@@ -77,6 +84,18 @@ impl Plugin for ClockPlugin {
         if !app.is_plugin_added::<TimePlugin>() {
             log::warn!("no machine will tick: `FixedUpdate` needs Bevy's `TimePlugin`");
         }
+    }
+}
+
+/// Bevy keeps messages until a fixed step has had the chance to read them. This gives each chart's
+/// host the same chance, as not every step has a tick.
+fn keep_messages(mut clock: ResMut<Clock>, mut messages: ResMut<MessageRegistry>) {
+    if messages.should_update != ShouldUpdateMessages::Ready {
+        return;
+    }
+    match clock.charts.iter().any(|pace| pace.may_read_messages && !pace.has_ticked) {
+        true => messages.should_update = ShouldUpdateMessages::Waiting,
+        false => clock.charts.iter_mut().for_each(|pace| pace.has_ticked = false),
     }
 }
 

@@ -1,15 +1,20 @@
 use std::marker::PhantomData;
+use std::mem;
 
 use bevy_app::prelude::*;
 use bevy_ecs::lifecycle::Discard;
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem};
+use bevy_ecs::system::{
+    RegisteredSystemError, StaticSystemParam, SystemParam, SystemParamItem,
+    SystemParamValidationError,
+};
+use bevy_ecs::world::DeferredWorld;
 use fsm_core::hot::{NoticeKind, Reloader};
 use fsm_core::{Machine, Runs};
 
 use crate::clock::{Beat, Clock};
-use crate::states::{Marks, News};
-use crate::step::Heard;
+use crate::states::Marks;
+use crate::step::Calls;
 use crate::trail::Trails;
 use crate::{Agent, Brain, StateChange};
 
@@ -61,13 +66,11 @@ impl<M: Machine> LatestChart<M> {
         self.0.default_vars()
     }
 
-    /// Logs what hot reload has to tell, and says whether there is a new chart.
-    fn poll(&self) -> bool {
-        self.0.poll().fold(false, |is_new, notice| {
+    fn log_notices(&self) {
+        for notice in self.0.poll() {
             let is_reload = notice.kind() == NoticeKind::Reloaded;
             log::log!(if is_reload { log::Level::Info } else { log::Level::Warn }, "{notice}");
-            is_new || is_reload
-        })
+        }
     }
 }
 
@@ -77,63 +80,115 @@ where
     M: Machine + for<'a, 'w, 's> Runs<Agent<'a, SystemParamItem<'w, 's, P>>>,
 {
     fn build(&self, app: &mut App) {
-        let turn = Clock::join(app, M::TABLE.rate);
-        let is_due = move |mut clock: ResMut<Clock>, chart: Res<LatestChart<M>>| {
-            clock.is_due(turn, chart.0.rate())
+        let turn = Clock::join(app, M::TABLE.rate, size_of::<P::State>() > 0);
+        let on_beat = move |world: &mut World, mut is_stalled: Local<bool>| {
+            let rate = world.resource::<LatestChart<M>>().0.rate();
+            match world.resource_mut::<Clock>().is_due(turn, rate) {
+                true => take_turn::<M, P>(world, &mut is_stalled),
+                false => Ok(()),
+            }
         };
         let reloader = self.file.as_deref().map_or_else(Reloader::new, Reloader::watching);
         app.insert_resource(LatestChart::<M>(reloader))
             .init_resource::<Marks<M>>()
             .add_message::<StateChange<M>>()
-            .add_systems(Beat, is_due.pipe(tick::<M, P>).in_set(turn))
+            .add_systems(Beat, on_beat.in_set(turn))
             .add_observer(stop::<M, P>);
     }
 }
 
-fn tick<M, P>(
-    In(is_due): In<bool>,
-    (chart, trails): (Res<LatestChart<M>>, Trails),
+/// The host's system runs only when the chart is due, so its `Changed` filters go from tick to tick.
+fn take_turn<M, P>(world: &mut World, is_stalled: &mut bool) -> Result
+where
+    P: SystemParam + 'static,
+    M: Machine + for<'a, 'w, 's> Runs<Agent<'a, SystemParamItem<'w, 's, P>>>,
+{
+    world.resource::<LatestChart<M>>().log_notices();
+    let has_agents = world.run_system_cached(join_recording::<M>)?;
+    match world.run_system_cached(tick::<M, P>) {
+        Err(RegisteredSystemError::Skipped(cause)) => {
+            if has_agents && !mem::replace(is_stalled, true) {
+                log::warn!("every `{}` stands still: {}", M::TABLE.name, no_host(&cause));
+            }
+        }
+        ran => {
+            ran?;
+            if mem::take(is_stalled) {
+                log::info!("every `{}` runs again", M::TABLE.name);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn no_host(cause: &SystemParamValidationError) -> String {
+    format!(
+        "Bevy has no value for the host's parameter ({}). Wrap what may be missing in `Option`, as in `Option<Single<…>>`",
+        cause.message
+    )
+}
+
+/// Says whether the chart has any agents. A system of its own, so that a host may write `Name`.
+fn join_recording<M: Machine>(
+    trails: Trails,
     mut brains: Query<(Entity, &mut Brain<M>, Option<&Name>)>,
+) -> bool {
+    for (entity, mut brain, name) in &mut brains {
+        trails.join(&mut brain.bypass_change_detection().trail, M::TABLE, entity, name);
+    }
+    !brains.is_empty()
+}
+
+fn tick<M, P>(
+    chart: Res<LatestChart<M>>,
+    mut brains: Query<(Entity, &mut Brain<M>)>,
     world: StaticSystemParam<P>,
     mut commands: Commands,
 ) where
     P: SystemParam + 'static,
     M: Machine + for<'a, 'w, 's> Runs<Agent<'a, SystemParamItem<'w, 's, P>>>,
 {
-    if !is_due {
-        return;
-    }
-    let (is_reloaded, world) = (chart.poll(), &mut world.into_inner());
-    let (mut heard, mut news) = (Heard::default(), News::default());
-    for (entity, mut brain, name) in &mut brains {
-        trails.join(&mut brain.trail, M::TABLE, entity, name);
-        if !std::mem::replace(&mut brain.is_marked, true) || is_reloaded {
-            news.unmarked.push(entity);
-        }
+    let (world, mut calls) = (&mut world.into_inner(), Calls::default());
+    for (entity, mut brain) in &mut brains {
         let sender = brain.trail.as_sender();
         let mut host = Agent { entity, world, commands: commands.reborrow(), sender };
-        brain.tick(&chart.0, &mut host, &mut heard);
-        brain.report(entity, &mut heard, &mut news);
+        calls.tick(&mut brain, &chart.0, &mut host);
     }
-    news.publish(&mut commands);
+    calls.news.publish(&mut commands);
 }
 
-/// Bevy runs this while the entity still has all its components.
+type Optional<P> = StaticSystemParam<'static, 'static, Result<P, SystemParamValidationError>>;
+
+/// Bevy runs this while the entity still has all its components. The brain is reached through the
+/// world, because a query would pass over a disabled entity.
 fn stop<M, P>(
     discarded: On<Discard<Brain<M>>>,
-    mut brains: Query<&mut Brain<M>>,
-    world: StaticSystemParam<P>,
+    mut access: ParamSet<(DeferredWorld, Optional<P>)>,
     mut commands: Commands,
 ) where
     P: SystemParam + 'static,
     M: Machine + for<'a, 'w, 's> Runs<Agent<'a, SystemParamItem<'w, 's, P>>>,
 {
     let entity = discarded.entity;
-    let Ok(mut brain) = brains.get_mut(entity) else { return };
-    let (world, sender) = (&mut world.into_inner(), brain.trail.as_sender());
-    let (mut heard, mut news) = (Heard::default(), News::default());
-    brain.stop(&mut Agent { entity, world, commands: commands.reborrow(), sender }, &mut heard);
-    brain.report(entity, &mut heard, &mut news);
-    news.unmarked.push(entity);
-    news.publish(&mut commands);
+    let taken = access.p0().get_mut::<Brain<M>>(entity).map(|mut brain| mem::take(&mut *brain));
+    let Some(mut brain) = taken else { return };
+    let mut calls = Calls::default();
+    match access.p1().into_inner() {
+        Ok(mut world) => {
+            let (world, sender) = (&mut world, brain.trail.as_sender());
+            calls.stop(
+                &mut brain,
+                &mut Agent { entity, world, commands: commands.reborrow(), sender },
+            );
+        }
+        Err(cause) if brain.running().is_some_and(|machine| !machine.is_ended()) => {
+            log::warn!("the `{}` of {entity} runs no `exit`: {}", M::TABLE.name, no_host(&cause));
+        }
+        Err(_) => {}
+    }
+    if let Some(mut place) = access.p0().get_mut::<Brain<M>>(entity) {
+        *place = brain;
+    }
+    calls.news.unmarked.push(entity);
+    calls.news.publish(&mut commands);
 }

@@ -42,7 +42,7 @@ mod chosen {
         /// Gives `trail` a track in the current recording, or none if there is no such thing.
         pub fn join(&self, trail: &mut Trail, table: &Table, entity: Entity, name: Option<&Name>) {
             let Some(recorder) = &self.recorder else { return trail.0 = None };
-            if trail.0.is_none() || recorder.is_changed() {
+            if !trail.0.as_ref().is_some_and(|track| recorder.0.owns(track)) {
                 let name = name.map_or_else(|| format!("{} {entity}", table.name), Name::to_string);
                 trail.0 = Some(recorder.0.track(table.source).named(&name));
             }

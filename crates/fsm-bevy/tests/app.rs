@@ -7,8 +7,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
 use fsm_bevy::*;
-use fsm_core::Id;
 use fsm_core::hot::FileWatch;
+use fsm_core::{Id, LossKind};
 use fsm_record::{AgentId, Entry, Link, Noted, Recording};
 
 const SOURCE: &str = include_str!("dog.fsm");
@@ -173,7 +173,6 @@ fn ids_and_entities_convert_both_ways() {
 fn a_save_resumes_in_another_world_with_its_unread_events() {
     let mut old = app();
     let (rex, master) = (spawn(&mut old, "Rex"), old.world_mut().spawn_empty().id());
-    assert_eq!(brain(&mut old, rex).save(), None);
     next(&mut old);
     brain(&mut old, rex).send(Call { by: master.to_id() });
     let json = serde_json::to_string(&brain(&mut old, rex).save()).unwrap();
@@ -187,6 +186,35 @@ fn a_save_resumes_in_another_world_with_its_unread_events() {
     assert_eq!(next(&mut new), "-Alive.Sit +Alive.Follow");
     assert_eq!(*brain(&mut new, rex).vars(), dog::Vars { ticks: 2, master: master.to_id() });
     assert!(is_marked::<Alive>(&new, rex));
+}
+
+#[test]
+fn a_brain_that_is_saved_before_its_first_tick_starts_when_it_is_restored() {
+    let mut brain_of_rex = Brain::<Dog>::new(dog::Vars { ticks: 40, master: Id::NONE });
+    brain_of_rex.send(Call { by: Id::NONE });
+    let json = serde_json::to_string(&brain_of_rex.save().unwrap()).unwrap();
+
+    let mut app = app();
+    let save = serde_json::from_str(&json).unwrap();
+    let restored = Brain::<Dog>::restore(app.world().resource(), &save).unwrap();
+    let rex = app.world_mut().spawn(restored).id();
+    assert_eq!(next(&mut app), "+Alive +Alive.Sit -Alive.Sit +Alive.Follow");
+    assert_eq!(brain(&mut app, rex).vars().ticks, 41);
+}
+
+#[test]
+fn a_save_that_no_longer_fits_loads_with_its_losses() {
+    let mut app = app();
+    let rex = spawn(&mut app, "Rex");
+    next(&mut app);
+    brain(&mut app, rex).send(Die);
+    let json = serde_json::to_string(&brain(&mut app, rex).save()).unwrap();
+    let save = serde_json::from_str(&json.replace("Sit", "Beg").replace("die", "bark")).unwrap();
+    assert!(Brain::<Dog>::restore(app.world().resource(), &save).is_err());
+    let (restored, losses) = Brain::<Dog>::restore_lossy(app.world().resource(), &save);
+    let kinds = Vec::from_iter(losses.iter().map(fsm_core::Loss::kind));
+    assert_eq!(kinds, [LossKind::FellBack, LossKind::Removed]);
+    assert!(restored.is_in::<Sit>() && restored.vars().ticks == 1);
 }
 
 #[test]
@@ -231,12 +259,9 @@ fn saving_the_chart_changes_the_running_game() {
 
     let edited = SOURCE.replace("state Sit", "initial Follow; state Sit").replace("Sit", "Nap");
     std::fs::write(&path, edited.replace("= 0", "= 500")).unwrap();
-    let mut ticks = (0..100).map(|_| {
-        std::thread::sleep(FileWatch::PAUSE);
-        app.update();
-        is_marked::<Follow>(&app, rex) && !is_marked::<Sit>(&app, rex)
-    });
-    assert!(ticks.any(|has_fallen_back| has_fallen_back));
+    let mut ticks = (0..100).map(|_| (std::thread::sleep(FileWatch::PAUSE), next(&mut app)).1);
+    assert_eq!(ticks.find(|news| !news.is_empty()).unwrap(), "-Alive.Sit +Alive.Follow");
+    assert!(is_marked::<Follow>(&app, rex) && !is_marked::<Sit>(&app, rex));
     let pup = spawn(&mut app, "Pup");
     assert_eq!(next(&mut app), "+Alive +Alive.Follow");
     assert!(brain(&mut app, rex).vars().ticks < 500 && brain(&mut app, pup).vars().ticks == 501);

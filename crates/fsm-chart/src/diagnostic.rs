@@ -136,6 +136,11 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+
+    /// Whether `machine!` makes an error of it.
+    pub fn fails_the_build(&self) -> bool {
+        self.is_error() || matches!(self.code, Code::Lint(lint) if lint.fails_the_build())
+    }
 }
 
 /// Why a text is not a usable chart. It prints as rustc's errors do.

@@ -11,6 +11,7 @@
 
 mod check;
 mod diagnostic;
+mod diff;
 mod encoding;
 mod format;
 pub mod limits;
@@ -23,6 +24,7 @@ pub mod syntax;
 
 pub use check::{Speller, check_condition};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Renderer, Severity};
+pub use diff::ChartDiff;
 pub use encoding::{NotUtf8, decode, read_bytes, read_text};
 pub use format::format;
 pub use fsm_types::*;

@@ -48,6 +48,11 @@ impl Generator<'_> {
             let ty = quote!(::fsm_core::__private::Agenda<imp::Pending, #room>);
             fields.push(field(format_ident!("agenda"), ty, quote!(Default::default())));
         }
+        if self.can_defer() {
+            let bytes = number(chart.plan().deferrable.len() / 8 + 1);
+            let ty = quote!(::fsm_core::__private::DeferredSet<#bytes>);
+            fields.push(field(format_ident!("deferred"), ty, quote!(Default::default())));
+        }
         fields.extend(chart.var_ids().filter(|&var| chart[var].state != StateId::ROOT).map(
             |var| {
                 let start = self.rust_value(chart[var].default_value());
@@ -111,6 +116,11 @@ impl Generator<'_> {
         let (machine, table, inline) = (&self.names.machine, self.table(), self.inline());
         let host = quote!(host: &mut (impl super::Host + ?Sized));
         let observer = quote!(observer: &mut (impl fsm::Observer + ?Sized));
+        // What is deferred may take it anywhere, and no outcome enum allows for that.
+        let is_at = match self.can_defer() {
+            true => quote!((self.is_in::<S>() && self.deferred.is_empty())),
+            false => quote!(self.is_in::<S>()),
+        };
         quote! {
             impl super::#machine {
                 /// The chart as data, with its source.
@@ -162,10 +172,10 @@ impl Generator<'_> {
                 #[inline]
                 pub fn is_in<S: fsm::State<Machine = Self>>(&self) -> bool { fsm::Machine::is_active(self, S::ID) }
 
-                /// The machine as a typestate, if it is in `S`.
+                /// The machine as a typestate, if it is in `S` and has no entry to finish after a restore.
                 #[inline]
                 pub fn at<S: fsm::Typestate<Machine = Self>>(&mut self) -> Option<fsm::At<S, &mut Self>> {
-                    self.is_in::<S>().then(|| rt::at(self))
+                    #is_at.then(|| rt::at(self))
                 }
 
                 /// Whether it has reached a top-level final state, or been stopped.

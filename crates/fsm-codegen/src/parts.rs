@@ -47,10 +47,23 @@ impl Generator<'_> {
             gives.push(give_agenda());
             puts.push(self.put_agenda());
         }
+        let deferrable = self.can_defer().then(|| {
+            gives.push(quote! {
+                if !self.deferred.is_empty() {
+                    let deferred = (0..DEFERRABLE.len()).filter(|&index| self.deferred.contains(index));
+                    deferred.for_each(|index| give(Part::Deferred(DEFERRABLE[index])));
+                }
+            });
+            puts.push(quote!(Part::Deferred(work) => return DEFERRABLE.binary_search(&work).map(|index| self.deferred.insert(index)).is_ok()));
+            let all = chart.plan().deferrable.iter().map(|&work| crate::table::deferred(work));
+            quote!(const DEFERRABLE: &[fsm::Deferred] = &[#(#all),*];)
+        });
         let (slot_of, starts) =
             (chart.state_ids().map(|state| self.slot_of(state)), self.field_starts());
         let wind_clock = storage.has_clock().then(|| quote!(blank.now = i32::MAX as u64;));
         quote! {
+            #deferrable
+
             impl fsm::Variables for super::#machine {
                 #[inline]
                 fn get(&self, var: fsm::VarId) -> Option<fsm::Value> {

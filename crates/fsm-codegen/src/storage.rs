@@ -6,7 +6,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use fsm_chart::model::ExprKind;
 use fsm_chart::{Chart, EventId, RowId, StateId, StateKind};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -33,13 +32,6 @@ pub struct Storage {
 impl Storage {
     pub fn new(chart: &Chart) -> Self {
         let regions: Vec<StateId> = chart.regions().collect();
-
-        let mut stamped = BTreeSet::new();
-        chart.visit_exprs(&mut |expr| {
-            if let ExprKind::Elapsed(state) = expr.kind {
-                stamped.insert(state);
-            }
-        });
         let saved_slots = |state: StateId| {
             let first = regions.partition_point(|&region| region <= state);
             let end = regions.partition_point(|&region| region <= chart[state].last);
@@ -49,7 +41,7 @@ impl Storage {
         let plan = chart.plan();
         Self {
             histories: with_history.map(|state| (state, saved_slots(state))).collect(),
-            stamped,
+            stamped: plan.clocks.clone(),
             holds: chart.row_ids().filter(|&row| chart[row].hold.is_some()).collect(),
             agenda: plan.most_waiting,
             delayed: plan.delayed.clone(),

@@ -1,7 +1,7 @@
 //! The chart as constant data.
 
 use fsm_chart::model::{Decl, Param, Trigger};
-use fsm_chart::{Signal, StateId, StateKind, Type};
+use fsm_chart::{Deferred, Signal, StateId, StateKind, Type};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
@@ -78,6 +78,18 @@ pub fn signal(signal: Signal) -> TokenStream {
     };
     let index = number(index);
     quote!(fsm::Signal::#variant(fsm::#id(#index)))
+}
+
+pub fn deferred(work: Deferred) -> TokenStream {
+    let (variant, id, index) = match work {
+        Deferred::Exit(state) => (quote!(Exit), quote!(StateId), state.index()),
+        Deferred::Enter(state) => (quote!(Enter), quote!(StateId), state.index()),
+        Deferred::Initial(state) => (quote!(Initial), quote!(StateId), state.index()),
+        Deferred::Var(var) => (quote!(Var), quote!(VarId), var.index()),
+        Deferred::Timer(timer) => (quote!(Timer), quote!(TimerId), timer.index()),
+    };
+    let index = number(index);
+    quote!(fsm::Deferred::#variant(fsm::#id(#index)))
 }
 
 pub fn option(value: Option<impl ToTokens>) -> TokenStream {

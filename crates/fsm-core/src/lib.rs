@@ -52,6 +52,7 @@ extern crate std;
 
 mod agenda;
 mod chosen;
+mod deferred;
 pub mod hot;
 #[cfg(feature = "interpreter")]
 pub mod interpreter;
@@ -69,15 +70,15 @@ mod typestate;
 
 pub use fsm_macros::machine;
 pub use fsm_types::{
-    EnumId, EventId, FnId, Id, RowId, Scalar, Signal, StateId, StateKind, TimerId, Type, Value,
-    VarId,
+    Deferred, EnumId, EventId, FnId, Id, RowId, Scalar, Signal, StateId, StateKind, TimerId, Type,
+    Value, VarId,
 };
 pub use machine::{ChartEvent, Machine, Runs, Variables};
 pub use observer::{Call, Observer};
 pub use part::Part;
 pub use report::{Fault, FaultKind, MAX_STEPS, Report};
 #[cfg(any(feature = "serde", feature = "interpreter"))]
-pub use save::{Save, SaveError};
+pub use save::{Loss, LossKind, Save, SaveError};
 #[cfg(any(feature = "serde", feature = "interpreter"))]
 pub use snapshot::Snapshot;
 pub use table::Table;
@@ -86,12 +87,16 @@ pub use typestate::{Accepted, At, Handle, Outcome, State, StateVisitor, Typestat
 /// For generated code only. Nothing here is stable.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(feature = "serde")]
+    pub use alloc::vec::Vec;
+
     pub use fsm_types::Number;
     #[cfg(feature = "serde")]
     pub use serde;
 
     pub use crate::agenda::{Agenda, elapsed};
     pub use crate::chosen::{Choice, Chosen};
+    pub use crate::deferred::DeferredSet;
     pub use crate::machine::debug;
     pub use crate::part::Parts;
     pub use crate::report::Progress;

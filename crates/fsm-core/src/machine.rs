@@ -5,7 +5,7 @@ use core::fmt;
 use crate::part::Parts;
 use crate::{EventId, FnId, Observer, Part, Report, StateId, StateVisitor, Table, Value, VarId};
 #[cfg(any(feature = "serde", feature = "interpreter"))]
-use crate::{Save, SaveError};
+use crate::{Loss, Save, SaveError, Snapshot};
 
 /// Variables, read by id.
 pub trait Variables {
@@ -77,12 +77,18 @@ pub trait Machine: Variables + Parts + Clone + fmt::Debug + Send + Sync + 'stati
     /// All that it remembers, by name.
     #[cfg(any(feature = "serde", feature = "interpreter"))]
     fn save(&self) -> Save {
-        Save::of(self)
+        Save::take(Self::TABLE, &Snapshot::of(self))
     }
 
-    /// A machine that goes on as the saved one would. No `enter` is run.
+    /// A machine that goes on as the saved one would, unless something would be lost.
     #[cfg(any(feature = "serde", feature = "interpreter"))]
     fn restore(save: &Save) -> Result<Self, SaveError> {
+        SaveError::if_lossy(Self::TABLE.name, save.restore())
+    }
+
+    /// A machine with all of the save that fits, and what did not.
+    #[cfg(any(feature = "serde", feature = "interpreter"))]
+    fn restore_lossy(save: &Save) -> (Self, alloc::vec::Vec<Loss>) {
         save.restore()
     }
 }

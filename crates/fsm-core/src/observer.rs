@@ -7,6 +7,7 @@ use crate::{EventId, Fault, FnId, RowId, Signal, StateId, Value, Variables};
 
 /// What the game asked of a machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Call<'a> {
     /// To start.
     Start,
@@ -16,6 +17,8 @@ pub enum Call<'a> {
     Send(EventId, &'a [Value]),
     /// To run its `exit` blocks and end.
     Stop,
+    /// To exit these states, which a hot reload takes it out of. Its next call is on the new chart.
+    Leave(&'a [StateId]),
 }
 
 /// Hears everything that a machine does, in order. `()` hears nothing and costs nothing.

@@ -1,6 +1,6 @@
 //! A machine's memory as plain parts, so that code which knows only its chart can save it.
 
-use crate::{RowId, Signal, StateId, Value, VarId};
+use crate::{Deferred, RowId, Signal, StateId, Value, VarId};
 
 /// One thing that a machine remembers between calls.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,8 @@ pub enum Part<'a> {
     Remembered(StateId, StateId),
     /// A timer or a delayed event is due in this many ticks. They come in the order they will fire.
     Waiting(i32, Signal, &'a [Value]),
+    /// The next call begins with this.
+    Deferred(Deferred),
 }
 
 /// Puts a compiled machine together from its [`parts`](crate::Variables::parts).
@@ -45,9 +47,16 @@ macro_rules! __impl_serde {
                     $crate::Machine::save(self)
                 }
 
-                /// A machine that goes on as the saved one would. No `enter` is run.
+                /// A machine that goes on as the saved one would, unless something would be lost.
                 pub fn restore(save: &$crate::Save) -> Result<Self, $crate::SaveError> {
                     $crate::Machine::restore(save)
+                }
+
+                /// A machine with all of the save that fits, and what did not.
+                pub fn restore_lossy(
+                    save: &$crate::Save,
+                ) -> (Self, $crate::__private::Vec<$crate::Loss>) {
+                    $crate::Machine::restore_lossy(save)
                 }
             }
 

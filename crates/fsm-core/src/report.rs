@@ -66,6 +66,12 @@ impl Report {
     pub const fn fault(self) -> Option<Fault> {
         self.fault
     }
+
+    /// With the fault of `earlier`, which was part of the same call of the game's, if that had one.
+    #[inline]
+    pub(crate) fn after(self, earlier: Self) -> Self {
+        Self { fault: earlier.fault.or(self.fault), ..self }
+    }
 }
 
 /// The running count of one call's steps and faults.
@@ -113,6 +119,12 @@ impl Progress {
         let fault = Fault { kind, state, row };
         self.first_fault.get_or_insert(fault);
         observer.fault(fault);
+    }
+
+    /// Takes on the fault of what was done before the call's own steps.
+    #[inline]
+    pub fn follow(&mut self, earlier: Report) {
+        self.first_fault = earlier.fault;
     }
 
     /// The outcome of the call.

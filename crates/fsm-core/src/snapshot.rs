@@ -1,6 +1,6 @@
 use alloc::vec::Vec;
 
-use crate::{Part, RowId, Signal, StateId, Value, VarId, Variables};
+use crate::{Deferred, Part, RowId, Signal, StateId, Value, VarId, Variables};
 
 /// A compiled or interpreted machine between two calls, by the ids of its chart.
 ///
@@ -20,6 +20,8 @@ pub struct Snapshot {
     pub remembered: Vec<(StateId, StateId)>,
     /// Timers and delayed events with the ticks left, in the order they will fire.
     pub waiting: Vec<(i32, Signal, Vec<Value>)>,
+    /// What the next call begins with.
+    pub deferred: Vec<Deferred>,
 }
 
 impl Snapshot {
@@ -35,15 +37,13 @@ impl Snapshot {
             Part::Waiting(ticks, signal, payload) => {
                 snapshot.waiting.push((ticks, signal, payload.to_vec()));
             }
+            Part::Deferred(work) => snapshot.deferred.push(work),
         });
         snapshot
     }
 
-    /// Gives its parts in an order that a machine can be put together in, until one is refused.
-    pub(crate) fn each_part<E>(
-        &self,
-        give: impl FnMut(Part<'_>) -> Result<(), E>,
-    ) -> Result<(), E> {
+    /// Gives its parts in an order that a machine can be put together in.
+    pub(crate) fn each_part(&self, give: impl FnMut(Part<'_>)) {
         let active = self.active.iter().flat_map(|&it| [Part::Active(it), Part::Elapsed(it, 0)]);
         active
             .chain(self.vars.iter().map(|&(var, value)| Part::Var(var, value)))
@@ -53,6 +53,7 @@ impl Snapshot {
             .chain(
                 self.waiting.iter().map(|(ticks, it, payload)| Part::Waiting(*ticks, *it, payload)),
             )
-            .try_for_each(give)
+            .chain(self.deferred.iter().copied().map(Part::Deferred))
+            .for_each(give);
     }
 }

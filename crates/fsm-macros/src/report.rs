@@ -1,12 +1,8 @@
 //! Hands a chart's diagnostics to rustc.
 
-use fsm_chart::{Code, Diagnostic};
+use fsm_chart::Diagnostic;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
-
-pub fn fails_the_build(diagnostic: &Diagnostic) -> bool {
-    diagnostic.is_error() || matches!(diagnostic.code, Code::Lint(lint) if lint.fails_the_build())
-}
 
 /// An error that underlines everything from `first` to `last`.
 pub fn error(message: &str, first: Span, last: Span) -> TokenStream {
@@ -19,7 +15,7 @@ pub fn error(message: &str, first: Span, last: Span) -> TokenStream {
 
 /// `diagnostic` as an error or a warning, with `message` for its text.
 pub fn emit(diagnostic: &Diagnostic, message: &str, first: Span, last: Span) -> TokenStream {
-    if fails_the_build(diagnostic) {
+    if diagnostic.fails_the_build() {
         return error(message, first, last);
     }
     // A macro cannot warn on stable Rust, but it can use something deprecated.

@@ -1,4 +1,4 @@
-use fsm_chart::{Chart, EventId, FnId, RowId, Value, VarId};
+use fsm_chart::{Chart, EventId, FnId, RowId, StateId, Value, VarId};
 use fsm_core::Fault;
 use fsm_core::interpreter::Snapshot;
 
@@ -23,6 +23,8 @@ pub enum Entry {
     Send(EventId, Vec<Value>, Option<AgentId>),
     /// A call: it was stopped.
     Stop,
+    /// A call: a hot reload took it out of these states. Its next call is on the new chart.
+    Leave(Vec<StateId>),
     /// The host was called with these arguments, and gave this answer.
     Asked(FnId, Vec<Value>, Option<Value>),
     /// A row with no target fired.
@@ -54,6 +56,7 @@ impl Entry {
             Self::Send(event, ..) | Self::Dropped(event, _) => {
                 *event == EventId::UNDECLARED || event.index() < chart.events.len()
             }
+            Self::Leave(states) => states.iter().all(|state| state.index() < chart.states.len()),
             Self::Fault(fault) => {
                 fault.state.index() < chart.states.len() && fault.row.is_none_or(has_row)
             }

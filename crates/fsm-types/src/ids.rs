@@ -91,3 +91,19 @@ pub enum Signal {
     /// A timer that has run out.
     Timer(TimerId),
 }
+
+/// Code that a machine will run at the start of its next call. An edit to its chart has moved it,
+/// and there was no host to call at the time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Deferred {
+    /// The `exit` block of a state that is no longer active.
+    Exit(StateId),
+    /// The `enter` block of a state, and for a final one its `done`.
+    Enter(StateId),
+    /// The block of a state's `initial`, or of a history's default.
+    Initial(StateId),
+    /// The start value of a state's variable.
+    Var(VarId),
+    /// The delay of a timer.
+    Timer(TimerId),
+}

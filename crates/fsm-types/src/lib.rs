@@ -1,12 +1,22 @@
-//! The vocabulary that a chart and a running machine share: ids, values and arithmetic.
+//! The vocabulary that a chart and a running machine share: ids, values and arithmetic, and with the
+//! feature `alloc` the comparison of two charts.
 //!
 //! Games reach these through `fsm-core`, tools through `fsm-chart`.
 #![no_std]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+#[cfg(feature = "alloc")]
+mod diff;
 mod ids;
 mod number;
+#[cfg(feature = "alloc")]
+pub mod outline;
 mod value;
 
-pub use ids::{EnumId, EventId, FnId, RowId, Signal, StateId, StateKind, TimerId, VarId};
+#[cfg(feature = "alloc")]
+pub use diff::Diff;
+pub use ids::{Deferred, EnumId, EventId, FnId, RowId, Signal, StateId, StateKind, TimerId, VarId};
 pub use number::Number;
 pub use value::{Id, Scalar, Type, Value};

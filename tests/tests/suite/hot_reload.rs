@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use fsm_core::hot::{FileWatch, Hot, NoticeKind, Reloader};
-use fsm_core::interpreter::load;
+use fsm_core::interpreter::{Program, load};
 use fsm_record::Recorder;
 
 fsm_core::machine! {
@@ -192,7 +192,7 @@ fn a_machine_of_any_chart_goes_on_under_any_other() {
     let charts = (0..60).map(fsm_tests::random::chart).map(|source| without_functions(&source));
     let mut machine = None;
     for source in charts {
-        reloader.load(&source).unwrap();
+        reloader.set_program(Program::load(&source).unwrap());
         machine.take_if(|machine: &mut Hot<Blank>| machine.is_ended());
         let machine =
             machine.get_or_insert_with(|| Hot::new(&reloader, Default::default(), &mut ()));

@@ -8,6 +8,7 @@ mod hot_reload;
 mod interpreted;
 mod invariants;
 mod layout;
+mod migration;
 mod names;
 mod recorder;
 mod recordings;

@@ -72,18 +72,21 @@ fn across(old: &str, new: &str) -> String {
     }
 }
 
-/// These files were written by the first release. They are never written again.
+/// Each file was written by the first release with its version. They are never written again.
 #[test]
 fn released_saves_load_in_every_format() {
-    let mut expected = away().save();
-    expected.enclose::<Cook>(Event::Back);
-    let saves: [Save; 3] = [
+    let saves: [Save; 6] = [
         serde_json::from_str(include_str!("../../fixtures/cook-v1.json")).unwrap(),
         ron::from_str(include_str!("../../fixtures/cook-v1.ron")).unwrap(),
         postcard::from_bytes(include_bytes!("../../fixtures/cook-v1.postcard")).unwrap(),
+        serde_json::from_str(include_str!("../../fixtures/cook-v2.json")).unwrap(),
+        ron::from_str(include_str!("../../fixtures/cook-v2.ron")).unwrap(),
+        postcard::from_bytes(include_bytes!("../../fixtures/cook-v2.postcard")).unwrap(),
     ];
     for save in saves {
-        assert_eq!(save, expected);
+        assert_eq!(Cook::restore(&save).unwrap().save(), away().save());
+        let with_more = (save.clone(), 77);
+        assert_eq!(postcard::from_bytes(&postcard::to_stdvec(&with_more).unwrap()), Ok(with_more));
         assert_eq!(save.enclosed::<Cook>().unwrap(), [Event::Back]);
         let mut cook = Cook::restore(&save).unwrap();
         assert_eq!(*cook.vars(), Vars { heat: f32::INFINITY, guest: GUEST, mood: Mood::Cross });
@@ -261,7 +264,7 @@ fn an_impossible_save_says_why() {
     let timer = json!([1, { "Timer": ["Away", "20"] }]);
     let ready = json!([1, { "Event": ["ready", ["1", "#none"]] }]);
     for (field, value, cause) in [
-        ("version", json!(2), "it has format version 2, and this release reads 1"),
+        ("version", json!(3), "it has format version 3, and this release reads up to 2"),
         ("machine", json!("Guard"), "it is of the machine `Guard`"),
         (
             "active",

@@ -4,11 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use egui::{Pos2, Rect, pos2};
-use fsm_chart::{Chart, StateId};
+use fsm_chart::{Chart, Diff, StateId};
 use fsm_layout::{ASPECT, Diagram, Node};
 use fsm_ui::StateColours;
 
-use super::matching::match_states;
 use crate::edit::Reading;
 
 /// More new states than this, with no positions, are arranged and not just put below the others.
@@ -40,7 +39,8 @@ impl Drawing {
     /// Shows `reading`, and says what became of each state.
     pub(super) fn update(&mut self, reading: Arc<Reading>) -> Vec<Option<StateId>> {
         let (old, new) = (&self.placed, &reading.chart);
-        let became = match_states(old, new);
+        let diff = Diff::guessing_renames(old, &**new);
+        let became = Vec::from_iter(old.state_ids().map(|state| diff.state(state)));
         let mut was = vec![None; new.states.len()];
         for (before, after) in old.state_ids().zip(&became) {
             let Some(after) = *after else { continue };

@@ -4,7 +4,6 @@ mod completion;
 mod drafts;
 mod drawing;
 mod history;
-mod matching;
 mod plain_text;
 mod search;
 mod session;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Action, Chart, ExprKind, Queue, Shortcut, Trigger};
-use crate::{EventId, RowId, Signal, StateId, StateKind};
+use super::{Action, Block, Chart, ExprKind, Queue, Shortcut, Trigger};
+use crate::{Deferred, EventId, RowId, Signal, StateId, StateKind};
 
 /// Worked out once for a chart, and shared by all its machines.
 #[derive(Clone, Debug)]
@@ -22,6 +22,10 @@ pub struct Plan {
     pub has_outer_queue: bool,
     /// The events that are sent with a delay.
     pub delayed: BTreeSet<EventId>,
+    /// The states whose `elapsed()` is read.
+    pub clocks: BTreeSet<StateId>,
+    /// All that a restored machine may have to run at its next call. Sorted.
+    pub deferrable: Vec<Deferred>,
     /// The most timers and delayed events that can wait at once.
     pub most_waiting: usize,
     /// The most states that can be active at once.
@@ -98,11 +102,40 @@ impl Plan {
             most_waiting: chart.most_timers(StateId::ROOT)
                 + if delayed.is_empty() { 0 } else { chart.capacity },
             delayed,
+            clocks: clocks(chart),
+            deferrable: deferrable(chart),
             most_active: chart.most(StateId::ROOT, &|_| 1),
             longest_payload,
             most_arguments: most_arguments + longest_payload.max(longest_call),
         }
     }
+}
+
+fn clocks(chart: &Chart) -> BTreeSet<StateId> {
+    let mut read = BTreeSet::new();
+    chart.visit_exprs(&mut |expr| {
+        if let ExprKind::Elapsed(state) = expr.kind {
+            read.insert(state);
+        }
+    });
+    read
+}
+
+/// Constant start values and delays need no host, so a migration sets them at once.
+fn deferrable(chart: &Chart) -> Vec<Deferred> {
+    let has_code = |block: &Block| !block.actions.is_empty();
+    let mut all = Vec::new();
+    for (id, state) in chart.state_ids().zip(&chart.states) {
+        let vars = state.vars.iter().filter(|&&var| chart[var].start.constant().is_none());
+        let timers = state.timers.iter().filter(|&&timer| chart[timer].fixed_ticks().is_none());
+        let enters = has_code(&state.enter) || state.kind == StateKind::Final;
+        all.extend(has_code(&state.exit).then_some(Deferred::Exit(id)));
+        all.extend(enters.then_some(Deferred::Enter(id)));
+        all.extend(has_code(&state.initial.block).then_some(Deferred::Initial(id)));
+        all.extend(vars.copied().map(Deferred::Var).chain(timers.copied().map(Deferred::Timer)));
+    }
+    all.sort_unstable();
+    all
 }
 
 fn sorted(chart: &Chart) -> Vec<Sorted> {

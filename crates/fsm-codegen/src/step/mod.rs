@@ -1,6 +1,7 @@
 //! `Step`, the generated struct that lives for one call and runs it to completion.
 
 mod code;
+mod deferred;
 mod rows;
 mod states;
 
@@ -25,6 +26,7 @@ impl Generator<'_> {
             storage.holds.iter().map(|row| format_ident!("ready_{}", row.0)).collect();
         let methods = [
             self.calls(),
+            self.deferred_method(),
             self.tick(),
             self.settle(),
             self.offer(),
@@ -65,6 +67,7 @@ impl Generator<'_> {
 
     fn calls(self) -> TokenStream {
         let (finish_if_final, inline) = (self.finish_if_final(), self.inline());
+        let deferred = self.run_deferred();
         quote! {
             fn start(&mut self) {
                 self.observer.begin(fsm::Call::Start, &*self.m);
@@ -77,6 +80,7 @@ impl Generator<'_> {
             #inline
             fn send(&mut self, event: super::Event) -> fsm::Report {
                 fsm::ChartEvent::with_parts(event, |id, payload| self.observer.begin(fsm::Call::Send(id, payload), &*self.m));
+                #deferred
                 if self.m.is_ended() {
                     fsm::ChartEvent::with_parts(event, |id, payload| self.observer.dropped(id, payload));
                     return self.end(false);
@@ -88,6 +92,7 @@ impl Generator<'_> {
 
             fn stop(&mut self) -> fsm::Report {
                 self.observer.begin(fsm::Call::Stop, &*self.m);
+                #deferred
                 if !self.m.is_ended() {
                     self.finish();
                 }
@@ -122,7 +127,7 @@ impl Generator<'_> {
                 }
             }
         });
-        let offer_tick = self.offer_tick();
+        let (deferred, offer_tick) = (self.run_deferred(), self.offer_tick());
         quote! {
             #inline
             fn tick_at(&mut self, leaf: Slot) -> bool {
@@ -137,6 +142,7 @@ impl Generator<'_> {
             #inline
             fn tick(&mut self) -> fsm::Report {
                 self.observer.begin(fsm::Call::Tick, &*self.m);
+                #deferred
                 #offer_tick
                 #timers
                 self.end(taken)

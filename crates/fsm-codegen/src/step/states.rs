@@ -9,7 +9,9 @@
 //! | `resume_H`, `restore_S` | go back to what a history state remembers |
 //! | `is_done_S` | whether a parallel state's regions are all done |
 
-use fsm_chart::{Signal, StateId, StateKind};
+use std::iter;
+
+use fsm_chart::{Deferred, Signal, StateId, StateKind};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -98,34 +100,43 @@ impl Generator<'_> {
     }
 
     fn enter_method(self, id: StateId) -> TokenStream {
-        let (chart, state, place) = (self.chart, &self.chart[id], Place::state(id));
-        let (method, slot, index, heard) =
-            (format_ident!("enter_{}", id.0), self.slot_of(id), number(id.index()), state_id(id));
+        let (method, slot, index) =
+            (format_ident!("enter_{}", id.0), self.slot_of(id), number(id.index()));
         let entered = format_ident!("entered_{}", id.0);
         let stamp =
             self.storage.stamped.contains(&id).then(|| quote!(self.m.#entered = self.m.now;));
-        let vars = state.vars.iter().filter(|_| id != StateId::ROOT).map(|&var| {
-            let field = self.var_field(var);
-            let start = self.value_or(&chart[var].start, chart[var].ty().zero(), place);
-            quote!(self.m.#field = #start;)
-        });
-        let block = self.block(&state.enter, place);
-        let timers = state.timers.iter().map(|&timer| {
-            let pending = self.pending(Signal::Timer(timer));
-            let arm = quote!(self.m.agenda.arm(self.m.now, value, #pending););
-            self.with_value(&chart[timer].delay, Place::row(id, chart[timer].rows[0]), &arm)
-        });
-        let done = (state.kind == StateKind::Final).then(|| self.announce_done(id));
-        let inline = self.inline();
+        let (steps, inline) = (self.set_up(id).map(|(_, code)| code), self.inline());
         quote! {
             #inline
             fn #method(&mut self) {
                 self.m.slots[#slot] = #index;
                 #stamp
-                self.observer.entered(#heard);
-                #(#vars)* #block #(#timers)* #done
+                #(#steps)*
             }
         }
+    }
+
+    /// What entering a state does once it is active, in order, with the work that each step is part of.
+    pub(super) fn set_up(self, id: StateId) -> impl Iterator<Item = (Deferred, TokenStream)> {
+        let (chart, state, place) = (self.chart, &self.chart[id], Place::state(id));
+        let (entry, heard) = (Deferred::Enter(id), state_id(id));
+        let vars = state.vars.iter().filter(move |_| id != StateId::ROOT).map(move |&var| {
+            let field = self.var_field(var);
+            let start = self.value_or(&chart[var].start, chart[var].ty().zero(), place);
+            (Deferred::Var(var), quote!(self.m.#field = #start;))
+        });
+        let timers = state.timers.iter().map(move |&timer| {
+            let pending = self.pending(Signal::Timer(timer));
+            let arm = quote!(self.m.agenda.arm(self.m.now, value, #pending););
+            let place = Place::row(id, chart[timer].rows[0]);
+            (Deferred::Timer(timer), self.with_value(&chart[timer].delay, place, &arm))
+        });
+        let done = (state.kind == StateKind::Final).then(|| (entry, self.announce_done(id)));
+        iter::once((entry, quote!(self.observer.entered(#heard);)))
+            .chain(vars)
+            .chain([(entry, self.block(&state.enter, place))])
+            .chain(timers)
+            .chain(done)
     }
 
     fn announce_done(self, reached: StateId) -> TokenStream {

@@ -4,18 +4,18 @@ use std::boxed::Box;
 
 use super::Reloader;
 #[cfg(feature = "hot-reload")]
-use super::shared::Follower;
+use super::follower::Follower;
 #[cfg(feature = "hot-reload")]
 use crate::interpreter::Interpreted;
-use crate::{Machine, Observer, Report, Runs, State, StateId};
 #[cfg(any(feature = "serde", feature = "interpreter"))]
-use crate::{Save, SaveError};
+use crate::{Loss, Save, SaveError};
+use crate::{Machine, Observer, Report, Runs, State, StateId};
 
 /// A machine that follows its [`Reloader`]: the compiled `M` until the chart changes, and an
 /// interpreter of the new chart from its next call after that.
 ///
-/// It keeps its states, variables and timers as a restored [save](crate::Save) does, but where a
-/// save would be refused it goes on with what fits. It has no typestates, which hold for one chart only.
+/// It keeps all of its states, variables and timers that fit the new chart, and exits and enters the
+/// states that the edit takes it out of and into. It has no typestates, which hold for one chart only.
 #[derive(Clone)]
 pub struct Hot<M: Machine> {
     form: Form<M>,
@@ -45,11 +45,6 @@ impl<M: Machine> Form<M> {
     #[inline]
     pub fn vars(&self) -> &M::Vars {
         either!(self, machine => machine.vars())
-    }
-
-    #[cfg(any(feature = "serde", feature = "interpreter"))]
-    pub fn save(&self) -> Save {
-        either!(self, machine => machine.save())
     }
 }
 
@@ -88,39 +83,67 @@ impl<M: Machine> Hot<M> {
         }
     }
 
-    /// A machine of the latest chart that goes on as the saved one would. No `enter` is run.
+    /// A machine of the latest chart that goes on as the saved one would, unless something would be lost.
     #[cfg(any(feature = "serde", feature = "interpreter"))]
     pub fn restore(reloader: &Reloader<M>, save: &Save) -> Result<Self, SaveError> {
+        SaveError::if_lossy(M::TABLE.name, Self::restore_lossy(reloader, save))
+    }
+
+    /// A machine of the latest chart with all of the save that fits, and what did not.
+    #[cfg(any(feature = "serde", feature = "interpreter"))]
+    pub fn restore_lossy(reloader: &Reloader<M>, save: &Save) -> (Self, alloc::vec::Vec<Loss>) {
         #[cfg(feature = "hot-reload")]
         let follower = match Follower::new(&reloader.shared) {
             (follower, Some(program)) => {
-                let machine = Interpreted::restore(&program, save)?;
-                return Ok(Self { form: Form::Loaded(Box::new(machine)), follower });
+                let (machine, losses) = Interpreted::restore_lossy(&program, save);
+                return (Self { form: Form::Loaded(Box::new(machine)), follower }, losses);
             }
             (follower, None) => follower,
         };
-        Ok(Self {
-            form: Form::Compiled(M::restore(save)?),
+        let (machine, losses) = M::restore_lossy(save);
+        let machine = Self {
+            form: Form::Compiled(machine),
             #[cfg(feature = "hot-reload")]
             follower,
-        })
+        };
+        (machine, losses)
     }
 
-    /// Takes up the latest chart of `reloader` at once, and follows that one from now on.
+    /// Follows `reloader` from its next call on.
     pub fn follow(&mut self, reloader: &Reloader<M>) {
         #[cfg(feature = "hot-reload")]
-        self.follower.follow(&reloader.shared, &mut self.form);
+        (self.follower = Follower::behind(&reloader.shared));
+    }
+
+    /// Whether its next call will move it to another chart.
+    #[inline]
+    pub fn is_outdated(&self) -> bool {
+        #[cfg(feature = "hot-reload")]
+        return self.follower.is_behind();
+        #[cfg(not(feature = "hot-reload"))]
+        false
+    }
+
+    /// Moves to the latest chart now, and exits the states that this takes it out of. Each call
+    /// begins with this. The states that it comes to are entered at the next call.
+    #[inline]
+    pub fn reload_with<H: ?Sized>(
+        &mut self,
+        host: &mut H,
+        observer: &mut (impl Observer + ?Sized),
+    ) -> Report
+    where
+        M: Runs<H>,
+    {
+        #[cfg(feature = "hot-reload")]
+        if self.follower.is_behind() {
+            return self.follower.catch_up(&mut self.form, host, observer);
+        }
+        Report::default()
     }
 }
 
 impl<M: Machine> Hot<M> {
-    #[inline]
-    fn latest(&mut self) -> &mut Form<M> {
-        #[cfg(feature = "hot-reload")]
-        self.follower.catch_up(&mut self.form);
-        &mut self.form
-    }
-
     /// Takes one tick.
     #[inline]
     pub fn tick<H: ?Sized>(&mut self, host: &mut H) -> Report
@@ -140,7 +163,8 @@ impl<M: Machine> Hot<M> {
     where
         M: Runs<H>,
     {
-        either!(self.latest(), machine => machine.tick_with(host, observer))
+        let reload = self.reload_with(host, observer);
+        either!(&mut self.form, machine => machine.tick_with(host, observer)).after(reload)
     }
 
     /// Offers an event.
@@ -163,7 +187,9 @@ impl<M: Machine> Hot<M> {
     where
         M: Runs<H>,
     {
-        either!(self.latest(), machine => machine.send_with(event.into(), host, observer))
+        let reload = self.reload_with(host, observer);
+        either!(&mut self.form, machine => machine.send_with(event.into(), host, observer))
+            .after(reload)
     }
 
     /// Runs the `exit` blocks and ends the machine.
@@ -183,7 +209,8 @@ impl<M: Machine> Hot<M> {
     where
         M: Runs<H>,
     {
-        either!(self.latest(), machine => machine.stop_with(host, observer))
+        let reload = self.reload_with(host, observer);
+        either!(&mut self.form, machine => machine.stop_with(host, observer)).after(reload)
     }
 
     /// Its variables.
@@ -237,7 +264,7 @@ impl<M: Machine> Hot<M> {
     /// All that it remembers, by name.
     #[cfg(any(feature = "serde", feature = "interpreter"))]
     pub fn save(&self) -> Save {
-        self.form.save()
+        either!(&self.form, machine => machine.save())
     }
 }
 

@@ -19,6 +19,8 @@
 //! }
 //! ```
 
+#[cfg(feature = "hot-reload")]
+mod follower;
 mod machine;
 mod notice;
 mod reloader;

@@ -6,7 +6,7 @@ use core::fmt;
 pub enum NoticeKind {
     /// There is a new chart. Each machine takes it up at its next call.
     Reloaded,
-    /// The file is unreadable, has an error or needs what the game lacks. The old chart runs on.
+    /// The file is unreadable, would not compile or needs what the game lacks. The old chart runs on.
     Refused,
     /// An active state is gone, and machines are in the nearest state around it that remains.
     FellBack,

@@ -45,16 +45,22 @@ impl<M: Machine> Reloader<M> {
         core::iter::empty()
     }
 
-    /// Makes `source` the latest chart, unless it has an error or needs what the game lacks.
+    /// Makes `source` the latest chart, unless `machine!` would refuse it or it needs what the game lacks.
     #[cfg(feature = "hot-reload")]
     pub fn load(&self, source: &str) -> Result<(), crate::interpreter::Diagnostics> {
-        self.shared.load(source)
+        self.shared.load(source).map(drop)
+    }
+
+    /// Makes `program` the latest chart, whatever lints it has.
+    #[cfg(feature = "hot-reload")]
+    pub fn set_program(&self, program: crate::interpreter::Program<M>) {
+        self.shared.set_program(program);
     }
 
     /// The variables with the latest chart's start values.
     pub fn default_vars(&self) -> M::Vars {
         #[cfg(feature = "hot-reload")]
-        if let Some(program) = self.shared.program() {
+        if let Some(program) = self.shared.latest().0 {
             return program.default_vars();
         }
         M::Vars::default()
@@ -63,7 +69,7 @@ impl<M: Machine> Reloader<M> {
     /// The latest chart's ticks a second.
     pub fn rate(&self) -> u32 {
         #[cfg(feature = "hot-reload")]
-        if let Some(program) = self.shared.program() {
+        if let Some(program) = self.shared.latest().0 {
             return program.chart().rate;
         }
         M::TABLE.rate

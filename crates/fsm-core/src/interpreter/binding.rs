@@ -1,17 +1,16 @@
 //! Matches a loaded chart to a compiled machine's host, events and variables, by name and type.
 
 use std::collections::HashMap;
+use std::format;
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::vec::Vec;
-use std::{format, vec};
 
 use fsm_chart::model::{Decl, Param};
-use fsm_chart::{Chart, Code, Diagnostic, Diagnostics};
+use fsm_chart::{Analysis, Chart, Code, Diagnostic, Diagnostics, Diff, Severity};
 
-use crate::save::Lookup;
 use crate::table::Signature;
-use crate::{EnumId, EventId, FnId, Machine, StateId, Table, Type, Value, VarId, Variables};
+use crate::{EventId, FnId, Machine, StateId, Table, Type, Value, VarId, Variables};
 
 /// A loaded chart that fits the game side of the compiled machine `M`. Clones share it.
 ///
@@ -33,21 +32,40 @@ impl<M> Clone for Program<M> {
 impl<M: Machine> Program<M> {
     /// Checks `source`, and that the game has all that it needs.
     pub fn load(source: &str) -> Result<Self, Diagnostics> {
-        let chart = super::load(source)?;
-        let mut binder = Binder {
-            chart: &chart,
-            game: M::TABLE,
-            binding: Binding::default(),
-            errors: Vec::new(),
+        Self::bind(super::load(source)?)
+    }
+
+    /// As [`load`](Self::load), but it also refuses the lints that `machine!` makes errors of. Gives
+    /// the other lints.
+    pub fn load_strict(source: &str) -> Result<(Self, Diagnostics), Diagnostics> {
+        let Analysis { chart, diagnostics } = fsm_chart::analyze(source);
+        let (mut errors, lints): (Vec<_>, _) =
+            diagnostics.into_iter().partition(Diagnostic::fails_the_build);
+        if !errors.is_empty() {
+            errors.iter_mut().for_each(|error| error.severity = Severity::Error);
+            return Err(Diagnostics::new(chart.source, errors));
+        }
+        let lints = Diagnostics::new(&chart.source, lints);
+        Ok((Self::bind(Arc::new(chart))?, lints))
+    }
+
+    fn bind(chart: Arc<Chart>) -> Result<Self, Diagnostics> {
+        let binding = Binding {
+            diff: Diff::new(M::TABLE, &*chart),
+            functions: Vec::new(),
+            events: Vec::new(),
+            vars: Vec::new(),
+            variants_to_game: HashMap::new(),
+            variants_to_chart: HashMap::new(),
         };
+        let mut binder = Binder { chart: &chart, game: M::TABLE, binding, errors: Vec::new() };
         binder.enums();
         binder.functions();
         binder.events();
         binder.vars();
-        binder.states();
         let Binder { binding, errors, .. } = binder;
         if !errors.is_empty() {
-            return Err(Diagnostics::new(source, errors));
+            return Err(Diagnostics::new(&chart.source, errors));
         }
         Ok(Self { chart, binding: Arc::new(binding), machine: PhantomData })
     }
@@ -58,17 +76,16 @@ impl<M: Machine> Program<M> {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Binding {
+    /// From the chart that the game was built with.
+    pub diff: Diff,
     /// The game's function for each of the chart's.
     pub functions: Vec<FnId>,
     /// The chart's event for each of the game's.
     pub events: Vec<EventId>,
     /// The chart's variable for each of the game's.
     pub vars: Vec<Option<VarId>>,
-    pub states_to_chart: Vec<Option<StateId>>,
-    pub states_to_game: Vec<Option<StateId>>,
-    enums: HashMap<EnumId, EnumId>,
     variants_to_game: HashMap<Value, Value>,
     variants_to_chart: HashMap<Value, Value>,
 }
@@ -125,9 +142,7 @@ impl Binder<'_> {
 
     fn is_same_type(&self, ours: Type, theirs: Type) -> bool {
         match ours {
-            Type::Enum(id) => {
-                self.binding.enums.get(&id).is_some_and(|&bound| Type::Enum(bound) == theirs)
-            }
+            Type::Enum(id) => self.binding.diff.old_enumeration(id).map(Type::Enum) == Some(theirs),
             _ => ours == theirs,
         }
     }
@@ -152,11 +167,8 @@ impl Binder<'_> {
 
     fn enums(&mut self) {
         for (id, ours) in self.chart.enum_ids().zip(&self.chart.enums) {
-            let Some(at) = self.game.enums.iter().position(|theirs| theirs.name == ours.decl.name)
-            else {
-                continue;
-            };
-            let (bound, names) = (EnumId::at(at), self.game.enums[at].variants);
+            let Some(bound) = self.binding.diff.old_enumeration(id) else { continue };
+            let names = self.game.enums[bound.index()].variants;
             let places: Vec<_> = ours
                 .variants
                 .iter()
@@ -165,7 +177,6 @@ impl Binder<'_> {
             if places.len() != names.len() || places.len() != ours.variants.len() {
                 self.misfit(Code::Type, &ours.decl, "has other variants in the game");
             }
-            self.binding.enums.insert(id, bound);
             for (index, place) in (0..).zip(places) {
                 let (ours, theirs) = (Value::Enum(id, index), Value::Enum(bound, place as u32));
                 if ours != theirs {
@@ -177,28 +188,20 @@ impl Binder<'_> {
     }
 
     fn functions(&mut self) {
-        for ours in &self.chart.functions {
-            let Some(at) =
-                self.game.functions.iter().position(|theirs| theirs.name == ours.decl.name)
-            else {
+        for (id, ours) in self.chart.function_ids().zip(&self.chart.functions) {
+            let Some(bound) = self.binding.diff.old_function(id) else {
                 self.misfit(Code::Unknown, &ours.decl, "is not a function that the game supplies");
                 continue;
             };
-            self.require_signature(&ours.decl, &ours.params, ours.result, &self.game.functions[at]);
-            self.binding.functions.push(FnId::at(at));
+            let theirs = &self.game.functions[bound.index()];
+            self.require_signature(&ours.decl, &ours.params, ours.result, theirs);
+            self.binding.functions.push(bound);
         }
     }
 
-    /// What the game calls by a name is what has that name now, or failing that what had it.
-    fn find<T, E>(&self, look: impl Fn(Lookup<Chart>) -> Result<T, E>) -> Option<T> {
-        [false, true]
-            .into_iter()
-            .find_map(|is_edited| look(Lookup { chart: self.chart, is_edited }).ok())
-    }
-
     fn events(&mut self) {
-        for theirs in self.game.events {
-            let id = self.find(|lookup| lookup.event_called(theirs.name));
+        for (game, theirs) in (0..).map(EventId).zip(self.game.events) {
+            let id = self.binding.diff.event(game);
             if let Some(ours) = id.map(|id| &self.chart[id]) {
                 self.require_signature(&ours.decl, &ours.params, None, theirs);
             }
@@ -207,25 +210,14 @@ impl Binder<'_> {
     }
 
     fn vars(&mut self) {
+        let chart = self.chart;
         let of_machine = self.game.vars.iter().take_while(|theirs| theirs.state == StateId::ROOT);
-        for theirs in of_machine {
-            let found = self.find(|lookup| lookup.var(theirs.name));
-            let found = found.filter(|&(id, _)| self.chart[id].state == StateId::ROOT);
-            if let Some((id, _)) = found.filter(|&(_, ty)| !self.is_same_type(ty, theirs.ty)) {
-                self.misfit(Code::Type, &self.chart[id].decl, "has another type in the game");
+        for (game, theirs) in (0..).map(VarId).zip(of_machine) {
+            let id = self.binding.diff.var(game).filter(|&id| chart[id].state == StateId::ROOT);
+            if let Some(id) = id.filter(|&id| !self.is_same_type(chart[id].ty(), theirs.ty)) {
+                self.misfit(Code::Type, &chart[id].decl, "has another type in the game");
             }
-            self.binding.vars.push(found.map(|(id, _)| id));
-        }
-    }
-
-    fn states(&mut self) {
-        self.binding.states_to_game = vec![None; self.chart.states.len()];
-        for (game, theirs) in self.game.states.iter().enumerate() {
-            let ours = self.find(|lookup| lookup.state(theirs.path));
-            self.binding.states_to_chart.push(ours);
-            if let Some(ours) = ours {
-                self.binding.states_to_game[ours.index()] = Some(StateId::at(game));
-            }
+            self.binding.vars.push(id);
         }
     }
 }

@@ -7,10 +7,9 @@ use std::vec::Vec;
 use super::binding::Binding;
 use super::room::Roomy;
 use super::{DynHost, Interpreter, Program};
-use crate::save::Fit;
 use crate::{
-    ChartEvent, FnId, Machine, Observer, Report, Runs, Save, SaveError, Snapshot, State, StateId,
-    Table, Type, Value, VarId,
+    ChartEvent, FnId, Loss, Machine, Observer, Report, Runs, Save, SaveError, Snapshot, State,
+    StateId, StateKind, Table, Type, Value, VarId,
 };
 
 /// A machine of a loaded [`Program`], with the host trait, events and variables of `M`.
@@ -83,7 +82,8 @@ impl<M: Machine> Interpreted<M> {
         Self::around(program, interpreter, vars)
     }
 
-    fn around(program: &Program<M>, interpreter: Interpreter, vars: M::Vars) -> Self {
+    /// Of `vars`, only those that the program's chart lacks are kept.
+    pub(crate) fn around(program: &Program<M>, interpreter: Interpreter, vars: M::Vars) -> Self {
         let longest_payload = M::TABLE.events.iter().map(|event| event.params.len()).max();
         let mut machine = Self {
             program: program.clone(),
@@ -97,24 +97,47 @@ impl<M: Machine> Interpreted<M> {
         machine
     }
 
-    /// A machine that goes on as the saved one would. No `enter` is run.
+    /// A machine that goes on as the saved one would, unless something would be lost.
     pub fn restore(program: &Program<M>, save: &Save) -> Result<Self, SaveError> {
-        let snapshot = Fit::new(&*program.chart, save).exact()?;
-        Ok(Self::fitted(program, &snapshot, program.default_vars()))
+        SaveError::if_lossy(program.chart.name(), Self::restore_lossy(program, save))
     }
 
-    /// Of `vars`, only those that the program's chart lacks are kept.
-    pub(crate) fn fitted(program: &Program<M>, snapshot: &Snapshot, vars: M::Vars) -> Self {
-        Self::around(program, Interpreter::fitted(program.chart.clone(), snapshot), vars)
+    /// A machine with all of the save that fits, and what did not.
+    pub fn restore_lossy(program: &Program<M>, save: &Save) -> (Self, Vec<Loss>) {
+        let (interpreter, losses) = Interpreter::restore_lossy(program.chart.clone(), save);
+        (Self::around(program, interpreter, program.default_vars()), losses)
     }
 
     /// All that it remembers, by name.
     pub fn save(&self) -> Save {
+        Save::take(&*self.program.chart, &self.snapshot())
+    }
+
+    /// With what the game has written since the last call.
+    pub(crate) fn snapshot(&self) -> Snapshot {
         let mut snapshot = Snapshot::of(&self.interpreter);
         for (var, value) in self.program.binding.written(&self.vars) {
             snapshot.vars[var.index()].1 = value;
         }
-        Save::take(&*self.program.chart, &snapshot)
+        snapshot
+    }
+
+    /// The chart that it runs.
+    pub fn program(&self) -> &Program<M> {
+        &self.program
+    }
+
+    #[cfg(feature = "hot-reload")]
+    pub(crate) fn leave<H: ?Sized>(
+        &mut self,
+        states: &[StateId],
+        host: &mut H,
+        observer: &mut (impl Observer + ?Sized),
+    ) -> Report
+    where
+        M: Runs<H>,
+    {
+        self.call(host, |interpreter, host| interpreter.leave(states, host, observer))
     }
 
     /// Takes one tick.
@@ -206,17 +229,19 @@ impl<M: Machine> Interpreted<M> {
     /// The active leaf, or the outermost active parallel state. `None` after `stop`, and in a state
     /// that the game was not built with.
     pub fn state(&self) -> Option<M::State> {
-        let mut known = self.interpreter.active().iter().filter_map(|&it| self.compiled_id(it));
-        known.find_map(M::state_of)
+        let kind = |state: StateId| self.program.chart[state].kind;
+        let mut active = self.interpreter.active().iter().copied();
+        let own = active.find(|&it| kind(it).is_leaf() || kind(it) == StateKind::Parallel)?;
+        M::state_of(self.compiled_id(own)?)
     }
 
     pub(crate) fn is_active(&self, compiled: StateId) -> bool {
-        let own = self.program.binding.states_to_chart.get(compiled.index()).copied().flatten();
+        let own = self.program.binding.diff.state(compiled);
         own.is_some_and(|state| self.interpreter.is_active(state))
     }
 
     pub(crate) fn compiled_id(&self, own: StateId) -> Option<StateId> {
-        *self.program.binding.states_to_game.get(own.index())?
+        self.program.binding.diff.old_state(own)
     }
 
     /// Whether it has reached a top-level final state, or been stopped.

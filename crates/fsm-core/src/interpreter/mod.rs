@@ -16,6 +16,7 @@
 //! ```
 
 mod binding;
+mod deferred;
 mod eval;
 mod interpreted;
 mod reasoning;
@@ -32,12 +33,15 @@ pub use binding::Program;
 pub use fsm_chart::{Chart, Diagnostic, Diagnostics};
 pub use interpreted::Interpreted;
 pub use reasoning::{Evaluator, Reasoning, Standing};
+pub use saving::migrate;
 pub use snapshot::Misfit;
 
 pub use crate::Snapshot;
+pub use crate::save::Migration;
 
 use crate::{
-    Call, EventId, FnId, Observer, Part, Report, RowId, Signal, StateId, Value, VarId, Variables,
+    Call, Deferred, EventId, FnId, Observer, Part, Report, RowId, Signal, StateId, Value, VarId,
+    Variables,
 };
 use fsm_chart::model::State;
 use room::{Line, Roomy};
@@ -86,6 +90,7 @@ struct Memory {
     held: Vec<(i32, bool)>,
     /// Timers and delayed events.
     agenda: Line,
+    deferred: Vec<Deferred>,
 }
 
 /// What a call works in. Nothing in it outlasts the call.
@@ -137,6 +142,7 @@ impl Interpreter {
                 plan.most_waiting,
                 if plan.delayed.is_empty() { 0 } else { plan.longest_payload },
             ),
+            deferred: Vec::new(),
         };
         let scratch = Scratch {
             inner: queue(plan.has_inner_queue),
@@ -182,6 +188,17 @@ impl Interpreter {
         observer: &mut (impl Observer + ?Sized),
     ) -> Report {
         self.call(Call::Stop, host, observer)
+    }
+
+    /// Exits `states` and no others, as a hot reload does before it [migrates](migrate) the machine.
+    /// That leaves this one fit only to take a snapshot of. Raised and sent events wait for a tick.
+    pub fn leave(
+        &mut self,
+        states: &[StateId],
+        host: &mut impl DynHost,
+        observer: &mut (impl Observer + ?Sized),
+    ) -> Report {
+        self.call(Call::Leave(states), host, observer)
     }
 
     #[inline(always)]

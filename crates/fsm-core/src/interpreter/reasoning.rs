@@ -14,6 +14,8 @@ use crate::{FnId, RowId, Signal, StateId, TimerId, Value};
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Reasoning<'a> {
+    /// What the machine had [deferred](crate::Deferred) has run to completion, and the call itself follows.
+    CaughtUp(Standing<'a>),
     /// The leaves are about to choose rows for a signal with this payload, or `when` rows for `None`.
     Choosing(Option<Signal>, &'a [Value], Standing<'a>),
     /// A row's guard is about to be asked.

@@ -4,11 +4,14 @@ use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
 
-use fsm_chart::model::Decl;
+use fsm_chart::ChartDiff;
 
 use super::{Chart, Interpreter};
-use crate::save::{Fit, Names, Node, Outline};
-use crate::{EnumId, EventId, RowId, Save, SaveError, Snapshot, StateId, TimerId, Type};
+use crate::save::{Migration, Schema};
+use crate::{
+    EnumId, EventId, Loss, RowId, Save, SaveError, Snapshot, StateId, StateKind, TimerId, Type,
+    VarId,
+};
 
 impl Interpreter {
     /// All that it remembers, by name.
@@ -16,15 +19,32 @@ impl Interpreter {
         Save::take(&*self.chart, &Snapshot::of(self))
     }
 
-    /// A machine of `chart` that goes on as the saved one would. No `enter` is run.
+    /// A machine of `chart` that goes on as the saved one would, unless something would be lost.
     pub fn restore(chart: Arc<Chart>, save: &Save) -> Result<Self, SaveError> {
-        let snapshot = Fit::new(&*chart, save).exact()?;
-        Ok(Self::fitted(chart, &snapshot))
+        let name = String::from(chart.name());
+        SaveError::if_lossy(&name, Self::restore_lossy(chart, save))
     }
 
-    pub(crate) fn fitted(chart: Arc<Chart>, snapshot: &Snapshot) -> Self {
-        Self::resume(chart, snapshot).expect("fitting a save gives a sound snapshot")
+    /// A machine of `chart` with all of the save that fits, and what did not.
+    pub fn restore_lossy(chart: Arc<Chart>, save: &Save) -> (Self, Vec<Loss>) {
+        let Migration { mut snapshot, losses, .. } = save.migrate(&*chart);
+        // As in a compiled machine, which has room for no more.
+        snapshot.deferred.retain(|work| chart.plan().deferrable.binary_search(work).is_ok());
+        (Self::migrated(chart, &snapshot), losses)
     }
+
+    pub(crate) fn migrated(chart: Arc<Chart>, snapshot: &Snapshot) -> Self {
+        Self::resume(chart, snapshot).expect("a migration gives a sound snapshot")
+    }
+}
+
+/// Carries `snapshot`, which is of the old chart of `diff`, over to the new one.
+///
+/// # Panics
+/// If no machine of the old chart could [resume](Interpreter::resume) from it.
+pub fn migrate(diff: &ChartDiff, snapshot: &Snapshot) -> Migration {
+    let (old, new) = (&*diff.old, &*diff.new);
+    Migration::new(&Save::take(old, snapshot), old, new, diff)
 }
 
 #[cfg(feature = "serde")]
@@ -34,36 +54,25 @@ impl serde::Serialize for Interpreter {
     }
 }
 
-fn names(decl: &Decl) -> Names<'_> {
-    Names { now: &decl.name, was: decl.was.iter().map(String::as_str).collect() }
-}
-
-impl Outline for Chart {
+impl Schema for Chart {
     fn capacity(&self) -> usize {
         self.capacity
     }
 
-    fn state(&self, state: StateId) -> Node<'_> {
-        let state = &self[state];
-        Node {
-            names: names(&state.decl),
-            kind: state.kind,
-            parent: state.parent,
-            last: state.last,
-            initial: &state.initial.targets,
-        }
+    fn kind(&self, state: StateId) -> StateKind {
+        self[state].kind
     }
 
-    fn vars(&self) -> impl Iterator<Item = (Names<'_>, StateId, Type)> {
-        self.vars.iter().map(|var| (names(&var.decl), var.state, var.ty()))
+    fn initial(&self, state: StateId) -> &[StateId] {
+        &self[state].initial.targets
     }
 
-    fn events(&self) -> impl Iterator<Item = Names<'_>> {
-        self.events.iter().map(|event| names(&event.decl))
+    fn var(&self, var: VarId) -> (&str, StateId, Type) {
+        (&self[var].decl.name, self[var].state, self[var].ty())
     }
 
-    fn payload(&self, event: EventId) -> Vec<Type> {
-        self[event].params.iter().map(|param| param.ty).collect()
+    fn event(&self, event: EventId) -> (&str, Vec<Type>) {
+        (&self[event].decl.name, self[event].params.iter().map(|param| param.ty).collect())
     }
 
     fn variants(&self, of: EnumId) -> impl Iterator<Item = &str> {

@@ -7,7 +7,7 @@ use std::vec::Vec;
 
 use super::{Chart, Interpreter, Memory, is_of_type};
 use crate::agenda::elapsed;
-use crate::{Part, Signal, Snapshot, StateId, StateKind, Value, VarId, Variables};
+use crate::{Deferred, Part, Signal, Snapshot, StateId, StateKind, Value, VarId, Variables};
 
 /// No machine of the chart could have given the snapshot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +46,12 @@ impl Variables for Inside<'_> {
                 give(Part::Held(row, memory.held[row.index()].0));
             }
         }
+        for &work in &memory.deferred {
+            give(Part::Deferred(work));
+            if let Deferred::Exit(state) = work {
+                give(Part::Elapsed(state, elapsed(memory.now, memory.entered_at[state.index()])));
+            }
+        }
         for parent in chart.state_ids() {
             let kept =
                 chart[parent].histories.iter().flat_map(|it| memory.remembered[it.index()].iter());
@@ -58,7 +64,7 @@ impl Variables for Inside<'_> {
 }
 
 impl Interpreter {
-    /// A machine that goes on exactly as the one that gave `snapshot` would. No `enter` is run.
+    /// A machine that goes on exactly as the one that gave `snapshot` would.
     pub fn resume(chart: Arc<Chart>, snapshot: &Snapshot) -> Result<Self, Misfit> {
         let mut machine = Self::blank(chart);
         let Self { chart, memory, .. } = &mut machine;
@@ -89,6 +95,10 @@ impl Interpreter {
             }
             memory.arm(*ticks, *signal, payload);
         }
+        if !snapshot.deferred.iter().all(|&work| is_of_chart(chart, work)) {
+            return Err(Misfit("deferred entries"));
+        }
+        memory.deferred.clone_from(&snapshot.deferred);
         Ok(machine)
     }
 }
@@ -128,6 +138,16 @@ fn remember(chart: &Chart, memory: &mut Memory, pairs: &[(StateId, StateId)]) ->
         }
     }
     Some(())
+}
+
+fn is_of_chart(chart: &Chart, work: Deferred) -> bool {
+    match work {
+        Deferred::Exit(state) | Deferred::Enter(state) | Deferred::Initial(state) => {
+            state.index() < chart.states.len()
+        }
+        Deferred::Var(var) => var.index() < chart.vars.len(),
+        Deferred::Timer(timer) => timer.index() < chart.timers.len(),
+    }
 }
 
 fn can_wait(chart: &Chart, memory: &Memory, signal: Signal, payload: &[Value]) -> bool {

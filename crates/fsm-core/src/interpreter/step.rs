@@ -37,8 +37,12 @@ impl<'a, O: Observer + ?Sized> Step<'a, O> {
     pub fn run(mut self, call: Call<'_>) -> Report {
         self.observer.begin(call, &Inside { chart: self.chart, memory: self.memory });
         self.scratch.payload.clear();
+        if !self.memory.deferred.is_empty() && !matches!(call, Call::Leave(_)) {
+            self.run_deferred();
+        }
         let mut taken = false;
         match call {
+            Call::Leave(states) => self.leave(states),
             Call::Send(event, payload) if self.memory.is_ended => {
                 self.observer.dropped(event, payload);
             }
@@ -125,7 +129,7 @@ impl<'a, O: Observer + ?Sized> Step<'a, O> {
 
     /// Runs `when` rows, then raised events, then sent ones, until nothing is left.
     #[inline(always)]
-    fn settle(&mut self) {
+    pub(super) fn settle(&mut self) {
         while !self.memory.is_ended {
             self.scratch.payload.clear();
             if self.round(None) {

@@ -7,7 +7,7 @@ use fsm_types::Number;
 
 use super::eval::Place;
 use super::step::Step;
-use crate::{FaultKind, Observer, RowId, Signal, StateId, StateKind, Value};
+use crate::{Deferred, FaultKind, Observer, RowId, Signal, StateId, StateKind, Value};
 
 impl<O: Observer + ?Sized> Step<'_, O> {
     /// As [`fire`](Self::fire), but quick for a row that only does simple things.
@@ -71,7 +71,7 @@ impl<O: Observer + ?Sized> Step<'_, O> {
     }
 
     /// Fills the history states of the active state at `at`.
-    fn remember(&mut self, at: usize) {
+    pub(super) fn remember(&mut self, at: usize) {
         let chart = self.chart;
         let parent = self.memory.active[at];
         for &history in &chart[parent].histories {
@@ -88,7 +88,7 @@ impl<O: Observer + ?Sized> Step<'_, O> {
         }
     }
 
-    fn exit(&mut self, at: usize) {
+    pub(super) fn exit(&mut self, at: usize) {
         let chart = self.chart;
         let state = self.memory.active[at];
         self.run_block(&chart[state].exit, Place::state(state));
@@ -106,30 +106,45 @@ impl<O: Observer + ?Sized> Step<'_, O> {
 
     /// Enters `state`, and below it `targets` or else its defaults.
     pub(super) fn enter(&mut self, id: StateId, targets: &[StateId]) {
-        let chart = self.chart;
-        let (state, place) = (&chart[id], Place::state(id));
+        let state = &self.chart[id];
         let at = self.memory.active.partition_point(|&other| other < id);
         self.memory.active.insert(at, id);
         self.memory.entered_at[id.index()] = self.memory.now;
-        self.observer.entered(id);
-        for &var in state.vars.iter().filter(|_| id != StateId::ROOT) {
+        self.set_up(id, |_| true);
+        if targets.is_empty() {
+            self.run_block(&state.initial.block, Place::state(id));
+            self.enter_toward(id, &state.initial.targets, true);
+        } else {
+            self.enter_toward(id, targets, true);
+        }
+    }
+
+    /// Does as much as `is_due` of what entering a state does once it is active.
+    #[inline]
+    pub(super) fn set_up(&mut self, id: StateId, is_due: impl Fn(Deferred) -> bool) {
+        let chart = self.chart;
+        let (state, place) = (&chart[id], Place::state(id));
+        let is_entry = is_due(Deferred::Enter(id));
+        if is_entry {
+            self.observer.entered(id);
+        }
+        for &var in
+            state.vars.iter().filter(|&&it| id != StateId::ROOT && is_due(Deferred::Var(it)))
+        {
             self.memory.vars[var.index()] =
                 self.eval(&chart[var].start, place).unwrap_or(chart[var].ty().zero().to_bits());
         }
-        self.run_block(&state.enter, place);
-        for &timer in &state.timers {
+        if is_entry {
+            self.run_block(&state.enter, place);
+        }
+        for &timer in state.timers.iter().filter(|&&it| is_due(Deferred::Timer(it))) {
             if let Ok(delay) = self.eval(&chart[timer].delay, Place::row(id, chart[timer].rows[0]))
             {
                 self.memory.arm(delay as i32, Signal::Timer(timer), &[]);
             }
         }
-        if state.kind == StateKind::Final {
+        if is_entry && state.kind == StateKind::Final {
             self.announce_done(id);
-        } else if targets.is_empty() {
-            self.run_block(&state.initial.block, place);
-            self.enter_toward(id, &state.initial.targets, true);
-        } else {
-            self.enter_toward(id, targets, true);
         }
     }
 

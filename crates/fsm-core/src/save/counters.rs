@@ -5,47 +5,60 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::outline::Outline;
-use super::{Fit, Save, Waiting, is_within};
-use crate::{Signal, StateId, StateKind, TimerId};
+use fsm_types::outline::Outline;
+
+use super::migration::Migrator;
+use super::{Loss, Posted, Schema, Waiting, Work};
+use crate::{Deferred, Signal, StateId, TimerId};
 
 /// By a saved timer's state and delay: the chart's timer, and by how many ticks it has been lengthened.
 /// `None` if the chart has dropped it.
 type Timers<'s> = BTreeMap<(&'s str, &'s str), Option<(TimerId, i32)>>;
 
-impl<C: Outline> Fit<'_, C> {
-    pub(super) fn counters(&mut self, save: &Save) {
-        let chart = self.lookup.chart;
-        for (path, &ticks) in &save.elapsed {
-            let counted = self.counting(save, path).zip(self.at_least(0, ticks, path));
-            self.snapshot.elapsed.extend(counted);
-        }
-        for (path, saved) in &save.held {
-            let Some(state) = self.counting(save, path) else { continue };
+impl<'a, O: Outline, N: Schema> Migrator<'a, O, N> {
+    pub(super) fn counters(&mut self) {
+        self.clocks();
+        for (path, saved) in &self.save.held {
+            let Some(state) = self.counting(path) else { continue };
             let guards: Vec<_> = saved.iter().map(|(guard, _)| guard.as_str()).collect();
-            for (&(_, count), row) in saved.iter().zip(pair(&guards, &chart.holds(state)).0) {
+            for (&(_, count), row) in saved.iter().zip(pair(&guards, &self.new.holds(state)).0) {
                 let counted = row.map(|(row, _)| row).zip(self.at_least(0, count, path));
-                self.snapshot.held.extend(counted);
+                self.out.snapshot.held.extend(counted);
             }
         }
-        let has_ended = self.active.last().is_none_or(|&last| {
-            let last = chart.state(last);
-            last.kind == StateKind::Final && last.parent == Some(StateId::ROOT)
-        });
-        if !has_ended {
-            self.agenda(save);
+        if !self.is_over {
+            self.agenda();
         }
     }
 
-    /// The state at `path`, which has to be active. If it is gone, that loss is already noted.
-    fn counting(&mut self, save: &Save, path: &str) -> Option<StateId> {
-        let state = self.lookup.state(path).map_err(|loss| loss.cause);
-        let state = state.and_then(|state| match self.active.contains(&state) {
-            true => Ok(state),
-            false => Err(format!("`{path}` is counting ticks but is not active")),
+    /// A compiled machine keeps only the clocks that its chart reads, but a running timer tells too.
+    fn clocks(&mut self) {
+        let save = self.save;
+        let by_timers = save.waiting.iter().filter_map(|(left, waiting)| match waiting {
+            Waiting::Timer(path, delay) => {
+                Some((path, constant(delay)?.saturating_sub(*left).max(0)))
+            }
+            Waiting::Event(_) => None,
         });
-        let was_active = save.active.iter().any(|leaf| path.is_empty() || is_within(leaf, path));
-        if self.lookup.is_edited && was_active { state.ok() } else { self.keep(state) }
+        let by_clocks = save.elapsed.iter().map(|(path, &ticks)| (path, ticks));
+        for (path, ticks) in BTreeMap::from_iter(by_timers.chain(by_clocks)) {
+            if !self.is_deferred(Work::Exit, path) {
+                self.counting(path);
+            }
+            // The `exit` block of a state that is left may read its clock too.
+            let state = self.old.find_state(path).and_then(|old| self.image(old));
+            let state = state.filter(|state| !self.out.entered.contains(state));
+            let counted = state.zip(self.at_least(0, ticks, path));
+            self.out.snapshot.elapsed.extend(counted);
+        }
+    }
+
+    /// What the state at `path`, which has to be active, has become if the machine stays in it.
+    fn counting(&mut self, path: &str) -> Option<StateId> {
+        let old = self.old.find_state(path).filter(|old| self.was_active.contains(old));
+        let old =
+            self.keep(old.ok_or_else(|| format!("`{path}` is counting ticks but is not active")));
+        self.stays.get(&old?).copied()
     }
 
     fn at_least(&mut self, least: i32, ticks: i32, name: &str) -> Option<i32> {
@@ -53,15 +66,14 @@ impl<C: Outline> Fit<'_, C> {
         self.keep(Some(ticks).filter(|&ticks| ticks >= least).ok_or_else(cause))
     }
 
-    fn agenda(&mut self, save: &Save) {
-        let chart = self.lookup.chart;
-        let mut timers = self.timers(save);
-        let mut fresh: BTreeMap<_, _> =
-            self.active.iter().flat_map(|&it| chart.timers(it)).collect();
+    fn agenda(&mut self) {
+        let new = self.new;
+        let mut timers = self.timers();
+        let mut fresh: BTreeMap<_, _> = self.active.iter().flat_map(|&it| new.timers(it)).collect();
         timers.values().flatten().for_each(|(timer, _)| _ = fresh.remove(timer));
-        let mut room = chart.capacity();
-        for (ticks, waiting) in &save.waiting {
-            let (Waiting::Timer(name, _) | Waiting::Event(super::Posted(name, _))) = waiting;
+        let mut room = new.capacity();
+        for (ticks, waiting) in &self.save.waiting {
+            let (Waiting::Timer(name, _) | Waiting::Event(Posted(name, _))) = waiting;
             let Some(ticks) = self.at_least(1, *ticks, name) else { continue };
             let entry = match waiting {
                 Waiting::Timer(path, delay) => {
@@ -72,34 +84,37 @@ impl<C: Outline> Fit<'_, C> {
                         (ticks.saturating_add(longer).max(1), Signal::Timer(timer), Vec::new())
                     })
                 }
-                Waiting::Event(posted) => {
-                    let event = self.lookup.event(posted).and_then(|event| {
-                        let cause = || format!("there is no room for another delayed `{name}`");
-                        room = room.checked_sub(1).ok_or_else(cause)?;
-                        Ok(event)
-                    });
-                    self.keep(event).map(|(event, payload)| (ticks, Signal::Event(event), payload))
-                }
+                Waiting::Event(posted) => self.event(posted).and_then(|(event, payload)| {
+                    let cause = || format!("there is no room for another delayed `{name}`");
+                    room = self.keep(room.checked_sub(1).ok_or_else(cause))?;
+                    Some((ticks, Signal::Event(event), payload))
+                }),
             };
-            self.snapshot.waiting.extend(entry);
+            self.out.snapshot.waiting.extend(entry);
         }
-        let armed = |(timer, delay): (_, String)| {
-            (constant(&delay).unwrap_or(1), Signal::Timer(timer), Vec::new())
-        };
-        self.snapshot.waiting.extend(fresh.into_iter().map(armed));
+        for (timer, delay) in fresh {
+            match constant(&delay) {
+                Some(ticks) => {
+                    self.out.snapshot.waiting.push((ticks, Signal::Timer(timer), Vec::new()));
+                }
+                None => self.defer(Deferred::Timer(timer)),
+            }
+        }
     }
 
-    fn timers<'s>(&mut self, save: &'s Save) -> Timers<'s> {
-        let (mut timers, mut seen) = (Timers::new(), Vec::new());
-        for (path, delays) in &save.timers {
+    fn timers(&mut self) -> Timers<'a> {
+        let mut timers = Timers::new();
+        let mut seen = Vec::new();
+        for (path, delays) in &self.save.timers {
             // By `#[was]`, two saved states can have become one.
-            let state = self.counting(save, path).filter(|state| !seen.contains(state));
+            let state = self.counting(path).filter(|state| !seen.contains(state));
             seen.extend(state);
-            let own = state.map(|state| self.lookup.chart.timers(state)).unwrap_or_default();
+            let own = state.map(|state| self.new.timers(state)).unwrap_or_default();
             let delays: Vec<_> = delays.iter().map(String::as_str).collect();
             let (paired, is_clear) = pair(&delays, &own);
             if !is_clear {
-                self.lose(format!("the timers of `{path}` have changed in both delay and number"));
+                let cause = format!("the timers of `{path}` have changed in both delay and number");
+                self.lose(Loss::removed(cause));
             }
             for (was, timer) in delays.into_iter().zip(paired) {
                 let longer = |is| constant(is).zip(constant(was)).map_or(0, |(is, was)| is - was);

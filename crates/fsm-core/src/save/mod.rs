@@ -1,27 +1,30 @@
-//! A running machine by name, so that it outlives edits to its chart. Hot reload goes through this too.
+//! A running machine by name, so that it outlives edits to its chart, and its migration to the edited
+//! one. Hot reload and replay go through this too.
 
 mod counters;
-mod fit;
-mod lookup;
+mod loss;
+mod migration;
 mod outline;
+mod schema;
+#[cfg(feature = "serde")]
+mod serialization;
 mod states;
 mod take;
 
 use alloc::collections::BTreeMap;
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt;
 
-pub(crate) use fit::Fit;
-pub(crate) use lookup::Lookup;
-#[cfg(feature = "hot-reload")]
-pub(crate) use lookup::Loss;
-#[cfg(feature = "interpreter")]
-pub(crate) use outline::{Names, Node, Outline};
+use fsm_types::Diff;
+pub use loss::{Loss, LossKind, SaveError};
+pub use migration::Migration;
+use outline::SavedOutline;
+pub(crate) use schema::Schema;
 
-use crate::{ChartEvent, Id, Machine, Part, Snapshot};
+use crate::{ChartEvent, Deferred, Id, Machine, Part, Signal, Snapshot, StateId};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// All that a machine remembers, by name. Any form of the machine can be restored from it, also
 /// after its chart has been edited.
@@ -31,13 +34,12 @@ const VERSION: u32 = 1;
 // This is the stored form, and a binary format has only the order of its fields to go by. States are
 // dotted paths. Values are text, which keeps an infinity or a 64-bit id whole in any format.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Save {
     version: u32,
     machine: String,
     /// A hash of the chart's names, which tells an edited chart from an impossible save.
     shape: u32,
-    /// The leaves. Empty after `stop`.
+    /// The leaves. Empty before the start and after `stop`.
     active: Vec<String>,
     vars: BTreeMap<String, String>,
     elapsed: BTreeMap<String, i32>,
@@ -50,6 +52,23 @@ pub struct Save {
     /// With the ticks left, in the order they will fire.
     waiting: Vec<(i32, Waiting)>,
     enclosed: Vec<Posted>,
+    /// The active states that are final. This and what follows are not in version 1.
+    finals: Vec<String>,
+    /// The chart's other states that have or had the name of one above. With them, a state that has
+    /// moved is told from one that was deleted.
+    namesakes: Vec<String>,
+    /// A timer that is still to be armed is left out of `timers` instead.
+    deferred: Vec<(Work, String)>,
+}
+
+/// What is [`Deferred`] for the state or variable at a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum Work {
+    Exit,
+    Enter,
+    Initial,
+    Var,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,8 +94,8 @@ impl Save {
         });
         let payloads = delayed.chain(&mut self.enclosed).flat_map(|event| &mut event.1);
         for text in self.vars.values_mut().chain(payloads) {
-            if let Some(id) = outline::read_id(text).filter(|&id| id != Id::NONE) {
-                *text = outline::show_id(new(id));
+            if let Some(id) = schema::read_id(text).filter(|&id| id != Id::NONE) {
+                *text = schema::show_id(new(id));
             }
         }
     }
@@ -97,59 +116,73 @@ impl Save {
 
     /// The events that were [enclosed](Self::enclose), in order.
     pub fn enclosed<M: Machine>(&self) -> Result<Vec<M::Event>, SaveError> {
-        let lookup = Lookup::new(M::TABLE, self);
-        let events = self.enclosed.iter().map(|posted| {
-            let (event, payload) = lookup.event(posted)?;
-            Ok(M::Event::from_parts(event, &payload).expect("the payload has the event's types"))
-        });
-        events.collect::<Result<_, _>>().map_err(|cause| SaveError::new(M::TABLE.name, cause))
+        SaveError::if_lossy(M::TABLE.name, self.enclosed_lossy::<M>())
     }
 
-    pub(crate) fn of<M: Machine>(machine: &M) -> Self {
-        Self::take(M::TABLE, &Snapshot::of(machine))
+    /// Those of the [enclosed](Self::enclose) events that the chart still has, and what did not fit.
+    pub fn enclosed_lossy<M: Machine>(&self) -> (Vec<M::Event>, Vec<Loss>) {
+        let outline = SavedOutline::new(self);
+        let diff = Diff::new(&outline, M::TABLE);
+        let (events, losses) = migration::enclosed(self, &outline, M::TABLE, &diff);
+        let events = events.iter().filter_map(|(id, payload)| M::Event::from_parts(*id, payload));
+        (events.collect(), losses)
     }
 
-    pub(crate) fn restore<M: Machine>(&self) -> Result<M, SaveError> {
-        let snapshot = Fit::new(M::TABLE, self).exact()?;
+    /// That of a machine which has yet to start: with `vars`, or else with the start values of the chart
+    /// that it is restored to.
+    pub fn unstarted<M: Machine>(vars: Option<&M::Vars>) -> Self {
+        let mut snapshot = vars.map_or_else(Snapshot::default, |vars| Snapshot::of(vars));
+        snapshot.deferred.push(Deferred::Enter(StateId::ROOT));
+        Self::take(M::TABLE, &snapshot)
+    }
+
+    /// Whether the machine had started. If not, a restored one enters its initial states at its first call.
+    pub fn is_started(&self) -> bool {
+        !self.active.is_empty() || !self.deferred.contains(&(Work::Enter, String::new()))
+    }
+
+    pub(crate) fn migrate(&self, chart: &impl Schema) -> Migration {
+        let outline = SavedOutline::new(self);
+        let diff = Diff::new(&outline, chart);
+        let mut migration = Migration::new(self, &outline, chart, &diff);
+        let Self { version, machine, .. } = self;
+        let mut refuse = |cause| migration.losses.insert(0, Loss::mismatch(cause));
+        if !chart.names(StateId::ROOT).include(machine) {
+            refuse(format!("it is of the machine `{machine}`"));
+        }
+        if !(1..=VERSION).contains(version) {
+            refuse(format!(
+                "it has format version {version}, and this release reads up to {VERSION}"
+            ));
+        }
+        // The old chart is not at hand, so the states that are left run the new one's blocks.
+        let left = migration.left.iter().filter_map(|&state| diff.state(state));
+        migration.snapshot.deferred.extend(left.map(Deferred::Exit));
+        migration
+    }
+
+    pub(crate) fn restore<M: Machine>(&self) -> (M, Vec<Loss>) {
+        let Migration { snapshot, mut losses, .. } = self.migrate(M::TABLE);
         let mut machine = M::blank();
         // It has no room for a clock or a history that its chart never reads.
         snapshot.each_part(|part| {
-            let is_put = machine.put(part);
-            match part {
-                Part::Waiting(_, crate::Signal::Event(event), _) if !is_put => {
-                    let name = M::TABLE.events[event.index()].name;
-                    let cause = alloc::format!("the chart never delays `{name}`");
-                    Err(SaveError::new(M::TABLE.name, cause))
-                }
-                _ => Ok(()),
+            if !machine.put(part)
+                && let Part::Waiting(_, Signal::Event(event), _) = part
+            {
+                let name = M::TABLE.events[event.index()].name;
+                losses.push(Loss::removed(format!("the chart never delays `{name}`")));
             }
-        })?;
-        Ok(machine)
+        });
+        (machine, losses)
     }
+}
+
+/// The path of a variable's state, and its name.
+fn split_var_path(path: &str) -> (&str, &str) {
+    path.rsplit_once('.').unwrap_or(("", path))
 }
 
 /// Whether `path` is that of the state `outer`, or of something in it.
 fn is_within(path: &str, outer: &str) -> bool {
     path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
-
-/// A save cannot be matched to the chart, or describes what no machine of it could be.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SaveError {
-    machine: String,
-    cause: String,
-}
-
-impl SaveError {
-    pub(crate) fn new(machine: &str, cause: String) -> Self {
-        Self { machine: machine.into(), cause }
-    }
-}
-
-impl fmt::Display for SaveError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "this save does not fit `{}`: {}", self.machine, self.cause)
-    }
-}
-
-impl core::error::Error for SaveError {}

@@ -1,200 +1,110 @@
-//! As much of a chart as a save needs to know, whether that is compiled or loaded.
+//! As much of the chart that made a save as the save tells.
 
-use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
+use core::iter;
 
-use crate::{EnumId, EventId, Id, RowId, StateId, StateKind, Table, TimerId, Type, Value, VarId};
+use fsm_types::outline::{Names, Outline};
 
-/// What something is called, and what it was called before.
-pub struct Names<'a> {
-    pub now: &'a str,
-    pub was: Vec<&'a str>,
+use super::{Save, Waiting, Work, split_var_path};
+use crate::StateId;
+
+/// No chart nests deeper, so the rest of a longer path is read as one name, which matches nothing.
+const MAX_DEPTH: usize = 65;
+
+pub struct SavedOutline<'a> {
+    states: Vec<State<'a>>,
+    vars: Vec<(&'a str, StateId)>,
+    events: BTreeSet<&'a str>,
+    has_all_namesakes: bool,
 }
 
-impl Names<'_> {
-    pub fn include(&self, name: &str) -> bool {
-        self.now == name || self.was.contains(&name)
-    }
+struct State<'a> {
+    name: &'a str,
+    parent: Option<StateId>,
+    last: StateId,
 }
 
-pub struct Node<'a> {
-    pub names: Names<'a>,
-    pub kind: StateKind,
-    pub parent: Option<StateId>,
-    pub last: StateId,
-    pub initial: &'a [StateId],
-}
-
-pub trait Outline {
-    fn capacity(&self) -> usize;
-
-    fn state(&self, state: StateId) -> Node<'_>;
-
-    fn vars(&self) -> impl Iterator<Item = (Names<'_>, StateId, Type)>;
-
-    fn events(&self) -> impl Iterator<Item = Names<'_>>;
-
-    fn payload(&self, event: EventId) -> Vec<Type>;
-
-    fn variants(&self, of: EnumId) -> impl Iterator<Item = &str>;
-
-    /// Each timer of `state`, with its delay: a number of ticks, or else as it is written.
-    fn timers(&self, state: StateId) -> Vec<(TimerId, String)>;
-
-    /// Each `for` row of `state`, with its guard.
-    fn holds(&self, state: StateId) -> Vec<(RowId, String)>;
-
-    fn name(&self) -> &str {
-        self.state(StateId::ROOT).names.now
-    }
-
-    fn all_states(&self) -> impl Iterator<Item = StateId> {
-        (0..=self.state(StateId::ROOT).last.0).map(StateId)
-    }
-
-    /// The children of `parent`, its history states among them.
-    fn below(&self, parent: StateId) -> impl Iterator<Item = StateId> {
-        let last = self.state(parent).last;
-        let after = move |state: StateId| (state < last).then(|| StateId(state.0 + 1));
-        core::iter::successors(after(parent), move |&child| after(self.state(child).last))
-    }
-
-    /// `state`, its parent, and so on up to the machine.
-    fn above(&self, state: StateId) -> impl Iterator<Item = StateId> {
-        core::iter::successors(Some(state), |&state| self.state(state).parent)
-    }
-
-    fn has_history(&self, parent: StateId, deep: bool) -> bool {
-        self.below(parent).any(|child| self.state(child).kind == StateKind::History { deep })
-    }
-
-    /// Empty for the machine.
-    fn path_of(&self, state: StateId) -> String {
-        let node = self.state(state);
-        node.parent.map_or_else(String::new, |parent| self.path_in(parent, node.names.now))
-    }
-
-    fn path_in(&self, parent: StateId, name: &str) -> String {
-        match parent {
-            StateId::ROOT => name.into(),
-            _ => format!("{}.{name}", self.path_of(parent)),
-        }
-    }
-
-    /// For a message.
-    fn title(&self, state: StateId) -> String {
-        if state == StateId::ROOT { self.name().into() } else { self.path_of(state) }
-    }
-
-    /// A hash of the states, variables and events that does not depend on their order. It is stored.
-    fn shape(&self) -> u32 {
-        let name = |state: StateId| self.state(state).names.now;
-        let states = self.all_states().map(|state| self.state(state)).map(|node| {
-            let kind = match node.kind {
-                StateKind::Parallel => "parallel",
-                StateKind::History { deep: true } => "deep",
-                _ => "state",
-            };
-            fnv([kind, node.parent.map_or("", name), node.names.now])
-        });
-        let vars = self.vars().map(|(names, state, _)| fnv(["var", name(state), names.now]));
-        let events = self.events().map(|names| fnv(["event", "", names.now]));
-        states.chain(vars).chain(events).fold(0, u32::wrapping_add)
-    }
-
-    fn write_value(&self, value: Value) -> String {
-        match value {
-            Value::Bool(value) => value.to_string(),
-            Value::I32(value) => value.to_string(),
-            Value::F32(value) => format!("{value:?}"),
-            Value::Id(id) => show_id(id),
-            Value::Enum(of, at) => self.variants(of).nth(at as usize).unwrap_or_default().into(),
-        }
-    }
-
-    /// `text` as a value of `ty`, which is the type of something in `holder`.
-    fn parse_value(&self, ty: Type, text: &str, holder: &str) -> Result<Value, String> {
-        let value = match ty {
-            Type::Bool => text.parse().ok().map(Value::Bool),
-            Type::I32 => text.parse().ok().map(Value::I32),
-            Type::F32 => text.parse().ok().map(Value::F32),
-            Type::Id => read_id(text).map(Value::Id),
-            Type::Enum(of) => {
-                self.variants(of).position(|name| name == text).map(|at| Value::Enum(of, at as u32))
-            }
+impl<'a> SavedOutline<'a> {
+    pub fn new(save: &'a Save) -> Self {
+        let deferred = |are_vars| {
+            let own =
+                save.deferred.iter().filter(move |(work, _)| (*work == Work::Var) == are_vars);
+            own.map(|(_, path)| path)
         };
-        value.ok_or_else(|| format!("`{holder}` cannot hold `{text}`"))
+        let vars = save.vars.keys().chain(deferred(true)).map(|path| split_var_path(path));
+        let vars = BTreeSet::from_iter(vars);
+        let states = (save.active.iter().chain(&save.namesakes).chain(deferred(false)))
+            .chain(save.history.keys().chain(save.history.values().flatten()))
+            .map(|path| path.as_str())
+            .chain(vars.iter().map(|&(owner, _)| owner));
+        let delayed = save.waiting.iter().filter_map(|(_, waiting)| match waiting {
+            Waiting::Event(event) => Some(event),
+            Waiting::Timer(..) => None,
+        });
+        let mut outline = Self {
+            states: tree(&save.machine, states),
+            vars: Vec::new(),
+            events: delayed.chain(&save.enclosed).map(|event| event.0.as_str()).collect(),
+            has_all_namesakes: save.version > 1,
+        };
+        let owned = |(owner, name)| Some((name, outline.find_state(owner)?));
+        outline.vars = vars.into_iter().filter_map(owned).collect();
+        outline
     }
 }
 
-/// Marked, so that ids can be told from numbers with no chart at hand.
-pub fn show_id(id: Id) -> String {
-    format!("#{id}")
-}
-
-pub fn read_id(text: &str) -> Option<Id> {
-    match text.strip_prefix('#')? {
-        "none" => Some(Id::NONE),
-        number => number.parse().ok().map(Id),
-    }
-}
-
-/// FNV-1a.
-fn fnv(words: [&str; 3]) -> u32 {
-    let bytes = words.into_iter().flat_map(|word| word.bytes().chain([0]));
-    bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-}
-
-impl Outline for Table {
-    fn capacity(&self) -> usize {
-        self.capacity
-    }
-
-    fn state(&self, state: StateId) -> Node<'_> {
-        let state = &self.states[state.index()];
-        Node {
-            names: Names { now: state.name, was: state.was.into() },
-            kind: state.kind,
-            parent: state.parent,
-            last: state.last,
-            initial: state.initial,
+/// The states on `paths`, each directly followed by its descendants.
+fn tree<'a>(machine: &'a str, paths: impl Iterator<Item = &'a str>) -> Vec<State<'a>> {
+    let paths = paths.filter(|path| !path.is_empty());
+    let paths = BTreeSet::from_iter(paths.map(|path| Vec::from_iter(path.splitn(MAX_DEPTH, '.'))));
+    let mut states = Vec::from([State { name: machine, parent: None, last: StateId::ROOT }]);
+    let mut open = Vec::from([StateId::ROOT]);
+    for names in paths {
+        let shared = iter::zip(&open[1..], &names)
+            .take_while(|(it, name)| states[it.index()].name == **name);
+        let shared = shared.count();
+        open.truncate(1 + shared);
+        for &name in &names[shared..] {
+            let Ok(id) = u16::try_from(states.len()).map(StateId) else { return states };
+            states.push(State { name, parent: open.last().copied(), last: id });
+            open.iter().for_each(|above| states[above.index()].last = id);
+            open.push(id);
         }
     }
+    states
+}
 
-    fn vars(&self) -> impl Iterator<Item = (Names<'_>, StateId, Type)> {
-        self.vars
-            .iter()
-            .map(|var| (Names { now: var.name, was: var.was.into() }, var.state, var.ty))
+impl Outline for SavedOutline<'_> {
+    fn names(&self, state: StateId) -> Names<'_> {
+        Names::new(self.states[state.index()].name)
+    }
+
+    fn parent(&self, state: StateId) -> Option<StateId> {
+        self.states[state.index()].parent
+    }
+
+    fn last(&self, state: StateId) -> StateId {
+        self.states[state.index()].last
+    }
+
+    fn vars(&self) -> impl Iterator<Item = (Names<'_>, StateId)> {
+        self.vars.iter().map(|&(name, state)| (Names::new(name), state))
     }
 
     fn events(&self) -> impl Iterator<Item = Names<'_>> {
-        self.events.iter().map(|event| Names { now: event.name, was: event.was.into() })
+        self.events.iter().map(|name| Names::new(name))
     }
 
-    fn payload(&self, event: EventId) -> Vec<Type> {
-        self.events[event.index()].params.into()
+    fn functions(&self) -> impl Iterator<Item = Names<'_>> {
+        iter::empty()
     }
 
-    fn variants(&self, of: EnumId) -> impl Iterator<Item = &str> {
-        self.enums[of.index()].variants.iter().copied()
+    fn enums(&self) -> impl Iterator<Item = Names<'_>> {
+        iter::empty()
     }
 
-    fn timers(&self, state: StateId) -> Vec<(TimerId, String)> {
-        let own = self.timers.iter().enumerate().filter(|(_, timer)| timer.state == state);
-        own.map(|(at, timer)| (TimerId::at(at), timer.delay.into())).collect()
+    fn has_all_namesakes(&self) -> bool {
+        self.has_all_namesakes
     }
-
-    fn holds(&self, state: StateId) -> Vec<(RowId, String)> {
-        let own =
-            self.rows.iter().enumerate().filter(|(_, row)| row.source == state && row.has_for);
-        own.map(|(at, row)| (RowId::at(at), row.guard.unwrap_or_default().into())).collect()
-    }
-}
-
-/// The variables of `chart`, each with its id.
-pub fn numbered_vars(
-    chart: &impl Outline,
-) -> impl Iterator<Item = (VarId, (Names<'_>, StateId, Type))> {
-    (0..).map(VarId).zip(chart.vars())
 }

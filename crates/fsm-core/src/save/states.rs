@@ -5,108 +5,237 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::lookup::Loss;
-use super::outline::Outline;
-use super::{Fit, Save};
-use crate::{StateId, StateKind};
+use fsm_types::outline::Outline;
+
+use super::migration::{Migrator, missing};
+use super::{Loss, LossKind, Schema, Work};
+use crate::{Deferred, StateId, StateKind};
 
 pub type States = BTreeSet<StateId>;
 
-impl<C: Outline> Fit<'_, C> {
-    pub(super) fn states(&mut self, save: &Save) {
-        let chart = self.lookup.chart;
-        let (mut kept, mut gone) = (States::new(), Vec::new());
+/// States that can be active together.
+#[derive(Default)]
+struct Configuration {
+    states: States,
+    /// The parents and history states whose default targets it takes.
+    defaulted: Vec<StateId>,
+    /// The parents that were given too many or too few children, and how.
+    misfits: Vec<(StateId, String)>,
+}
+
+impl<O: Outline, N: Schema> Migrator<'_, O, N> {
+    /// What the state `old` has become, unless that can never be active.
+    pub(super) fn image(&self, old: StateId) -> Option<StateId> {
+        self.diff.state(old).filter(|&state| !self.new.kind(state).is_history())
+    }
+
+    /// What the state at `path` has become. Notes any doubt about it, or about a state around it.
+    fn recognise(&mut self, path: &str) -> Option<StateId> {
+        let (old, new) = (self.old, self.new);
+        let state = old.find_state(path)?;
+        for above in old.above(state) {
+            if let Some((found, rival)) = self.diff.state(above).zip(self.diff.rival_state(above)) {
+                self.doubt(
+                    "state",
+                    &old.path_of(above),
+                    new.names(found).now,
+                    Some(new.names(rival).now),
+                );
+            }
+        }
+        self.image(state)
+    }
+
+    fn was_final(&self, old: StateId) -> bool {
+        match self.save.version {
+            1 => self.image(old).is_some_and(|state| self.new.kind(state) == StateKind::Final),
+            _ => self.save.finals.contains(&self.old.path_of(old)),
+        }
+    }
+
+    pub(super) fn states(&mut self) {
+        let (save, old, new) = (self.save, self.old, self.new);
+        let leaves = save.active.iter().filter_map(|path| old.find_state(path));
+        self.was_active = leaves.flat_map(|leaf| old.above(leaf)).collect();
+        let ended_in = self
+            .was_active
+            .last()
+            .copied()
+            .filter(|&last| old.parent(last) == Some(StateId::ROOT) && self.was_final(last));
+
+        let mut kept = States::from_iter((!save.is_started()).then_some(StateId::ROOT));
+        let mut gone = Vec::new();
         for path in &save.active {
-            let state = self.lookup.state(path).unwrap_or_else(|loss| {
-                let nearest = loss.fallback.unwrap_or(StateId::ROOT);
-                gone.push(loss);
+            let state = self.recognise(path).unwrap_or_else(|| {
+                let around = old.find_state(path).into_iter().flat_map(|it| old.above(it));
+                let nearest =
+                    around.filter_map(|it| self.image(it)).next().unwrap_or(StateId::ROOT);
+                gone.push((nearest, missing("state", path)));
                 nearest
             });
-            kept.extend(chart.above(state));
+            kept.extend(new.above(state));
         }
-        self.losses.append(&mut gone);
-        if !kept.is_empty() {
-            self.active = self.complete(StateId::ROOT, &kept, self.lookup.is_edited, true);
-            self.snapshot.active.extend(&self.active);
+        if ended_in.is_some() && !gone.is_empty() {
+            // To fall back would bring it to life again.
+            kept.clear();
+            gone.drain(..).for_each(|(_, cause)| self.lose(Loss::removed(cause)));
+        }
+        let may_add = self.is_edited || !save.is_started() || !gone.is_empty();
+        let Configuration { states, defaulted, misfits } = match kept.is_empty() {
+            true => Configuration::default(),
+            false => self.complete(StateId::ROOT, &kept, may_add),
+        };
+        self.active = states;
+        self.out.snapshot.active.extend(&self.active);
+        for (parent, cause) in gone.into_iter().chain(misfits) {
+            self.lose(Loss {
+                kind: LossKind::FellBack,
+                cause,
+                fallback: Some(self.show_inside(parent)),
+            });
+        }
+
+        // An ended machine has left all its states, unless that is among what it has deferred.
+        let has_left_all =
+            ended_in.is_some_and(|it| !self.is_deferred(Work::Enter, &old.path_of(it)));
+        self.is_over =
+            self.active.last().is_none_or(|&last| has_left_all && new.ends_machine(last));
+        if !self.is_over {
+            self.cross_over(has_left_all);
+            defaulted.into_iter().for_each(|state| self.defer(Deferred::Initial(state)));
         }
     }
 
-    pub(super) fn histories(&mut self, save: &Save) {
-        for (path, remembered) in &save.history {
-            let found = self.remembered(path, remembered).map_err(|loss| loss.cause);
-            let Some((parent, kept)) = self.keep(found).flatten() else { continue };
-            let may_add = self.lookup.is_edited || !self.lookup.chart.has_history(parent, true);
-            if kept.range(parent..).nth(1).is_some() {
-                let states = self.complete(parent, &kept, may_add, false);
-                self.snapshot.remembered.extend(states.into_iter().map(|state| (parent, state)));
+    /// Sorts the states into those that it stays in, leaves and enters.
+    fn cross_over(&mut self, has_left_all: bool) {
+        for state in self.was_active.clone().into_iter().filter(|_| !has_left_all) {
+            let is_same_kind =
+                |&it: &StateId| (self.new.kind(it) == StateKind::Final) == self.was_final(state);
+            match self.image(state).filter(|it| self.active.contains(it)).filter(is_same_kind) {
+                Some(image) => _ = self.stays.insert(state, image),
+                None if self.is_deferred(Work::Enter, &self.old.path_of(state)) => {}
+                None => self.out.left.push(state),
+            }
+        }
+        let stays = States::from_iter(self.stays.values().copied());
+        self.out.entered.extend(self.active.difference(&stays));
+        self.out.snapshot.deferred.extend(self.out.entered.iter().copied().map(Deferred::Enter));
+
+        for (work, path) in &self.save.deferred {
+            let Some(state) = self.old.find_state(path).and_then(|it| self.diff.state(it)) else {
+                continue;
+            };
+            let is_history = self.new.kind(state).is_history();
+            let owner = self.new.parent(state).filter(|_| is_history).unwrap_or(state);
+            match work {
+                Work::Exit => self.defer(Deferred::Exit(state)),
+                Work::Enter if self.active.contains(&state) => self.defer(Deferred::Enter(state)),
+                Work::Initial if self.active.contains(&owner) => {
+                    self.defer(Deferred::Initial(state));
+                }
+                _ => {}
             }
         }
     }
 
-    /// `None` if the state has given up its history, so that nothing would read it.
-    fn remembered(&self, path: &str, paths: &[String]) -> Result<Option<(StateId, States)>, Loss> {
-        let (chart, parent) = (self.lookup.chart, self.lookup.state(path)?);
-        if !chart.has_history(parent, true) && !chart.has_history(parent, false) {
-            let cause = format!("`{}` has no history", chart.title(parent));
-            return if self.lookup.is_edited { Ok(None) } else { Err(cause.into()) };
+    /// Where the machine is inside `parent`, in words.
+    fn show_inside(&self, parent: StateId) -> String {
+        let new = self.new;
+        let is_leaf_below =
+            |&&it: &&StateId| it != parent && new.encloses(parent, it) && new.kind(it).is_leaf();
+        let leaves =
+            Vec::from_iter(self.active.iter().filter(is_leaf_below).map(|&it| new.names(it).now));
+        match leaves.is_empty() {
+            true => format!("`{}`", new.title(parent)),
+            false => format!("`{}` in `{}`", leaves.join("` and `"), new.title(parent)),
         }
-        let mut kept = States::new();
+    }
+
+    pub(super) fn histories(&mut self) {
+        let new = self.new;
+        for (path, remembered) in &self.save.history {
+            let Some((parent, kept)) = self.remembered(path, remembered) else { continue };
+            let is_taken = self.out.snapshot.remembered.iter().any(|it| it.0 == parent);
+            if !is_taken && kept.iter().any(|&it| it != parent && new.encloses(parent, it)) {
+                let may_add = self.is_edited || !new.has_deep_history(parent);
+                let Configuration { states, misfits, .. } = self.complete(parent, &kept, may_add);
+                self.out
+                    .snapshot
+                    .remembered
+                    .extend(states.into_iter().map(|state| (parent, state)));
+                misfits.into_iter().for_each(|(_, cause)| self.lose(Loss::removed(cause)));
+            }
+        }
+    }
+
+    /// The state that now has the history of the one at `path`, if any has, and what it remembers.
+    fn remembered(&mut self, path: &str, paths: &[String]) -> Option<(StateId, States)> {
+        let new = self.new;
+        let parent = self.recognise(path).filter(|&it| new.has_history(it));
+        if parent.is_none() && !self.is_edited {
+            return self.keep(Err(format!("`{path}` has no history")));
+        }
+        let mut states = Vec::new();
         for inner in paths {
-            let state = self.lookup.state(inner)?;
-            if !chart.above(state).any(|above| above == parent) {
-                return Err(format!("`{inner}` is not inside `{path}`").into());
+            if !super::is_within(inner, path) {
+                return self.keep(Err(format!("`{inner}` is not inside `{path}`")));
             }
-            kept.extend(chart.above(state));
+            match self.recognise(inner) {
+                Some(state) => states.push(state),
+                None if parent.is_some() => self.lose(Loss::removed(missing("state", inner))),
+                None => {}
+            }
         }
-        Ok(Some((parent, kept)))
+        // The history may have gone with its states into a new parent, or out of one that is gone.
+        let is_heir = |&it: &StateId| {
+            let old = self.diff.old_state(it).map(|old| self.old.path_of(old));
+            new.has_history(it) && old.is_none_or(|old| !self.save.history.contains_key(&old))
+        };
+        let heir = || new.above(*states.first()?).skip(1).find(is_heir);
+        Some((parent.or_else(heir)?, states.iter().flat_map(|&state| new.above(state)).collect()))
     }
 
-    /// States at and below `top` that can be active together: as many of `kept` as can be, and
-    /// initial states where it has none. Unless it `may_add` those, each is a loss.
-    fn complete(&mut self, top: StateId, kept: &States, may_add: bool, is_now: bool) -> States {
-        let chart = self.lookup.chart;
-        let (mut states, mut defaults, mut pending) =
-            (States::new(), States::new(), Vec::from([top]));
+    /// States at and below `top`: as many of `kept` as can be active together, and initial states where
+    /// it has none. Unless it `may_add` those, each is a misfit.
+    fn complete(&self, top: StateId, kept: &States, may_add: bool) -> Configuration {
+        let new = self.new;
+        let mut out = Configuration::default();
+        let mut defaults = States::new();
+        let mut pending = Vec::from([top]);
         while let Some(state) = pending.pop() {
-            states.insert(state);
-            let children: Vec<_> =
-                chart.below(state).filter(|&it| !chart.state(it).kind.is_history()).collect();
+            out.states.insert(state);
+            let children = Vec::from_iter(new.children(state));
             let among = |set: &States| children.iter().copied().find(|it| set.contains(it));
-            if among(kept).or(among(&defaults)).is_none() {
-                defaults.extend(self.initial(state).flat_map(|target| chart.above(target)));
+            if !children.is_empty() && among(kept).or(among(&defaults)).is_none() {
+                self.take_defaults(state, &mut defaults, &mut out.defaulted);
             }
-            let chosen = match chart.state(state).kind {
+            let chosen = match new.kind(state) {
                 StateKind::Parallel => children.clone(),
                 _ => Vec::from_iter(among(kept).or(among(&defaults)).or(children.first().copied())),
             };
-            let (found, needed) =
-                (children.iter().filter(|it| kept.contains(it)).count(), chosen.len());
+            let found = children.iter().filter(|it| kept.contains(it)).count();
+            let needed = chosen.len();
             if found > needed || (found < needed && !may_add) {
-                let title = chart.title(state);
-                self.losses.push(Loss {
-                    cause: format!(
-                        "`{title}` would have {found} active children, and needs {needed}"
-                    ),
-                    fallback: is_now.then_some(state),
-                });
+                let title = new.title(state);
+                let cause =
+                    format!("`{title}` would have {found} active children, and needs {needed}");
+                out.misfits.push((state, cause));
             }
             pending.extend(chosen);
         }
-        states
+        out
     }
 
-    /// Where entering `state` leads, by way of the default of any history that it names.
-    fn initial(&self, state: StateId) -> impl Iterator<Item = StateId> {
-        let chart = self.lookup.chart;
-        let mut targets = chart.state(state).initial.to_vec();
-        core::iter::from_fn(move || {
-            loop {
-                let target = targets.pop()?;
-                match chart.state(target) {
-                    history if history.kind.is_history() => targets.extend(history.initial),
-                    _ => return Some(target),
-                }
+    /// Adds where entering `state` leads, by way of the default of any history that it names.
+    fn take_defaults(&self, state: StateId, defaults: &mut States, defaulted: &mut Vec<StateId>) {
+        let mut pending = Vec::from([state]);
+        while let Some(next) = pending.pop() {
+            if next == state || self.new.kind(next).is_history() {
+                defaulted.push(next);
+                pending.extend(self.new.initial(next));
+            } else {
+                defaults.extend(self.new.above(next));
             }
-        })
+        }
     }
 }

@@ -4,50 +4,88 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::outline::Outline;
-use super::{Posted, Save, VERSION, Waiting};
-use crate::{EventId, RowId, Signal, Snapshot, StateId, StateKind, Value};
+use super::{Posted, Save, Schema, VERSION, Waiting, Work};
+use crate::{Deferred, EventId, RowId, Signal, Snapshot, StateId, StateKind, Value};
 
 impl Save {
-    pub(crate) fn take(chart: &impl Outline, snapshot: &Snapshot) -> Self {
+    pub(crate) fn take(chart: &impl Schema, snapshot: &Snapshot) -> Self {
         let active: BTreeSet<_> = snapshot.active.iter().flat_map(|&it| chart.above(it)).collect();
-        let leaves = active.iter().filter(|&&state| chart.state(state).kind.is_leaf());
-        // Those of other states start afresh on entry.
-        let is_live = |state| state == StateId::ROOT || active.contains(&state);
-        let declared: Vec<_> = chart.vars().collect();
-        let vars = snapshot.vars.iter().filter_map(|&(var, value)| {
-            let (names, state, _) = &declared[var.index()];
-            is_live(*state).then(|| (chart.path_in(*state, names.now), chart.write_value(value)))
+        let paths = |is_wanted: fn(StateKind) -> bool| {
+            let states = active.iter().filter(|&&state| is_wanted(chart.kind(state)));
+            states.map(|&state| chart.path_of(state)).collect()
+        };
+        let is_deferred = |work| snapshot.deferred.contains(&work);
+        // What other states hold starts afresh on entry.
+        let is_live = |state| active.contains(&state) || is_deferred(Deferred::Exit(state));
+        let vars = snapshot.vars.iter().filter(|&&(var, _)| {
+            let (_, state, _) = chart.var(var);
+            (state == StateId::ROOT || is_live(state)) && !is_deferred(Deferred::Var(var))
         });
-        let elapsed = snapshot.elapsed.iter().filter(|(state, _)| active.contains(state));
+        let elapsed = snapshot.elapsed.iter().filter(|it| is_live(it.0));
         let count = |row: RowId| snapshot.held.iter().find(|it| it.0 == row).map_or(0, |it| it.1);
-        Self {
+        let mut save = Self {
             version: VERSION,
             machine: chart.name().into(),
             shape: chart.shape(),
-            active: leaves.map(|&leaf| chart.path_of(leaf)).collect(),
-            vars: vars.collect(),
+            active: paths(StateKind::is_leaf),
+            vars: vars
+                .map(|&(var, value)| (chart.var_path(var), chart.write_value(value)))
+                .collect(),
             elapsed: elapsed.map(|&(state, ticks)| (chart.path_of(state), ticks)).collect(),
             held: by_state(chart, &active, |state| {
                 chart.holds(state).into_iter().map(|(row, guard)| (guard, count(row))).collect()
             }),
             timers: by_state(chart, &active, |state| {
-                chart.timers(state).into_iter().map(|(_, delay)| delay).collect()
+                let armed = chart
+                    .timers(state)
+                    .into_iter()
+                    .filter(|it| !is_deferred(Deferred::Timer(it.0)));
+                armed.map(|(_, delay)| delay).collect()
             }),
             history: history(chart, &snapshot.remembered),
             waiting: waiting(chart, snapshot, &active),
             enclosed: Vec::new(),
-        }
+            finals: paths(|kind| kind == StateKind::Final),
+            namesakes: Vec::new(),
+            deferred: deferred(chart, &snapshot.deferred),
+        };
+        save.namesakes = namesakes(chart, &save);
+        save
     }
 }
 
-pub(super) fn posted(chart: &impl Outline, event: EventId, payload: &[Value]) -> Posted {
-    let name = chart.events().nth(event.index()).map_or("", |names| names.now);
-    Posted(name.into(), payload.iter().map(|&value| chart.write_value(value)).collect())
+pub(super) fn posted(chart: &impl Schema, event: EventId, payload: &[Value]) -> Posted {
+    Posted(
+        chart.event(event).0.into(),
+        payload.iter().map(|&value| chart.write_value(value)).collect(),
+    )
+}
+
+fn deferred(chart: &impl Schema, deferred: &[Deferred]) -> Vec<(Work, String)> {
+    let named = BTreeSet::from_iter(deferred).into_iter().filter_map(|work| match *work {
+        Deferred::Exit(state) => Some((Work::Exit, chart.path_of(state))),
+        Deferred::Enter(state) => Some((Work::Enter, chart.path_of(state))),
+        Deferred::Initial(state) => Some((Work::Initial, chart.path_of(state))),
+        Deferred::Var(var) => Some((Work::Var, chart.var_path(var))),
+        Deferred::Timer(_) => None,
+    });
+    named.collect()
+}
+
+fn namesakes(chart: &impl Schema, save: &Save) -> Vec<String> {
+    let paths = || save.active.iter().chain(save.history.values().flatten());
+    let saved = BTreeSet::from_iter(paths().flat_map(|path| path.split('.')));
+    let namesakes = chart.all_states().skip(1).filter(|&state| {
+        let names = chart.names(state);
+        let former = names.was.iter().filter_map(|was| was.rsplit('.').next());
+        former.chain([names.now]).any(|name| saved.contains(name))
+    });
+    let is_saved = |namesake: &String| paths().any(|path| super::is_within(path, namesake));
+    namesakes.map(|state| chart.path_of(state)).filter(|path| !is_saved(path)).collect()
 }
 
 fn by_state<T>(
-    chart: &impl Outline,
+    chart: &impl Schema,
     states: &BTreeSet<StateId>,
     list: impl Fn(StateId) -> Vec<T>,
 ) -> BTreeMap<String, Vec<T>> {
@@ -56,25 +94,25 @@ fn by_state<T>(
 }
 
 /// No more than each history will use, so that what lies deeper is free to change.
-fn history(chart: &impl Outline, pairs: &[(StateId, StateId)]) -> BTreeMap<String, Vec<String>> {
+fn history(chart: &impl Schema, pairs: &[(StateId, StateId)]) -> BTreeMap<String, Vec<String>> {
     // The machine itself is left only when it ends, so its own history is never used.
     let parents = pairs.iter().map(|pair| pair.0).filter(|&it| it != StateId::ROOT).collect();
     by_state(chart, &parents, |parent| {
         let given = pairs.iter().filter(|pair| pair.0 == parent).map(|pair| pair.1);
-        let kept: BTreeSet<_> = if chart.has_history(parent, true) {
-            given.filter(|&state| chart.state(state).kind.is_leaf()).collect()
-        } else if chart.state(parent).kind == StateKind::Parallel {
-            chart.below(parent).filter(|&child| !chart.state(child).kind.is_history()).collect()
+        let kept: BTreeSet<_> = if chart.has_deep_history(parent) {
+            given.filter(|&state| chart.kind(state).is_leaf()).collect()
+        } else if chart.kind(parent) == StateKind::Parallel {
+            chart.children(parent).collect()
         } else {
             let lineages = given.flat_map(|state| chart.above(state));
-            lineages.filter(|&state| chart.state(state).parent == Some(parent)).collect()
+            lineages.filter(|&state| chart.parent(state) == Some(parent)).collect()
         };
         kept.into_iter().map(|state| chart.path_of(state)).collect()
     })
 }
 
 fn waiting(
-    chart: &impl Outline,
+    chart: &impl Schema,
     snapshot: &Snapshot,
     active: &BTreeSet<StateId>,
 ) -> Vec<(i32, Waiting)> {

@@ -1,186 +1,148 @@
 //! Carries a machine in mid-run over to the edited chart, where the recording lacks its start.
+//!
+//! A migration moves a machine at the moment of an edit. A replay asks how it would stand had it run
+//! the edited chart all along, so whatever the migration starts afresh is worked out or owned up to.
 
-use fsm_chart::model::{Action, ExprKind};
-use fsm_chart::{Chart, RowId, Signal, StateId, TimerId, VarId};
-use fsm_core::interpreter::{Interpreter, Snapshot};
-
-use super::bridge::Bridge;
-use crate::why::written;
+use fsm_chart::model::Action;
+use fsm_chart::{Chart, ChartDiff, Deferred, RowId, Signal, StateId, TimerId, VarId};
+use fsm_core::LossKind;
+use fsm_core::interpreter::{Interpreter, Migration, Snapshot, migrate};
 
 /// The edited machine in the place of `old`, or why there is no telling how it would stand.
 pub(super) fn carry(
-    bridge: &Bridge,
+    diff: &ChartDiff,
     old: &Snapshot,
     assumptions: &mut Vec<String>,
 ) -> Result<Interpreter, String> {
-    let mut carrier = Carrier { bridge, old, new: Snapshot::default(), assumptions };
-    let carried = carrier.states().and_then(|()| {
-        carrier.vars()?;
-        carrier.clocks()?;
-        carrier.agenda()?;
-        carrier.counts();
-        Interpreter::resume(bridge.new.clone(), &carrier.new).map_err(|misfit| misfit.to_string())
-    });
-    carried.map_err(|cause| format!("the recording joins the machine in mid-run here, and {cause}"))
+    let in_mid_run =
+        |cause| format!("the recording joins the machine in mid-run here, and {cause}");
+    let Migration { snapshot, losses, entered, .. } = migrate(diff, old);
+    if let Some(loss) = losses.iter().find(|loss| loss.kind() != LossKind::Removed) {
+        return Err(in_mid_run(loss.cause().to_owned()));
+    }
+    if let Some(&leaf) = entered.iter().find(|&&state| diff.new[state].kind.is_leaf()) {
+        let path = diff.new.path(leaf);
+        return Err(in_mid_run(format!("it does not tell whether {path} would be active")));
+    }
+    let mut carrier = Carrier { diff, old, new: snapshot };
+    carrier.keep_recorded_deferrals();
+    carrier.clocks().and_then(|()| carrier.timers()).map_err(in_mid_run)?;
+    assumptions
+        .extend(carrier.new_histories().chain(carrier.new_vars()).chain(carrier.new_counts()));
+    Interpreter::resume(diff.new.clone(), &carrier.new).map_err(|it| in_mid_run(it.to_string()))
 }
 
 struct Carrier<'a> {
-    bridge: &'a Bridge,
+    diff: &'a ChartDiff,
     old: &'a Snapshot,
     new: Snapshot,
-    assumptions: &'a mut Vec<String>,
 }
 
 impl Carrier<'_> {
-    fn state(&self, old: StateId) -> Option<StateId> {
-        *self.bridge.states.get(old.index())?
-    }
-
-    fn old_state(&self, new: StateId) -> Option<StateId> {
-        self.bridge.states.iter().position(|&it| it == Some(new)).map(StateId::at)
-    }
-
-    fn states(&mut self) -> Result<(), String> {
-        let Bridge { old, new, .. } = self.bridge;
-        for &leaf in self.old.active.iter().filter(|&&state| old[state].kind.is_leaf()) {
-            let missing = || format!("the edited chart has no state {}", old.path(leaf));
-            self.new.active.extend(new.lineage(self.state(leaf).ok_or_else(missing)?));
-        }
-        self.new.active.sort_unstable();
-        self.new.active.dedup();
-        for &(parent, state) in &self.old.remembered {
-            let pair = self.state(parent).zip(self.state(state));
-            self.new.remembered.extend(pair.filter(|it| new.is_within(it.1, it.0)));
-        }
-        for parent in new.state_ids().filter(|&state| !new[state].histories.is_empty()) {
-            if self.old_state(parent).is_none_or(|it| old[it].histories.is_empty()) {
-                let path = new.path_or_name(parent);
-                self.assumptions
-                    .push(format!("the new history of {path} is taken to be empty in mid-run"));
+    /// Only a reload or a restore in the game leaves the next call something to enter.
+    fn keep_recorded_deferrals(&mut self) {
+        let Self { diff, old, new } = self;
+        let was = |work: fn(StateId) -> Deferred, state| {
+            diff.old_state(state).is_some_and(|state| old.deferred.contains(&work(state)))
+        };
+        let was_timer_of = |state, work: &Deferred| matches!(*work, Deferred::Timer(timer) if diff.state(diff.old[timer].state) == Some(state));
+        new.deferred.retain(|&work| match work {
+            Deferred::Exit(state) => was(Deferred::Exit, state),
+            Deferred::Enter(state) => was(Deferred::Enter, state),
+            Deferred::Initial(state) => was(Deferred::Initial, state),
+            Deferred::Var(var) => {
+                was(Deferred::Enter, diff.new[var].state)
+                    || diff.old_var(var).is_some_and(|it| old.deferred.contains(&Deferred::Var(it)))
             }
-        }
-        Ok(())
-    }
-
-    fn vars(&mut self) -> Result<(), String> {
-        let (bridge, new) = (self.bridge, &self.bridge.new);
-        for &(old, value) in &self.old.vars {
-            let Some(var) = bridge.vars[old.index()] else { continue };
-            match bridge.value_as(value, new[var].ty()) {
-                Some(value) => self.new.vars.push((var, value)),
-                None if !self.new.active.contains(&new[var].state) => {}
-                None => {
-                    return Err(format!("`{}` cannot hold its recorded value", new.var_path(var)));
-                }
+            Deferred::Timer(timer) => {
+                let state = diff.new[timer].state;
+                was(Deferred::Enter, state) || old.deferred.iter().any(|it| was_timer_of(state, it))
             }
-        }
-        let added = new.var_ids().filter(|&var| !bridge.vars.contains(&Some(var)));
-        for var in
-            added.filter(|&var| self.new.active.contains(&new[var].state) && can_vary(new, var))
-        {
-            let (path, value) = (new.var_path(var), new.show(new[var].default_value()));
-            self.assumptions
-                .push(format!("the new variable `{path}` is taken to be {value} in mid-run"));
-        }
-        Ok(())
+        });
     }
 
-    /// A compiled machine keeps only the clocks that its chart reads, but a running timer tells too.
-    fn age(&self, state: StateId) -> Option<i32> {
-        let (old, state) = (&self.bridge.old, self.old_state(state)?);
-        let kept = self.old.elapsed.iter().find(|it| it.0 == state).map(|it| it.1);
-        kept.or_else(|| {
-            self.old.waiting.iter().find_map(|&(left, signal, _)| match signal {
-                Signal::Timer(timer) if old[timer].state == state => {
-                    Some(old[timer].fixed_ticks()?.saturating_sub(left))
-                }
-                _ => None,
-            })
+    fn age(&self, state: StateId) -> Result<i32, String> {
+        let kept = self.new.elapsed.iter().find(|it| it.0 == state).map(|it| it.1);
+        kept.ok_or_else(|| {
+            format!(
+                "it does not tell how long {} had been active",
+                self.diff.new.path_or_name(state)
+            )
         })
     }
 
-    fn unknown_age(&self, state: StateId) -> String {
-        format!("it does not tell how long {} had been active", self.bridge.new.path_or_name(state))
+    fn clocks(&self) -> Result<(), String> {
+        let read = self.diff.new.plan().clocks.iter();
+        read.filter(|state| self.new.active.contains(state))
+            .try_for_each(|&it| self.age(it).map(drop))
     }
 
-    fn clocks(&mut self) -> Result<(), String> {
-        let mut read = Vec::new();
-        self.bridge.new.visit_exprs(&mut |expr| {
-            if let ExprKind::Elapsed(state) = expr.kind {
-                read.push(state);
-            }
-        });
-        read.retain(|state| self.new.active.contains(state));
-        for state in read {
-            self.new.elapsed.push((state, self.age(state).ok_or_else(|| self.unknown_age(state))?));
-        }
-        Ok(())
-    }
-
-    fn is_same_timer(&self, was: TimerId, is: TimerId) -> bool {
-        let Bridge { old, new, .. } = self.bridge;
-        self.state(old[was].state) == Some(new[is].state)
-            && written(old, &old[was].delay) == written(new, &new[is].delay)
-    }
-
-    fn agenda(&mut self) -> Result<(), String> {
-        let Bridge { old, new, .. } = self.bridge;
-        let timers =
-            Vec::from_iter(self.new.active.iter().flat_map(|&it| &new[it].timers).copied());
-        for (left, signal, payload) in &self.old.waiting {
-            let waiting = match *signal {
-                Signal::Timer(was) => {
-                    let same = timers.iter().find(|&&timer| self.is_same_timer(was, timer));
-                    same.map(|&timer| (*left, Signal::Timer(timer), Vec::new()))
-                }
-                Signal::Event(event) if self.bridge.events[event.index()].is_some() => {
-                    let (event, payload) = self.bridge.event(event, payload)?;
-                    Some((*left, Signal::Event(event), payload))
-                }
-                _ => None,
-            };
-            self.new.waiting.extend(waiting);
-        }
-        for timer in timers {
-            if old.timer_ids().any(|was| self.is_same_timer(was, timer)) {
-                continue;
-            }
-            let state = new[timer].state;
-            let age = self.age(state).ok_or_else(|| self.unknown_age(state))?;
+    /// A timer that is new or retuned has run since its state was entered.
+    fn timers(&mut self) -> Result<(), String> {
+        let ChartDiff { old, new, .. } = self.diff;
+        let is_unchanged = |timer: TimerId| {
+            let mut before =
+                self.diff.old_state(new[timer].state).into_iter().flat_map(|it| &old[it].timers);
+            before.any(|&was| old.show_delay(was) == new.show_delay(timer))
+        };
+        let timers = self.new.active.iter().flat_map(|&state| &new[state].timers).copied();
+        let changed = timers
+            .filter(|&it| !is_unchanged(it) && !self.new.deferred.contains(&Deferred::Timer(it)));
+        for timer in Vec::from_iter(changed) {
+            let age = self.age(new[timer].state)?;
             let left = new[timer].fixed_ticks().map(|delay| delay.saturating_sub(age));
             let left = left.filter(|&left| left > 0).ok_or_else(|| {
                 format!("`{}` may have run out before", new.show_row(new[timer].rows[0]))
             })?;
+            self.new.waiting.retain(|it| it.1 != Signal::Timer(timer));
             self.new.waiting.push((left, Signal::Timer(timer), Vec::new()));
         }
         Ok(())
     }
 
-    fn counts(&mut self) {
-        let Bridge { old, new, .. } = self.bridge;
-        let guard =
-            |chart: &Chart, row: RowId| chart[row].guard.as_ref().map(|it| written(chart, it));
-        let rows = self.new.active.iter().flat_map(|&state| &new[state].rows);
-        for &row in rows.filter(|&&row| new[row].hold.is_some()) {
-            let candidates =
-                self.old_state(new[row].source).into_iter().flat_map(|it| &old[it].rows);
-            let mut same = candidates
-                .filter(|&&was| old[was].hold.is_some() && guard(old, was) == guard(new, row));
-            // Rows with the same guard keep their order.
-            let twins = new[new[row].source].rows.iter().take_while(|&&it| it != row);
-            let place =
-                twins.filter(|&&it| new[it].hold.is_some() && new[it].guard == new[row].guard);
-            match same.nth(place.count()) {
-                Some(was) => {
-                    let count = self.old.held.iter().find(|it| it.0 == *was);
-                    self.new.held.extend(count.map(|it| (row, it.1)));
-                }
-                None => self.assumptions.push(format!(
-                    "the count of `{}` is taken to be 0 in mid-run",
-                    new.show_condition(row)
-                )),
-            }
-        }
+    fn new_histories(&self) -> impl Iterator<Item = String> {
+        let ChartDiff { old, new, .. } = self.diff;
+        let is_new = |&state: &StateId| {
+            !new[state].histories.is_empty()
+                && self.diff.old_state(state).is_none_or(|it| old[it].histories.is_empty())
+                && self.new.remembered.iter().all(|it| it.0 != state)
+        };
+        new.state_ids().filter(is_new).map(|state| {
+            format!(
+                "the new history of {} is taken to be empty in mid-run",
+                new.path_or_name(state)
+            )
+        })
+    }
+
+    fn new_vars(&self) -> impl Iterator<Item = String> {
+        let new = &*self.diff.new;
+        let is_guessed = |&var: &VarId| {
+            self.diff.old_var(var).is_none()
+                && self.new.active.contains(&new[var].state)
+                && !self.new.deferred.contains(&Deferred::Var(var))
+                && can_vary(new, var)
+        };
+        new.var_ids().filter(is_guessed).map(|var| {
+            let (path, value) = (new.var_path(var), new.show(new[var].default_value()));
+            format!("the new variable `{path}` is taken to be {value} in mid-run")
+        })
+    }
+
+    fn new_counts(&self) -> impl Iterator<Item = String> {
+        let ChartDiff { old, new, .. } = self.diff;
+        let guard = |chart: &Chart, row: RowId| {
+            chart[row].hold.as_ref().map(|_| chart[row].guard_span.map(|span| chart.excerpt(span)))
+        };
+        let is_new = move |&&row: &&RowId| {
+            let mut before =
+                self.diff.old_state(new[row].source).into_iter().flat_map(|it| &old[it].rows);
+            new[row].hold.is_some() && before.all(|&was| guard(old, was) != guard(new, row))
+        };
+        self.new.active.iter().flat_map(|&state| &new[state].rows).filter(is_new).map(|&row| {
+            let count = self.new.held.iter().find(|it| it.0 == row).map_or(0, |it| it.1);
+            format!("the count of `{}` is taken to be {count} in mid-run", new.show_condition(row))
+        })
     }
 }
 

@@ -13,8 +13,9 @@ use std::sync::Arc;
 
 use bridge::Bridge;
 use fsm_chart::Chart;
-use fsm_record::{AgentId, ChartId, Recording};
-use shadow::Shadow;
+use fsm_record::{Agent, AgentId, Cause, ChartId, Gap, Recording, Tick};
+use shadow::{Shadow, divergence};
+use verdict::unknown;
 pub use verdict::{Divergence, Replayed, Verdict};
 
 use crate::calls::{calls, ticks_of};
@@ -48,7 +49,8 @@ pub enum ReplayError {
 /// first tick on which it acts otherwise.
 ///
 /// To act is to end a call in some states, with some values in the machine's variables, having
-/// given the host some commands. The two charts are matched by name.
+/// given the host some commands. The two charts are matched by name. Where ticks are missing in
+/// mid-run and no difference is found, the verdict is [`Verdict::CannotTell`].
 pub fn replay(
     recording: &Recording,
     edited: &Arc<Chart>,
@@ -59,29 +61,32 @@ pub fn replay(
     let sweep = Sweep::new(recording, only, recording.ticks());
     let mut shadows = BTreeMap::<AgentId, Shadow>::new();
     let mut replayed = Replayed::new();
-    let mut first: Option<Divergence> = None;
+    let (mut first, mut lowest) = (None::<Divergence>, None);
     for at in 0..sweep.pieces.len() {
         sweep.visit(at, progress, |agent, ticks| {
             let (mut calls, gaps) = (calls(agent, ticks.clone()), agent.gaps(ticks.clone()));
             calls.retain(|call| gaps.iter().all(|gap| !(gap.from..gap.until).contains(&call.tick)));
             calls.retain(|call| first.as_ref().is_none_or(|first| call.tick < first.tick));
-            let Some(called) = ticks_of(&calls) else { return };
             let is_new = !shadows.contains_key(&agent.id());
             if is_new && !calls.iter().any(|call| bridges.contains_key(&call.chart)) {
                 return;
             }
             replayed.agents += usize::from(is_new);
+            lowest.get_or_insert(agent.id());
             let shadow = shadows.entry(agent.id()).or_default();
-            shadow.skip_gaps(agent, &called);
-            let before = shadow.clone();
-            let found = shadow.follow(agent, &bridges, &calls, None);
-            replayed.assume(shadow.assumptions.drain(..));
-            if let Some(found) = found {
+            let mut unbroken =
+                calls.chunk_by(|a, b| gaps.iter().all(|gap| !(a.tick..b.tick).contains(&gap.from)));
+            let found = unbroken.find_map(|calls| {
+                shadow.skip_gaps(agent, &ticks_of(calls)?);
+                let mut before = shadow.clone();
+                let found = shadow.follow(agent, &bridges, calls, None)?;
                 // Only now is it known which tick to explain.
-                let again = before.clone().follow(agent, &bridges, &calls, Some(found.tick));
+                let again = before.follow(agent, &bridges, calls, Some(found.tick));
                 let recorded = why(recording, agent, found.tick).ok();
-                first = Some(Divergence { recorded, ..again.unwrap_or(found) });
-            }
+                Some(Divergence { recorded, ..again.unwrap_or(found) })
+            });
+            replayed.assume(shadow.assumptions.drain(..));
+            first = found.or(first.take());
             if ticks.end() == agent.life().end() {
                 shadows.remove(&agent.id());
             }
@@ -90,10 +95,43 @@ pub fn replay(
             break;
         }
     }
-    if replayed.agents == 0 {
-        return Err(ReplayError::NoInputs(edited.name().to_owned()));
+    let lowest = lowest.ok_or_else(|| ReplayError::NoInputs(edited.name().to_owned()))?;
+    let last = first.as_ref().map_or(Tick::MAX, |it| it.tick);
+    let mut gaps = gaps_of(recording, only, &bridges);
+    gaps.retain(|(_, gap)| gap.from <= last);
+    // A difference after a gap still tells: had the two agreed through the gap, it would have come.
+    if let Some(&(agent, gap)) = gaps.first()
+        && first.as_ref().is_none_or(|it| it.verdict != Verdict::Differs)
+    {
+        let reasons = gaps.iter().map(|(_, gap)| unknown(gap)).collect();
+        first = Some(divergence(agent.unwrap_or(lowest), gap.from, (Verdict::CannotTell, reasons)));
     }
+    replayed.gaps = gaps.into_iter().map(|(_, gap)| gap).collect();
     Ok(replayed.finish(recording, only, first))
+}
+
+/// The gaps in which the machine may have been called, each with an agent that is missing from it.
+fn gaps_of(
+    recording: &Recording,
+    only: Option<AgentId>,
+    bridges: &BTreeMap<ChartId, Bridge>,
+) -> Vec<(Option<AgentId>, Gap)> {
+    if let Some(agent) = only.and_then(|id| recording.agent(id)) {
+        return agent.gaps(agent.life()).into_iter().map(|gap| (only, gap)).collect();
+    }
+    let is_missing = |agent: &Agent, gap: &Gap| {
+        let is_other =
+            |tick| agent.at(tick).is_some_and(|it| !bridges.contains_key(&it.chart_id()));
+        let own = agent.gaps(gap.from..=gap.until - 1);
+        own.iter().any(|own| !is_other(own.from.saturating_sub(1)) && !is_other(own.until))
+    };
+    let with_agent = recording.gaps().into_iter().filter_map(|gap| {
+        let agent = recording.agents().find(|agent| is_missing(agent, &gap)).map(Agent::id);
+        // Of an agent that came and went within lost blocks there is no trace.
+        let hides_agents = matches!(gap.cause, Cause::Missing | Cause::Damaged);
+        (agent.is_some() || hides_agents).then_some((agent, gap))
+    });
+    with_agent.collect()
 }
 
 /// One for each version of the machine that `edited` is a version of.

@@ -1,6 +1,6 @@
 //! What one call did that the game can notice, and how two such differ.
 
-use fsm_chart::{Chart, EventId, FnId, RowId, StateId, Value, VarId};
+use fsm_chart::{Chart, ChartDiff, EventId, FnId, RowId, StateId, Value, VarId};
 use fsm_core::{Call, Fault, FaultKind, Observer, Part, Variables};
 
 use super::bridge::Bridge;
@@ -72,12 +72,14 @@ pub(super) fn other_command(
             (Some(was), Some(is)) if is_same_call(bridge, was, is.0, &is.1) => continue,
             (Some(was), Some(is)) => Some(format!(
                 "it calls `{}`, not `{}`",
-                show_call(&bridge.new, is),
-                show_call(&bridge.old, was)
+                show_call(&bridge.diff.new, is),
+                show_call(&bridge.diff.old, was)
             )),
-            (None, Some(is)) => Some(format!("it also calls `{}`", show_call(&bridge.new, is))),
+            (None, Some(is)) => {
+                Some(format!("it also calls `{}`", show_call(&bridge.diff.new, is)))
+            }
             (Some(was), None) if is_whole => {
-                Some(format!("it does not call `{}`", show_call(&bridge.old, was)))
+                Some(format!("it does not call `{}`", show_call(&bridge.diff.old, was)))
             }
             (_, None) => None,
         };
@@ -85,23 +87,23 @@ pub(super) fn other_command(
 }
 
 pub(super) fn is_same_call(bridge: &Bridge, was: &Asked, function: FnId, args: &[Value]) -> bool {
-    bridge.functions[was.0.index()] == Some(function) && bridge.are_same(&was.1, args)
+    bridge.diff.function(was.0) == Some(function) && bridge.are_same(&was.1, args)
 }
 
 /// Each way in which `is`, of the edited chart, differs from `was`.
 pub(super) fn differences(bridge: &Bridge, was: &Outcome, is: &Outcome) -> Vec<String> {
-    let (Bridge { old, new, .. }, mut found) = (bridge, Vec::new());
+    let (ChartDiff { old, new, .. }, mut found) = (&bridge.diff, Vec::new());
     let is_kept = |leaf: StateId| {
-        bridge.states[leaf.index()].is_some_and(|it| is.leaves(new).any(|leaf| leaf == it))
+        bridge.diff.state(leaf).is_some_and(|it| is.leaves(new).any(|leaf| leaf == it))
     };
     if was.leaves(old).count() != is.leaves(new).count() || !was.leaves(old).all(is_kept) {
         found.push(format!("it is in {}, not {}", is.show_leaves(new), was.show_leaves(old)));
     }
     found.extend(other_command(bridge, &was.asked, &is.asked, true));
     for &var in &old[StateId::ROOT].vars {
-        let Some(same) = bridge.vars[var.index()] else { continue };
+        let Some(same) = bridge.diff.var(var) else { continue };
         let (was, is) = (was.vars[var.index()], is.vars[same.index()]);
-        if bridge.value(was) != Some(is) {
+        if bridge.diff.value(was) != Some(is) {
             found.push(format!(
                 "`{}` is {}, not {}",
                 new.var_path(same),

@@ -47,7 +47,7 @@ impl Shadow {
             agent: agent.id(),
             bridges,
             calls: calls.iter(),
-            input: Input::Tick,
+            input: None,
             was: Outcome::default(),
             is: Outcome::default(),
             explained,
@@ -72,7 +72,7 @@ fn cannot_tell(reason: String) -> Diverged {
     (Verdict::CannotTell, vec![reason])
 }
 
-fn divergence(agent: AgentId, tick: Tick, (verdict, reasons): Diverged) -> Divergence {
+pub(super) fn divergence(agent: AgentId, tick: Tick, (verdict, reasons): Diverged) -> Divergence {
     Divergence { verdict, agent, tick, reasons, recorded: None, edited: None }
 }
 
@@ -90,7 +90,8 @@ struct Follower<'a> {
     agent: AgentId,
     bridges: &'a BTreeMap<ChartId, Bridge>,
     calls: slice::Iter<'a, Made>,
-    input: Input,
+    /// `None` for a hot reload, which is no input of the machine's.
+    input: Option<Input>,
     was: Outcome,
     is: Outcome,
     explained: Option<Tick>,
@@ -100,14 +101,18 @@ struct Follower<'a> {
 
 impl Follower<'_> {
     /// Gives the edited machine the call that the recorded one has just ended.
-    fn repeat(&mut self, bridge: &Bridge, call: &Made) -> Result<(), Diverged> {
-        let input = translate(bridge, &self.input).map_err(cannot_tell)?;
+    fn repeat(&mut self, bridge: &Bridge, call: &Made, input: &Input) -> Result<(), Diverged> {
+        let input = translate(bridge, input).map_err(cannot_tell)?;
         let kept = self.shadow.machine.take().filter(|it| it.0 == call.chart && !call.is_replaced);
         let machine = match (&input, kept, &call.snapshot) {
-            (Input::Start(_), ..) => Interpreter::resume(bridge.new.clone(), &Snapshot::default())
-                .map_err(|misfit| misfit.to_string()),
+            (Input::Start(_), ..) => {
+                Interpreter::resume(bridge.diff.new.clone(), &Snapshot::default())
+                    .map_err(|misfit| misfit.to_string())
+            }
             (_, Some((_, machine)), _) => Ok(machine),
-            (_, None, Some(snapshot)) => carry(bridge, snapshot, &mut self.shadow.assumptions),
+            (_, None, Some(snapshot)) => {
+                carry(&bridge.diff, snapshot, &mut self.shadow.assumptions)
+            }
             (_, None, None) => Err("the recording does not tell how the machine stood".to_owned()),
         };
         let (_, machine) = self.shadow.machine.insert((call.chart, machine.map_err(cannot_tell)?));
@@ -117,7 +122,7 @@ impl Follower<'_> {
         let before = (self.explained == Some(call.tick)).then(|| machine.clone());
         let unanswered = make(bridge, machine, &input, &self.was, &mut self.is);
         if let Some(before) = before {
-            self.listener.expect(&bridge.new, call.sender, writes);
+            self.listener.expect(&bridge.diff.new, call.sender, writes);
             self.listener.trust_only(unanswered);
             make(bridge, &mut before.clone(), &input, &self.was, &mut self.listener);
             if unanswered.is_some() {
@@ -139,7 +144,7 @@ impl Follower<'_> {
 
 fn unrecorded(bridge: &Bridge, is: &Outcome, at: usize) -> String {
     let question = &is.asked[at];
-    let shown = show_call(&bridge.new, question);
+    let shown = show_call(&bridge.diff.new, question);
     match is.asked[..at].iter().filter(|it| (it.0, &it.1) == (question.0, &question.1)).count() {
         0 => format!("it asks `{shown}`, and no answer to that was recorded"),
         earlier => format!(
@@ -161,7 +166,7 @@ fn make(
     let (mut calls, mut unanswered) = (0, None);
     let host = &mut |function: FnId, args: &[Value]| {
         calls += 1;
-        let ty = bridge.new[function].result?;
+        let ty = bridge.diff.new[function].result?;
         let at = unused.iter().position(|was| is_same_call(bridge, was, function, args));
         let answer = at.and_then(|at| bridge.value_as(unused.remove(at).2?, ty));
         if answer.is_none() {
@@ -171,7 +176,7 @@ fn make(
     };
     match input {
         Input::Start(vars) => {
-            *machine = Interpreter::start(bridge.new.clone(), vars, host, observer);
+            *machine = Interpreter::start(bridge.diff.new.clone(), vars, host, observer);
         }
         Input::Tick => _ = machine.tick(host, observer),
         Input::Send(event, payload) => _ = machine.send(*event, payload, host, observer),
@@ -186,7 +191,8 @@ fn translate(bridge: &Bridge, input: &Input) -> Result<Input, String> {
             // A start value that the game left alone is the chart's to choose.
             let mut given = vars.clone();
             given.retain(|&(var, value)| {
-                bridge.old[var].state == StateId::ROOT && value != bridge.old[var].default_value()
+                bridge.diff.old[var].state == StateId::ROOT
+                    && value != bridge.diff.old[var].default_value()
             });
             Input::Start(translate_vars(bridge, &given)?)
         }
@@ -202,15 +208,16 @@ fn translate_vars(
     bridge: &Bridge,
     writes: &[(VarId, Value)],
 ) -> Result<Vec<(VarId, Value)>, String> {
-    let kept = writes.iter().filter_map(|&(var, value)| Some((bridge.vars[var.index()]?, value)));
-    let translated = kept.map(|(var, value)| match bridge.value_as(value, bridge.new[var].ty()) {
-        Some(value) => Ok((var, value)),
-        None => Err(format!(
-            "the game sets `{}` to {}, which it can no longer hold",
-            bridge.new.var_path(var),
-            bridge.old.show(value)
-        )),
-    });
+    let kept = writes.iter().filter_map(|&(var, value)| Some((bridge.diff.var(var)?, value)));
+    let translated =
+        kept.map(|(var, value)| match bridge.value_as(value, bridge.diff.new[var].ty()) {
+            Some(value) => Ok((var, value)),
+            None => Err(format!(
+                "the game sets `{}` to {}, which it can no longer hold",
+                bridge.diff.new.var_path(var),
+                bridge.diff.old.show(value)
+            )),
+        });
     translated.collect()
 }
 
@@ -218,18 +225,21 @@ impl Observer for Follower<'_> {
     fn begin(&mut self, call: Call<'_>, machine: &dyn Variables) {
         self.was.begin(call, machine);
         self.input = match call {
-            Call::Start => Input::Start(Snapshot::of(machine).vars),
-            Call::Tick => Input::Tick,
-            Call::Send(event, payload) => Input::Send(event, payload.to_vec()),
-            Call::Stop => Input::Stop,
+            Call::Start => Some(Input::Start(Snapshot::of(machine).vars)),
+            Call::Tick => Some(Input::Tick),
+            Call::Send(event, payload) => Some(Input::Send(event, payload.to_vec())),
+            Call::Stop => Some(Input::Stop),
+            _ => None,
         };
     }
 
     fn end(&mut self, machine: &dyn Variables) {
         let Some(call) = self.calls.next().filter(|_| self.found.is_none()) else { return };
-        let Some(bridge) = self.bridges.get(&call.chart) else { return self.shadow.machine = None };
+        let Some((bridge, input)) = self.bridges.get(&call.chart).zip(self.input.take()) else {
+            return self.shadow.machine = None;
+        };
         self.was.end(machine);
-        if let Err(diverged) = self.repeat(bridge, call) {
+        if let Err(diverged) = self.repeat(bridge, call, &input) {
             let listener = std::mem::take(&mut self.listener);
             let machine = self.shadow.machine.take().filter(|_| self.explained.is_some());
             let edited = machine.map(|(_, machine)| Explanation::new(call.tick, listener, machine));

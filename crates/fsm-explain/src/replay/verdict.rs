@@ -13,7 +13,7 @@ const MOST_ASSUMPTIONS: usize = 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It acts the same on every tick that was recorded.
+    /// It acts the same on every tick, and none is missing.
     Same,
     /// It acts otherwise.
     Differs,
@@ -63,7 +63,7 @@ pub struct Replayed {
     pub agents: usize,
     /// The ticks that were gone through.
     pub ticks: RangeInclusive<Tick>,
-    /// The gaps among those, of which nothing can be said.
+    /// The gaps in which the machine may have been called, of which nothing can be said.
     pub gaps: Vec<Gap>,
     /// What was taken for granted where the edited chart joined a machine in mid-run.
     pub assumptions: Vec<String>,
@@ -100,17 +100,19 @@ impl Replayed {
         let agent = only.and_then(|id| recording.agent(id));
         let (first, last) = agent.map_or(recording.ticks(), |agent| agent.life()).into_inner();
         let last = divergence.as_ref().map_or(last, |it| it.tick);
-        let mut gaps = agent.map_or_else(|| recording.gaps(), |agent| agent.gaps(first..=last));
-        gaps.retain(|gap| gap.from <= last);
         let verdict = divergence.as_ref().map_or(Verdict::Same, |it| it.verdict);
-        Self { verdict, divergence, ticks: first..=last, gaps, ..self }
+        Self { verdict, divergence, ticks: first..=last, ..self }
     }
 
-    /// What limits the verdict: each gap and each assumption, in words.
+    /// What limits the verdict, in words: each assumption, and each gap that is not its very reason.
     pub fn caveats(&self) -> impl Iterator<Item = String> {
-        let gaps = self.gaps.iter().map(|gap| format!("nothing is known of {gap}"));
+        let gaps = self.gaps.iter().filter(|_| self.verdict == Verdict::Differs).map(unknown);
         gaps.chain(self.assumptions.iter().cloned())
     }
+}
+
+pub(super) fn unknown(gap: &Gap) -> String {
+    format!("nothing is known of {gap}")
 }
 
 impl fmt::Display for Replayed {

@@ -23,6 +23,8 @@ pub(crate) struct Listener {
     expected: VecDeque<Expected>,
     steps: Vec<Step>,
     open: Option<Step>,
+    /// The call's own first step and its sender, while what was deferred runs.
+    postponed: Option<(Occasion, Option<AgentId>)>,
     /// Of each row in the open step. Until its guard is asked, a candidate's is `Unknown`.
     fates: HashMap<RowId, (Fate, Option<String>)>,
     /// The guards that were asked before the open step chose: those of `for` rows.
@@ -83,6 +85,12 @@ impl Listener {
         let Some(chart) = self.open.as_ref().map(|step| step.chart.clone()) else { return };
         self.close(active);
         self.open = Some(blank(chart, occasion, active));
+    }
+
+    fn begin_call(&mut self, active: &[StateId]) {
+        let Some((occasion, sender)) = self.postponed.take() else { return };
+        self.follow(occasion, active);
+        self.open.iter_mut().for_each(|step| step.sender = sender);
     }
 
     fn choosing(&mut self, signal: Option<Signal>, payload: &[Value], standing: Standing) {
@@ -153,7 +161,7 @@ fn blank(chart: Arc<Chart>, occasion: Occasion, active: &[StateId]) -> Step {
 impl Observer for Listener {
     fn begin(&mut self, call: Call<'_>, machine: &dyn Variables) {
         let Some(Expected { chart, sender, writes }) = self.expected.pop_front() else { return };
-        let active = Snapshot::of(machine).active;
+        let Snapshot { active, deferred, .. } = Snapshot::of(machine);
         self.counted.clear();
         self.open = Some(blank(chart, Occasion::Writes, &active));
         writes.into_iter().for_each(|(var, value)| self.note(Effect::Wrote(var, value)));
@@ -162,9 +170,14 @@ impl Observer for Listener {
             Call::Tick => Occasion::Update,
             Call::Send(event, payload) => Occasion::Offered(Signal::Event(event), payload.into()),
             Call::Stop => Occasion::Stop,
+            _ => Occasion::Reload,
         };
-        self.follow(occasion, &active);
-        self.open.iter_mut().for_each(|step| step.sender = sender);
+        let is_postponed = !deferred.is_empty() && occasion != Occasion::Reload;
+        self.postponed = Some((occasion, sender));
+        match is_postponed {
+            true => self.follow(Occasion::Migration, &active),
+            false => self.begin_call(&active),
+        }
     }
 
     fn end(&mut self, machine: &dyn Variables) {
@@ -213,6 +226,7 @@ impl Observer for Listener {
             Reasoning::Choosing(signal, payload, standing) => {
                 self.choosing(signal, payload, standing);
             }
+            Reasoning::CaughtUp(standing) => self.begin_call(standing.active()),
             Reasoning::Asking(_) => self.asking = Some(Readings::default()),
             Reasoning::Evaluated(expr, value) => {
                 self.asking.iter_mut().for_each(|readings| readings.add(expr, value));

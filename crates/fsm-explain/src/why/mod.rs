@@ -15,7 +15,6 @@ use fsm_chart::{Chart, RowId};
 use fsm_core::interpreter::Interpreter;
 use fsm_record::{Agent, Gap, Recording, RestepError, Tick};
 pub(crate) use listener::Listener;
-pub(crate) use operands::written;
 pub use step::{Effect, Occasion, Step};
 pub use trouble::{Trouble, previous_trouble};
 pub use ways::{Way, WhyNot};

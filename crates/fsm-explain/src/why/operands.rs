@@ -25,11 +25,6 @@ impl Readings {
     }
 }
 
-/// `expr` by its names, with its constants worked out. Two charts that write it alike mean the same.
-pub(crate) fn written(chart: &Chart, expr: &Expr) -> String {
-    Printer { chart, readings: &Readings::default(), payload: Vec::new() }.print(expr)
-}
-
 /// The names that `on hit(damage, by)` gives.
 fn payload_names(chart: &Chart, row: RowId) -> Vec<&str> {
     let text = &chart.source[chart[row].condition_span.range()];

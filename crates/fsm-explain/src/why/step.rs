@@ -25,6 +25,10 @@ pub enum Occasion {
     When,
     /// The machine was stopped.
     Stop,
+    /// A hot reload took it out of states. The step is of the chart before the edit.
+    Reload,
+    /// A hot reload or a restore had moved it to an edited chart, and it did what that left to do.
+    Migration,
 }
 
 /// Something that came of a [`Step`].
@@ -105,6 +109,8 @@ impl Step {
             Occasion::Update => "update".to_owned(),
             Occasion::When => "when rows".to_owned(),
             Occasion::Stop => "stop".to_owned(),
+            Occasion::Reload => "reload".to_owned(),
+            Occasion::Migration => "move to the edited chart".to_owned(),
             Occasion::Offered(Signal::Tick, _) => "tick".to_owned(),
             Occasion::Offered(Signal::Done(state), _) => {
                 format!("{} is done", chart.path_or_name(*state))

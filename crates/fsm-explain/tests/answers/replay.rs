@@ -106,9 +106,15 @@ fn a_recording_may_start_in_mid_run() {
 }
 
 #[test]
-fn a_gap_is_skipped_and_named() {
-    let replayed = with(&damaged(CHART), CHART);
-    assert_eq!((replayed.verdict, replayed.caveats().count()), (Verdict::Same, 1));
+fn with_ticks_missing_it_cannot_tell_and_names_them() {
+    let recording = damaged(CHART);
+    let replayed = with(&recording, CHART);
+    let gap = recording.gaps()[0];
+    assert_eq!((replayed.verdict, replayed.caveats().count()), (Verdict::CannotTell, 0));
+    assert_eq!(
+        replayed.to_string(),
+        format!("cannot tell from tick {}, for agent 0\n  nothing is known of {gap}\n", gap.from)
+    );
 }
 
 #[test]

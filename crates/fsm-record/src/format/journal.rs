@@ -3,7 +3,7 @@
 use std::iter;
 use std::ops::Range;
 
-use fsm_chart::{EventId, FnId, RowId, Signal, StateId, TimerId, VarId};
+use fsm_chart::{Deferred, EventId, FnId, RowId, Signal, StateId, TimerId, VarId};
 use fsm_core::interpreter::Snapshot;
 use fsm_core::{Fault, FaultKind};
 
@@ -126,6 +126,12 @@ fn write_entry(out: &mut Vec<u8>, entry: Entry) {
             out.push(12);
             out.section(&write_snapshot(&snapshot));
         }
+        Entry::Leave(states) => {
+            let mut section = Vec::new();
+            section.list(&states, |out, state| out.number(state.0.into()));
+            out.push(14);
+            out.section(&section);
+        }
     }
 }
 
@@ -154,6 +160,7 @@ fn read_entry(bytes: &mut Reader) -> Option<Entry> {
             }),
             12 => Entry::Snapshot(Box::new(read_snapshot(bytes.section()?)?)),
             13 => Entry::Replaced,
+            14 => Entry::Leave(bytes.section()?.list(|it| it.small().map(StateId))?),
             // A later release's entry is one section.
             _ => {
                 bytes.section()?;
@@ -186,6 +193,15 @@ pub fn write_snapshot(snapshot: &Snapshot) -> Vec<u8> {
         pair(out, code, *ticks);
         out.values(payload);
     });
+    if !snapshot.deferred.is_empty() {
+        out.list(&snapshot.deferred, |out, work| match *work {
+            Deferred::Exit(state) => pair(out, 0_u8, state.0),
+            Deferred::Enter(state) => pair(out, 1_u8, state.0),
+            Deferred::Initial(state) => pair(out, 2_u8, state.0),
+            Deferred::Var(var) => pair(out, 3_u8, var.0),
+            Deferred::Timer(timer) => pair(out, 4_u8, timer.0),
+        });
+    }
     out
 }
 
@@ -206,5 +222,19 @@ pub fn read_snapshot(mut bytes: Reader) -> Option<Snapshot> {
             if code % 2 == 0 { Signal::Timer(TimerId(id)) } else { Signal::Event(EventId(id)) };
         Some((ticks, signal, it.values()?))
     })?;
+    if !bytes.0.is_empty() {
+        snapshot.deferred = bytes.list(|it| {
+            let (kind, id): (u8, u32) = pair(it)?;
+            let state = id.try_into().ok().map(StateId);
+            match kind {
+                0 => state.map(Deferred::Exit),
+                1 => state.map(Deferred::Enter),
+                2 => state.map(Deferred::Initial),
+                3 => Some(Deferred::Var(VarId(id))),
+                4 => Some(Deferred::Timer(TimerId(id))),
+                _ => None,
+            }
+        })?;
+    }
     Some(snapshot)
 }

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 use std::sync::{Arc, Mutex};
 
+use fsm_chart::ChartDiff;
+
 use super::cache::Cache;
 use super::{Bucket, Recording};
 use crate::format::bytes::Reader;
@@ -11,7 +13,7 @@ use crate::format::frame::{self, Header, kind};
 use crate::format::index::{BlockHead, Listed};
 use crate::format::limits::{LARGEST_BLOCK, MOST_STRETCHES};
 use crate::format::stretch::Stretch;
-use crate::{AgentId, Tick, lock};
+use crate::{AgentId, ChartId, Tick, lock};
 
 pub type Stretches = Arc<[Arc<Stretch>]>;
 
@@ -41,6 +43,7 @@ pub struct Caches {
     groups: Cache<(u64, usize), Stretches>,
     agents: Cache<(u64, AgentId), Stretches>,
     pub sheets: Cache<SheetKey, Arc<[Bucket]>>,
+    pub diffs: Cache<(ChartId, ChartId), Option<Arc<ChartDiff>>>,
     /// The first tick of each block with a piece that could not be read.
     pub damaged: Mutex<BTreeSet<Tick>>,
 }
@@ -53,7 +56,8 @@ impl Default for Caches {
             unpacked: Cache::new(1 << 20),
             groups: Cache::new(64 << 20),
             agents: Cache::new(64 << 20),
-            sheets: Cache::new(16 << 20),
+            sheets: Cache::new(12 << 20),
+            diffs: Cache::new(4 << 20),
             damaged: Mutex::default(),
         }
     }

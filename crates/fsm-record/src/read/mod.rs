@@ -21,7 +21,7 @@ pub use agent::{Agent, Noted, Stay, Transition};
 pub use buckets::{Bucket, Point};
 pub use file::FileError;
 pub(crate) use file::preamble;
-use fsm_chart::{Chart, StateId};
+use fsm_chart::{Chart, ChartDiff, StateId};
 pub use gaps::{Cause, Gap};
 pub use moment::Moment;
 pub use passage::Passage;
@@ -130,6 +130,15 @@ impl Recording {
     /// The chart with this id.
     pub fn chart(&self, id: ChartId) -> Option<&Arc<Chart>> {
         self.charts.get(&id).map(|known| &known.chart)
+    }
+
+    /// What became of each part of the chart `old` in `new`, if they are versions of one machine.
+    pub fn diff(&self, old: ChartId, new: ChartId) -> Option<Arc<ChartDiff>> {
+        self.caches.diffs.get((old, new), || {
+            let (old, new) = (self.chart(old)?, self.chart(new)?);
+            let weight = 32 * (old.states.len() + new.states.len());
+            Some((ChartDiff::of_versions(old, new).map(Arc::new), weight))
+        })?
     }
 
     /// Whether this chart was inferred from a log, and so says nothing of why its rows fire.

@@ -111,6 +111,7 @@ fn step(
         Entry::Tick => _ = machine.tick(host, observer),
         Entry::Send(event, payload, _) => _ = machine.send(*event, payload, host, observer),
         Entry::Stop => _ = machine.stop(host, observer),
+        Entry::Leave(states) => _ = machine.leave(states, host, observer),
         _ => {}
     }
     (!has_diverged && answers.next().is_none()).then_some(())

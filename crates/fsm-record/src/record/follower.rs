@@ -3,7 +3,7 @@
 use std::mem;
 use std::ops::Range;
 
-use fsm_chart::{FnId, RowId, StateId, Value, VarId};
+use fsm_chart::{Deferred, FnId, RowId, StateId, Value, VarId};
 use fsm_core::Fault;
 
 use super::block::BlockBuilder;
@@ -26,11 +26,21 @@ pub struct Follower {
     open: Option<OpenStretch>,
     /// For each of the track's shown values, the number of its name in the recording.
     names: Vec<u32>,
+    /// From the last snapshot, which already shows the states as these exits and entries leave them.
+    deferred: Vec<Deferred>,
 }
 
 impl Follower {
     pub fn new(chart: ChartId) -> Self {
-        Self { chart, clock: 0, has_appeared: false, is_gone: false, open: None, names: Vec::new() }
+        Self {
+            chart,
+            clock: 0,
+            has_appeared: false,
+            is_gone: false,
+            open: None,
+            names: Vec::new(),
+            deferred: Vec::new(),
+        }
     }
 
     /// Adds the agent to `block`, and says how many of `words` belong there.
@@ -187,6 +197,8 @@ impl Pass<'_, '_> {
             }
             Tag::Arg => self.args.push(word.value(&mut self.words)?.1),
             Tag::Sender => self.sender = self.words.next().map(AgentId),
+            Tag::Entered if self.take_deferred(Deferred::Enter(StateId::at(number))) => {}
+            Tag::Exited if self.take_deferred(Deferred::Exit(StateId::at(number))) => {}
             Tag::Entered => self.follower.open.as_mut()?.enter(StateId::at(number), tick),
             Tag::Exited => self.follower.open.as_mut()?.exit(StateId::at(number), tick),
             Tag::Tick => self.note(Entry::Tick)?,
@@ -209,6 +221,11 @@ impl Pass<'_, '_> {
             _ => self.read_rarer(tag, word)?,
         }
         Some(())
+    }
+
+    #[inline]
+    fn take_deferred(&mut self, work: Deferred) -> bool {
+        self.follower.deferred.extract_if(.., |it| *it == work).next().is_some()
     }
 
     /// Always inlined, so that an entry of a known kind goes straight to its bytes.
@@ -236,16 +253,24 @@ impl Pass<'_, '_> {
                 kind: *FAULTS.get(self.words.next()? as usize)?,
                 state: StateId::at(number),
             }),
-            Tag::Snapshot => Entry::Snapshot(Box::new(read_snapshot(Reader(&self.words.bytes()))?)),
+            Tag::Snapshot => {
+                let snapshot = read_snapshot(Reader(&self.words.bytes()))?;
+                self.follower.deferred.clone_from(&snapshot.deferred);
+                Entry::Snapshot(Box::new(snapshot))
+            }
+            Tag::Leave => Entry::Leave(self.states(number)),
             Tag::Seen => {
-                let leaves = self.words.by_ref().take(number);
-                let leaves: Vec<_> = leaves.map(|leaf| StateId(leaf as u16)).collect();
+                let leaves = self.states(number);
                 self.follower.open.as_mut()?.set_states(&leaves, self.tick);
                 Entry::Seen
             }
             _ => return None,
         };
         self.note(entry)
+    }
+
+    fn states(&mut self, count: usize) -> Vec<StateId> {
+        self.words.by_ref().take(count).map(|state| StateId(state as u16)).collect()
     }
 
     fn text(&mut self) -> String {

@@ -114,6 +114,11 @@ impl Recorder {
         Track::new(agent, chart, producer, self.shared.clone())
     }
 
+    /// Whether `track` is one of this recorder's.
+    pub fn owns(&self, track: &Track) -> bool {
+        Arc::ptr_eq(&self.shared, &track.shared)
+    }
+
     /// The tick under way.
     pub fn now(&self) -> Tick {
         self.shared.now.load(Relaxed)

@@ -51,6 +51,8 @@ tags! {
     Tick,
     Send,
     Stop,
+    /// The states follow.
+    Leave,
     Called,
     Answered,
     Fired,

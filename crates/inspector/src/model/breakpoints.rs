@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use fsm_chart::Chart;
+use fsm_chart::{Chart, ChartDiff};
 use fsm_explain::search::Query;
 use fsm_record::ChartId;
 use fsm_ui::Part;
 
 use super::Session;
-use super::versions::Versions;
 
 /// Pauses playback when a state is entered or a row fires.
 pub struct Breakpoint {
@@ -81,8 +80,14 @@ impl Breakpoints {
     /// Sets breakpoints like `marks` in the charts that have not been met.
     fn spread(&mut self, session: &Session, marks: &[(Arc<Chart>, Part)]) {
         for (id, chart) in session.recording().charts().skip(self.charts_met) {
-            for part in marks.iter().filter_map(|(old, part)| Versions::of(old, chart)?.part(*part))
-            {
+            let same = |(old, part): &(Arc<Chart>, Part)| {
+                let diff = ChartDiff::of_versions(old, chart)?;
+                match *part {
+                    Part::State(state) => diff.state(state).map(Part::State),
+                    Part::Row(row) => diff.row(row).map(Part::Row),
+                }
+            };
+            for part in marks.iter().filter_map(same) {
                 if self.place_of(id, part).is_none() {
                     self.all.extend(Breakpoint::new(session, id, part));
                 }

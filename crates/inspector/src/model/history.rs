@@ -1,8 +1,6 @@
 use fsm_chart::{RowId, StateId};
 use fsm_record::{Agent, AgentId, ChartId, Entry, Gap, Noted, Recording, Stay, Tick};
 
-use super::versions::Versions;
-
 /// What one agent has done on one chart, kept so that a long run is not read on every frame.
 #[derive(Debug)]
 pub struct History {
@@ -147,11 +145,19 @@ impl History {
     }
 }
 
-/// `noted` by the ids of `chart`, if that has what it tells of.
+/// A transition or a fault by the ids of `chart`, if that has what it tells of. A dropped event
+/// of another version is left out, as its payload may have other types.
 fn noted_on(recording: &Recording, mut noted: Noted, chart: ChartId) -> Option<Noted> {
     if noted.chart != chart {
-        let versions = Versions::of(recording.chart(noted.chart)?, recording.chart(chart)?)?;
-        (noted.chart, noted.entry) = (chart, versions.entry(&noted.entry)?);
+        let diff = recording.diff(std::mem::replace(&mut noted.chart, chart), chart)?;
+        match &mut noted.entry {
+            Entry::Transition(row) => *row = diff.row(*row)?,
+            Entry::Fault(fault) => {
+                (fault.state, fault.row) =
+                    (diff.state(fault.state)?, fault.row.and_then(|it| diff.row(it)));
+            }
+            _ => return None,
+        }
     }
     Some(noted)
 }
@@ -161,17 +167,17 @@ fn in_region(stays: &[Stay], region: StateId) -> &[Stay] {
     &later[..later.partition_point(|stay| stay.region == region)]
 }
 
-/// `stay` by the ids of `chart`. A stay under another version of the machine goes by its paths.
-/// If `chart` lacks its state, only its region is changed.
+/// `stay` by the ids of `chart`. If that lacks its state, only its region is changed.
 fn on_chart(recording: &Recording, mut stay: Stay, chart: ChartId) -> Option<Stay> {
     if stay.chart != chart {
-        let (old, new) = (recording.chart(stay.chart)?, recording.chart(chart)?);
-        let (versions, region) = (Versions::of(old, new)?, old.path(stay.region));
-        stay.region = new.regions().find(|&it| new.path(it) == region)?;
-        if let Some(state) =
-            versions.state(stay.state).filter(|&it| new.region_of(it) == stay.region)
-        {
-            (stay.chart, stay.state) = (chart, state);
+        let diff = recording.diff(stay.chart, chart)?;
+        match diff.state(stay.state) {
+            Some(state) => {
+                (stay.chart, stay.region, stay.state) = (chart, diff.new.region_of(state), state);
+            }
+            None => {
+                stay.region = diff.state(stay.region).filter(|&it| diff.new.region_of(it) == it)?;
+            }
         }
     }
     Some(stay)

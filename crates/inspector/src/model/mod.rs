@@ -21,7 +21,6 @@ pub(crate) mod roster;
 pub(crate) mod series;
 mod session;
 pub(crate) mod troubles;
-mod versions;
 mod watch;
 mod window;
 

@@ -27,7 +27,7 @@ const LONGEST_TEXT: usize = 4096;
 /// may have been running for a while by then. A track can be sent to any thread.
 pub struct Track {
     feed: Producer,
-    shared: Arc<Shared>,
+    pub(super) shared: Arc<Shared>,
     now: Tick,
     /// The first tick of the block that it last wrote in.
     block: Tick,
@@ -123,8 +123,7 @@ impl Track {
     pub fn set_states(&mut self, leaves: &[StateId]) {
         self.keep_time();
         self.push_all([word(Tag::Chart, 0), self.chart.0]);
-        self.push(word(Tag::Seen, leaves.len()));
-        leaves.iter().for_each(|leaf| self.push(leaf.0.into()));
+        self.push_states(Tag::Seen, leaves);
         self.feed.publish();
     }
 

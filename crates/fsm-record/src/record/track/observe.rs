@@ -37,6 +37,8 @@ impl Observer for Track {
                 self.push_args(payload);
                 self.push(word::of_event(Tag::Send, event));
             }
+            Call::Leave(states) => self.push_states(Tag::Leave, states),
+            _ => {}
         }
     }
 

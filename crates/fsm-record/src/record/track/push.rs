@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use fsm_chart::{Type, Value};
+use fsm_chart::{StateId, Type, Value};
 
 use super::{STALE, Track};
 use crate::record::word::{self, Tag, word};
@@ -62,6 +62,11 @@ impl Track {
         for &arg in args {
             self.push_value(Tag::Arg, 0, arg);
         }
+    }
+
+    pub(super) fn push_states(&mut self, tag: Tag, states: &[StateId]) {
+        self.push(word(tag, states.len()));
+        self.push_all(states.iter().map(|state| state.0.into()));
     }
 
     pub(super) fn push_bytes(&mut self, tag: Tag, index: usize, bytes: &[u8]) {

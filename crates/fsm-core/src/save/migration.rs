@@ -1,0 +1,183 @@
+//! The one migration of a machine to an edited chart. It keeps what fits, and lists what does not.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use fsm_types::Diff;
+use fsm_types::outline::Outline;
+
+use super::states::States;
+use super::{Loss, Posted, Save, Schema, Work, split_var_path};
+use crate::{Deferred, EventId, Snapshot, StateId, Value, VarId};
+
+/// A machine, carried over to an edited chart.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Migration {
+    /// One that a machine of the new chart can resume from. It defers what entering states takes.
+    pub snapshot: Snapshot,
+    /// What has no place in the new chart.
+    pub losses: Vec<Loss>,
+    /// The states of the old chart that the machine leaves, in written order.
+    pub left: Vec<StateId>,
+    /// The states of the new chart that it enters, in written order.
+    pub entered: Vec<StateId>,
+}
+
+impl Migration {
+    /// `diff` is from `old`, which has every name in `save`, to `new`.
+    pub(crate) fn new(save: &Save, old: &impl Outline, new: &impl Schema, diff: &Diff) -> Self {
+        let mut migrator = Migrator::new(save, old, new, diff);
+        migrator.states();
+        migrator.vars();
+        migrator.histories();
+        migrator.counters();
+        migrator.unset_vars();
+        let mut migration = migrator.out;
+        migration.snapshot.deferred.sort_unstable();
+        migration.snapshot.deferred.dedup();
+        migration
+    }
+}
+
+pub(super) fn enclosed(
+    save: &Save,
+    old: &impl Outline,
+    new: &impl Schema,
+    diff: &Diff,
+) -> (Vec<(EventId, Vec<Value>)>, Vec<Loss>) {
+    let mut migrator = Migrator::new(save, old, new, diff);
+    let events = save.enclosed.iter().filter_map(|posted| migrator.event(posted));
+    (events.collect(), migrator.out.losses)
+}
+
+pub(super) struct Migrator<'a, O, N> {
+    pub save: &'a Save,
+    pub old: &'a O,
+    pub new: &'a N,
+    pub diff: &'a Diff,
+    /// If not, a name means what it means now whatever `#[was]` says, and nothing may be missing.
+    pub is_edited: bool,
+    /// By the ids of the old chart.
+    pub was_active: States,
+    pub active: States,
+    /// What each state that the machine stays in has become.
+    pub stays: BTreeMap<StateId, StateId>,
+    /// Whether it has ended, or been stopped, and remains so.
+    pub is_over: bool,
+    pub out: Migration,
+}
+
+impl<'a, O: Outline, N: Schema> Migrator<'a, O, N> {
+    fn new(save: &'a Save, old: &'a O, new: &'a N, diff: &'a Diff) -> Self {
+        Self {
+            save,
+            old,
+            new,
+            diff,
+            is_edited: save.shape != new.shape(),
+            was_active: States::new(),
+            active: States::new(),
+            stays: BTreeMap::new(),
+            is_over: false,
+            out: Migration::default(),
+        }
+    }
+
+    pub fn lose(&mut self, loss: Loss) {
+        if !self.out.losses.contains(&loss) {
+            self.out.losses.push(loss);
+        }
+    }
+
+    /// The value, or else its loss is noted.
+    pub fn keep<T>(&mut self, result: Result<T, String>) -> Option<T> {
+        result.map_err(|cause| self.lose(Loss::mismatch(cause))).ok()
+    }
+
+    pub fn defer(&mut self, work: Deferred) {
+        self.out.snapshot.deferred.push(work);
+    }
+
+    pub fn is_deferred(&self, work: Work, path: &str) -> bool {
+        self.save.deferred.iter().any(|it| (it.0, it.1.as_str()) == (work, path))
+    }
+
+    /// Notes that what was at `path` is taken to be `found`, though it could be `rival`.
+    pub fn doubt(&mut self, kind: &str, path: &str, found: &str, rival: Option<&str>) {
+        if let Some(rival) = rival.filter(|_| self.is_edited) {
+            let cause = format!("by `#[was]`, the {kind} `{path}` could be `{found}` or `{rival}`");
+            self.lose(Loss::mismatch(cause));
+        }
+    }
+
+    fn old_var(&self, path: &str) -> Option<VarId> {
+        let (owner, name) = split_var_path(path);
+        let owner = self.old.find_state(owner)?;
+        self.old
+            .vars()
+            .position(|(names, state)| (names.now, state) == (name, owner))
+            .map(VarId::at)
+    }
+
+    fn vars(&mut self) {
+        let new = self.new;
+        for (path, text) in &self.save.vars {
+            let old = self.old_var(path);
+            let Some((old, var)) = old.zip(old.and_then(|old| self.diff.var(old))) else {
+                self.lose(Loss::removed(missing("variable", path)));
+                continue;
+            };
+            let (name, _, ty) = new.var(var);
+            self.doubt("variable", path, name, self.diff.rival_var(old).map(|it| new.var(it).0));
+            let value = self.keep(new.parse_value(ty, text, path));
+            self.out.snapshot.vars.extend(value.map(|value| (var, value)));
+        }
+    }
+
+    /// Only an edit to the chart can explain a variable that the save has no value for.
+    fn unset_vars(&mut self) {
+        let new = self.new;
+        let is_explained = self.is_edited || !self.out.losses.is_empty() || !self.save.is_started();
+        let saved = BTreeSet::from_iter(self.out.snapshot.vars.iter().map(|&(var, _)| var));
+        for (var, (_, state)) in (0..).map(VarId).zip(new.vars()) {
+            if saved.contains(&var) || state != StateId::ROOT && !self.active.contains(&state) {
+                continue;
+            }
+            let path = new.var_path(var);
+            if !is_explained && !self.is_deferred(Work::Var, &path) {
+                self.lose(Loss::mismatch(format!("it has no value for `{path}`")));
+            }
+            if state != StateId::ROOT && !self.is_over {
+                self.defer(Deferred::Var(var));
+            }
+        }
+    }
+
+    pub fn event(&mut self, Posted(name, texts): &Posted) -> Option<(EventId, Vec<Value>)> {
+        let new = self.new;
+        let old = self.old.events().position(|names| names.now == name).map(EventId::at);
+        let Some((old, event)) = old.zip(old.and_then(|old| self.diff.event(old))) else {
+            self.lose(Loss::removed(missing("event", name)));
+            return None;
+        };
+        let (found, types) = new.event(event);
+        self.doubt("event", name, found, self.diff.rival_event(old).map(|it| new.event(it).0));
+        let (saved, needed) = (texts.len(), types.len());
+        let payload = match saved == needed {
+            true => types
+                .into_iter()
+                .zip(texts)
+                .map(|(ty, text)| new.parse_value(ty, text, name))
+                .collect(),
+            false => Err(format!("`{name}` has a payload of {saved}, and needs one of {needed}")),
+        };
+        Some((event, self.keep(payload)?))
+    }
+}
+
+pub(super) fn missing(kind: &str, path: &str) -> String {
+    format!("there is no {kind} `{path}`, and none is marked `#[was({path})]`")
+}
