@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use fsm_chart::model::Comparison;
 use fsm_chart::{Chart, Code, Diagnostic};
 use fsm_core::interpreter::{DynHost, Interpreter};
 use fsm_core::{Fault, FaultKind, FnId, Observer, Value};
@@ -18,7 +19,7 @@ use crate::input::{Input, Source};
 use crate::output::{RecordingFile, require_different};
 use crate::{Reported, WrongUsage, tell};
 use narrator::Narrator;
-use steps::Step;
+use steps::{Answer, Step};
 
 const STEPS: &str = "\
 Steps:
@@ -27,6 +28,7 @@ Steps:
   'wait 30', 'wait 1.5s'  many ticks
   'set hunger=5'          write a variable
   'set sees()=true'       the host's answer from now on; zero or false until set
+  'set status(1)=Failed'  the same, for these arguments only; `_` stands for any
 
 Example:
   fsm run guard.fsm 'set sees()=true' tick 'hit(5)' 'wait 2s'";
@@ -62,7 +64,7 @@ impl Args {
         let narrator = (!self.json).then(|| Narrator::new(&chart));
         let track = recorder.as_ref().map(|recorder| recorder.track(&source.text));
         let mut observers = (Faults::default(), (narrator, track));
-        let mut answers = Answers(vec![None; chart.functions.len()]);
+        let mut answers = Answers::default();
         let mut machine = Interpreter::start(chart.clone(), &[], &mut answers, &mut observers);
         let (mut tick, mut has_faulted, mut printed) = (0, false, Ok(()));
         let titles = ["start"].into_iter().chain(self.steps.iter().map(String::as_str));
@@ -80,7 +82,7 @@ impl Args {
                     machine.send(event, &payload, &mut answers, &mut observers);
                 }
                 Step::Set(var, value) => _ = machine.set(var, value),
-                Step::Answer(function, value) => answers.0[function.index()] = Some(value),
+                Step::Answer(answer) => answers.0.push(answer),
             }
             let (Faults(faults), (narrator, _)) = &mut observers;
             let text = match narrator {
@@ -120,12 +122,17 @@ impl Args {
     }
 }
 
-/// A host that gives each function's answer as it was last set.
-struct Answers(Vec<Option<Value>>);
+/// A host that gives the answer that was last set for a function and its arguments.
+#[derive(Default)]
+struct Answers(Vec<Answer>);
 
 impl DynHost for Answers {
-    fn call(&mut self, function: FnId, _: &[Value]) -> Option<Value> {
-        self.0[function.index()]
+    fn call(&mut self, function: FnId, args: &[Value]) -> Option<Value> {
+        let fits = |(wanted, &given): (&Option<Value>, &Value)| {
+            wanted.is_none_or(|wanted| Comparison::Eq.apply(wanted, given))
+        };
+        let mut answers = self.0.iter().filter(|answer| answer.function == function);
+        answers.rfind(|answer| answer.args.iter().zip(args).all(fits)).map(|answer| answer.value)
     }
 }
 

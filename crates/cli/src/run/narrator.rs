@@ -26,6 +26,8 @@ pub struct Narrator<'a> {
 struct CallStory {
     lines: Vec<(&'static str, String)>,
     rows: Vec<RowId>,
+    /// The calls of the host, without the questions of the guards that were offered a signal.
+    host_calls: Vec<(FnId, &'static str, String)>,
     is_tick: bool,
     is_eventful: bool,
     /// Whether the call's own signal has been offered, so that any other came from the chart.
@@ -37,8 +39,17 @@ struct CallStory {
 struct Lull {
     ticks: u64,
     firings: BTreeMap<RowId, u64>,
+    host_calls: BTreeMap<FnId, HostCalls>,
     /// The lines of the last of them, which are told in full if it was the only one.
     lines: Vec<(&'static str, String)>,
+}
+
+/// The calls of one function during a [`Lull`].
+struct HostCalls {
+    verb: &'static str,
+    /// Its arguments are left out if they, or the answers, were not all the same.
+    text: String,
+    times: u64,
 }
 
 impl<'a> Narrator<'a> {
@@ -127,7 +138,7 @@ impl<'a> Narrator<'a> {
     }
 
     fn end_lull(&mut self, last: u64) {
-        let Lull { ticks, firings, lines } = std::mem::take(&mut self.lull);
+        let Lull { ticks, firings, host_calls, lines } = std::mem::take(&mut self.lull);
         if ticks == 0 {
             return;
         }
@@ -146,6 +157,9 @@ impl<'a> Narrator<'a> {
                     "fired",
                     &format!("{} ({})", self.describe(row), count(times, "time")),
                 );
+            }
+            for HostCalls { verb, text, times } in host_calls.into_values() {
+                self.tell("    ", verb, &format!("{text} ({})", count(times, "time")));
             }
         }
         self.tell_changes("    ");
@@ -168,11 +182,20 @@ impl Observer for Narrator<'_> {
     }
 
     fn end(&mut self, vars: &dyn Variables) {
-        let CallStory { lines, rows, is_tick, is_eventful, .. } = std::mem::take(&mut self.call);
+        let CallStory { lines, rows, host_calls, is_tick, is_eventful, .. } =
+            std::mem::take(&mut self.call);
         if !is_eventful {
             self.lull.ticks += 1;
             self.lull.lines = lines;
             rows.into_iter().for_each(|row| *self.lull.firings.entry(row).or_default() += 1);
+            for (function, verb, text) in host_calls {
+                let first = || HostCalls { verb, text: text.clone(), times: 0 };
+                let calls = self.lull.host_calls.entry(function).or_insert_with(first);
+                calls.times += 1;
+                if calls.text != text {
+                    calls.text = format!("{}(…)", self.chart[function].decl.name);
+                }
+            }
             return self.read(vars);
         }
         self.end_lull(self.tick.saturating_sub(1));
@@ -213,10 +236,14 @@ impl Observer for Narrator<'_> {
 
     fn asked(&mut self, function: FnId, args: &[Value], answer: Option<Value>) {
         let call = self.chart.show_call(function, args);
-        match answer {
-            Some(answer) => self.note("asked", format!("{call} = {}", self.chart.show(answer))),
-            None => self.note("called", call),
+        let (verb, text) = match answer {
+            Some(answer) => ("asked", format!("{call} = {}", self.chart.show(answer))),
+            None => ("called", call),
+        };
+        if answer.is_none() || !self.call.has_offered {
+            self.call.host_calls.push((function, verb, text.clone()));
         }
+        self.note(verb, text);
     }
 
     fn fired(&mut self, row: RowId) {

@@ -1,12 +1,21 @@
 //! The steps that `fsm run` takes, read from its arguments.
 
+use fsm_chart::model::Param;
 use fsm_chart::{Chart, EventId, FnId, StateId, Type, Value, VarId, nearest};
 
 pub enum Step {
     Wait(u32),
     Send { event: EventId, payload: Vec<Value>, warning: Option<String> },
     Set(VarId, Value),
-    Answer(FnId, Value),
+    Answer(Answer),
+}
+
+/// What a function answers from now on.
+pub struct Answer {
+    pub function: FnId,
+    /// The arguments that it is for. One that is `None` or missing may be anything.
+    pub args: Vec<Option<Value>>,
+    pub value: Value,
 }
 
 impl Step {
@@ -35,25 +44,27 @@ fn find_event(chart: &Chart, text: &str) -> Option<EventId> {
 }
 
 fn send(chart: &Chart, event: EventId, args: &str) -> Result<Step, String> {
-    let params = &chart[event].params;
-    let args: Vec<&str> = args.split_terminator(',').filter(|_| !args.trim().is_empty()).collect();
-    if args.len() != params.len() {
-        let names: Vec<String> = params
-            .iter()
-            .map(|param| format!("{}: {}", param.name, chart.type_name(param.ty)))
-            .collect();
-        return Err(format!(
-            "the event is declared `{}({})`",
-            chart.event_name(event),
-            names.join(", ")
-        ));
-    }
-    let payload = params
-        .iter()
-        .zip(args)
-        .map(|(param, arg)| chart.read_value(param.ty, arg))
+    let payload = arguments(chart, "event", chart.event_name(event), &chart[event].params, args)?
+        .map(|(ty, arg)| chart.read_value(ty, arg))
         .collect::<Result<_, _>>()?;
     Ok(Step::Send { event, payload, warning: None })
+}
+
+/// Each of the `typed` arguments, with the type of its parameter.
+fn arguments<'a>(
+    chart: &Chart,
+    what: &str,
+    name: &str,
+    params: &'a [Param],
+    typed: &'a str,
+) -> Result<impl Iterator<Item = (Type, &'a str)>, String> {
+    let args = typed.trim().split_terminator(',').map(str::trim);
+    if args.clone().count() != params.len() {
+        let show = |param: &Param| format!("{}: {}", param.name, chart.type_name(param.ty));
+        let params: Vec<String> = params.iter().map(show).collect();
+        return Err(format!("the {what} is declared `{name}({})`", params.join(", ")));
+    }
+    Ok(params.iter().map(|param| param.ty).zip(args))
 }
 
 fn undeclared(chart: &Chart, name: &str) -> Step {
@@ -91,17 +102,8 @@ fn set(chart: &Chart, assignment: &str) -> Result<Step, String> {
     let (name, value) =
         assignment.split_once('=').ok_or("expected `set NAME=VALUE` or `set NAME()=VALUE`")?;
     let name = name.trim();
-    if let Some(name) = name.strip_suffix("()") {
-        let answering = || {
-            chart
-                .function_ids()
-                .filter_map(|id| Some((id, chart[id].decl.name.as_str(), chart[id].result?)))
-        };
-        let (function, _, ty) =
-            answering().find(|&(_, known, _)| known == name).ok_or_else(|| {
-                unknown("function with an answer", name, answering().map(|(_, known, _)| known))
-            })?;
-        return Ok(Step::Answer(function, chart.read_value(ty, value)?));
+    if let Some((name, args)) = name.strip_suffix(')').and_then(|call| call.split_once('(')) {
+        return answer(chart, name.trim_end(), args, value).map(Step::Answer);
     }
     let vars = &chart[StateId::ROOT].vars;
     match vars.iter().find(|&&var| chart[var].decl.name == name) {
@@ -115,6 +117,22 @@ fn set(chart: &Chart, assignment: &str) -> Result<Step, String> {
             vars.iter().map(|&var| chart[var].decl.name.as_str()),
         )),
     }
+}
+
+fn answer(chart: &Chart, name: &str, args: &str, value: &str) -> Result<Answer, String> {
+    let answering = || {
+        chart
+            .function_ids()
+            .filter_map(|id| Some((id, chart[id].decl.name.as_str(), chart[id].result?)))
+    };
+    let (function, _, ty) = answering().find(|&(_, known, _)| known == name).ok_or_else(|| {
+        unknown("function with an answer", name, answering().map(|(_, known, _)| known))
+    })?;
+    let params = if args.trim().is_empty() { &[][..] } else { &chart[function].params };
+    let args = arguments(chart, "function", name, params, args)?
+        .map(|(ty, arg)| (arg != "_").then(|| chart.read_value(ty, arg)).transpose())
+        .collect::<Result<_, _>>()?;
+    Ok(Answer { function, args, value: chart.read_value(ty, value)? })
 }
 
 fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {

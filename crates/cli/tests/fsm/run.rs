@@ -88,3 +88,41 @@ fn a_chart_with_errors_does_not_run() {
     assert_eq!(printed.out, "");
     assert!(printed.err.contains("there is no state `B`"), "{}", printed.err);
 }
+
+#[test]
+fn a_long_wait_tells_of_what_the_updates_called() {
+    let chart = "machine M { fn strike(); fn walk(step: i32); fn roll() -> i32; fn sees() -> bool;
+        state A {
+            update { if elapsed() == 30 { strike(); } if elapsed() > 87 { walk(elapsed() + roll()); } }
+            on tick if sees() -> B;
+        }
+        final B; }";
+    let printed = Sandbox::with("m.fsm", chart).fsm("run m.fsm 'wait 90'", 0);
+    let told = "  ticks 1 to 90
+    called   strike() (1 time)
+    called   walk(…) (3 times)
+    asked    roll() = 0 (3 times)
+  now in   A
+";
+    assert!(printed.out.ends_with(told), "{}", printed.out);
+}
+
+#[test]
+fn an_answer_is_set_for_some_arguments_and_the_last_that_fits_holds() {
+    let chart = "machine M { enum Status { Running, Done, Failed } enum Hand { Left, Right }
+        fn status(job: id) -> Status; fn reach(hand: Hand, far: f32) -> i32;
+        var job = none; var seen = Status::Running; var n = 0;
+        state A { update { seen = status(job); n = reach(Hand::Left, 1.0) + reach(Hand::Right, 2.5); } } }";
+    let sandbox = Sandbox::with("m.fsm", chart);
+    let after = |steps: &str, var: &str| {
+        let lines = sandbox.fsm(&format!("run m.fsm --json {steps} tick"), 0).json_lines();
+        lines.last().unwrap()["vars"][var].clone()
+    };
+    assert_eq!(after("'set status(1)=Failed' 'set job=1'", "seen"), "Failed");
+    assert_eq!(after("'set status(1)=Failed' 'set job=2'", "seen"), "Running");
+    assert_eq!(after("'set status(none) = Status::Failed' 'set status()=Done'", "seen"), "Done");
+    assert_eq!(after("'set reach()=1' 'set reach(Right, _)=10'", "n"), 11);
+    assert_eq!(after("'set reach(_, 1)=5'", "n"), 5);
+    let refusal = sandbox.fsm("run m.fsm 'set reach(Left)=1'", 2).err;
+    assert!(refusal.contains("declared `reach(hand: Hand, far: f32)`"), "{refusal}");
+}
