@@ -16,6 +16,9 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
 /// Keywords that not even `r#` frees.
 const UNUSABLE: [&str; 5] = ["self", "Self", "super", "crate", "_"];
 
+/// An item with one of these names would hide the crate from the code around `machine!`.
+const CRATES: [&str; 4] = ["core", "std", "alloc", "fsm_core"];
+
 /// What the generated module holds besides the machine and the chart's enums.
 const MODULE_ITEMS: [&str; 11] =
     ["Host", "Vars", "Event", "State", "event", "state", "outcome", "imp", "bool", "i32", "f32"];
@@ -36,8 +39,8 @@ pub struct Names {
 impl Names {
     pub fn new(chart: &Chart) -> Self {
         let mut items = Namespace::without(&MODULE_ITEMS);
-        let machine = items.claim(chart.name());
-        let mut beside = Namespace::without(&["core", "std", "alloc"]);
+        let machine = items.claim(&bare(&Namespace::without(&CRATES).claim(chart.name())));
+        let mut beside = Namespace::without(&CRATES);
         beside.claim(&bare(&machine));
         Self {
             machine,

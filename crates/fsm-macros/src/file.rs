@@ -51,7 +51,7 @@ pub fn expand(literal: &Literal) -> TokenStream {
         (!analysis.has_errors()).then(|| fsm_codegen::generate(&analysis.chart, Some(&path)));
     quote! {
         // Tells cargo to build again when the chart changes.
-        const _: &[u8] = ::core::include_bytes!(#path);
+        const _: &[::core::primitive::u8] = ::core::include_bytes!(#path);
         #(#problems)*
         #machine
     }

@@ -100,3 +100,42 @@ fn an_inline_chart_carries_tidy_source() {
     );
     assert!(Step::TABLE.source.starts_with("/// Named like everything"));
 }
+
+/// A chart in which everything has one name, beside code that names the crates.
+macro_rules! all_called {
+    ($($name:ident => $machine:ident),* $(,)?) => {$({
+        fsm_core::machine! {
+            machine $name {
+                enum $name { $name, Other }
+                var $name: $name = $name::$name;
+                event $name($name: $name);
+                fn $name($name: $name) -> $name;
+                state $name {
+                    on $name(it) if $name(it) != $name -> Last { send $name(it) after 2; }
+                    after 3 -> Last;
+                }
+                final Last;
+            }
+        }
+        use std::mem::size_of;
+        assert!(size_of::<$machine>() > core::mem::size_of::<()>());
+        assert_eq!($machine::TABLE.name, stringify!($name));
+    })*};
+}
+
+#[test]
+fn no_name_hides_a_crate_or_an_item_that_generated_code_needs() {
+    all_called! {
+        fsm_core => fsm_core_, FsmCore => FsmCore, core => core_, std => std_, Std => Std,
+        Option => Option, None => None, Some => Some, Result => Result, Ok => Ok,
+        Default => Default, Clone => Clone, Sized => Sized, Machine => Machine, Host => Host_,
+        fsm => fsm, rt => rt, imp => imp_, u8 => u8, u32 => u32, usize => usize, isize => isize,
+        str => str, drop => drop, clone => clone, sort => sort, other => other, M => M,
+    }
+}
+
+#[test]
+fn a_machine_in_a_file_may_be_named_like_a_primitive() {
+    fsm_core::machine!("tests/suite/u8.fsm");
+    assert_eq!(u8::TABLE.name, "u8");
+}
