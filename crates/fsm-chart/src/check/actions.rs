@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
             ast::Action::Post { queue, event: call, delay } => {
                 let event = self.named_event(&call.name);
                 let payload = self.arguments(scope, call, event.map(Symbol::Event));
-                match delay.as_ref().map(|delay| self.expr_of(scope, delay, Some(Type::I32))) {
+                match delay.as_ref().map(|delay| self.duration(scope, delay)) {
                     Some(delay) => Some(Action::Delay(event?, payload?, delay?)),
                     None => Some(Action::Post(*queue, event?, payload?)),
                 }
@@ -80,7 +80,14 @@ impl<'a> Checker<'a> {
         if let (Some(op), Some(ty)) = (op, target.as_ref().map(|target| target.ty)) {
             target = self.require_number(ty, name.span, &format!("`{}=`", op.symbol())).and(target);
         }
-        let value = self.expr_of(scope, value, target.as_ref().map(|target| target.ty));
+        let wanted = target.as_ref().map(|target| target.ty);
+        let scales = matches!(op, Some(Arithmetic::Mul | Arithmetic::Div));
+        let value = match wanted {
+            Some(Type::I32) if !scales && self.names_a_time(scope, &name.text) => {
+                self.duration(scope, value)
+            }
+            _ => self.expr_of(scope, value, wanted),
+        };
         let (target, value) = (target?, value?);
         let value = match op {
             Some(op) => Expr {

@@ -1,5 +1,6 @@
 //! Calls of built-in and host functions, and the payloads of events.
 
+use super::mismatch::Unit;
 use super::scope::Scope;
 use super::{Checker, count};
 use crate::model::{Builtin, Expr, ExprKind, Param, Symbol};
@@ -106,12 +107,10 @@ impl Checker<'_> {
             None => self.fail_quietly(),
         };
         let wanted = |at: usize| types.as_ref().map(|types| types[at]);
-        let args: Vec<_> = call
-            .args
-            .iter()
-            .enumerate()
-            .map(|(at, arg)| self.expr_of(scope, arg, wanted(at)))
-            .collect();
+        let args: Vec<_> = scope.with_unit(Unit::Unknown, |scope| {
+            let args = call.args.iter().enumerate();
+            args.map(|(at, arg)| self.expr_of(scope, arg, wanted(at))).collect()
+        });
         types.and(args.into_iter().collect())
     }
 
@@ -139,7 +138,7 @@ impl Checker<'_> {
         let ty = first.as_ref().map(|first| first.ty);
         let rest: Vec<_> = call.args[1..]
             .iter()
-            .map(|arg| self.partner(scope, (&call.args[0], &mut first), arg))
+            .map(|arg| self.partner(scope, (&call.args[0], &mut first), arg, false))
             .collect();
         let args: Vec<Expr> = [first].into_iter().chain(rest).collect::<Option<_>>()?;
         Some(match args.iter().map(Expr::constant).collect::<Option<Vec<Value>>>() {

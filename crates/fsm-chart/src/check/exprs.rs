@@ -1,6 +1,7 @@
 //! Types expressions and folds their constants. `None` means that an error has been reported.
 
 use super::Checker;
+use super::mismatch::Unit;
 use super::scope::Scope;
 use crate::model::{self, Arithmetic, Comparison, Expr, ExprKind};
 use crate::syntax::Literal;
@@ -34,39 +35,15 @@ impl Checker<'_> {
         wanted: Option<Type>,
     ) -> Option<Expr> {
         let (expr, wanted) = (self.expr(scope, written)?, wanted?);
-        if expr.ty == wanted { Some(expr) } else { self.mismatch(written, expr.ty, wanted) }
+        if expr.ty == wanted {
+            return Some(expr);
+        }
+        self.mismatch(scope, written, (expr.ty, wanted), scope.unit)
     }
 
-    fn mismatch<T>(&mut self, written: &ast::Expr, found: Type, wanted: Type) -> Option<T> {
-        let chart = self.chart();
-        let (found_name, wanted_name) = (chart.type_name(found), chart.type_name(wanted));
-        let text = if written.span.range().len() <= 40 {
-            chart.excerpt(written.span)
-        } else {
-            "…".to_owned()
-        };
-        let operand = match written.kind {
-            ast::ExprKind::Arithmetic(..) if !text.starts_with('(') || !text.ends_with(')') => {
-                format!("({text})")
-            }
-            _ => text.clone(),
-        };
-        let help = match (found, wanted) {
-            (Type::I32, Type::F32) if text.parse::<i32>().is_ok() => format!("write `{text}.0`"),
-            (Type::F32, Type::I32) if matches!(written.kind, ast::ExprKind::Number(_)) => {
-                format!("write a whole number, or `{text}s` if it is a time in seconds")
-            }
-            (Type::I32 | Type::F32, Type::I32 | Type::F32) => {
-                format!("convert it: `{operand} as {wanted_name}`")
-            }
-            (Type::I32, Type::Bool) => format!("compare it with something: `{text} > 0`"),
-            (Type::F32, Type::Bool) => format!("compare it with something: `{text} > 0.0`"),
-            (Type::Id, Type::Bool) => format!("compare it with something: `{text} != none`"),
-            (_, Type::Enum(_)) => format!("write one of its variants, as `{wanted_name}::…`"),
-            _ => format!("put a value of type `{wanted_name}` here"),
-        };
-        let message = format!("expected `{wanted_name}`, found `{found_name}`");
-        self.report(Diagnostic::error(Code::Type, written.span, message).help(help))
+    /// A delay, or the count of a `for`.
+    pub(super) fn duration(&mut self, scope: &mut Scope, written: &ast::Expr) -> Option<Expr> {
+        scope.with_unit(Unit::Ticks, |scope| self.expr_of(scope, written, Some(Type::I32)))
     }
 
     pub(super) fn expr(&mut self, scope: &mut Scope, written: &ast::Expr) -> Option<Expr> {
@@ -187,7 +164,10 @@ impl Checker<'_> {
         let mut head = self.numeric(scope, first, "arithmetic");
         let operands: Vec<_> = written
             .iter()
-            .map(|(op, operand)| Some((*op, self.partner(scope, (first, &mut head), operand)?)))
+            .map(|(op, operand)| {
+                let scales = matches!(op, Arithmetic::Mul | Arithmetic::Div);
+                Some((*op, self.partner(scope, (first, &mut head), operand, scales)?))
+            })
             .collect();
         let (mut head, mut rest) = (head?, Vec::new());
         for operand in operands {
@@ -211,22 +191,37 @@ impl Checker<'_> {
     }
 
     /// An operand that must have the type of the first. In `2 * speed` the slip is the `2`, so
-    /// there the first is the one reported, and forgotten.
+    /// there the first is the one reported, and forgotten. So it is with a time that is scaled,
+    /// and with seconds that meet a time.
     pub(super) fn partner(
         &mut self,
         scope: &mut Scope,
         (first_written, first): (&ast::Expr, &mut Option<Expr>),
         written: &ast::Expr,
+        scales: bool,
     ) -> Option<Expr> {
         let (expr, wanted) = (self.expr(scope, written)?, first.as_ref()?.ty);
-        match first_written.kind {
-            _ if expr.ty == wanted => Some(expr),
-            ast::ExprKind::Number(Literal::Integer(_)) if expr.ty == Type::F32 => {
-                *first = None;
-                self.mismatch(first_written, wanted, expr.ty)
-            }
-            _ => self.mismatch(written, expr.ty, wanted),
+        if expr.ty == wanted {
+            return Some(expr);
         }
+        let is_ticks = |side| scope.unit == Unit::Ticks || self.is_time(scope, side);
+        let is_integer =
+            |side: &ast::Expr| matches!(side.kind, ast::ExprKind::Number(Literal::Integer(_)));
+        let (blames_first, unit) = match (wanted, expr.ty) {
+            (Type::I32, Type::F32) if is_integer(first_written) => (true, Unit::Unknown),
+            (Type::I32, Type::F32) if is_ticks(first_written) && scales => (true, Unit::Factor),
+            (Type::I32, Type::F32) if is_ticks(first_written) => (false, Unit::Ticks),
+            (Type::F32, Type::I32) if scales => (false, Unit::Factor),
+            (Type::F32, Type::I32) if is_ticks(written) && !is_integer(written) => {
+                (true, Unit::Ticks)
+            }
+            _ => (false, Unit::Unknown),
+        };
+        if blames_first {
+            *first = None;
+            return self.mismatch(scope, first_written, (wanted, expr.ty), unit);
+        }
+        self.mismatch(scope, written, (expr.ty, wanted), unit)
     }
 
     fn comparison(
@@ -240,7 +235,7 @@ impl Checker<'_> {
             Comparison::Eq | Comparison::Ne => self.expr(scope, left),
             _ => self.numeric(scope, left, &format!("`{}`", op.symbol())),
         };
-        let right = self.partner(scope, (left, &mut first), right);
+        let right = self.partner(scope, (left, &mut first), right, false);
         let (left, right) = (first?, right?);
         Some(match left.constant().zip(right.constant()) {
             Some((a, b)) => Value::Bool(op.apply(a, b)).into(),

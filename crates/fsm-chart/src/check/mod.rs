@@ -7,6 +7,7 @@ mod condition;
 mod cycles;
 mod declarations;
 mod exprs;
+mod mismatch;
 mod paths;
 mod rows;
 mod scope;
@@ -76,6 +77,8 @@ struct Checker<'a> {
     untyped: HashSet<Symbol>,
     /// Constants and variables whose values are not checked yet.
     pending: HashSet<Symbol>,
+    /// Constants and variables that are declared with a time.
+    times: HashSet<Symbol>,
     /// Errors met so far, those that went unreported included.
     failures: usize,
     /// What is left to spend on "did you mean", which would otherwise grow with errors × names.
@@ -106,6 +109,7 @@ impl<'a> Checker<'a> {
             values: HashMap::new(),
             untyped: HashSet::new(),
             pending: HashSet::new(),
+            times: HashSet::new(),
             failures: 0,
             comparisons_left: 2_000_000,
         }

@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
             ast::Trigger::On(patterns) => (self.events(source, patterns), self.payload(patterns)),
             ast::Trigger::After(delay) => {
                 let span = delay.span;
-                let delay = self.expr_of(&mut Scope::new(source), delay, Some(Type::I32));
+                let delay = self.duration(&mut Scope::new(source), delay);
                 let timer = delay.map(|delay| self.timer(source, id, (delay, span), timers));
                 (Trigger::On(timer.map(Signal::Timer).into_iter().collect()), Vec::new())
             }
@@ -187,7 +187,7 @@ impl<'a> Checker<'a> {
         let ticks = written.hold.as_ref()?;
         let help = match &written.guard {
             Some(_) if trigger.signals() == [Signal::Tick] => {
-                return self.expr_of(scope, ticks, Some(Type::I32));
+                return self.duration(scope, ticks);
             }
             Some(_) => "start the row with `on tick if`",
             None => "to wait with no guard, write `after`",

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Checker;
+use super::mismatch::Unit;
 use crate::model::{Expr, ExprKind, Symbol};
 use crate::syntax::ast::Name;
 use crate::{Code, Diagnostic, StateId, Type, Value, limits, nearest};
@@ -23,11 +24,25 @@ pub(super) struct Scope<'a> {
     pub locals: Vec<(&'a Name, bool)>,
     /// If the value must be known before the machine runs: what to do instead.
     pub only_constants: Option<&'static str>,
+    pub unit: Unit,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(state: StateId) -> Self {
-        Self { state, bound: HashMap::new(), locals: Vec::new(), only_constants: None }
+        Self {
+            state,
+            bound: HashMap::new(),
+            locals: Vec::new(),
+            only_constants: None,
+            unit: Unit::Unknown,
+        }
+    }
+
+    pub fn with_unit<T>(&mut self, unit: Unit, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.unit, unit);
+        let checked = check(self);
+        self.unit = outer;
+        checked
     }
 
     pub fn with_payload(state: StateId, payload: &[(&'a Name, Option<Type>)]) -> Self {

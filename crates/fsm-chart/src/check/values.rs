@@ -101,6 +101,9 @@ impl<'a> Checker<'a> {
             value => value,
         };
         self.pending.remove(&symbol);
+        if self.is_time(&scope, &binding.value) {
+            self.times.insert(symbol);
+        }
         if ty.is_none() || (value.is_none() && matches!(symbol, Symbol::Const(_))) {
             self.untyped.insert(symbol);
         }

@@ -3,7 +3,7 @@
 //! In `cases/`, a blank line parts two cases, and a case's first line is its title. `«wrong¦right»`
 //! marks where the two charts differ.
 
-use fsm_chart::analyze;
+use fsm_chart::{Value, analyze};
 
 use crate::report;
 
@@ -82,4 +82,49 @@ fn errors_in_actions_and_expressions() {
 #[test]
 fn lints() {
     check("lints", include_str!("cases/lints.txt"), in_machine);
+}
+
+/// `text` after each error's help has been followed, by putting its code in the error's place.
+fn mended(text: &str) -> String {
+    let mut text = text.to_owned();
+    for _ in 0..4 {
+        let Some(error) = analyze(&text).diagnostics.into_iter().find(|it| it.is_error()) else {
+            break;
+        };
+        let help = error.help.unwrap();
+        text.replace_range(error.span.range(), help.rsplit('`').nth(1).unwrap());
+    }
+    text
+}
+
+#[test]
+fn the_help_for_seconds_in_place_of_ticks_keeps_the_time() {
+    let cases = [
+        ("after W;", 20),
+        ("after 0.4;", 20),
+        ("after W * 2;", 40),
+        ("after 1s + W;", 70),
+        ("after W + PAUSE;", 120),
+        ("after PAUSE * W;", 40),
+        ("after W * 1s;", 20),
+        ("after max(W, 100ms);", 20),
+        ("on tick if true for W;", 20),
+        ("enter { send go after W; }", 20),
+        ("enter { wait = W; }", 20),
+        ("when elapsed() > W;", 20),
+        ("when W < elapsed();", 20),
+    ];
+    for (item, ticks) in cases {
+        let text = mended(&format!(
+            "machine M {{ rate 50; const W = 0.4; const PAUSE = 2s; var wait = 1s; event go;
+                state A {{ {item} }} }}"
+        ));
+        let analysis = analyze(&text);
+        let mut constants = Vec::new();
+        analysis.chart.visit_exprs(&mut |expr| constants.extend(expr.constant()));
+        assert!(!analysis.has_errors() && constants.contains(&Value::I32(ticks)), "{text}");
+    }
+    assert!(mended(&in_lax_machine("after x;")).contains("after (x * 60.0 + 0.5) as i32;"));
+    assert!(mended(&in_block("x = elapsed();")).contains("x = elapsed() as f32 / 60.0;"));
+    assert!(mended(&in_block("n = x;")).contains("n = x as i32;"));
 }
