@@ -56,8 +56,8 @@ proptest! {
     }
 
     #[test]
-    fn a_row_called_shadowed_never_fires(seed: u64) {
-        let source = random::chart(seed).replacen("shadowed, ", "", 1);
+    fn a_row_called_shadowed_or_preempted_never_fires(seed: u64) {
+        let source = random::chart(seed).replacen("shadowed, ", "", 1).replacen(", preempted", "", 1);
         let analysis = fsm_chart::analyze(&source);
         for note in run(seed) {
             if let Note::Fired(row) = note {

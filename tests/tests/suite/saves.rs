@@ -30,6 +30,7 @@ fsm_core::machine! {
         state Away {
             var sighs: i32 = 0;
             on back | ready -> Again;
+            #[allow(preempted)]
             on tick if elapsed() > 0 && mood == Mood::Cross for 40 -> Again;
             after 1 { sighs += 1; }
             after 20 -> Work;

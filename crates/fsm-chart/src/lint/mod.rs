@@ -2,10 +2,13 @@
 
 mod done;
 mod hides;
+mod preempted;
 mod reach;
 mod restart;
 mod shadowed;
 mod simple;
+
+use std::collections::HashSet;
 
 use crate::check::Checked;
 use crate::model::{Chart, Row};
@@ -31,11 +34,13 @@ pub enum Lint {
     Unused,
     /// A state, not final, that nothing leaves.
     DeadEnd,
+    /// A transition that waits for longer than its state ever lasts.
+    Preempted,
 }
 
 impl Lint {
     /// Every lint.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Unreachable,
         Self::Shadowed,
         Self::Restart,
@@ -44,6 +49,7 @@ impl Lint {
         Self::Stranded,
         Self::Unused,
         Self::DeadEnd,
+        Self::Preempted,
     ];
 
     /// Its name in `#[allow(…)]`.
@@ -57,6 +63,7 @@ impl Lint {
             Self::Stranded => "stranded",
             Self::Unused => "unused",
             Self::DeadEnd => "dead_end",
+            Self::Preempted => "preempted",
         }
     }
 
@@ -79,8 +86,11 @@ impl Lint {
 pub(crate) fn run(checked: &Checked) -> Vec<Diagnostic> {
     let chart = &checked.chart;
     let allowed = Allowed::new(checked.allowed.clone());
-    let mut found =
-        [shadowed::find(checked), hides::find(checked), simple::resets(checked)].concat();
+    let mut found = shadowed::find(checked);
+    let shadowed: HashSet<Span> = found.iter().map(|warning| warning.span).collect();
+    found.extend(preempted::find(checked).into_iter().filter(|it| !shadowed.contains(&it.span)));
+    found.extend(hides::find(checked));
+    found.extend(simple::resets(checked));
     if checked.graph_is_whole {
         let reach = reach::search(chart);
         found.extend(reach::unreachable(chart, &reach));

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::{Lint, sound};
-use crate::check::{Checked, count};
-use crate::model::{Chart, Comparison, Expr, ExprKind, Row, State, Trigger};
+use crate::check::Checked;
+use crate::model::{Comparison, Expr, ExprKind, Row, State, Trigger};
 use crate::{Diagnostic, RowId, Signal, Value};
 
 /// How many guarded rows back a guard is compared, and how many of its conditions. This keeps the
@@ -31,7 +31,6 @@ pub(super) fn find(checked: &Checked) -> Vec<Diagnostic> {
 
 fn in_state(checked: &Checked, state: &State) -> Vec<Diagnostic> {
     let chart = &checked.chart;
-    let deadline = deadline(checked, state);
     let mut earlier: HashMap<Contest, Earlier> = HashMap::new();
     let mut found = Vec::new();
     for (id, row) in sound(checked, state.rows.iter().copied()) {
@@ -67,16 +66,6 @@ fn in_state(checked: &Checked, state: &State) -> Vec<Diagnostic> {
                     "the first row that applies wins: move the narrower row up, or remove it",
                 ),
             );
-        } else if let Some((ticks, leaver)) =
-            deadline.filter(|&(ticks, _)| delay(chart, row).is_some_and(|own| own > ticks))
-        {
-            let ticks = count(ticks as usize, "tick");
-            let note = format!("this one always leaves the state first, after {ticks}");
-            found.push(
-                warning
-                    .related(chart[leaver].condition_span, note)
-                    .help("shorten its delay, or move it to a parent state"),
-            );
         }
         for contest in contests {
             let rivals = earlier.entry(contest).or_default();
@@ -88,30 +77,6 @@ fn in_state(checked: &Checked, state: &State) -> Vec<Diagnostic> {
         }
     }
     found
-}
-
-/// The delay of an `after` row, if it is a constant.
-fn delay(chart: &Chart, row: &Row) -> Option<i32> {
-    let [Signal::Timer(timer)] = row.trigger.signals() else { return None };
-    match chart[*timer].delay.constant()? {
-        Value::I32(ticks) => Some(ticks.max(1)),
-        _ => None,
-    }
-}
-
-/// The shortest constant delay after which `state` is sure to be left, and the row that sees to it.
-fn deadline(checked: &Checked, state: &State) -> Option<(i32, RowId)> {
-    let chart = &checked.chart;
-    let leaves = |row: RowId| chart[row].domain.is_some_and(|domain| domain != chart[row].source);
-    let certain_exits = state.timers.iter().map(|&timer| &chart[timer].rows).filter_map(|rows| {
-        let last = rows
-            .iter()
-            .copied()
-            .take_while(|&row| leaves(row))
-            .find(|&row| chart[row].is_certain())?;
-        Some((delay(chart, &chart[last])?, last))
-    });
-    certain_exits.min()
 }
 
 /// Whether `first` applies whenever `second` does.
@@ -127,7 +92,7 @@ fn always_beats(first: &Row, second: &Row) -> bool {
             .all(|need| known.iter().any(|know| implies(know, need)) && !need.asks_host())
 }
 
-fn conditions(guard: &Expr) -> &[Expr] {
+pub(super) fn conditions(guard: &Expr) -> &[Expr] {
     match &guard.kind {
         ExprKind::All(conditions) => conditions,
         _ => std::slice::from_ref(guard),
@@ -152,7 +117,7 @@ fn implies(known: &Expr, needed: &Expr) -> bool {
 }
 
 /// A comparison with a constant, turned so that the constant is on the right.
-fn bound(condition: &Expr) -> Option<(&Expr, Comparison, Value)> {
+pub(super) fn bound(condition: &Expr) -> Option<(&Expr, Comparison, Value)> {
     let ExprKind::Compare(op, left, right) = &condition.kind else { return None };
     match (left.constant(), right.constant()) {
         (_, Some(limit)) => Some((left, *op, limit)),
