@@ -1,9 +1,9 @@
 //! Every command, with its name and key, so that menus and keys cannot drift apart.
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
-use fsm_chart::{Chart, StateId, StateKind};
+use fsm_chart::{StateId, StateKind};
 
-use crate::model::Session;
+use crate::model::{Drawing, Session};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -125,7 +125,10 @@ impl Command {
             Delete => is_live && !selection.is_empty(),
             AddChild | Rename => is_live && selection.only_state().is_some(),
             MakeInitial => {
-                is_live && selection.only_state().is_some_and(|it| could_become_initial(chart, it))
+                is_live
+                    && selection
+                        .only_state()
+                        .is_some_and(|it| could_become_initial(session.drawing(), it))
             }
             Collapse => selection.states.iter().any(|&state| chart.has_substates(state)),
             _ => true,
@@ -140,9 +143,10 @@ impl Command {
     }
 }
 
-fn could_become_initial(chart: &Chart, state: StateId) -> bool {
-    let parent = chart[state].parent.map(|parent| &chart[parent]);
-    parent.is_some_and(|it| it.kind == StateKind::Compound && it.initial.targets != [state])
+fn could_become_initial(drawing: &Drawing, state: StateId) -> bool {
+    let (chart, node) = (drawing.chart(), drawing.node(state));
+    chart[state].parent.is_some_and(|parent| chart[parent].kind == StateKind::Compound)
+        && !(node.is_initial && node.is_default)
 }
 
 /// Takes this frame's shortcuts, but leaves to a text field the keys that are being typed into it.

@@ -5,7 +5,7 @@ use fsm_chart::model::Block;
 use fsm_chart::{Chart, RowId, Span, StateId, StateKind};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::{Line, Node};
+use crate::{Line, Node, initial};
 use metrics::*;
 
 /// The sizes that the layout assumes, for whatever draws it.
@@ -30,19 +30,13 @@ const MOST_LINES: usize = 6;
 
 /// Each state's box at the origin, just large enough for its own text.
 pub fn nodes(chart: &Chart) -> Vec<Node> {
-    chart.state_ids().map(|state| node(chart, state)).collect()
+    let states = chart.state_ids().zip(initial::initial_states(chart));
+    states.map(|(state, is_initial)| Node { is_initial, ..node(chart, state) }).collect()
 }
 
 fn node(chart: &Chart, id: StateId) -> Node {
     let state = &chart[id];
-    let is_initial = state.parent.is_some_and(|parent| {
-        chart[parent].kind == StateKind::Compound
-            && chart[parent]
-                .initial
-                .targets
-                .first()
-                .is_some_and(|&target| chart.is_within(target, id))
-    });
+    let is_default = initial::is_default(chart, id);
     let lines = lines(chart, id);
     let (title, size) = match state.kind {
         StateKind::History { deep } => {
@@ -60,7 +54,17 @@ fn node(chart: &Chart, id: StateId) -> Node {
     };
     let is_drawn = id != StateId::ROOT || !lines.is_empty() || !state.rows.is_empty();
     let (rect, position, origin) = (Rect::from_min_size(Pos2::ZERO, size), Pos2::ZERO, Pos2::ZERO);
-    Node { rect, title, lines, is_initial, is_drawn, shown_as: id, position, origin }
+    Node {
+        rect,
+        title,
+        lines,
+        is_initial: false,
+        is_default,
+        is_drawn,
+        shown_as: id,
+        position,
+        origin,
+    }
 }
 
 /// Shrinks `node` to its title, and a line that counts the `hidden` states inside it.

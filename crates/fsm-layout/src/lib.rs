@@ -7,6 +7,7 @@ mod curves;
 mod detour;
 mod grid;
 mod hues;
+mod initial;
 mod label;
 mod nest;
 mod occupancy;
@@ -48,8 +49,11 @@ pub struct Node {
     pub title: String,
     /// What it does without leaving: its blocks, and its rows with no target.
     pub lines: Vec<Line>,
-    /// Whether its parent starts in it.
+    /// Whether its parent starts in it. It has a solid dot.
     pub is_initial: bool,
+    /// Whether a transition to its parent enters it. That differs from `is_initial` where an
+    /// `initial` further out names a sibling, and it then has a hollow dot.
+    pub is_default: bool,
     /// Left out are the inside of a collapsed state, and a machine's box with nothing to show.
     pub is_drawn: bool,
     /// Itself, or the collapsed state that hides it.
@@ -167,7 +171,7 @@ impl Node {
     /// The room, left of an initial state, for the dot and short arrow that mark it.
     pub fn start_mark(&self) -> Option<Rect> {
         let tip = self.rect.left_top() + emath::vec2(0.0, metrics::TITLE_HEIGHT / 2.0);
-        self.is_initial.then(|| {
+        (self.is_initial || self.is_default).then(|| {
             Rect::from_min_max(
                 tip - emath::vec2(metrics::START_MARK, 5.0),
                 tip + emath::vec2(0.0, 5.0),

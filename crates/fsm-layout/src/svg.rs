@@ -65,8 +65,12 @@ impl Page {
         );
         if let Some(mark) = node.start_mark() {
             let dot = mark.left_center() + vec2(4.0, 0.0);
-            writeln!(self.0, r#"<circle cx="{:.1}" cy="{:.1}" r="3.5"/>"#, dot.x, dot.y)?;
-            self.arrow(&[dot, mark.right_center()])?;
+            let (ring, tail) = match node.is_initial {
+                true => (String::new(), dot),
+                false => (format!(r#" fill="none" stroke="{INK}""#), dot + vec2(3.5, 0.0)),
+            };
+            writeln!(self.0, r#"<circle cx="{:.1}" cy="{:.1}" r="3.5"{ring}/>"#, dot.x, dot.y)?;
+            self.arrow(&[tail, mark.right_center()])?;
         }
         let dashes = if chart.is_region(state) && !kind.is_leaf() {
             r#" stroke-dasharray="6 4""#

@@ -4,6 +4,8 @@ mod camera;
 mod canvas;
 mod colours;
 pub mod dialog;
+#[cfg(target_os = "macos")]
+mod macos_menu;
 mod pane;
 mod parts;
 mod picture;

@@ -138,8 +138,12 @@ impl Pen<'_> {
         let is_active = self.lit.active.binary_search(&state).is_ok();
         if let Some(mark) = node.start_mark().map(|mark| self.to_screen * mark) {
             let dot = mark.left_center() + vec2(self.scaled(4.0), 0.0);
+            let stroke = Stroke::new(1.2, palette.muted);
+            self.line_with_head(vec![dot, mark.right_center()], stroke);
             self.painter.circle_filled(dot, self.scaled(3.5), palette.muted);
-            self.line_with_head(vec![dot, mark.right_center()], Stroke::new(1.2, palette.muted));
+            if !node.is_initial {
+                self.painter.circle_filled(dot, self.scaled(2.4), palette.canvas);
+            }
         }
         if kind.is_history() {
             self.painter.circle(

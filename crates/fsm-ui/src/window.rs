@@ -105,6 +105,8 @@ impl WindowArgs {
                 None => theme::remembered(&settings),
             });
             settings.install(ctx);
+            #[cfg(target_os = "macos")]
+            crate::macos_menu::install(ctx, P::NAME)?;
             let app = make(ctx);
             Ok(match is_picture {
                 true => Box::new(Photographer::new(app, film)),
@@ -136,6 +138,14 @@ struct Measured<P> {
 }
 
 impl<P: Program> eframe::App for Measured<P> {
+    fn logic(&mut self, ctx: &Context, frame: &mut eframe::Frame) {
+        self.app.logic(ctx, frame);
+    }
+
+    fn on_exit(&mut self, gl: Option<&eframe::glow::Context>) {
+        self.app.on_exit(gl);
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
         const REST: f64 = 0.3;
         self.app.ui(ui, frame);

@@ -129,7 +129,6 @@ impl Inspector {
             self.dialog = None;
             self.open(dropped.into());
         }
-        self.follow_the_game(ui.ctx());
         if let Some(live) =
             self.live.as_ref().filter(|live| !live.has_shown_a_run() && self.loading.is_none())
         {
@@ -289,6 +288,11 @@ In a checkout, `fsm` is `cargo run --release -p fsm-cli --`.";
 }
 
 impl eframe::App for Inspector {
+    /// This is all that runs while the window is minimised or covered.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.follow_the_game(ctx);
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
     }

@@ -84,6 +84,8 @@ impl Editor {
             Action::CancelTyping(field) => {
                 self.panels.fields.typing.cancel(&mut self.session, field);
             }
+            Action::DiscardRefused => self.panels.fields.typing.discard_first(),
+            Action::IgnoreFormers => self.session.ignore_formers(),
             Action::Select(selection) => self.select(selection),
             Action::Show(selection) => {
                 self.select(selection);

@@ -37,14 +37,30 @@ impl Dialog {
 }
 
 impl Editor {
-    /// Answers what came from outside: a dropped file, a request to close, a change on disk.
-    pub(super) fn attend_to_files(&mut self, ctx: &Context) {
-        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
-            self.leave(ctx, Leaving::Quit);
-            if !self.may_close {
-                ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            }
+    /// Keeps the window open while there is something to ask, and brings it into view for that.
+    pub(super) fn answer_close_request(&mut self, ctx: &Context) {
+        if !ctx.input(|input| input.viewport().close_requested()) || self.may_close {
+            return;
         }
+        self.leave(ctx, Leaving::Quit);
+        if !self.may_close {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            ctx.send_viewport_cmd(ViewportCommand::Focus);
+        }
+    }
+
+    pub(super) fn keep_draft(&mut self, ctx: &Context) -> Result<(), String> {
+        self.keeper.keep_up(
+            ctx,
+            &self.storage,
+            &self.session,
+            self.panels.fields.typing.unwritten(),
+        )
+    }
+
+    /// Answers what came from outside: a dropped file, or a change on disk.
+    pub(super) fn attend_to_files(&mut self, ctx: &Context) {
         let dropped =
             ctx.input(|input| input.raw.dropped_files.first().map(|it| it.path().to_owned()));
         if let Some(path) = dropped.filter(|_| self.dialog.is_none()) {
@@ -153,7 +169,7 @@ impl Editor {
     }
 
     fn has_refused_text(&self) -> bool {
-        self.panels.fields.typing.refused(self.session.drawing().reading()).next().is_some()
+        self.panels.fields.typing.first_refused(&self.session).is_some()
     }
 
     /// Leaves, once any changes are seen to.
@@ -190,11 +206,12 @@ impl Editor {
         let start = file.unwrap_or_else(|| Start::unsaved("recovered.fsm", ""));
         self.depart(ctx, Leaving::For(Box::new(start)));
         self.session.set_text(&orphan.draft.text, None);
+        self.panels.fields.typing.restore(&orphan.draft.fields);
         self.tell("restored the unsaved changes");
         let has_moved_on =
             |theirs: &String| *theirs != orphan.draft.saved && *theirs != orphan.draft.text;
         self.dialog = theirs.filter(has_moved_on).map(Dialog::Conflict);
-        let is_kept = self.keeper.keep_up(ctx, &self.storage, &self.session).is_ok();
+        let is_kept = self.keep_draft(ctx).is_ok();
         if is_kept && (self.keeper.has_draft() || !self.storage.lacks(self.session.text())) {
             orphan.discard();
         }

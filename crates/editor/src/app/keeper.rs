@@ -8,7 +8,7 @@ use std::time::Duration;
 use egui::Context;
 
 use crate::edit::Reading;
-use crate::model::{Draft, Drafts, Orphan, Session, Storage};
+use crate::model::{Draft, Drafts, FieldText, Orphan, Session, Storage};
 
 /// In seconds. A crash loses no more than this.
 const BETWEEN_DRAFTS: f64 = 1.0;
@@ -16,8 +16,10 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(400);
 
 pub struct Keeper {
     drafts: Option<Drafts>,
-    /// The text in the draft, and when it was written.
-    kept: Option<(Arc<Reading>, f64)>,
+    /// What is in the draft.
+    kept: Option<(Arc<Reading>, Vec<FieldText>)>,
+    written_at: f64,
+    asked_at: f64,
     has_failed: bool,
     watched: Option<PathBuf>,
     watcher: Sender<Option<PathBuf>>,
@@ -25,7 +27,15 @@ pub struct Keeper {
 
 impl Keeper {
     pub fn new(ctx: &Context, drafts: Option<Drafts>) -> Self {
-        Self { drafts, kept: None, has_failed: false, watched: None, watcher: watch(ctx.clone()) }
+        Self {
+            drafts,
+            kept: None,
+            written_at: 0.0,
+            asked_at: 0.0,
+            has_failed: false,
+            watched: None,
+            watcher: watch(ctx.clone()),
+        }
     }
 
     /// The draft to offer: the newest of this file, or else of any.
@@ -40,27 +50,47 @@ impl Keeper {
         ctx: &Context,
         storage: &Storage,
         session: &Session,
+        fields: Vec<FieldText>,
     ) -> Result<(), String> {
         if self.watched.as_deref() != storage.path() {
             self.watched = storage.path().map(Path::to_owned);
             _ = self.watcher.send(self.watched.clone());
         }
-        if !storage.lacks(session.text()) {
-            self.forget();
+        let now = ctx.input(|input| input.time);
+        // While the window is hidden egui's clock stands still, and waiting would never end.
+        let is_clock_running = std::mem::replace(&mut self.asked_at, now) < now;
+        let wait = self.written_at + BETWEEN_DRAFTS - now;
+        match &self.kept {
+            _ if !storage.lacks(session.text()) && fields.is_empty() => self.forget(),
+            Some((text, typed)) if Arc::ptr_eq(text, session.reading()) && *typed == fields => {}
+            Some(_) if wait > 0.0 && is_clock_running => {
+                ctx.request_repaint_after_secs(wait as f32)
+            }
+            _ => {
+                self.written_at = now;
+                return self.write(storage, session, fields);
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the draft now, if anything is unsaved.
+    pub fn write(
+        &mut self,
+        storage: &Storage,
+        session: &Session,
+        fields: Vec<FieldText>,
+    ) -> Result<(), String> {
+        if !storage.lacks(session.text()) && fields.is_empty() {
             return Ok(());
         }
-        let now = ctx.input(|input| input.time);
-        match &self.kept {
-            Some((kept, _)) if Arc::ptr_eq(kept, session.reading()) => return Ok(()),
-            Some((_, then)) if now < then + BETWEEN_DRAFTS => {
-                ctx.request_repaint_after_secs((then + BETWEEN_DRAFTS - now) as f32);
-                return Ok(());
-            }
-            _ => self.kept = Some((session.reading().clone(), now)),
-        }
-        let path = storage.path().map(|path| path.display().to_string());
-        let draft =
-            Draft { path, text: session.text().to_owned(), saved: storage.saved_text().to_owned() };
+        self.kept = Some((session.reading().clone(), fields.clone()));
+        let draft = Draft {
+            path: storage.path().map(|path| path.display().to_string()),
+            text: session.text().to_owned(),
+            saved: storage.saved_text().to_owned(),
+            fields,
+        };
         let result = self.drafts.as_mut().map_or(Ok(()), |drafts| drafts.keep(&draft));
         match (std::mem::replace(&mut self.has_failed, result.is_err()), result) {
             (false, Err(cause)) => Err(format!("no draft can be kept in case of a crash: {cause}")),

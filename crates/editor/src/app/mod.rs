@@ -99,9 +99,6 @@ impl Editor {
         self.perform(&ctx, actions);
         postponed.into_iter().for_each(|command| self.run(&ctx, command));
         self.run_dialog(&ctx);
-        if let Err(problem) = self.keeper.keep_up(&ctx, &self.storage, &self.session) {
-            self.notice = Some(Notice::Error(problem));
-        }
         self.retitle(&ctx);
     }
 
@@ -201,6 +198,19 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
+    /// This is all that runs while the window is minimised or covered.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.answer_close_request(ctx);
+        if let Err(problem) = self.keep_draft(ctx) {
+            self.notice = Some(Notice::Error(problem));
+        }
+    }
+
+    /// The system may end the program with no close request, as the Dock's Quit does on macOS.
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        _ = self.keeper.write(&self.storage, &self.session, self.panels.fields.typing.unwritten());
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
     }

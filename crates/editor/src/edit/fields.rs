@@ -2,10 +2,10 @@
 
 use fsm_chart::model::Symbol;
 use fsm_chart::syntax::TokenKind;
-use fsm_chart::syntax::ast::{self, Hook, Item, ItemKind};
+use fsm_chart::syntax::ast::{self, Hook, ItemKind};
 use fsm_chart::{RowId, Span, StateId};
 
-use super::Reading;
+use super::{Item, Reading};
 
 /// A part of a chart that can be typed on its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,12 +39,42 @@ pub enum Field {
 impl Field {
     /// The row that it is a part of.
     pub fn row(self) -> Option<RowId> {
+        if let Item::Row(row) = self.item() { Some(row) } else { None }
+    }
+
+    /// What it is a part of.
+    pub(crate) fn item(self) -> Item {
         match self {
+            Self::Rate => Item::state(StateId::ROOT),
+            Self::Name(symbol) | Self::Definition(symbol) => Item::Symbol(symbol),
+            Self::Label(state)
+            | Self::Notes(state)
+            | Self::Attributes(state)
+            | Self::Entry(state)
+            | Self::Hook(state, _) => Item::state(state),
             Self::Trigger(row) | Self::Guard(row) | Self::Targets(row) | Self::Actions(row) => {
-                Some(row)
+                Item::Row(row)
             }
-            _ => None,
         }
+    }
+
+    /// The same part of `item`, if that has one.
+    pub(crate) fn of(self, item: Item) -> Option<Self> {
+        Some(match (self, item) {
+            (Self::Rate, _) => self,
+            (Self::Name(_), Item::Symbol(symbol)) => Self::Name(symbol),
+            (Self::Definition(_), Item::Symbol(symbol)) => Self::Definition(symbol),
+            (Self::Label(_), Item::Symbol(Symbol::State(state))) => Self::Label(state),
+            (Self::Notes(_), Item::Symbol(Symbol::State(state))) => Self::Notes(state),
+            (Self::Attributes(_), Item::Symbol(Symbol::State(state))) => Self::Attributes(state),
+            (Self::Entry(_), Item::Symbol(Symbol::State(state))) => Self::Entry(state),
+            (Self::Hook(_, hook), Item::Symbol(Symbol::State(state))) => Self::Hook(state, hook),
+            (Self::Trigger(_), Item::Row(row)) => Self::Trigger(row),
+            (Self::Guard(_), Item::Row(row)) => Self::Guard(row),
+            (Self::Targets(_), Item::Row(row)) => Self::Targets(row),
+            (Self::Actions(_), Item::Row(row)) => Self::Actions(row),
+            _ => return None,
+        })
     }
 }
 
@@ -64,19 +94,9 @@ impl Reading {
 
     /// The state that `field` belongs to.
     pub fn owner(&self, field: Field) -> StateId {
-        match field {
-            Field::Rate => StateId::ROOT,
-            Field::Name(symbol) | Field::Definition(symbol) => {
-                self.at(self.chart.decl(symbol).name_span.start).0
-            }
-            Field::Label(state)
-            | Field::Notes(state)
-            | Field::Attributes(state)
-            | Field::Entry(state)
-            | Field::Hook(state, _) => state,
-            Field::Trigger(row) | Field::Guard(row) | Field::Targets(row) | Field::Actions(row) => {
-                self.chart[row].source
-            }
+        match field.item() {
+            Item::Symbol(Symbol::State(state)) => state,
+            item => item.owner(&self.chart).unwrap_or(StateId::ROOT),
         }
     }
 
@@ -114,11 +134,11 @@ impl Reading {
         }
     }
 
-    pub(super) fn rate(&self) -> Option<&Item> {
+    pub(super) fn rate(&self) -> Option<&ast::Item> {
         self.state(StateId::ROOT).items.iter().find(|it| matches!(it.kind, ItemKind::Rate(_)))
     }
 
-    pub(super) fn hook(&self, state: StateId, hook: Hook) -> Option<(&Item, &ast::Block)> {
+    pub(super) fn hook(&self, state: StateId, hook: Hook) -> Option<(&ast::Item, &ast::Block)> {
         self.state(state).items.iter().find_map(|item| match &item.kind {
             ItemKind::Hook(this, block) if *this == hook => Some((item, block)),
             _ => None,

@@ -4,10 +4,9 @@
 //! path anywhere. No edit reasons about that: the new text is read and compared with the old.
 
 use fsm_chart::model::Symbol;
-use fsm_chart::{Code, LineIndex, RowId, Span, Speller, StateId, StateKind};
+use fsm_chart::{Code, LineIndex, RowId, Span, StateId, StateKind};
 
-use super::fragment::Fragment;
-use super::lines::Section;
+use super::entries::shallowest_target;
 use super::paths::Respell;
 use super::rewrite::{Mapping, Rewrite};
 use super::{Edited, Reading, Result, refuse};
@@ -80,15 +79,22 @@ impl Edited {
             let (starts, now) = (starts.collect::<Vec<_>>(), &chart[parent].initial.targets);
             let is_same =
                 now.len() == starts.len() && now.iter().all(|&it| starts.contains(&Some(it)));
-            if is_same || chart[parent].kind != StateKind::Compound {
-                continue;
-            }
             match starts[..] {
-                [Some(start)] if chart.is_below(start, parent) && new.entry(parent).is_none() => {
-                    let path = new.spell(&Speller::new(chart), parent, start, true)?;
-                    let line = Fragment::new(&format!("initial {path};"));
-                    rewrite.add(parent, Section::Initial, &line);
+                _ if chart[parent].kind != StateKind::Compound => {}
+                [Some(start)]
+                    if chart.is_below(start, parent)
+                        && (is_same || new.entry(parent).is_none()) =>
+                {
+                    // Naming a state that has just been nested would override its new parent.
+                    let was_child =
+                        old.chart[old.chart[was].initial.targets[0]].parent == Some(was);
+                    let target =
+                        if was_child { shallowest_target(chart, parent, start) } else { start };
+                    if *now != [target] {
+                        rewrite.lead_entry_to(parent, &[target])?;
+                    }
                 }
+                _ if is_same => {}
                 _ => self.note_start(&new, parent),
             }
         }

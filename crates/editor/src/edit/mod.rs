@@ -5,9 +5,11 @@
 
 mod clipboard;
 mod declarations;
+mod entries;
 mod fields;
 mod former;
 mod fragment;
+mod item;
 mod lines;
 mod meaning;
 mod paths;
@@ -19,6 +21,7 @@ mod selection;
 mod setting;
 mod states;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use clipboard::copy;
@@ -29,6 +32,7 @@ pub use former::Former;
 use fsm_chart::model::Symbol;
 use fsm_chart::syntax::ast::StateKeyword;
 use fsm_chart::{EnumId, RowId, StateId};
+pub(crate) use item::Item;
 pub use reading::Reading;
 use rewrite::{Mapping, Rewrite};
 pub use selection::Selection;
@@ -89,6 +93,8 @@ pub struct Edited {
     pub selection: Option<Selection>,
     /// What else had to change, for the user to be told.
     pub notes: Vec<String>,
+    /// From each text to the next, on the way here.
+    mappings: Vec<Mapping>,
 }
 
 impl Edit {
@@ -121,7 +127,19 @@ impl Edit {
 
 impl Edited {
     fn of(reading: &Arc<Reading>) -> Self {
-        Self { reading: reading.clone(), selection: None, notes: Vec::new() }
+        Self { reading: reading.clone(), selection: None, notes: Vec::new(), mappings: Vec::new() }
+    }
+
+    /// Each item of `old`, the text that was edited, with the one that it has become.
+    pub(crate) fn survivors(&self, old: &Reading) -> impl Iterator<Item = (Item, Item)> {
+        let new = &self.reading.chart;
+        let starting_at: HashMap<usize, Item> =
+            Item::all(new).map(|item| (item.span(new).start, item)).collect();
+        Item::all(&old.chart).filter_map(move |item| {
+            let start = item.span(&old.chart).start;
+            let start = self.mappings.iter().try_fold(start, |at, mapping| mapping.get(at))?;
+            Some((item, *starting_at.get(&start)?))
+        })
     }
 
     /// The text as it stands, to find the next splices in.
@@ -138,6 +156,7 @@ impl Edited {
                 return Err(error.into());
             }
             self.reading = Arc::new(reading);
+            self.mappings.push(mapping.clone());
         }
         Ok(mapping)
     }

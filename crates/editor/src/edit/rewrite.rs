@@ -76,6 +76,7 @@ impl<'a> Rewrite<'a> {
 }
 
 /// From offsets in the old text to offsets in the new.
+#[derive(Clone, Debug)]
 pub struct Mapping(Vec<(Span, usize)>);
 
 impl Mapping {

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use fsm_chart::model::Symbol;
 use fsm_chart::{Chart, RowId, StateId};
+
+use super::Item;
 
 /// Some of a chart's states and rows.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -61,5 +64,19 @@ impl Selection {
         let mut roots: Vec<StateId> = self.states.iter().copied().collect();
         roots.dedup_by(|later, earlier| chart.is_within(*later, *earlier));
         roots
+    }
+}
+
+impl FromIterator<Item> for Selection {
+    fn from_iter<I: IntoIterator<Item = Item>>(items: I) -> Self {
+        let mut selection = Self::default();
+        for item in items {
+            match item {
+                Item::Symbol(Symbol::State(state)) => _ = selection.states.insert(state),
+                Item::Row(row) => _ = selection.rows.insert(row),
+                Item::Symbol(_) => {}
+            }
+        }
+        selection
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::Pos2;
 use fsm_chart::syntax::ast::{self, StateKeyword};
-use fsm_chart::{Span, Speller, StateId, StateKind};
+use fsm_chart::{Span, StateId};
 
 use super::fragment::Fragment;
 use super::lines::Section;
@@ -125,42 +125,6 @@ impl Edited {
         self.restructure(rewrite).map(drop)
     }
 
-    /// Takes out of every `initial` and history default the targets that are about to leave it.
-    /// `stays` is asked with the state that has the entry, its scope, and the target.
-    fn release_entries(&mut self, stays: impl Fn(StateId, StateId, StateId) -> bool) -> Result<()> {
-        let old = self.current();
-        let (chart, mut rewrite, mut changed) = (&old.chart, Rewrite::new(&old), Vec::new());
-        for owner in chart.state_ids() {
-            let Some((_, entry)) = old.entry(owner) else { continue };
-            let scope = old.entry_scope(owner);
-            let keeps =
-                |it: &ast::Path| old.state_named(it).is_none_or(|it| stays(owner, scope, it));
-            if entry.targets.iter().all(keeps) {
-                continue;
-            }
-            if !rewrite.keep_paths(&entry.targets, keeps) {
-                if entry.block.is_some() {
-                    let owner = chart.path_or_name(owner);
-                    return refuse(format!(
-                        "`{owner}` starts there, with actions: have it start elsewhere first"
-                    ));
-                }
-                rewrite.remove_entry(owner);
-            }
-            changed.push(owner);
-        }
-        self.commit(rewrite)?;
-        // Where the start falls to a first child that is leaving too, `restructure` will tell.
-        let new = self.current();
-        for owner in changed {
-            let scope = new.entry_scope(owner);
-            if new.chart[owner].initial.targets.iter().all(|&it| stays(owner, scope, it)) {
-                self.note_start(&new, owner);
-            }
-        }
-        Ok(())
-    }
-
     pub(super) fn set_kind(&mut self, state: StateId, kind: StateKeyword) -> Result<()> {
         let old = self.current();
         let (item, written) = (old.item(old.chart[state].decl.span), old.state(state));
@@ -186,33 +150,6 @@ impl Edited {
         rewrite.replace(keywords, format!("{} ", wording(kind).0));
         self.restructure(rewrite).map(drop)
     }
-
-    pub(super) fn make_initial(&mut self, state: StateId) -> Result<()> {
-        let chart = &self.reading.chart;
-        match chart[state].parent {
-            Some(parent) if chart[parent].initial.targets == [state] => Ok(()),
-            Some(parent) if chart[parent].kind == StateKind::Compound => {
-                self.lead_entry_to(parent, state)
-            }
-            _ => refuse("all regions of a parallel state start together"),
-        }
-    }
-
-    /// Has the `initial` or the default of `owner` name `target`. Its actions stay.
-    pub(super) fn lead_entry_to(&mut self, owner: StateId, target: StateId) -> Result<()> {
-        let old = self.current();
-        let scope = old.entry_scope(owner);
-        if !old.chart.is_below(target, scope) || target == owner {
-            return refuse("a history state's default is another state inside its parent");
-        }
-        let path = old.spell(&Speller::new(&old.chart), scope, target, true)?;
-        let mut rewrite = Rewrite::new(&old);
-        match old.entry(owner).and_then(|(_, entry)| span_of(&entry.targets)) {
-            Some(targets) => rewrite.replace(targets, path),
-            None => rewrite.write_entry(owner, &format!("{path};")),
-        }
-        self.commit(rewrite).map(drop)
-    }
 }
 
 impl Reading {
@@ -225,7 +162,11 @@ impl Reading {
 
 impl Rewrite<'_> {
     /// Takes out those of `paths` that fail `keeps`. If all do, it changes nothing and says no.
-    fn keep_paths(&mut self, paths: &[ast::Path], keeps: impl Fn(&ast::Path) -> bool) -> bool {
+    pub(super) fn keep_paths(
+        &mut self,
+        paths: &[ast::Path],
+        keeps: impl Fn(&ast::Path) -> bool,
+    ) -> bool {
         let kept: Vec<&ast::Path> = paths.iter().filter(|path| keeps(path)).collect();
         let Some(span) = span_of(paths).filter(|_| kept.len() < paths.len()) else { return true };
         if !kept.is_empty() {
@@ -233,29 +174,5 @@ impl Rewrite<'_> {
             self.replace(span, spellings.join(", "));
         }
         !kept.is_empty()
-    }
-
-    /// Makes `text`, with its `;` or block, the `initial` or the default of `owner`.
-    pub(super) fn write_entry(&mut self, owner: StateId, text: &str) {
-        let (old, whole) = (self.old, self.old.chart[owner].decl.span);
-        let rendered =
-            |text: String, at| Fragment::new(&text).render(old.indent_at(at), old.newline());
-        if old.chart[owner].kind.is_history() {
-            let tail = Span::new(old.head(owner).end, whole.end);
-            self.replace(tail, rendered(format!(" -> {text}"), whole.start));
-        } else if let Some((item, _)) = old.entry(owner) {
-            let tail = Span::new(item.keyword.end, item.span.end);
-            self.replace(tail, rendered(format!(" {text}"), item.span.start));
-        } else {
-            self.add(owner, Section::Initial, &Fragment::new(&format!("initial {text}")));
-        }
-    }
-
-    pub(super) fn remove_entry(&mut self, owner: StateId) {
-        let Some((item, _)) = self.old.entry(owner) else { return };
-        match self.old.chart[owner].kind.is_history() {
-            true => self.replace(Span::new(self.old.head(owner).end, item.span.end), ";"),
-            false => self.remove(item.span),
-        }
     }
 }

@@ -19,6 +19,18 @@ pub struct Draft {
     pub text: String,
     /// What the file held then, which tells whether it has changed since.
     pub saved: String,
+    /// What was typed into fields and is not in `text`.
+    #[serde(default)]
+    pub fields: Vec<FieldText>,
+}
+
+/// What was typed into a field.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FieldText {
+    /// The name of the field's state.
+    pub state: String,
+    /// As it was typed.
+    pub text: String,
 }
 
 /// The draft of an editor that is gone. No other editor is offered it while this exists.

@@ -4,7 +4,9 @@ mod completion;
 mod drafts;
 mod drawing;
 mod history;
+mod identity;
 mod plain_text;
+mod published;
 mod search;
 mod session;
 mod storage;
@@ -12,7 +14,7 @@ mod trial;
 mod typing;
 
 pub use completion::{Suggestion, choices, complete};
-pub use drafts::{Draft, Drafts, Orphan};
+pub use drafts::{Draft, Drafts, FieldText, Orphan};
 pub use drawing::Drawing;
 pub use history::Burst;
 pub use plain_text::PlainText;

@@ -43,25 +43,53 @@ impl PlainText {
         [&full[..self.to_full(gone.start)], &new, &full[self.to_full(gone.end)..]].concat()
     }
 
-    /// If `typed` differs by one new line or one tab, indents there as the text does elsewhere. Gives
-    /// the number of characters that this adds before the cursor, which is at character `cursor`.
+    /// If `typed` differs by one new line, indents there as the text does elsewhere. Gives the
+    /// number of characters that this adds before the cursor, which is at character `cursor`.
     pub fn indent(&self, typed: &mut String, cursor: usize) -> usize {
-        let Some((at, key)) = cursor.checked_sub(1).and_then(|at| typed.char_indices().nth(at))
+        let Some((at, '\n')) = cursor.checked_sub(1).and_then(|at| typed.char_indices().nth(at))
         else {
             return 0;
         };
-        if !matches!(key, '\n' | '\t') || [&typed[..at], &typed[at + 1..]].concat() != self.text {
+        if [&typed[..at], &typed[at + 1..]].concat() != self.text {
             return 0;
         }
-        let (unit, line) =
-            (self.reading.indent_unit(), typed[..at].rsplit('\n').next().unwrap_or(""));
-        let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
-        let new = match key {
-            '\t' => unit.to_owned(),
-            _ => ["\n", indent, if line.trim_end().ends_with('{') { unit } else { "" }].concat(),
-        };
-        typed.replace_range(at..=at, &new);
-        new.len() - 1
+        let line = typed[..at].rsplit('\n').next().unwrap_or("");
+        let deeper = if line.trim_end().ends_with('{') { self.reading.indent_unit() } else { "" };
+        let indent = [indentation(line), deeper].concat();
+        typed.insert_str(at + 1, &indent);
+        indent.len()
+    }
+
+    /// What Tab does to `typed`, or with `outdents` Shift+Tab: it shifts the lines of the selection,
+    /// whose two `ends` are character indices and move along. Tab with none indents at the cursor.
+    pub fn tab(&self, typed: &mut String, ends: &mut [usize; 2], outdents: bool) {
+        let unit = self.reading.indent_unit();
+        let (first, last) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
+        if first == last && !outdents {
+            let at = typed.char_indices().nth(first).map_or(typed.len(), |(at, _)| at);
+            typed.insert_str(at, unit);
+            return *ends = [first + unit.len(); 2];
+        }
+        let mut shifted = String::new();
+        let mut start = 0;
+        let before = *ends;
+        for line in typed.split_inclusive('\n') {
+            let next = start + line.chars().count();
+            let holds_first = first < next || !line.ends_with('\n');
+            let is_selected = holds_first && (start < last || start <= first);
+            let (added, removed) = match outdents {
+                _ if !is_selected || line == "\n" => ("", 0),
+                false => (unit, 0),
+                true if line.starts_with('\t') => ("", 1),
+                true => ("", indentation(line).len().min(unit.len())),
+            };
+            shifted.extend([added, &line[removed..]]);
+            for (end, was) in ends.iter_mut().zip(before).filter(|&(_, was)| was > start) {
+                *end = *end + added.len() - removed.min(was - start);
+            }
+            start = next;
+        }
+        *typed = shifted;
     }
 
     /// The offset in the full text of the plain one's character `index`.
@@ -80,4 +108,8 @@ impl PlainText {
     fn to_full(&self, offset: usize) -> usize {
         self.mark + offset + self.returns.partition_point(|&feed| feed < offset)
     }
+}
+
+fn indentation(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use egui::Pos2;
-use fsm_chart::{RowId, StateId};
+use fsm_chart::StateId;
 
 use super::history::{Burst, History};
+use super::identity::{Identities, Keys};
+use super::published::Published;
 use super::{Drawing, Trial};
-use crate::edit::{Edit, Field, Former, Reading, Refusal, Selection, copy};
+use crate::edit::{Edit, Former, Item, Reading, Refusal, Selection, copy};
 
 /// One chart being edited.
 #[derive(Debug)]
@@ -19,14 +21,16 @@ pub struct Session {
     trial: Option<Trial>,
     cut: Option<Cut>,
     formers: Vec<Former>,
-    /// The text as it was opened or last saved, whose names a game may know.
-    published: Arc<Reading>,
+    published: Published,
+    /// Of the chart in the picture.
+    identities: Identities,
 }
 
 /// States that were cut. Pasting them right away is a move, which keeps the rows that led to them.
 #[derive(Debug)]
 struct Cut {
     before: Arc<Reading>,
+    keys: Keys,
     after: Arc<Reading>,
     roots: Vec<(StateId, Pos2)>,
     text: String,
@@ -37,16 +41,19 @@ impl Session {
     pub fn new(text: &str) -> Self {
         let reading = Arc::new(Reading::new(text));
         let (history, selection) = Default::default();
-        Self {
+        let mut session = Self {
             drawing: Drawing::new(reading.clone()),
-            published: reading.clone(),
+            published: Published::default(),
+            identities: Identities::new(&reading.chart),
             reading,
             history,
             selection,
             trial: None,
             cut: None,
             formers: Vec::new(),
-        }
+        };
+        session.publish();
+        session
     }
 
     /// The document, exactly as it would be saved.
@@ -114,25 +121,14 @@ impl Session {
     /// Makes an edit, and says what else had to change.
     pub fn edit(&mut self, edit: &Edit, burst: Option<Burst>) -> Result<Vec<String>, Refusal> {
         let as_move = self.as_move(edit);
-        let (edit, before) = as_move.as_ref().map_or((edit, &self.reading), |it| (&it.0, it.1));
+        let (edit, before, keys) = match &as_move {
+            Some((edit, cut)) => (edit, &cut.before, &cut.keys),
+            None => (edit, &self.reading, self.keys()),
+        };
         let edited = edit.apply(before)?;
-        let (new, mut formers) = (&edited.reading.chart, Vec::new());
-        // These change no id, so the names from before them still hold. The first is the one in use.
-        if matches!(edit, Edit::Set(Field::Name(_), _) | Edit::Place(_)) {
-            formers.clone_from(&self.formers);
-        }
-        for former in edit.formers(&before.chart, new) {
-            if former.is_in(&self.published)
-                && formers.iter().all(|other| other.symbol != former.symbol)
-            {
-                formers.push(former);
-            }
-        }
-        if !matches!(edit, Edit::Nest { .. } | Edit::Place(_)) {
-            formers.retain(|former| former.name != new.decl(former.symbol).name);
-        }
-        self.change(&edited.reading, burst);
-        self.formers = formers;
+        let mut kept = Keys::default();
+        edited.survivors(before).for_each(|(was, is)| kept.pair(is, keys.of(was)));
+        self.change(&edited.reading, kept, burst);
         if let Some(selection) = edited.selection {
             self.select(selection);
         }
@@ -141,10 +137,22 @@ impl Session {
 
     /// Notes that the text has been saved.
     pub(crate) fn publish(&mut self) {
-        self.published = self.reading.clone();
+        if !self.is_stale() {
+            self.published.add(&self.reading.chart, self.identities.keys());
+        }
     }
 
-    /// The names that the latest edits have taken away, until the text is changed in another way.
+    /// Stops offering the [`formers`](Self::formers) that there are now.
+    pub(crate) fn ignore_formers(&mut self) {
+        self.published.forget(&self.formers, self.identities.keys());
+        self.formers.clear();
+    }
+
+    pub(super) fn keys(&self) -> &Keys {
+        self.identities.keys()
+    }
+
+    /// The names that the chart has had in its file, and has lost since with no `#[was]`.
     pub fn formers(&self) -> &[Former] {
         &self.formers
     }
@@ -160,25 +168,27 @@ impl Session {
         let (before, text) = (self.reading.clone(), self.copy()?);
         let roots = self.selection.roots(self.drawing.chart()).into_iter();
         let roots = roots.map(|root| (root, self.drawing.node(root).position)).collect();
+        let keys = self.keys().clone();
         let notes = self.edit(&Edit::Delete(self.selection.clone()), None)?;
-        self.cut = Some(Cut { before, after: self.reading.clone(), roots, text: text.clone() });
+        self.cut =
+            Some(Cut { before, keys, after: self.reading.clone(), roots, text: text.clone() });
         Ok((text, notes))
     }
 
-    /// If `edit` pastes what has just been cut: the move that the two come to, and the text to make it in.
-    fn as_move(&self, edit: &Edit) -> Option<(Edit, &Arc<Reading>)> {
+    /// If `edit` pastes what has just been cut: the move that the two come to, and that cut.
+    fn as_move(&self, edit: &Edit) -> Option<(Edit, &Cut)> {
         let Edit::Paste { text, parent, at } = edit else { return None };
         let cut = self.cut.as_ref().filter(|cut| Arc::ptr_eq(&cut.after, &self.reading))?;
         let parent = cut.before.state_at(&self.reading.chart.path(*parent))?;
         let corner = cut.roots.iter().map(|root| root.1).reduce(Pos2::min)?;
         let states = cut.roots.iter().map(|&(root, was)| (root, *at + (was - corner))).collect();
         // The system's clipboard may change line ends.
-        text.lines().eq(cut.text.lines()).then_some((Edit::Nest { states, parent }, &cut.before))
+        text.lines().eq(cut.text.lines()).then_some((Edit::Nest { states, parent }, cut))
     }
 
     /// Takes another text, which may be anything. That can be undone.
     pub fn set_text(&mut self, text: &str, burst: Option<Burst>) {
-        self.change(&Arc::new(Reading::new(text)), burst);
+        self.change(&Arc::new(Reading::new(text)), Keys::default(), burst);
     }
 
     /// The edit that gives every state the position that automatic layout finds for it.
@@ -200,14 +210,14 @@ impl Session {
     /// Takes back the last change.
     pub fn undo(&mut self) {
         if let Some(text) = self.history.undo(self.reading.text()) {
-            self.show(&Arc::new(Reading::new(&text)));
+            self.show(&Arc::new(Reading::new(&text)), Keys::default());
         }
     }
 
     /// Makes the last undone change again.
     pub fn redo(&mut self) {
         if let Some(text) = self.history.redo(self.reading.text()) {
-            self.show(&Arc::new(Reading::new(&text)));
+            self.show(&Arc::new(Reading::new(&text)), Keys::default());
         }
     }
 
@@ -221,30 +231,31 @@ impl Session {
         self.trial.get_or_insert_with(|| Trial::new(self.drawing.reading()))
     }
 
-    fn change(&mut self, reading: &Arc<Reading>, burst: Option<Burst>) {
+    fn change(&mut self, reading: &Arc<Reading>, kept: Keys, burst: Option<Burst>) {
         if reading.text() != self.text() {
             self.history.record(self.reading.text(), reading.text(), burst);
-            self.show(reading);
+            self.show(reading, kept);
         }
     }
 
-    fn show(&mut self, reading: &Arc<Reading>) {
+    fn show(&mut self, reading: &Arc<Reading>, kept: Keys) {
         self.reading = reading.clone();
         self.formers.clear();
         if reading.is_broken() {
             return;
         }
-        let (old, new) = (self.drawing.reading().chart.clone(), reading.chart.clone());
+        let old = self.drawing.reading().clone();
         let became = self.drawing.update(reading.clone());
-        let same_place = |row: RowId| {
-            let source = old[row].source;
-            let rank = old[source].rows.iter().position(|&other| other == row)?;
-            new[became[source.index()]?].rows.get(rank).copied()
-        };
-        self.selection = Selection {
-            states: self.selection.states.iter().filter_map(|it| became[it.index()]).collect(),
-            rows: self.selection.rows.iter().copied().filter_map(same_place).collect(),
-        };
+        let states = self.selection.states.iter().map(|&state| Item::state(state));
+        let selected = states.chain(self.selection.rows.iter().copied().map(Item::Row));
+        let selected: Vec<_> = selected.map(|item| self.keys().of(item)).collect();
+        self.identities.follow(&old.chart, &reading.chart, kept, &became);
+        self.selection = selected.into_iter().filter_map(|key| self.keys().item(key)).collect();
+        // The names of a file that was opened with a syntax error are known once it parses.
+        if old.is_broken() && !old.text().trim().is_empty() {
+            self.publish();
+        }
+        self.formers = self.published.formers(&reading.chart, self.keys());
         if let Some(trial) = &mut self.trial {
             trial.follow(reading);
         }

@@ -2,13 +2,13 @@
 //!
 //! Text that parses reaches the chart at once. Text that is left in a field and does not parse is
 //! held here, with the reason, and the chart goes back to what it was before that typing began.
+//! Only the user drops held text: it follows its field through every change, and outlasts it.
 
 use std::sync::Arc;
 
-use fsm_chart::model::Symbol;
-
-use super::{Burst, Session};
-use crate::edit::{Declaration, Edit, Field, Reading, Refusal};
+use super::identity::Key;
+use super::{Burst, FieldText, Session};
+use crate::edit::{Edit, Field, Reading, Refusal};
 
 /// The field being typed into, and those whose text the chart has refused.
 #[derive(Debug, Default)]
@@ -31,27 +31,56 @@ struct Current {
 
 #[derive(Debug)]
 struct Held {
-    address: Address,
-    text: String,
+    typed: FieldText,
+    /// `None` for text from a draft.
+    origin: Option<Origin>,
+}
+
+#[derive(Debug)]
+struct Origin {
+    /// In the ids of the chart at the time.
+    field: Field,
+    item: Key,
     refusal: Refusal,
+}
+
+impl Held {
+    /// Its field, if the chart still has that.
+    fn field(&self, session: &Session) -> Option<Field> {
+        let origin = self.origin.as_ref()?;
+        origin.field.of(session.keys().item(origin.item)?)
+    }
 }
 
 impl Typing {
     /// What `field` holds in place of the chart's own text, and why the chart has not taken it.
-    pub fn get(&self, reading: &Reading, field: Field) -> Option<(&str, Option<&Refusal>)> {
+    pub fn get(&self, session: &Session, field: Field) -> Option<(&str, Option<&Refusal>)> {
         let current = self.current.as_ref().filter(|current| current.field == field);
         current.map(|it| (&*it.text, it.refusal.as_ref())).or_else(|| {
-            let held = self.held.iter().find(|it| it.address.find(reading) == Some(field))?;
-            Some((&held.text, Some(&held.refusal)))
+            let held = self.held.iter().find(|it| it.field(session) == Some(field))?;
+            Some((&held.typed.text, held.origin.as_ref().map(|origin| &origin.refusal)))
         })
     }
 
-    /// Each field whose text is not in the chart, with the reason.
-    pub fn refused<'a>(
-        &'a self,
-        reading: &'a Reading,
-    ) -> impl Iterator<Item = (Field, &'a Refusal)> {
-        self.held.iter().filter_map(|it| Some((it.address.find(reading)?, &it.refusal)))
+    /// The oldest text that the chart has refused, with its field if that is still there.
+    pub fn first_refused(&self, session: &Session) -> Option<(&FieldText, Option<Field>)> {
+        self.held.first().map(|held| (&held.typed, held.field(session)))
+    }
+
+    /// Drops the [`first_refused`](Self::first_refused).
+    pub fn discard_first(&mut self) {
+        self.held.drain(..self.held.len().min(1));
+    }
+
+    /// All that is typed and not in the chart, for a draft.
+    pub fn unwritten(&self) -> Vec<FieldText> {
+        let current = self.current.iter().filter(|it| it.is_unwritten || it.refusal.is_some());
+        self.held.iter().map(|held| held.typed.clone()).chain(current.map(Current::typed)).collect()
+    }
+
+    /// Holds what a draft had as [`unwritten`](Self::unwritten).
+    pub fn restore(&mut self, texts: &[FieldText]) {
+        self.held.extend(texts.iter().map(|typed| Held { typed: typed.clone(), origin: None }));
     }
 
     /// Whether `field` has been typed into, and not left since.
@@ -61,7 +90,7 @@ impl Typing {
 
     /// Notes that `field` now holds `text`. Typing in any other field must have been finished.
     pub fn note(&mut self, session: &Session, field: Field, text: String) {
-        self.held.retain(|held| held.address.find(session.drawing().reading()) != Some(field));
+        self.held.retain(|held| held.field(session) != Some(field));
         self.current = Some(match self.current.take().filter(|current| current.field == field) {
             Some(current) => Current { text, is_unwritten: true, ..current },
             None => {
@@ -91,17 +120,17 @@ impl Typing {
     pub fn finish(&mut self, session: &mut Session) -> Option<Refusal> {
         let mut current = self.current.take()?;
         current.write(session);
-        let Current { field, text, refusal, before, burst, .. } = current;
-        let refusal = refusal?;
-        session.set_text(before.text(), Some(burst));
-        let address = Address::of(&before, field);
-        self.held.extend(address.map(|address| Held { address, text, refusal: refusal.clone() }));
+        let refusal = current.refusal.clone()?;
+        session.set_text(current.before.text(), Some(current.burst));
+        let item = session.keys().of(current.field.item());
+        let origin = Origin { field: current.field, item, refusal: refusal.clone() };
+        self.held.push(Held { typed: current.typed(), origin: Some(origin) });
         Some(refusal)
     }
 
     /// Takes back all that was typed into `field`.
     pub fn cancel(&mut self, session: &mut Session, field: Field) {
-        self.held.retain(|held| held.address.find(session.drawing().reading()) != Some(field));
+        self.held.retain(|held| held.field(session) != Some(field));
         if let Some(current) = self.current.take_if(|current| current.field == field) {
             session.set_text(current.before.text(), Some(current.burst));
         }
@@ -109,72 +138,15 @@ impl Typing {
 }
 
 impl Current {
+    fn typed(&self) -> FieldText {
+        let state = self.before.chart[self.before.owner(self.field)].decl.name.clone();
+        FieldText { state, text: self.text.clone() }
+    }
+
     fn write(&mut self, session: &mut Session) {
         if std::mem::take(&mut self.is_unwritten) {
             self.refusal =
                 session.edit(&Edit::Set(self.field, self.text.clone()), Some(self.burst)).err();
         }
     }
-}
-
-/// Where a field is, in terms that outlast edits elsewhere.
-#[derive(Debug)]
-struct Address {
-    field: Field,
-    state: String,
-    /// A row's rank, or a declaration's name.
-    part: String,
-    /// What the chart has there.
-    written: String,
-}
-
-impl Address {
-    /// A name that was refused is short, and is not kept.
-    fn of(reading: &Reading, field: Field) -> Option<Self> {
-        let chart = &reading.chart;
-        let part = match field {
-            Field::Name(_) => return None,
-            Field::Definition(symbol) => chart.decl(symbol).name.clone(),
-            _ => field.row().map(|row| rank(reading, row)).unwrap_or_default(),
-        };
-        Some(Self {
-            field,
-            state: chart.path(reading.owner(field)),
-            part,
-            written: reading.get(field),
-        })
-    }
-
-    /// The field, if it is still there and the chart has not changed it.
-    fn find(&self, reading: &Reading) -> Option<Field> {
-        let chart = &reading.chart;
-        let state = reading.state_at(&self.state)?;
-        let row = || chart[state].rows.iter().copied().find(|&row| rank(reading, row) == self.part);
-        let declared = || {
-            let kinds =
-                [Declaration::Const, Declaration::Var, Declaration::Event, Declaration::Function];
-            let mut all = kinds.into_iter().flat_map(|kind| kind.all_in(chart, state));
-            all.find(|&symbol: &Symbol| chart.decl(symbol).name == self.part)
-        };
-        let field = match self.field {
-            _ if reading.is_broken() => return None,
-            Field::Name(_) | Field::Rate => self.field,
-            Field::Definition(_) => Field::Definition(declared()?),
-            Field::Label(_) => Field::Label(state),
-            Field::Notes(_) => Field::Notes(state),
-            Field::Attributes(_) => Field::Attributes(state),
-            Field::Entry(_) => Field::Entry(state),
-            Field::Hook(_, hook) => Field::Hook(state, hook),
-            Field::Trigger(_) => Field::Trigger(row()?),
-            Field::Guard(_) => Field::Guard(row()?),
-            Field::Targets(_) => Field::Targets(row()?),
-            Field::Actions(_) => Field::Actions(row()?),
-        };
-        (reading.get(field) == self.written).then_some(field)
-    }
-}
-
-fn rank(reading: &Reading, row: fsm_chart::RowId) -> String {
-    let rows = &reading.chart[reading.chart[row].source].rows;
-    rows.partition_point(|&earlier| earlier < row).to_string()
 }

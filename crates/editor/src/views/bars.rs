@@ -93,6 +93,9 @@ pub fn offer_formers(ui: &mut Ui, view: &mut View<'_>, formers: &[Former]) {
         if ui.button("Add #[was]").on_hover_text(tip).clicked() {
             view.edit(Edit::MarkFormers(formers.to_vec()));
         }
+        if ui.button("Ignore").on_hover_text("No save or running game has these names").clicked() {
+            view.actions.push(Action::IgnoreFormers);
+        }
         let words = format!("Old saves and running agents still look for {names}.");
         ui.add(Label::new(RichText::new(words).color(ui.visuals().warn_fg_color)).truncate());
     });

@@ -8,7 +8,7 @@ use fsm_ui::dialog::focus_and_select;
 
 use super::highlight::FONT;
 use super::{Action, View};
-use crate::edit::{Edit, Field};
+use crate::edit::Field;
 use crate::model::{Typing, choices, complete};
 
 const MOST_SUGGESTIONS: usize = 50;
@@ -24,6 +24,12 @@ pub struct Fields {
 }
 
 impl View<'_> {
+    /// What `field` shows.
+    pub(super) fn text_of(&self, field: Field) -> String {
+        let typed = self.fields.typing.get(self.session, field);
+        typed.map_or_else(|| self.reading().get(field), |(text, _)| text.to_owned())
+    }
+
     /// Draws `field`, `width` wide. `name` is what a screen reader calls it.
     pub(super) fn field(&mut self, ui: &mut Ui, field: Field, name: &str, width: f32) -> Response {
         self.field_as(ui, Id::unique(field), field, name, width)
@@ -39,8 +45,7 @@ impl View<'_> {
         width: f32,
     ) -> Response {
         let reading = self.reading();
-        let typed = self.fields.typing.get(reading, field);
-        let mut text = typed.map_or_else(|| reading.get(field), |(text, _)| text.to_owned());
+        let mut text = self.text_of(field);
         let is_untouched = !self.fields.typing.is_in(field);
         let before = text.clone();
         let edit = match field {
@@ -88,8 +93,7 @@ impl View<'_> {
 
     /// Says why what was typed into one of `fields` is not in the chart.
     pub(super) fn refusal(&self, ui: &mut Ui, fields: &[Field]) {
-        let typed =
-            fields.iter().filter_map(|&field| self.fields.typing.get(self.reading(), field));
+        let typed = fields.iter().filter_map(|&field| self.fields.typing.get(self.session, field));
         for refusal in typed.filter_map(|(_, refusal)| refusal) {
             ui.colored_label(ui.visuals().error_fg_color, refusal.to_string());
         }
@@ -128,8 +132,9 @@ impl View<'_> {
         ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
             for choice in all {
                 if ui.add(Button::new(&choice.text).shortcut_text(&choice.detail)).clicked() {
-                    let earlier = if is_block { reading.get(field) } else { String::new() };
-                    self.edit(Edit::Set(field, format!("{earlier}\n{}", choice.text)));
+                    let earlier = if is_block { self.text_of(field) } else { String::new() };
+                    let text = format!("{earlier}\n{}", choice.text);
+                    self.actions.push(Action::TypeInto(field, text.trim_start().to_owned()));
                 }
             }
         });

@@ -37,6 +37,9 @@ pub enum Action {
     Type(String, Burst),
     TypeInto(Field, String),
     CancelTyping(Field),
+    /// Drops the oldest text that the chart has refused.
+    DiscardRefused,
+    IgnoreFormers,
     /// Selects, and shows the place in the text.
     Select(Selection),
     /// Selects, and shows the place in the text and on the canvas.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use egui::text::{CCursor, CCursorRange, CharIndex, LayoutJob};
 use egui::text_edit::TextEditOutput;
 use egui::{
-    Align2, Frame, Galley, Id, Margin, Rect, ScrollArea, Shape, Stroke, TextBuffer, TextEdit, Ui,
-    pos2,
+    Align2, Event, Frame, Galley, Id, Key, Margin, Rect, ScrollArea, Shape, Stroke, TextBuffer,
+    TextEdit, Ui, pos2,
 };
 use fsm_chart::{LineIndex, Span};
 use fsm_ui::theme::Palette;
@@ -86,11 +86,21 @@ impl TextPane {
             latest.insert(ui.fonts_mut(|fonts| fonts.layout_job(job))).clone()
         };
         let margin = Margin { left: GUTTER, right: 8, top: 6, bottom: 6 };
-        let edit =
-            TextEdit::multiline(&mut typed).id(Id::unique("text")).font(FONT).lock_focus(true);
+        let id = Id::unique("text");
+        let tabs =
+            if ui.memory(|memory| memory.has_focus(id)) { take_tabs(ui) } else { Vec::new() };
+        let edit = TextEdit::multiline(&mut typed).id(id).font(FONT).lock_focus(true);
         let edit = edit.frame(Frame::new().inner_margin(margin)).min_size(ui.available_size());
         let mut output = edit.desired_width(f32::INFINITY).layouter(&mut layouter).show(ui);
         let response = output.response.response.clone().accessible_name("Chart text");
+        if let Some(range) = output.cursor_range.filter(|_| !tabs.is_empty()) {
+            let mut ends = [range.secondary, range.primary].map(|end| end.index.0);
+            tabs.into_iter().for_each(|has_shift| plain.tab(&mut typed, &mut ends, has_shift));
+            put_cursor(
+                &mut output,
+                CCursorRange::two(CCursor::new(ends[0]), CCursor::new(ends[1])),
+            );
+        }
 
         let page = Page {
             galley: &output.galley.clone(),
@@ -156,6 +166,15 @@ impl TextPane {
             view.actions.push(Action::PutCursor(plain.offset_of_char(at)));
         }
     }
+}
+
+/// Takes the presses of Tab from egui, which would replace the selection. Says which had Shift.
+fn take_tabs(ui: &Ui) -> Vec<bool> {
+    ui.input_mut(|input| {
+        let is_tab = |it: &mut Event| matches!(it, Event::Key { key: Key::Tab, pressed: true, .. });
+        let tabs = input.events.extract_if(.., is_tab);
+        tabs.map(|tab| matches!(tab, Event::Key { modifiers, .. } if modifiers.shift)).collect()
+    })
 }
 
 fn put_cursor(output: &mut TextEditOutput, range: CCursorRange) {

@@ -133,6 +133,17 @@ struct Meaning {
     targets: Vec<Vec<String>>,
     questions: Vec<String>,
     starts: Option<Vec<String>>,
+    entered: Vec<String>,
+}
+
+/// `targets`, and the states that their own entries lead on to.
+fn entered(chart: &Chart, targets: &[StateId]) -> Vec<StateId> {
+    let below = |&target: &StateId| match &chart[target].initial.targets[..] {
+        _ if chart[target].kind.is_history() => Vec::new(),
+        [] => entered(chart, &chart[target].children),
+        next => entered(chart, next),
+    };
+    targets.iter().copied().chain(targets.iter().flat_map(below)).collect()
 }
 
 fn meanings(chart: &Chart) -> BTreeMap<String, Meaning> {
@@ -151,6 +162,7 @@ fn meanings(chart: &Chart) -> BTreeMap<String, Meaning> {
             targets: state.rows.iter().map(|&row| labels(&chart[row].targets)).collect(),
             questions: questions.collect(),
             starts: (state.kind == StateKind::Compound).then(|| labels(&state.initial.targets)),
+            entered: labels(&entered(chart, &state.initial.targets)),
         }
     };
     chart.states.iter().filter_map(|it| Some((it.decl.label.clone()?, meaning(it)))).collect()
@@ -189,7 +201,8 @@ fn no_edit_silently_changes_a_target_or_an_initial_state() {
                 assert_eq!((&was.targets, &was.questions), (&is.targets, &is.questions), "{story}");
                 let is_told = edited.notes.iter().any(|note| note.contains("now starts in"));
                 let has_both = was.starts.is_some() && is.starts.is_some();
-                assert!(was.starts == is.starts || !has_both || is_told, "{story}");
+                let is_kept = was.starts.iter().flatten().all(|start| is.entered.contains(start));
+                assert!(is_kept || !has_both || is_told, "{story}");
             }
             session.set_text(edited.reading.text(), None);
             compared += 1;

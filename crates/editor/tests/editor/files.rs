@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use eframe::App as _;
 use egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
 use egui_kittest::kittest::Queryable;
 use fsm_editor::Start;
@@ -234,6 +235,46 @@ fn text_that_does_not_parse_counts_as_unsaved() {
     let mut app = open(&path);
     app.fill("Enter", "wander(;");
     assert!(!close(&mut app) && app.shows("cannot be saved"));
+}
+
+/// Runs what eframe runs for a minimised window, and gives what the editor asks of the window.
+fn while_minimised(app: &mut App, events: &[ViewportEvent]) -> Vec<ViewportCommand> {
+    let mut input = egui::RawInput::default();
+    let window = input.viewports.entry(ViewportId::ROOT).or_default();
+    window.minimized = Some(true);
+    window.events = events.to_vec();
+    let mut frame = eframe::Frame::_new_kittest();
+    let ctx = app.0.ctx.clone();
+    let mut output = ctx.run_logic(&input, |ctx| app.0.state_mut().logic(ctx, &mut frame));
+    output.viewport_commands.remove(&ViewportId::ROOT).unwrap_or_default()
+}
+
+#[test]
+fn closing_a_minimised_window_brings_it_back_to_ask() {
+    let (_folder, path) = saved_as(VILLAGER);
+    let mut app = open(&path);
+    delete_sleep(&mut app);
+    let commands = while_minimised(&mut app, &[ViewportEvent::Close]);
+    assert!(commands.contains(&ViewportCommand::CancelClose));
+    assert!(commands.contains(&ViewportCommand::Minimized(false)));
+    app.settle();
+    assert!(app.shows("Save the changes?"));
+}
+
+#[test]
+fn the_last_change_reaches_the_draft_of_a_minimised_or_terminated_editor() {
+    let ends: [fn(&mut App); 2] =
+        [|app| _ = while_minimised(app, &[]), |app| app.0.state_mut().on_exit(None)];
+    for end in ends {
+        let (_folder, path) = saved_as(VILLAGER);
+        let mut app = open(&path);
+        app.fill("Label", "in a hurry");
+        end(&mut app);
+        drop(app);
+        let mut app = open(&path);
+        app.key(Key::Enter);
+        assert!(app.text().contains("in a hurry"));
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use fsm_editor::edit::{Edit, Field};
 use fsm_editor::model::Session;
 
 use crate::driver::App;
-use crate::{VILLAGER, changed_lines};
+use crate::{VILLAGER, apply, changed_lines, state};
 
 const CHART: &str =
     "machine M {\n    var n = 0;\n    state A { state B; state C; }\n    state D;\n}\n";
@@ -52,4 +52,52 @@ fn it_is_offered_for_an_old_state_and_not_for_a_new_one() {
     app.double_click(app.canvas(0.5, 0.93));
     app.enter("Fresh");
     assert!(app.text().contains("state Fresh") && !app.shows("Add #[was]"));
+}
+
+fn offered(session: &Session) -> Vec<&str> {
+    session.formers().iter().map(|former| &*former.name).collect()
+}
+
+fn nest(session: &mut Session, path: &str, parent: &str) {
+    apply(session, |it| Edit::Nest {
+        states: vec![(state(it, path), Pos2::ZERO)],
+        parent: state(it, parent),
+    });
+}
+
+#[test]
+fn every_name_that_is_lost_stays_on_offer() {
+    let mut session = Session::new(CHART);
+    apply(&mut session, |it| rename(Symbol::State(state(it, "A")), "X"));
+    nest(&mut session, "X.B", "D");
+    assert_eq!(offered(&session), ["A", "A.B"]);
+    apply(&mut session, |it| rename(Symbol::State(state(it, "D.B")), "Y"));
+    apply(&mut session, |it| Edit::AddRow { source: state(it, "X"), target: None });
+    session.set_text(&session.text().replace("var n", "var count"), None);
+    assert_eq!(offered(&session), ["A", "A.B", "n"]);
+    (0..4).for_each(|_| session.undo());
+    assert_eq!(offered(&session), ["A"]);
+    session.redo();
+    apply(&mut session, |it| Edit::MarkFormers(it.formers().to_vec()));
+    let was = |path| &session.reading().chart[state(&session, path)].decl.was;
+    assert_eq!([&was("X")[..], was("D.B")].concat(), ["A", "A.B"]);
+    assert!(offered(&session).is_empty());
+}
+
+#[test]
+fn a_name_that_is_in_use_again_is_not_offered() {
+    let d = Symbol::State(StateId(4));
+    let text = accepted(&[rename(Symbol::State(StateId(1)), "X"), rename(d, "A")]);
+    assert!(text.contains("#[was(D)]") && !text.contains("#[was(A)]"), "{text}");
+}
+
+#[test]
+fn the_offer_can_be_ignored() {
+    let mut app = App::on(VILLAGER);
+    app.double_click(app.title("Hungry"));
+    app.enter("Peckish");
+    app.press("Ignore");
+    app.double_click(app.title("Sleep"));
+    app.enter("Nap");
+    assert_eq!(offered(app.session()), ["Sleep"]);
 }

@@ -1,6 +1,6 @@
 //! The side panel, the text pane and the export dialog.
 
-use egui::{Key, vec2};
+use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 
 use crate::driver::App;
@@ -168,4 +168,23 @@ fn long_names_do_not_widen_the_side_panel() {
         app.press(tab);
         assert_eq!(app.rect("Canvas").width(), width, "{tab}");
     }
+}
+
+#[test]
+fn tab_shifts_the_selected_lines_and_deletes_nothing() {
+    let text = "machine M {\r\n  state é;\r\n\r\n  state B;\r\n}\r\n";
+    let mut app = App::on(text);
+    app.press("Chart text");
+    app.command(Key::Home);
+    app.key(Key::ArrowDown);
+    (0..3).for_each(|_| app.0.key_press_modifiers(Modifiers::SHIFT, Key::ArrowDown));
+    app.key(Key::Tab);
+    assert_eq!(app.text(), text.replace("  state", "    state"));
+    app.0.key_press_modifiers(Modifiers::SHIFT, Key::Tab);
+    app.settle();
+    assert_eq!(app.text(), text.replace("  state", "state"));
+    app.key(Key::ArrowLeft);
+    app.key(Key::Tab);
+    app.type_text("/**/");
+    assert_eq!(changed_lines(text, app.text())[1], "+    /**/state é;\r");
 }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use eframe::App as _;
 use egui::{Key, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
@@ -54,6 +55,23 @@ fn it_follows_a_game_and_looks_back_while_that_runs_on() {
     click(&mut app, "Follow");
     run.advance_to(1300);
     wait(&mut app, |app| playback(app).cursor() == 1300);
+}
+
+#[test]
+fn a_hidden_window_keeps_reading_its_game() {
+    let (mut run, address) = game("127.0.0.1:0", 1);
+    let mut app = connect(&address);
+    wait(&mut app, |app| playback(app).is_fed());
+    run.advance_to(900);
+    let ctx = app.ctx.clone();
+    let mut frame = eframe::Frame::_new_kittest();
+    let start = Instant::now();
+    while playback(&app).now() < 900 {
+        assert!(start.elapsed().as_secs() < 120, "{:?}", playback(&app));
+        std::thread::sleep(Duration::from_millis(10));
+        _ = ctx.run_logic(&Default::default(), |ctx| app.state_mut().logic(ctx, &mut frame));
+    }
+    assert_eq!(app.state().session().recording().ticks(), 0..=900);
 }
 
 #[test]

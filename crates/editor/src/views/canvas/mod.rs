@@ -266,7 +266,7 @@ impl Canvas {
         let name = Field::Name(Symbol::State(*state));
         let field = view.field_as(&mut over, Id::unique("new name"), name, "New name", width);
         if !std::mem::replace(has_begun, true) {
-            fsm_ui::dialog::focus_and_select(&field, &drawing.chart()[*state].decl.name);
+            fsm_ui::dialog::focus_and_select(&field, &view.text_of(name));
         } else if !field.has_focus() {
             let has_entered = ui.input(|input| input.key_pressed(Key::Enter));
             view.actions.extend(next.filter(|_| has_entered).map(Action::Focus));

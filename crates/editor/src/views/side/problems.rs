@@ -3,6 +3,7 @@
 use egui::{Atom, AtomExt as _, Button, RichText, ScrollArea, Ui};
 use fsm_chart::LineIndex;
 
+use super::remove_button;
 use crate::edit::Selection;
 use crate::views::{Action, View, colour_of, explain};
 
@@ -10,7 +11,7 @@ const LINE: f32 = 22.0;
 const MOST_IN_VIEW: usize = 5;
 
 pub fn height(view: &View<'_>) -> f32 {
-    let refused = view.fields.typing.refused(view.reading()).take(1).count();
+    let refused = usize::from(view.fields.typing.first_refused(view.session).is_some());
     28.0 + LINE * (refused + view.session.reading().problems.len().min(MOST_IN_VIEW)) as f32
 }
 
@@ -23,15 +24,7 @@ pub fn list(ui: &mut Ui, view: &mut View<'_>) {
     let counts =
         counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
     ui.add_space(6.0);
-    let refused = view.fields.typing.refused(view.reading()).next().map(|(field, _)| field);
-    if let Some(field) = refused {
-        let owner = view.reading().owner(field);
-        let text =
-            format!("A field of {} is not in the chart", view.reading().chart[owner].decl.name);
-        if ui.link(RichText::new(text).color(ui.visuals().error_fg_color)).clicked() {
-            view.actions.extend([Action::Show(Selection::state(owner)), Action::Focus(field)]);
-        }
-    }
+    refused_text(ui, view);
     if problems.is_empty() {
         ui.weak("No problems");
         return;
@@ -57,4 +50,34 @@ pub fn list(ui: &mut Ui, view: &mut View<'_>) {
             }
         },
     );
+}
+
+/// Leads to text that the chart has not taken. If its field is gone, it can still be copied.
+fn refused_text(ui: &mut Ui, view: &mut View<'_>) {
+    let Some((typed, field)) = view.fields.typing.first_refused(view.session) else { return };
+    let reading = view.reading();
+    let words = match field {
+        Some(field) => {
+            let state = &reading.chart[reading.owner(field)].decl.name;
+            format!("A field of {state} is not in the chart")
+        }
+        None => format!("Copy what was typed for {}", typed.state),
+    };
+    ui.horizontal(|ui| {
+        if remove_button(ui, "what was typed") {
+            view.actions.push(Action::DiscardRefused);
+        }
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        let link = ui.link(RichText::new(words).color(ui.visuals().error_fg_color));
+        if !link.on_hover_text(RichText::new(&typed.text).monospace()).clicked() {
+            return;
+        }
+        match field {
+            Some(field) => {
+                let owner = Selection::state(reading.owner(field));
+                view.actions.extend([Action::Show(owner), Action::Focus(field)]);
+            }
+            None => ui.ctx().copy_text(typed.text.clone()),
+        }
+    });
 }

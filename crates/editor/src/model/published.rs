@@ -1,0 +1,64 @@
+//! The names that a game may know: those that the chart had when it was opened or saved.
+
+use std::collections::HashSet;
+
+use fsm_chart::Chart;
+use fsm_chart::model::Symbol;
+
+use super::identity::{Address, Key, Keys};
+use crate::edit::{Former, Item};
+
+#[derive(Debug, Default)]
+pub struct Published(Vec<Name>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Name {
+    key: Key,
+    address: Address,
+    name: String,
+    path: String,
+}
+
+impl Published {
+    /// Adds the names in `chart` that a save may hold.
+    pub fn add(&mut self, chart: &Chart, keys: &Keys) {
+        let known: HashSet<Name> = self.0.iter().cloned().collect();
+        let names = Item::all(chart).filter_map(|item| {
+            let Item::Symbol(symbol) = item else { return None };
+            let name = chart.decl(symbol).name.clone();
+            let path = match symbol {
+                Symbol::State(state) => chart.path_or_name(state),
+                Symbol::Var(var) => chart.var_path(var),
+                Symbol::Event(_) => name.clone(),
+                _ => return None,
+            };
+            Some(Name { key: keys.of(item), address: keys.address(chart, item), name, path })
+        });
+        self.0.extend(names.filter(|name| !known.contains(name)));
+    }
+
+    pub fn forget(&mut self, formers: &[Former], keys: &Keys) {
+        let forgotten: HashSet<Key> =
+            formers.iter().map(|former| keys.of(Item::Symbol(former.symbol))).collect();
+        self.0.retain(|name| !forgotten.contains(&name.key));
+    }
+
+    /// Those that `chart` has renamed or moved with no `#[was]`.
+    pub fn formers(&self, chart: &Chart, keys: &Keys) -> Vec<Former> {
+        // A `#[was]` for a name that is in use could mean either.
+        let declared = Item::all(chart).filter(|item| matches!(item, Item::Symbol(_)));
+        let in_use: HashSet<Address> = declared.map(|item| keys.address(chart, item)).collect();
+        let mut offered = HashSet::new();
+        let formers =
+            self.0.iter().filter(|old| !in_use.contains(&old.address)).filter_map(|old| {
+                let item @ Item::Symbol(symbol) = keys.item(old.key)? else { return None };
+                let has_moved = !old.address.has_same_owner(&keys.address(chart, item));
+                let name = if has_moved { &old.path } else { &old.name };
+                let is_marked =
+                    chart.decl(symbol).was.iter().any(|it| it == name || *it == old.path);
+                (!is_marked && offered.insert((symbol, name)))
+                    .then(|| Former { symbol, name: name.clone() })
+            });
+        formers.collect()
+    }
+}
