@@ -35,7 +35,8 @@ impl Source {
         let opened = open_any(&self.recording, &options, &mut progress_bar("reading")?);
         let opened = opened.with_context(|| format!("cannot open {name}"))?;
         opened.warnings.iter().for_each(|warning| tell(&format!("warning: {name}: {warning}")));
-        if opened.recording.agents().len() == 0 && opened.recording.is_cut_short() {
+        let has_blocks = !opened.recording.pieces(opened.recording.ticks()).is_empty();
+        if !has_blocks && opened.recording.is_cut_short() {
             bail!("cannot open {name}: it ends before its first whole block");
         }
         Ok(opened.recording)

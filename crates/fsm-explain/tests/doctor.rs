@@ -303,3 +303,88 @@ fn it_can_be_cancelled() {
         |done| if done > 0.5 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     assert_eq!(examine(&village(1, 64, 1000, 2), &mut stop_halfway).unwrap_err(), Cancelled);
 }
+
+/// A recording of 60 ticks a second, in which one agent of `source` is ticked as often as `calls` says
+/// for each of those. Its host answers by the agent's own count of ticks.
+fn at_its_own_pace(
+    source: &str,
+    frames: Tick,
+    calls: fn(Tick) -> u64,
+    answer: fn(u64) -> bool,
+) -> Report {
+    let recorder = Recorder::options().in_memory();
+    let host = |answer| move |_: FnId, _: &[Value]| Some(Value::Bool(answer));
+    let mut track = recorder.track(source);
+    let mut machine = Interpreter::start(load(source).unwrap(), &[], &mut host(false), &mut track);
+    let mut own = 0;
+    for frame in 1..=frames {
+        recorder.tick();
+        for _ in 0..calls(frame) {
+            own += 1;
+            machine.tick(&mut host(answer(own)), &mut track);
+        }
+    }
+    report(&recorder.recording())
+}
+
+const SLOW: &str = "machine Miner { rate 10; fn full() -> bool;
+    state Look { after 1s -> Dig; } state Dig { on tick if full() -> Look; } }";
+
+const TORN: &str = "machine Torn { fn near() -> bool;
+    state Chase { on tick if near() -> Flee; } state Flee { on tick if near() -> Chase; } }";
+
+fn every_sixth(frame: Tick) -> u64 {
+    frame.is_multiple_of(6).into()
+}
+
+#[test]
+fn seconds_are_those_of_the_machine_in_a_recording_of_a_faster_chart() {
+    // It digs for 0.3 s as a rule, and once for 2.9 s or for 9.4 s.
+    let brief =
+        at_its_own_pace(SLOW, 6000, every_sixth, |own| own % 13 == 0 && !(400..425).contains(&own));
+    assert_healthy(&brief);
+    let long =
+        at_its_own_pace(SLOW, 6000, every_sixth, |own| own % 13 == 0 && !(400..490).contains(&own));
+    assert_eq!(Vec::from_iter(long.findings.iter().map(|it| it.kind)), [Kind::Stuck]);
+
+    let torn = TORN.replace("fn near", "rate 10; fn near");
+    let flicker = at_its_own_pace(&torn, 900, every_sixth, |own| (50..80).contains(&own));
+    assert_eq!(
+        messages(&flicker),
+        ["agent 0, ticks 300 to 474: flickers between `Chase` and `Flee`, changing 29 times"]
+    );
+    let lamp =
+        "machine Lamp { rate 10; state On { after 1 -> Off; } state Off { after 1 -> On; } }";
+    assert_healthy(&at_its_own_pace(lamp, 900, every_sixth, |_| false));
+}
+
+#[test]
+fn flicker_is_found_within_a_frame() {
+    let flicker = at_its_own_pace(TORN, 600, |_| 10, |own| (3001..=3040).contains(&own));
+    assert_eq!(
+        messages(&flicker),
+        ["agent 0, ticks 301 to 304: flickers between `Chase` and `Flee`, changing 39 times"]
+    );
+    // Half a second of the machine's is only three frames.
+    assert_healthy(&at_its_own_pace(TORN, 600, |_| 10, |own| own % 30 == 0));
+}
+
+#[test]
+fn what_any_version_of_a_chart_used_is_not_unused() {
+    let old = "machine Cat { event pet; state Eat { after 900 -> Nap; }
+        state Nap { on pet -> Purr; } state Purr { after 5 -> Nap; } }";
+    let new = old.replace("state Eat", "#[was(Eat)] state Dine").replace("after 5", "after 6");
+    let (recorder, host) = (Recorder::options().in_memory(), &mut |_: FnId, _: &[Value]| None);
+    let mut track = recorder.track(old);
+    let mut cat = Interpreter::start(load(old).unwrap(), &[], host, &mut track);
+    for tick in 1..1200 {
+        if tick == 1000 {
+            cat = Interpreter::restore(load(&new).unwrap(), &cat.save()).unwrap();
+        }
+        recorder.tick();
+        cat.tick(host, &mut track);
+    }
+    let unused = report(&recorder.recording()).unused;
+    let unused = Vec::from_iter(unused.iter().map(|it| (it.chart.0, &*it.text)));
+    assert_eq!(unused, [(1, "Purr"), (1, "Nap: on pet -> Purr")]);
+}

@@ -12,6 +12,8 @@ pub struct KnownChart {
     pub chart: Arc<Chart>,
     /// The region of each lane.
     pub regions: Vec<StateId>,
+    /// The lane of each state.
+    lanes: Vec<usize>,
     pub var_paths: Vec<String>,
 }
 
@@ -19,7 +21,10 @@ impl KnownChart {
     pub fn load(id: ChartId, source: &str) -> Result<Arc<Self>, Diagnostics> {
         let chart = fsm_core::interpreter::load(source)?;
         let var_paths = chart.var_ids().map(|var| chart.var_path(var)).collect();
-        Ok(Arc::new(Self { id, regions: chart.regions().collect(), var_paths, chart }))
+        let regions = Vec::from_iter(chart.regions());
+        let lane_of = |region| regions.partition_point(|&other| other < region);
+        let lanes = chart.state_ids().map(|state| lane_of(chart.region_of(state))).collect();
+        Ok(Arc::new(Self { id, regions, lanes, var_paths, chart }))
     }
 
     pub fn is_inferred(&self) -> bool {
@@ -43,7 +48,17 @@ impl KnownChart {
     }
 
     pub fn lane_of(&self, state: StateId) -> usize {
-        let region = self.chart.region_of(state);
-        self.regions.partition_point(|&other| other < region)
+        self.lanes[state.index()]
+    }
+
+    /// For each lane, the deepest of `states` and of all above them.
+    pub fn deepest_by_lane(&self, states: &[StateId]) -> Vec<Option<StateId>> {
+        let mut deepest = vec![None; self.regions.len()];
+        let known = states.iter().filter(|&&state| self.has(state));
+        for state in known.flat_map(|&state| self.chart.lineage(state)) {
+            let lane = &mut deepest[self.lane_of(state)];
+            *lane = Some(state).max(*lane);
+        }
+        deepest
     }
 }

@@ -33,6 +33,7 @@
 
 mod cell;
 mod entry;
+mod exclusive;
 mod format;
 mod known;
 mod live;

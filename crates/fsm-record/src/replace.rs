@@ -1,10 +1,12 @@
 //! The one way that the tools write a file: whole, or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
+
+use crate::exclusive::{ExclusiveFile, check_writable};
 
 /// Writes `bytes` to `path` whole or not at all. A file that is there keeps its permissions, and a
 /// link keeps pointing at it.
@@ -21,45 +23,64 @@ pub fn would_replace(output: &Path, input: &Path) -> bool {
 }
 
 /// As [`replace_file`], for contents that are made bit by bit. Dropping it leaves all as it was.
+///
+/// It fails rather than replace a file that a recorder is writing.
 #[derive(Debug)]
 pub struct Replacement {
     file: File,
-    /// Where it is being written, and where it belongs. A device or a pipe is written to directly.
-    paths: Option<(TempPath, PathBuf)>,
+    place: Place,
+}
+
+/// Where a [`Replacement`] is being written.
+#[derive(Debug)]
+enum Place {
+    /// Directly to a device or a pipe.
+    Special,
+    Beside {
+        draft: TempPath,
+        goal: PathBuf,
+    },
+    AtGoal {
+        goal: TempPath,
+        _writer: ExclusiveFile,
+    },
+    /// In a file with no name, which the system removes however the process ends.
+    Unnamed {
+        goal: PathBuf,
+        _old: ExclusiveFile,
+    },
 }
 
 impl Replacement {
     /// Begins a file beside `path`.
     pub fn begin(path: &Path) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
-        match &existing {
-            // A folder fails here, with its reason.
-            Some(metadata) if !metadata.is_file() => {
-                return Ok(Self { file: File::create(path)?, paths: None });
-            }
-            Some(metadata) if metadata.permissions().readonly() => {
-                let cause = "the file is read-only";
-                return Err(io::Error::new(io::ErrorKind::PermissionDenied, cause));
-            }
-            // Renaming asks only the folder, so it could replace a file that is someone else's.
-            Some(_) => _ = File::options().write(true).open(path)?,
-            None => {}
+        if is_special(path) {
+            return Ok(Self { file: File::create(path)?, place: Place::Special });
         }
-        let goal = behind_links(path)?;
-        let folder = goal.parent().unwrap_or(&goal);
-        // Unlike tempfile's own, this gives the permissions that any new file gets, and a plain error.
-        let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-        let (file, draft) = draft.into_parts();
-        existing.into_iter().try_for_each(|it| file.set_permissions(it.permissions()))?;
-        Ok(Self { file, paths: Some((draft, goal)) })
+        let goal = replaceable(path)?;
+        let (file, draft) = draft_beside(&goal)?;
+        Ok(Self { file, place: Place::Beside { draft, goal } })
     }
 
-    /// As [`begin`](Self::begin), but with nothing at `path` to keep, the file grows right there.
-    /// So a recording can be opened while it is made, and after its writer is killed.
+    /// As [`begin`](Self::begin), for a recording, which takes long to write. No other writer can have
+    /// `path` meanwhile, and if the process is killed, no temporary file is left.
+    ///
+    /// With nothing at `path` to keep, the file grows right there. So it can be opened while it is
+    /// made, and after its writer is killed.
     pub fn begin_in_view(path: &Path) -> io::Result<Self> {
-        let goal = std::path::absolute(path)?;
-        let Ok(file) = File::create_new(&goal) else { return Self::begin(path) };
-        Ok(Self { file, paths: Some((TempPath::try_from_path(&goal)?, goal)) })
+        if is_special(path) {
+            return Self::begin(path);
+        }
+        let goal = replaceable(path)?;
+        let is_new = !goal.exists();
+        let held = ExclusiveFile::open(&goal)?;
+        if is_new && held.metadata()?.len() == 0 {
+            let file = held.try_clone()?;
+            let place = Place::AtGoal { goal: TempPath::try_from_path(goal)?, _writer: held };
+            return Ok(Self { file, place });
+        }
+        let file = tempfile::tempfile_in(folder_of(&goal))?;
+        Ok(Self { file, place: Place::Unnamed { goal, _old: held } })
     }
 
     /// What to write to.
@@ -68,16 +89,79 @@ impl Replacement {
     }
 
     /// Puts the file in its place.
-    pub fn finish(self) -> io::Result<()> {
-        let Self { file, paths: Some((draft, goal)) } = self else { return Ok(()) };
-        file.sync_all()?;
-        drop(file);
-        match *draft == *goal {
-            true => _ = draft.keep()?,
-            false => draft.persist(goal)?,
+    pub fn finish(mut self) -> io::Result<()> {
+        match self.place {
+            Place::Special => Ok(()),
+            Place::Beside { draft, goal } => {
+                self.file.sync_all()?;
+                // A recorder may have started meanwhile.
+                replaceable(&goal)?;
+                rename(draft, &goal)
+            }
+            Place::AtGoal { goal, _writer } => {
+                self.file.sync_all()?;
+                Ok(goal.keep().map(drop)?)
+            }
+            Place::Unnamed { goal, _old } => {
+                let (mut copy, draft) = draft_beside(&goal)?;
+                self.file.rewind()?;
+                io::copy(&mut self.file, &mut copy)?;
+                copy.sync_all()?;
+                rename(draft, &goal)
+            }
         }
-        Ok(())
     }
+}
+
+/// An empty file at `path`. One that has contents is replaced, not emptied, so its readers keep them.
+pub(crate) fn create_exclusive(path: &Path) -> io::Result<ExclusiveFile> {
+    let goal = replaceable(path)?;
+    let old = ExclusiveFile::open(&goal)?;
+    if old.metadata()?.len() == 0 {
+        return Ok(old);
+    }
+    let (_, draft) = draft_beside(&goal)?;
+    let new = ExclusiveFile::open(&draft)?;
+    rename(draft, &goal).map(|()| new)
+}
+
+/// Whether it is a device or a pipe, which is written to directly, or a folder, which fails then.
+pub(crate) fn is_special(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
+}
+
+/// Where `path` leads, if any file that is there may be replaced.
+fn replaceable(path: &Path) -> io::Result<PathBuf> {
+    match fs::metadata(path) {
+        Ok(metadata) if metadata.permissions().readonly() => {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        // Renaming asks only the folder, so it could replace a file that is someone else's.
+        Ok(_) => check_writable(path)?,
+        Err(_) => {}
+    }
+    behind_links(path)
+}
+
+fn folder_of(goal: &Path) -> &Path {
+    goal.parent().unwrap_or(goal)
+}
+
+/// An empty file with the permissions of any that is at `goal`.
+fn draft_beside(goal: &Path) -> io::Result<(File, TempPath)> {
+    // Unlike tempfile's own, this gives the permissions that any new file gets, and a plain error.
+    let draft = tempfile::Builder::new().make_in(folder_of(goal), |it| File::create_new(it))?;
+    if let Ok(existing) = fs::metadata(goal) {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    Ok(draft.into_parts())
+}
+
+/// Unlike tempfile's `persist`, this replaces a file that a reader has open on Windows too.
+fn rename(mut draft: TempPath, goal: &Path) -> io::Result<()> {
+    fs::rename(&draft, goal)?;
+    draft.disable_cleanup(true);
+    Ok(())
 }
 
 /// Where `path` leads, even if there is no file there yet.

@@ -115,12 +115,14 @@ fn a_full_disk_is_reported_and_leaves_a_gap_until_there_is_room() {
 }
 
 #[test]
-fn a_stuck_disk_never_holds_the_game_up() {
+fn a_stalled_disk_leaves_a_gap_and_lets_the_game_go_on() {
     let disk = Disk::default();
     let gate = disk.gate.lock().unwrap();
     let mut game = Game::new(Recorder::options().buffer(64 << 10).stream(disk.clone()), 3);
+    game.agents[0].1.show("team", 3);
     game.play(5000);
     assert!(matches!(game.recorder.problems()[..], [Problem::Overrun]));
+    game.agents[1].1.show_text("squad", "red");
     drop(gate);
     for _ in 0..6 {
         game.rest();
@@ -134,6 +136,102 @@ fn a_stuck_disk_never_holds_the_game_up() {
         let resumed = agent.gaps(recording.ticks())[0].until;
         assert!(agent.restep(resumed..=5600, &mut ()).is_ok());
     }
+    let shown =
+        |agent, name| recording.agent(AgentId(agent)).unwrap().at(5600).unwrap().value(name);
+    assert_eq!(shown(0, "team"), Some(Sample::Value(Value::I32(3))));
+    assert_eq!(shown(1, "squad"), Some(Sample::Text("red".into())));
+}
+
+#[test]
+fn a_game_that_runs_flat_out_waits_for_a_slow_disk_and_loses_nothing() {
+    struct Slow(Disk);
+
+    impl Write for Slow {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            thread::sleep(Duration::from_millis(2));
+            self.0.write(bytes)
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    let disk = Disk::default();
+    let mut game = Game::new(Recorder::options().buffer(256 << 10).stream(Slow(disk.clone())), 20);
+    game.play(6000);
+    game.recorder.finish().unwrap();
+    let recording = disk.open();
+    assert_eq!((recording.ticks(), recording.gaps()), (0..=6000, vec![]));
+    assert_right_or_marked(&recording);
+}
+
+#[test]
+fn a_file_opens_from_its_first_tick_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("short.fsmrec");
+    let recorder = Recorder::create(&path).unwrap();
+    assert_eq!(Recording::open(&path).unwrap().agents().len(), 0);
+    let mut game = Game::new(recorder, 3);
+    game.play(1);
+    assert_eq!(Recording::open(&path).unwrap().crowd(0).len(), 3);
+}
+
+#[test]
+fn a_reader_keeps_its_run_and_a_second_writer_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.fsmrec");
+    let mut first = Game::new(Recorder::create(&path).unwrap(), 2);
+    first.play(2000);
+    let refused = Recorder::create(&path).unwrap_err().to_string();
+    assert!(refused.contains("run.fsmrec: another recorder is writing to it"), "{refused}");
+    assert!(Recorder::flight(1 << 20).dump(&path).wait().is_err());
+    first.recorder.finish().unwrap();
+
+    let reader = Recording::open(&path).unwrap();
+    let mut second = Game::new(Recorder::create(&path).unwrap(), 2);
+    second.agents.iter_mut().for_each(|(machine, _)| machine.vars_mut().count = 5000);
+    second.play(2000);
+    second.recorder.finish().unwrap();
+    assert_right_or_marked(&reader);
+    assert_eq!(reader.gaps(), []);
+    let count = Recording::open(&path).unwrap().crowd(9)[0].value("count");
+    assert_eq!(count, Some(Sample::Value(Value::I32(5009))));
+}
+
+#[test]
+fn a_dump_of_a_file_recorder_has_the_whole_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.fsmrec");
+    for dumped in [folder.path().join("crash.fsmrec"), folder.path().join("./run.fsmrec")] {
+        let mut game = Game::new(Recorder::create(&path).unwrap(), 2);
+        game.recorder.dump_on_panic(&dumped);
+        game.play(1025);
+        assert!(panic::catch_unwind(|| panic!("a bug in the game")).is_err());
+        let recording = Recording::open(&dumped).unwrap();
+        assert_eq!((recording.ticks(), recording.gaps()), (0..=1025, vec![]));
+        assert_right_or_marked(&recording);
+
+        game.play(75);
+        game.recorder.finish().unwrap();
+        assert_eq!(Recording::open(&path).unwrap().ticks(), 0..=1100);
+    }
+}
+
+#[test]
+fn values_may_have_the_names_of_a_trace_s_own_columns() {
+    let mut game = Game::new(Recorder::options().in_memory(), 1);
+    for name in ["tick", "State", "agent", "tick (value)"] {
+        game.agents[0].1.show(name, 1);
+    }
+    let mut csv = Vec::new();
+    game.recorder.recording().write_csv(None, &mut csv).unwrap();
+    assert_eq!(
+        String::from_utf8(csv).unwrap().lines().next(),
+        Some(
+            "tick,agent,state,count,tick (value) (value),State (value),agent (value),tick (value)"
+        )
+    );
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! A recording holds enough to step any tick again, exactly.
 
 use std::mem;
+use std::ops::ControlFlow;
 
 use fsm_core::interpreter::{Interpreter, Snapshot, load};
 use fsm_core::{EventId, FnId, Signal, StateId, Value, VarId};
-use fsm_record::{AgentId, Entry, Recorder, Recording, RestepError, Sample, Tick};
+use fsm_explain::replay::{Verdict, replay};
+use fsm_record::{AgentId, Entry, Problem, Recorder, Recording, RestepError, Sample, Tick};
 use fsm_tests::{Dice, Note, Trace, random};
 
 /// Each tick alone, and then all of them at one go, must tell what the game's machine told.
@@ -154,8 +156,53 @@ fn a_machine_that_was_stepped_unheard_is_not_guessed_at() {
     }
     let recording = recorder.recording();
     let restep = |tick| recording.agent(track.id()).unwrap().restep(tick..=tick, &mut ()).err();
-    assert!(matches!(restep(9), Some(RestepError::Diverged(_))));
+    assert_eq!(restep(9), Some(RestepError::Unknown(9)));
     assert_eq!(restep(10), Some(RestepError::Unknown(10)));
+}
+
+fsm_core::machine! {
+    machine Door {
+        event slam;
+        state Open { on slam -> Shut; }
+        state Shut { on slam -> Open; }
+    }
+}
+
+#[test]
+fn ticks_that_a_machine_contradicts_are_a_gap_with_its_cause() {
+    let slips: [fn(&mut Door, Door); 2] =
+        [|door, _| _ = door.send(door::event::Slam, &mut ()), |door, earlier| *door = earlier];
+    for slip in slips {
+        let recorder = Recorder::options().in_memory();
+        let mut track = recorder.track(Door::TABLE.source);
+        let mut door = Door::new_with(Default::default(), &mut (), &mut track);
+        let (earlier, mut states) = (door.clone(), vec![door.state()]);
+        for tick in 1..=600 {
+            recorder.tick();
+            door.tick_with(&mut (), &mut track);
+            match tick {
+                5 => _ = door.send_with(door::event::Slam, &mut (), &mut track),
+                10 => slip(&mut door, earlier.clone()),
+                _ => {}
+            }
+            states.push(door.state());
+        }
+        let recording = recorder.recording();
+        let agent = recording.agent(track.id()).unwrap();
+        for (tick, state) in (0..).zip(states) {
+            let shown = agent.at(tick).map(|moment| moment.state_path());
+            assert_eq!(shown, (!(5..256).contains(&tick)).then(|| format!("{:?}", state.unwrap())));
+        }
+        let cause = "the machine of agent 0 was called without its track, or replaced without `machine_replaced()`";
+        assert_eq!(recording.gaps()[0].to_string(), format!("a gap in ticks 5 to 255: {cause}"));
+        assert!(matches!(recorder.problems()[..], [Problem::Untracked { since: 5, .. }]));
+
+        let chart = load(Door::TABLE.source).unwrap();
+        let replayed =
+            replay(&recording, &chart, None, &mut |_| ControlFlow::Continue(())).unwrap();
+        assert_eq!(replayed.verdict, Verdict::CannotTell);
+        assert!(replayed.to_string().contains(cause), "{replayed}");
+    }
 }
 
 #[test]

@@ -41,3 +41,18 @@ fn a_run_can_be_recorded() {
     states.dedup();
     assert_eq!(states, ["Shut", "Open", "Shut"]);
 }
+
+#[test]
+fn a_demo_that_is_killed_leaves_the_old_file_and_no_other() {
+    let sandbox = Sandbox::new();
+    sandbox.fsm("demo villager --ticks 5 -o run.fsmrec", 0);
+    let old = std::fs::read(sandbox.path("run.fsmrec")).unwrap();
+    let mut demo =
+        sandbox.command("demo villager --ticks 2000000000 -o run.fsmrec").spawn().unwrap();
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    assert!(demo.try_wait().unwrap().is_none());
+    demo.kill().unwrap();
+    demo.wait().unwrap();
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1);
+    assert_eq!(std::fs::read(sandbox.path("run.fsmrec")).unwrap(), old);
+}

@@ -64,7 +64,7 @@ impl Keeper {
             _ if !storage.lacks(session.text()) && fields.is_empty() => self.forget(),
             Some((text, typed)) if Arc::ptr_eq(text, session.reading()) && *typed == fields => {}
             Some(_) if wait > 0.0 && is_clock_running => {
-                ctx.request_repaint_after_secs(wait as f32)
+                ctx.request_repaint_after_secs(wait as f32);
             }
             _ => {
                 self.written_at = now;

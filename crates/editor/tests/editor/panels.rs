@@ -175,7 +175,7 @@ fn tab_shifts_the_selected_lines_and_deletes_nothing() {
     let text = "machine M {\r\n  state é;\r\n\r\n  state B;\r\n}\r\n";
     let mut app = App::on(text);
     app.press("Chart text");
-    app.command(Key::Home);
+    app.command(Key::ArrowUp);
     app.key(Key::ArrowDown);
     (0..3).for_each(|_| app.0.key_press_modifiers(Modifiers::SHIFT, Key::ArrowDown));
     app.key(Key::Tab);

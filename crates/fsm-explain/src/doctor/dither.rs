@@ -7,6 +7,7 @@ use fsm_chart::StateId;
 use fsm_record::{AgentId, ChartId, Passage, Tick};
 
 use super::Case;
+use super::clock::TickRatio;
 use super::notes::{Notes, Subject};
 
 /// The diagonal of a spot.
@@ -91,12 +92,10 @@ fn squared_distance(a: Point, b: Point) -> f64 {
 
 impl Motion {
     pub fn new(passage: &Passage) -> Self {
-        let pause = LONGEST_PAUSE * Tick::from(passage.chart().rate);
         Self {
             agent: passage.agent(),
             chart: passage.chart_id(),
-            // A log may have a row only now and then.
-            longest_pause: if passage.is_log() { Tick::MAX } else { pause },
+            longest_pause: 0,
             state: StateId::ROOT,
             vars: Vec::new(),
             position: Point::default(),
@@ -108,7 +107,16 @@ impl Motion {
         }
     }
 
-    pub fn read(&mut self, passage: &Passage, scratch: &mut Scratch, notes: &mut Notes) {
+    pub fn read(
+        &mut self,
+        passage: &Passage,
+        ratio: TickRatio,
+        scratch: &mut Scratch,
+        notes: &mut Notes,
+    ) {
+        let pause = ratio.to_recorded(LONGEST_PAUSE * Tick::from(passage.chart().rate));
+        // A log may have a row only now and then.
+        self.longest_pause = if passage.is_log() { Tick::MAX } else { pause };
         self.gather(passage, scratch);
         let mut axes = scratch.axes.each_ref().map(Vec::as_slice);
         let mut changes = scratch.changes.as_slice();

@@ -1,78 +1,111 @@
-//! Joins an agent's stays across passages, and finds flicker in them.
+//! Joins an agent's stays across passages, and hands each to the checks as it ends.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use fsm_chart::{Chart, StateId};
-use fsm_record::{AgentId, Passage, Stay, Tick};
+use fsm_record::{AgentId, ChartId, Entry, Passage, Stay, Tick};
 
-use super::notes::{Notes, Subject};
-use super::overstay::Visit;
+use super::Gathered;
+use super::clock::Clock;
+use super::flicker::{Ended, Flicker};
+use super::notes::Notes;
+use super::overstay::{Visit, meant_length};
 use super::parents::Parents;
-use super::{Case, Gathered};
-
-/// Fewer stays than this may be one quick decision.
-const FEWEST_STAYS: u64 = 8;
-
-/// A streak goes round its states at least this often.
-const FEWEST_ROUNDS: u64 = 3;
-
-/// A streak ends at a stay longer than this part of a second.
-const LONGEST_STAY: u32 = 4;
-
-/// Its stays last at most this part of a second, on average.
-const MEAN_STAY: u32 = 10;
 
 pub struct Lanes {
     agent: AgentId,
+    id: ChartId,
     chart: Arc<Chart>,
     by_region: BTreeMap<StateId, Lane>,
 }
 
-#[derive(Default)]
 struct Lane {
     /// The stay that the last passage cut off.
     open: Option<Stay>,
-    streak: Option<Streak>,
+    /// The tick of the last change of state, and the machine's count of ticks then.
+    changed: Option<(Tick, u64)>,
+    flicker: Flicker,
     parents: Parents,
 }
 
-/// Short stays, one after the other.
-struct Streak {
-    first: Stay,
-    until: Tick,
-    stays: u64,
-    /// Those that did not just run out their timer.
-    untimed: u64,
-    /// Sorted.
-    states: Vec<StateId>,
-}
-
 impl Lanes {
-    pub fn new(agent: AgentId, chart: Arc<Chart>) -> Self {
-        Self { agent, chart, by_region: BTreeMap::new() }
+    pub fn new(passage: &Passage) -> Self {
+        let (agent, id, chart) = (passage.agent(), passage.chart_id(), passage.chart().clone());
+        Self { agent, id, chart, by_region: BTreeMap::new() }
     }
 
-    pub fn read(&mut self, passage: &Passage, gathered: &mut Gathered) {
-        let (agent, chart) = (self.agent, &*self.chart);
+    fn lane(&mut self, region: StateId) -> &mut Lane {
+        self.by_region.entry(region).or_insert_with(|| Lane {
+            open: None,
+            changed: None,
+            flicker: Flicker::new(self.agent, self.id),
+            parents: Parents::default(),
+        })
+    }
+
+    pub fn read(&mut self, passage: &Passage, clock: &Clock, gathered: &mut Gathered) {
+        let (agent, chart) = (self.agent, passage.chart());
+        if clock.has_substeps {
+            self.read_substeps(passage, clock, &mut gathered.notes);
+        }
         for stay in passage.stays() {
-            let lane = self.by_region.entry(stay.region).or_default();
+            let lane = self.lane(stay.region);
             if let Some(open) = lane.open.replace(stay).filter(|open| open.from != stay.from) {
-                lane.add(agent, chart, open, gathered);
+                lane.add(agent, chart, open, clock, gathered);
+            }
+            if !clock.has_substeps && lane.changed.is_none_or(|(tick, _)| tick < stay.from) {
+                lane.changed = Some((stay.from, clock.before(stay.from + 1)));
             }
         }
         for lane in self.by_region.values_mut() {
             if let Some(left) = lane.open.take_if(|open| open.until < passage.ticks().end) {
-                lane.add(agent, chart, left, gathered);
+                lane.add(agent, chart, left, clock, gathered);
             }
         }
     }
 
-    pub fn finish(self, gathered: &mut Gathered) {
+    /// Stays tell only how each tick of the recording ends. Within one, the transitions tell.
+    fn read_substeps(&mut self, passage: &Passage, clock: &Clock, notes: &mut Notes) {
+        let chart = passage.chart();
+        for (run, entries) in passage.journal() {
+            let entries = Vec::from_iter(
+                entries.filter(|it| matches!(it, Entry::Tick | Entry::Transition(_))),
+            );
+            for tick in run {
+                let mut now = clock.before(tick);
+                for entry in &entries {
+                    let &Entry::Transition(row) = entry else {
+                        now += 1;
+                        continue;
+                    };
+                    let state = chart[row].source;
+                    let lane = self.lane(chart.region_of(state));
+                    let began = lane.changed.replace((tick, now));
+                    if let Some((from, then)) = began.filter(|&(_, then)| then < now) {
+                        lane.flicker.add(
+                            chart,
+                            Ended { state, from, until: tick, length: now - then },
+                            notes,
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn finish(self, clock: &Clock, gathered: &mut Gathered) {
         for mut lane in self.by_region.into_values() {
-            lane.end_streak(self.agent, &self.chart, &mut gathered.notes);
+            lane.flicker.finish(&self.chart, &mut gathered.notes);
             if let Some(open) = lane.open {
-                lane.parents.add(self.agent, &self.chart, open, None, &mut gathered.lengths);
+                let meant = meant_length(&self.chart, open, clock.ratio);
+                lane.parents.add(
+                    self.agent,
+                    &self.chart,
+                    (open, meant),
+                    None,
+                    &mut gathered.lengths,
+                );
                 if self.chart[open.state].kind.is_leaf() {
                     gathered.lengths.add(Visit::new(self.agent, open, false));
                 }
@@ -83,50 +116,28 @@ impl Lanes {
 }
 
 impl Lane {
-    fn add(&mut self, agent: AgentId, chart: &Chart, stay: Stay, gathered: &mut Gathered) {
-        let is_short = stay.length() <= Tick::from(chart.rate / LONGEST_STAY).max(1);
-        if !is_short || self.streak.as_ref().is_some_and(|streak| streak.until != stay.from) {
-            self.end_streak(agent, chart, &mut gathered.notes);
-        }
+    fn add(
+        &mut self,
+        agent: AgentId,
+        chart: &Chart,
+        stay: Stay,
+        clock: &Clock,
+        gathered: &mut Gathered,
+    ) {
+        let Stay { state, from, until, .. } = stay;
         // Flicker must not teach what is usual.
-        let hasty = self.streak.as_ref().filter(|streak| streak.states.contains(&stay.state));
-        let hasty_since = hasty.map(|streak| streak.first.from);
-        self.parents.add(agent, chart, stay, hasty_since, &mut gathered.lengths);
-        if chart[stay.state].kind.is_leaf() {
-            gathered.lengths.add(Visit::new(agent, stay, hasty.is_none()));
-        }
-        if is_short {
-            let begin =
-                || Streak { first: stay, until: 0, stays: 0, untimed: 0, states: Vec::new() };
-            let streak = self.streak.get_or_insert_with(begin);
-            streak.until = stay.until;
-            streak.stays += 1;
-            streak.untimed += u64::from(!is_timed(chart, stay));
-            if let Err(place) = streak.states.binary_search(&stay.state) {
-                streak.states.insert(place, stay.state);
-            }
-        }
-    }
-
-    fn end_streak(&mut self, agent: AgentId, chart: &Chart, notes: &mut Notes) {
-        let Some(Streak { first, until, stays, untimed, states }) = self.streak.take() else {
-            return;
+        let hasty_since = if clock.has_substeps {
+            self.flicker.since(state)
+        } else {
+            // A log, or a machine that only takes events, has no time but the recording's.
+            let ticked = self.changed.map(|(_, then)| clock.before(until + 1).saturating_sub(then));
+            let length = ticked.filter(|&ticks| ticks > 0).unwrap_or(stay.length());
+            self.flicker.add(chart, Ended { state, from, until, length }, &mut gathered.notes)
         };
-        if stays >= FEWEST_STAYS.max(FEWEST_ROUNDS * states.len() as u64)
-            && untimed >= FEWEST_STAYS / 2
-            && until - first.from <= stays * Tick::from(chart.rate / MEAN_STAY).max(1)
-        {
-            let case = Case::new(agent, first.from, until, stays);
-            notes.add(first.chart, Subject::Flicker(states), case);
+        let meant = meant_length(chart, stay, clock.ratio);
+        self.parents.add(agent, chart, (stay, meant), hasty_since, &mut gathered.lengths);
+        if chart[state].kind.is_leaf() {
+            gathered.lengths.add(Visit::new(agent, stay, hasty_since.is_none()));
         }
     }
-}
-
-/// Whether the chart's author chose this length: a blinking lamp does not flicker.
-fn is_timed(chart: &Chart, stay: Stay) -> bool {
-    let mut timers = chart.lineage(stay.state).flat_map(|state| &chart[state].timers);
-    timers.any(|&timer| match chart[timer].fixed_ticks() {
-        Some(ticks) => ticks as Tick == stay.length(),
-        None => chart[timer].rows.iter().any(|&row| chart[row].is_certain()),
-    })
 }

@@ -1,9 +1,11 @@
 //! Finds what looks wrong in a run, knowing nothing of the game.
 //!
-//! The recording is read once, a [`Passage`] at a time. Each check keeps a little for each agent or
-//! state, and files its cases in `Notes`, which groups them into findings.
+//! The recording is read once, a [`Passage`] at a time. Each check keeps a little for each living agent
+//! or state, and files its cases in `Notes`, which groups them into findings.
 
+mod clock;
 mod dither;
+mod flicker;
 mod lanes;
 mod notes;
 mod overstay;
@@ -13,11 +15,13 @@ mod usage;
 mod wording;
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 use fsm_chart::StateId;
 use fsm_record::{AgentId, ChartId, Entry, Passage, Recording, Tick};
 
 use crate::{Cancelled, Progress};
+use clock::{Clock, TickRatio};
 use dither::Motion;
 use lanes::Lanes;
 use notes::{Notes, Subject};
@@ -36,6 +40,10 @@ pub fn examine(recording: &Recording, progress: Progress) -> Result<Report, Canc
             return Err(Cancelled);
         }
         exam.read(&passage);
+        let agent = recording.agent(passage.agent());
+        if let Some(agent) = agent.filter(|it| *it.life().end() < passage.ticks().end) {
+            exam.forget(agent.id());
+        }
     }
     Ok(exam.finish(recording))
 }
@@ -44,6 +52,7 @@ pub fn examine(recording: &Recording, progress: Progress) -> Result<Report, Canc
 struct Patient {
     chart: ChartId,
     until: Tick,
+    clock: Clock,
     lanes: Lanes,
     motion: Motion,
 }
@@ -53,6 +62,7 @@ struct Patient {
 struct Gathered {
     notes: Notes,
     lengths: Lengths,
+    ratios: BTreeMap<ChartId, TickRatio>,
 }
 
 #[derive(Default)]
@@ -61,6 +71,8 @@ struct Exam {
     usage: BTreeMap<ChartId, Usage>,
     gathered: Gathered,
     scratch: dither::Scratch,
+    /// Of the passage in hand: runs of ticks, and how often the machine is ticked on each.
+    ticked: Vec<(Range<Tick>, u64)>,
 }
 
 impl Exam {
@@ -73,7 +85,8 @@ impl Exam {
         let admit = || Patient {
             chart,
             until: ticks.start,
-            lanes: Lanes::new(agent, passage.chart().clone()),
+            clock: Clock::default(),
+            lanes: Lanes::new(passage),
             motion: Motion::new(passage),
         };
         let patient = self.patients.entry(agent).or_insert_with(admit);
@@ -82,21 +95,36 @@ impl Exam {
             std::mem::replace(patient, admit()).discharge(&mut self.gathered);
         }
         patient.until = ticks.end;
-        patient.lanes.read(passage, &mut self.gathered);
-        patient.motion.read(passage, &mut self.scratch, &mut self.gathered.notes);
+        patient.clock.read(&ticks, &self.ticked);
+        patient.lanes.read(passage, &patient.clock, &mut self.gathered);
+        patient.motion.read(
+            passage,
+            patient.clock.ratio,
+            &mut self.scratch,
+            &mut self.gathered.notes,
+        );
+    }
+
+    fn forget(&mut self, agent: AgentId) {
+        if let Some(patient) = self.patients.remove(&agent) {
+            patient.discharge(&mut self.gathered);
+        }
+        self.gathered.notes.settle(agent);
     }
 
     fn read_journal(&mut self, passage: &Passage) {
         let (id, chart) = (passage.chart_id(), passage.chart());
         let usage = self.usage.entry(id).or_insert_with(|| Usage::new(chart));
         usage.add_time(passage);
+        self.ticked.clear();
         for (run, entries) in passage.journal() {
-            let times = run.end - run.start;
+            let (times, mut machine_ticks) = (run.end - run.start, 0);
             for entry in entries {
                 let subject = match entry {
                     Entry::Dropped(event, _) => Subject::Dropped(event),
                     Entry::Fault(fault) => Subject::Fault(fault),
                     _ => {
+                        machine_ticks += u64::from(matches!(entry, Entry::Tick));
                         usage.add_entry(&entry, times);
                         continue;
                     }
@@ -104,19 +132,20 @@ impl Exam {
                 let case = Case::new(passage.agent(), run.start, run.end - 1, times);
                 self.gathered.notes.add(id, subject, case);
             }
+            match self.ticked.last_mut() {
+                Some((last, same)) if (last.end, *same) == (run.start, machine_ticks) => {
+                    last.end = run.end;
+                }
+                _ => self.ticked.push((run, machine_ticks)),
+            }
         }
     }
 
     fn finish(mut self, recording: &Recording) -> Report {
         self.patients.into_values().for_each(|patient| patient.discharge(&mut self.gathered));
-        let Gathered { mut notes, lengths } = self.gathered;
-        lengths.judge(recording, &mut notes);
-        let mut unused = Vec::new();
-        for (id, chart) in recording.charts() {
-            let usage = self.usage.entry(id).or_insert_with(|| Usage::new(chart));
-            usage.finish(chart);
-            unused.extend(usage.unused(id, chart));
-        }
+        let Gathered { mut notes, lengths, ratios } = self.gathered;
+        lengths.judge(recording, &ratios, &mut notes);
+        let unused = usage::finish(recording, &mut self.usage);
         let (findings, omitted) = notes.into_findings(recording, &self.usage);
         Report { findings, omitted, unused, usage: self.usage }
     }
@@ -124,7 +153,8 @@ impl Exam {
 
 impl Patient {
     fn discharge(mut self, gathered: &mut Gathered) {
-        self.lanes.finish(gathered);
+        *gathered.ratios.entry(self.chart).or_default() += self.clock.ratio;
+        self.lanes.finish(&self.clock, gathered);
         self.motion.leave_spot(&mut gathered.notes);
     }
 }

@@ -12,6 +12,7 @@ use super::wording::Draft;
 use super::{Case, Finding, Kind, Severity, Usage};
 
 const MOST_FINDINGS: usize = 100;
+const MOST_CASES: usize = 20;
 
 /// Up to this many agents with the same trouble get a finding each.
 const FEW_AGENTS: usize = 3;
@@ -29,8 +30,21 @@ pub enum Subject {
 /// One agent's worst case, and how many it has had.
 pub type Worst = (Case, u64);
 
+type Trouble = (ChartId, Subject);
+
+/// Of an agent that has gone it keeps only what a finding may show.
 #[derive(Default)]
-pub struct Notes(HashMap<(ChartId, Subject), HashMap<AgentId, Worst>>);
+pub struct Notes {
+    living: HashMap<AgentId, HashMap<Trouble, Worst>>,
+    settled: HashMap<Trouble, Sufferers>,
+}
+
+#[derive(Default)]
+struct Sufferers {
+    /// The worst first.
+    worst: Vec<Worst>,
+    count: usize,
+}
 
 fn rank(case: Case) -> impl Ord {
     (Reverse(case.count), case.from, case.agent)
@@ -39,7 +53,7 @@ fn rank(case: Case) -> impl Ord {
 impl Notes {
     pub fn add(&mut self, chart: ChartId, subject: Subject, case: Case) {
         let adds_up = matches!(subject, Subject::Fault(_) | Subject::Dropped(_));
-        let agents = self.0.entry((chart, subject)).or_default();
+        let troubles = self.living.entry(case.agent).or_default();
         let merge = |(known, times): &mut Worst| {
             if adds_up {
                 (known.to, known.count) = (case.to, known.count.saturating_add(case.count));
@@ -47,30 +61,37 @@ impl Notes {
                 (*known, *times) = (std::cmp::min_by_key(*known, case, |&it| rank(it)), *times + 1);
             }
         };
-        agents.entry(case.agent).and_modify(merge).or_insert((case, 1));
+        troubles.entry((chart, subject)).and_modify(merge).or_insert((case, 1));
+    }
+
+    /// `agent` will have no more cases of the troubles that it has had.
+    pub fn settle(&mut self, agent: AgentId) {
+        for (trouble, case) in self.living.remove(&agent).unwrap_or_default() {
+            let Sufferers { worst, count } = self.settled.entry(trouble).or_default();
+            worst.insert(worst.partition_point(|it| rank(it.0) < rank(case.0)), case);
+            worst.truncate(MOST_CASES);
+            *count += 1;
+        }
     }
 
     /// The findings, and how many more there are than fit.
     pub fn into_findings(
-        self,
+        mut self,
         recording: &Recording,
         usage: &BTreeMap<ChartId, Usage>,
     ) -> (Vec<Finding>, usize) {
+        Vec::from_iter(self.living.keys().copied())
+            .into_iter()
+            .for_each(|agent| self.settle(agent));
         let mut drafts = Vec::new();
-        for (&(id, ref subject), agents) in &self.0 {
+        for (&(id, ref subject), Sufferers { worst, count }) in &self.settled {
             let Some((chart, usage)) = recording.chart(id).zip(usage.get(&id)) else { continue };
             let severity = subject.severity(chart, usage);
-            let mut cases = Vec::from_iter(agents.values().copied());
-            cases.sort_by_key(|worst| rank(worst.0));
-            let is_few = cases.len() <= FEW_AGENTS && severity == Severity::Warning;
-            let groups = cases.chunks(if is_few { 1 } else { cases.len() });
-            drafts.extend(groups.map(|it| Draft {
-                severity,
-                id,
-                chart,
-                subject,
-                cases: it.to_vec(),
-            }));
+            let draft = |cases, agents| Draft { severity, id, chart, subject, cases, agents };
+            match *count <= FEW_AGENTS && severity == Severity::Warning {
+                true => drafts.extend(worst.chunks(1).map(|one| draft(one, 1))),
+                false => drafts.push(draft(worst, *count)),
+            }
         }
         drafts.sort_by_cached_key(|it| {
             (it.severity, it.subject.kind(), rank(it.cases[0].0), it.subject.order())
@@ -121,7 +142,7 @@ impl Subject {
         let is_often_meant = match *self {
             // Games tell everyone of things that only some states care about.
             Self::Dropped(event) => chart.row_ids().any(|row| {
-                usage.firings(row) > 0 && chart[row].trigger.takes(Some(Signal::Event(event)))
+                usage.has_fired(row) && chart[row].trigger.takes(Some(Signal::Event(event)))
             }),
             // An idle agent may sway.
             Self::Dither(state) => is_for_rest(chart, state),

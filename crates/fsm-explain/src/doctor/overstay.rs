@@ -7,6 +7,7 @@ use fsm_chart::model::Trigger;
 use fsm_chart::{Chart, Signal, StateId, StateKind};
 use fsm_record::{AgentId, ChartId, Recording, Stay, Tick};
 
+use super::clock::TickRatio;
 use super::notes::{Notes, Subject};
 use super::{Case, ChartState};
 
@@ -96,7 +97,12 @@ impl Lengths {
         }
     }
 
-    pub fn judge(self, recording: &Recording, notes: &mut Notes) {
+    pub fn judge(
+        self,
+        recording: &Recording,
+        ratios: &BTreeMap<ChartId, TickRatio>,
+        notes: &mut Notes,
+    ) {
         let mut found = HashMap::<(ChartId, AgentId), Vec<(StateId, Case)>>::new();
         // Children come first, so that a parent is not blamed for their overstays.
         for ((id, state), of_state) in self.0.into_iter().rev() {
@@ -110,7 +116,9 @@ impl Lengths {
             {
                 continue;
             }
-            let limit = usual.limit.max(fewest_ticks(chart)).max(longest_timer(chart, state));
+            let ratio = ratios.get(&id).copied().unwrap_or_default();
+            let least = ratio.to_recorded(fewest_ticks(chart).max(longest_timer(chart, state)));
+            let limit = usual.limit.max(least);
             for Candidate { from, until, agent, .. } in of_state.longer_than(limit) {
                 let case = Case::new(agent, from, until - 1, until - from);
                 let known = found.entry((id, agent)).or_default();
@@ -169,10 +177,12 @@ fn fewest_ticks(chart: &Chart) -> Tick {
 }
 
 /// The length of a long stay that is a rest, or that its own timer is to end. Else 0.
-pub fn meant_length(chart: &Chart, stay: Stay) -> Tick {
+pub fn meant_length(chart: &Chart, stay: Stay, ratio: TickRatio) -> Tick {
     let length = stay.length();
-    let is_meant = length > fewest_ticks(chart)
-        && (length <= longest_timer(chart, stay.state) || is_for_rest(chart, stay.state));
+    // A machine that is not ticked on every tick of the recording may run over by one of its own.
+    let timed = || ratio.to_recorded(longest_timer(chart, stay.state) + 1);
+    let is_meant = length > ratio.to_recorded(fewest_ticks(chart))
+        && (length <= timed() || is_for_rest(chart, stay.state));
     if is_meant { length } else { 0 }
 }
 

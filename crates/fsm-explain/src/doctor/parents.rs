@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fsm_chart::{Chart, StateId};
 use fsm_record::{AgentId, Stay, Tick};
 
-use super::overstay::{Lengths, Visit, meant_length};
+use super::overstay::{Lengths, Visit};
 
 /// The parents that one agent is in, in one region.
 #[derive(Default)]
@@ -18,12 +18,12 @@ pub struct Parents {
 }
 
 impl Parents {
-    /// Takes the lane's next stay. If that is flicker, it has gone on since `hasty_since`.
+    /// Takes the lane's next stay, and how much of it was meant to be long. If that is flicker, it has gone on since `hasty_since`.
     pub fn add(
         &mut self,
         agent: AgentId,
         chart: &Chart,
-        stay: Stay,
+        (stay, meant): (Stay, Tick),
         hasty_since: Option<Tick>,
         lengths: &mut Lengths,
     ) {
@@ -48,7 +48,7 @@ impl Parents {
         }
         for visit in &mut self.open {
             visit.stay.until = stay.until;
-            visit.excused = visit.excused.max(meant_length(chart, stay));
+            visit.excused = visit.excused.max(meant);
             visit.is_example = hasty_since.is_none_or(|since| visit.stay.from < since);
         }
     }

@@ -15,7 +15,7 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// How many more findings there were.
     pub omitted: usize,
-    /// What no agent used. In a short run that is no fault.
+    /// What no agent used, in any version of its chart. In a short run that is no fault.
     pub unused: Vec<Unused>,
     /// For each chart, the time in each state and the firings of each row.
     pub usage: BTreeMap<ChartId, Usage>,
@@ -132,7 +132,7 @@ pub struct Unused {
 }
 
 /// A part of a chart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
     /// A state.
     State(StateId),

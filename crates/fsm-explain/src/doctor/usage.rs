@@ -1,7 +1,9 @@
 //! How much each state and row of a chart was used.
 
+use std::collections::{BTreeMap, HashSet};
+
 use fsm_chart::{Chart, RowId, StateId, StateKind};
-use fsm_record::{ChartId, Entry, Passage};
+use fsm_record::{ChartId, Entry, Passage, Recording};
 
 use super::{Part, Unused};
 
@@ -10,7 +12,9 @@ use super::{Part, Unused};
 pub struct Usage {
     ticks: Vec<u64>,
     firings: Vec<u64>,
+    /// These two count other versions of the chart too.
     is_entered: Vec<bool>,
+    has_fired: Vec<bool>,
     has_started: bool,
     /// Some agent has a machine, so that a row which fired is known to have.
     has_machine: bool,
@@ -33,11 +37,16 @@ impl Usage {
         self.firings.get(row.index()).copied().unwrap_or(0)
     }
 
+    pub(super) fn has_fired(&self, row: RowId) -> bool {
+        self.has_fired[row.index()]
+    }
+
     pub(super) fn new(chart: &Chart) -> Self {
         Self {
             ticks: vec![0; chart.states.len()],
             firings: vec![0; chart.rows.len()],
             is_entered: vec![false; chart.states.len()],
+            has_fired: vec![false; chart.rows.len()],
             has_started: false,
             has_machine: false,
         }
@@ -62,7 +71,7 @@ impl Usage {
         }
     }
 
-    pub(super) fn finish(&mut self, chart: &Chart) {
+    fn finish(&mut self, chart: &Chart) {
         // A region's time is not handed up: its parallel state has a stay of its own.
         for state in chart.state_ids().rev().filter(|&state| !chart.is_region(state)) {
             if let Some(parent) = chart[state].parent {
@@ -77,6 +86,7 @@ impl Usage {
         }
         for row in chart.row_ids() {
             if self.firings(row) > 0 {
+                self.has_fired[row.index()] = true;
                 chart.lineage(chart[row].source).for_each(|it| self.is_entered[it.index()] = true);
                 chart[row].domain.inspect(|&domain| self.enter(chart, domain, &chart[row].targets));
             }
@@ -93,21 +103,88 @@ impl Usage {
         }
     }
 
-    /// What lies within an unused state goes without saying.
-    pub(super) fn unused(&self, id: ChartId, chart: &Chart) -> Vec<Unused> {
-        let is_entered = |state: StateId| self.is_entered[state.index()];
-        let states = chart.state_ids().filter(|&state| {
-            !is_entered(state)
-                && !chart[state].kind.is_history()
-                && chart[state].parent.is_some_and(is_entered)
-        });
-        let rows = chart.row_ids().filter(|&row| {
-            self.has_machine && self.firings(row) == 0 && is_entered(chart[row].source)
-        });
-        let states = states.map(|state| (Part::State(state), chart.path(state)));
-        let rows = rows.map(|row| (Part::Row(row), row_text(chart, row)));
-        states.chain(rows).map(|(part, text)| Unused { chart: id, part, text }).collect()
+    fn is_used(&self, part: Part) -> bool {
+        match part {
+            Part::State(state) => self.is_entered[state.index()],
+            Part::Row(row) => self.has_fired(row),
+        }
     }
+
+    fn mark_used(&mut self, chart: &Chart, part: Part) {
+        match part {
+            Part::State(state) => {
+                chart.lineage(state).for_each(|it| self.is_entered[it.index()] = true);
+            }
+            Part::Row(row) => self.has_fired[row.index()] = true,
+        }
+    }
+
+    /// What lies within an unused state goes without saying.
+    fn is_listed(&self, chart: &Chart, part: Part) -> bool {
+        let is_entered = |state| self.is_used(Part::State(state));
+        !self.is_used(part)
+            && match part {
+                Part::State(it) => {
+                    !chart[it].kind.is_history() && chart[it].parent.is_some_and(is_entered)
+                }
+                Part::Row(row) => self.has_machine && is_entered(chart[row].source),
+            }
+    }
+}
+
+fn parts(chart: &Chart) -> impl Iterator<Item = Part> {
+    chart.state_ids().map(Part::State).chain(chart.row_ids().map(Part::Row))
+}
+
+/// A chart and its next version, with each part of it that is in both.
+type Succession = (ChartId, ChartId, Vec<(Part, Part)>);
+
+fn successions(recording: &Recording) -> Vec<Succession> {
+    let ids = Vec::from_iter(recording.charts().map(|(id, _)| id));
+    let with_next = ids.iter().enumerate().filter_map(|(at, &old)| {
+        let (new, diff) =
+            ids[at + 1..].iter().find_map(|&new| Some((new, recording.diff(old, new)?)))?;
+        let kept = parts(&diff.old).filter_map(|part| match part {
+            Part::State(state) => Some((part, Part::State(diff.state(state)?))),
+            Part::Row(row) => Some((part, Part::Row(diff.row(row)?))),
+        });
+        Some((old, new, kept.collect()))
+    });
+    with_next.collect()
+}
+
+/// Completes `usage`, and lists what no agent used in any version of its chart, by the last that has it.
+pub fn finish(recording: &Recording, usage: &mut BTreeMap<ChartId, Usage>) -> Vec<Unused> {
+    for (id, chart) in recording.charts() {
+        usage.entry(id).or_insert_with(|| Usage::new(chart)).finish(chart);
+    }
+    let successions = successions(recording);
+    let pairs = successions
+        .iter()
+        .flat_map(|(old, new, kept)| kept.iter().map(move |&(was, is)| ((*old, was), (*new, is))));
+    let backward = pairs.clone().rev().map(|(old, new)| (new, old));
+    for ((from, used), (to, part)) in pairs.clone().chain(backward) {
+        if usage[&from].is_used(used)
+            && let Some((chart, usage)) = recording.chart(to).zip(usage.get_mut(&to))
+        {
+            usage.mark_used(chart, part);
+        }
+    }
+    let is_listed =
+        |(id, part)| recording.chart(id).is_some_and(|it| usage[&id].is_listed(it, part));
+    let listed_later: HashSet<_> =
+        pairs.filter(|pair| is_listed(pair.1)).map(|pair| pair.0).collect();
+    let all =
+        recording.charts().flat_map(|(id, chart)| parts(chart).map(move |part| (id, chart, part)));
+    all.filter(|&(id, _, part)| is_listed((id, part)) && !listed_later.contains(&(id, part)))
+        .map(|(id, chart, part)| {
+            let text = match part {
+                Part::State(state) => chart.path(state),
+                Part::Row(row) => row_text(chart, row),
+            };
+            Unused { chart: id, part, text }
+        })
+        .collect()
 }
 
 pub fn row_text(chart: &Chart, row: RowId) -> String {

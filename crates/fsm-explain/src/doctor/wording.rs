@@ -7,15 +7,14 @@ use super::notes::{Subject, Worst};
 use super::usage::row_text;
 use super::{Case, Finding, Severity};
 
-const MOST_CASES: usize = 20;
-
 /// A finding before it is worded.
 pub struct Draft<'a> {
     pub severity: Severity,
     pub id: ChartId,
     pub chart: &'a Chart,
     pub subject: &'a Subject,
-    pub cases: Vec<Worst>,
+    pub cases: &'a [Worst],
+    pub agents: usize,
 }
 
 impl Draft<'_> {
@@ -32,7 +31,7 @@ impl Draft<'_> {
         if times > 1 {
             message += &format!("; the worst of {times} times");
         }
-        match self.cases.len() - 1 {
+        match self.agents - 1 {
             0 => {}
             1 => message += "; so does 1 other agent",
             others => message += &format!("; so do {others} other agents"),
@@ -44,8 +43,8 @@ impl Draft<'_> {
             chart: self.id,
             states: self.subject.states(),
             row: if let Subject::Fault(fault) = self.subject { fault.row } else { None },
-            cases: self.cases.iter().take(MOST_CASES).map(|worst| worst.0).collect(),
-            agents: self.cases.len(),
+            cases: self.cases.iter().map(|worst| worst.0).collect(),
+            agents: self.agents,
         }
     }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::frame::{frame, kind};
 use super::limits;
+use super::lives::Lives;
 use crate::{LAST_TICK, Landmark, Scene, Tick};
 
 /// The most agents whose stretches are packed together. Fewer are quicker to read one agent from.
@@ -75,7 +76,7 @@ type Solids = Vec<[[f32; 2]; 2]>;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Head<T>(T, #[serde(deserialize_with = "if_any")] Solids);
 
-fn if_any<'de, D: Deserializer<'de>>(rest: D) -> Result<Solids, D::Error> {
+fn if_any<'de, D: Deserializer<'de>, T: Deserialize<'de>>(rest: D) -> Result<Vec<T>, D::Error> {
     Ok(limits::list(rest).unwrap_or_default())
 }
 
@@ -132,6 +133,10 @@ pub struct BlockHead {
     /// For each group its first agent, and the length of its piece.
     #[serde(deserialize_with = "limits::list")]
     pub groups: Vec<(u32, u32)>,
+    /// Agents whose machines contradict what was recorded, with the ticks that may be wrong. Those
+    /// may begin in an earlier block. A file may lack this.
+    #[serde(deserialize_with = "if_any")]
+    pub untracked: Vec<(u32, Range<Tick>)>,
 }
 
 impl BlockHead {
@@ -144,6 +149,7 @@ impl BlockHead {
                 .present
                 .iter()
                 .all(|(agents, ticks)| !agents.is_empty() && is_inside(ticks, &self.ticks))
+            && self.untracked.iter().all(|(_, ticks)| is_inside(ticks, &(0..self.ticks.end)))
             && agents <= (GROUP * self.groups.len()) as u64
             && self.groups.iter().all(|group| group.1 >= SHORTEST_PIECE)
             && self.groups.is_sorted_by(|a, b| a.0 < b.0)
@@ -176,7 +182,7 @@ pub struct Index {
     pub blocks: Vec<Listed>,
     /// The ticks on which each agent is there.
     #[serde(deserialize_with = "limits::list")]
-    pub lives: BTreeMap<u32, Range<Tick>>,
+    pub lives: Lives,
 }
 
 impl Index {
@@ -185,20 +191,14 @@ impl Index {
         let kept = self.blocks.partition_point(|block| block.ticks.end <= head.ticks.start);
         let replaced = self.blocks.split_off(kept);
         self.blocks.push(Listed { offset, ticks: head.ticks.clone(), lost: head.lost.clone() });
-        for (agents, ticks) in &head.present {
-            let known = self.lives.range_mut(agents.clone());
-            if known.map(|(_, life)| life.end = life.end.max(ticks.end)).count() < agents.len() {
-                agents
-                    .clone()
-                    .for_each(|agent| _ = self.lives.entry(agent).or_insert(ticks.clone()));
-            }
-        }
+        let runs = head.present.iter().cloned();
+        self.lives.extend(runs.flat_map(|(agents, ticks)| agents.zip(std::iter::repeat(ticks))));
         replaced
     }
 
     pub fn is_sound(&self) -> bool {
         self.blocks.iter().all(|block| is_sound(&block.ticks, block.lost.as_ref()))
             && self.blocks.is_sorted_by(|a, b| a.ticks.end <= b.ticks.start)
-            && self.lives.values().all(|life| is_sound(life, None))
+            && self.lives.iter().all(|(_, life)| is_sound(&life, None))
     }
 }

@@ -26,24 +26,25 @@ pub const SMALLEST_DEFINITION: usize = 4 << 10;
 pub const LARGEST_PIPED: u64 = 1 << 30;
 
 /// Reads a list of up to [`LONGEST_LIST`] items, or a map, which postcard stores as a list of pairs.
-pub fn list<'de, D, C>(stored: D) -> Result<C, D::Error>
+pub fn list<'de, D, C, T>(stored: D) -> Result<C, D::Error>
 where
     D: Deserializer<'de>,
-    C: IntoIterator<Item: Deserialize<'de>> + FromIterator<C::Item>,
+    C: FromIterator<T>,
+    T: Deserialize<'de>,
 {
-    stored.deserialize_seq(List(PhantomData)).map(C::from_iter)
+    stored.deserialize_seq(List(PhantomData))
 }
 
-struct List<T>(PhantomData<T>);
+struct List<C, T>(PhantomData<(C, T)>);
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for List<T> {
-    type Value = Vec<T>;
+impl<'de, C: FromIterator<T>, T: Deserialize<'de>> Visitor<'de> for List<C, T> {
+    type Value = C;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "at most {LONGEST_LIST} items")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<T>, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<C, A::Error> {
         // Postcard gives no count if it is more than the bytes that are left.
         match items.size_hint() {
             Some(..=LONGEST_LIST) => {

@@ -4,12 +4,14 @@
 //! reader passes over them, and any other change takes a new [`VERSION`].
 
 pub mod bytes;
+pub mod census;
 #[cfg(test)]
 mod damage;
 pub mod frame;
 pub mod index;
 pub mod journal;
 pub mod limits;
+pub mod lives;
 pub mod output;
 pub mod series;
 pub mod stretch;

@@ -1,41 +1,50 @@
 //! Writing frames to something that may fail, and may recover.
 
+use std::collections::VecDeque;
 use std::io::{self, Write};
 
 use super::frame::{self, kind};
 use super::index::{BlockHead, Definitions, Head, Index};
+use super::limits::LONGEST_LIST;
 use super::opening;
 
 /// A frame that was written in part is finished before any other, so a full disk leaves no debris.
 /// The blocks that come in the meantime are left out, which a reader sees as a gap.
 pub struct Output<W> {
     out: W,
-    index: Index,
+    /// `None` once an index could not tell all. The file is then opened by its blocks' heads.
+    index: Option<Index>,
     /// How long the file is once `unwritten` is out.
     length: u64,
-    unwritten: Vec<u8>,
+    unwritten: VecDeque<u8>,
     /// Written once so far.
     to_repeat: Definitions,
 }
 
 impl<W: Write> Output<W> {
     pub fn new(out: W) -> Self {
-        let unwritten = opening();
+        let unwritten = VecDeque::from(opening());
         let length = unwritten.len() as u64;
-        Self { out, index: Index::default(), length, unwritten, to_repeat: Definitions::default() }
+        let index = Some(Index::default());
+        Self { out, index, length, unwritten, to_repeat: Definitions::default() }
     }
 
     /// Every later block needs these, so they go before the next block and again after it.
     pub fn define(&mut self, definitions: &Definitions) -> io::Result<()> {
         self.queue(&definitions.frame()?);
-        self.index.definitions.extend(definitions.clone());
+        if let Some(index) = &mut self.index {
+            index.definitions.extend(definitions.clone());
+        }
         self.to_repeat.extend(definitions.clone());
         self.drain()
     }
 
     pub fn block(&mut self, head: &BlockHead, frame: &[u8]) -> io::Result<()> {
         self.drain()?;
-        self.index.add(self.length, head);
+        self.index.take_if(|index| {
+            index.add(self.length, head);
+            index.lives.len().max(index.blocks.len()) > LONGEST_LIST || !head.untracked.is_empty()
+        });
         self.queue(frame);
         let repeated = std::mem::take(&mut self.to_repeat);
         if !repeated.is_empty() {
@@ -47,22 +56,21 @@ impl<W: Write> Output<W> {
     /// Ends the file with its index, whose body says where it starts.
     pub fn finish(mut self) -> io::Result<()> {
         let place = self.length.to_le_bytes();
-        // With too large an index the file is still whole, and is opened by its blocks' heads.
-        let index =
-            frame::frame(kind::INDEX, &Head::new(&self.index, &self.index.definitions), &place)
-                .or_else(|_| frame::frame(kind::INDEX, &(), &place))?;
+        let head = self.index.as_ref().map(|index| Head::new(index, &index.definitions));
+        let whole = head.and_then(|head| frame::frame(kind::INDEX, &head, &place).ok());
+        let index = whole.map_or_else(|| frame::frame(kind::INDEX, &(), &place), Ok)?;
         self.queue(&index);
         self.drain()
     }
 
     fn queue(&mut self, frame: &[u8]) {
-        self.unwritten.extend_from_slice(frame);
+        self.unwritten.extend(frame);
         self.length += frame.len() as u64;
     }
 
     fn drain(&mut self) -> io::Result<()> {
         while !self.unwritten.is_empty() {
-            match self.out.write(&self.unwritten) {
+            match self.out.write(self.unwritten.as_slices().0) {
                 Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
                 Ok(count) => _ = self.unwritten.drain(..count),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}

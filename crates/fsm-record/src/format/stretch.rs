@@ -116,6 +116,8 @@ pub struct Stretch {
     /// The ticks at whose end it tells the agent's states and values. Its journal may also hold the
     /// first entries of the tick after, if the next stretch began in the middle of that.
     pub ticks: Range<Tick>,
+    /// The tick after the last that its journal may have.
+    journal_until: Tick,
     flags: u64,
     /// The name, lanes, values and journal.
     sections: Box<[u8]>,
@@ -163,8 +165,16 @@ impl Stretch {
         let from = block.start.checked_add(body.number()?)?;
         let until = from.checked_add(body.number()?).filter(|&until| until <= block.end)?;
         let flags = body.number()?;
-        let stretch = Self { agent, chart, ticks: from..until, flags, sections: body.0.into() };
+        let sections = body.0.into();
+        let stretch =
+            Self { agent, chart, ticks: from..until, journal_until: until + 1, flags, sections };
         stretch.is_within_limit().then_some(stretch)
+    }
+
+    /// Leaves out `tick` and all after it.
+    pub fn truncate(&mut self, tick: Tick) {
+        self.ticks.end = tick;
+        self.journal_until = tick;
     }
 
     fn is_within_limit(&self) -> bool {
@@ -258,7 +268,8 @@ impl Stretch {
     /// Runs of ticks, each with the entries that all its ticks have.
     pub fn journal(&self) -> impl Iterator<Item = (Range<Tick>, impl Iterator<Item = Entry>)> {
         let runs = journal::runs(self.section(3), self.ticks.start);
-        runs.take_while(|run| run.0.end <= self.ticks.end + 1).map(|(ticks, bytes)| {
+        runs.take_while(|run| run.0.start < self.journal_until).map(|(ticks, bytes)| {
+            let ticks = ticks.start..ticks.end.min(self.journal_until);
             (ticks, journal::entries(bytes).filter(|entry| entry.fits(&self.chart.chart)))
         })
     }

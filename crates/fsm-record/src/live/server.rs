@@ -18,8 +18,6 @@ use crate::format::opening;
 use crate::record::{Kept, Tap};
 use crate::{Recorder, Tick, lock};
 
-/// The least that is kept of the past, packed, for an inspector that comes late or falls behind.
-const BACKLOG: usize = 32 << 20;
 const MOST_INSPECTORS: usize = 8;
 
 /// A stuck inspector keeps at most this much, and one block, from being freed.
@@ -71,7 +69,7 @@ impl Recorder {
     fn serve(&self, address: impl ToSocketAddrs, token: Option<String>) -> io::Result<SocketAddr> {
         let listener = TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
-        let (address, tap) = (listener.local_addr()?, self.tap(BACKLOG));
+        let (address, tap) = (listener.local_addr()?, self.tap());
         let run = RandomState::new().hash_one((Instant::now(), std::process::id()));
         let server = Arc::new(Server { tap, token, run, is_closing: AtomicBool::new(false) });
         lock(&self.served().0).push(server.clone());

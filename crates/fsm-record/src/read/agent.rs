@@ -63,10 +63,20 @@ pub struct Transition {
 pub struct Agent<'a> {
     pub(super) recording: &'a Recording,
     pub(super) id: AgentId,
-    pub(super) life: &'a Range<Tick>,
+    from: Tick,
+    until: Tick,
 }
 
 impl<'a> Agent<'a> {
+    pub(super) fn new(recording: &'a Recording, id: AgentId, life: Range<Tick>) -> Self {
+        Self { recording, id, from: life.start, until: life.end }
+    }
+
+    /// Those of `ticks` that are in its life.
+    pub(super) fn alive_on(self, ticks: &Range<Tick>) -> Range<Tick> {
+        overlap(ticks, &(self.from..self.until))
+    }
+
     /// Its number.
     pub fn id(self) -> AgentId {
         self.id
@@ -74,17 +84,19 @@ impl<'a> Agent<'a> {
 
     /// From the tick on which it appeared to the one on which it went, or the recording ends.
     pub fn life(self) -> RangeInclusive<Tick> {
-        self.life.start..=self.life.end - 1
+        self.from..=self.until - 1
     }
 
     /// Its name, if the game gave it one.
     pub fn name(self) -> Option<String> {
-        let last = self.life.end - 1;
+        let last = self.until - 1;
         // By way of the whole group, because who asks one name tends to ask them all.
         let listed = self.recording.listed(&(last..last + 1)).first();
         let group = listed.and_then(|listed| self.recording.group_of(listed, self.id));
         let own = group.and_then(|group| group.iter().find(|it| it.agent == self.id).cloned());
-        own.or_else(|| self.stretches(self.life).next_back())?.name().map(str::to_owned)
+        own.or_else(|| self.stretches(&(self.from..self.until)).next_back())?
+            .name()
+            .map(str::to_owned)
     }
 
     /// How it is at the end of `tick`. `None` outside its life, and in a gap.
@@ -175,7 +187,7 @@ impl<'a> Agent<'a> {
     /// With a bucket for each pixel, a spike of one tick shows at any zoom.
     pub fn outline(self, name: &str, ticks: RangeInclusive<Tick>, count: usize) -> Vec<Bucket> {
         const SHEET: Tick = 32;
-        let (width, ticks) = (bucket_width(&ticks, count), overlap(&half_open(&ticks), self.life));
+        let (width, ticks) = (bucket_width(&ticks, count), self.alive_on(&half_open(&ticks)));
         // Sheets of buckets that can no longer change are kept, so a long run is read once for each zoom.
         let (span, settled) = (SHEET * width, self.recording.latest_block_start());
         let mut buckets = Vec::new();
@@ -211,7 +223,7 @@ impl<'a> Agent<'a> {
         self,
         ticks: &Range<Tick>,
     ) -> impl DoubleEndedIterator<Item = Arc<Stretch>> + use<'a> {
-        self.recording.listed(&overlap(ticks, self.life)).iter().flat_map(move |listed| {
+        self.recording.listed(&self.alive_on(ticks)).iter().flat_map(move |listed| {
             let stretches = self.recording.stretches(listed, self.id).unwrap_or_default();
             (0..stretches.len()).map(move |at| stretches[at].clone())
         })

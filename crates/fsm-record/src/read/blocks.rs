@@ -9,6 +9,7 @@ use fsm_chart::ChartDiff;
 use super::cache::Cache;
 use super::{Bucket, Recording};
 use crate::format::bytes::Reader;
+use crate::format::census::Census;
 use crate::format::frame::{self, Header, kind};
 use crate::format::index::{BlockHead, Listed};
 use crate::format::limits::{LARGEST_BLOCK, MOST_STRETCHES};
@@ -60,6 +61,13 @@ impl Default for Caches {
             diffs: Cache::new(4 << 20),
             damaged: Mutex::default(),
         }
+    }
+}
+
+impl Caches {
+    /// With nothing but the damage that has been found.
+    pub fn emptied(&self) -> Self {
+        Self { damaged: lock(&self.damaged).clone().into(), ..Self::default() }
     }
 }
 
@@ -117,10 +125,40 @@ impl Recording {
 
     pub(super) fn census_of(&self, listed: &Listed) -> Option<Arc<[u8]>> {
         let load = || {
-            let bytes = frame::unpack(&self.census_piece(listed, &*self.block(listed)?)?)?;
+            let is_here = |(_, ticks)| !overlap(&ticks, &listed.ticks).is_empty();
+            let bytes = match self.untracked.iter().any(is_here) {
+                true => self.recount(listed),
+                false => frame::unpack(&self.census_piece(listed, &*self.block(listed)?)?)?,
+            };
             Some((Arc::from(&bytes[..]), bytes.len()))
         };
         self.unless_damaged(listed, self.caches.censuses.get(listed.offset, load))
+    }
+
+    /// The stored census counts agents in states that they were later found not to be in.
+    fn recount(&self, listed: &Listed) -> Vec<u8> {
+        let mut census = Census::default();
+        for group in self.groups_once(listed) {
+            for stretch in group.iter() {
+                for stay in stretch.stays() {
+                    let ticks = overlap(&(stay.from..stay.until), &stretch.ticks);
+                    if !ticks.is_empty() {
+                        census.add(&stretch.chart, stay.state, ticks);
+                    }
+                }
+            }
+        }
+        census.to_bytes(&listed.ticks)
+    }
+
+    /// The part of `stretch` before any untracked ticks. Those always last to the end of a stretch.
+    fn tracked_part(&self, mut stretch: Stretch) -> Option<Arc<Stretch>> {
+        match self.untracked.within(stretch.agent, stretch.ticks.clone()).last() {
+            Some(unknown) if unknown.start == stretch.ticks.start => return None,
+            Some(unknown) => stretch.truncate(unknown.start),
+            None => {}
+        }
+        Some(Arc::new(stretch))
     }
 
     fn load_group(
@@ -149,7 +187,8 @@ impl Recording {
                 let is_here = block.head.groups.get(at + 1).is_none_or(|next| agent.0 < next.0);
                 let stretch = Stretch::read(agent, body, &listed.ticks, &self.charts)
                     .filter(|it| is_here && reached <= Some((agent, it.ticks.start)));
-                stretches.extend(self.unless_damaged(listed, stretch).map(Arc::new));
+                let stretch = self.unless_damaged(listed, stretch);
+                stretches.extend(stretch.and_then(|it| self.tracked_part(it)));
             }
         }
         Some(stretches.into())

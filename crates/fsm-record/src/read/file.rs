@@ -4,15 +4,16 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::{Arc, Mutex};
 
 use super::Recording;
-use super::store::Store;
-use crate::Replacement;
+use super::store::{Source, Store};
 use crate::format::frame::{self, HEADER, Header, MARK, kind};
 use crate::format::index::{BlockHead, Head, Index};
 use crate::format::limits::LARGEST_PIPED;
 use crate::format::output::Output;
 use crate::format::{PREAMBLE, SIGNATURE, VERSION};
+use crate::{Replacement, lock};
 
 /// Why a recording could not be opened. Damage is no reason: it shows as [`Gap`](crate::Gap)s.
 #[derive(Debug, thiserror::Error)]
@@ -63,9 +64,15 @@ impl Recording {
     }
 
     /// As [`open`](Self::open), from anything that holds the bytes of a file.
-    pub fn read(mut file: impl Read + Seek + Send + 'static) -> Result<Self, FileError> {
-        file.rewind()?;
-        preamble(&mut file)?;
+    pub fn read(file: impl Read + Seek + Send + 'static) -> Result<Self, FileError> {
+        Self::read_shared(Arc::new(Mutex::new(file)))
+    }
+
+    pub(crate) fn read_shared(file: Arc<Mutex<impl Source + 'static>>) -> Result<Self, FileError> {
+        let mut start = lock(&file);
+        start.rewind()?;
+        preamble(&mut *start)?;
+        drop(start);
         let mut recording = Self { store: Store::of(file)?, ..Self::default() };
         match recording.stored_index() {
             Some(mut index) => {
@@ -140,7 +147,7 @@ impl Recording {
                 kind::BLOCK => {
                     let head = frame::unpack_head::<BlockHead>(&head);
                     if let Some(head) = head.filter(|head| head.is_sound(header.body)) {
-                        self.index.add(found, &head);
+                        self.add_block(found, &head);
                     }
                 }
                 kind::INDEX => self.is_cut_short = false,

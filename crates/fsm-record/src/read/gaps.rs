@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use super::blocks::{half_open, overlap};
 use super::{Agent, Recording};
 use crate::format::frame;
-use crate::{Tick, lock};
+use crate::{AgentId, Tick, lock};
 
 /// Ticks on which some agent, or every agent, is not known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,16 +30,34 @@ pub enum Cause {
     Missing,
     /// Part of its blocks fails its checksum, makes no sense, or is past a limit.
     Damaged,
+    /// A machine was called without its track, or replaced without
+    /// [`machine_replaced`](crate::Track::machine_replaced), so the states that were recorded may be
+    /// wrong. It has the agent, or `None` if there are several.
+    Untracked(Option<AgentId>),
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NotKept => "the recorder could not keep them",
+            Self::Missing => "they could not be written or sent, or the file is damaged",
+            Self::Damaged => "the file is damaged",
+            Self::Untracked(None) => {
+                "several machines were called without their tracks, or replaced without `machine_replaced()`"
+            }
+            Self::Untracked(Some(agent)) => {
+                return write!(
+                    f,
+                    "the machine of agent {agent} was called without its track, or replaced without `machine_replaced()`"
+                );
+            }
+        })
+    }
 }
 
 impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cause = match self.cause {
-            Cause::NotKept => "the recorder could not keep them",
-            Cause::Missing => "they could not be written or sent, or the file is damaged",
-            Cause::Damaged => "the file is damaged",
-        };
-        write!(f, "a gap in ticks {} to {}: {cause}", self.from, self.until - 1)
+        write!(f, "a gap in ticks {} to {}: {}", self.from, self.until - 1, self.cause)
     }
 }
 
@@ -66,6 +84,30 @@ impl Recording {
             }
             reached = block.ticks.end;
         }
+        gaps.extend(self.untracked_gaps());
+        gaps.sort_by_key(|gap| gap.from);
+        gaps
+    }
+
+    /// Those that overlap are one, so that a mistake in a whole crowd is told once.
+    fn untracked_gaps(&self) -> Vec<Gap> {
+        let held = half_open(&self.ticks());
+        let gaps = self.untracked.iter().map(|(agent, ticks)| {
+            let Range { start: from, end: until } = overlap(&ticks, &held);
+            Gap { from, until, cause: Cause::Untracked(Some(agent)) }
+        });
+        let mut gaps = Vec::from_iter(gaps.filter(|gap| gap.from < gap.until));
+        gaps.sort_by_key(|gap| gap.from);
+        gaps.dedup_by(|next, gap| {
+            let is_joined = next.from <= gap.until;
+            if is_joined {
+                gap.until = gap.until.max(next.until);
+                if gap.cause != next.cause {
+                    gap.cause = Cause::Untracked(None);
+                }
+            }
+            is_joined
+        });
         gaps
     }
 
@@ -85,7 +127,7 @@ impl Recording {
 impl Agent<'_> {
     /// The ticks of its life, among `ticks`, on which this agent is not known.
     pub fn gaps(&self, ticks: RangeInclusive<Tick>) -> Vec<Gap> {
-        let (ticks, mut gaps) = (overlap(&half_open(&ticks), self.life), Vec::new());
+        let (ticks, mut gaps) = (self.alive_on(&half_open(&ticks)), Vec::new());
         let mut reached = ticks.start;
         for listed in self.recording.listed(&ticks) {
             extend(&mut gaps, reached..listed.ticks.start, Cause::Missing);
@@ -95,13 +137,24 @@ impl Agent<'_> {
             let block = overlap(&listed.ticks, &ticks);
             reached = block.start;
             for stretch in stretches.iter() {
-                extend(&mut gaps, reached..stretch.ticks.start.min(block.end), cause);
+                self.explain(&mut gaps, reached..stretch.ticks.start.min(block.end), cause);
                 reached = reached.max(stretch.ticks.end);
             }
-            extend(&mut gaps, reached..block.end, cause);
+            self.explain(&mut gaps, reached..block.end, cause);
             reached = block.end;
         }
         extend(&mut gaps, reached..ticks.end, Cause::Missing);
         gaps
+    }
+
+    /// Adds `unknown` to `gaps`. Its cause is `otherwise` where it is not untracked.
+    fn explain(&self, gaps: &mut Vec<Gap>, mut unknown: Range<Tick>, otherwise: Cause) {
+        let untracked = Vec::from_iter(self.recording.untracked.within(self.id, unknown.clone()));
+        for part in untracked.into_iter().rev() {
+            extend(gaps, unknown.start..part.start, otherwise);
+            unknown.start = part.end;
+            extend(gaps, part, Cause::Untracked(Some(self.id)));
+        }
+        extend(gaps, unknown, otherwise);
     }
 }

@@ -11,6 +11,7 @@ mod passage;
 mod restep;
 mod store;
 mod trace;
+mod untracked;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -29,16 +30,17 @@ pub use restep::RestepError;
 
 use crate::format::bytes::Reader;
 use crate::format::frame::{self, Header, kind};
-use crate::format::index::{BlockHead, Definitions, Head, Index};
+use crate::format::index::{BlockHead, Definitions, Head, Index, Listed};
 use crate::format::limits::{ALL_DEFINITIONS, SMALLEST_DEFINITION};
 use crate::format::series::Changes;
 use crate::format::stretch::Key;
 use crate::known::KnownChart;
 use crate::record::Kept;
-use crate::{AgentId, ChartId, Scene, Tick, lock};
+use crate::{AgentId, ChartId, Scene, Tick};
 use blocks::{Caches, half_open, overlap};
 use buckets::{Buckets, bucket_width};
 use store::Store;
+use untracked::Untracked;
 
 /// A run of any number of agents and charts, from a file or from a [`Recorder`](crate::Recorder).
 ///
@@ -54,6 +56,7 @@ pub struct Recording {
     defined_bytes: usize,
     scene: Scene,
     is_cut_short: bool,
+    untracked: Untracked,
     store: Store,
     caches: Caches,
 }
@@ -69,8 +72,6 @@ impl Recording {
     /// A copy that stays as it is while this one grows, for long work on another thread.
     /// It is cheap: only the index is copied, and the frames and the file are shared.
     pub fn frozen(&self) -> Self {
-        let caches = Caches::default();
-        lock(&caches.damaged).clone_from(&lock(&self.caches.damaged));
         Self {
             index: self.index.clone(),
             charts: self.charts.clone(),
@@ -79,7 +80,8 @@ impl Recording {
             scene: self.scene.clone(),
             is_cut_short: self.is_cut_short,
             store: self.store.clone(),
-            caches,
+            untracked: self.untracked.clone(),
+            caches: self.caches.emptied(),
         }
     }
 
@@ -154,12 +156,12 @@ impl Recording {
 
     /// Every agent that was ever there, by rising number.
     pub fn agents(&self) -> impl ExactSizeIterator<Item = Agent<'_>> + DoubleEndedIterator {
-        self.index.lives.iter().map(|(&id, life)| Agent { recording: self, id: AgentId(id), life })
+        self.index.lives.iter().map(|(id, life)| Agent::new(self, AgentId(id), life))
     }
 
     /// The agent with this number.
     pub fn agent(&self, id: AgentId) -> Option<Agent<'_>> {
-        self.index.lives.get(&id.0).map(|life| Agent { recording: self, id, life })
+        self.index.lives.get(id.0).map(|life| Agent::new(self, id, life))
     }
 
     /// The first agent with the name that a person typed, else the one with that number,
@@ -279,9 +281,19 @@ impl Recording {
         {
             about.first_tick = head.ticks.start;
         }
-        for draft in self.index.add(self.store.add(frame), &head) {
+        let offset = self.store.add(frame);
+        for draft in self.add_block(offset, &head) {
             self.store.forget(draft.offset);
         }
+    }
+
+    /// Gives back the drafts that it replaces.
+    fn add_block(&mut self, offset: u64, head: &BlockHead) -> Vec<Listed> {
+        if !head.untracked.is_empty() {
+            head.untracked.iter().for_each(|(id, ticks)| self.untracked.add(AgentId(*id), ticks));
+            self.caches = self.caches.emptied();
+        }
+        self.index.add(offset, head)
     }
 }
 

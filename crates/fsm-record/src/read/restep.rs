@@ -1,10 +1,10 @@
 //! Stepping recorded ticks again: an interpreter, a snapshot, and the recorded inputs.
 
-use std::iter::Peekable;
+use std::iter::{self, Peekable};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use fsm_chart::{Chart, FnId, Value};
+use fsm_chart::{Chart, FnId, RowId, Value};
 use fsm_core::Observer;
 use fsm_core::interpreter::{Interpreter, Misfit, Snapshot};
 
@@ -24,9 +24,10 @@ pub enum RestepError {
     /// The track was given another chart than the machine's.
     #[error(transparent)]
     Misfit(#[from] Misfit),
-    /// The chart put other questions to the host than the recorded ones. The machine was replaced
-    /// or called without its track being told, or the track was given another chart.
-    #[error("on tick {0} the chart asks the host otherwise than it did in the game")]
+    /// The chart asked the host or fired transitions otherwise than was recorded, or the next
+    /// snapshot is not what it left. The machine was replaced or called without its track being
+    /// told, or the track was given another chart.
+    #[error("by tick {0} the recorded inputs no longer explain what the agent did")]
     Diverged(Tick),
 }
 
@@ -39,7 +40,7 @@ impl Agent<'_> {
         observer: &mut (impl Observer + ?Sized),
     ) -> Result<Interpreter, RestepError> {
         let (first, last) = (*ticks.start(), *ticks.end());
-        if let Some(&outside) = [first, last].iter().find(|tick| !self.life.contains(tick)) {
+        if let Some(&outside) = [first, last].iter().find(|tick| !self.life().contains(tick)) {
             return Err(RestepError::Unknown(outside));
         }
         let from = self.snapshot_before(first);
@@ -51,8 +52,12 @@ impl Agent<'_> {
         let mut machine = None;
         while let Some(Noted { tick, chart, entry }) = journal.next() {
             match (entry, &mut machine) {
-                (Entry::Snapshot(snapshot), _) => {
+                (Entry::Snapshot(snapshot), earlier) => {
                     let chart = self.recording.chart(chart).ok_or(RestepError::Unknown(tick))?;
+                    let next = journal.peek().map(|noted| &noted.entry);
+                    if earlier.as_ref().is_some_and(|it| contradicts(it, &snapshot, next)) {
+                        return Err(RestepError::Diverged(tick));
+                    }
                     machine = Some(Interpreter::resume(Arc::<Chart>::clone(chart), &snapshot)?);
                 }
                 (Entry::Write(var, value), Some(machine)) => _ = machine.set(var, value),
@@ -64,7 +69,27 @@ impl Agent<'_> {
                 (_, None) => {}
             }
         }
-        machine.ok_or(RestepError::NoInputs(last))
+        let machine = machine.ok_or(RestepError::NoInputs(last))?;
+        match self.contradiction_after(&machine, last) {
+            Some(tick) => Err(RestepError::Diverged(tick)),
+            None => Ok(machine),
+        }
+    }
+
+    /// The tick of the next entry after `last`, if that is a snapshot that contradicts `machine`.
+    fn contradiction_after(self, machine: &Interpreter, last: Tick) -> Option<Tick> {
+        let mut reached = last + 1;
+        for stretch in self.stretches(&(reached..Tick::MAX)) {
+            (stretch.ticks.start <= reached).then_some(())?;
+            reached = reached.max(stretch.ticks.end);
+            let Some((ticks, mut entries)) = stretch.journal().find(|run| run.0.end > last + 1)
+            else {
+                continue;
+            };
+            let Entry::Snapshot(snapshot) = entries.next()? else { return None };
+            return contradicts(machine, &snapshot, entries.next().as_ref()).then_some(ticks.start);
+        }
+        None
     }
 
     /// The tick of the latest snapshot that was taken before any call on `tick`, or else `tick`.
@@ -80,23 +105,57 @@ impl Agent<'_> {
     }
 }
 
+/// Whether `snapshot`, with `next` after it, should show the machine as `stepped` is, and does not.
+///
+/// Variables are left out, since the game may write them between any two calls.
+fn contradicts(stepped: &Interpreter, snapshot: &Snapshot, next: Option<&Entry>) -> bool {
+    if matches!(next, Some(Entry::Replaced | Entry::Start)) {
+        return false;
+    }
+    // Resuming puts both in the same words. A compiled machine keeps only the clocks that are read.
+    let chart = stepped.chart();
+    let essence = |snapshot: &Snapshot| {
+        let mut essence = Snapshot::of(&Interpreter::resume(chart.clone(), snapshot).ok()?);
+        essence.vars.clear();
+        essence.elapsed.retain(|(state, _)| chart.plan().clocks.contains(state));
+        Some(essence)
+    };
+    essence(snapshot).is_some_and(|recorded| Some(recorded) != essence(&Snapshot::of(stepped)))
+}
+
+/// The transitions that a call fires.
+#[derive(Default)]
+struct Fired(Vec<RowId>);
+
+impl Observer for Fired {
+    fn fired(&mut self, row: RowId) {
+        self.0.push(row);
+    }
+}
+
 fn is_within_a_call(noted: &Noted) -> bool {
     use Entry::{Acted, Asked, Dropped, Fault, Transition};
     matches!(noted.entry, Asked(..) | Acted(_) | Transition(_) | Dropped(..) | Fault(_))
 }
 
-/// Makes `call` with the answers that follow it in `journal`. `None` if they are not what it asks.
+/// Makes `call` with the answers that follow it in `journal`. `None` if it goes otherwise than there.
 fn step(
     machine: &mut Interpreter,
     call: &Entry,
     journal: &mut Peekable<impl Iterator<Item = Noted>>,
     observer: &mut impl Observer,
 ) -> Option<()> {
-    let within = std::iter::from_fn(|| journal.next_if(is_within_a_call));
+    let mut recorded = Vec::new();
+    let within = iter::from_fn(|| journal.next_if(is_within_a_call));
     let mut answers = within.filter_map(|noted| match noted.entry {
         Entry::Asked(function, args, answer) => Some((function, args, answer)),
+        Entry::Acted(row) | Entry::Transition(row) => {
+            recorded.push(row);
+            None
+        }
         _ => None,
     });
+    let observer = &mut (Fired::default(), observer);
     let mut has_diverged = false;
     let host = &mut |function: FnId, args: &[Value]| {
         let recorded = answers.next().filter(|it| it.0 == function && it.1 == args);
@@ -114,5 +173,5 @@ fn step(
         Entry::Leave(states) => _ = machine.leave(states, host, observer),
         _ => {}
     }
-    (!has_diverged && answers.next().is_none()).then_some(())
+    (!has_diverged && answers.next().is_none() && observer.0.0 == recorded).then_some(())
 }

@@ -21,9 +21,9 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn of(mut file: impl Source + 'static) -> io::Result<Self> {
-        let length = file.seek(SeekFrom::End(0))?;
-        Ok(Self { file: Some(Arc::new(Mutex::new(file))), length, ..Self::default() })
+    pub fn of(file: Arc<Mutex<dyn Source>>) -> io::Result<Self> {
+        let length = lock(&file).seek(SeekFrom::End(0))?;
+        Ok(Self { file: Some(file), length, ..Self::default() })
     }
 
     pub fn add(&mut self, frame: Arc<[u8]>) -> u64 {

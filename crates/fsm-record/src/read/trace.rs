@@ -9,28 +9,33 @@ use std::ops::Range;
 use fsm_chart::{StateId, Value};
 
 use super::{Moment, Recording};
-use crate::cell::{NOTHING, Role};
+use crate::cell::{NOTHING, Role, is_any};
 use crate::format::series::Changes;
 use crate::format::stretch::Series;
 use crate::{AgentId, Entry, Sample, Tick};
+
+/// The columns that come before the values.
+const KEYS: [&str; 3] = ["tick", "agent", "state"];
 
 impl Recording {
     /// Writes CSV: a header, then a line per tick and agent, for `only` one agent or for all.
     ///
     /// The columns are `tick`, `agent`, `state`, and each variable and shown value. The leaves of
     /// a parallel state are joined by `+`. Gaps have no lines, nor have the ticks that a log skipped.
-    /// Agents that share a name go by `name#number`.
+    /// Agents that share a name go by `name#number`, and a value called `state` by `state (value)`.
     pub fn write_csv(&self, only: Option<AgentId>, out: impl Write) -> io::Result<()> {
         let names = self.column_names();
         let places = names.iter().enumerate().map(|(place, &name)| (name, place)).collect();
         let mut csv = BufWriter::new(out);
-        csv.write_all(b"tick,agent,state")?;
-        names.iter().try_for_each(|name| write_cell(&mut csv, &Role::Name.escape(name)))?;
+        csv.write_all(KEYS.join(",").as_bytes())?;
+        for name in &names {
+            write_cell(&mut csv, &Role::Name.escape(&header(name, &places)))?;
+        }
         writeln!(csv)?;
 
         let mut agents = self.traced_agents();
-        let life = only.map(|agent| self.index.lives.get(&agent.0).unwrap_or(&(0..0)));
-        for listed in self.listed(life.unwrap_or(&(0..Tick::MAX))) {
+        let life = only.map(|agent| self.index.lives.get(agent.0).unwrap_or(0..0));
+        for listed in self.listed(&life.unwrap_or(0..Tick::MAX)) {
             let groups: Vec<_> = match only {
                 Some(agent) => self.stretches(listed, agent).into_iter().collect(),
                 None => self.groups(listed).collect(),
@@ -64,6 +69,15 @@ impl Recording {
         });
         traced.collect()
     }
+}
+
+/// The header of the value `name`, which no other column has. A log's reader ignores case and padding.
+fn header(name: &str, values: &HashMap<&str, usize>) -> String {
+    let mut header = name.to_owned();
+    while is_any(header.trim(), &KEYS) || (header != name && values.contains_key(&*header)) {
+        header += " (value)";
+    }
+    header
 }
 
 /// What is kept of an agent from one stretch to the next.

@@ -1,17 +1,14 @@
 //! Packs the stretches of all agents into one block.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
-use fsm_chart::StateId;
-
 use super::shared::{Problem, Shared};
-use crate::format::bytes::Put;
+use crate::format::census::Census;
 use crate::format::frame::{self, LARGEST_PIECE, kind};
 use crate::format::index::{BlockHead, Definitions, GROUP};
-use crate::format::series;
 use crate::format::stretch::OpenStretch;
 use crate::known::KnownChart;
 use crate::{AgentId, ChartId, Tick};
@@ -26,14 +23,15 @@ pub struct Catalog {
     names: HashMap<String, u32>,
     /// Those that are yet to be written.
     pub fresh: Definitions,
+    /// The last untracked ticks that were reported, which each later draft finds again.
+    reported: Option<(Tick, AgentId)>,
 }
 
 pub struct BlockBuilder<'a> {
     catalog: &'a mut Catalog,
     shared: &'a Shared,
     head: BlockHead,
-    /// By how much the number of agents in a state changes on a tick.
-    census: BTreeMap<(ChartId, StateId, Tick), i64>,
+    census: Census,
     packed_groups: Vec<u8>,
     group: Vec<u8>,
     group_start: Option<AgentId>,
@@ -47,7 +45,7 @@ impl<'a> BlockBuilder<'a> {
             catalog,
             shared,
             head: BlockHead { ticks, ..BlockHead::default() },
-            census: BTreeMap::new(),
+            census: Census::default(),
             packed_groups: Vec::new(),
             group: Vec::new(),
             group_start: None,
@@ -94,15 +92,11 @@ impl<'a> BlockBuilder<'a> {
             self.shared.report(Problem::Overrun);
             return self.add_loss(stretch.from..until);
         }
-        let chart = &stretch.chart;
-        for (lane, &region) in stretch.lanes.iter().zip(&chart.regions) {
+        for lane in &stretch.lanes {
             let ends = lane.iter().skip(1).map(|change| change.0).chain([until]);
             for (&(since, deepest), end) in lane.iter().zip(ends) {
-                let lineage = deepest.into_iter().flat_map(|state| chart.chart.lineage(state));
-                for state in lineage.take_while(|&state| state >= region) {
-                    *self.census.entry((chart.id, state, since.max(stretch.from))).or_default() +=
-                        1;
-                    *self.census.entry((chart.id, state, end)).or_default() -= 1;
+                if let Some(deepest) = deepest {
+                    self.census.add(&stretch.chart, deepest, since.max(stretch.from)..end);
                 }
             }
         }
@@ -112,6 +106,17 @@ impl<'a> BlockBuilder<'a> {
         if !ticks.is_empty() {
             let lost = self.head.lost.get_or_insert(ticks.clone());
             *lost = lost.start.min(ticks.start)..lost.end.max(ticks.end);
+        }
+    }
+
+    /// Takes back what was recorded of `agent` on `ticks`.
+    pub fn add_untracked(&mut self, agent: AgentId, ticks: Range<Tick>) {
+        if self.catalog.reported < Some((ticks.start, agent)) {
+            self.catalog.reported = Some((ticks.start, agent));
+            self.shared.report(Problem::Untracked { agent, since: ticks.start });
+        }
+        if !ticks.is_empty() {
+            self.head.untracked.push((agent.0, ticks));
         }
     }
 
@@ -144,28 +149,10 @@ impl<'a> BlockBuilder<'a> {
     pub fn finish(mut self) -> io::Result<(BlockHead, Vec<u8>)> {
         self.close_group();
         self.failure.take().map_or(Ok(()), Err)?;
-        let mut body = frame::pack(&self.census_bytes())?;
+        let mut body = frame::pack(&self.census.to_bytes(&self.head.ticks))?;
         self.head.census = body.len() as u32;
         body.extend(self.packed_groups);
         let frame = frame::frame(kind::BLOCK, &self.head, &body)?;
         Ok((self.head, frame))
-    }
-
-    fn census_bytes(&self) -> Vec<u8> {
-        let Range { start, end } = self.head.ticks;
-        let steps = Vec::from_iter(self.census.iter().filter(|(key, _)| key.2 < end));
-        let mut bytes = Vec::new();
-        for steps in steps.chunk_by(|(a, _), (b, _)| (a.0, a.1) == (b.0, b.1)) {
-            let counts = steps.iter().scan(0, |count, (key, step)| {
-                *count += **step;
-                Some((key.2, *count as u64))
-            });
-            let (&(chart, state, _), mut one) = (steps[0].0, Vec::new());
-            series::write(&mut one, start, &Vec::from_iter(counts));
-            bytes.number(chart.0.into());
-            bytes.number(state.0.into());
-            bytes.section(&one);
-        }
-        bytes
     }
 }

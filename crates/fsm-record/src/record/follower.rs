@@ -3,15 +3,17 @@
 use std::mem;
 use std::ops::Range;
 
-use fsm_chart::{Deferred, FnId, RowId, StateId, Value, VarId};
+use fsm_chart::{Deferred, FnId, RowId, StateId, Type, Value, VarId};
 use fsm_core::Fault;
+use fsm_core::interpreter::Snapshot;
 
 use super::block::BlockBuilder;
+use super::check::StateCheck;
 use super::feed::Words;
 use super::word::{Tag, Word};
 use crate::format::bytes::Reader;
 use crate::format::journal::{FAULTS, read_snapshot};
-use crate::format::stretch::OpenStretch;
+use crate::format::stretch::{Key, OpenSeries, OpenStretch};
 use crate::{AgentId, ChartId, Entry, Kind, Tick};
 
 /// What is known of an agent from one block to the next.
@@ -24,6 +26,9 @@ pub struct Follower {
     pub is_gone: bool,
     /// `None` while its record is being lost.
     open: Option<OpenStretch>,
+    /// Its shown values while there is no `open` to hold them.
+    shown: Vec<Option<OpenSeries>>,
+    check: StateCheck,
     /// For each of the track's shown values, the number of its name in the recording.
     names: Vec<u32>,
     /// From the last snapshot, which already shows the states as these exits and entries leave them.
@@ -38,9 +43,16 @@ impl Follower {
             has_appeared: false,
             is_gone: false,
             open: None,
+            shown: Vec::new(),
+            check: StateCheck::default(),
             names: Vec::new(),
             deferred: Vec::new(),
         }
+    }
+
+    #[inline]
+    fn shown(&mut self) -> &mut Vec<Option<OpenSeries>> {
+        self.open.as_mut().map_or(&mut self.shown, |open| &mut open.shown)
     }
 
     /// Adds the agent to `block`, and says how many of `words` belong there.
@@ -111,6 +123,10 @@ impl Pass<'_, '_> {
         let Some(arrived) = self.arrived else { return };
         let until = if self.follower.is_gone { self.tick + 1 } else { end };
         self.close(until);
+        self.follower.shown.iter_mut().flatten().for_each(|series| series.carry_over(until));
+        if let Some(since) = self.follower.check.wrong_since {
+            self.block.add_untracked(self.agent.0, since..until);
+        }
         self.block.add_agent(self.agent.0, arrived..until);
     }
 
@@ -132,8 +148,24 @@ impl Pass<'_, '_> {
 
     fn open_anew(&mut self) {
         let chart = self.block.chart(self.follower.chart);
-        self.follower.open = chart.map(|chart| OpenStretch::new(chart, self.tick));
+        self.replace_open(chart.map(|chart| OpenStretch::new(chart, self.tick)));
+    }
+
+    /// Only the shown values hold.
+    fn replace_open(&mut self, open: Option<OpenStretch>) {
+        self.end_check();
+        let mut shown = mem::take(self.follower.shown());
+        shown.iter_mut().flatten().for_each(|series| series.carry_over(self.tick));
+        self.follower.open = open;
+        *self.follower.shown() = shown;
         self.lost_since = self.tick;
+    }
+
+    /// From this tick on, the states come from elsewhere than the earlier calls.
+    fn end_check(&mut self) {
+        if let Some(since) = mem::take(&mut self.follower.check).wrong_since {
+            self.block.add_untracked(self.agent.0, since..self.tick);
+        }
     }
 
     /// Ends the stretch, or the loss, before `until`.
@@ -150,12 +182,38 @@ impl Pass<'_, '_> {
 
     fn change_chart(&mut self, chart: ChartId) {
         self.close(self.tick);
-        let old = self.follower.open.take();
         self.follower.chart = chart;
         self.open_anew();
-        if let Some((old, new)) = old.zip(self.follower.open.as_mut()) {
-            new.inherit_shown(old);
+        // A variant means nothing in another chart.
+        for series in self.follower.shown() {
+            series.take_if(|series| matches!(series.kind, Kind::Value(Type::Enum(_))));
         }
+    }
+
+    /// Ends any untracked ticks, and says whether there were some. A reader cuts them off the end of
+    /// a stretch, so the states that are known again begin a new one.
+    fn recover(&mut self) -> bool {
+        let was_wrong = self.follower.check.wrong_since.is_some();
+        if was_wrong {
+            self.close(self.tick);
+            self.end_check();
+            self.follower.open.iter_mut().for_each(OpenStretch::forget_states);
+        }
+        was_wrong
+    }
+
+    /// It `should_follow` from the earlier calls, unless the game has said otherwise.
+    fn take_snapshot(&mut self, snapshot: Snapshot, should_follow: bool) -> Option<()> {
+        if should_follow {
+            self.follower.check.expect_snapshot(self.follower.open.as_ref()?, &snapshot.active);
+        }
+        let was_wrong = self.recover();
+        self.follower.check.restart(self.follower.open.as_ref()?, self.tick);
+        self.note(Entry::Snapshot(Box::new(snapshot)))?;
+        if was_wrong && should_follow {
+            self.note(Entry::Replaced)?;
+        }
+        Some(())
     }
 
     /// `None` if the word is about something that the chart does not have, or there is no chart.
@@ -165,7 +223,7 @@ impl Pass<'_, '_> {
         match tag {
             Tag::Lost => {
                 self.close(tick);
-                (self.follower.open, self.lost_since) = (None, tick);
+                self.replace_open(None);
             }
             Tag::Resumed => {
                 self.close(tick);
@@ -185,11 +243,11 @@ impl Pass<'_, '_> {
             }
             Tag::Shown => {
                 let (index, kind, bits) = word.bits(&mut self.words)?;
-                self.ready_to_show(index, kind)?.show(index, tick, bits);
+                self.ready_to_show(index, kind)?.show(tick, bits);
             }
             Tag::ShownText => {
                 let text = self.text();
-                self.ready_to_show(number, Kind::Text)?.show_text(number, tick, text);
+                self.ready_to_show(number, Kind::Text)?.show_text(tick, text);
             }
             Tag::Changed => {
                 let (index, value) = word.value(&mut self.words)?;
@@ -199,8 +257,16 @@ impl Pass<'_, '_> {
             Tag::Sender => self.sender = self.words.next().map(AgentId),
             Tag::Entered if self.take_deferred(Deferred::Enter(StateId::at(number))) => {}
             Tag::Exited if self.take_deferred(Deferred::Exit(StateId::at(number))) => {}
-            Tag::Entered => self.follower.open.as_mut()?.enter(StateId::at(number), tick),
-            Tag::Exited => self.follower.open.as_mut()?.exit(StateId::at(number), tick),
+            Tag::Entered => {
+                let open = self.follower.open.as_mut()?;
+                self.follower.check.entered(open, StateId::at(number), tick);
+                open.enter(StateId::at(number), tick);
+            }
+            Tag::Exited => {
+                let open = self.follower.open.as_mut()?;
+                self.follower.check.expect_active(open, StateId::at(number), tick);
+                open.exit(StateId::at(number), tick);
+            }
             Tag::Tick => self.note(Entry::Tick)?,
             Tag::Called => {
                 let args = mem::take(&mut self.args);
@@ -212,8 +278,10 @@ impl Pass<'_, '_> {
                 self.note(Entry::Asked(FnId::at(index), args, Some(answer)))?;
             }
             Tag::Fired => {
-                let rows = &self.follower.open.as_ref()?.chart.chart.rows;
-                match rows.get(number)?.domain {
+                let open = self.follower.open.as_ref()?;
+                let row = open.chart.chart.rows.get(number)?;
+                self.follower.check.expect_active(open, row.source, tick);
+                match row.domain {
                     Some(_) => self.note(Entry::Transition(RowId::at(number)))?,
                     None => self.note(Entry::Acted(RowId::at(number)))?,
                 }
@@ -256,11 +324,13 @@ impl Pass<'_, '_> {
             Tag::Snapshot => {
                 let snapshot = read_snapshot(Reader(&self.words.bytes()))?;
                 self.follower.deferred.clone_from(&snapshot.deferred);
-                Entry::Snapshot(Box::new(snapshot))
+                return self.take_snapshot(snapshot, number == 1);
             }
             Tag::Leave => Entry::Leave(self.states(number)),
             Tag::Seen => {
                 let leaves = self.states(number);
+                self.recover();
+                self.end_check();
                 self.follower.open.as_mut()?.set_states(&leaves, self.tick);
                 Entry::Seen
             }
@@ -279,15 +349,18 @@ impl Pass<'_, '_> {
 
     /// A series holds one kind of value, so a value that changes its kind starts a new stretch.
     #[inline]
-    fn ready_to_show(&mut self, index: usize, kind: Kind) -> Option<&mut OpenStretch> {
-        let held = self.follower.open.as_ref()?.shown_kind(index);
+    fn ready_to_show(&mut self, index: usize, kind: Kind) -> Option<&mut OpenSeries> {
+        let held = self.follower.shown().get(index).and_then(|it| Some(it.as_ref()?.kind));
         if held != Some(kind) {
-            if held.is_some() {
+            if held.is_some() && self.follower.open.is_some() {
                 self.close(self.tick);
                 self.follower.open.as_mut()?.see_again();
             }
-            self.follower.open.as_mut()?.add_shown(index, *self.follower.names.get(index)?, kind);
+            let series = OpenSeries::new(Key::Shown(*self.follower.names.get(index)?), kind);
+            let shown = self.follower.shown();
+            shown.resize(shown.len().max(index + 1), None);
+            shown[index] = Some(series);
         }
-        self.follower.open.as_mut()
+        self.follower.shown()[index].as_mut()
     }
 }

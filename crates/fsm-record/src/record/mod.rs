@@ -1,6 +1,8 @@
 //! The game's side. Tracks append words to their feeds, and one thread packs those into blocks.
 
+mod backlog;
 mod block;
+mod check;
 mod dump;
 mod feed;
 mod follower;
@@ -15,7 +17,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Relaxed, Release};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{fmt, thread};
@@ -30,7 +32,8 @@ pub(crate) use worker::Kept;
 use crate::format::index::About;
 use crate::live::Served;
 use crate::{AgentId, ChartId, LAST_TICK, Tick, lock};
-use feed::PAGE_BYTES;
+use backlog::{Backlog, TimedWriter};
+use dump::OwnFile;
 use shared::Shared;
 use worker::{Message, Worker};
 
@@ -38,6 +41,12 @@ const THREAD_NAME: &str = "fsm-record";
 
 /// How long a game that is ending waits for a stuck disk.
 const LAST_WAIT: Duration = Duration::from_secs(10);
+
+/// How long a game that is starting waits for its file to have something in it.
+const FIRST_WAIT: Duration = Duration::from_secs(1);
+
+/// How often a game that waits for room looks whether there is some.
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 /// A block ends early once its words take this much, so that a seek in a large crowd stays quick.
 const FULL_BLOCK: u64 = 8 << 20;
@@ -48,10 +57,11 @@ const FEWEST_TICKS: u32 = 16;
 /// Records any number of agents, of any charts, on any threads.
 ///
 /// Call [`tick`](Self::tick) once before each of the game's ticks, and give each machine its
-/// [`Track`]. Neither waits for the disk, and what goes wrong is told by [`problems`](Self::problems).
+/// [`Track`]. Another thread packs and writes, and `tick` waits for it only at the
+/// [memory limit](Options::buffer). What goes wrong is told by [`problems`](Self::problems).
 pub struct Recorder {
     shared: Arc<Shared>,
-    messages: Sender<Message>,
+    file: Option<OwnFile>,
     agents: AtomicU32,
     block: Mutex<BlockSoFar>,
     options: Options,
@@ -61,11 +71,15 @@ pub struct Recorder {
 #[derive(Default)]
 struct BlockSoFar {
     ticks: u32,
-    pages_before: u64,
+    bytes_before: u64,
+    /// It began with no room, because the recorder is stuck.
+    is_stalled: bool,
+    /// Its file has no agent in it yet.
+    is_file_empty: bool,
 }
 
 impl Recorder {
-    /// Writes to a file as the game goes, in place of any that is there.
+    /// Writes to a file as the game goes. See [`Options::create`].
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
         Self::options().create(path)
     }
@@ -81,15 +95,16 @@ impl Recorder {
     }
 
     fn start(options: Options, out: Option<Box<dyn Write + Send>>, room_to_keep: usize) -> Self {
-        let room = if options.is_lossless { u64::MAX } else { options.buffer as u64 };
-        let shared = Arc::new(Shared::new(options.first_tick, room));
+        let limit = if options.is_lossless { u64::MAX } else { options.buffer as u64 };
+        let (messages, inbox) = mpsc::channel();
+        let shared = Arc::new(Shared::new(options.first_tick, Backlog::new(limit), messages));
+        let out = out.map(|out| TimedWriter { out, shared: shared.clone() });
         let about = About::new(options.title.clone(), options.first_tick, options.scene.clone());
         let worker = Worker::new(shared.clone(), about, out, room_to_keep);
-        let (messages, inbox) = mpsc::channel();
         spawn(&shared, move || worker.run(&inbox));
         Self {
             shared,
-            messages,
+            file: None,
             agents: AtomicU32::new(0),
             block: Mutex::default(),
             options,
@@ -109,9 +124,7 @@ impl Recorder {
     }
 
     pub(crate) fn track_numbered(&self, agent: AgentId, chart: ChartId) -> Track {
-        let (producer, consumer) = feed::feed();
-        self.send(Message::Join(agent, chart, consumer));
-        Track::new(agent, chart, producer, self.shared.clone())
+        Track::new(agent, chart, self.shared.clone())
     }
 
     /// Whether `track` is one of this recorder's.
@@ -135,24 +148,55 @@ impl Recorder {
         if tick <= self.now() {
             return;
         }
+        let backlog = &self.shared.backlog;
+        if block.is_file_empty && backlog.has_tracks() {
+            block.is_file_empty = false;
+            self.flush_first();
+        }
         block.ticks += 1;
-        let pages = self.shared.pages_made.load(Relaxed);
-        let bytes = (pages - block.pages_before) * PAGE_BYTES;
+        let bytes = backlog.total_bytes() - block.bytes_before;
         let is_full = block.ticks >= self.options.block_ticks
             || (bytes >= FULL_BLOCK && block.ticks >= FEWEST_TICKS)
             || bytes >= self.options.buffer as u64 / 4;
         if is_full || self.shared.is_block_due.load(Relaxed) {
             if self.options.is_lossless {
-                _ = self.ask(Message::Ping).recv();
+                _ = self.shared.ask(Message::Ping).recv();
             }
-            *block = BlockSoFar { ticks: 0, pages_before: pages };
+            block.ticks = 0;
+            block.bytes_before += bytes;
+            let lost_since = self.shared.lost_since.swap(Tick::MAX, Relaxed);
             self.shared.is_block_due.store(false, Relaxed);
             self.shared.block.store(tick, Relaxed);
             self.shared.now.store(tick, Release);
-            self.send(Message::Seal(tick));
+            self.shared.send(Message::Seal { until: tick, lost_since });
+            block.is_stalled = !self.wait_for_room();
         } else {
             self.shared.now.store(tick, Release);
         }
+        backlog.begin_tick(!block.is_stalled);
+    }
+
+    /// Waits while the recorder's thread gets on with its backlog. `false` if it does not.
+    fn wait_for_room(&self) -> bool {
+        let backlog = &self.shared.backlog;
+        let mut caught_up = None;
+        while !backlog.has_room() {
+            if backlog.is_stalled() {
+                return false;
+            }
+            let answer = caught_up.get_or_insert_with(|| self.shared.ask(Message::Ping));
+            match answer.recv_timeout(POLL_INTERVAL) {
+                Ok(()) => break,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return false,
+            }
+        }
+        true
+    }
+
+    /// So that the file opens even if the process exits at once.
+    fn flush_first(&self) {
+        _ = self.shared.ask(|reply| Message::Flush(self.now(), reply)).recv_timeout(FIRST_WAIT);
     }
 
     /// What has gone wrong since this was last asked, each kind once. It is cheap to ask every frame.
@@ -165,24 +209,12 @@ impl Recorder {
     /// Dropping the recorder does the same, but gives up after ten seconds and cannot report.
     pub fn finish(self) -> Result<(), Problem> {
         self.served.close();
-        let answer = self.ask(Message::Finish).recv().map_err(|_| Problem::Stopped);
+        let answer = self.shared.ask(Message::Finish).recv().map_err(|_| Problem::Stopped);
         self.shared.first_problem().map_or(answer, Err)
     }
 
     pub(crate) fn served(&self) -> &Served {
         &self.served
-    }
-
-    fn send(&self, message: Message) {
-        if self.messages.send(message).is_err() {
-            self.shared.report(Problem::Stopped);
-        }
-    }
-
-    fn ask(&self, question: fn(Sender<()>) -> Message) -> Receiver<()> {
-        let (reply, answer) = mpsc::channel();
-        _ = self.messages.send(question(reply));
-        answer
     }
 }
 
@@ -195,7 +227,7 @@ fn spawn(shared: &Shared, work: impl FnOnce() + Send + 'static) {
 impl Drop for Recorder {
     fn drop(&mut self) {
         self.served.close();
-        _ = self.ask(Message::Finish).recv_timeout(LAST_WAIT);
+        _ = self.shared.ask(Message::Finish).recv_timeout(LAST_WAIT);
     }
 }
 

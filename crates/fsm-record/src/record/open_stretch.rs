@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fsm_chart::{StateId, Type, Value, VarId};
+use fsm_chart::{StateId, Value, VarId};
 
 use crate::format::journal::Journal;
 use crate::format::stretch::{Key, OpenSeries, OpenStretch};
@@ -19,11 +19,25 @@ fn set<T>(changes: &mut Vec<(Tick, T)>, tick: Tick, value: T) {
 }
 
 impl OpenSeries {
-    fn new(key: Key, kind: Kind) -> Self {
+    pub fn new(key: Key, kind: Kind) -> Self {
         Self { key, kind, texts: Vec::new(), changes: Vec::new() }
     }
 
-    fn carry_over(&mut self, from: Tick) {
+    #[inline]
+    pub fn show(&mut self, tick: Tick, bits: u64) {
+        set(&mut self.changes, tick, bits);
+    }
+
+    pub fn show_text(&mut self, tick: Tick, text: String) {
+        let place = self.texts.iter().rposition(|known| *known == text).unwrap_or_else(|| {
+            self.texts.push(text);
+            self.texts.len() - 1
+        });
+        self.show(tick, place as u64);
+    }
+
+    /// Keeps only the last value, as that of the tick `from`.
+    pub fn carry_over(&mut self, from: Tick) {
         let mut bits = self.changes.last().map(|change| change.1);
         if let Some(place) = bits.as_mut().filter(|_| self.kind == Kind::Text) {
             self.texts = vec![self.texts.swap_remove(std::mem::take(place) as usize)];
@@ -73,10 +87,9 @@ impl OpenStretch {
         self.vars.iter_mut().chain(self.shown.iter_mut().flatten())
     }
 
-    /// A variant means nothing in another chart. Any other value holds.
-    pub fn inherit_shown(&mut self, old: Self) {
-        let holds = |series: &OpenSeries| !matches!(series.kind, Kind::Value(Type::Enum(_)));
-        self.shown = old.shown.into_iter().map(|series| series.filter(holds)).collect();
+    /// Has each lane begin anew at the start of the stretch.
+    pub fn forget_states(&mut self) {
+        self.lanes.fill(vec![(self.from, None)]);
     }
 
     #[inline(always)]
@@ -100,32 +113,6 @@ impl OpenStretch {
         }
     }
 
-    #[inline]
-    pub fn shown_kind(&self, index: usize) -> Option<Kind> {
-        Some(self.shown.get(index)?.as_ref()?.kind)
-    }
-
-    pub fn add_shown(&mut self, index: usize, name: u32, kind: Kind) {
-        self.shown.resize(self.shown.len().max(index + 1), None);
-        self.shown[index] = Some(OpenSeries::new(Key::Shown(name), kind));
-    }
-
-    #[inline]
-    pub fn show(&mut self, index: usize, tick: Tick, bits: u64) {
-        if let Some(series) = &mut self.shown[index] {
-            set(&mut series.changes, tick, bits);
-        }
-    }
-
-    pub fn show_text(&mut self, index: usize, tick: Tick, text: String) {
-        let Some(OpenSeries { texts, changes, .. }) = &mut self.shown[index] else { return };
-        let place = texts.iter().rposition(|known| *known == text).unwrap_or_else(|| {
-            texts.push(text);
-            texts.len() - 1
-        });
-        set(changes, tick, place as u64);
-    }
-
     pub fn enter(&mut self, state: StateId, tick: Tick) {
         if self.chart.has(state) {
             set(&mut self.lanes[self.chart.lane_of(state)], tick, Some(state));
@@ -134,9 +121,7 @@ impl OpenStretch {
 
     pub fn exit(&mut self, state: StateId, tick: Tick) {
         let chart = &self.chart.chart;
-        // An ended machine keeps showing its final state.
-        let has_ended = self.deepest(0).is_some_and(|deepest| chart.ends_machine(deepest));
-        if self.chart.has(state) && !has_ended {
+        if self.chart.has(state) && !self.has_ended() {
             let parent = chart[state].parent.filter(|_| !chart.is_region(state));
             set(&mut self.lanes[self.chart.lane_of(state)], tick, parent);
         }
@@ -144,20 +129,20 @@ impl OpenStretch {
 
     /// Makes `states` and all above them the active ones. A lane that is right already goes on.
     pub fn set_states(&mut self, states: &[StateId], tick: Tick) {
-        let mut deepest = vec![None; self.lanes.len()];
-        let known = states.iter().filter(|&&state| self.chart.has(state));
-        for state in known.flat_map(|&state| self.chart.chart.lineage(state)) {
-            let lane = &mut deepest[self.chart.lane_of(state)];
-            *lane = Some(state).max(*lane);
-        }
-        for (lane, state) in deepest.into_iter().enumerate() {
+        for (lane, state) in self.chart.deepest_by_lane(states).into_iter().enumerate() {
             if self.deepest(lane) != state {
                 set(&mut self.lanes[lane], tick, state);
             }
         }
     }
 
-    fn deepest(&self, lane: usize) -> Option<StateId> {
+    /// An ended machine keeps showing its final state.
+    pub fn has_ended(&self) -> bool {
+        self.deepest(0).is_some_and(|deepest| self.chart.chart.ends_machine(deepest))
+    }
+
+    #[inline]
+    pub fn deepest(&self, lane: usize) -> Option<StateId> {
         self.lanes[lane].last()?.1
     }
 }

@@ -1,10 +1,12 @@
 use std::fs::File;
 use std::io::{self, Write};
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use super::Recorder;
-use crate::replace::cannot_write;
-use crate::{LAST_TICK, Scene, Tick};
+use super::dump::OwnFile;
+use crate::replace::{cannot_write, create_exclusive, is_special};
+use crate::{LAST_TICK, Scene, Tick, lock};
 
 /// How to record. The last call says where to, and starts the [`Recorder`].
 #[derive(Clone, Debug)]
@@ -52,23 +54,34 @@ impl Options {
         Self { block_ticks: ticks.max(1), ..self }
     }
 
-    /// The most memory for what waits to be packed and written. Past it there is a gap. 256 MB
-    /// unless set, of which little is used while the disk keeps up.
+    /// The most memory for what waits to be packed and written. Rather than pass it,
+    /// [`Recorder::tick`] waits, unless the disk has stalled: then there is a gap. 256 MB unless set,
+    /// of which little is used while the recorder keeps up.
     pub fn buffer(self, bytes: usize) -> Self {
         Self { buffer: bytes, ..self }
     }
 
-    /// Makes [`Recorder::tick`] wait for the recorder rather than leave a gap. This is for tests and
-    /// tools, which run as fast as they can.
+    /// Makes [`Recorder::tick`] wait even for a disk that has stalled, for as long as that lasts, and
+    /// lets one tick take any amount of memory. This is for tools, which have no player to keep waiting.
     pub fn lossless(self) -> Self {
         Self { is_lossless: true, ..self }
     }
 
-    /// Writes to a file as the game goes, in place of any that is there.
+    /// Writes to a file as the game goes, in place of any that is there. A reader that has the old
+    /// file open keeps it. It fails if another recorder is writing to `path`.
     pub fn create(self, path: impl AsRef<Path>) -> io::Result<Recorder> {
-        let path = path.as_ref().to_owned();
-        let file = File::create(&path).map_err(|cause| cannot_write(&path, &cause))?;
-        Ok(self.stream(NamedFile { file, path }))
+        let path = path.as_ref();
+        let named = |cause| cannot_write(path, &cause);
+        if is_special(path) {
+            let file = Box::new(File::create(path).map_err(named)?);
+            return Ok(self.stream(NamedFile { file, path: path.to_owned() }));
+        }
+        let file = create_exclusive(path).map_err(named)?;
+        let mut recorder = self.stream(NamedFile { file, path: path.to_owned() });
+        recorder.file = OwnFile::open(path).ok();
+        lock(&recorder.block).is_file_empty = true;
+        recorder.flush_first();
+        Ok(recorder)
     }
 
     /// Writes the bytes of a file to `out` as the game goes.
@@ -91,17 +104,17 @@ impl Options {
 }
 
 /// A file whose errors say which it is.
-struct NamedFile {
-    file: File,
+struct NamedFile<F> {
+    file: F,
     path: PathBuf,
 }
 
-impl Write for NamedFile {
+impl<F: Deref<Target = File>> Write for NamedFile<F> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes).map_err(|cause| cannot_write(&self.path, &cause))
+        (&*self.file).write(bytes).map_err(|cause| cannot_write(&self.path, &cause))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
+        (&*self.file).flush()
     }
 }

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::{io, mem};
 
-use super::feed::PAGE_BYTES;
-use crate::{ChartId, Tick, lock};
+use super::backlog::Backlog;
+use super::worker::Message;
+use crate::{AgentId, ChartId, Tick, lock};
 
 /// Something that kept part of a run out of its recording. The game goes on, and so does the recorder.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -16,14 +18,25 @@ pub enum Problem {
     /// Writing failed. Each later block is tried anew, and those that fail are a gap.
     #[error("{0}")]
     Write(Arc<io::Error>),
-    /// More was waiting to be packed and written than there is memory for, so there is a gap.
+    /// The memory for what waits to be written is full, and waiting would not help, so there is a gap.
     #[error(
-        "the recorder fell behind and left a gap: the disk is too slow, its memory is too small, or `Recorder::tick` is not being called"
+        "the recorder fell behind and left a gap: the disk has stalled, one tick does not fit in its memory, or `Recorder::tick` is not being called"
     )]
     Overrun,
     /// A track was given a chart with errors, so its agent is a gap.
     #[error("a recorded chart has errors:\n{0}")]
     Chart(String),
+    /// A machine was not in the states that its track had last heard of, so its agent has a gap.
+    #[error(
+        "agent {agent} has a gap from tick {since}: its machine was called without its track, or replaced without `machine_replaced()`"
+    )]
+    #[non_exhaustive]
+    Untracked {
+        /// The first agent that was found so.
+        agent: AgentId,
+        /// The last tick on which its states were known to be right.
+        since: Tick,
+    },
     /// The recorder's thread has ended, or did not answer in time.
     #[error("the recorder has stopped")]
     Stopped,
@@ -35,20 +48,6 @@ impl From<io::Error> for Problem {
     }
 }
 
-/// A line of cache to itself, so that the counters do not slow the reading of the clock.
-#[derive(Default)]
-#[repr(align(128))]
-pub struct Apart<T>(T);
-
-impl<T> std::ops::Deref for Apart<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-#[derive(Default)]
 pub struct Shared {
     pub now: AtomicU64,
     /// The first tick of the block under way.
@@ -56,12 +55,10 @@ pub struct Shared {
     /// The block under way has lasted long enough by the wall clock.
     pub is_block_due: AtomicBool,
     pub has_lost: AtomicBool,
-    /// How many there are now.
-    pub tracks: Apart<AtomicU64>,
-    pub pages_made: Apart<AtomicU64>,
-    pub pages_freed: Apart<AtomicU64>,
-    /// The most bytes of pages that may wait.
-    room: u64,
+    /// The first tick of the block under way on which a track that has not joined lost something.
+    pub lost_since: AtomicU64,
+    pub backlog: Backlog,
+    messages: Sender<Message>,
     charts: Mutex<Charts>,
     problems: Mutex<Problems>,
 }
@@ -80,22 +77,31 @@ struct Problems {
 }
 
 impl Shared {
-    pub fn new(first_tick: Tick, room: u64) -> Self {
-        Self { now: first_tick.into(), block: first_tick.into(), room, ..Self::default() }
+    pub fn new(first_tick: Tick, backlog: Backlog, messages: Sender<Message>) -> Self {
+        Self {
+            now: first_tick.into(),
+            block: first_tick.into(),
+            is_block_due: false.into(),
+            has_lost: false.into(),
+            lost_since: Tick::MAX.into(),
+            backlog,
+            messages,
+            charts: Mutex::default(),
+            problems: Mutex::default(),
+        }
     }
 
-    /// Two pages a track are not counted, because a whole crowd may turn its page on one tick.
-    fn waiting(&self) -> u64 {
-        let excused = self.pages_freed.load(Relaxed) + 2 * self.tracks.load(Relaxed);
-        self.pages_made.load(Relaxed).saturating_sub(excused) * PAGE_BYTES
+    pub fn send(&self, message: Message) {
+        if self.messages.send(message).is_err() {
+            self.report(Problem::Stopped);
+        }
     }
 
-    pub fn is_overrun(&self) -> bool {
-        self.waiting() > self.room
-    }
-
-    pub fn has_recovered(&self) -> bool {
-        self.waiting() <= self.room / 2
+    /// If the recorder's thread has ended, the answer is an error at once.
+    pub fn ask<T>(&self, question: impl FnOnce(Sender<T>) -> Message) -> Receiver<T> {
+        let (reply, answer) = mpsc::channel();
+        _ = self.messages.send(question(reply));
+        answer
     }
 
     pub fn chart_id(&self, source: &str) -> ChartId {

@@ -31,7 +31,7 @@ tags! {
     Gone,
     /// The chart of all that comes after it follows.
     Chart,
-    /// Bytes follow.
+    /// The number is 1 if the machine should be as the last call left it. Bytes follow.
     Snapshot,
     Replaced,
     /// The name of the shown value at an index. Bytes follow.

@@ -1,16 +1,16 @@
 //! The recorder's thread. It does all the packing and writing.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
+use super::backlog::TimedWriter;
 use super::block::{BlockBuilder, Catalog};
 use super::feed::Consumer;
 use super::follower::Follower;
-use super::shared::Shared;
+use super::shared::{Problem, Shared};
 use crate::format::index::{About, BlockHead, Definitions};
 use crate::format::output::Output;
 use crate::{AgentId, ChartId, Tick};
@@ -21,15 +21,26 @@ const LONGEST_BLOCK: Duration = Duration::from_secs(2);
 /// If that tick does not come within this, the game has paused or hung, and a draft is written.
 const PATIENCE: Duration = Duration::from_secs(1);
 
+/// Until there is a block, drafts are written from this age on, at each doubling of it.
+const FIRST_DRAFT: Duration = Duration::from_millis(50);
+
 pub enum Message {
     Join(AgentId, ChartId, Consumer),
-    /// Seal the ticks before this one.
-    Seal(Tick),
+    /// Seal the ticks before `until`. From `lost_since` on, some agent is missing from them.
+    Seal {
+        until: Tick,
+        lost_since: Tick,
+    },
     /// Answer, now that all earlier messages are dealt with.
     Ping(Sender<()>),
     /// Send what is kept, from the first tick up to and with the second.
     Copy(Tick, Tick, Sender<Kept>),
-    /// Keep at least this many bytes of blocks from now on.
+    /// Send what is kept from this tick on. A reader that will ask again gets no draft while
+    /// blocks wait to be sealed, so that it does not hold the game up.
+    Poll(Tick, Sender<Kept>),
+    /// Write all up to and with this tick.
+    Flush(Tick, Sender<Result<(), Problem>>),
+    /// If it writes as it goes, keep this many bytes of blocks from now on.
     Keep(usize),
     Finish(Sender<()>),
 }
@@ -50,7 +61,7 @@ pub struct Worker {
     sealed: Tick,
     /// The tick, and the words that were waiting, at the last draft that was written.
     drafted: Option<(Tick, u64)>,
-    output: Option<Output<Box<dyn Write + Send>>>,
+    output: Option<Output<TimedWriter>>,
     kept: Kept,
     kept_bytes: usize,
     room_to_keep: usize,
@@ -60,7 +71,7 @@ impl Worker {
     pub fn new(
         shared: Arc<Shared>,
         about: About,
-        out: Option<Box<dyn Write + Send>>,
+        out: Option<TimedWriter>,
         room_to_keep: usize,
     ) -> Self {
         let (sealed, mut catalog) = (about.first_tick, Catalog::default());
@@ -80,13 +91,16 @@ impl Worker {
 
     pub fn run(mut self, messages: &Receiver<Message>) {
         self.define();
-        let mut due = Instant::now() + LONGEST_BLOCK;
+        let started = Instant::now();
+        let first_tick = self.sealed;
+        let mut due = started + FIRST_DRAFT;
         loop {
             if self.output.is_some() && Instant::now() >= due {
-                if self.shared.is_block_due.swap(true, Relaxed) {
+                let is_young = self.sealed == first_tick && started.elapsed() < LONGEST_BLOCK;
+                if is_young || self.shared.is_block_due.swap(true, Relaxed) {
                     self.write_draft();
                 }
-                due = Instant::now() + PATIENCE;
+                due = Instant::now() + started.elapsed().min(PATIENCE);
             }
             let message = match self.output {
                 Some(_) => messages.recv_timeout(due.saturating_duration_since(Instant::now())),
@@ -96,13 +110,16 @@ impl Worker {
                 Ok(Message::Join(agent, chart, feed)) => {
                     self.agents.insert(agent, (feed, Follower::new(chart)));
                 }
-                Ok(Message::Seal(until)) => {
+                Ok(Message::Seal { until, lost_since }) => {
                     due = Instant::now() + LONGEST_BLOCK;
-                    self.seal(until);
+                    self.seal(until, lost_since);
                 }
-                Ok(Message::Keep(bytes)) => self.room_to_keep = self.room_to_keep.max(bytes),
+                Ok(Message::Keep(bytes)) if self.output.is_some() => self.room_to_keep = bytes,
+                Ok(Message::Keep(_)) => {}
                 Ok(Message::Ping(reply)) => _ = reply.send(()),
-                Ok(Message::Copy(from, to, reply)) => _ = reply.send(self.copy(from, to)),
+                Ok(Message::Copy(from, to, reply)) => _ = reply.send(self.copy(from, Some(to))),
+                Ok(Message::Poll(from, reply)) => _ = reply.send(self.copy(from, self.caught_up())),
+                Ok(Message::Flush(last, reply)) => _ = reply.send(self.flush(last)),
                 Ok(Message::Finish(reply)) => {
                     self.finish();
                     _ = reply.send(());
@@ -115,24 +132,25 @@ impl Worker {
     }
 
     fn finish(mut self) {
-        self.seal(self.shared.now.load(Acquire) + 1);
+        self.seal(self.shared.now.load(Acquire) + 1, self.shared.lost_since.load(Relaxed));
         if let Some(Err(error)) = self.output.map(Output::finish) {
             self.shared.report(error);
         }
     }
 
-    fn seal(&mut self, until: Tick) {
+    fn seal(&mut self, until: Tick, lost_since: Tick) {
         let mut block = BlockBuilder::new(self.sealed..until, &mut self.catalog, &self.shared);
+        block.add_loss(lost_since.max(self.sealed)..until);
         self.agents.retain(|&agent, (feed, follower)| {
             let count = follower.follow((agent, feed.name()), feed.words(), &mut block);
-            self.shared.pages_freed.fetch_add(feed.take(count), Relaxed);
+            self.shared.backlog.free(feed.take(count), follower.is_gone);
             !follower.is_gone
         });
         let block = block.finish().map_err(|error| self.shared.report(error));
         self.sealed = until;
         self.define();
         let Ok((head, frame)) = block else { return };
-        self.write(&head, &frame);
+        _ = self.write(&head, &frame);
         self.kept_bytes += frame.len();
         self.kept.blocks.push_back((head.ticks.start, frame.into()));
         while self.kept_bytes > self.room_to_keep
@@ -146,6 +164,7 @@ impl Worker {
     fn draft(&mut self, last: Tick) -> Option<(BlockHead, Vec<u8>)> {
         let ticks = Some(self.sealed..last + 1).filter(|ticks| !ticks.is_empty())?;
         let mut block = BlockBuilder::new(ticks, &mut self.catalog, &self.shared);
+        block.add_loss(self.shared.lost_since.load(Relaxed).max(self.sealed)..last + 1);
         for (&agent, (feed, follower)) in &self.agents {
             follower.clone().follow((agent, feed.name()), feed.words(), &mut block);
         }
@@ -154,20 +173,27 @@ impl Worker {
         block.ok()
     }
 
-    fn write_draft(&mut self) {
+    /// The tick under way, unless a block has been cut and is on its way.
+    fn caught_up(&self) -> Option<Tick> {
         let now = self.shared.now.load(Acquire);
+        (self.shared.block.load(Relaxed) == self.sealed).then_some(now)
+    }
+
+    fn write_draft(&mut self) {
+        let Some(now) = self.caught_up() else { return };
         let progress = Some((now, self.agents.values().map(|agent| agent.0.words().left).sum()));
-        // If a block has been cut meanwhile, the game is running and that block is on its way.
-        if self.shared.block.load(Relaxed) == self.sealed
-            && std::mem::replace(&mut self.drafted, progress) != progress
-            && let Some((head, frame)) = self.draft(now)
-        {
-            self.write(&head, &frame);
+        if std::mem::replace(&mut self.drafted, progress) != progress {
+            _ = self.flush(now);
         }
     }
 
-    fn copy(&mut self, from: Tick, to: Tick) -> Kept {
-        let draft = self.draft(to).map(|(head, frame)| (head.ticks.start, frame.into()));
+    fn flush(&mut self, last: Tick) -> Result<(), Problem> {
+        self.draft(last).map_or(Ok(()), |(head, frame)| self.write(&head, &frame))
+    }
+
+    fn copy(&mut self, from: Tick, to: Option<Tick>) -> Kept {
+        let draft = to.and_then(|to| self.draft(to));
+        let draft = draft.map(|(head, frame)| (head.ticks.start, frame.into()));
         let sealed = self.kept.blocks.range(self.kept.blocks.partition_point(|it| it.0 < from)..);
         Kept {
             definitions: self.kept.definitions.clone(),
@@ -186,9 +212,9 @@ impl Worker {
         Arc::make_mut(&mut self.kept.definitions).extend(fresh);
     }
 
-    fn write(&mut self, head: &BlockHead, frame: &[u8]) {
-        if let Some(Err(error)) = self.output.as_mut().map(|output| output.block(head, frame)) {
-            self.shared.report(error);
-        }
+    /// An error has been reported already.
+    fn write(&mut self, head: &BlockHead, frame: &[u8]) -> Result<(), Problem> {
+        let written = self.output.as_mut().map_or(Ok(()), |output| output.block(head, frame));
+        written.map_err(Problem::from).inspect_err(|problem| self.shared.report(problem.clone()))
     }
 }

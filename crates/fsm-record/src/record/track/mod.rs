@@ -1,5 +1,6 @@
 //! The game's side of one agent. All that it does on the game's thread is append words.
 
+mod mute;
 mod observe;
 mod push;
 
@@ -10,10 +11,12 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use fsm_core::interpreter::Chart;
 use fsm_core::{Scalar, StateId};
 
-use super::feed::{Producer, feed};
+use super::feed::{Consumer, Producer, feed};
 use super::shared::Shared;
 use super::word::{Tag, word};
+use super::worker::Message;
 use crate::{AgentId, ChartId, Kind, LAST_TICK, Tick};
+use mute::{Muted, Shown};
 
 /// No tick. A track that holds it looks around before it goes on.
 const STALE: Tick = LAST_TICK + 1;
@@ -31,9 +34,11 @@ pub struct Track {
     now: Tick,
     /// The first tick of the block that it last wrote in.
     block: Tick,
-    /// While the recorder is too far behind, the true feed waits here, and nobody reads `feed`.
-    muted: Option<Box<Producer>>,
+    /// While the recorder has no room, the true feed waits here, and nobody reads `feed`.
+    muted: Option<Box<Muted>>,
     needs_snapshot: bool,
+    /// The next call should find the machine as the last one left it.
+    knows_machine: bool,
     is_replaced: bool,
     /// As the last call left them. Empty if that is not known.
     vars: Vec<u64>,
@@ -47,15 +52,16 @@ pub struct Track {
 }
 
 impl Track {
-    pub(super) fn new(id: AgentId, chart: ChartId, feed: Producer, shared: Arc<Shared>) -> Self {
-        shared.tracks.fetch_add(1, Relaxed);
-        Self {
+    pub(super) fn new(id: AgentId, chart: ChartId, shared: Arc<Shared>) -> Self {
+        let (feed, consumer) = feed();
+        let mut track = Self {
             feed,
             shared,
             now: STALE,
             block: STALE,
             muted: None,
             needs_snapshot: true,
+            knows_machine: false,
             is_replaced: false,
             vars: Vec::new(),
             shown: Vec::new(),
@@ -63,13 +69,25 @@ impl Track {
             interpreted: None,
             chart,
             id,
+        };
+        if track.shared.backlog.is_overrun() {
+            track.mute(Some(consumer));
+        } else {
+            track.join(consumer);
         }
+        track
+    }
+
+    fn join(&self, feed: Consumer) {
+        self.shared.backlog.add_track();
+        self.shared.send(Message::Join(self.id, self.chart, feed));
     }
 
     /// Names the agent for people. The first name stays.
     #[must_use]
     pub fn named(self, name: &str) -> Self {
-        self.muted.as_deref().unwrap_or(&self.feed).set_name(clipped(name).to_owned());
+        let feed = self.muted.as_ref().map_or(&self.feed, |muted| &muted.feed);
+        feed.set_name(clipped(name).to_owned());
         self
     }
 
@@ -100,6 +118,9 @@ impl Track {
     pub fn show_text(&mut self, name: &str, text: &str) {
         self.keep_time();
         let index = self.index_of(name);
+        if self.muted.is_some() {
+            return self.show_later(index, Shown::Text(clipped(text).into()));
+        }
         self.push_bytes(Tag::ShownText, index, clipped(text).as_bytes());
         self.feed.publish();
     }
@@ -144,12 +165,16 @@ impl Track {
     fn forget_machine(&mut self) {
         self.vars.clear();
         self.needs_snapshot = true;
+        self.knows_machine = false;
     }
 
     #[inline]
     fn show_bits(&mut self, name: &str, kind: Kind, bits: u64) {
         self.keep_time();
         let index = self.index_of(name);
+        if self.muted.is_some() {
+            return self.show_later(index, Shown::Bits(kind, bits));
+        }
         self.push_bits(Tag::Shown, index, kind, bits);
         self.feed.publish();
     }
@@ -197,24 +222,7 @@ impl Track {
         let block = self.shared.block.load(Relaxed);
         let is_new_block = std::mem::replace(&mut self.block, block) != block;
         self.needs_snapshot |= is_new_block;
-        if self.muted.is_none() && self.shared.is_overrun() {
-            self.push(word(Tag::Lost, 0));
-            self.feed.publish();
-            self.muted = Some(Box::new(std::mem::replace(&mut self.feed, feed().0)));
-            self.shared.has_lost.store(true, Relaxed);
-        } else if self.muted.is_some() && is_new_block && self.shared.has_recovered() {
-            self.unmute();
-            self.shown.clear();
-            self.forget_machine();
-            self.push_clock(now);
-            self.push(word(Tag::Resumed, 0));
-        }
-    }
-
-    fn unmute(&mut self) {
-        if let Some(feed) = self.muted.take() {
-            self.feed = *feed;
-        }
+        self.check_room(now, is_new_block);
     }
 }
 
@@ -224,12 +232,16 @@ fn clipped(text: &str) -> &str {
 
 impl Drop for Track {
     fn drop(&mut self) {
-        self.unmute();
+        match self.muted.take() {
+            Some(muted) if muted.unsent.is_some() => return,
+            Some(muted) => self.feed = muted.feed,
+            None => {}
+        }
         if self.block != STALE {
             self.push_clock(self.shared.now.load(Acquire));
         }
         self.push(word(Tag::Gone, 0));
-        self.shared.tracks.fetch_sub(1, Relaxed);
+        self.shared.backlog.drop_track();
         self.feed.publish();
     }
 }

@@ -105,12 +105,14 @@ impl Track {
     #[cold]
     fn snapshot(&mut self, machine: &dyn Variables) {
         self.needs_snapshot = false;
+        let should_follow = std::mem::replace(&mut self.knows_machine, true);
         if self.vars.is_empty() {
             self.vars.extend(values(machine).map(|(_, value)| value.to_bits()));
         }
         if self.muted.is_none() {
             self.push_all([word(Tag::Chart, 0), self.chart.0]);
-            self.push_bytes(Tag::Snapshot, 0, &write_snapshot(&Snapshot::of(machine)));
+            let snapshot = write_snapshot(&Snapshot::of(machine));
+            self.push_bytes(Tag::Snapshot, should_follow.into(), &snapshot);
         }
         if std::mem::take(&mut self.is_replaced) {
             self.push(word(Tag::Replaced, 0));

@@ -1,7 +1,5 @@
 //! Putting a track's words on its feed.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use fsm_chart::{StateId, Type, Value};
 
 use super::{STALE, Track};
@@ -32,8 +30,8 @@ impl Track {
         if self.muted.is_some() {
             return;
         }
-        self.shared.pages_made.fetch_add(1, Relaxed);
-        if self.shared.is_overrun() {
+        self.shared.backlog.add_pages(1);
+        if self.shared.backlog.is_overrun() {
             self.now = STALE;
         }
     }

@@ -58,10 +58,16 @@ impl Session {
 
     /// Lets `add` add to a running game's recording. It says whether it did, and so does this.
     pub fn feed(&mut self, add: impl FnOnce(&mut Recording) -> bool) -> bool {
+        let mut known_gaps = self.recording.gaps().into_iter();
         let has_grown = add(&mut self.recording);
         if has_grown {
             // The game may have been in the middle of what was its last tick.
             self.history.forget_from(self.playback.now());
+            // A new block may take back ticks that were read long ago.
+            let mut gaps = self.recording.gaps().into_iter();
+            if let Some(new) = gaps.find(|&gap| known_gaps.next() != Some(gap)) {
+                self.history.forget_from(new.from);
+            }
             self.crowd = Crowd::default();
             if self.cast.in_order().len() != self.recording.agents().len()
                 || self.cast.extent().is_none()
