@@ -223,6 +223,27 @@ fn a_shallow_history_does_not_mind_what_changes_deeper() {
 }
 
 #[test]
+fn a_history_that_moves_to_the_top_remembers_nothing() {
+    fsm_core::machine! {
+        machine Unwrapped {
+            history H;
+            state A { after 9 -> B; }
+            state B { after 9 -> Q; }
+            state Q { after 1 -> H; }
+        }
+    }
+    let old = "machine Unwrapped {
+        state P { history H; state A { after 1 -> B; } state B { after 1 -> Q; } }
+        state Q { after 1 -> H; }
+    }";
+    let mut old = Interpreter::start(load(old).unwrap(), &[], &mut idle, &mut ());
+    assert_eq!(story(&mut old, 2), "P.B Q");
+    let (mut new, _) = Unwrapped::restore_lossy(&old.save());
+    new.tick(&mut ());
+    assert_eq!(new.state(), Some(unwrapped::State::A));
+}
+
+#[test]
 fn ids_are_remapped_wherever_they_are() {
     let mut save = away().save();
     save.enclose::<Cook>(Event::Call { by: GUEST });

@@ -155,6 +155,10 @@ impl<O: Outline, N: Schema> Migrator<'_, O, N> {
         let new = self.new;
         for (path, remembered) in &self.save.history {
             let Some((parent, kept)) = self.remembered(path, remembered) else { continue };
+            // The machine is left only when it ends, so its own history never remembers.
+            if parent == StateId::ROOT {
+                continue;
+            }
             let is_taken = self.out.snapshot.remembered.iter().any(|it| it.0 == parent);
             if !is_taken && kept.iter().any(|&it| it != parent && new.encloses(parent, it)) {
                 let may_add = self.is_edited || !new.has_deep_history(parent);
