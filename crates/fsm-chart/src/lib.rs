@@ -17,6 +17,7 @@ mod format;
 pub mod limits;
 mod lint;
 pub mod model;
+pub mod program;
 mod source;
 mod stack;
 mod suggest;

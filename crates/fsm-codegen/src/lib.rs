@@ -1,4 +1,4 @@
-//! Turns a checked chart into Rust: what `machine!` expands to.
+//! Prints a chart's program as Rust: what `machine!` expands to.
 //!
 //! The code is specialised to the chart. It is plain `match`es on small integers, with a field, a
 //! queue or a clock only if the chart has a use for it.
@@ -8,23 +8,24 @@ mod interface;
 mod machine;
 mod names;
 mod parts;
+mod slots;
 mod step;
-mod storage;
 mod table;
 mod typestates;
 
+use fsm_chart::program::Program;
 use fsm_chart::{Chart, Type, Value};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use names::Names;
-use storage::Storage;
+use slots::Slots;
 
 /// The Rust for `chart`, which must have no errors. `file` is where hot reload looks for it.
 pub fn generate(chart: &Chart, file: Option<&str>) -> TokenStream {
     let names = Names::new(chart);
-    let storage = Storage::new(chart);
-    let generator = Generator { chart, file, names: &names, storage: &storage };
+    let slots = Slots::new(chart);
+    let generator = Generator { chart, program: chart.program(), file, names: &names, slots: &slots };
     let Names { machine, module, .. } = &names;
 
     let docs = docs(&chart.states[0].decl.docs, &format!("The machine `{}`.", chart.name()));
@@ -70,9 +71,10 @@ pub fn generate(chart: &Chart, file: Option<&str>) -> TokenStream {
 #[derive(Clone, Copy)]
 struct Generator<'a> {
     chart: &'a Chart,
+    program: &'a Program,
     file: Option<&'a str>,
     names: &'a Names,
-    storage: &'a Storage,
+    slots: &'a Slots<'a>,
 }
 
 /// Where generated code stands, which decides how it names the chart's enums.

@@ -1,6 +1,6 @@
 //! The run-time form: its struct, its own methods, and the traits of `fsm-core`.
 
-use fsm_chart::{StateId, VarId};
+use fsm_chart::{RowId, StateId, VarId};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -18,52 +18,53 @@ struct Field {
 
 impl Generator<'_> {
     fn fields(self) -> Vec<Field> {
-        let (chart, storage, slot) = (self.chart, self.storage, self.slot_type());
-        let field = |name, ty, start| Field { name, ty, start };
-        let slots = |name, count| {
-            let count = number(count);
-            field(name, quote!([#slot; #count]), quote!([NONE; #count]))
+        let chart = self.chart;
+        let program = self.program;
+        let slot = self.slot_type();
+        let mut fields = Vec::new();
+        let mut add = |name: String, ty, start| {
+            fields.push(Field { name: format_ident!("{name}"), ty, start });
         };
-        let clock = |name| field(name, quote!(::core::primitive::u64), quote!(0));
-
-        let mut fields = vec![slots(format_ident!("slots"), storage.regions.len())];
-        fields.extend(
-            storage
-                .histories
-                .iter()
-                .map(|(state, saved)| slots(format_ident!("history_{}", state.0), 1 + saved.len())),
-        );
-        fields.extend(storage.has_clock().then(|| clock(format_ident!("now"))));
-        fields.extend(
-            storage.stamped.iter().map(|state| clock(format_ident!("entered_{}", state.0))),
-        );
-        fields.extend(
-            storage
-                .holds
-                .iter()
-                .map(|row| field(format_ident!("held_{}", row.0), quote!(i32), quote!(0))),
-        );
-        if storage.agenda > 0 {
-            let room = number(storage.agenda);
+        let histories = self.with_history().map(|state| {
+            (format!("history_{}", state.0), self.slots.saved_by(state).count())
+        });
+        for (name, count) in [("slots".into(), self.slots.len())].into_iter().chain(histories) {
+            add(name, quote!([#slot; #count]), quote!([NONE; #count]));
+        }
+        let clocks = program.clocks.iter().map(|state| format!("entered_{}", state.0));
+        for name in self.has_clock().then(|| "now".into()).into_iter().chain(clocks) {
+            add(name, quote!(::core::primitive::u64), quote!(0));
+        }
+        for row in self.counts() {
+            add(format!("held_{}", row.0), quote!(i32), quote!(0));
+        }
+        if let room @ 1.. = program.capacity.agenda {
             let ty = quote!(::fsm_core::__private::Agenda<imp::Pending, #room>);
-            fields.push(field(format_ident!("agenda"), ty, quote!(Default::default())));
+            add("agenda".into(), ty, quote!(Default::default()));
         }
         if self.can_defer() {
-            let bytes = number(chart.plan().deferrable.len() / 8 + 1);
+            let bytes = program.deferrable.len() / 8 + 1;
             let ty = quote!(::fsm_core::__private::DeferredSet<#bytes>);
-            fields.push(field(format_ident!("deferred"), ty, quote!(Default::default())));
+            add("deferred".into(), ty, quote!(Default::default()));
         }
-        fields.extend(chart.var_ids().filter(|&var| chart[var].state != StateId::ROOT).map(
-            |var| {
-                let start = self.rust_value(chart[var].default_value());
-                field(
-                    format_ident!("var_{}", var.0),
-                    self.rust_type(chart[var].ty(), Module::Main),
-                    start,
-                )
-            },
-        ));
+        for var in chart.var_ids().filter(|&var| chart[var].state != StateId::ROOT) {
+            let ty = self.rust_type(chart[var].ty(), Module::Main);
+            add(format!("var_{}", var.0), ty, self.rust_value(chart[var].default_value()));
+        }
         fields
+    }
+
+    pub(crate) fn with_history(self) -> impl Iterator<Item = StateId> {
+        self.chart.state_ids().filter(|&state| !self.chart[state].histories.is_empty())
+    }
+
+    /// The transitions with a `for`.
+    pub(crate) fn counts(self) -> impl Iterator<Item = RowId> {
+        self.program.states.iter().flat_map(|state| &state.counts).copied()
+    }
+
+    pub(crate) fn can_defer(self) -> bool {
+        !self.program.deferrable.is_empty()
     }
 
     /// Each field but `vars`, with its value before the machine starts.
@@ -140,7 +141,7 @@ impl Generator<'_> {
 
                 /// Takes one tick, and tells `observer`.
                 #inline
-                pub fn tick_with(&mut self, #host, #observer) -> fsm::Report { fsm::Runs::tick_with(self, host, observer) }
+                pub fn tick_with(&mut self, #host, #observer) -> fsm::Report { Call::new(self, host, observer).tick() }
 
                 /// Offers any event. The report says whether a row took it.
                 #inline
@@ -149,7 +150,7 @@ impl Generator<'_> {
                 /// Offers any event, and tells `observer`.
                 #inline
                 pub fn send_with(&mut self, event: impl Into<super::Event>, #host, #observer) -> fsm::Report {
-                    fsm::Runs::send_with(self, event.into(), host, observer)
+                    Call::new(self, host, observer).send(event.into())
                 }
 
                 /// Runs the `exit` blocks and ends the machine.
@@ -158,7 +159,7 @@ impl Generator<'_> {
 
                 /// Runs the `exit` blocks and ends the machine, and tells `observer`.
                 #[inline]
-                pub fn stop_with(&mut self, #host, #observer) -> fsm::Report { fsm::Runs::stop_with(self, host, observer) }
+                pub fn stop_with(&mut self, #host, #observer) -> fsm::Report { Call::new(self, host, observer).stop() }
 
                 /// Its variables.
                 #[inline]
@@ -170,7 +171,7 @@ impl Generator<'_> {
 
                 /// Whether the state `S` is active.
                 #[inline]
-                pub fn is_in<S: fsm::State<Machine = Self>>(&self) -> bool { fsm::Machine::is_active(self, S::ID) }
+                pub fn is_in<S: fsm::State<Machine = Self>>(&self) -> bool { fsm::Step::is_active(self, S::ID) }
 
                 /// The machine as a typestate, if it is in `S` and has no entry to finish after a restore.
                 #[inline]
@@ -180,7 +181,7 @@ impl Generator<'_> {
 
                 /// Whether it has reached a top-level final state, or been stopped.
                 #[inline]
-                pub fn is_ended(&self) -> bool { fsm::Machine::is_ended(self) }
+                pub fn is_ended(&self) -> bool { fsm::Step::is_ended(self) }
             }
         }
     }
@@ -188,11 +189,8 @@ impl Generator<'_> {
     fn machine_impl(self) -> TokenStream {
         let (chart, machine, vars) = (self.chart, &self.names.machine, &self.names.vars);
         let (var_ids, states) = ((0..vars.len()).map(number), self.machine_states());
-        let tests = chart.state_ids().map(|state| {
-            let (id, slot, pattern) =
-                (number(state.index()), self.slot_of(state), self.subtree_pattern(state));
-            quote!(#id => ::core::matches!(self.slots[#slot], #pattern))
-        });
+        let state_ids = (0..chart.states.len()).map(number);
+        let tests = chart.state_ids().map(|state| self.is_active(&quote!(self), state));
         let finals = chart
             .state_ids()
             .filter(|&state| chart.ends_machine(state))
@@ -205,12 +203,6 @@ impl Generator<'_> {
                 #states
 
                 #[inline]
-                fn vars(&self) -> &super::Vars { &self.vars }
-
-                #[inline]
-                fn vars_mut(&mut self) -> &mut super::Vars { &mut self.vars }
-
-                #[inline]
                 fn set_var(vars: &mut super::Vars, var: fsm::VarId, value: fsm::Value) -> bool {
                     match var.0 {
                         #(#var_ids => fsm::Scalar::from_value(value).map(|value| vars.#vars = value).is_some(),)*
@@ -218,9 +210,30 @@ impl Generator<'_> {
                     }
                 }
 
+            }
+
+            impl fsm::Step for super::#machine {
+                type Machine = Self;
+
+                fsm::__save_method!();
+
+                #[inline(always)]
+                fn step<H: ?Sized>(&mut self, input: fsm::Input<super::Event>, host: &mut H, observer: &mut (impl fsm::Observer + ?Sized)) -> fsm::Report
+                where
+                    Self: fsm::Runs<H>,
+                {
+                    fsm::Runs::run(self, input, host, observer)
+                }
+
+                #[inline]
+                fn vars(&self) -> &super::Vars { &self.vars }
+
+                #[inline]
+                fn vars_mut(&mut self) -> &mut super::Vars { &mut self.vars }
+
                 #[inline]
                 fn is_active(&self, state: fsm::StateId) -> bool {
-                    match state.0 { #(#tests,)* _ => false }
+                    match state.0 { #(#state_ids => #tests,)* _ => false }
                 }
 
                 #[inline]
@@ -236,7 +249,7 @@ impl Generator<'_> {
 
     fn runs_impl(self) -> TokenStream {
         let machine = &self.names.machine;
-        let (starts, inline) = (self.field_starts(), self.inline());
+        let starts = self.field_starts();
         let calls = self.chart.function_ids().map(|id| {
             let (function, name) = (&self.chart[id], &self.names.functions[id.index()]);
             let (index, args) = (number(id.index()), numbered("a", function.params.len()));
@@ -251,19 +264,18 @@ impl Generator<'_> {
             impl<H: super::Host + ?Sized> fsm::Runs<H> for super::#machine {
                 fn new_with(vars: super::Vars, host: &mut H, #observer) -> Self {
                     let mut machine = Self { vars, #starts };
-                    Step::new(&mut machine, host, observer).start();
+                    Call::new(&mut machine, host, observer).start();
                     machine
                 }
 
-                #inline
-                fn tick_with(&mut self, host: &mut H, #observer) -> fsm::Report { Step::new(self, host, observer).tick() }
-
-                #inline
-                fn send_with(&mut self, event: super::Event, host: &mut H, #observer) -> fsm::Report {
-                    Step::new(self, host, observer).send(event)
+                #[inline(always)]
+                fn run(&mut self, input: fsm::Input<super::Event>, host: &mut H, #observer) -> fsm::Report {
+                    match input {
+                        fsm::Input::Tick => self.tick_with(host, observer),
+                        fsm::Input::Send(event) => self.send_with(event, host, observer),
+                        fsm::Input::Stop => self.stop_with(host, observer),
+                    }
                 }
-
-                fn stop_with(&mut self, host: &mut H, #observer) -> fsm::Report { Step::new(self, host, observer).stop() }
 
                 #[inline]
                 fn call(host: &mut H, function: fsm::FnId, args: &[fsm::Value]) -> Option<fsm::Value> {

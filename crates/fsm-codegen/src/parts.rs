@@ -8,7 +8,8 @@ use crate::{Generator, number};
 
 impl Generator<'_> {
     pub(crate) fn parts_impl(self) -> TokenStream {
-        let (chart, storage, machine) = (self.chart, self.storage, &self.names.machine);
+        let chart = self.chart;
+        let machine = &self.names.machine;
         let (mut reads, mut gives, mut puts) = (Vec::new(), Vec::new(), Vec::new());
         for var in chart.var_ids() {
             let (id, field) = (var.0, self.var_field(var));
@@ -18,32 +19,33 @@ impl Generator<'_> {
             );
             puts.push(quote!(Part::Var(fsm::VarId(#id), value) => return fsm::Scalar::from_value(value).map(|value| self.#field = value).is_some()));
         }
-        for state in &storage.stamped {
+        for state in &self.program.clocks {
             let (id, field) = (state.0, format_ident!("entered_{}", state.0));
             gives.push(
                 quote!(give(Part::Elapsed(fsm::StateId(#id), rt::elapsed(self.now, self.#field)));),
             );
             puts.push(quote!(Part::Elapsed(fsm::StateId(#id), ticks) => self.#field = self.now - ticks as u64));
         }
-        for row in &storage.holds {
+        for row in self.counts() {
             let (id, field) = (row.0, format_ident!("held_{}", row.0));
             gives.push(quote!(give(Part::Held(fsm::RowId(#id), self.#field));));
             puts.push(quote!(Part::Held(fsm::RowId(#id), count) => self.#field = count));
         }
-        for (&parent, saved) in &storage.histories {
-            let (id, field, own) =
-                (parent.0, format_ident!("history_{}", parent.0), self.slot_of(parent));
-            let (slots, places) = (saved.clone().map(number), (1..=saved.len()).map(number));
+        for parent in self.with_history() {
+            let id = parent.0;
+            let field = format_ident!("history_{id}");
+            let slots = self.slots.saved_by(parent).map(number);
+            let places = (0..).map(number);
+            let arms = slots.zip(places).map(|(slot, place)| quote!(#slot => self.#field[#place] = state.0 as Slot));
             gives.push(quote!(deepest(&self.#field).for_each(|state| give(Part::Remembered(fsm::StateId(#id), state)));));
             puts.push(quote! {
                 Part::Remembered(fsm::StateId(#id), state) => match SLOT_OF[state.index()] {
-                    #own => self.#field[0] = state.0 as Slot,
-                    #(#slots => self.#field[#places] = state.0 as Slot,)*
+                    #(#arms,)*
                     _ => return false,
                 }
             });
         }
-        if storage.agenda > 0 {
+        if self.program.capacity.agenda > 0 {
             gives.push(give_agenda());
             puts.push(self.put_agenda());
         }
@@ -55,12 +57,12 @@ impl Generator<'_> {
                 }
             });
             puts.push(quote!(Part::Deferred(work) => return DEFERRABLE.binary_search(&work).map(|index| self.deferred.insert(index)).is_ok()));
-            let all = chart.plan().deferrable.iter().map(|&work| crate::table::deferred(work));
+            let all = self.program.deferrable.iter().map(|&work| crate::table::deferred(work));
             quote!(const DEFERRABLE: &[fsm::Deferred] = &[#(#all),*];)
         });
         let (slot_of, starts) =
-            (chart.state_ids().map(|state| self.slot_of(state)), self.field_starts());
-        let wind_clock = storage.has_clock().then(|| quote!(blank.now = i32::MAX as u64;));
+            (chart.state_ids().map(|state| self.slots.of(state)), self.field_starts());
+        let wind_clock = self.has_clock().then(|| quote!(blank.now = i32::MAX as u64;));
         quote! {
             #deferrable
 
@@ -106,7 +108,7 @@ impl Generator<'_> {
     /// Outcome enums count on no other events being delayed than those that the chart delays.
     fn put_agenda(self) -> TokenStream {
         let delayed =
-            self.storage.delayed.iter().map(|&event| crate::table::signal(Signal::Event(event)));
+            self.program.capacity.delayed.iter().map(|&event| crate::table::signal(Signal::Event(event)));
         let capacity = self.chart.capacity;
         quote! {
             Part::Waiting(ticks, fsm::Signal::Timer(timer), _) => self.agenda.arm(self.now, ticks, Pending::Timer(timer.0)),

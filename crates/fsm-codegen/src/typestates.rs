@@ -6,7 +6,7 @@ use fsm_chart::StateId;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use crate::flow::Flow;
+use crate::flow::{Flow, typestates};
 use crate::interface::derives;
 use crate::names::{Namespace, bare};
 use crate::table::state_id;
@@ -16,7 +16,7 @@ impl Generator<'_> {
     /// The items for the main module, and the impls for `imp`.
     pub(crate) fn typestates(self) -> (TokenStream, TokenStream) {
         let (chart, machine) = (self.chart, &self.names.machine);
-        let mut flow = Flow::new(chart, &self.storage.delayed);
+        let mut flow = Flow::new(chart);
         let mut outcomes = Outcomes {
             generator: self,
             names: Namespace::without(&[]),
@@ -27,8 +27,7 @@ impl Generator<'_> {
         let start = outcomes.type_of("Start", "starting", flow.start(), &quote!(Self));
         let mut impls: Vec<_> = self.marked_states().map(|state| self.state_impls(state)).collect();
         impls.extend(
-            flow.typestates()
-                .into_iter()
+            typestates(chart)
                 .map(|state| self.step_impls(state, &mut flow, &mut outcomes)),
         );
 
@@ -36,7 +35,7 @@ impl Generator<'_> {
             .marked_states()
             .map(|state| self.state_item(state, |name| quote!(pub enum #name {})));
         let variants =
-            flow.typestates().into_iter().map(|state| self.state_item(state, |name| quote!(#name)));
+            typestates(chart).map(|state| self.state_item(state, |name| quote!(#name)));
 
         let (derives, Outcomes { items: outcome_items, impls: outcome_impls, .. }) =
             (derives(), outcomes);
@@ -68,7 +67,7 @@ impl Generator<'_> {
 
                 /// The active leaf, or the outermost active parallel state. `None` after `stop`.
                 #[inline]
-                pub fn state(&self) -> Option<super::State> { fsm::Machine::state(self) }
+                pub fn state(&self) -> Option<super::State> { fsm::Step::state(self) }
             }
 
             #(#impls)*
@@ -79,9 +78,9 @@ impl Generator<'_> {
 
     /// The items of `Machine` that deal in the states' types.
     pub(crate) fn machine_states(self) -> TokenStream {
-        let typestates = Flow::new(self.chart, &self.storage.delayed).typestates();
-        let ids = typestates.iter().map(|state| number(state.index()));
-        let variants = typestates.iter().map(|&state| self.state_name(state));
+        let typestates = typestates(self.chart);
+        let ids = typestates.clone().map(|state| number(state.index()));
+        let variants = typestates.map(|state| self.state_name(state));
         let types = self.marked_states().map(|state| self.state_name(state));
         quote! {
             type State = super::State;

@@ -51,7 +51,7 @@ extern crate alloc;
 extern crate std;
 
 mod agenda;
-mod chosen;
+mod conflicts;
 mod deferred;
 pub mod hot;
 #[cfg(feature = "interpreter")]
@@ -65,6 +65,7 @@ mod ring;
 mod save;
 #[cfg(any(feature = "serde", feature = "interpreter"))]
 mod snapshot;
+mod step;
 pub mod table;
 mod typestate;
 
@@ -81,6 +82,7 @@ pub use report::{Fault, FaultKind, MAX_STEPS, Report};
 pub use save::{Loss, LossKind, Save, SaveError};
 #[cfg(any(feature = "serde", feature = "interpreter"))]
 pub use snapshot::Snapshot;
+pub use step::{EventOf, Input, Step, VarsOf};
 pub use table::Table;
 pub use typestate::{Accepted, At, Handle, Outcome, State, StateVisitor, Typestate, Within};
 
@@ -95,11 +97,11 @@ pub mod __private {
     pub use serde;
 
     pub use crate::agenda::{Agenda, elapsed};
-    pub use crate::chosen::{Choice, Chosen};
+    pub use crate::conflicts::{Choice, resolve_conflicts};
     pub use crate::deferred::DeferredSet;
     pub use crate::machine::debug;
     pub use crate::part::Parts;
-    pub use crate::report::Progress;
+    pub use crate::report::StepCounter;
     pub use crate::ring::Ring;
 
     pub use crate::typestate::at;

@@ -3,9 +3,11 @@
 use core::fmt;
 
 use crate::part::Parts;
-use crate::{EventId, FnId, Observer, Part, Report, StateId, StateVisitor, Table, Value, VarId};
+use crate::{
+    EventId, FnId, Input, Observer, Part, Report, StateId, StateVisitor, Step, Table, Value, VarId,
+};
 #[cfg(any(feature = "serde", feature = "interpreter"))]
-use crate::{Loss, Save, SaveError, Snapshot};
+use crate::{Loss, Save, SaveError};
 
 /// Variables, read by id.
 pub trait Variables {
@@ -28,10 +30,10 @@ pub trait ChartEvent: Copy + fmt::Debug + Send + Sync + 'static {
     fn from_parts(event: EventId, payload: &[Value]) -> Option<Self>;
 }
 
-/// The run-time form of a chart, as [`machine!`](crate::machine) makes it.
-///
-/// The generated type has these methods as its own too, so only generic code needs the trait.
-pub trait Machine: Variables + Parts + Clone + fmt::Debug + Send + Sync + 'static {
+/// A compiled machine, as [`machine!`](crate::machine) makes it.
+pub trait Machine:
+    Step<Machine = Self> + Variables + Parts + Clone + fmt::Debug + Send + Sync + 'static
+{
     /// The chart as data.
     const TABLE: &'static Table;
 
@@ -44,41 +46,14 @@ pub trait Machine: Variables + Parts + Clone + fmt::Debug + Send + Sync + 'stati
     /// Its leaves and outermost parallel states, as an enum.
     type State: Copy + Eq + fmt::Debug + Send + Sync;
 
-    /// Its variables.
-    fn vars(&self) -> &Self::Vars;
-
-    /// Its variables, to write. A write triggers nothing until the next call.
-    fn vars_mut(&mut self) -> &mut Self::Vars;
-
     /// Writes one of `vars` by id. Says whether there is such a variable, of that type.
     fn set_var(vars: &mut Self::Vars, var: VarId, value: Value) -> bool;
-
-    /// Whether `state` is active.
-    fn is_active(&self, state: StateId) -> bool;
-
-    /// The active leaf, or the outermost active parallel state. `None` after `stop`.
-    fn typestate(&self) -> Option<StateId>;
-
-    /// Whether it has reached a top-level final state, or been stopped.
-    fn is_ended(&self) -> bool;
 
     /// `state` as a variant of [`Self::State`], if it is one.
     fn state_of(state: StateId) -> Option<Self::State>;
 
-    /// The [`typestate`](Self::typestate) as a variant.
-    #[inline]
-    fn state(&self) -> Option<Self::State> {
-        Self::state_of(self.typestate()?)
-    }
-
     /// Shows `visitor` the type of each state, in written order. History states have none.
     fn visit_states(visitor: &mut impl StateVisitor<Self>);
-
-    /// All that it remembers, by name.
-    #[cfg(any(feature = "serde", feature = "interpreter"))]
-    fn save(&self) -> Save {
-        Save::take(Self::TABLE, &Snapshot::of(self))
-    }
 
     /// A machine that goes on as the saved one would, unless something would be lost.
     #[cfg(any(feature = "serde", feature = "interpreter"))]
@@ -102,19 +77,14 @@ pub trait Runs<H: ?Sized>: Machine {
     /// Starts a machine.
     fn new_with(vars: Self::Vars, host: &mut H, observer: &mut (impl Observer + ?Sized)) -> Self;
 
-    /// Takes one tick.
-    fn tick_with(&mut self, host: &mut H, observer: &mut (impl Observer + ?Sized)) -> Report;
-
-    /// Offers an event.
-    fn send_with(
+    /// What [`Step::step`] comes to once the host is known to fit.
+    #[doc(hidden)]
+    fn run(
         &mut self,
-        event: Self::Event,
+        input: Input<Self::Event>,
         host: &mut H,
         observer: &mut (impl Observer + ?Sized),
     ) -> Report;
-
-    /// Runs the `exit` blocks and ends the machine.
-    fn stop_with(&mut self, host: &mut H, observer: &mut (impl Observer + ?Sized)) -> Report;
 
     /// Calls one of the host's functions by id, and gives its answer. Nothing is called unless the
     /// arguments fit.

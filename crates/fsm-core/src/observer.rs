@@ -68,14 +68,6 @@ pub trait Observer {
     #[inline]
     fn interpreting(&mut self, chart: &Arc<Chart>) {}
 
-    /// Whether it listens to [`reasoned`](Self::reasoned). If not, an interpreter takes shortcuts that
-    /// it does not tell of.
-    #[cfg(feature = "interpreter")]
-    #[inline]
-    fn wants_reasons(&self) -> bool {
-        false
-    }
-
     /// How the rows are being chosen. Only an interpreter tells this.
     #[cfg(feature = "interpreter")]
     #[inline]
@@ -94,12 +86,6 @@ macro_rules! forward {
                 self.0.$method($($arg),*);
                 self.1.$method($($arg),*);
             })*
-
-            #[cfg(feature = "interpreter")]
-            #[inline]
-            fn wants_reasons(&self) -> bool {
-                self.0.wants_reasons() || self.1.wants_reasons()
-            }
         }
 
         /// An observer that may be switched off.
@@ -111,12 +97,6 @@ macro_rules! forward {
                     observer.$method($($arg),*);
                 }
             })*
-
-            #[cfg(feature = "interpreter")]
-            #[inline]
-            fn wants_reasons(&self) -> bool {
-                self.as_ref().is_some_and(O::wants_reasons)
-            }
         }
 
         impl<O: Observer + ?Sized> Observer for &mut O {$(
@@ -125,12 +105,6 @@ macro_rules! forward {
             fn $method(&mut self, $($arg: $ty),*) {
                 (**self).$method($($arg),*);
             })*
-
-            #[cfg(feature = "interpreter")]
-            #[inline]
-            fn wants_reasons(&self) -> bool {
-                (**self).wants_reasons()
-            }
         }
     };
 }

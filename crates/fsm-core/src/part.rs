@@ -44,7 +44,7 @@ macro_rules! __impl_serde {
             impl $machine {
                 /// All that it remembers, by name.
                 pub fn save(&self) -> $crate::Save {
-                    $crate::Machine::save(self)
+                    $crate::Step::save(self)
                 }
 
                 /// A machine that goes on as the saved one would, unless something would be lost.

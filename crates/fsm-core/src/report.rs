@@ -76,13 +76,13 @@ impl Report {
 
 /// The running count of one call's steps and faults.
 #[derive(Debug, Default)]
-pub struct Progress {
+pub struct StepCounter {
     steps: u16,
     last_fired: Option<(RowId, StateId)>,
     first_fault: Option<Fault>,
 }
 
-impl Progress {
+impl StepCounter {
     /// Counts a step. If it is one too many, reports that and says no.
     #[inline]
     pub fn step(&mut self, observer: &mut (impl Observer + ?Sized)) -> bool {

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use crate::{Machine, Observer, Runs, StateId};
+use crate::{Machine, Observer, Runs, StateId, Step};
 
 /// The type that stands for one state of a chart.
 pub trait State: 'static {
@@ -165,7 +165,7 @@ impl<S: State, M: Handle<Machine = S::Machine>> At<S, M> {
     where
         S::Machine: Runs<H>,
     {
-        self.machine.machine_mut().send_with(event.into(), host, observer);
+        self.machine.machine_mut().send_with(event, host, observer);
         Outcome::sort(self.machine)
     }
 }

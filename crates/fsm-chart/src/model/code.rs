@@ -1,7 +1,7 @@
 //! Guards and actions, typed and with their names looked up.
 
 use super::{Arithmetic, Builtin, Comparison};
-use crate::{EventId, FnId, Span, StateId, Type, Value, VarId};
+use crate::{EventId, FnId, RowId, Span, StateId, Type, Value, VarId};
 
 /// An expression. It has no span, so two that mean the same are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -156,6 +156,21 @@ impl Action {
             inside.for_each(|action| action.visit(visit));
         }
     }
+}
+
+/// One of a chart's blocks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BlockId {
+    /// A state's `enter`.
+    Enter(StateId),
+    /// A state's `exit`.
+    Exit(StateId),
+    /// A state's `update`.
+    Update(StateId),
+    /// That of a state's `initial`, or of a history's default.
+    Initial(StateId),
+    /// A transition's.
+    Row(RowId),
 }
 
 /// Actions that run together, and are abandoned together after a fault.

@@ -2,21 +2,16 @@
 
 mod code;
 mod ops;
-mod plan;
-mod shortcut;
 mod text;
 mod tree;
 
 use std::ops::Index;
 use std::sync::OnceLock;
 
-pub use code::{Action, Block, Expr, ExprKind, Queue};
+pub use code::{Action, Block, BlockId, Expr, ExprKind, Queue};
 pub use ops::{Arithmetic, Builtin, Comparison, cast, negate};
-#[doc(hidden)]
-pub use plan::{Plan, Sorted};
-#[doc(hidden)]
-pub use shortcut::{Deed, Shortcut, Test};
 
+use crate::program::Program;
 use crate::{
     EnumId, EventId, FnId, RowId, Signal, Span, StateId, StateKind, TimerId, Type, Value, VarId,
 };
@@ -50,7 +45,7 @@ pub struct Chart {
     pub locals: usize,
     /// Every use of a declared name, in written order.
     pub references: Vec<(Span, Symbol)>,
-    pub(crate) plan: OnceLock<Plan>,
+    pub(crate) program: OnceLock<Program>,
 }
 
 /// Something that is declared under a name.
@@ -347,6 +342,21 @@ indexed! {
     functions: FnId => Function, function_ids;
 }
 
+impl Index<BlockId> for Chart {
+    type Output = Block;
+
+    #[inline]
+    fn index(&self, block: BlockId) -> &Block {
+        match block {
+            BlockId::Enter(state) => &self[state].enter,
+            BlockId::Exit(state) => &self[state].exit,
+            BlockId::Update(state) => &self[state].update,
+            BlockId::Initial(state) => &self[state].initial.block,
+            BlockId::Row(row) => &self[row].block,
+        }
+    }
+}
+
 impl Chart {
     /// The ticks a second of a chart that sets no `rate`.
     pub const DEFAULT_RATE: u32 = 60;
@@ -379,6 +389,18 @@ impl Chart {
         &self.references[from..to]
     }
 
+    /// The state and the transition that a fault in `block` is blamed on.
+    pub fn owner(&self, block: BlockId) -> (StateId, Option<RowId>) {
+        use BlockId::{Enter, Exit, Initial, Update};
+        match block {
+            BlockId::Row(row) => (self[row].source, Some(row)),
+            Initial(state) if self[state].kind.is_history() => {
+                (self[state].parent.unwrap_or(state), None)
+            }
+            Enter(state) | Exit(state) | Update(state) | Initial(state) => (state, None),
+        }
+    }
+
     /// Every block of actions.
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         let of_states =
@@ -393,6 +415,11 @@ impl Chart {
         let of_timers = self.timers.iter().map(|timer| &timer.delay);
         let of_vars = self.vars.iter().map(|var| &var.start);
         of_rows.chain(of_timers).chain(of_vars).for_each(|expr| expr.visit(visit));
+    }
+
+    /// Whether `state` has a deep history.
+    pub fn has_deep_history(&self, state: StateId) -> bool {
+        self[state].histories.iter().any(|&it| self[it].kind == StateKind::History { deep: true })
     }
 
     /// Whether `state` has a row for its own `done`. If not, `done` is not raised for it.

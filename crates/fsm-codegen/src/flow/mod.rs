@@ -3,15 +3,16 @@
 //! The answers may hold a state too many, never one too few. Outside parallel states the queues are
 //! followed exactly, so a state that a `when true` row or a raised event always leaves is no outcome.
 
-mod moves;
 mod queues;
+mod successors;
 
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
+use fsm_chart::program::max_timers;
 use fsm_chart::{Chart, EventId, Signal, StateId, StateKind};
 
-use moves::{Moves, Node};
+use successors::{Node, Successors};
 
 /// `fsm_core::MAX_STEPS`, which this crate cannot depend on.
 const MAX_STEPS: usize = 1000;
@@ -21,7 +22,7 @@ const MOST_NODES: usize = 4096;
 
 pub struct Flow<'a> {
     chart: &'a Chart,
-    moves: Moves<'a>,
+    successors: Successors<'a>,
     delayed: BTreeSet<Signal>,
     runs: HashMap<(StateId, Signal), Rc<Run>>,
 }
@@ -45,18 +46,13 @@ impl Run {
 }
 
 impl<'a> Flow<'a> {
-    pub fn new(chart: &'a Chart, delayed: &BTreeSet<EventId>) -> Self {
-        let delayed = delayed.iter().copied().map(Signal::Event).collect();
-        Self { chart, moves: Moves::new(chart), delayed, runs: HashMap::new() }
-    }
-
-    /// The leaves outside parallel states, and the outermost parallel states.
-    pub fn typestates(&self) -> Vec<StateId> {
-        typestates_in(self.chart, StateId::ROOT).collect()
+    pub fn new(chart: &'a Chart) -> Self {
+        let delayed = chart.program().capacity.delayed.iter().copied().map(Signal::Event).collect();
+        Self { chart, successors: Successors { chart }, delayed, runs: HashMap::new() }
     }
 
     pub fn start(&self) -> BTreeSet<StateId> {
-        self.settle(self.moves.start()).ends()
+        self.settle(self.successors.start()).ends()
     }
 
     /// `None` if `state` has no row for `event`.
@@ -93,14 +89,14 @@ impl<'a> Flow<'a> {
         }
         let timers =
             chart.lineage(state).skip(1).map(|above| chart[above].timers.len()).sum::<usize>()
-                + chart.most_timers(state);
+                + max_timers(chart, state);
         let signals = 1 + timers + if self.delayed.is_empty() { 0 } else { chart.capacity };
         Run { rests, passes, most_steps: most_steps.saturating_mul(signals) }.ends()
     }
 
     fn run(&mut self, state: StateId, signal: Signal) -> Rc<Run> {
         if !self.runs.contains_key(&(state, signal)) {
-            let run = self.settle(self.moves.begin(state, signal));
+            let run = self.settle(self.successors.begin(state, signal));
             self.runs.insert((state, signal), Rc::new(run));
         }
         self.runs[&(state, signal)].clone()
@@ -119,14 +115,10 @@ impl<'a> Flow<'a> {
         let (mut rests, mut edges) = (BTreeSet::new(), Vec::<Vec<usize>>::new());
         while let Some(node) = nodes.get(edges.len()) {
             if nodes.len() > MOST_NODES {
-                let all = self.typestates();
-                return Run {
-                    rests: BTreeSet::new(),
-                    passes: all.into_iter().collect(),
-                    most_steps: usize::MAX,
-                };
+                let passes = typestates(self.chart).collect();
+                return Run { rests: BTreeSet::new(), passes, most_steps: usize::MAX };
             }
-            let (next, may_rest) = self.moves.next(node);
+            let (next, may_rest) = self.successors.next(node);
             rests.extend(may_rest.then_some((node.state, node.kept)));
             edges.push(next.into_iter().map(|node| add(&mut nodes, node)).collect());
         }
@@ -138,8 +130,9 @@ impl<'a> Flow<'a> {
     }
 }
 
-fn typestates_in(chart: &Chart, parent: StateId) -> impl Iterator<Item = StateId> + '_ {
-    chart.subtree(parent).filter(|&state| {
+/// The leaves outside parallel states, and the outermost parallel states.
+pub fn typestates(chart: &Chart) -> impl Iterator<Item = StateId> + Clone {
+    chart.state_ids().filter(|&state| {
         let kind = chart[state].kind;
         (kind.is_leaf() || kind == StateKind::Parallel) && chart.region_of(state) == StateId::ROOT
     })

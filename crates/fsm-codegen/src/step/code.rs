@@ -1,7 +1,7 @@
 //! Guards and actions. Code that can fault stands in a block labelled `'code`, and breaks out of it.
 
-use fsm_chart::model::{Action, Arithmetic, Block, Expr, ExprKind, Queue};
-use fsm_chart::{FnId, RowId, Signal, StateId, Type, Value};
+use fsm_chart::model::{Action, Arithmetic, BlockId, Expr, ExprKind, Queue};
+use fsm_chart::{Chart, FnId, RowId, Signal, StateId, Type, Value};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -9,29 +9,30 @@ use crate::interface::numbered;
 use crate::table::{option, state_id};
 use crate::{Generator, Module};
 
-/// Where some code stands, for reporting its faults.
+/// Where some code is written, for reporting its faults.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct Origin {
     state: StateId,
     row: Option<RowId>,
     /// What the code comes to if it is abandoned. `None` for code with no value.
     fallback: Option<Value>,
 }
 
-impl Place {
-    pub fn state(state: StateId) -> Self {
-        Self { state, row: None, fallback: None }
+impl Origin {
+    pub fn new(state: StateId, row: Option<RowId>) -> Self {
+        Self { state, row, fallback: None }
     }
 
-    pub fn row(state: StateId, row: RowId) -> Self {
-        Self { row: Some(row), ..Self::state(state) }
+    pub fn of(chart: &Chart, block: BlockId) -> Self {
+        let (state, row) = chart.owner(block);
+        Self::new(state, row)
     }
 
     /// Reports a fault of the kind named.
     pub fn fault(self, kind: &TokenStream) -> TokenStream {
         let (state, row) =
             (state_id(self.state), option(self.row.map(|RowId(row)| quote!(fsm::RowId(#row)))));
-        quote!(self.progress.fault(fsm::FaultKind::#kind, #state, #row, self.observer);)
+        quote!(self.steps.fault(fsm::FaultKind::#kind, #state, #row, self.observer);)
     }
 }
 
@@ -56,46 +57,48 @@ impl Generator<'_> {
         methods.collect()
     }
 
-    pub(super) fn guard(self, guard: Option<&Expr>, place: Place) -> TokenStream {
-        guard.map_or(quote!(true), |guard| self.value_or(guard, Value::Bool(false), place))
+    pub(super) fn guard(self, guard: Option<&Expr>, origin: Origin) -> TokenStream {
+        guard.map_or(quote!(true), |guard| self.value_or(guard, Value::Bool(false), origin))
     }
 
     /// The value of `expr`, or `fallback` after a fault.
-    pub(super) fn value_or(self, expr: &Expr, fallback: Value, place: Place) -> TokenStream {
-        let value = self.expr(expr, Place { fallback: Some(fallback), ..place });
+    pub(super) fn value_or(self, expr: &Expr, fallback: Value, origin: Origin) -> TokenStream {
+        let value = self.expr(expr, Origin { fallback: Some(fallback), ..origin });
         if expr.can_fault() { quote!(('code: { #value })) } else { value }
     }
 
     /// Runs `then` with `expr` as `value`, unless `expr` faults.
-    pub(super) fn with_value(self, expr: &Expr, place: Place, then: &TokenStream) -> TokenStream {
-        let (label, value) = (expr.can_fault().then(|| quote!('code:)), self.expr(expr, place));
+    pub(super) fn with_value(self, expr: &Expr, origin: Origin, then: &TokenStream) -> TokenStream {
+        let (label, value) = (expr.can_fault().then(|| quote!('code:)), self.expr(expr, origin));
         quote!(#label { let value = #value; #then })
     }
 
-    pub(super) fn block(self, block: &Block, place: Place) -> TokenStream {
+    pub(super) fn block(self, id: BlockId) -> TokenStream {
+        let block = &self.chart[id];
+        let origin = Origin::of(self.chart, id);
         if block.actions.is_empty() {
             return quote!();
         }
         let (label, actions) =
-            (block.can_fault().then(|| quote!('code:)), self.actions(&block.actions, place));
+            (block.can_fault().then(|| quote!('code:)), self.actions(&block.actions, origin));
         quote!(#label { #actions })
     }
 
-    fn abandon(self, kind: &TokenStream, place: Place) -> TokenStream {
+    fn abandon(self, kind: &TokenStream, origin: Origin) -> TokenStream {
         let (fault, fallback) =
-            (place.fault(kind), place.fallback.map(|value| self.rust_value(value)));
+            (origin.fault(kind), origin.fallback.map(|value| self.rust_value(value)));
         quote!({ #fault break 'code #fallback; })
     }
 
-    fn actions(self, actions: &[Action], place: Place) -> TokenStream {
-        actions.iter().map(|action| self.action(action, place)).collect()
+    fn actions(self, actions: &[Action], origin: Origin) -> TokenStream {
+        actions.iter().map(|action| self.action(action, origin)).collect()
     }
 
-    fn action(self, action: &Action, place: Place) -> TokenStream {
-        let expr = |expr| self.expr(expr, place);
-        let full = || self.abandon(&quote!(QueueFull), place);
+    fn action(self, action: &Action, origin: Origin) -> TokenStream {
+        let expr = |expr| self.expr(expr, origin);
+        let full = || self.abandon(&quote!(QueueFull), origin);
         let pending = |event, payload: &[Expr]| {
-            self.after_operands(payload, "p", place, &self.pending(Signal::Event(event)))
+            self.after_operands(payload, "p", origin, &self.pending(Signal::Event(event)))
         };
         match action {
             Action::Let(local, value) | Action::SetLocal(local, value) => {
@@ -108,14 +111,14 @@ impl Generator<'_> {
                 quote!(self.m.#field = #value;)
             }
             Action::Call(function, args) => {
-                let call = self.ask(*function, args, place);
+                let call = self.ask(*function, args, origin);
                 quote!(#call;)
             }
             Action::If(branches, otherwise) => {
                 let conditions = branches.iter().map(|(condition, _)| expr(condition));
                 let (bodies, otherwise) = (
-                    branches.iter().map(|(_, body)| self.actions(body, place)),
-                    self.actions(otherwise, place),
+                    branches.iter().map(|(_, body)| self.actions(body, origin)),
+                    self.actions(otherwise, origin),
                 );
                 quote!(#(if #conditions { #bodies } else)* { #otherwise })
             }
@@ -133,7 +136,7 @@ impl Generator<'_> {
                     self.m.agenda.arm(self.m.now, delay, pending);
                 }}
             }
-            Action::Cancel(_) if self.storage.agenda == 0 => quote!(),
+            Action::Cancel(_) if self.program.capacity.agenda == 0 => quote!(),
             Action::Cancel(event) => {
                 let pattern = self.pending(Signal::Event(*event));
                 quote!(self.m.agenda.cancel(|waiting| ::core::matches!(waiting, #pattern));)
@@ -146,7 +149,7 @@ impl Generator<'_> {
         self,
         operands: &[Expr],
         prefix: &str,
-        place: Place,
+        origin: Origin,
         result: &TokenStream,
     ) -> TokenStream {
         if operands.is_empty() {
@@ -154,19 +157,19 @@ impl Generator<'_> {
         }
         let (names, values) = (
             numbered(prefix, operands.len()),
-            operands.iter().map(|operand| self.expr(operand, place)),
+            operands.iter().map(|operand| self.expr(operand, origin)),
         );
         quote!(({ let (#(#names,)*) = (#(#values,)*); #result }))
     }
 
-    fn ask(self, function: FnId, args: &[Expr], place: Place) -> TokenStream {
+    fn ask(self, function: FnId, args: &[Expr], origin: Origin) -> TokenStream {
         let (method, names) = (format_ident!("ask_{}", function.0), numbered("a", args.len()));
-        self.after_operands(args, "a", place, &quote!(self.#method(#(#names),*)))
+        self.after_operands(args, "a", origin, &quote!(self.#method(#(#names),*)))
     }
 
     /// Rust for `expr` that needs no parentheses around it.
-    fn expr(self, expr: &Expr, place: Place) -> TokenStream {
-        let part = |expr: &Expr| self.expr(expr, place);
+    fn expr(self, expr: &Expr, origin: Origin) -> TokenStream {
+        let part = |expr: &Expr| self.expr(expr, origin);
         let parts = |exprs: &[Expr]| exprs.iter().map(part).collect::<Vec<_>>();
         let named = |name| quote!(#name);
         match &expr.kind {
@@ -174,11 +177,8 @@ impl Generator<'_> {
             ExprKind::Var(var) => [quote!(self.m.), self.var_field(*var)].into_iter().collect(),
             ExprKind::Local(index) => named(format_ident!("l{index}")),
             ExprKind::Param(index) => named(format_ident!("p{index}")),
-            ExprKind::Call(function, args) => self.ask(*function, args, place),
-            ExprKind::In(state) => {
-                let (slot, pattern) = (self.slot_of(*state), self.subtree_pattern(*state));
-                quote!(::core::matches!(self.m.slots[#slot], #pattern))
-            }
+            ExprKind::Call(function, args) => self.ask(*function, args, origin),
+            ExprKind::In(state) => self.is_active(&quote!(self.m), *state),
             ExprKind::Elapsed(state) => {
                 let entered = format_ident!("entered_{}", state.0);
                 quote!(rt::elapsed(self.m.now, self.m.#entered))
@@ -190,7 +190,7 @@ impl Generator<'_> {
                     (part(operand), types.iter().map(|&ty| self.rust_type(ty, Module::Child)));
                 quote!((#operand #(as #types)*))
             }
-            ExprKind::Arithmetic(first, rest) => self.arithmetic(first, rest, place),
+            ExprKind::Arithmetic(first, rest) => self.arithmetic(first, rest, origin),
             ExprKind::Compare(op, left, right) => {
                 let op: TokenStream = op.symbol().parse().expect("an operator is a token");
                 let (left, right) = (part(left), part(right));
@@ -209,25 +209,25 @@ impl Generator<'_> {
     }
 
     /// One statement per operator, so that a long sum is not a deep expression for rustc.
-    fn arithmetic(self, first: &Expr, rest: &[(Arithmetic, Expr)], place: Place) -> TokenStream {
+    fn arithmetic(self, first: &Expr, rest: &[(Arithmetic, Expr)], origin: Origin) -> TokenStream {
         let apply = |left: TokenStream, (op, right): &(Arithmetic, Expr)| {
             let name = format!("{op:?}").to_lowercase();
             let (symbol, right_value) = (
                 op.symbol().parse::<TokenStream>().expect("an operator is a token"),
-                self.expr(right, place),
+                self.expr(right, origin),
             );
             let call = arithmetic_call(&name, &[left.clone(), right_value.clone()]);
             match op {
                 _ if right.ty == Type::F32 => quote!((#left #symbol #right_value)),
                 _ if op.can_fault(right) => {
-                    let abandon = self.abandon(&quote!(DivisionByZero), place);
+                    let abandon = self.abandon(&quote!(DivisionByZero), origin);
                     quote!((match #call { Some(result) => result, None => #abandon }))
                 }
                 Arithmetic::Div | Arithmetic::Rem => quote!(#call.unwrap_or(0)),
                 _ => call,
             }
         };
-        let first = self.expr(first, place);
+        let first = self.expr(first, origin);
         if let [only] = rest {
             return apply(first, only);
         }

@@ -1,29 +1,28 @@
-//! `Step`, the generated struct that lives for one call and runs it to completion.
+//! `Call`, the generated struct that lives for one call and runs it to completion.
 
 mod code;
-mod deferred;
+mod ops;
 mod rows;
-mod states;
 
-use fsm_chart::model::Trigger;
+use fsm_chart::model::{BlockId, Trigger};
+use fsm_chart::program::{Op, Routine};
 use fsm_chart::{Signal, StateId};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use crate::interface::numbered;
 use crate::{Generator, number, table};
-use code::Place;
 
 /// States and rows together.
 const SMALL: usize = 40;
 
 impl Generator<'_> {
     pub(crate) fn step(self) -> TokenStream {
-        let (machine, storage) = (&self.names.machine, self.storage);
+        let machine = &self.names.machine;
         let capacity = number(self.chart.capacity);
         let queues = self.queues();
         let ready: Vec<_> =
-            storage.holds.iter().map(|row| format_ident!("ready_{}", row.0)).collect();
+            self.counts().map(|row| format_ident!("ready_{}", row.0)).collect();
         let methods = [
             self.calls(),
             self.deferred_method(),
@@ -39,19 +38,19 @@ impl Generator<'_> {
             #[derive(Clone, Copy)]
             pub(super) enum Pending { Event(super::Event), Done(u16), Timer(u32) }
 
-            struct Step<'a, H: ?Sized, O: ?Sized> {
+            struct Call<'a, H: ?Sized, O: ?Sized> {
                 m: &'a mut super::#machine,
                 host: &'a mut H,
                 observer: &'a mut O,
-                progress: rt::Progress,
+                steps: rt::StepCounter,
                 #(#queues: rt::Ring<Pending, #capacity>,)*
                 #(#ready: bool,)*
             }
 
-            impl<'a, H: super::Host + ?Sized, O: fsm::Observer + ?Sized> Step<'a, H, O> {
+            impl<'a, H: super::Host + ?Sized, O: fsm::Observer + ?Sized> Call<'a, H, O> {
                 #[inline]
                 fn new(m: &'a mut super::#machine, host: &'a mut H, observer: &'a mut O) -> Self {
-                    Self { m, host, observer, progress: Default::default(), #(#queues: Default::default(),)* #(#ready: false,)* }
+                    Self { m, host, observer, steps: Default::default(), #(#queues: Default::default(),)* #(#ready: false,)* }
                 }
 
                 #(#methods)*
@@ -61,17 +60,73 @@ impl Generator<'_> {
 
     /// The fields of the queues that the chart uses, in the order they are served.
     fn queues(self) -> Vec<TokenStream> {
-        let inner = self.storage.has_inner_queue.then(|| quote!(inner));
-        inner.into_iter().chain(self.storage.has_outer_queue.then(|| quote!(outer))).collect()
+        let capacity = &self.program.capacity;
+        let inner = (capacity.inner_queue > 0).then(|| quote!(inner));
+        inner.into_iter().chain((capacity.outer_queue > 0).then(|| quote!(outer))).collect()
+    }
+
+    /// Ends the machine if it has just entered a top-level final state, which it then keeps showing.
+    fn finish_if_final(self) -> Option<TokenStream> {
+        let top_level = &self.chart[StateId::ROOT].children;
+        top_level.iter().any(|&state| self.chart.ends_machine(state)).then(|| {
+            quote! {
+                if self.m.is_ended() {
+                    let reached = self.m.slots[0];
+                    self.finish();
+                    self.m.slots[0] = reached;
+                }
+            }
+        })
+    }
+
+    /// What a machine that was restored to an edited chart runs at the start of its next call.
+    fn run_deferred(self) -> Option<TokenStream> {
+        self.can_defer().then(|| {
+            quote! {
+                if !self.m.deferred.is_empty() {
+                    // A call of its own, so that this one need not live in memory for the sake of a cold path.
+                    let report = Call::new(self.m, self.host, self.observer).deferred();
+                    self.steps.follow(report);
+                }
+            }
+        })
+    }
+
+    fn deferred_method(self) -> TokenStream {
+        if !self.can_defer() {
+            return quote!();
+        }
+        let steps = self.program.deferred.iter().filter_map(|(work, op)| {
+            let index = self.program.deferrable.binary_search(work).ok()?;
+            let code = self.op(op);
+            Some(quote!(if deferred.contains(#index) { #code }))
+        });
+        let finish_if_final = self.finish_if_final();
+        quote! {
+            #[cold]
+            #[inline(never)]
+            fn deferred(mut self) -> fsm::Report {
+                let deferred = ::core::mem::take(&mut self.m.deferred);
+                #(#steps)* #finish_if_final
+                self.settle();
+                self.steps.report(false)
+            }
+        }
     }
 
     fn calls(self) -> TokenStream {
         let (finish_if_final, inline) = (self.finish_if_final(), self.inline());
         let deferred = self.run_deferred();
+        let start = self.op(&Op::Call(Routine::Start, StateId::ROOT));
+        let leave = self.op(&Op::Call(Routine::Leave, StateId::ROOT));
+        let clear_agenda =
+            (self.program.capacity.agenda > 0).then(|| quote!(self.m.agenda = Default::default();));
         quote! {
+            fn finish(&mut self) { #leave #clear_agenda }
+
             fn start(&mut self) {
                 self.observer.begin(fsm::Call::Start, &*self.m);
-                self.start_0();
+                #start
                 #finish_if_final
                 self.settle();
                 self.end(false);
@@ -85,7 +140,7 @@ impl Generator<'_> {
                     fsm::ChartEvent::with_parts(event, |id, payload| self.observer.dropped(id, payload));
                     return self.end(false);
                 }
-                let taken = self.progress.step(self.observer) && self.offer_event(event);
+                let taken = self.steps.step(self.observer) && self.offer_event(event);
                 self.settle();
                 self.end(taken)
             }
@@ -102,23 +157,23 @@ impl Generator<'_> {
             #[inline]
             fn end(&mut self, taken: bool) -> fsm::Report {
                 self.observer.end(&*self.m);
-                self.progress.report(taken)
+                self.steps.report(taken)
             }
         }
     }
 
     fn tick(self) -> TokenStream {
-        let (chart, inline) = (self.chart, self.inline());
-        let clock = self.storage.has_clock().then(|| quote!(self.m.now += 1;));
+        let inline = self.inline();
+        let clock = self.has_clock().then(|| quote!(self.m.now += 1;));
         let updates =
-            self.for_each_active(|state| self.block(&chart[state].update, Place::state(state)));
+            self.for_each_active(|state| self.block(BlockId::Update(state)));
         let holds = self.for_each_active(|state| {
-            chart[state].rows.iter().map(|&row| self.count_hold(row)).collect()
+            self.program[state].counts.iter().map(|&row| self.count_hold(row)).collect()
         });
-        let timers = (self.storage.agenda > 0).then(|| {
+        let timers = (self.program.capacity.agenda > 0).then(|| {
             quote! {
                 while let Some(due) = self.m.agenda.due(self.m.now) {
-                    if self.progress.is_spent() || !self.progress.step(self.observer) {
+                    if self.steps.is_spent() || !self.steps.step(self.observer) {
                         break;
                     }
                     self.m.agenda.pop();
@@ -134,7 +189,7 @@ impl Generator<'_> {
                 #clock
                 #updates
                 #holds
-                self.progress.step(self.observer);
+                self.steps.step(self.observer);
                 self.observer.offered(fsm::Signal::Tick, &[]);
                 self.on_tick(leaf)
             }
@@ -154,7 +209,7 @@ impl Generator<'_> {
     /// a tick that stays put asks which state it is in only once.
     fn offer_tick(self) -> TokenStream {
         let chart = self.chart;
-        if !self.is_small() || self.storage.has_regions() {
+        if !self.is_small() || self.program.has_regions {
             return quote! {
                 if self.m.is_ended() {
                     return self.end(false);
@@ -211,7 +266,7 @@ impl Generator<'_> {
             outermost.chunk_by(|a, b| self.chart.region_of(a.0) == self.chart.region_of(b.0));
         by_region
             .map(|exclusive| {
-                let slot = self.slot_of(exclusive[0].0);
+                let slot = self.slots.of(exclusive[0].0);
                 let arms = exclusive.iter().map(|&(state, code, below)| {
                     let (pattern, below) = (self.subtree_pattern(state), self.nest_active(below));
                     quote!(#pattern => { #code #below })
@@ -249,7 +304,7 @@ impl Generator<'_> {
             true => quote!(return;),
             false => quote! {
                 let Some(next) = None #(.or_else(|| self.#queues.pop()))* else { return };
-                if self.progress.is_spent() || !self.progress.step(self.observer) {
+                if self.steps.is_spent() || !self.steps.step(self.observer) {
                     return;
                 }
                 self.offer(next);
@@ -279,7 +334,7 @@ impl Generator<'_> {
             );
             quote!(#pattern => { self.observer.offered(#heard, &[]); self.#method(); })
         });
-        let can_post = !(self.queues().is_empty() && self.storage.delayed.is_empty());
+        let can_post = !(self.queues().is_empty() && self.program.capacity.delayed.is_empty());
         let posted =
             can_post.then(|| quote!(Pending::Event(event) => { self.offer_event(event); }));
         quote! {

@@ -5,12 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use fsm_chart::model::{Param, Trigger};
+use fsm_chart::model::{BlockId, Param, Trigger};
 use fsm_chart::{RowId, Signal, StateId};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::code::Place;
+use super::code::Origin;
 use crate::interface::numbered;
 use crate::table::{option, state_id};
 use crate::{Generator, Module, number};
@@ -53,13 +53,13 @@ impl<'a> Generator<'a> {
         }
         let offers = candidates.into_iter().map(|(signal, rows)| {
             let rows: Vec<_> = rows.into_iter().collect();
-            if self.storage.has_regions() {
+            if self.program.has_regions {
                 self.offer_to_leaves(signal, &rows)
             } else {
                 self.offer_to_leaf(signal, &rows)
             }
         });
-        let firing = match self.storage.has_regions() {
+        let firing = match self.program.has_regions {
             true => self.fire_together(),
             false => chart.row_ids().map(|row| self.fire_alone(row)).collect(),
         };
@@ -113,7 +113,7 @@ impl<'a> Generator<'a> {
         let (row, ready) = (&self.chart[id], format_ident!("ready_{}", id.0));
         match row.hold {
             Some(_) => quote!(self.#ready),
-            None => self.guard(row.guard.as_ref(), Place::row(row.source, id)),
+            None => self.guard(row.guard.as_ref(), Origin::new(row.source, Some(id))),
         }
     }
 
@@ -124,7 +124,7 @@ impl<'a> Generator<'a> {
         let (held, ready, place) = (
             format_ident!("held_{}", id.0),
             format_ident!("ready_{}", id.0),
-            Place::row(row.source, id),
+            Origin::new(row.source, Some(id)),
         );
         let guard = self.guard(row.guard.as_ref(), place);
         let compare = self.with_value(needed, place, &quote!(self.#ready = self.m.#held >= value;));
@@ -140,7 +140,7 @@ impl<'a> Generator<'a> {
 
     fn offer_to_leaf(self, signal: Option<Signal>, rows: &[(StateId, Vec<RowId>)]) -> TokenStream {
         let (method, (params, _)) = (method_name("on", signal), self.params_and_args(signal));
-        let count_step = signal.is_none().then(|| quote!(self.progress.step(self.observer) &&));
+        let count_step = signal.is_none().then(|| quote!(self.steps.step(self.observer) &&));
         let cascade = self.cascade(rows, &|row| {
             let (fire, (_, args)) =
                 (format_ident!("fire_{}", row.0), self.params_and_args(self.sole_signal(row)));
@@ -158,7 +158,8 @@ impl<'a> Generator<'a> {
     fn fire_alone(self, row: RowId) -> TokenStream {
         let (method, (params, _)) =
             (format_ident!("fire_{}", row.0), self.params_and_args(self.sole_signal(row)));
-        let phases = [self.announce(row), self.exits(row), self.actions_of(row), self.entries(row)];
+        let transition = &self.program[row];
+        let phases = [self.announce(row), self.ops(&transition.exits), self.block(BlockId::Row(row)), self.ops(&transition.entries)];
         let finish =
             (self.chart[row].domain == Some(StateId::ROOT)).then(|| self.finish_if_final());
         let inline = self.inline();
@@ -177,10 +178,10 @@ impl<'a> Generator<'a> {
             return quote!(#[inline] fn #on(&mut self, #unused #params) -> bool { false });
         }
         let cascade = self.cascade(rows, &|row| self.choice(row));
-        let count_step = signal.is_none().then(|| quote!(&&self.progress.step(self.observer)));
+        let count_step = signal.is_none().then(|| quote!(&&self.steps.step(self.observer)));
         let pending =
             option(signal.filter(|_| !args.is_empty()).map(|signal| self.pending(signal)));
-        let leaves = number(self.storage.regions.len());
+        let leaves = number(self.slots.len());
         quote! {
             #[inline]
             fn #pick(&mut self, leaf: Slot, #params) -> Option<rt::Choice> {
@@ -189,15 +190,19 @@ impl<'a> Generator<'a> {
             }
 
             fn #on(&mut self, #unused #params) -> bool {
-                let mut chosen = rt::Chosen::<#leaves>::default();
+                let mut choices = [rt::Choice::default(); #leaves];
+                let mut count = 0;
                 for leaf in self.m.slots {
                     if Self::is_leaf(leaf) {
                         if let Some(choice) = self.#pick(leaf, #args) {
-                            chosen.add(choice);
+                            if choices[..count].iter().all(|earlier| earlier.row != choice.row) {
+                                choices[count] = choice;
+                                count += 1;
+                            }
                         }
                     }
                 }
-                let winners = chosen.winners();
+                let winners = rt::resolve_conflicts(&mut choices[..count], |_, _| {});
                 !winners.is_empty() #count_step && { self.fire(winners, #pending); true }
             }
         }
@@ -223,12 +228,12 @@ impl<'a> Generator<'a> {
         };
         let (announce, exits, entries) = (
             by_row(&|row| self.announce(row)),
-            by_row(&|row| self.exits(row)),
-            by_row(&|row| self.entries(row)),
+            by_row(&|row| self.ops(&self.program[row].exits)),
+            by_row(&|row| self.ops(&self.program[row].entries)),
         );
         let actions = by_row(&|row| match (
             self.sole_signal(row).map(|signal| self.pending(signal)),
-            self.actions_of(row),
+            self.block(BlockId::Row(row)),
         ) {
             (Some(pattern), actions) => quote!(if let Some(#pattern) = pending { #actions }),
             (None, actions) => actions,
@@ -256,26 +261,6 @@ impl<'a> Generator<'a> {
         let (row, source, held) =
             (id.0, state_id(self.chart[id].source), format_ident!("held_{}", id.0));
         let reset = self.chart[id].hold.as_ref().map(|_| quote!(self.m.#held = 0;));
-        quote!(self.progress.fired(fsm::RowId(#row), #source, self.observer); #reset)
-    }
-
-    fn exits(self, id: RowId) -> TokenStream {
-        let row = &self.chart[id];
-        match row.domain {
-            None => quote!(),
-            Some(domain) if domain == row.source => self.call("clear", domain),
-            Some(domain) => self.leave(self.chart.child_toward(domain, row.source)),
-        }
-    }
-
-    fn actions_of(self, row: RowId) -> TokenStream {
-        self.block(&self.chart[row].block, Place::row(self.chart[row].source, row))
-    }
-
-    fn entries(self, id: RowId) -> TokenStream {
-        let row = &self.chart[id];
-        row.domain
-            .map(|domain| self.enter_toward(domain, &row.targets, &quote!(false)))
-            .unwrap_or_default()
+        quote!(self.steps.fired(fsm::RowId(#row), #source, self.observer); #reset)
     }
 }

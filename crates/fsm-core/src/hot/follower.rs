@@ -46,10 +46,10 @@ impl<M: Machine> Follower<M> {
     {
         let (shared, (latest, edition)) = (&*self.shared, self.shared.latest());
         self.edition = edition;
-        let (old, before) = match &*form {
+        let (old, before, vars) = match &*form {
             Form::Compiled(_) if latest.is_none() => return Report::default(),
-            Form::Compiled(machine) => (shared.compiled(), Snapshot::of(machine)),
-            Form::Loaded(machine) => (machine.program(), machine.snapshot()),
+            Form::Compiled(machine) => (shared.compiled(), Snapshot::of(machine), machine.vars()),
+            Form::Loaded(machine) => (machine.program(), machine.snapshot(), machine.vars()),
         };
         let new = latest.as_ref().unwrap_or_else(|| shared.compiled());
         let diff = shared.diff(old.chart(), new.chart());
@@ -58,7 +58,8 @@ impl<M: Machine> Follower<M> {
             Interpreted::around(program, interpreter, vars.clone())
         };
 
-        let (mut vars, mut report) = (form.vars().clone(), Report::default());
+        let mut vars = vars.clone();
+        let mut report = Report::default();
         let mut migration = migrate(&diff, &before);
         if !migration.left.is_empty() {
             let mut leaving = resume(old, &before, &vars);

@@ -9,7 +9,7 @@ use super::follower::Follower;
 use crate::interpreter::Interpreted;
 #[cfg(any(feature = "serde", feature = "interpreter"))]
 use crate::{Loss, Save, SaveError};
-use crate::{Machine, Observer, Report, Runs, State, StateId};
+use crate::{Input, Machine, Observer, Report, Runs, State, StateId, Step};
 
 /// A machine that follows its [`Reloader`]: the compiled `M` until the chart changes, and an
 /// interpreter of the new chart from its next call after that.
@@ -39,13 +39,6 @@ macro_rules! either {
             Form::Loaded($machine) => $code,
         }
     };
-}
-
-impl<M: Machine> Form<M> {
-    #[inline]
-    pub fn vars(&self) -> &M::Vars {
-        either!(self, machine => machine.vars())
-    }
 }
 
 #[cfg_attr(not(feature = "hot-reload"), expect(unused_variables))]
@@ -144,111 +137,7 @@ impl<M: Machine> Hot<M> {
 }
 
 impl<M: Machine> Hot<M> {
-    /// Takes one tick.
-    #[inline]
-    pub fn tick<H: ?Sized>(&mut self, host: &mut H) -> Report
-    where
-        M: Runs<H>,
-    {
-        self.tick_with(host, &mut ())
-    }
-
-    /// Takes one tick, and tells `observer`.
-    #[inline]
-    pub fn tick_with<H: ?Sized>(
-        &mut self,
-        host: &mut H,
-        observer: &mut (impl Observer + ?Sized),
-    ) -> Report
-    where
-        M: Runs<H>,
-    {
-        let reload = self.reload_with(host, observer);
-        either!(&mut self.form, machine => machine.tick_with(host, observer)).after(reload)
-    }
-
-    /// Offers an event.
-    #[inline]
-    pub fn send<H: ?Sized>(&mut self, event: impl Into<M::Event>, host: &mut H) -> Report
-    where
-        M: Runs<H>,
-    {
-        self.send_with(event, host, &mut ())
-    }
-
-    /// Offers an event, and tells `observer`.
-    #[inline]
-    pub fn send_with<H: ?Sized>(
-        &mut self,
-        event: impl Into<M::Event>,
-        host: &mut H,
-        observer: &mut (impl Observer + ?Sized),
-    ) -> Report
-    where
-        M: Runs<H>,
-    {
-        let reload = self.reload_with(host, observer);
-        either!(&mut self.form, machine => machine.send_with(event.into(), host, observer))
-            .after(reload)
-    }
-
-    /// Runs the `exit` blocks and ends the machine.
-    pub fn stop<H: ?Sized>(&mut self, host: &mut H) -> Report
-    where
-        M: Runs<H>,
-    {
-        self.stop_with(host, &mut ())
-    }
-
-    /// Runs the `exit` blocks and ends the machine, and tells `observer`.
-    pub fn stop_with<H: ?Sized>(
-        &mut self,
-        host: &mut H,
-        observer: &mut (impl Observer + ?Sized),
-    ) -> Report
-    where
-        M: Runs<H>,
-    {
-        let reload = self.reload_with(host, observer);
-        either!(&mut self.form, machine => machine.stop_with(host, observer)).after(reload)
-    }
-
-    /// Its variables.
-    #[inline]
-    pub fn vars(&self) -> &M::Vars {
-        self.form.vars()
-    }
-
-    /// Its variables, to write. A write triggers nothing until the next call.
-    #[inline]
-    pub fn vars_mut(&mut self) -> &mut M::Vars {
-        either!(&mut self.form, machine => machine.vars_mut())
-    }
-
-    /// Whether the state `S` is active.
-    #[inline]
-    pub fn is_in<S: State<Machine = M>>(&self) -> bool {
-        self.is_active(S::ID)
-    }
-
-    /// Whether `state`, which is by the ids of the compiled chart, is active.
-    #[inline]
-    pub fn is_active(&self, state: StateId) -> bool {
-        either!(&self.form, machine => machine.is_active(state))
-    }
-
-    /// The active leaf, or the outermost active parallel state. `None` after `stop`, and in a state
-    /// that the game was not built with.
-    #[inline]
-    pub fn state(&self) -> Option<M::State> {
-        either!(&self.form, machine => machine.state())
-    }
-
-    /// Whether it has reached a top-level final state, or been stopped.
-    #[inline]
-    pub fn is_ended(&self) -> bool {
-        either!(&self.form, machine => machine.is_ended())
-    }
+    crate::step::inherent_methods!();
 
     /// The compiled chart's id for a `state` that an observer heard of in the latest call. `None` if
     /// the game was not built with that state.
@@ -260,10 +149,52 @@ impl<M: Machine> Hot<M> {
             Form::Loaded(machine) => machine.compiled_id(state),
         }
     }
+}
 
-    /// All that it remembers, by name.
+impl<M: Machine> Step for Hot<M> {
+    type Machine = M;
+
+    #[inline(always)]
+    fn step<H: ?Sized>(
+        &mut self,
+        input: Input<M::Event>,
+        host: &mut H,
+        observer: &mut (impl Observer + ?Sized),
+    ) -> Report
+    where
+        M: Runs<H>,
+    {
+        let reload = self.reload_with(host, observer);
+        either!(&mut self.form, machine => machine.step(input, host, observer)).after(reload)
+    }
+
+    #[inline]
+    fn vars(&self) -> &M::Vars {
+        either!(&self.form, machine => machine.vars())
+    }
+
+    #[inline]
+    fn vars_mut(&mut self) -> &mut M::Vars {
+        either!(&mut self.form, machine => machine.vars_mut())
+    }
+
+    #[inline]
+    fn is_active(&self, state: StateId) -> bool {
+        either!(&self.form, machine => machine.is_active(state))
+    }
+
+    #[inline]
+    fn typestate(&self) -> Option<StateId> {
+        either!(&self.form, machine => machine.typestate())
+    }
+
+    #[inline]
+    fn is_ended(&self) -> bool {
+        either!(&self.form, machine => machine.is_ended())
+    }
+
     #[cfg(any(feature = "serde", feature = "interpreter"))]
-    pub fn save(&self) -> Save {
+    fn save(&self) -> Save {
         either!(&self.form, machine => machine.save())
     }
 }

@@ -5,11 +5,11 @@ use std::mem;
 use std::vec::Vec;
 
 use super::binding::Binding;
-use super::room::Roomy;
+use super::storage::ReservedVec;
 use super::{DynHost, Interpreter, Program};
 use crate::{
-    ChartEvent, FnId, Loss, Machine, Observer, Report, Runs, Save, SaveError, Snapshot, State,
-    StateId, StateKind, Table, Type, Value, VarId,
+    ChartEvent, FnId, Input, Loss, Machine, Observer, Report, Runs, Save, SaveError, Snapshot, State,
+    StateId, StateKind, Step, Table, Type, Value, VarId,
 };
 
 /// A machine of a loaded [`Program`], with the host trait, events and variables of `M`.
@@ -39,8 +39,8 @@ pub struct Interpreted<M: Machine> {
     /// Whether the game may have written `vars` since the last call.
     is_written: bool,
     /// Room to renumber the variants in a host call, and in an event.
-    args: Roomy<Value>,
-    payload: Roomy<Value>,
+    args: ReservedVec<Value>,
+    payload: ReservedVec<Value>,
 }
 
 impl<M: Machine> Program<M> {
@@ -75,7 +75,7 @@ impl<M: Machine> Interpreted<M> {
     {
         let binding = &*program.binding;
         let overrides: Vec<_> = binding.written(&vars).collect();
-        let mut args = Roomy::new(program.chart.plan().most_arguments);
+        let mut args = ReservedVec::new(program.chart.program().capacity.arguments);
         let mut host = BoundHost::<M, H> { host, binding, args: &mut args, machine: PhantomData };
         let interpreter =
             Interpreter::start(program.chart.clone(), &overrides, &mut host, observer);
@@ -90,8 +90,8 @@ impl<M: Machine> Interpreted<M> {
             interpreter,
             vars,
             is_written: false,
-            args: Roomy::new(program.chart.plan().most_arguments),
-            payload: Roomy::new(longest_payload.unwrap_or(0)),
+            args: ReservedVec::new(program.chart.program().capacity.arguments),
+            payload: ReservedVec::new(longest_payload.unwrap_or(0)),
         };
         machine.publish_vars();
         machine
@@ -108,10 +108,7 @@ impl<M: Machine> Interpreted<M> {
         (Self::around(program, interpreter, program.default_vars()), losses)
     }
 
-    /// All that it remembers, by name.
-    pub fn save(&self) -> Save {
-        Save::take(&*self.program.chart, &self.snapshot())
-    }
+    crate::step::inherent_methods!();
 
     /// With what the game has written since the last call.
     pub(crate) fn snapshot(&self) -> Snapshot {
@@ -140,113 +137,8 @@ impl<M: Machine> Interpreted<M> {
         self.call(host, |interpreter, host| interpreter.leave(states, host, observer))
     }
 
-    /// Takes one tick.
-    pub fn tick<H: ?Sized>(&mut self, host: &mut H) -> Report
-    where
-        M: Runs<H>,
-    {
-        self.tick_with(host, &mut ())
-    }
-
-    /// Takes one tick, and tells `observer`.
-    pub fn tick_with<H: ?Sized>(
-        &mut self,
-        host: &mut H,
-        observer: &mut (impl Observer + ?Sized),
-    ) -> Report
-    where
-        M: Runs<H>,
-    {
-        self.call(host, |interpreter, host| interpreter.tick(host, observer))
-    }
-
-    /// Offers an event.
-    pub fn send<H: ?Sized>(&mut self, event: impl Into<M::Event>, host: &mut H) -> Report
-    where
-        M: Runs<H>,
-    {
-        self.send_with(event, host, &mut ())
-    }
-
-    /// Offers an event, and tells `observer`.
-    pub fn send_with<H: ?Sized>(
-        &mut self,
-        event: impl Into<M::Event>,
-        host: &mut H,
-        observer: &mut (impl Observer + ?Sized),
-    ) -> Report
-    where
-        M: Runs<H>,
-    {
-        let (binding, mut payload) = (&self.program.binding, mem::take(&mut self.payload));
-        payload.clear();
-        let event = event.into().with_parts(|event, parts| {
-            payload.extend(parts.iter().map(|&part| binding.to_chart(part)));
-            binding.events[event.index()]
-        });
-        let report =
-            self.call(host, |interpreter, host| interpreter.send(event, &payload, host, observer));
-        self.payload = payload;
-        report
-    }
-
-    /// Runs the `exit` blocks and ends the machine.
-    pub fn stop<H: ?Sized>(&mut self, host: &mut H) -> Report
-    where
-        M: Runs<H>,
-    {
-        self.stop_with(host, &mut ())
-    }
-
-    /// Runs the `exit` blocks and ends the machine, and tells `observer`.
-    pub fn stop_with<H: ?Sized>(
-        &mut self,
-        host: &mut H,
-        observer: &mut (impl Observer + ?Sized),
-    ) -> Report
-    where
-        M: Runs<H>,
-    {
-        self.call(host, |interpreter, host| interpreter.stop(host, observer))
-    }
-
-    /// Its variables.
-    pub fn vars(&self) -> &M::Vars {
-        &self.vars
-    }
-
-    /// Its variables, to write. A write triggers nothing until the next call.
-    pub fn vars_mut(&mut self) -> &mut M::Vars {
-        self.is_written = true;
-        &mut self.vars
-    }
-
-    /// Whether the loaded chart has an active state that is or was called as `S` is.
-    pub fn is_in<S: State<Machine = M>>(&self) -> bool {
-        self.is_active(S::ID)
-    }
-
-    /// The active leaf, or the outermost active parallel state. `None` after `stop`, and in a state
-    /// that the game was not built with.
-    pub fn state(&self) -> Option<M::State> {
-        let kind = |state: StateId| self.program.chart[state].kind;
-        let mut active = self.interpreter.active().iter().copied();
-        let own = active.find(|&it| kind(it).is_leaf() || kind(it) == StateKind::Parallel)?;
-        M::state_of(self.compiled_id(own)?)
-    }
-
-    pub(crate) fn is_active(&self, compiled: StateId) -> bool {
-        let own = self.program.binding.diff.state(compiled);
-        own.is_some_and(|state| self.interpreter.is_active(state))
-    }
-
     pub(crate) fn compiled_id(&self, own: StateId) -> Option<StateId> {
         self.program.binding.diff.old_state(own)
-    }
-
-    /// Whether it has reached a top-level final state, or been stopped.
-    pub fn is_ended(&self) -> bool {
-        self.interpreter.is_ended()
     }
 
     /// The interpreter underneath, which knows the loaded chart's states and variables by id.
@@ -287,6 +179,65 @@ impl<M: Machine> Interpreted<M> {
             };
             M::set_var(&mut self.vars, VarId::at(game), value);
         }
+    }
+}
+
+impl<M: Machine> Step for Interpreted<M> {
+    type Machine = M;
+
+    #[inline(always)]
+    fn step<H: ?Sized>(
+        &mut self,
+        input: Input<M::Event>,
+        host: &mut H,
+        observer: &mut (impl Observer + ?Sized),
+    ) -> Report
+    where
+        M: Runs<H>,
+    {
+        let event = match input {
+            Input::Tick => return self.call(host, |machine, host| machine.tick(host, observer)),
+            Input::Stop => return self.call(host, |machine, host| machine.stop(host, observer)),
+            Input::Send(event) => event,
+        };
+        let binding = &self.program.binding;
+        let mut payload = mem::take(&mut self.payload);
+        payload.clear();
+        let event = event.with_parts(|event, parts| {
+            payload.extend(parts.iter().map(|&part| binding.to_chart(part)));
+            binding.events[event.index()]
+        });
+        let report = self.call(host, |machine, host| machine.send(event, &payload, host, observer));
+        self.payload = payload;
+        report
+    }
+
+    fn vars(&self) -> &M::Vars {
+        &self.vars
+    }
+
+    fn vars_mut(&mut self) -> &mut M::Vars {
+        self.is_written = true;
+        &mut self.vars
+    }
+
+    fn is_active(&self, compiled: StateId) -> bool {
+        let own = self.program.binding.diff.state(compiled);
+        own.is_some_and(|state| self.interpreter.is_active(state))
+    }
+
+    fn typestate(&self) -> Option<StateId> {
+        let kind = |state: StateId| self.program.chart[state].kind;
+        let mut active = self.interpreter.active().iter().copied();
+        self.compiled_id(active.find(|&it| kind(it).is_leaf() || kind(it) == StateKind::Parallel)?)
+    }
+
+    fn is_ended(&self) -> bool {
+        self.interpreter.is_ended()
+    }
+
+    fn save(&self) -> Save {
+        Save::take(&*self.program.chart, &self.snapshot())
     }
 }
 

@@ -16,37 +16,36 @@
 //! ```
 
 mod binding;
-mod deferred;
+mod call;
 mod eval;
 mod interpreted;
+mod ops;
 mod reasoning;
-mod room;
 mod saving;
 mod snapshot;
-mod step;
-mod transition;
+mod storage;
 
 use std::sync::Arc;
 use std::vec::Vec;
 
+use fsm_chart::model::State;
+
 pub use binding::Program;
 pub use fsm_chart::{Chart, Diagnostic, Diagnostics};
 pub use interpreted::Interpreted;
-pub use reasoning::{Evaluator, Reasoning, Standing};
+pub use reasoning::{Evaluator, MachineView, Reasoning};
 pub use saving::migrate;
-pub use snapshot::Misfit;
+pub use snapshot::ResumeError;
 
 pub use crate::Snapshot;
 pub use crate::save::Migration;
 
+use crate::conflicts::Choice;
 use crate::{
-    Call, Deferred, EventId, FnId, Observer, Part, Report, RowId, Signal, StateId, Value, VarId,
-    Variables,
+    Call, Deferred, EventId, FnId, Observer, Part, Report, Signal, StateId, Value, VarId, Variables,
 };
-use fsm_chart::model::State;
-use room::{Line, Roomy};
-use snapshot::Inside;
-use step::Step;
+use call::CallRunner;
+use storage::{ReservedVec, SignalQueue};
 
 /// Checks `source`, and gives a chart that many interpreters can share. Lints do not stop it.
 pub fn load(source: &str) -> Result<Arc<Chart>, Diagnostics> {
@@ -77,32 +76,32 @@ pub struct Interpreter {
 #[derive(Clone, Debug)]
 struct Memory {
     /// In written order, the machine first.
-    active: Roomy<StateId>,
+    active: ReservedVec<StateId>,
     is_ended: bool,
     /// Their bits.
     vars: Vec<u64>,
     now: u64,
     /// By state.
     entered_at: Vec<u64>,
-    /// By state, as far as the last history state. Empty until its parent has been left.
-    remembered: Vec<Roomy<StateId>>,
+    /// By state, as far as the last with a history: what was active below it when it was last left.
+    remembered: Vec<ReservedVec<StateId>>,
     /// By row, as far as the last `for` row: the ticks that its guard has held, and whether that is enough.
     held: Vec<(i32, bool)>,
     /// Timers and delayed events.
-    agenda: Line,
+    agenda: SignalQueue,
     deferred: Vec<Deferred>,
 }
 
 /// What a call works in. Nothing in it outlasts the call.
 #[derive(Clone, Debug)]
 struct Scratch {
-    inner: Line,
-    outer: Line,
+    inner: SignalQueue,
+    outer: SignalQueue,
     /// Of the event that is being offered.
-    payload: Roomy<Value>,
-    chosen: Roomy<RowId>,
+    payload: ReservedVec<Value>,
+    choices: ReservedVec<Choice>,
     locals: Vec<u64>,
-    args: Roomy<Value>,
+    args: ReservedVec<Value>,
 }
 
 impl Interpreter {
@@ -122,35 +121,31 @@ impl Interpreter {
     }
 
     fn blank(chart: Arc<Chart>) -> Self {
-        let plan = chart.plan();
-        let line = |room| Line::new(room, plan.longest_payload);
-        let queue = |is_used| line(if is_used { chart.capacity } else { 0 });
-        let is_history = |state: &State| state.kind.is_history();
-        let histories = chart.states.iter().rposition(is_history).map_or(0, |last| last + 1);
-        let holds =
-            chart.rows.iter().rposition(|row| row.hold.is_some()).map_or(0, |last| last + 1);
-        let room = |state| Roomy::new(if is_history(state) { plan.most_active } else { 0 });
+        let program = chart.program();
+        let capacity = &program.capacity;
+        let has_history = |state: &State| !state.histories.is_empty();
+        let histories = chart.states.iter().rposition(has_history).map_or(0, |last| last + 1);
+        let counts = chart.rows.iter().rposition(|row| row.hold.is_some()).map_or(0, |last| last + 1);
+        let history = |state| ReservedVec::new(if has_history(state) { capacity.active } else { 0 });
+        let delayed_payload = if capacity.delayed.is_empty() { 0 } else { capacity.payload };
         let memory = Memory {
-            active: Roomy::new(plan.most_active),
+            active: ReservedVec::new(capacity.active),
             is_ended: false,
             vars: chart.vars.iter().map(|var| var.default_value().to_bits()).collect(),
             now: 0,
             entered_at: std::vec![0; chart.states.len()],
-            remembered: chart.states[..histories].iter().map(room).collect(),
-            held: std::vec![(0, false); holds],
-            agenda: Line::new(
-                plan.most_waiting,
-                if plan.delayed.is_empty() { 0 } else { plan.longest_payload },
-            ),
+            remembered: chart.states[..histories].iter().map(history).collect(),
+            held: std::vec![(0, false); counts],
+            agenda: SignalQueue::new(capacity.agenda, delayed_payload),
             deferred: Vec::new(),
         };
         let scratch = Scratch {
-            inner: queue(plan.has_inner_queue),
-            outer: queue(plan.has_outer_queue),
-            payload: Roomy::new(plan.longest_payload),
-            chosen: Roomy::new(if plan.has_regions { plan.most_active } else { 0 }),
+            inner: SignalQueue::new(capacity.inner_queue, capacity.payload),
+            outer: SignalQueue::new(capacity.outer_queue, capacity.payload),
+            payload: ReservedVec::new(capacity.payload),
+            choices: ReservedVec::new(if program.has_regions { capacity.active } else { 0 }),
             locals: std::vec![0; chart.locals],
-            args: Roomy::new(plan.most_arguments),
+            args: ReservedVec::new(capacity.arguments),
         };
         Self { chart, memory, scratch }
     }
@@ -208,9 +203,8 @@ impl Interpreter {
         host: &mut dyn DynHost,
         observer: &mut (impl Observer + ?Sized),
     ) -> Report {
-        let Self { chart, memory, scratch } = self;
-        observer.interpreting(chart);
-        Step::new(chart, (memory, scratch), host, observer).run(call)
+        observer.interpreting(&self.chart);
+        CallRunner::new(self, host, observer).run(call)
     }
 
     /// The chart that it runs.
@@ -254,11 +248,19 @@ impl Interpreter {
 impl Variables for Interpreter {
     #[inline]
     fn get(&self, var: VarId) -> Option<Value> {
-        Inside { chart: &self.chart, memory: &self.memory }.get(var)
+        self.view().get(var)
     }
 
     fn parts(&self, give: &mut dyn FnMut(Part<'_>)) {
-        Inside { chart: &self.chart, memory: &self.memory }.parts(give);
+        self.view().parts(give);
+    }
+}
+
+impl Scratch {
+    fn clear(&mut self) {
+        self.inner.clear();
+        self.outer.clear();
+        self.payload.clear();
     }
 }
 
@@ -268,7 +270,11 @@ impl Memory {
         self.active.binary_search(&state).is_ok()
     }
 
-    fn arm(&mut self, delay: i32, signal: Signal, payload: &[Value]) {
+    fn elapsed(&self, state: StateId) -> i32 {
+        crate::agenda::elapsed(self.now, self.entered_at[state.index()])
+    }
+
+    fn schedule(&mut self, delay: i32, signal: Signal, payload: &[Value]) {
         self.agenda.add(self.now + u64::from(delay.max(1).unsigned_abs()), signal, payload);
     }
 }

@@ -1,23 +1,22 @@
 //! What tools can learn from an interpreter, beyond what a compiled machine tells.
 
 use std::sync::Arc;
+use std::vec::Vec;
 
 use fsm_chart::model::Expr;
 
-use super::eval::Place;
-use super::step::Step;
+use super::call::CallRunner;
 use super::{Chart, Interpreter, Memory};
-
-use crate::{FnId, RowId, Signal, StateId, TimerId, Value};
+use crate::{FnId, RowId, Signal, StateId, StateKind, TimerId, Value};
 
 /// One thing that an interpreter finds while it chooses rows.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Reasoning<'a> {
     /// What the machine had [deferred](crate::Deferred) has run to completion, and the call itself follows.
-    CaughtUp(Standing<'a>),
+    CaughtUp(MachineView<'a>),
     /// The leaves are about to choose rows for a signal with this payload, or `when` rows for `None`.
-    Choosing(Option<Signal>, &'a [Value], Standing<'a>),
+    Choosing(Option<Signal>, &'a [Value], MachineView<'a>),
     /// A row's guard is about to be asked.
     Asking(RowId),
     /// An expression of the chart, or a part of one, came to this value.
@@ -51,30 +50,41 @@ pub enum Reasoning<'a> {
 
 /// An interpreter's states and timers at one instant.
 #[derive(Clone, Copy, Debug)]
-pub struct Standing<'a>(pub(super) &'a Memory);
+pub struct MachineView<'a> {
+    pub(super) chart: &'a Chart,
+    pub(super) memory: &'a Memory,
+}
 
-impl<'a> Standing<'a> {
+impl<'a> MachineView<'a> {
     /// The active states in written order, the machine first.
     pub fn active(self) -> &'a [StateId] {
-        &self.0.active
+        &self.memory.active
     }
 
     /// The ticks until `timer` runs out, if it is armed. 0 is later on this tick.
     pub fn due_in(self, timer: TimerId) -> Option<u64> {
-        let (due, ..) = self.0.agenda.iter().find(|it| it.1 == Signal::Timer(timer))?;
-        Some(due.saturating_sub(self.0.now))
+        let (due, ..) = self.memory.agenda.iter().find(|it| it.1 == Signal::Timer(timer))?;
+        Some(due.saturating_sub(self.memory.now))
     }
 
     /// What the history state `history` would return to. Empty until its parent has been left.
-    pub fn remembered(self, history: StateId) -> &'a [StateId] {
-        self.0.remembered.get(history.index()).map_or(&[], |states| states)
+    pub fn remembered(self, history: StateId) -> Vec<StateId> {
+        let chart = self.chart;
+        let parent = chart[history].parent;
+        let states = parent.and_then(|parent| self.memory.remembered.get(parent.index()));
+        let is_target = |&state: &StateId| match chart[history].kind {
+            StateKind::History { deep: true } => chart[state].kind.is_leaf(),
+            _ => chart[state].parent == parent,
+        };
+        states.into_iter().flat_map(|states| states.iter()).copied().filter(is_target).collect()
     }
 }
 
 impl Interpreter {
     /// Its states and timers now.
-    pub fn standing(&self) -> Standing<'_> {
-        Standing(&self.memory)
+    #[inline]
+    pub fn view(&self) -> MachineView<'_> {
+        MachineView { chart: &self.chart, memory: &self.memory }
     }
 }
 
@@ -101,12 +111,8 @@ impl Evaluator {
     /// # Panics
     /// If `inputs` are fewer than `expr` was checked with.
     pub fn evaluate(&mut self, expr: &Expr, inputs: &[Value]) -> Option<Value> {
-        let Interpreter { chart, memory, scratch } = &mut self.0;
-        let (host, observer) = (&mut |_: FnId, _: &[Value]| None, &mut ());
-        scratch.payload.clear();
-        scratch.payload.extend_from_slice(inputs);
-        Step::new(chart, (memory, scratch), host, observer)
-            .value(expr, Place::state(StateId::ROOT))
-            .ok()
+        self.0.scratch.payload.clear();
+        self.0.scratch.payload.extend_from_slice(inputs);
+        CallRunner::new(&mut self.0, &mut |_: FnId, _: &[Value]| None, &mut ()).value(expr)
     }
 }

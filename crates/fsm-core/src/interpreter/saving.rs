@@ -29,7 +29,7 @@ impl Interpreter {
     pub fn restore_lossy(chart: Arc<Chart>, save: &Save) -> (Self, Vec<Loss>) {
         let Migration { mut snapshot, losses, .. } = save.migrate(&*chart);
         // As in a compiled machine, which has room for no more.
-        snapshot.deferred.retain(|work| chart.plan().deferrable.binary_search(work).is_ok());
+        snapshot.deferred.retain(|work| chart.program().deferrable.binary_search(work).is_ok());
         (Self::migrated(chart, &snapshot), losses)
     }
 

@@ -5,29 +5,23 @@ use std::fmt;
 use std::sync::Arc;
 use std::vec::Vec;
 
-use super::{Chart, Interpreter, Memory, is_of_type};
+use super::{Chart, Interpreter, MachineView, Memory, is_of_type};
 use crate::agenda::elapsed;
 use crate::{Deferred, Part, Signal, Snapshot, StateId, StateKind, Value, VarId, Variables};
 
 /// No machine of the chart could have given the snapshot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Misfit(&'static str);
+pub struct ResumeError(&'static str);
 
-impl fmt::Display for Misfit {
+impl fmt::Display for ResumeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "the snapshot's {} do not fit the chart", self.0)
     }
 }
 
-impl std::error::Error for Misfit {}
+impl std::error::Error for ResumeError {}
 
-/// An interpreter as its observer sees it.
-pub(super) struct Inside<'a> {
-    pub chart: &'a Chart,
-    pub memory: &'a Memory,
-}
-
-impl Variables for Inside<'_> {
+impl Variables for MachineView<'_> {
     #[inline]
     fn get(&self, var: VarId) -> Option<Value> {
         Some(Value::from_bits(
@@ -41,21 +35,19 @@ impl Variables for Inside<'_> {
         chart.var_ids().filter_map(|var| Some(Part::Var(var, self.get(var)?))).for_each(&mut *give);
         for &state in memory.active.iter() {
             give(Part::Active(state));
-            give(Part::Elapsed(state, elapsed(memory.now, memory.entered_at[state.index()])));
-            for &row in chart[state].rows.iter().filter(|&&row| chart[row].hold.is_some()) {
+            give(Part::Elapsed(state, memory.elapsed(state)));
+            for &row in &chart.program()[state].counts {
                 give(Part::Held(row, memory.held[row.index()].0));
             }
         }
         for &work in &memory.deferred {
             give(Part::Deferred(work));
             if let Deferred::Exit(state) = work {
-                give(Part::Elapsed(state, elapsed(memory.now, memory.entered_at[state.index()])));
+                give(Part::Elapsed(state, memory.elapsed(state)));
             }
         }
-        for parent in chart.state_ids() {
-            let kept =
-                chart[parent].histories.iter().flat_map(|it| memory.remembered[it.index()].iter());
-            kept.for_each(|&state| give(Part::Remembered(parent, state)));
+        for (parent, states) in chart.state_ids().zip(&memory.remembered) {
+            states.iter().for_each(|&state| give(Part::Remembered(parent, state)));
         }
         for (due, signal, payload) in memory.agenda.iter() {
             give(Part::Waiting(elapsed(due.max(memory.now + 1), memory.now), signal, payload));
@@ -65,12 +57,12 @@ impl Variables for Inside<'_> {
 
 impl Interpreter {
     /// A machine that goes on exactly as the one that gave `snapshot` would.
-    pub fn resume(chart: Arc<Chart>, snapshot: &Snapshot) -> Result<Self, Misfit> {
+    pub fn resume(chart: Arc<Chart>, snapshot: &Snapshot) -> Result<Self, ResumeError> {
         let mut machine = Self::blank(chart);
         let Self { chart, memory, .. } = &mut machine;
         let active = with_ancestors(chart, &snapshot.active, StateId::ROOT)
             .filter(|states| states.iter().all(|&state| has_its_children(chart, states, state)));
-        memory.active.extend(active.ok_or(Misfit("active states"))?);
+        memory.active.extend(active.ok_or(ResumeError("active states"))?);
         memory.is_ended = memory.active.last().is_none_or(|&last| chart.ends_machine(last));
         // Far enough on for any `elapsed()`.
         memory.now = i32::MAX as u64;
@@ -78,25 +70,25 @@ impl Interpreter {
 
         for &(var, value) in &snapshot.vars {
             let declared = chart.vars.get(var.index());
-            declared.filter(|it| is_of_type(chart, value, it.ty())).ok_or(Misfit("variables"))?;
+            declared.filter(|it| is_of_type(chart, value, it.ty())).ok_or(ResumeError("variables"))?;
             memory.vars[var.index()] = value.to_bits();
         }
         for &(state, ticks) in &snapshot.elapsed {
-            *memory.entered_at.get_mut(state.index()).ok_or(Misfit("clocks"))? =
+            *memory.entered_at.get_mut(state.index()).ok_or(ResumeError("clocks"))? =
                 memory.now - ticks.max(0) as u64;
         }
         for &(row, count) in &snapshot.held {
-            memory.held.get_mut(row.index()).ok_or(Misfit("`for` counts"))?.0 = count;
+            memory.held.get_mut(row.index()).ok_or(ResumeError("`for` counts"))?.0 = count;
         }
-        remember(chart, memory, &snapshot.remembered).ok_or(Misfit("histories"))?;
+        remember(chart, memory, &snapshot.remembered).ok_or(ResumeError("histories"))?;
         for (ticks, signal, payload) in &snapshot.waiting {
             if !can_wait(chart, memory, *signal, payload) {
-                return Err(Misfit("timers and delayed events"));
+                return Err(ResumeError("timers and delayed events"));
             }
-            memory.arm(*ticks, *signal, payload);
+            memory.schedule(*ticks, *signal, payload);
         }
         if !snapshot.deferred.iter().all(|&work| is_of_chart(chart, work)) {
-            return Err(Misfit("deferred entries"));
+            return Err(ResumeError("deferred entries"));
         }
         memory.deferred.clone_from(&snapshot.deferred);
         Ok(machine)
@@ -126,15 +118,12 @@ fn remember(chart: &Chart, memory: &mut Memory, pairs: &[(StateId, StateId)]) ->
         if state.kind == StateKind::Parallel {
             states.extend(&state.children);
         }
-        for &history in &state.histories {
-            let is_deep = chart[history].kind == StateKind::History { deep: true };
+        if !state.histories.is_empty() {
+            let is_deep = chart.has_deep_history(parent);
             let mut checked = states.iter().filter(|&&it| is_deep || it == parent);
             checked.all(|&it| has_its_children(chart, &states, it)).then_some(())?;
-            let is_kept = |it: &StateId| match is_deep {
-                true => chart[*it].kind.is_leaf() && *it != parent,
-                false => chart[*it].parent == Some(parent),
-            };
-            memory.remembered[history.index()].extend(states.iter().copied().filter(is_kept));
+            let is_kept = |&it: &StateId| it != parent && (is_deep || chart[it].parent == Some(parent));
+            memory.remembered[parent.index()].extend(states.into_iter().filter(is_kept));
         }
     }
     Some(())

@@ -85,6 +85,11 @@ enum Waiting {
 struct Posted(String, Vec<String>);
 
 impl Save {
+    /// That of a compiled machine.
+    pub fn of<M: Machine>(machine: &M) -> Self {
+        Self::take(M::TABLE, &Snapshot::of(machine))
+    }
+
     /// Replaces each `id` but `none`, wherever it is held: for a world whose entities are numbered
     /// anew when it is loaded.
     pub fn remap_ids(&mut self, mut new: impl FnMut(Id) -> Id) {

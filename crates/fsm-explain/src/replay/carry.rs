@@ -72,7 +72,7 @@ impl Carrier<'_> {
     }
 
     fn clocks(&self) -> Result<(), String> {
-        let read = self.diff.new.plan().clocks.iter();
+        let read = self.diff.new.program().clocks.iter();
         read.filter(|state| self.new.active.contains(state))
             .try_for_each(|&it| self.age(it).map(drop))
     }

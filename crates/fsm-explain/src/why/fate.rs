@@ -5,7 +5,7 @@ use std::fmt;
 
 use fsm_chart::model::Trigger;
 use fsm_chart::{Chart, RowId, Signal, StateId};
-use fsm_core::interpreter::Standing;
+use fsm_core::interpreter::MachineView;
 
 /// What became of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,9 +54,9 @@ impl Fate {
     }
 
     /// Of a row of an active state, when its trigger has not come.
-    pub(super) fn at_rest(chart: &Chart, row: RowId, standing: Standing) -> Self {
+    pub(super) fn at_rest(chart: &Chart, row: RowId, view: MachineView) -> Self {
         match chart[row].trigger.signals() {
-            [Signal::Timer(timer)] => standing.due_in(*timer).map_or(Self::Spent, Self::Due),
+            [Signal::Timer(timer)] => view.due_in(*timer).map_or(Self::Spent, Self::Due),
             [Signal::Tick] => Self::NeverAsked,
             _ if chart[row].trigger == Trigger::When => Self::NeverAsked,
             _ => Self::Waiting,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fsm_chart::model::Trigger;
 use fsm_chart::{Chart, EventId, FnId, RowId, Signal, StateId, Value, VarId};
-use fsm_core::interpreter::{Reasoning, Snapshot, Standing};
+use fsm_core::interpreter::{Reasoning, Snapshot, MachineView};
 use fsm_core::{Call, Fault, Observer, Variables};
 use fsm_record::AgentId;
 
@@ -93,21 +93,21 @@ impl Listener {
         self.open.iter_mut().for_each(|step| step.sender = sender);
     }
 
-    fn choosing(&mut self, signal: Option<Signal>, payload: &[Value], standing: Standing) {
+    fn choosing(&mut self, signal: Option<Signal>, payload: &[Value], view: MachineView) {
         let Some(open) = &self.open else { return };
         // The game's own event opened its step, with the sender, when the call began.
         if !matches!(open.occasion, Occasion::Offered(..)) || self.has_chosen {
             let occasion =
                 signal.map_or(Occasion::When, |it| Occasion::Offered(it, payload.into()));
-            self.follow(occasion, standing.active());
+            self.follow(occasion, view.active());
         }
         let Some(step) = &self.open else { return };
         self.has_chosen = true;
         let chart = &step.chart;
-        for &row in standing.active().iter().flat_map(|&state| &chart[state].rows) {
+        for &row in view.active().iter().flat_map(|&state| &chart[state].rows) {
             let fate = match chart[row].trigger.takes(signal) {
                 true => self.counted.remove(&row).unwrap_or((Fate::Unknown, None)),
-                false => (Fate::at_rest(chart, row, standing), None),
+                false => (Fate::at_rest(chart, row, view), None),
             };
             self.fates.insert(row, fate);
         }
@@ -217,16 +217,12 @@ impl Observer for Listener {
         self.note(Effect::Fault(fault));
     }
 
-    fn wants_reasons(&self) -> bool {
-        true
-    }
-
     fn reasoned(&mut self, reasoning: Reasoning<'_>) {
         match reasoning {
-            Reasoning::Choosing(signal, payload, standing) => {
-                self.choosing(signal, payload, standing);
+            Reasoning::Choosing(signal, payload, view) => {
+                self.choosing(signal, payload, view);
             }
-            Reasoning::CaughtUp(standing) => self.begin_call(standing.active()),
+            Reasoning::CaughtUp(view) => self.begin_call(view.active()),
             Reasoning::Asking(_) => self.asking = Some(Readings::default()),
             Reasoning::Evaluated(expr, value) => {
                 self.asking.iter_mut().for_each(|readings| readings.add(expr, value));

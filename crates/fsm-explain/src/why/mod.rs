@@ -131,7 +131,7 @@ impl Explanation {
 
     fn fate_at_rest(&self, row: RowId) -> RowFate {
         let fate = match self.is_active(row) {
-            true => Fate::at_rest(self.chart(), row, self.machine.standing()),
+            true => Fate::at_rest(self.chart(), row, self.machine.view()),
             false => Fate::Inactive,
         };
         RowFate::new(self.chart(), row, fate, None)

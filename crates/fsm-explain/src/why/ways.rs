@@ -121,7 +121,7 @@ impl Explanation {
                 self.enter(child, if below.is_empty() { defaults } else { below }, entered);
                 continue;
             }
-            match self.machine.standing().remembered(child) {
+            match &self.machine.view().remembered(child)[..] {
                 [] => self.enter(state, defaults, entered),
                 remembered => self.enter(state, remembered, entered),
             }

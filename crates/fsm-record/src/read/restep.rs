@@ -117,7 +117,7 @@ fn contradicts(stepped: &Interpreter, snapshot: &Snapshot, next: Option<&Entry>)
     let essence = |snapshot: &Snapshot| {
         let mut essence = Snapshot::of(&Interpreter::resume(chart.clone(), snapshot).ok()?);
         essence.vars.clear();
-        essence.elapsed.retain(|(state, _)| chart.plan().clocks.contains(state));
+        essence.elapsed.retain(|(state, _)| chart.program().clocks.contains(state));
         Some(essence)
     };
     essence(snapshot).is_some_and(|recorded| Some(recorded) != essence(&Snapshot::of(stepped)))

@@ -7,21 +7,21 @@ use crate::{Signal, Value};
 
 /// A `Vec` whose clones have as much room as it has.
 #[derive(Debug)]
-pub struct Roomy<T>(Vec<T>);
+pub struct ReservedVec<T>(Vec<T>);
 
-impl<T> Roomy<T> {
-    pub fn new(room: usize) -> Self {
-        Self(Vec::with_capacity(room))
+impl<T> ReservedVec<T> {
+    pub fn new(capacity: usize) -> Self {
+        Self(Vec::with_capacity(capacity))
     }
 }
 
-impl<T> Default for Roomy<T> {
+impl<T> Default for ReservedVec<T> {
     fn default() -> Self {
         Self::new(0)
     }
 }
 
-impl<T: Clone> Clone for Roomy<T> {
+impl<T: Clone> Clone for ReservedVec<T> {
     fn clone(&self) -> Self {
         let mut clone = Self::new(self.capacity());
         clone.extend_from_slice(self);
@@ -29,7 +29,7 @@ impl<T: Clone> Clone for Roomy<T> {
     }
 }
 
-impl<T> Deref for Roomy<T> {
+impl<T> Deref for ReservedVec<T> {
     type Target = Vec<T>;
 
     fn deref(&self) -> &Vec<T> {
@@ -37,7 +37,7 @@ impl<T> Deref for Roomy<T> {
     }
 }
 
-impl<T> DerefMut for Roomy<T> {
+impl<T> DerefMut for ReservedVec<T> {
     fn deref_mut(&mut self) -> &mut Vec<T> {
         &mut self.0
     }
@@ -45,15 +45,15 @@ impl<T> DerefMut for Roomy<T> {
 
 /// Signals that wait their turn, with their payloads: earliest first, ties in the order they came.
 #[derive(Clone, Debug)]
-pub struct Line {
+pub struct SignalQueue {
     /// When each is due, and how many of `values` are its own.
-    heads: Roomy<(u64, Signal, usize)>,
-    values: Roomy<Value>,
+    heads: ReservedVec<(u64, Signal, usize)>,
+    values: ReservedVec<Value>,
 }
 
-impl Line {
-    pub fn new(room: usize, longest_payload: usize) -> Self {
-        Self { heads: Roomy::new(room), values: Roomy::new(room * longest_payload) }
+impl SignalQueue {
+    pub fn new(capacity: usize, longest_payload: usize) -> Self {
+        Self { heads: ReservedVec::new(capacity), values: ReservedVec::new(capacity * longest_payload) }
     }
 
     #[inline]

@@ -1,0 +1,242 @@
+//! What entering and leaving a state means. No other code knows.
+
+use std::collections::BTreeSet;
+
+use super::{Capacity, Op, Program, Routine, StateCode, Transition};
+use crate::model::{BlockId, ExprKind, Row};
+use crate::{Chart, Deferred, RowId, Signal, StateId, StateKind};
+
+pub fn lower(chart: &Chart) -> Program {
+    let lowering = Lowering { chart };
+    let mut states = Vec::with_capacity(chart.states.len());
+    for state in chart.state_ids() {
+        states.push(lowering.state(state, &states));
+    }
+    let mut clocks = BTreeSet::new();
+    chart.visit_exprs(&mut |expr| {
+        if let ExprKind::Elapsed(state) = expr.kind {
+            clocks.insert(state);
+        }
+    });
+    let deferred = lowering.deferred();
+    let deferrable = deferred.iter().map(|&(work, _)| work).filter(|&it| lowering.runs_code(it));
+    Program {
+        transitions: chart.rows.iter().map(|row| lowering.transition(row)).collect(),
+        deferrable: BTreeSet::from_iter(deferrable).into_iter().collect(),
+        deferred,
+        clocks,
+        has_updates: chart.states.iter().any(|state| !state.update.actions.is_empty())
+            || states.iter().any(|state| !state.counts.is_empty()),
+        has_regions: chart.regions().nth(1).is_some(),
+        capacity: Capacity::of(chart),
+        states,
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Lowering<'a> {
+    chart: &'a Chart,
+}
+
+impl Lowering<'_> {
+    fn state(self, id: StateId, earlier: &[StateCode]) -> StateCode {
+        let chart = self.chart;
+        let taking = |signal| {
+            let rows = chart[id].rows.iter().copied();
+            rows.filter(|&row| chart[row].trigger.takes(signal)).collect()
+        };
+        StateCode {
+            routines: Routine::ALL.map(|routine| self.routine(routine, id).into()),
+            on_tick: taking(Some(Signal::Tick)),
+            when: taking(None),
+            polled_above: chart[id].parent.and_then(|parent| match &earlier[parent.index()] {
+                idle if idle.on_tick.is_empty() && idle.when.is_empty() => idle.polled_above,
+                _ => Some(parent),
+            }),
+            counts: self.counts(id).collect(),
+            finals: if chart.awaits_done(id) { self.finals(id) } else { Vec::new() },
+        }
+    }
+
+    fn transition(self, row: &Row) -> Transition {
+        let Some(domain) = row.domain else { return Transition::default() };
+        let exit = match domain == row.source {
+            true => Op::Call(Routine::ExitChildren, domain),
+            false => self.leave(self.chart.child_toward(domain, row.source)),
+        };
+        let entries = self.enter_toward(domain, &row.targets, false);
+        Transition { exits: [exit].into(), entries: entries.into() }
+    }
+
+    fn routine(self, routine: Routine, id: StateId) -> Vec<Op> {
+        let chart = self.chart;
+        let state = &chart[id];
+        let has_history =
+            |deep| state.histories.iter().any(|&it| chart[it].kind == StateKind::History { deep });
+        match routine {
+            Routine::Enter if state.kind.is_history() => self.resume(id, false),
+            Routine::Start if state.kind.is_history() => self.resume(id, true),
+            _ if state.kind.is_history() => Vec::new(),
+            Routine::Enter => {
+                let steps = self.entry_steps(id).into_iter().map(|(_, op)| op);
+                [Op::Activate(id)].into_iter().chain(steps).collect()
+            }
+            Routine::Exit => {
+                let mut ops = Vec::from_iter(self.run(BlockId::Exit(id)));
+                ops.extend((!state.timers.is_empty()).then_some(Op::CancelTimers(id)));
+                ops.extend(self.counts(id).map(Op::ResetCount));
+                ops.extend([Op::Deactivate(id), Op::Exited(id)]);
+                ops
+            }
+            _ if state.kind.is_leaf() => Vec::new(),
+            Routine::Start => {
+                let mut ops = vec![Op::Call(Routine::Enter, id)];
+                ops.extend(self.run(BlockId::Initial(id)));
+                ops.extend(self.enter_toward(id, &state.initial.targets, true));
+                ops
+            }
+            Routine::ExitChildren => {
+                let exits = self.for_children(id, None, |child| vec![self.leave(child)]);
+                exits.into_iter().rev().collect()
+            }
+            Routine::Leave => {
+                let save = (!state.histories.is_empty()).then_some(Op::SaveHistory(id));
+                let exits = [Op::Call(Routine::ExitChildren, id), Op::Call(Routine::Exit, id)];
+                save.into_iter().chain(exits).collect()
+            }
+            Routine::RestoreShallow if has_history(false) => {
+                self.for_children(id, Some(id), |child| vec![self.start(child)])
+            }
+            Routine::RestoreDeep if has_history(true) => self.restore_below(id, id),
+            Routine::RestoreShallow | Routine::RestoreDeep => Vec::new(),
+        }
+    }
+
+    /// What entering a state does once it is active, each step with the work that it is part of.
+    fn entry_steps(self, id: StateId) -> Vec<(Deferred, Op)> {
+        let chart = self.chart;
+        let state = &chart[id];
+        let entry = Deferred::Enter(id);
+        let mut steps = vec![(entry, Op::Entered(id))];
+        // The game gives the machine's own variables their start values.
+        if id != StateId::ROOT {
+            steps.extend(state.vars.iter().map(|&var| (Deferred::Var(var), Op::InitVar(var))));
+        }
+        steps.extend(self.run(BlockId::Enter(id)).map(|op| (entry, op)));
+        steps.extend(state.timers.iter().map(|&it| (Deferred::Timer(it), Op::StartTimer(it))));
+        if state.kind == StateKind::Final {
+            let awaited = chart.completed_by(id).filter(|&state| chart.awaits_done(state));
+            steps.extend(awaited.map(|state| (entry, Op::RaiseDone { state, reached: id })));
+        }
+        steps
+    }
+
+    /// Enters what lies between `state`, which is active, and `targets`.
+    fn enter_toward(self, state: StateId, targets: &[StateId], is_just_entered: bool) -> Vec<Op> {
+        let mut ops = Vec::new();
+        for (child, below) in self.chart.descend(state, targets) {
+            if self.chart[child].kind.is_history() && !is_just_entered {
+                ops.push(Op::Call(Routine::Enter, child));
+            } else if below.is_empty() {
+                ops.push(self.start(child));
+            } else {
+                ops.push(Op::Call(Routine::Enter, child));
+                ops.extend(self.enter_toward(child, below, true));
+            }
+        }
+        ops
+    }
+
+    /// A default's block runs only if the parent has just been entered, as in the W3C algorithm.
+    fn resume(self, history: StateId, is_just_entered: bool) -> Vec<Op> {
+        let state = &self.chart[history];
+        let parent = state.parent.unwrap_or(StateId::ROOT);
+        let restore = match state.kind {
+            StateKind::History { deep: true } => Routine::RestoreDeep,
+            _ => Routine::RestoreShallow,
+        };
+        let block = self.run(BlockId::Initial(history)).filter(|_| is_just_entered);
+        let default = self.enter_toward(parent, &state.initial.targets, is_just_entered);
+        let default = block.into_iter().chain(default).collect();
+        vec![Op::IfRemembers(parent, [Op::Call(restore, parent)].into(), default)]
+    }
+
+    fn restore_below(self, state: StateId, owner: StateId) -> Vec<Op> {
+        self.for_children(state, Some(owner), |child| {
+            [vec![Op::Call(Routine::Enter, child)], self.restore_below(child, owner)].concat()
+        })
+    }
+
+    /// `ops` for every region of `parent`, or for its one child that is active or remembered.
+    fn for_children(
+        self,
+        parent: StateId,
+        history: Option<StateId>,
+        ops: impl Fn(StateId) -> Vec<Op>,
+    ) -> Vec<Op> {
+        let children = self.chart[parent].children.iter().copied();
+        if self.chart[parent].kind != StateKind::Compound {
+            return children.flat_map(ops).collect();
+        }
+        let arms = children.map(|child| (child, ops(child).into())).collect();
+        vec![Op::MatchChild { parent, history, arms }]
+    }
+
+    fn start(self, state: StateId) -> Op {
+        let is_leaf = self.chart[state].kind.is_leaf();
+        Op::Call(if is_leaf { Routine::Enter } else { Routine::Start }, state)
+    }
+
+    fn leave(self, state: StateId) -> Op {
+        let is_leaf = self.chart[state].kind.is_leaf();
+        Op::Call(if is_leaf { Routine::Exit } else { Routine::Leave }, state)
+    }
+
+    fn run(self, block: BlockId) -> Option<Op> {
+        (!self.chart[block].actions.is_empty()).then_some(Op::Run(block))
+    }
+
+    fn counts(self, state: StateId) -> impl Iterator<Item = RowId> {
+        self.chart[state].rows.iter().copied().filter(|&row| self.chart[row].hold.is_some())
+    }
+
+    fn finals(self, state: StateId) -> Vec<Vec<StateId>> {
+        let children = self.chart[state].children.iter().copied();
+        match self.chart[state].kind {
+            StateKind::Parallel => children.flat_map(|region| self.finals(region)).collect(),
+            _ => vec![children.filter(|&it| self.chart[it].kind == StateKind::Final).collect()],
+        }
+    }
+
+    fn deferred(self) -> Vec<(Deferred, Op)> {
+        let chart = self.chart;
+        let states = || chart.state_ids().filter(|&state| !chart[state].kind.is_history());
+        let mut steps = Vec::new();
+        for state in states().rev() {
+            let ops = self.run(BlockId::Exit(state)).into_iter().chain([Op::Exited(state)]);
+            steps.extend(ops.map(|op| (Deferred::Exit(state), op)));
+        }
+        for state in states() {
+            steps.extend(self.entry_steps(state));
+            for &owner in [&state].into_iter().chain(&chart[state].histories) {
+                let block = self.run(BlockId::Initial(owner));
+                steps.extend(block.map(|op| (Deferred::Initial(owner), op)));
+            }
+        }
+        steps
+    }
+
+    /// Constant start values and delays need no host, so a migration sets them at once.
+    fn runs_code(self, work: Deferred) -> bool {
+        let chart = self.chart;
+        match work {
+            Deferred::Exit(state) => self.run(BlockId::Exit(state)).is_some(),
+            Deferred::Enter(state) => {
+                self.run(BlockId::Enter(state)).is_some() || chart[state].kind == StateKind::Final
+            }
+            Deferred::Initial(_) => true,
+            Deferred::Var(var) => chart[var].start.constant().is_none(),
+            Deferred::Timer(timer) => chart[timer].fixed_ticks().is_none(),
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! One step of a machine of which only the typestate and the queues are known.
+
+use fsm_chart::model::{BlockId, Expr, ExprKind, Queue, Row};
+use fsm_chart::program::{Op, Routine};
+use fsm_chart::{Chart, RowId, Signal, StateId, StateKind, Value};
+
+use super::queues::{Queues, posts};
+
+/// A machine between two transitions.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Node {
+    pub state: StateId,
+    /// States down to this depth have been active since the call began.
+    pub kept: usize,
+    queues: Queues,
+}
+
+impl Node {
+    fn at(state: StateId) -> Self {
+        Self { state, kept: usize::MAX, queues: Queues::default() }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Successors<'a> {
+    pub chart: &'a Chart,
+}
+
+impl Successors<'_> {
+    pub fn start(self) -> Vec<Node> {
+        self.run(vec![Node::at(StateId::ROOT)], &[Op::Call(Routine::Start, StateId::ROOT)])
+    }
+
+    /// Where offering `signal` to a machine at rest in `state` may lead.
+    pub fn begin(self, state: StateId, signal: Signal) -> Vec<Node> {
+        let chart = self.chart;
+        let mut nodes = vec![Node::at(state)];
+        if chart.ends_machine(state) {
+            return nodes;
+        }
+        if signal == Signal::Tick {
+            let mut active = Vec::from_iter(chart.lineage(state).skip(1).chain(chart.subtree(state)));
+            active.sort_unstable();
+            let updates = active.into_iter().map(|state| Op::Run(BlockId::Update(state)));
+            nodes = self.run(nodes, &Vec::from_iter(updates));
+        }
+        nodes.iter().flat_map(|node| self.offer(node, signal)).collect()
+    }
+
+    /// The nodes one step on, and whether the call may end here instead.
+    pub fn next(self, node: &Node) -> (Vec<Node>, bool) {
+        if self.chart.ends_machine(node.state) {
+            return (Vec::new(), true);
+        }
+        let (mut next, may_miss) = self.choose(node, None);
+        if !may_miss {
+            return (next, false);
+        }
+        next.extend(node.queues.loose.iter().flat_map(|&signal| self.offer(node, signal)));
+        let mut popped = node.clone();
+        let signal = popped.queues.pop();
+        next.extend(signal.into_iter().flat_map(|signal| self.offer(&popped, signal)));
+        (next, signal.is_none())
+    }
+
+    fn offer(self, node: &Node, signal: Signal) -> Vec<Node> {
+        let (mut next, may_miss) = self.choose(node, Some(signal));
+        next.extend(may_miss.then(|| node.clone()));
+        next
+    }
+
+    /// Where the transitions that may fire lead, and whether it may be that none does.
+    fn choose(self, node: &Node, signal: Option<Signal>) -> (Vec<Node>, bool) {
+        let chart = self.chart;
+        let state = node.state;
+        let rows_of = |owner: StateId| {
+            chart[owner].rows.iter().copied().filter(move |&row| {
+                chart[row].trigger.takes(signal) && self.applies(&chart[row], state) != Some(false)
+            })
+        };
+        let mut rows = Vec::from_iter(chart.subtree(state).skip(1).flat_map(rows_of));
+        let mut may_miss = true;
+        for row in chart.lineage(state).flat_map(rows_of) {
+            rows.push(row);
+            if self.applies(&chart[row], state) == Some(true) {
+                may_miss = false;
+                break;
+            }
+        }
+        // In a parallel state any of those that stay inside may fire, together or beside one that leaves.
+        let (staying, leaving): (Vec<RowId>, _) = rows.into_iter().partition(|&row| {
+            chart[state].kind == StateKind::Parallel
+                && chart[row].domain.is_none_or(|domain| chart.is_within(domain, state))
+        });
+        let mut node = node.clone();
+        for &row in &staying {
+            node.queues.loose.extend(self.posts(&self.firing(row)));
+        }
+        let fire = |row| self.run(vec![node.clone()], &self.firing(row));
+        let mut next = Vec::from_iter(leaving.into_iter().flat_map(fire));
+        next.extend((!staying.is_empty()).then_some(node));
+        (next, may_miss)
+    }
+
+    fn firing(self, row: RowId) -> Vec<Op> {
+        let transition = &self.chart.program()[row];
+        [&transition.exits[..], &[Op::Run(BlockId::Row(row))], &transition.entries].concat()
+    }
+
+    /// Whether `row` applies in the typestate `state`, if that can be told.
+    fn applies(self, row: &Row, state: StateId) -> Option<bool> {
+        let known = row.guard.as_ref().map_or(Some(true), |guard| {
+            self.truth(guard, state).filter(|&holds| !holds || !guard.can_fault())
+        });
+        known.filter(|&holds| !holds || row.hold.is_none())
+    }
+
+    fn truth(self, condition: &Expr, state: StateId) -> Option<bool> {
+        let decided_by = |operands: &[Expr], decisive: bool| {
+            let truths = Vec::from_iter(operands.iter().map(|operand| self.truth(operand, state)));
+            if truths.contains(&Some(decisive)) {
+                Some(decisive)
+            } else {
+                (!truths.contains(&None)).then_some(!decisive)
+            }
+        };
+        match &condition.kind {
+            ExprKind::Value(value) => Some(*value == Value::Bool(true)),
+            ExprKind::In(other) if !self.chart.is_below(*other, state) => {
+                Some(self.chart.is_within(state, *other))
+            }
+            ExprKind::Not(operand) => self.truth(operand, state).map(|holds| !holds),
+            ExprKind::All(operands) => decided_by(operands, false),
+            ExprKind::Any(operands) => decided_by(operands, true),
+            _ => None,
+        }
+    }
+
+    /// Each way that `ops` may leave `nodes`. What happens inside a parallel state is not followed.
+    fn run(self, nodes: Vec<Node>, ops: &[Op]) -> Vec<Node> {
+        let chart = self.chart;
+        let mut ends = Vec::new();
+        // Each branch has the instructions that it has yet to run, the next one last.
+        let mut branches = vec![(nodes, Vec::from_iter(ops.iter().rev()))];
+        while let Some((mut nodes, mut pending)) = branches.pop() {
+            while let Some(op) = pending.pop() {
+                let mut fork = |nodes: Vec<Node>, arm| {
+                    let rest = pending.iter().copied().chain(<[Op]>::iter(arm).rev());
+                    branches.extend((!nodes.is_empty()).then(|| (nodes, rest.collect())));
+                };
+                match *op {
+                    _ if self.is_inside_parallel(op) => {
+                        let signals = self.posts(std::slice::from_ref(op));
+                        nodes.iter_mut().for_each(|node| node.queues.loose.extend(&signals));
+                    }
+                    Op::Call(routine, state) => {
+                        pending.extend(chart.program()[state][routine].iter().rev());
+                    }
+                    Op::IfRemembers(state, ref then, ref otherwise) => {
+                        // The machine is never left, so its own history never remembers anything.
+                        if state != StateId::ROOT {
+                            fork(nodes.clone(), then);
+                        }
+                        pending.extend(otherwise.iter().rev());
+                    }
+                    Op::MatchChild { history, ref arms, .. } => {
+                        for (child, arm) in arms {
+                            let fits = |it: &&Node| history.is_some() || chart.is_within(it.state, *child);
+                            fork(nodes.iter().filter(fits).cloned().collect(), arm);
+                        }
+                        nodes.clear();
+                        break;
+                    }
+                    Op::Activate(state) => nodes.iter_mut().for_each(|node| node.state = state),
+                    Op::Deactivate(state) => {
+                        nodes.iter_mut().for_each(|it| it.kept = it.kept.min(chart[state].depth - 1));
+                    }
+                    Op::Run(block) => nodes = self.run_block(nodes, block),
+                    Op::RaiseDone { state, .. } => {
+                        for node in &mut nodes {
+                            node.queues.post(Queue::Inner, Signal::Done(state), chart.capacity);
+                        }
+                    }
+                    _ => {}
+                }
+            }
+            ends.extend(nodes);
+        }
+        ends
+    }
+
+    fn run_block(self, nodes: Vec<Node>, block: BlockId) -> Vec<Node> {
+        let after = |Node { state, kept, queues }| {
+            let ways = queues.after(&self.chart[block], self.chart.capacity);
+            ways.into_iter().map(move |queues| Node { state, kept, queues })
+        };
+        let mut nodes = Vec::from_iter(nodes.into_iter().flat_map(after));
+        nodes.sort_unstable();
+        nodes.dedup();
+        nodes
+    }
+
+    fn is_inside_parallel(self, op: &Op) -> bool {
+        let state = match *op {
+            Op::Call(_, state) | Op::Run(BlockId::Update(state)) => state,
+            Op::MatchChild { parent, .. } => parent,
+            _ => return false,
+        };
+        self.chart.lineage(state).skip(1).any(|above| self.chart[above].kind == StateKind::Parallel)
+    }
+
+    /// Every signal that `ops` might raise or send.
+    fn posts(self, ops: &[Op]) -> Vec<Signal> {
+        let mut signals = Vec::new();
+        let mut pending = Vec::from_iter(ops);
+        let mut called = std::collections::HashSet::new();
+        while let Some(op) = pending.pop() {
+            match *op {
+                Op::Call(routine, state) if called.insert((routine, state)) => {
+                    pending.extend(&self.chart.program()[state][routine]);
+                }
+                Op::IfRemembers(_, ref then, ref otherwise) => pending.extend(then.iter().chain(otherwise)),
+                Op::MatchChild { ref arms, .. } => pending.extend(arms.iter().flat_map(|arm| &arm.1)),
+                Op::Run(block) => signals.extend(posts(&self.chart[block])),
+                Op::RaiseDone { state, .. } => signals.push(Signal::Done(state)),
+                _ => {}
+            }
+        }
+        signals
+    }
+}

@@ -1,0 +1,133 @@
+//! Prints the instructions of a program. Each routine of a state becomes a method.
+
+use fsm_chart::model::BlockId;
+use fsm_chart::program::{Op, Routine};
+use fsm_chart::{Signal, StateId};
+use heck::ToSnakeCase;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::code::Origin;
+use crate::table::state_id;
+use crate::{Generator, number};
+
+pub fn routine_name(routine: Routine, state: StateId) -> Ident {
+    format_ident!("{}_{}", format!("{routine:?}").to_snake_case(), state.0)
+}
+
+impl Generator<'_> {
+    pub(super) fn state_methods(self) -> TokenStream {
+        let mut methods = TokenStream::new();
+        for (state, code) in self.chart.state_ids().zip(&self.program.states) {
+            // Histories are rare, and can lead to one another.
+            let inline = (!self.chart[state].kind.is_history()).then(|| self.inline());
+            for routine in Routine::ALL.into_iter().filter(|&routine| !code[routine].is_empty()) {
+                let name = routine_name(routine, state);
+                let body = self.ops(&code[routine]);
+                methods.extend(quote!(#inline fn #name(&mut self) { #body }));
+            }
+            if !code.finals.is_empty() {
+                let name = format_ident!("is_done_{}", state.0);
+                let regions = code.finals.iter().map(|finals| {
+                    let finals = finals.iter().map(|&it| self.is_active(&quote!(self.m), it));
+                    quote!((false #(|| #finals)*))
+                });
+                methods.extend(quote!(fn #name(&self) -> bool { #(#regions)&&* }));
+            }
+        }
+        methods
+    }
+
+    pub(super) fn ops(self, ops: &[Op]) -> TokenStream {
+        ops.iter().map(|op| self.op(op)).collect()
+    }
+
+    pub(super) fn op(self, op: &Op) -> TokenStream {
+        let chart = self.chart;
+        match *op {
+            Op::Call(routine, state) if self.program[state][routine].is_empty() => quote!(),
+            Op::Call(routine, state) => {
+                let name = routine_name(routine, state);
+                quote!(self.#name();)
+            }
+            Op::Activate(state) => {
+                let clock = format_ident!("entered_{}", state.0);
+                let start_clock = quote!(self.m.#clock = self.m.now;);
+                let start_clock = self.program.clocks.contains(&state).then_some(start_clock);
+                let set = self.set_slot(state, Some(state));
+                quote!(#set #start_clock)
+            }
+            Op::Deactivate(state) => {
+                self.set_slot(state, chart[state].parent.filter(|_| !chart.is_region(state)))
+            }
+            Op::Entered(state) => tell(&quote!(entered), state),
+            Op::Exited(state) => tell(&quote!(exited), state),
+            Op::Run(block) => self.block(block),
+            Op::InitVar(id) => {
+                let var = &chart[id];
+                let field = self.var_field(id);
+                let start = self.value_or(&var.start, var.ty().zero(), Origin::new(var.state, None));
+                quote!(self.m.#field = #start;)
+            }
+            Op::StartTimer(id) => {
+                let timer = &chart[id];
+                let pending = self.pending(Signal::Timer(id));
+                let arm = quote!(self.m.agenda.arm(self.m.now, value, #pending););
+                self.with_value(&timer.delay, Origin::new(timer.state, Some(timer.rows[0])), &arm)
+            }
+            Op::CancelTimers(state) => {
+                let timers = chart[state].timers.iter().map(|&it| self.pending(Signal::Timer(it)));
+                quote!(self.m.agenda.cancel(|pending| ::core::matches!(pending, #(#timers)|*));)
+            }
+            Op::ResetCount(row) => {
+                let count = format_ident!("held_{}", row.0);
+                quote!(self.m.#count = 0;)
+            }
+            Op::RaiseDone { state, reached } => {
+                let is_done = format_ident!("is_done_{}", state.0);
+                let pending = self.pending(Signal::Done(state));
+                let fault = Origin::of(chart, BlockId::Enter(reached)).fault(&quote!(QueueFull));
+                quote!(if self.#is_done() && !self.inner.push(#pending) { #fault })
+            }
+            Op::SaveHistory(state) => {
+                let field = format_ident!("history_{}", state.0);
+                let slots = self.slots.saved_by(state).map(number);
+                quote!(self.m.#field = [#(self.m.slots[#slots]),*];)
+            }
+            Op::IfRemembers(state, ref then, ref otherwise) => {
+                let field = format_ident!("history_{}", state.0);
+                let then = self.ops(then);
+                let otherwise = self.ops(otherwise);
+                quote!(if self.m.#field[0] != NONE { #then } else { #otherwise })
+            }
+            Op::MatchChild { parent, history, ref arms } => {
+                let slot = self.slots.of(parent);
+                let (field, index) = match history {
+                    None => (format_ident!("slots"), Some(slot)),
+                    Some(owner) => (
+                        format_ident!("history_{}", owner.0),
+                        self.slots.saved_by(owner).position(|saved| saved == slot),
+                    ),
+                };
+                let index = number(index.expect("a history saves each slot that it restores"));
+                let patterns = arms.iter().map(|arm| self.subtree_pattern(arm.0));
+                let arms = arms.iter().map(|arm| self.ops(&arm.1));
+                quote!(match self.m.#field[#index] { #(#patterns => { #arms })* _ => {} })
+            }
+        }
+    }
+
+    /// Sets the slot of the region that `state` is in.
+    fn set_slot(self, state: StateId, deepest: Option<StateId>) -> TokenStream {
+        let slot = number(self.slots.of(state));
+        match deepest.map(|state| number(state.index())) {
+            Some(deepest) => quote!(self.m.slots[#slot] = #deepest;),
+            None => quote!(self.m.slots[#slot] = NONE;),
+        }
+    }
+}
+
+fn tell(method: &TokenStream, state: StateId) -> TokenStream {
+    let state = state_id(state);
+    quote!(self.observer.#method(#state);)
+}

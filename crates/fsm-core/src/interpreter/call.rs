@@ -1,0 +1,316 @@
+//! One call: offering signals, choosing transitions, and running to completion.
+
+use std::mem;
+use std::vec::Vec;
+
+use fsm_chart::Chart;
+use fsm_chart::model::BlockId;
+use fsm_chart::program::{Op, Program, Routine};
+
+use super::{DynHost, MachineView, Memory, Reasoning, Scratch};
+use crate::conflicts::{Choice, resolve_conflicts};
+use crate::report::StepCounter;
+use crate::{Call, Observer, Report, RowId, Signal, StateId};
+
+pub(super) struct CallRunner<'a, O: ?Sized> {
+    pub chart: &'a Chart,
+    pub program: &'a Program,
+    pub memory: &'a mut Memory,
+    pub scratch: &'a mut Scratch,
+    pub host: &'a mut dyn DynHost,
+    pub observer: &'a mut O,
+    pub steps: StepCounter,
+}
+
+impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
+    #[inline]
+    pub fn new(
+        machine: &'a mut super::Interpreter,
+        host: &'a mut dyn DynHost,
+        observer: &'a mut O,
+    ) -> Self {
+        let super::Interpreter { chart, memory, scratch } = machine;
+        let steps = StepCounter::default();
+        Self { program: chart.program(), chart, memory, scratch, host, observer, steps }
+    }
+
+    #[inline(always)]
+    pub fn run(mut self, call: Call<'_>) -> Report {
+        self.observer.begin(call, &MachineView { chart: self.chart, memory: self.memory });
+        if !self.memory.deferred.is_empty() && !matches!(call, Call::Leave(_)) {
+            self.run_deferred();
+        }
+        let mut taken = false;
+        match call {
+            Call::Leave(states) => self.leave(states),
+            Call::Send(event, payload) if self.memory.is_ended => {
+                self.observer.dropped(event, payload);
+            }
+            _ if self.memory.is_ended => {}
+            Call::Start => {
+                self.run_ops(&self.program[StateId::ROOT][Routine::Start]);
+                self.finish_if_final();
+                self.settle();
+            }
+            Call::Tick => taken = self.tick(),
+            Call::Send(event, payload) => {
+                self.scratch.payload.extend_from_slice(payload);
+                taken = self.steps.step(self.observer) && self.offer(Signal::Event(event));
+                self.settle();
+            }
+            Call::Stop => self.finish(),
+        }
+        if self.memory.is_ended || self.steps.is_spent() {
+            self.scratch.clear();
+        }
+        self.observer.end(&MachineView { chart: self.chart, memory: self.memory });
+        self.steps.report(taken)
+    }
+
+    #[inline(always)]
+    fn tick(&mut self) -> bool {
+        self.memory.now += 1;
+        if self.program.has_updates {
+            self.update();
+        }
+        self.steps.step(self.observer);
+        self.observer.offered(Signal::Tick, &[]);
+        let taken = self.round(Some(Signal::Tick));
+        self.settle();
+        if self.memory.agenda.is_due(self.memory.now) {
+            self.run_agenda();
+        }
+        taken
+    }
+
+    #[inline(never)]
+    fn update(&mut self) {
+        for at in 0..self.memory.active.len() {
+            self.run_block(BlockId::Update(self.memory.active[at]));
+        }
+        if !self.memory.held.is_empty() {
+            for at in 0..self.memory.active.len() {
+                self.program[self.memory.active[at]].counts.iter().for_each(|&row| self.count(row));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn run_agenda(&mut self) {
+        while !self.steps.is_spent()
+            && self.memory.agenda.is_due(self.memory.now)
+            && self.steps.step(self.observer)
+            && let Some(due) = self.memory.agenda.pop(&mut self.scratch.payload)
+        {
+            self.offer(due);
+            self.settle();
+        }
+    }
+
+    /// Asks the guard of a transition with a `for`, which happens once a tick whichever one wins.
+    fn count(&mut self, id: RowId) {
+        let row = &self.chart[id];
+        let Some(needed) = &row.hold else { return };
+        let holds = row.guard.as_ref().is_none_or(|guard| self.guard_holds(id, guard));
+        self.memory.held[id.index()] = if holds {
+            let count = self.memory.held[id.index()].0.saturating_add(1);
+            let needed = self.eval_in(needed, row.source, Some(id)).map(|bits| bits as i32);
+            self.observer.reasoned(Reasoning::Counted { row: id, count, needed });
+            (count, needed.is_some_and(|needed| count >= needed))
+        } else {
+            (0, false)
+        };
+    }
+
+    /// Fires `when` transitions, then offers raised events, then sent ones, until nothing is left.
+    #[inline(always)]
+    fn settle(&mut self) {
+        while !self.memory.is_ended {
+            if self.round(None) {
+                continue;
+            }
+            let Scratch { inner, outer, payload, .. } = &mut *self.scratch;
+            let Some(next) = inner.pop(payload).or_else(|| outer.pop(payload)) else { return };
+            if self.steps.is_spent() || !self.steps.step(self.observer) {
+                return;
+            }
+            self.offer(next);
+        }
+    }
+
+    /// Offers anything but a tick, and uses up the payload that is in the scratch.
+    #[inline(never)]
+    fn offer(&mut self, signal: Signal) -> bool {
+        self.observer.offered(signal, &self.scratch.payload);
+        let taken = self.round(Some(signal));
+        if !taken && let Signal::Event(event) = signal {
+            self.observer.dropped(event, &self.scratch.payload);
+        }
+        self.scratch.payload.clear();
+        taken
+    }
+
+    /// Lets each leaf choose a transition for `signal`, or a `when` for `None`. Says whether any fired.
+    #[inline(always)]
+    fn round(&mut self, signal: Option<Signal>) -> bool {
+        let view = MachineView { chart: self.chart, memory: self.memory };
+        self.observer.reasoned(Reasoning::Choosing(signal, &self.scratch.payload, view));
+        if self.program.has_regions {
+            return self.round_of_regions(signal);
+        }
+        let Some(&leaf) = self.memory.active.last() else { return false };
+        let Some(row) = self.choose(leaf, signal) else { return false };
+        if signal.is_none() && !self.steps.step(self.observer) {
+            return false;
+        }
+        if self.chart[row].domain.is_none() {
+            self.announce(row);
+            self.run_block(BlockId::Row(row));
+        } else {
+            self.fire(&[Choice { row: row.0, ..Choice::default() }]);
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn round_of_regions(&mut self, signal: Option<Signal>) -> bool {
+        let chart = self.chart;
+        let subtree = |state: StateId| (state.0, chart[state].last.0);
+        let mut choices = mem::take(&mut self.scratch.choices);
+        let mut previous = StateId::ROOT;
+        for at in 0..self.memory.active.len() {
+            let leaf = self.memory.active[at];
+            if !chart[leaf].kind.is_leaf() {
+                continue;
+            }
+            if let Some(id) = self.choose(leaf, signal) {
+                let row = &chart[id];
+                // Only the transition of a state around an earlier leaf can have been chosen already.
+                if row.source > previous || choices.iter().all(|choice| choice.row != id.0) {
+                    let domain = row.domain.map(subtree);
+                    choices.push(Choice { row: id.0, source: subtree(row.source), domain });
+                }
+            }
+            previous = leaf;
+        }
+        let winners = resolve_conflicts(&mut choices, |loser, winner| {
+            let overruled = Reasoning::Overruled { row: RowId(loser.row), by: RowId(winner.row) };
+            self.observer.reasoned(overruled);
+        });
+        let may_fire = !winners.is_empty() && (signal.is_some() || self.steps.step(self.observer));
+        if may_fire {
+            self.fire(winners);
+        }
+        choices.clear();
+        self.scratch.choices = choices;
+        may_fire
+    }
+
+    /// The first transition that applies, of `leaf` or above it.
+    #[inline(always)]
+    fn choose(&mut self, leaf: StateId, signal: Option<Signal>) -> Option<RowId> {
+        let chart = self.chart;
+        let mut state = leaf;
+        loop {
+            let code = &self.program[state];
+            let (rows, above) = match signal {
+                None => (&code.when, code.polled_above),
+                Some(Signal::Tick) => (&code.on_tick, code.polled_above),
+                Some(_) => (&chart[state].rows, chart[state].parent),
+            };
+            let is_polled = matches!(signal, None | Some(Signal::Tick));
+            for &row in rows {
+                if (is_polled || chart[row].trigger.takes(signal)) && self.applies(row) {
+                    self.observer.reasoned(Reasoning::Chose { leaf, row });
+                    return Some(row);
+                }
+            }
+            state = above?;
+        }
+    }
+
+    #[inline(always)]
+    fn applies(&mut self, id: RowId) -> bool {
+        let row = &self.chart[id];
+        match &row.guard {
+            _ if row.hold.is_some() => self.memory.held[id.index()].1,
+            Some(guard) => self.guard_holds(id, guard),
+            None => true,
+        }
+    }
+
+    #[inline(always)]
+    fn announce(&mut self, row: RowId) {
+        self.steps.fired(row, self.chart[row].source, self.observer);
+        if self.chart[row].hold.is_some() {
+            self.memory.held[row.index()] = (0, false);
+        }
+    }
+
+    #[inline(never)]
+    fn fire(&mut self, winners: &[Choice]) {
+        let rows = || winners.iter().map(|choice| RowId(choice.row));
+        rows().for_each(|row| self.announce(row));
+        rows().rev().for_each(|row| self.run_ops(&self.program[row].exits));
+        rows().for_each(|row| self.run_block(BlockId::Row(row)));
+        rows().for_each(|row| self.run_ops(&self.program[row].entries));
+        self.finish_if_final();
+    }
+
+    /// Ends the machine if it has just entered a top-level final state, which it then keeps showing.
+    fn finish_if_final(&mut self) {
+        if let [_, last] = self.memory.active[..]
+            && self.chart.ends_machine(last)
+        {
+            self.finish();
+            self.memory.active.extend([StateId::ROOT, last]);
+        }
+    }
+
+    fn finish(&mut self) {
+        self.run_ops(&self.program[StateId::ROOT][Routine::Leave]);
+        self.memory.agenda.clear();
+        self.memory.is_ended = true;
+    }
+
+    /// Runs what a migration has left to do, to completion and on a count of steps of its own.
+    #[cold]
+    #[inline(never)]
+    fn run_deferred(&mut self) {
+        let mut due = mem::take(&mut self.memory.deferred);
+        due.sort_unstable();
+        for (work, op) in &self.program.deferred {
+            if due.binary_search(work).is_ok() {
+                self.run_ops(std::slice::from_ref(op));
+            }
+        }
+        self.finish_if_final();
+        self.settle();
+        self.scratch.clear();
+        let report = mem::take(&mut self.steps).report(false);
+        self.steps.follow(report);
+        let view = MachineView { chart: self.chart, memory: self.memory };
+        self.observer.reasoned(Reasoning::CaughtUp(view));
+    }
+
+    /// Exits `states` for a hot reload. What they raise or send waits for the next tick.
+    #[cold]
+    fn leave(&mut self, states: &[StateId]) {
+        let program = self.program;
+        let leaving = self.memory.active.iter().copied().filter(|state| states.contains(state));
+        let leaving = Vec::from_iter(leaving);
+        for &state in &leaving {
+            if let [save @ Op::SaveHistory(_), ..] = &program[state][Routine::Leave] {
+                self.run_ops(std::slice::from_ref(save));
+            }
+        }
+        leaving.iter().rev().for_each(|&state| self.run_ops(&program[state][Routine::Exit]));
+        let Scratch { inner, outer, payload, .. } = &mut *self.scratch;
+        while let Some(signal) = inner.pop(payload).or_else(|| outer.pop(payload)) {
+            self.memory.schedule(1, signal, payload);
+        }
+        // The states that are left over are no configuration of the chart, so it must not step again.
+        self.memory.is_ended |= !leaving.is_empty();
+        self.scratch.clear();
+    }
+}
