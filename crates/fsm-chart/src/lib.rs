@@ -21,6 +21,7 @@ pub mod program;
 mod source;
 mod stack;
 mod suggest;
+mod symbols;
 pub mod syntax;
 
 pub use check::{Speller, check_condition};

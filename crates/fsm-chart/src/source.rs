@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use line_index::{TextSize, WideEncoding};
+
 /// A stretch of the text, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
@@ -51,52 +53,32 @@ pub struct Place {
 #[derive(Clone, Debug)]
 pub struct LineIndex<'a> {
     text: &'a str,
-    line_starts: Vec<usize>,
-    /// Characters before each stride, so that a column on a very long line is no slower to find.
-    chars_before_stride: Vec<usize>,
+    /// The length of any byte order mark, which is on no line.
+    bom: usize,
+    lines: line_index::LineIndex,
 }
-
-const STRIDE: usize = 1024;
 
 impl<'a> LineIndex<'a> {
     /// Indexes `text`.
     pub fn new(text: &'a str) -> Self {
-        let first = text.len() - text.trim_start_matches('\u{feff}').len();
-        let later = text.match_indices('\n').map(|(newline, _)| newline + 1);
-        let mut chars_before_stride = vec![0];
-        let mut total = 0;
-        for stride in text.as_bytes().chunks(STRIDE) {
-            total += count_chars(stride);
-            chars_before_stride.push(total);
-        }
-        Self { text, line_starts: [first].into_iter().chain(later).collect(), chars_before_stride }
+        let body = text.trim_start_matches('\u{feff}');
+        Self { text: body, bom: text.len() - body.len(), lines: line_index::LineIndex::new(body) }
     }
 
     /// Where `offset` is.
     pub fn place(&self, offset: usize) -> Place {
-        let offset = offset.clamp(self.line_starts[0], self.text.len());
-        let line = self.line_starts.partition_point(|&start| start <= offset);
-        let column = self.chars_before(offset) - self.chars_before(self.line_starts[line - 1]) + 1;
-        Place { line, column }
+        let offset = self.text.floor_char_boundary(offset.saturating_sub(self.bom));
+        let place = self.lines.line_col(TextSize::new(offset as u32));
+        let column = self.lines.to_wide(WideEncoding::Utf32, place).map_or(place.col, |it| it.col);
+        Place { line: place.line as usize + 1, column: column as usize + 1 }
     }
 
     /// The line that holds `offset`, without its line end.
     pub fn line_around(&self, offset: usize) -> Span {
-        let line = self.place(offset).line;
-        let start = self.line_starts[line - 1];
-        let next = self.line_starts.get(line).copied().unwrap_or(self.text.len());
-        Span::new(start, start + self.text[start..next].trim_end_matches(['\r', '\n']).len())
+        let line = self.lines.line(self.place(offset).line as u32 - 1).unwrap_or_default();
+        let start = self.bom + usize::from(line.start());
+        Span::new(start, start + self.text[line].trim_end_matches(['\r', '\n']).len())
     }
-
-    fn chars_before(&self, offset: usize) -> usize {
-        let stride = offset / STRIDE;
-        self.chars_before_stride[stride]
-            + count_chars(&self.text.as_bytes()[stride * STRIDE..offset])
-    }
-}
-
-fn count_chars(utf8: &[u8]) -> usize {
-    utf8.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }
 
 #[cfg(test)]

@@ -72,6 +72,8 @@ impl Generator<'_> {
                     match var.0 { #(#reads,)* _ => None }
                 }
 
+                fn table(&self) -> Option<&'static fsm::Table> { Some(Self::TABLE) }
+
                 fn parts(&self, give: &mut dyn FnMut(fsm::Part<'_>)) {
                     use fsm::Part;
                     fn deepest(slots: &[Slot]) -> impl Iterator<Item = fsm::StateId> + '_ {

@@ -1,7 +1,7 @@
 //! The chart as constant data.
 
 use fsm_chart::model::{Decl, Param, Trigger};
-use fsm_chart::{Deferred, Signal, StateId, StateKind, Type};
+use fsm_chart::{Deferred, Signal, Span, StateId, StateKind, Type};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
@@ -21,7 +21,8 @@ impl Generator<'_> {
             let (source, targets) = (state_id(row.source), row.targets.iter().copied().map(state_id));
             let (trigger, guard) = (trigger(&row.trigger), option(row.guard_span.map(|span| chart.excerpt(span))));
             let has_for = row.hold.is_some();
-            quote!(RowInfo { source: #source, trigger: Trigger::#trigger, guard: #guard, has_for: #has_for, targets: &[#(#targets),*] })
+            let [condition_span, targets_span] = [row.condition_span, row.targets_span.unwrap_or_default()].map(|Span { start, end }| quote!((#start, #end)));
+            quote!(RowInfo { source: #source, trigger: Trigger::#trigger, guard: #guard, has_for: #has_for, targets: &[#(#targets),*], condition_span: #condition_span, targets_span: #targets_span })
         });
         let timers = chart.timer_ids().map(|id| {
             let (state, delay) = (state_id(chart[id].state), chart.show_delay(id));

@@ -1,7 +1,7 @@
 /// Without saves nothing is ever deferred, and the set takes no room and no time.
-#[cfg(any(feature = "serde", feature = "interpreter"))]
+#[cfg(feature = "alloc")]
 const IS_USED: usize = 1;
-#[cfg(not(any(feature = "serde", feature = "interpreter")))]
+#[cfg(not(feature = "alloc"))]
 const IS_USED: usize = 0;
 
 /// What a compiled machine has [`Deferred`](crate::Deferred), as `N` bytes of bits. The first bit

@@ -40,12 +40,13 @@
 //!
 //! | feature | adds | needs |
 //! |---|---|---|
-//! | `serde` | saves | `alloc` |
+//! | `alloc` | snapshots, and saves that stay in memory | `alloc` |
+//! | `serde` | saves in any serde format | `alloc` |
 //! | `interpreter` | running charts that are loaded as text | `std` |
 //! | `hot-reload` | makes [`hot`] machines follow their chart's file | `std` |
 #![no_std]
 
-#[cfg(any(feature = "serde", feature = "interpreter"))]
+#[cfg(feature = "alloc")]
 extern crate alloc;
 #[cfg(feature = "interpreter")]
 extern crate std;
@@ -61,9 +62,9 @@ mod observer;
 mod part;
 mod report;
 mod ring;
-#[cfg(any(feature = "serde", feature = "interpreter"))]
+#[cfg(feature = "alloc")]
 mod save;
-#[cfg(any(feature = "serde", feature = "interpreter"))]
+#[cfg(feature = "alloc")]
 mod snapshot;
 mod step;
 pub mod table;
@@ -74,13 +75,16 @@ pub use fsm_types::{
     Deferred, EnumId, EventId, FnId, Id, RowId, Scalar, Signal, StateId, StateKind, TimerId, Type,
     Value, VarId,
 };
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub use fsm_types::{RowSymbol, StateSymbol, Symbols};
 pub use machine::{ChartEvent, Machine, Runs, Variables};
 pub use observer::{Call, Observer};
 pub use part::Part;
 pub use report::{Fault, FaultKind, MAX_STEPS, Report};
-#[cfg(any(feature = "serde", feature = "interpreter"))]
+#[cfg(feature = "alloc")]
 pub use save::{Loss, LossKind, Save, SaveError};
-#[cfg(any(feature = "serde", feature = "interpreter"))]
+#[cfg(feature = "alloc")]
 pub use snapshot::Snapshot;
 pub use step::{EventOf, Input, Step, VarsOf};
 pub use table::Table;

@@ -6,7 +6,7 @@ use crate::part::Parts;
 use crate::{
     EventId, FnId, Input, Observer, Part, Report, StateId, StateVisitor, Step, Table, Value, VarId,
 };
-#[cfg(any(feature = "serde", feature = "interpreter"))]
+#[cfg(feature = "alloc")]
 use crate::{Loss, Save, SaveError};
 
 /// Variables, read by id.
@@ -18,6 +18,31 @@ pub trait Variables {
     /// shown, that is enough to resume it. Of the states in one region, only the deepest need be given.
     fn parts(&self, give: &mut dyn FnMut(Part<'_>)) {
         (0..).map(VarId).map_while(|var| Some(Part::Var(var, self.get(var)?))).for_each(give);
+    }
+
+    /// The table of a compiled machine.
+    #[doc(hidden)]
+    fn table(&self) -> Option<&'static Table> {
+        None
+    }
+
+    /// Tells apart the charts that interpreters run. It is 0 for all else.
+    #[doc(hidden)]
+    #[inline]
+    fn program_id(&self) -> u64 {
+        0
+    }
+
+    /// The source of a machine's chart.
+    fn source(&self) -> Option<&str> {
+        self.table().map(|table| table.source)
+    }
+
+    /// What the ids of a machine's chart stand for.
+    #[cfg(feature = "alloc")]
+    #[doc(hidden)]
+    fn symbols(&self) -> Option<crate::Symbols> {
+        self.table().map(Table::symbols)
     }
 }
 
@@ -56,13 +81,13 @@ pub trait Machine:
     fn visit_states(visitor: &mut impl StateVisitor<Self>);
 
     /// A machine that goes on as the saved one would, unless something would be lost.
-    #[cfg(any(feature = "serde", feature = "interpreter"))]
+    #[cfg(feature = "alloc")]
     fn restore(save: &Save) -> Result<Self, SaveError> {
         SaveError::if_lossy(Self::TABLE.name, save.restore())
     }
 
     /// A machine with all of the save that fits, and what did not.
-    #[cfg(any(feature = "serde", feature = "interpreter"))]
+    #[cfg(feature = "alloc")]
     fn restore_lossy(save: &Save) -> (Self, alloc::vec::Vec<Loss>) {
         save.restore()
     }

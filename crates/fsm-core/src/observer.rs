@@ -1,8 +1,5 @@
 #[cfg(feature = "interpreter")]
-use std::sync::Arc;
-
-#[cfg(feature = "interpreter")]
-use crate::interpreter::{Chart, Reasoning};
+use crate::interpreter::Reasoning;
 use crate::{EventId, Fault, FnId, RowId, Signal, StateId, Value, Variables};
 
 /// What the game asked of a machine.
@@ -23,8 +20,7 @@ pub enum Call<'a> {
 
 /// Hears everything that a machine does, in order. `()` hears nothing and costs nothing.
 ///
-/// A compiled and an interpreted machine tell an observer exactly the same, but for `interpreting` and
-/// `reasoned`.
+/// A compiled and an interpreted machine tell an observer exactly the same, but for `reasoned`.
 #[allow(unused_variables)]
 pub trait Observer {
     /// A call begins. Any variable that differs from the last [`end`](Self::end) was written by the game.
@@ -62,11 +58,6 @@ pub trait Observer {
     /// Something went wrong. The machine goes on.
     #[inline]
     fn fault(&mut self, fault: Fault) {}
-
-    /// The ids in the call that follows are those of `chart`. Only an interpreter tells this.
-    #[cfg(feature = "interpreter")]
-    #[inline]
-    fn interpreting(&mut self, chart: &Arc<Chart>) {}
 
     /// How the rows are being chosen. Only an interpreter tells this.
     #[cfg(feature = "interpreter")]
@@ -119,8 +110,6 @@ forward! {
     entered(state: StateId);
     exited(state: StateId);
     fault(fault: Fault);
-    #[cfg(feature = "interpreter")]
-    interpreting(chart: &Arc<Chart>);
     #[cfg(feature = "interpreter")]
     reasoned(reasoning: Reasoning<'_>);
 }

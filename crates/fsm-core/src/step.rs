@@ -1,6 +1,6 @@
 //! One way to step a machine, whichever form it has.
 
-#[cfg(any(feature = "serde", feature = "interpreter"))]
+#[cfg(feature = "alloc")]
 use crate::Save;
 use crate::{Machine, Observer, Report, Runs, State, StateId};
 
@@ -121,7 +121,7 @@ macro_rules! inherent_methods {
         }
 
         /// All that it remembers, by name.
-        #[cfg(any(feature = "serde", feature = "interpreter"))]
+        #[cfg(feature = "alloc")]
         pub fn save(&self) -> crate::Save {
             Step::save(self)
         }
@@ -190,12 +190,12 @@ pub trait Step {
     fn is_ended(&self) -> bool;
 
     /// All that it remembers, by name.
-    #[cfg(any(feature = "serde", feature = "interpreter"))]
+    #[cfg(feature = "alloc")]
     fn save(&self) -> Save;
 }
 
 /// Writes [`Step::save`] for a compiled machine, if `fsm-core` has a feature that needs it.
-#[cfg(any(feature = "serde", feature = "interpreter"))]
+#[cfg(feature = "alloc")]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __save_method {
@@ -206,7 +206,7 @@ macro_rules! __save_method {
     };
 }
 
-#[cfg(not(any(feature = "serde", feature = "interpreter")))]
+#[cfg(not(feature = "alloc"))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __save_method {

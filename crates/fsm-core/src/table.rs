@@ -33,6 +33,36 @@ pub struct Table {
     pub enums: &'static [EnumInfo],
 }
 
+#[cfg(feature = "alloc")]
+impl Table {
+    pub(crate) fn symbols(&self) -> crate::Symbols {
+        let state = |state: &StateInfo| crate::StateSymbol {
+            name: state.name.into(),
+            label: state.label.map(Into::into),
+            kind: state.kind,
+            parent: state.parent,
+            initial: state.initial.into(),
+        };
+        let row = |row: &RowInfo| crate::RowSymbol {
+            source: row.source,
+            targets: row.targets.into(),
+            condition_span: row.condition_span.0..row.condition_span.1,
+            targets_span: row.targets_span.0..row.targets_span.1,
+        };
+        let variants = |of: &EnumInfo| of.variants.iter().map(|&name| name.into()).collect();
+        crate::Symbols {
+            rate: self.rate,
+            states: self.states.iter().map(state).collect(),
+            rows: self.rows.iter().map(row).collect(),
+            timers: self.timers.iter().map(|timer| timer.state).collect(),
+            events: self.events.iter().map(|event| event.name.into()).collect(),
+            functions: self.functions.iter().map(|function| function.name.into()).collect(),
+            vars: self.vars.iter().map(|var| (var.name.into(), var.state, var.ty)).collect(),
+            enums: self.enums.iter().map(|of| (of.name.into(), variants(of))).collect(),
+        }
+    }
+}
+
 /// A state.
 #[derive(Clone, Copy, Debug)]
 pub struct StateInfo {
@@ -78,6 +108,10 @@ pub struct RowInfo {
     pub has_for: bool,
     /// Empty if it stays.
     pub targets: &'static [StateId],
+    /// The bytes of the source from where its trigger starts to where its guard ends.
+    pub condition_span: (usize, usize),
+    /// The bytes of the source that name its targets.
+    pub targets_span: (usize, usize),
 }
 
 /// The timer behind one or more `after` rows.

@@ -1,6 +1,6 @@
-use fsm_chart::{Chart, EventId, FnId, RowId, StateId, Value, VarId};
+use fsm_core::{EventId, FnId, RowId, StateId, Value, VarId};
 use fsm_core::Fault;
-use fsm_core::interpreter::Snapshot;
+use fsm_core::Snapshot;
 
 use crate::AgentId;
 
@@ -47,7 +47,8 @@ impl Entry {
     }
 
     /// Whether its ids can index `chart`. An event may be undeclared.
-    pub(crate) fn fits(&self, chart: &Chart) -> bool {
+    #[cfg(feature = "read")]
+    pub(crate) fn fits(&self, chart: &fsm_chart::Chart) -> bool {
         let has_row = |row: RowId| row.index() < chart.rows.len();
         match self {
             Self::Write(var, _) => var.index() < chart.vars.len(),

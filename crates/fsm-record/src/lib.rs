@@ -30,15 +30,17 @@
 //! assert_eq!(lamp.at(4).unwrap().state_path(), "On");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+#![cfg_attr(not(feature = "read"), allow(dead_code, reason = "the format has both its sides"))]
 
+#[cfg(feature = "read")]
 mod cell;
 mod entry;
 mod exclusive;
 mod format;
-mod known;
 mod live;
 #[cfg(feature = "logs")]
 mod log;
+#[cfg(feature = "read")]
 mod read;
 mod record;
 mod replace;
@@ -49,9 +51,12 @@ use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use entry::Entry;
-pub use live::{LIVE_ADDRESS, Link, LinkStatus, News};
+pub use live::LIVE_ADDRESS;
+#[cfg(feature = "read")]
+pub use live::{Link, LinkStatus, News};
 #[cfg(feature = "logs")]
 pub use log::{OpenError, OpenOptions, Opened, open_any};
+#[cfg(feature = "read")]
 pub use read::{
     Agent, Bucket, Cause, FileError, Gap, Moment, Noted, Passage, Point, Recording, RestepError,
     Stay, Transition,

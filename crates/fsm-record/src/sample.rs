@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use fsm_chart::{Chart, Type, Value, VarId};
+use fsm_core::{Type, Value, VarId};
 
 /// What a variable or a shown value holds at one tick.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,7 +25,8 @@ impl Sample {
     }
 
     /// As text. `chart` names the variants of enums.
-    pub fn show(&self, chart: &Chart) -> String {
+    #[cfg(feature = "read")]
+    pub fn show(&self, chart: &fsm_chart::Chart) -> String {
         match self {
             Self::Value(value) => chart.show(*value),
             Self::Number(number) if number.abs() < 1e16 => number.to_string(),

@@ -13,10 +13,14 @@ mod ids;
 mod number;
 #[cfg(feature = "alloc")]
 pub mod outline;
+#[cfg(feature = "alloc")]
+mod symbols;
 mod value;
 
 #[cfg(feature = "alloc")]
 pub use diff::Diff;
 pub use ids::{Deferred, EnumId, EventId, FnId, RowId, Signal, StateId, StateKind, TimerId, VarId};
 pub use number::Number;
+#[cfg(feature = "alloc")]
+pub use symbols::{RowSymbol, StateSymbol, Symbols};
 pub use value::{Id, Scalar, Type, Value};

@@ -7,7 +7,7 @@ use super::{Checker, count};
 use crate::model::{Expr, ExprKind, Row, Symbol, Timer, Trigger};
 use crate::syntax::RESERVED;
 use crate::syntax::ast::{self, EventPattern, Hook, Item, ItemKind, Name};
-use crate::{Code, Diagnostic, RowId, Signal, Span, StateId, StateKind, TimerId, Type, Value};
+use crate::{Code, Diagnostic, RowId, Signal, Span, StateId, TimerId, Type, Value};
 
 type Payload<'a> = Vec<(&'a Name, Option<Type>)>;
 
@@ -206,17 +206,8 @@ impl<'a> Checker<'a> {
         let reason = stays_inside
             .then_some("a leading dot moves within the row's own state: remove it to leave");
         let targets = self.targets(source, paths, reason)?;
-        let (&first, &last) = (targets.first()?, targets.last()?);
-        let chart = self.chart();
-        let holds_all = |&above: &StateId| {
-            chart[above].kind == StateKind::Compound
-                && chart.is_below(first, above)
-                && chart.is_below(last, above)
-        };
-        let domain = match stays_inside {
-            true => source,
-            false => chart.lineage(source).skip(1).find(holds_all).unwrap_or(StateId::ROOT),
-        };
+        let domain = self.chart().domain(source, &targets)?;
+        let domain = if stays_inside { source } else { domain };
         Some((targets, Some(domain)))
     }
 }

@@ -28,7 +28,7 @@ impl<'a> Checker<'a> {
                     None,
                 );
             }
-            _ => _ = self.declare_state(Decl::default(), &NO_MACHINE, None),
+            _ => self.declare_state(Decl::default(), &NO_MACHINE, None),
         }
         let root = &self.chart()[StateId::ROOT];
         if root.children.is_empty() && self.parsed_cleanly {
@@ -43,26 +43,20 @@ impl<'a> Checker<'a> {
         decl: Decl,
         written: &'a ast::State,
         parent: Option<StateId>,
-    ) -> StateId {
-        let id = StateId::at(self.chart().states.len());
+    ) {
+        let is_child = |item: &Item| match &item.kind {
+            ItemKind::State(child) => !matches!(child.keyword, StateKeyword::History { .. }),
+            _ => false,
+        };
+        let kind = match (written.keyword, written.items.iter().any(is_child)) {
+            (StateKeyword::History { deep }, _) => StateKind::History { deep },
+            (StateKeyword::Final, false) => StateKind::Final,
+            (_, false) => StateKind::Leaf,
+            (StateKeyword::Parallel, true) => StateKind::Parallel,
+            (_, true) => StateKind::Compound,
+        };
         self.written.push(written);
-        self.out.chart.states.push(State {
-            decl,
-            kind: StateKind::Leaf,
-            parent,
-            last: id,
-            depth: parent.map_or(0, |parent| self.chart()[parent].depth + 1),
-            children: Vec::new(),
-            histories: Vec::new(),
-            initial: Entry::default(),
-            enter: Block::default(),
-            exit: Block::default(),
-            update: Block::default(),
-            rows: Vec::new(),
-            timers: Vec::new(),
-            vars: Vec::new(),
-            position: None,
-        });
+        let id = self.out.chart.add_state(decl, kind, parent);
         if let Some(first) = self.paths.insert(parent, &written.name.text, id) {
             self.duplicate("states", &written.name, self.chart()[first].decl.name_span);
             self.out.graph_is_whole = false;
@@ -71,28 +65,9 @@ impl<'a> Checker<'a> {
             self.apply_attributes(item);
             if let ItemKind::State(child) = &item.kind {
                 self.check_nesting(written, child);
-                let child_id = self.declare_state(
-                    super::decl(item, &child.name, child.label.as_ref()),
-                    child,
-                    Some(id),
-                );
-                match child.keyword {
-                    StateKeyword::History { .. } => self.state_mut(id).histories.push(child_id),
-                    _ => self.state_mut(id).children.push(child_id),
-                }
+                self.declare_state(super::decl(item, &child.name, child.label.as_ref()), child, Some(id));
             }
         }
-        let last = StateId::at(self.chart().states.len() - 1);
-        let state = self.state_mut(id);
-        state.last = last;
-        state.kind = match written.keyword {
-            StateKeyword::History { deep } => StateKind::History { deep },
-            StateKeyword::Final if state.children.is_empty() => StateKind::Final,
-            _ if state.children.is_empty() => StateKind::Leaf,
-            StateKeyword::Parallel => StateKind::Parallel,
-            _ => StateKind::Compound,
-        };
-        id
     }
 
     pub(super) fn state_mut(&mut self, state: StateId) -> &mut State {

@@ -1,9 +1,49 @@
 //! Questions about how states nest.
 
-use super::Chart;
+use super::{Block, Chart, Decl, Entry, State};
 use crate::{StateId, StateKind};
 
 impl Chart {
+    /// Adds an empty state as the last descendant of `parent`.
+    pub(crate) fn add_state(&mut self, decl: Decl, kind: StateKind, parent: Option<StateId>) -> StateId {
+        let id = StateId::at(self.states.len());
+        self.states.push(State {
+            decl,
+            kind,
+            parent,
+            last: id,
+            depth: parent.map_or(0, |parent| self[parent].depth + 1),
+            children: Vec::new(),
+            histories: Vec::new(),
+            initial: Entry::default(),
+            enter: Block::default(),
+            exit: Block::default(),
+            update: Block::default(),
+            rows: Vec::new(),
+            timers: Vec::new(),
+            vars: Vec::new(),
+            position: None,
+        });
+        if let Some(State { children, histories, .. }) = parent.map(|it| &mut self.states[it.index()]) {
+            if kind.is_history() { histories } else { children }.push(id);
+        }
+        let mut above = parent;
+        while let Some(state) = above.map(|it| &mut self.states[it.index()]) {
+            state.last = id;
+            above = state.parent;
+        }
+        id
+    }
+
+    /// The state below which a transition that leaves `source` exits everything.
+    pub(crate) fn domain(&self, source: StateId, targets: &[StateId]) -> Option<StateId> {
+        let ends = [*targets.first()?, *targets.last()?];
+        let holds_all = |&above: &StateId| {
+            self[above].kind == StateKind::Compound && ends.iter().all(|&it| self.is_below(it, above))
+        };
+        Some(self.lineage(source).skip(1).find(holds_all).unwrap_or(StateId::ROOT))
+    }
+
     /// `state`, its parent, and so on up to the machine.
     pub fn lineage(&self, state: StateId) -> impl Iterator<Item = StateId> + '_ {
         std::iter::successors(Some(state), |&state| self[state].parent)

@@ -1,12 +1,14 @@
 //! What entering and leaving a state means. No other code knows.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Capacity, Op, Program, Routine, StateCode, Transition};
 use crate::model::{BlockId, ExprKind, Row};
 use crate::{Chart, Deferred, RowId, Signal, StateId, StateKind};
 
 pub fn lower(chart: &Chart) -> Program {
+    static NEXT_ID: AtomicU64 = AtomicU64::new(1);
     let lowering = Lowering { chart };
     let mut states = Vec::with_capacity(chart.states.len());
     for state in chart.state_ids() {
@@ -21,6 +23,7 @@ pub fn lower(chart: &Chart) -> Program {
     let deferred = lowering.deferred();
     let deferrable = deferred.iter().map(|&(work, _)| work).filter(|&it| lowering.runs_code(it));
     Program {
+        id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
         transitions: chart.rows.iter().map(|row| lowering.transition(row)).collect(),
         deferrable: BTreeSet::from_iter(deferrable).into_iter().collect(),
         deferred,

@@ -15,6 +15,8 @@ use crate::{Chart, Deferred, RowId, StateId, TimerId, VarId};
 /// What a machine does. Guards and actions stay in the [`Chart`], and go by their ids here.
 #[derive(Clone, Debug)]
 pub struct Program {
+    /// Above 0, and no other program of this process has it.
+    pub id: u64,
     /// By state.
     pub states: Vec<StateCode>,
     /// By row.

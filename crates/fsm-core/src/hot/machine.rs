@@ -7,7 +7,7 @@ use super::Reloader;
 use super::follower::Follower;
 #[cfg(feature = "hot-reload")]
 use crate::interpreter::Interpreted;
-#[cfg(any(feature = "serde", feature = "interpreter"))]
+#[cfg(feature = "alloc")]
 use crate::{Loss, Save, SaveError};
 use crate::{Input, Machine, Observer, Report, Runs, State, StateId, Step};
 
@@ -77,13 +77,13 @@ impl<M: Machine> Hot<M> {
     }
 
     /// A machine of the latest chart that goes on as the saved one would, unless something would be lost.
-    #[cfg(any(feature = "serde", feature = "interpreter"))]
+    #[cfg(feature = "alloc")]
     pub fn restore(reloader: &Reloader<M>, save: &Save) -> Result<Self, SaveError> {
         SaveError::if_lossy(M::TABLE.name, Self::restore_lossy(reloader, save))
     }
 
     /// A machine of the latest chart with all of the save that fits, and what did not.
-    #[cfg(any(feature = "serde", feature = "interpreter"))]
+    #[cfg(feature = "alloc")]
     pub fn restore_lossy(reloader: &Reloader<M>, save: &Save) -> (Self, alloc::vec::Vec<Loss>) {
         #[cfg(feature = "hot-reload")]
         let follower = match Follower::new(&reloader.shared) {
@@ -193,7 +193,7 @@ impl<M: Machine> Step for Hot<M> {
         either!(&self.form, machine => machine.is_ended())
     }
 
-    #[cfg(any(feature = "serde", feature = "interpreter"))]
+    #[cfg(feature = "alloc")]
     fn save(&self) -> Save {
         either!(&self.form, machine => machine.save())
     }

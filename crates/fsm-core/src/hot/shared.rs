@@ -1,11 +1,10 @@
 //! What a reloader and its machines have in common.
 
-use std::string::String;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::vec::Vec;
-use std::{format, io};
+use std::format;
 
 use fsm_chart::{Chart, ChartDiff};
 
@@ -40,7 +39,7 @@ impl<M: Machine> Shared<M> {
             watch: file.map(|path| Mutex::new(FileWatch::new(path, M::TABLE.source))),
         };
         // The file may have been edited since the build, and a save may have been made since that.
-        shared.look(FileWatch::look_now);
+        shared.look();
         Arc::new(shared)
     }
 
@@ -84,13 +83,13 @@ impl<M: Machine> Shared<M> {
     }
 
     pub fn poll(&self) -> Vec<Notice> {
-        self.look(FileWatch::poll);
+        self.look();
         std::mem::take(&mut lock(&self.notices))
     }
 
-    fn look(&self, read: fn(&mut FileWatch) -> Option<io::Result<String>>) {
+    fn look(&self) {
         let Some(mut watch) = self.watch.as_ref().map(lock) else { return };
-        let Some(read) = read(&mut watch) else { return };
+        let Some(read) = watch.poll() else { return };
         let (name, path) = (M::TABLE.name, format!("{}", watch.path().display()));
         let loaded = read
             .map_err(|cause| format!("cannot read {path}: {cause}"))

@@ -1,29 +1,45 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::string::String;
-use std::time::Instant;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
-/// What a look at the file found.
-type Sight = Result<String, io::ErrorKind>;
+use notify_debouncer_mini::notify::{self, RecommendedWatcher, RecursiveMode};
+use notify_debouncer_mini::{DebounceEventResult, DebouncedEventKind, Debouncer, new_debouncer};
 
 /// Notices when a chart's file has been saved.
 ///
-/// It reads the file and compares the text, which is cheap for a chart and works whichever way an
-/// editor saves. A text counts once two looks in a row have found it, so half a file never does.
+/// It watches the folder, because editors save by renaming, and it compares the file's text.
 #[derive(Debug)]
 pub struct FileWatch {
     path: PathBuf,
-    told: Sight,
-    last: Option<(Instant, Sight)>,
+    known: Result<String, io::ErrorKind>,
+    may_have_changed: Arc<AtomicBool>,
+    /// An error is told once.
+    debouncer: Option<notify::Result<Debouncer<RecommendedWatcher>>>,
 }
 
 impl FileWatch {
-    /// The least time between two looks.
-    pub const PAUSE: std::time::Duration = std::time::Duration::from_millis(100);
+    /// A file is read once it has been left alone for this long, so that half a save never counts.
+    pub const PAUSE: Duration = Duration::from_millis(100);
 
     /// Watches `path` for a text other than `known`.
     pub fn new(path: impl Into<PathBuf>, known: &str) -> Self {
-        Self { path: path.into(), told: Ok(known.into()), last: None }
+        Self::waking(path, known, || {})
+    }
+
+    /// As [`new`](Self::new). Another thread calls `wake` whenever it is worth a [`poll`](Self::poll).
+    pub fn waking(path: impl Into<PathBuf>, known: &str, wake: impl Fn() + Send + 'static) -> Self {
+        let path = path.into();
+        let may_have_changed = Arc::new(AtomicBool::new(true));
+        let flag = may_have_changed.clone();
+        let debouncer = watch(&path, move || {
+            flag.store(true, Relaxed);
+            wake();
+        });
+        Self { path, known: Ok(known.into()), may_have_changed, debouncer: Some(debouncer) }
     }
 
     /// The file.
@@ -31,25 +47,35 @@ impl FileWatch {
         &self.path
     }
 
-    /// As [`Self::poll`], but one look is enough: for a game that is starting.
-    pub(super) fn look_now(&mut self) -> Option<io::Result<String>> {
-        let read = fsm_chart::read_text(&self.path);
-        let sight = read.as_ref().cloned().map_err(io::Error::kind);
-        (std::mem::replace(&mut self.told, sight) != self.told).then_some(read)
-    }
-
     /// The file's new text, or why it can no longer be read: once for each change. Call it as often
     /// as you like.
     pub fn poll(&mut self) -> Option<io::Result<String>> {
-        if self.last.as_ref().is_some_and(|(when, _)| when.elapsed() < Self::PAUSE) {
-            return None;
+        if !self.may_have_changed.swap(false, Relaxed) {
+            let error = self.debouncer.take_if(|it| it.is_err() && self.known.is_ok())?.err()?;
+            return Some(Err(io::Error::other(std::format!("it cannot be watched: {error}"))));
         }
         let read = fsm_chart::read_text(&self.path);
-        let sight = read.as_ref().cloned().map_err(io::Error::kind);
-        let before = self.last.replace((Instant::now(), sight.clone()));
-        (sight != self.told && before.is_some_and(|(_, before)| before == sight)).then(|| {
-            self.told = sight;
-            read
-        })
+        let found = read.as_ref().cloned().map_err(io::Error::kind);
+        (std::mem::replace(&mut self.known, found) != self.known).then_some(read)
     }
+}
+
+fn watch(
+    path: &Path,
+    changed: impl Fn() + Send + 'static,
+) -> notify::Result<Debouncer<RecommendedWatcher>> {
+    // A link and the file that it leads to can each be replaced.
+    let paths = [std::path::absolute(path)?, path.canonicalize().or(std::path::absolute(path))?];
+    let watched = paths.clone();
+    let mut debouncer = new_debouncer(FileWatch::PAUSE, move |events: DebounceEventResult| {
+        let is_ours = |path: &Path| watched.iter().any(|it| it.file_name() == path.file_name());
+        let events = events.map(|all| all.into_iter().filter(|it| it.kind == DebouncedEventKind::Any));
+        if events.map_or(true, |mut settled| settled.any(|event| is_ours(&event.path))) {
+            changed();
+        }
+    })?;
+    for folder in paths.iter().filter_map(|path| path.parent()) {
+        debouncer.watcher().watch(folder, RecursiveMode::NonRecursive)?;
+    }
+    Ok(debouncer)
 }

@@ -203,7 +203,6 @@ impl Interpreter {
         host: &mut dyn DynHost,
         observer: &mut (impl Observer + ?Sized),
     ) -> Report {
-        observer.interpreting(&self.chart);
         CallRunner::new(self, host, observer).run(call)
     }
 

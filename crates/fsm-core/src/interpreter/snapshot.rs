@@ -30,6 +30,19 @@ impl Variables for MachineView<'_> {
         ))
     }
 
+    #[inline]
+    fn program_id(&self) -> u64 {
+        self.chart.program().id
+    }
+
+    fn source(&self) -> Option<&str> {
+        Some(&self.chart.source)
+    }
+
+    fn symbols(&self) -> Option<crate::Symbols> {
+        Some(self.chart.symbols())
+    }
+
     fn parts(&self, give: &mut dyn FnMut(Part<'_>)) {
         let Self { chart, memory } = *self;
         chart.var_ids().filter_map(|var| Some(Part::Var(var, self.get(var)?))).for_each(&mut *give);

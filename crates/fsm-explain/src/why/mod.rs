@@ -36,6 +36,9 @@ pub enum Unexplained {
         "no inputs were recorded, so nothing can be stepped again: a log tells what happened, not why"
     )]
     NoInputs,
+    /// The chart is not [runnable](Recording::is_runnable).
+    #[error("{}", RestepError::NotRunnable)]
+    NotRunnable,
     /// The recording's chart does not do what the recording says.
     #[error("{0}; its machine was called or replaced without its track being told")]
     Unfaithful(RestepError),
@@ -48,6 +51,7 @@ impl Unexplained {
             RestepError::Unknown(tick) => {
                 gap_from(agent, tick).map_or(Self::Absent(tick), Self::Gap)
             }
+            RestepError::NotRunnable => Self::NotRunnable,
             other => Self::Unfaithful(other),
         }
     }

@@ -1,6 +1,7 @@
 //! Numbers, sections and values as bytes. Reading gives `None` at anything that is not there.
 
-use fsm_chart::{EnumId, Type, Value};
+use fsm_core::{EnumId, Type, Value};
+use integer_encoding::{VarInt, VarIntWriter};
 
 use super::limits::LONGEST_LIST;
 use crate::Kind;
@@ -13,10 +14,7 @@ pub trait Put {
     fn section(&mut self, bytes: &[u8]);
 
     /// Zigzag, so that small numbers of either sign are short.
-    #[inline]
-    fn signed(&mut self, number: i64) {
-        self.number(((number << 1) ^ (number >> 63)) as u64);
-    }
+    fn signed(&mut self, number: i64);
 
     /// Zero for none.
     fn optional(&mut self, number: Option<u32>) {
@@ -50,12 +48,13 @@ pub trait Put {
 
 impl Put for Vec<u8> {
     #[inline]
-    fn number(&mut self, mut number: u64) {
-        while number >= 0x80 {
-            self.push(number as u8 | 0x80);
-            number >>= 7;
-        }
-        self.push(number as u8);
+    fn number(&mut self, number: u64) {
+        _ = self.write_varint(number);
+    }
+
+    #[inline]
+    fn signed(&mut self, number: i64) {
+        _ = self.write_varint(number);
     }
 
     fn section(&mut self, bytes: &[u8]) {
@@ -103,16 +102,15 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
+    fn varint<T: VarInt>(&mut self) -> Option<T> {
+        let (number, length) = T::decode_var(self.0)?;
+        self.0 = &self.0[length..];
+        Some(number)
+    }
+
+    #[inline]
     pub fn number(&mut self) -> Option<u64> {
-        let (mut number, mut shift) = (0, 0);
-        loop {
-            let byte = *self.0.split_off_first()?;
-            number |= u64::from(byte & 0x7f).checked_shl(shift)?;
-            if byte < 0x80 {
-                return Some(number);
-            }
-            shift += 7;
-        }
+        self.varint()
     }
 
     #[inline]
@@ -122,7 +120,7 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub fn signed(&mut self) -> Option<i64> {
-        self.number().map(unzigzag)
+        self.varint()
     }
 
     #[inline]
@@ -153,9 +151,4 @@ impl<'a> Reader<'a> {
     pub fn values(&mut self) -> Option<Vec<Value>> {
         self.list(Self::value)
     }
-}
-
-#[inline]
-pub fn unzigzag(number: u64) -> i64 {
-    (number >> 1) as i64 ^ -((number & 1) as i64)
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use fsm_chart::StateId;
+use fsm_core::StateId;
 
 use super::bytes::Put;
 use super::series;
-use crate::known::KnownChart;
+use crate::format::tree::StateTree;
 use crate::{ChartId, Tick};
 
 /// By how much the number of agents in a state changes on a tick.
@@ -16,9 +16,8 @@ pub struct Census(BTreeMap<(ChartId, StateId, Tick), i64>);
 
 impl Census {
     /// Counts an agent in `deepest`, and in all above it in its region.
-    pub fn add(&mut self, chart: &KnownChart, deepest: StateId, ticks: Range<Tick>) {
-        let region = chart.regions[chart.lane_of(deepest)];
-        for state in chart.chart.lineage(deepest).take_while(|&state| state >= region) {
+    pub fn add(&mut self, chart: &StateTree, deepest: StateId, ticks: Range<Tick>) {
+        for state in std::iter::successors(Some(deepest), |&state| chart.parent_in_lane(state)) {
             *self.0.entry((chart.id, state, ticks.start)).or_default() += 1;
             *self.0.entry((chart.id, state, ticks.end)).or_default() -= 1;
         }

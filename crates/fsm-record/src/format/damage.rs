@@ -207,6 +207,6 @@ fn a_frame_of_a_later_release_is_passed_over() {
 #[test]
 fn another_version_or_kind_of_file_is_refused_by_name() {
     let newer = open(b"FSMREC\x07\0").unwrap_err().to_string();
-    assert!(newer.starts_with("it has format version 7, and this release reads version 1"));
+    assert!(newer.starts_with("it has format version 7, and this release reads up to 2"));
     assert!(matches!(open(b"machine M {}"), Err(FileError::NotARecording)));
 }

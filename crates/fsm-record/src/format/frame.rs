@@ -1,7 +1,7 @@
 //! A file is a row of frames, and a frame is made of pieces that are each packed and checked alone.
 
 use std::cell::RefCell;
-use std::io;
+use std::io::{self, Read};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -16,6 +16,7 @@ pub const HEADER: usize = 17;
 /// The most bytes that a piece may unpack to.
 pub const LARGEST_PIECE: usize = 32 << 20;
 
+const LARGEST_FRAME: u64 = 256 << 20;
 const CHECKSUM: usize = 4;
 const LEVEL: i32 = 1;
 
@@ -108,6 +109,20 @@ pub fn unpack_head<T: DeserializeOwned>(piece: &[u8]) -> Option<T> {
 /// The head of a frame that is whole in memory.
 pub fn head_of<T: DeserializeOwned>(frame: &[u8]) -> Option<T> {
     unpack_head(frame.get(HEADER..)?.get(..Header::read(frame)?.head as usize)?)
+}
+
+/// The kind and the bytes of the next frame.
+pub fn read(stream: &mut impl Read) -> io::Result<(u8, Vec<u8>)> {
+    let mut frame = vec![0; HEADER];
+    stream.read_exact(&mut frame)?;
+    let header = Header::read(&frame).filter(|header| header.frame_length() <= LARGEST_FRAME);
+    let header = header.ok_or(io::ErrorKind::InvalidData)?;
+    // The length is not believed: room is made as the bytes come.
+    stream.take(header.frame_length() - HEADER as u64).read_to_end(&mut frame)?;
+    if (frame.len() as u64) < header.frame_length() {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
+    Ok((header.kind, frame))
 }
 
 fn too_large() -> io::Error {

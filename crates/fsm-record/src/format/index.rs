@@ -27,11 +27,14 @@ pub struct Definitions {
     /// The names of shown values.
     #[serde(deserialize_with = "limits::list")]
     pub shown: BTreeMap<u32, String>,
+    /// Those of the charts, as [`symbols`](super::symbols) writes them. Stored by [`Head`].
+    #[serde(skip)]
+    pub symbols: BTreeMap<u32, Vec<u8>>,
 }
 
 impl Definitions {
     pub fn is_empty(&self) -> bool {
-        self.about.is_none() && self.charts.is_empty() && self.shown.is_empty()
+        self.about.is_none() && self.charts.is_empty() && self.shown.is_empty() && self.symbols.is_empty()
     }
 
     pub fn frame(&self) -> io::Result<Vec<u8>> {
@@ -40,14 +43,15 @@ impl Definitions {
 
     /// Those that `known` lacks.
     pub fn without(&self, known: &Self) -> Self {
-        let fresh = |all: &BTreeMap<u32, String>, known: &BTreeMap<u32, String>| {
+        fn fresh<T: Clone>(all: &BTreeMap<u32, T>, known: &BTreeMap<u32, T>) -> BTreeMap<u32, T> {
             let fresh = all.iter().filter(|(number, _)| !known.contains_key(number));
             fresh.map(|(&number, text)| (number, text.clone())).collect()
-        };
+        }
         Self {
             about: self.about.clone().filter(|_| known.about.is_none()),
             charts: fresh(&self.charts, &known.charts),
             shown: fresh(&self.shown, &known.shown),
+            symbols: fresh(&self.symbols, &known.symbols),
         }
     }
 
@@ -55,6 +59,7 @@ impl Definitions {
         self.about = more.about.or(self.about.take());
         self.charts.extend(more.charts);
         self.shown.extend(more.shown);
+        self.symbols.extend(more.symbols);
     }
 }
 
@@ -72,9 +77,15 @@ pub struct About {
 
 type Solids = Vec<[[f32; 2]; 2]>;
 
-/// A head that has definitions, and after all else the scene's solids, which a file may lack.
+/// A head that has definitions, and after all else those parts of them that version 1 may lack.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Head<T>(T, #[serde(deserialize_with = "if_any")] Solids);
+pub struct Head<T> {
+    head: T,
+    #[serde(deserialize_with = "if_any")]
+    solids: Solids,
+    #[serde(deserialize_with = "if_any")]
+    symbols: Vec<(u32, Vec<u8>)>,
+}
 
 fn if_any<'de, D: Deserializer<'de>, T: Deserialize<'de>>(rest: D) -> Result<Vec<T>, D::Error> {
     Ok(limits::list(rest).unwrap_or_default())
@@ -82,21 +93,31 @@ fn if_any<'de, D: Deserializer<'de>, T: Deserialize<'de>>(rest: D) -> Result<Vec
 
 impl<'a, T> Head<&'a T> {
     pub fn new(head: &'a T, definitions: &Definitions) -> Self {
-        Self(head, definitions.about.iter().flat_map(|about| about.solids.clone()).collect())
+        let solids = definitions.about.iter().flat_map(|about| about.solids.clone()).collect();
+        Self { head, solids, symbols: definitions.symbols.clone().into_iter().collect() }
     }
 }
 
-impl Head<Definitions> {
-    pub fn into_definitions(self) -> Definitions {
-        let Self(definitions, solids) = self;
-        Definitions { about: definitions.about.map(|it| About { solids, ..it }), ..definitions }
+impl<T: AsMut<Definitions>> Head<T> {
+    pub fn into_inner(mut self) -> T {
+        let definitions = self.head.as_mut();
+        definitions.symbols.extend(self.symbols);
+        if let Some(about) = &mut definitions.about {
+            about.solids = self.solids;
+        }
+        self.head
     }
 }
 
-impl Head<Index> {
-    pub fn into_index(self) -> Index {
-        let Self(index, solids) = self;
-        Index { definitions: Head(index.definitions, solids).into_definitions(), ..index }
+impl AsMut<Self> for Definitions {
+    fn as_mut(&mut self) -> &mut Self {
+        self
+    }
+}
+
+impl AsMut<Definitions> for Index {
+    fn as_mut(&mut self) -> &mut Definitions {
+        &mut self.definitions
     }
 }
 

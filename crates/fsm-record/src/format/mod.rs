@@ -1,4 +1,4 @@
-//! The bytes of a `.fsmrec` file, as `docs/recording.md` describes them.
+//! The bytes of a `.fsmrec` file, as `docs/internals/recording-format.md` describes them.
 //!
 //! Released files must keep opening. So a stored type gains fields only at its end, where an older
 //! reader passes over them, and any other change takes a new [`VERSION`].
@@ -15,9 +15,11 @@ pub mod lives;
 pub mod output;
 pub mod series;
 pub mod stretch;
+pub mod symbols;
+pub mod tree;
 
 pub const SIGNATURE: &[u8; 6] = b"FSMREC";
-pub const VERSION: u16 = 1;
+pub const VERSION: u16 = 2;
 
 /// The signature and the version.
 pub const PREAMBLE: usize = 8;

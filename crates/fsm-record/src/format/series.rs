@@ -3,11 +3,11 @@
 //! The low bits that no step touches are left out. So an `f32` that moves in whole or half units
 //! takes about as little room as an integer.
 
-use super::bytes::{Put, Reader, unzigzag};
+use super::bytes::{Put, Reader};
 use crate::Tick;
 
 /// Stands before a number of ticks with no change. It is free because no step is zero.
-const WAIT: u64 = 0;
+const WAIT: i64 = 0;
 
 /// Writes `changes`, whose ticks rise and are `origin` or later.
 pub fn write(out: &mut Vec<u8>, origin: Tick, changes: &[(Tick, u64)]) {
@@ -21,7 +21,7 @@ pub fn write(out: &mut Vec<u8>, origin: Tick, changes: &[(Tick, u64)]) {
             continue;
         }
         if next_tick - tick > 1 {
-            out.number(WAIT);
+            out.signed(WAIT);
             out.number(next_tick - tick - 1);
         }
         out.signed(next_bits.wrapping_sub(bits) as i64 >> shift);
@@ -65,7 +65,7 @@ impl<'a> Changes<'a> {
             && let Some((steps, rest)) = self.steps.0.split_first_chunk::<STRIDE>()
             && steps.iter().all(|step| (1..0x80).contains(step))
         {
-            let sum: i64 = steps.iter().map(|&step| unzigzag(step.into())).sum();
+            let sum: i64 = steps.iter().filter_map(|&step| Reader(&[step]).signed()).sum();
             (tick, bits) = (tick + STRIDE as Tick, bits.wrapping_add_signed(sum << self.shift));
             self.steps.0 = rest;
         }
@@ -83,12 +83,12 @@ impl<'a> Changes<'a> {
 
     #[inline]
     fn after(&mut self, (mut tick, bits): (Tick, u64)) -> Option<(Tick, u64)> {
-        let mut step = self.steps.number()?;
+        let mut step = self.steps.signed()?;
         if step == WAIT {
             tick = tick.checked_add(self.steps.number()?)?;
-            step = self.steps.number()?;
+            step = self.steps.signed()?;
         }
-        Some((tick.checked_add(1)?, bits.wrapping_add_signed(unzigzag(step) << self.shift)))
+        Some((tick.checked_add(1)?, bits.wrapping_add_signed(step << self.shift)))
     }
 }
 

@@ -10,11 +10,10 @@ use std::{fmt, thread};
 use super::PATIENCE;
 use super::greeting::{self, Answer};
 use crate::Recording;
-use crate::format::frame::{HEADER, Header, kind};
+use crate::format::frame::{self, kind};
 use crate::read::preamble;
 
 const BETWEEN_TRIES: Duration = Duration::from_millis(400);
-const LARGEST_FRAME: u64 = 256 << 20;
 
 /// While this many frames wait, no more are read, and the game takes this for a slow inspector.
 const MOST_WAITING: usize = 256;
@@ -169,7 +168,7 @@ impl Follower {
         }
         self.tell(Message::Run(run))?;
         while self.is_wanted() {
-            match read_frame(&mut stream)? {
+            match frame::read(&mut stream)? {
                 (kind::PULSE, _) => {}
                 (_, frame) => self.tell(Message::Frame(frame))?,
             }
@@ -186,17 +185,4 @@ impl Follower {
         (self.wake)();
         Ok(())
     }
-}
-
-fn read_frame(stream: &mut impl Read) -> io::Result<(u8, Vec<u8>)> {
-    let mut frame = vec![0; HEADER];
-    stream.read_exact(&mut frame)?;
-    let header = Header::read(&frame).filter(|header| header.frame_length() <= LARGEST_FRAME);
-    let header = header.ok_or(io::ErrorKind::InvalidData)?;
-    // The length is not believed: room is made as the bytes come.
-    stream.take(header.frame_length() - HEADER as u64).read_to_end(&mut frame)?;
-    if (frame.len() as u64) < header.frame_length() {
-        return Err(io::ErrorKind::UnexpectedEof.into());
-    }
-    Ok((header.kind, frame))
 }

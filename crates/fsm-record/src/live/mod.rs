@@ -4,11 +4,13 @@
 //! the frames of a file. A block under way is sent again as it grows, and replaces its last draft.
 
 mod greeting;
+#[cfg(feature = "read")]
 mod link;
 mod server;
 
 use std::time::Duration;
 
+#[cfg(feature = "read")]
 pub use link::{Link, LinkStatus, News};
 pub(crate) use server::Served;
 

@@ -107,7 +107,8 @@ pub fn read(table: &mut Table, start: usize, delimiter: u8, progress: &mut Progr
     table.marks.delimiter = Some(delimiter);
     let header = Record::first_of(&text[start..], delimiter);
     let fields = read_header(table, start, &header)?;
-    let (mut at, mut record) = (start + header.raw.len(), Record::default());
+    let mut at = start + header.raw.len();
+    let mut record = Record::first_of("", delimiter);
     let mut rows = Rows {
         delimiter,
         header,
@@ -121,7 +122,7 @@ pub fn read(table: &mut Table, start: usize, delimiter: u8, progress: &mut Progr
             break;
         }
         progress.at(step, at, text.len())?;
-        record.read(&text[at..], delimiter);
+        record.read(&text[at..]);
         rows.read_record(table, at, &record)?;
         at += record.raw.len();
     }
@@ -244,7 +245,7 @@ impl Rows<'_> {
         if cells > columns && self.delimiter == b',' && self.has_parted_number(record) {
             self.first_parted.get_or_insert(at);
         }
-        let mut inner_lines = record.raw.lines().skip(1);
+        let mut inner_lines = record.raw.trim_start().lines().skip(1);
         if inner_lines.any(|line| is_row_under(self.header.raw, line, self.delimiter)) {
             table.warn(at, "a quoted cell takes in lines that look like rows; is a quote astray?");
         }

@@ -21,10 +21,10 @@ use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use fsm_chart::{Diagnostics, StateId};
+use fsm_core::interpreter::load;
 
 use crate::format::SIGNATURE;
-use crate::known::KnownChart;
-use crate::{ChartId, FileError, Recording};
+use crate::{FileError, Recording};
 use table::Table;
 
 const MOST_BYTES: u64 = 512 << 20;
@@ -126,9 +126,8 @@ fn read_log(
     if text.trim().is_empty() {
         return Err(OpenError::Log("the file is empty".into()));
     }
-    let load = |source: &str| KnownChart::load(ChartId(0), source);
     let given = options.chart.as_deref().map(load).transpose().map_err(OpenError::Chart)?;
-    let index = given.as_ref().map(|known| given::Index::new(&known.chart));
+    let index = given.as_ref().map(|chart| given::Index::new(chart));
     let mut table = Table::new(text, index.as_ref());
     read_rows(&mut table, &mut Progress { tell: progress, part: 0.0..0.6 })?;
     table.finish()?;

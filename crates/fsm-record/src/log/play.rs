@@ -2,11 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use fsm_chart::{Id, RowId};
+use fsm_chart::{Chart, Id, RowId};
 
 use super::table::{Datum, Row, Table};
 use super::{Leaves, OpenError, Progress, Result, agents, given};
-use crate::known::KnownChart;
 use crate::{AgentId, Recorder, Recording, Tick, Track};
 
 /// The narrowest kind that holds all the numbers of one agent's column.
@@ -96,12 +95,12 @@ fn block_ticks(table: &Table, is_sparse: bool) -> u32 {
 
 pub fn play(
     table: &mut Table,
-    known: &KnownChart,
+    chart: &Chart,
     leaves: &Leaves,
     title: &str,
     progress: &mut Progress,
 ) -> Result<Recording> {
-    let (chart, silence) = (&known.chart, agents::silence(table));
+    let silence = agents::silence(table);
     let is_sparse = silence.is_staying;
     table.remarks.extend(silence.doubt);
     let options = Recorder::options().title(title).first_tick(table.rows[0].tick());

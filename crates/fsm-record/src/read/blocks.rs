@@ -13,7 +13,7 @@ use crate::format::census::Census;
 use crate::format::frame::{self, Header, kind};
 use crate::format::index::{BlockHead, Listed};
 use crate::format::limits::{LARGEST_BLOCK, MOST_STRETCHES};
-use crate::format::stretch::Stretch;
+use super::stretch::Stretch;
 use crate::{AgentId, ChartId, Tick, lock};
 
 pub type Stretches = Arc<[Arc<Stretch>]>;
@@ -143,7 +143,7 @@ impl Recording {
                 for stay in stretch.stays() {
                     let ticks = overlap(&(stay.from..stay.until), &stretch.ticks);
                     if !ticks.is_empty() {
-                        census.add(&stretch.chart, stay.state, ticks);
+                        census.add(&stretch.chart.tree, stay.state, ticks);
                     }
                 }
             }

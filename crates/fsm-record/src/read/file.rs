@@ -7,13 +7,13 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use super::Recording;
-use super::store::{Source, Store};
+use super::store::Store;
 use crate::format::frame::{self, HEADER, Header, MARK, kind};
 use crate::format::index::{BlockHead, Head, Index};
 use crate::format::limits::LARGEST_PIPED;
 use crate::format::output::Output;
 use crate::format::{PREAMBLE, SIGNATURE, VERSION};
-use crate::{Replacement, lock};
+use crate::Replacement;
 
 /// Why a recording could not be opened. Damage is no reason: it shows as [`Gap`](crate::Gap)s.
 #[derive(Debug, thiserror::Error)]
@@ -33,7 +33,7 @@ pub enum FileError {
     NoVersion,
     /// A later release wrote it.
     #[error(
-        "it has format version {0}, and this release reads version {VERSION}; use a newer release"
+        "it has format version {0}, and this release reads up to {VERSION}; use a newer release"
     )]
     Version(u16),
 }
@@ -64,16 +64,10 @@ impl Recording {
     }
 
     /// As [`open`](Self::open), from anything that holds the bytes of a file.
-    pub fn read(file: impl Read + Seek + Send + 'static) -> Result<Self, FileError> {
-        Self::read_shared(Arc::new(Mutex::new(file)))
-    }
-
-    pub(crate) fn read_shared(file: Arc<Mutex<impl Source + 'static>>) -> Result<Self, FileError> {
-        let mut start = lock(&file);
-        start.rewind()?;
-        preamble(&mut *start)?;
-        drop(start);
-        let mut recording = Self { store: Store::of(file)?, ..Self::default() };
+    pub fn read(mut file: impl Read + Seek + Send + 'static) -> Result<Self, FileError> {
+        file.rewind()?;
+        preamble(&mut file)?;
+        let mut recording = Self { store: Store::of(Arc::new(Mutex::new(file)))?, ..Self::default() };
         match recording.stored_index() {
             Some(mut index) => {
                 let definitions = std::mem::take(&mut index.definitions);
@@ -132,7 +126,7 @@ impl Recording {
         let header = self.store.header(offset)?;
         (header.kind == kind::INDEX && offset + header.frame_length() == self.store.length)
             .then(|| frame::unpack_head(&self.store.head(offset, header)?))?
-            .map(Head::into_index)
+            .map(Head::into_inner)
             .filter(Index::is_sound)
     }
 
@@ -143,7 +137,7 @@ impl Recording {
             let head = self.store.head(found, header).unwrap_or_default();
             match header.kind {
                 kind::DEFINITIONS => self
-                    .define(&Head::into_definitions(frame::unpack_head(&head).unwrap_or_default())),
+                    .define(&Head::into_inner(frame::unpack_head(&head).unwrap_or_default())),
                 kind::BLOCK => {
                     let head = frame::unpack_head::<BlockHead>(&head);
                     if let Some(head) = head.filter(|head| head.is_sound(header.body)) {
@@ -185,7 +179,7 @@ pub fn preamble(file: &mut impl Read) -> Result<Vec<u8>, FileError> {
         return Err(if is_cut { FileError::CutShort } else { FileError::NotARecording });
     };
     match u16::from_le_bytes([low, high]) {
-        VERSION => Ok(bytes),
+        1..=VERSION => Ok(bytes),
         0 => Err(FileError::NoVersion),
         other => Err(FileError::Version(other)),
     }

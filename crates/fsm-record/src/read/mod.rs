@@ -4,12 +4,14 @@ mod agent;
 mod blocks;
 mod buckets;
 mod cache;
+mod chart;
 mod file;
 mod gaps;
 mod moment;
 mod passage;
 mod restep;
 mod store;
+mod stretch;
 mod trace;
 mod untracked;
 
@@ -34,11 +36,10 @@ use crate::format::index::{BlockHead, Definitions, Head, Index, Listed};
 use crate::format::limits::{ALL_DEFINITIONS, SMALLEST_DEFINITION};
 use crate::format::series::Changes;
 use crate::format::stretch::Key;
-use crate::known::KnownChart;
-use crate::record::Kept;
-use crate::{AgentId, ChartId, Scene, Tick};
+use crate::{AgentId, ChartId, Recorder, Scene, Tick};
 use blocks::{Caches, half_open, overlap};
 use buckets::{Buckets, bucket_width};
+use chart::RecordedChart;
 use store::Store;
 use untracked::Untracked;
 
@@ -49,7 +50,7 @@ use untracked::Untracked;
 #[derive(Default)]
 pub struct Recording {
     index: Index,
-    charts: BTreeMap<ChartId, Arc<KnownChart>>,
+    charts: BTreeMap<ChartId, Arc<RecordedChart>>,
     /// By number, each shown value's name, and its name beside a variable that has the same.
     shown: BTreeMap<u32, [String; 2]>,
     /// What its charts and names count toward their limit.
@@ -143,6 +144,12 @@ impl Recording {
         })?
     }
 
+    /// Whether this release compiles the chart's source as the game did. If not, the [`chart`](Self::chart)
+    /// has the recorded names and no code, so its ticks can be shown and searched but not stepped again.
+    pub fn is_runnable(&self, id: ChartId) -> bool {
+        self.charts.get(&id).is_some_and(|known| known.is_runnable)
+    }
+
     /// Whether this chart was inferred from a log, and so says nothing of why its rows fire.
     pub fn is_inferred(&self, id: ChartId) -> bool {
         self.charts.get(&id).is_some_and(|known| known.is_inferred())
@@ -150,7 +157,7 @@ impl Recording {
 
     /// The path of `state`, which in an inferred chart is spelled as the log had it.
     pub fn state_name(&self, id: ChartId, state: StateId) -> String {
-        let known = self.charts.get(&id).filter(|known| known.has(state));
+        let known = self.charts.get(&id).filter(|known| known.tree.has(state));
         known.map(|known| known.logged_path(state)).unwrap_or_default()
     }
 
@@ -217,7 +224,7 @@ impl Recording {
         vars.chain(shown).filter(|name| seen.insert(*name)).collect()
     }
 
-    fn column_name<'a>(&'a self, chart: &'a KnownChart, key: Key) -> Option<&'a str> {
+    fn column_name<'a>(&'a self, chart: &'a RecordedChart, key: Key) -> Option<&'a str> {
         match key {
             Key::Var(var) => chart.var_paths.get(var.index()).map(String::as_str),
             Key::Shown(number) => {
@@ -234,20 +241,34 @@ impl Recording {
             self.scene = about.scene();
             known.about = Some(about.clone());
         }
-        let mut fits = |text: &str| {
+        let mut fits = |text: &[u8]| {
             self.defined_bytes =
                 self.defined_bytes.saturating_add(text.len().max(SMALLEST_DEFINITION));
             self.defined_bytes <= ALL_DEFINITIONS
         };
+        // A chart's symbols come after its source if its agents showed values before their first call.
+        let mut changed = std::collections::BTreeSet::new();
         for (&number, source) in &more.charts {
-            if !known.charts.contains_key(&number) && fits(source) {
-                let chart = KnownChart::load(ChartId(number), source).ok();
-                self.charts.extend(chart.map(|chart| (chart.id, chart)));
+            if !known.charts.contains_key(&number) && fits(source.as_bytes()) {
                 known.charts.insert(number, source.clone());
+                changed.insert(number);
+            }
+        }
+        for (&number, symbols) in &more.symbols {
+            if !known.symbols.contains_key(&number) && fits(symbols) {
+                known.symbols.insert(number, symbols.clone());
+                changed.insert(number);
+            }
+        }
+        for id in changed.into_iter().map(ChartId) {
+            let symbols = known.symbols.get(&id.0).map(Vec::as_slice);
+            let chart = known.charts.get(&id.0).and_then(|it| RecordedChart::new(id, it, symbols));
+            if chart.and_then(|chart| self.charts.insert(id, Arc::new(chart))).is_some() {
+                self.caches = self.caches.emptied();
             }
         }
         for (&number, name) in &more.shown {
-            if !known.shown.contains_key(&number) && fits(name) {
+            if !known.shown.contains_key(&number) && fits(name.as_bytes()) {
                 self.shown.insert(number, [name.clone(), format!("{name} (shown)")]);
                 known.shown.insert(number, name.clone());
             }
@@ -259,17 +280,12 @@ impl Recording {
         self.index.blocks.last().map_or(0, |block| block.ticks.start)
     }
 
-    pub(crate) fn take_in(&mut self, kept: Kept) {
-        self.define(&kept.definitions);
-        kept.blocks.into_iter().for_each(|(_, frame)| self.take_in_frame(frame));
-    }
-
     /// A frame that makes no sense is passed over, and so is a block that it has left behind.
     pub(crate) fn take_in_frame(&mut self, frame: Arc<[u8]>) {
         let Some(header) = Header::read(&frame) else { return };
         if header.kind == kind::DEFINITIONS {
             return self
-                .define(&Head::into_definitions(frame::head_of(&frame).unwrap_or_default()));
+                .define(&Head::into_inner(frame::head_of(&frame).unwrap_or_default()));
         }
         let head = frame::head_of::<BlockHead>(&frame).filter(|head| {
             let is_new = head.ticks.start >= self.latest_block_start();
@@ -294,6 +310,25 @@ impl Recording {
             self.caches = self.caches.emptied();
         }
         self.index.add(offset, head)
+    }
+}
+
+impl Recorder {
+    /// All that it holds in memory, up to this moment. This waits for the recorder's thread.
+    ///
+    /// A recorder that writes as it goes holds only the block under way.
+    pub fn recording(&self) -> Recording {
+        let mut recording = Recording::default();
+        self.update(&mut recording);
+        recording
+    }
+
+    /// Adds what has happened since to a [`recording`](Self::recording) of this recorder's.
+    pub fn update(&self, recording: &mut Recording) {
+        if let Some(kept) = self.kept_since(recording.latest_block_start()) {
+            recording.define(&kept.definitions);
+            kept.blocks.into_iter().for_each(|(_, frame)| recording.take_in_frame(frame));
+        }
     }
 }
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use fsm_chart::{Chart, RowId, StateId};
 
 use super::{Recording, Stay};
-use crate::format::stretch::{Key, Series, Stretch};
+use super::stretch::{Series, Stretch};
+use crate::format::stretch::Key;
 use crate::{AgentId, ChartId, Column, Entry, Sample, Tick};
 
 /// One agent at the end of one tick. Each answer is worked out when it is asked for.
@@ -37,7 +38,7 @@ impl<'a> Moment<'a> {
 
     /// The id of [`chart`](Self::chart).
     pub fn chart_id(&self) -> ChartId {
-        self.stretch.chart.id
+        self.stretch.chart.tree.id
     }
 
     /// The chart that the agent runs now, which all ids here are of.
@@ -64,7 +65,7 @@ impl<'a> Moment<'a> {
 
     /// Whether `state` is active.
     pub fn is_active(&self, state: StateId) -> bool {
-        self.stretch.chart.has(state)
+        self.stretch.chart.tree.has(state)
             && self.stays().any(|stay| self.chart().is_within(stay.state, state))
     }
 

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use fsm_chart::Chart;
 
 use super::{Recording, Stay};
-use crate::format::stretch::{Key, Stretch};
+use super::stretch::Stretch;
+use crate::format::stretch::Key;
 use crate::{AgentId, ChartId, Column, Entry, Tick};
 
 /// One agent on one chart, over some ticks of one block.
@@ -36,7 +37,7 @@ impl Passage<'_> {
 
     /// The id of [`chart`](Self::chart).
     pub fn chart_id(&self) -> ChartId {
-        self.stretch.chart.id
+        self.stretch.chart.tree.id
     }
 
     /// The chart that all ids here are of.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use fsm_chart::{Chart, FnId, RowId, Value};
 use fsm_core::Observer;
-use fsm_core::interpreter::{Interpreter, Misfit, Snapshot};
+use fsm_core::interpreter::{Interpreter, ResumeError, Snapshot};
 
 use super::{Agent, Noted};
 use crate::{Entry, Tick};
@@ -21,12 +21,15 @@ pub enum RestepError {
     /// The agent is not known on this tick.
     #[error("tick {0} is in a gap, or outside the agent's life")]
     Unknown(Tick),
-    /// The track was given another chart than the machine's.
+    /// The chart is not [runnable](crate::Recording::is_runnable).
+    #[error("this release does not compile the recorded chart as the game did, so its ticks cannot be stepped again")]
+    NotRunnable,
+    /// A snapshot does not fit its chart.
     #[error(transparent)]
-    Misfit(#[from] Misfit),
+    Misfit(#[from] ResumeError),
     /// The chart asked the host or fired transitions otherwise than was recorded, or the next
     /// snapshot is not what it left. The machine was replaced or called without its track being
-    /// told, or the track was given another chart.
+    /// told.
     #[error("by tick {0} the recorded inputs no longer explain what the agent did")]
     Diverged(Tick),
 }
@@ -42,6 +45,9 @@ impl Agent<'_> {
         let (first, last) = (*ticks.start(), *ticks.end());
         if let Some(&outside) = [first, last].iter().find(|tick| !self.life().contains(tick)) {
             return Err(RestepError::Unknown(outside));
+        }
+        if self.stretches(&(first..last + 1)).any(|stretch| !stretch.chart.is_runnable) {
+            return Err(RestepError::NotRunnable);
         }
         let from = self.snapshot_before(first);
         if let Some(gap) = self.gaps(from..=last).first() {

@@ -11,7 +11,7 @@ use fsm_chart::{StateId, Value};
 use super::{Moment, Recording};
 use crate::cell::{NOTHING, Role, is_any};
 use crate::format::series::Changes;
-use crate::format::stretch::Series;
+use super::stretch::Series;
 use crate::{AgentId, Entry, Sample, Tick};
 
 /// The columns that come before the values.

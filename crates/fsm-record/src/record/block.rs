@@ -5,12 +5,13 @@ use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::shared::{Problem, Shared};
+use super::shared::{Description, Problem, Shared};
 use crate::format::census::Census;
 use crate::format::frame::{self, LARGEST_PIECE, kind};
 use crate::format::index::{BlockHead, Definitions, GROUP};
 use crate::format::stretch::OpenStretch;
-use crate::known::KnownChart;
+use crate::format::symbols;
+use crate::format::tree::StateTree;
 use crate::{AgentId, ChartId, Tick};
 
 /// A group is closed early once it has this many bytes.
@@ -19,7 +20,7 @@ const FULL_GROUP: usize = 256 << 10;
 /// The charts and names that have been met.
 #[derive(Default)]
 pub struct Catalog {
-    charts: HashMap<ChartId, Option<Arc<KnownChart>>>,
+    charts: HashMap<ChartId, Arc<StateTree>>,
     names: HashMap<String, u32>,
     /// Those that are yet to be written.
     pub fresh: Definitions,
@@ -58,15 +59,25 @@ impl<'a> BlockBuilder<'a> {
         self.head.ticks.clone()
     }
 
-    pub fn chart(&mut self, id: ChartId) -> Option<Arc<KnownChart>> {
+    /// `None` if the chart has errors. It has no lanes as long as no machine of it has been called.
+    pub fn chart(&mut self, id: ChartId) -> Option<Arc<StateTree>> {
         let Catalog { charts, fresh, .. } = self.catalog;
-        let load = || {
-            let source = self.shared.source(id)?;
-            let chart = KnownChart::load(id, &source)
-                .map_err(|errors| self.shared.report(Problem::Chart(errors.to_string())));
-            chart.ok().inspect(|_| _ = fresh.charts.insert(id.0, source.to_string()))
-        };
-        charts.entry(id).or_insert_with(load).clone()
+        if let Some(tree) = charts.get(&id).filter(|tree| tree.has_lanes()) {
+            return Some(tree.clone());
+        }
+        let (source, description) = self.shared.chart(id);
+        let tree = Arc::new(match description {
+            Description::HasErrors => return None,
+            Description::Awaited => StateTree::new(id, &Default::default()),
+            Description::Known(known) => {
+                fresh.symbols.insert(id.0, symbols::write(&known));
+                StateTree::new(id, &known)
+            }
+        });
+        if charts.insert(id, tree.clone()).is_none() {
+            fresh.charts.insert(id.0, source.to_string());
+        }
+        Some(tree)
     }
 
     pub fn name_number(&mut self, name: String) -> u32 {

@@ -4,7 +4,7 @@
 //! machine fires a transition of another state or leaves one, and at the latest in the next snapshot.
 //! All of this runs on the recorder's thread.
 
-use fsm_chart::StateId;
+use fsm_core::StateId;
 
 use crate::Tick;
 use crate::format::stretch::OpenStretch;
@@ -37,7 +37,7 @@ impl StateCheck {
         let Some(lane) = self.lane_of(open, state) else { return };
         match open.deepest(lane) {
             Some(deepest) if deepest == state => self.confirmed[lane] = tick,
-            Some(deepest) if open.chart.chart.is_within(deepest, state) => {}
+            Some(deepest) if open.chart.is_within(deepest, state) => {}
             _ => self.contradict(lane),
         }
     }

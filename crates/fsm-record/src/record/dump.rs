@@ -1,17 +1,22 @@
 //! Getting at what a recorder holds in memory.
 
 use std::fs::File;
+use std::io::{BufReader, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Acquire;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
-use std::{io, panic, thread};
+use std::{io, iter, panic, thread};
 
 use super::shared::Shared;
 use super::worker::{Kept, Message};
 use super::{LAST_WAIT, Problem, Recorder};
+use crate::format::PREAMBLE;
+use crate::format::frame::{self, kind};
+use crate::format::index::{BlockHead, Definitions};
+use crate::format::output::Output;
 use crate::replace::cannot_write;
-use crate::{Recording, Tick, lock, would_replace};
+use crate::{Replacement, Tick, lock, would_replace};
 
 /// How much of the past, packed, a recorder that writes as it goes keeps for those who cannot read
 /// what it wrote: inspectors on a live link, and a dump of a stream.
@@ -42,21 +47,9 @@ impl Dump {
 }
 
 impl Recorder {
-    /// All that it holds in memory, up to this moment. This waits for the recorder's thread.
-    ///
-    /// A recorder that writes as it goes holds only the block under way.
-    pub fn recording(&self) -> Recording {
-        let mut recording = Recording::default();
-        self.update(&mut recording);
-        recording
-    }
-
-    /// Adds what has happened since to a [`recording`](Self::recording) of this recorder's.
-    pub fn update(&self, recording: &mut Recording) {
-        match request(&self.shared, recording.latest_block_start()).recv() {
-            Ok(kept) => recording.take_in(kept),
-            Err(_) => self.shared.report(Problem::Stopped),
-        }
+    /// The blocks that it holds which start at `tick` or later. This waits for the recorder's thread.
+    pub(crate) fn kept_since(&self, tick: Tick) -> Option<Kept> {
+        request(&self.shared, tick).recv().inspect_err(|_| self.shared.report(Problem::Stopped)).ok()
     }
 
     /// Writes the run up to this moment to `path`, on another thread: all of its own file if it has
@@ -128,11 +121,7 @@ fn dump(shared: &Arc<Shared>, file: Option<OwnFile>, path: PathBuf) -> Dump {
     let kept = request(shared, 0);
     let save = move || {
         let kept = kept.recv().map_err(|_| Problem::Stopped)?;
-        // If its file cannot be read, what is in memory is still worth having.
-        let written = file.and_then(|file| Recording::read_shared(file.reader).ok());
-        let mut recording = written.unwrap_or_default();
-        recording.take_in(kept);
-        Ok(recording.save(&path).map_err(|cause| cannot_write(&path, &cause))?)
+        Ok(write_dump(&path, file, &kept).map_err(|cause| cannot_write(&path, &cause))?)
     };
     let (reply, outcome) = mpsc::channel();
     let reporter = shared.clone();
@@ -140,4 +129,36 @@ fn dump(shared: &Arc<Shared>, file: Option<OwnFile>, path: PathBuf) -> Dump {
         _ = reply.send(save().inspect_err(|problem: &Problem| reporter.report(problem.clone())));
     });
     Dump(outcome)
+}
+
+/// Writes the blocks of the recorder's own `file`, and then those that only its memory has.
+fn write_dump(path: &Path, file: Option<OwnFile>, kept: &Kept) -> io::Result<()> {
+    let mut file = file.as_ref().map(|file| lock(&file.reader));
+    // If its file cannot be read, what is in memory is still worth having.
+    file.take_if(|file| file.seek(SeekFrom::Start(PREAMBLE as u64)).is_err());
+    let mut file = file.as_deref().map(BufReader::new);
+    let written = iter::from_fn(|| frame::read(file.as_mut()?).ok());
+    let written = written.filter(|frame| frame.0 == kind::BLOCK).map(|frame| Arc::from(frame.1));
+    let frames = written.chain(kept.blocks.iter().map(|block| block.1.clone()));
+    // The game goes on writing, and a later block may have charts that `kept` has not heard of.
+    let last_start = kept.blocks.back().map_or(Tick::MAX, |block| block.0);
+    let blocks = frames.filter_map(|frame| Some((frame::head_of::<BlockHead>(&frame)?, frame)));
+    let mut blocks = blocks.filter(|(head, _)| head.ticks.start <= last_start).peekable();
+
+    let mut definitions = Definitions::clone(&kept.definitions);
+    if let Some((about, (first, _))) = definitions.about.as_mut().zip(blocks.peek()) {
+        about.first_tick = first.ticks.start;
+    }
+    let replacement = Replacement::begin(path)?;
+    let mut output = Output::new(replacement.file());
+    output.define(&definitions)?;
+    let mut reached = 0;
+    for (head, frame) in blocks {
+        if head.ticks.start >= reached {
+            reached = head.ticks.start;
+            output.block(&head, &frame)?;
+        }
+    }
+    output.finish()?;
+    replacement.finish()
 }

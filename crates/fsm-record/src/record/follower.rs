@@ -3,9 +3,9 @@
 use std::mem;
 use std::ops::Range;
 
-use fsm_chart::{Deferred, FnId, RowId, StateId, Type, Value, VarId};
+use fsm_core::{Deferred, FnId, RowId, StateId, Type, Value, VarId};
 use fsm_core::Fault;
-use fsm_core::interpreter::Snapshot;
+use fsm_core::Snapshot;
 
 use super::block::BlockBuilder;
 use super::check::StateCheck;
@@ -182,11 +182,11 @@ impl Pass<'_, '_> {
 
     fn change_chart(&mut self, chart: ChartId) {
         self.close(self.tick);
-        self.follower.chart = chart;
+        let is_another = mem::replace(&mut self.follower.chart, chart) != chart;
         self.open_anew();
         // A variant means nothing in another chart.
         for series in self.follower.shown() {
-            series.take_if(|series| matches!(series.kind, Kind::Value(Type::Enum(_))));
+            series.take_if(|series| is_another && matches!(series.kind, Kind::Value(Type::Enum(_))));
         }
     }
 
@@ -232,7 +232,8 @@ impl Pass<'_, '_> {
             Tag::Gone => self.follower.is_gone = true,
             Tag::Chart => {
                 let chart = ChartId(self.words.next()?);
-                if chart != self.follower.chart {
+                let lacks_lanes = self.follower.open.as_ref().is_some_and(|it| !it.chart.has_lanes());
+                if chart != self.follower.chart || lacks_lanes {
                     self.change_chart(chart);
                 }
             }
@@ -279,11 +280,11 @@ impl Pass<'_, '_> {
             }
             Tag::Fired => {
                 let open = self.follower.open.as_ref()?;
-                let row = open.chart.chart.rows.get(number)?;
-                self.follower.check.expect_active(open, row.source, tick);
-                match row.domain {
-                    Some(_) => self.note(Entry::Transition(RowId::at(number)))?,
-                    None => self.note(Entry::Acted(RowId::at(number)))?,
+                let &(source, has_target) = open.chart.rows.get(number)?;
+                self.follower.check.expect_active(open, source, tick);
+                match has_target {
+                    true => self.note(Entry::Transition(RowId::at(number)))?,
+                    false => self.note(Entry::Acted(RowId::at(number)))?,
                 }
             }
             _ => self.read_rarer(tag, word)?,

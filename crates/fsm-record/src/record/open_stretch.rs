@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use fsm_chart::{StateId, Value, VarId};
+use fsm_core::{StateId, Value, VarId};
 
 use crate::format::journal::Journal;
 use crate::format::stretch::{Key, OpenSeries, OpenStretch};
-use crate::known::KnownChart;
+use crate::format::tree::StateTree;
 use crate::{Entry, Kind, Tick};
 
 /// Only the end of a tick counts, so a second change in one replaces the first.
@@ -48,13 +48,13 @@ impl OpenSeries {
 
 // An id from another chart is passed over: a recorder must never bring the game down.
 impl OpenStretch {
-    pub fn new(chart: Arc<KnownChart>, from: Tick) -> Self {
-        let series = |var| OpenSeries::new(Key::Var(var), Kind::Value(chart.chart[var].ty()));
+    pub fn new(chart: Arc<StateTree>, from: Tick) -> Self {
+        let series = |(var, &ty)| OpenSeries::new(Key::Var(VarId(var)), Kind::Value(ty));
         Self {
             from,
             seen: None,
             lanes: vec![vec![(from, None)]; chart.regions.len()],
-            vars: chart.chart.var_ids().map(series).collect(),
+            vars: (0..).zip(&chart.var_types).map(series).collect(),
             shown: Vec::new(),
             journal: Journal::default(),
             chart,
@@ -120,9 +120,8 @@ impl OpenStretch {
     }
 
     pub fn exit(&mut self, state: StateId, tick: Tick) {
-        let chart = &self.chart.chart;
         if self.chart.has(state) && !self.has_ended() {
-            let parent = chart[state].parent.filter(|_| !chart.is_region(state));
+            let parent = self.chart.parent_in_lane(state);
             set(&mut self.lanes[self.chart.lane_of(state)], tick, parent);
         }
     }
@@ -138,11 +137,11 @@ impl OpenStretch {
 
     /// An ended machine keeps showing its final state.
     pub fn has_ended(&self) -> bool {
-        self.deepest(0).is_some_and(|deepest| self.chart.chart.ends_machine(deepest))
+        self.deepest(0).is_some_and(|deepest| self.chart.ends_machine(deepest))
     }
 
     #[inline]
     pub fn deepest(&self, lane: usize) -> Option<StateId> {
-        self.lanes[lane].last()?.1
+        self.lanes.get(lane)?.last()?.1
     }
 }

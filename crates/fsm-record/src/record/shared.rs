@@ -7,6 +7,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::{io, mem};
 
+use fsm_core::Symbols;
+
 use super::backlog::Backlog;
 use super::worker::Message;
 use crate::{AgentId, ChartId, Tick, lock};
@@ -23,7 +25,7 @@ pub enum Problem {
         "the recorder fell behind and left a gap: the disk has stalled, one tick does not fit in its memory, or `Recorder::tick` is not being called"
     )]
     Overrun,
-    /// A track was given a chart with errors, so its agent is a gap.
+    /// An agent with no machine was given a chart with errors, so it is a gap.
     #[error("a recorded chart has errors:\n{0}")]
     Chart(String),
     /// A machine was not in the states that its track had last heard of, so its agent has a gap.
@@ -65,8 +67,17 @@ pub struct Shared {
 
 #[derive(Default)]
 struct Charts {
-    sources: Vec<Arc<str>>,
+    sources: Vec<(Arc<str>, Description)>,
     ids: HashMap<Arc<str>, ChartId>,
+}
+
+/// What is known of a chart besides its source.
+#[derive(Clone)]
+pub enum Description {
+    /// No machine of it has been called yet.
+    Awaited,
+    Known(Arc<Symbols>),
+    HasErrors,
 }
 
 #[derive(Default)]
@@ -108,14 +119,22 @@ impl Shared {
         let charts = &mut *lock(&self.charts);
         charts.ids.get(source).copied().unwrap_or_else(|| {
             let (id, source) = (ChartId(charts.sources.len() as u32), Arc::from(source));
-            charts.sources.push(Arc::clone(&source));
+            charts.sources.push((Arc::clone(&source), Description::Awaited));
             charts.ids.insert(source, id);
             id
         })
     }
 
-    pub fn source(&self, chart: ChartId) -> Option<Arc<str>> {
-        lock(&self.charts).sources.get(chart.0 as usize).cloned()
+    pub fn chart(&self, chart: ChartId) -> (Arc<str>, Description) {
+        lock(&self.charts).sources[chart.0 as usize].clone()
+    }
+
+    /// Has `describe` give the symbols or the errors of a chart's source, unless that has been done.
+    pub fn describe(&self, chart: ChartId, describe: impl FnOnce(&str) -> Result<Symbols, String>) {
+        let (source, Description::Awaited) = self.chart(chart) else { return };
+        let symbols = describe(&source).map_err(|errors| self.report(Problem::Chart(errors)));
+        let description = symbols.map_or(Description::HasErrors, |it| Description::Known(it.into()));
+        lock(&self.charts).sources[chart.0 as usize].1 = description;
     }
 
     pub fn report(&self, problem: impl Into<Problem>) {

@@ -3,7 +3,7 @@
 //! A word has a tag in its lowest 5 bits and a number above them. What a tick costs the game is mostly
 //! the memory that its words fill, so the usual things take one word each.
 
-use fsm_chart::{EventId, Type, Value};
+use fsm_core::{EventId, Type, Value};
 
 use super::feed::Words;
 use crate::Kind;

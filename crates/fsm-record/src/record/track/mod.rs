@@ -8,8 +8,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
-use fsm_core::interpreter::Chart;
-use fsm_core::{Scalar, StateId};
+use fsm_core::Scalar;
 
 use super::feed::{Consumer, Producer, feed};
 use super::shared::Shared;
@@ -46,8 +45,8 @@ pub struct Track {
     shown: Vec<(u64, Box<str>)>,
     sender: Option<AgentId>,
     chart: ChartId,
-    /// The chart that an interpreter last told of.
-    interpreted: Option<Arc<Chart>>,
+    /// That of the machine which was last called.
+    program_id: u64,
     id: AgentId,
 }
 
@@ -66,7 +65,7 @@ impl Track {
             vars: Vec::new(),
             shown: Vec::new(),
             sender: None,
-            interpreted: None,
+            program_id: 0,
             chart,
             id,
         };
@@ -135,13 +134,18 @@ impl Track {
     /// Says that the next call is to a machine of the chart `source`. An interpreted or hot-reloaded
     /// machine says so itself.
     pub fn chart_replaced(&mut self, source: &str) {
-        (self.chart, self.interpreted) = (self.shared.chart_id(source), None);
+        self.chart = self.shared.chart_id(source);
         self.machine_replaced();
     }
 
     /// Gives the active leaves outright, for an agent with no machine, such as one from a log.
     /// [`Observer::fired`](fsm_core::Observer::fired) can name the row that led there.
-    pub fn set_states(&mut self, leaves: &[StateId]) {
+    #[cfg(feature = "read")]
+    pub fn set_states(&mut self, leaves: &[fsm_core::StateId]) {
+        self.shared.describe(self.chart, |source| {
+            let chart = fsm_chart::analyze(source).into_chart();
+            chart.map(|chart| chart.symbols()).map_err(|errors| errors.to_string())
+        });
         self.keep_time();
         self.push_all([word(Tag::Chart, 0), self.chart.0]);
         self.push_states(Tag::Seen, leaves);

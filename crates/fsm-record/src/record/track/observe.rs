@@ -1,12 +1,11 @@
 //! What a track makes of a machine's calls.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Acquire;
 
-use fsm_core::interpreter::{Chart, Snapshot};
+use fsm_core::Snapshot;
 use fsm_core::{Call, EventId, Fault, FnId, Observer, RowId, StateId, Value, VarId, Variables};
 
-use super::{STALE, Track};
+use super::Track;
 use crate::format::journal::{fault_code, write_snapshot};
 use crate::record::word::{self, Tag, word};
 
@@ -22,7 +21,7 @@ impl Observer for Track {
         if call == Call::Start {
             self.forget_machine();
         }
-        if self.needs_snapshot {
+        if self.needs_snapshot || self.program_id != machine.program_id() {
             self.snapshot(machine);
         }
         self.push_changes(Tag::Written, machine);
@@ -78,13 +77,6 @@ impl Observer for Track {
         self.push(word(Tag::Exited, state.index()));
     }
 
-    #[inline]
-    fn interpreting(&mut self, chart: &Arc<Chart>) {
-        if !self.interpreted.as_ref().is_some_and(|known| Arc::ptr_eq(known, chart)) {
-            self.take_up(chart);
-        }
-    }
-
     fn fault(&mut self, fault: Fault) {
         self.push(word(Tag::Fault, fault.state.index()));
         self.push_all([fault.row.map_or(0, |row| row.0 + 1), fault_code(fault.kind)]);
@@ -92,18 +84,22 @@ impl Observer for Track {
 }
 
 impl Track {
-    #[cold]
-    fn take_up(&mut self, chart: &Arc<Chart>) {
-        let id = self.shared.chart_id(&chart.source);
-        self.interpreted = Some(chart.clone());
+    /// The machine says which chart it runs, and what the ids of that stand for.
+    fn learn_chart(&mut self, machine: &dyn Variables) {
+        self.program_id = machine.program_id();
+        let Some(id) = machine.source().map(|source| self.shared.chart_id(source)) else { return };
+        self.shared.describe(id, |_| Ok(machine.symbols().unwrap_or_default()));
         if std::mem::replace(&mut self.chart, id) != id {
-            self.is_replaced |= self.block != STALE;
+            self.is_replaced |= self.knows_machine;
             self.forget_machine();
         }
     }
 
     #[cold]
     fn snapshot(&mut self, machine: &dyn Variables) {
+        if !self.knows_machine || self.program_id != machine.program_id() {
+            self.learn_chart(machine);
+        }
         self.needs_snapshot = false;
         let should_follow = std::mem::replace(&mut self.knows_machine, true);
         if self.vars.is_empty() {
@@ -126,6 +122,7 @@ impl Track {
             |(index, value): (usize, Value)| self.vars.get(index) == Some(&value.to_bits());
         self.is_next(self.shared.now.load(Acquire))
             && !self.needs_snapshot
+            && self.program_id == machine.program_id()
             && values(machine).all(is_as_left)
     }
 

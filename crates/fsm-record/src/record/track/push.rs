@@ -1,6 +1,6 @@
 //! Putting a track's words on its feed.
 
-use fsm_chart::{StateId, Type, Value};
+use fsm_core::{StateId, Type, Value};
 
 use super::{STALE, Track};
 use crate::record::word::{self, Tag, word};
