@@ -84,6 +84,28 @@ impl Code {
     }
 }
 
+/// A way to mend a problem, for tools to offer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fix {
+    /// Write this in place of the problem's span.
+    Replace(String),
+    /// Declare the name at the problem's span.
+    Declare(Undeclared),
+}
+
+/// What a name that is not declared is used as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Undeclared {
+    State,
+    Variant,
+    /// A variable or a constant.
+    Value,
+    Event,
+    Function { has_result: bool },
+}
+
 /// One problem, with its place and a way out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -100,13 +122,15 @@ pub struct Diagnostic {
     pub related: Option<(Span, String)>,
     /// What to do about it.
     pub help: Option<String>,
+    /// The same as data, the likeliest first.
+    pub fixes: Vec<Fix>,
 }
 
 impl Diagnostic {
     /// An error at `span`.
     pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { severity: Severity::Error, code, message, span, related: None, help: None }
+        Self { severity: Severity::Error, code, message, span, related: None, help: None, fixes: Vec::new() }
     }
 
     /// A warning at `span`.
@@ -120,6 +144,23 @@ impl Diagnostic {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Offers `meant` in place of a misspelt word.
+    #[must_use]
+    pub fn suggest(mut self, meant: &str) -> Self {
+        self.fixes.insert(0, Fix::Replace(meant.into()));
+        self.help(format!("did you mean `{meant}`?"))
+    }
+
+    /// The word that it [suggests](Self::suggest), if any.
+    pub fn suggestion(&self) -> Option<&str> {
+        self.fixes.iter().find_map(|fix| if let Fix::Replace(meant) = fix { Some(&**meant) } else { None })
+    }
+
+    /// What declaring its name would mend it as, if anything.
+    pub fn undeclared(&self) -> Option<Undeclared> {
+        self.fixes.iter().find_map(|fix| if let Fix::Declare(what) = fix { Some(*what) } else { None })
+    }
+
     /// Points at a second place.
     #[must_use]
     pub fn related(self, span: Span, note: impl Into<String>) -> Self {
@@ -129,7 +170,7 @@ impl Diagnostic {
     /// The same problem at `span` of another text, such as the file that a chart was imported from.
     #[must_use]
     pub fn moved_to(self, span: Span) -> Self {
-        Self { span, related: None, ..self }
+        Self { span, related: None, fixes: Vec::new(), ..self }
     }
 
     /// Whether this keeps the chart from running.

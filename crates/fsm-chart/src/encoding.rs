@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::{LineIndex, Place, limits};
 
 /// The cause inside an error from [`decode`]: where a text stops being UTF-8.
@@ -37,30 +39,21 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     decode(read_bytes(path)?)
 }
 
-/// Reads UTF-8 or UTF-16. A byte order mark stays at the start of the text. If every line ends in
-/// a bare carriage return, they become line feeds: otherwise one `//` would hide all that follows.
-pub fn decode(bytes: Vec<u8>) -> io::Result<String> {
-    let text = unicode(bytes)?;
-    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
-}
-
-fn unicode(bytes: Vec<u8>) -> io::Result<String> {
-    let unit: fn([u8; 2]) -> u16 = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] => u16::from_be_bytes,
-        _ => {
-            return String::from_utf8(bytes).map_err(|error| {
-                let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                let good = String::from_utf8_lossy(good);
-                invalid(NotUtf8(LineIndex::new(&good).place(good.len())))
-            });
+/// Reads UTF-8, or UTF-16 with a byte order mark. The mark stays at the start of the text. If every
+/// line ends in a bare carriage return, they become line feeds: otherwise one `//` would hide all that follows.
+pub fn decode(bytes: impl AsRef<[u8]>) -> io::Result<String> {
+    let bytes = bytes.as_ref();
+    let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
+    let (text, is_damaged) = encoding.decode_without_bom_handling(bytes);
+    match text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged) {
+        Some(_) if encoding != UTF_8 => Err(invalid("it is damaged UTF-16; save the file as UTF-8")),
+        Some(at) => Err(invalid(NotUtf8(LineIndex::new(&text).place(at)))),
+        None if text.chars().take(2).any(|c| c == '\0') => {
+            Err(invalid("it is binary, or UTF-16 with no byte order mark; save the file as UTF-8"))
         }
-    };
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>();
-    text.ok()
-        .filter(|_| odd_byte.is_empty())
-        .ok_or_else(|| invalid("it is damaged UTF-16; save the file as UTF-8"))
+        None if text.contains('\n') => Ok(text.into()),
+        None => Ok(text.replace('\r', "\n")),
+    }
 }
 
 fn invalid(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> io::Error {
@@ -72,28 +65,23 @@ mod tests {
     use super::decode;
 
     #[test]
-    fn utf16_reads_with_or_without_its_mark() {
-        for text in ["machine 村民", "\u{feff}machine 村民"] {
-            assert_eq!(
-                decode(text.encode_utf16().flat_map(u16::to_le_bytes).collect()).unwrap(),
-                text
-            );
-            assert_eq!(
-                decode(text.encode_utf16().flat_map(u16::to_be_bytes).collect()).unwrap(),
-                text
-            );
+    fn utf16_needs_its_mark() {
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let read = |text: &str| decode(Vec::from_iter(text.encode_utf16().flat_map(to_bytes)));
+            assert_eq!(read("\u{feff}machine 村民").unwrap(), "\u{feff}machine 村民");
+            assert!(read("machine M").unwrap_err().to_string().contains("no byte order mark"));
         }
     }
 
     #[test]
     fn bare_carriage_returns_end_lines() {
-        assert_eq!(decode(b"// a\rb\r".to_vec()).unwrap(), "// a\nb\n");
-        assert_eq!(decode(b"// a\r\nb".to_vec()).unwrap(), "// a\r\nb");
+        assert_eq!(decode(b"// a\rb\r").unwrap(), "// a\nb\n");
+        assert_eq!(decode(b"// a\r\nb").unwrap(), "// a\r\nb");
     }
 
     #[test]
     fn another_encoding_is_refused_with_its_line() {
-        let error = decode(b"machine M {\n// caf\xe9\n}".to_vec()).unwrap_err();
+        let error = decode(b"machine M {\n// caf\xe9\n}").unwrap_err();
         assert_eq!(error.to_string(), "line 2 is not UTF-8; save the file as UTF-8");
     }
 }

@@ -12,6 +12,8 @@
 mod check;
 mod diagnostic;
 mod diff;
+#[cfg(feature = "document")]
+pub mod document;
 mod encoding;
 mod format;
 pub mod limits;
@@ -25,7 +27,7 @@ mod symbols;
 pub mod syntax;
 
 pub use check::{Speller, check_condition};
-pub use diagnostic::{Code, Diagnostic, Diagnostics, Renderer, Severity};
+pub use diagnostic::{Code, Diagnostic, Diagnostics, Fix, Renderer, Severity, Undeclared};
 pub use diff::ChartDiff;
 pub use encoding::{NotUtf8, decode, read_bytes, read_text};
 pub use format::format;

@@ -6,9 +6,11 @@
 //! | on which ticks a condition holds, a state is entered or a row fires | [`search`] |
 //! | what looks wrong in a run | [`doctor`] |
 //! | whether an edited chart would have acted the same | [`replay`] |
+//! | what a running machine has just done, in words | [`narrator`] |
 
 mod calls;
 pub mod doctor;
+pub mod narrator;
 mod progress;
 pub mod replay;
 pub mod search;

@@ -31,37 +31,30 @@ impl ChartFile {
 /// How a file stores its text, so that it can be written back as it was. UTF-8 by default.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Encoding {
-    units: Units,
+    utf16: Option<fn(u16) -> [u8; 2]>,
     /// Lines end in a carriage return alone, which reading turns into a line feed.
     has_bare_returns: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-enum Units {
-    #[default]
-    Utf8,
-    Utf16Little,
-    Utf16Big,
 }
 
 impl Encoding {
     /// The text, and the encoding that gives these very bytes back.
     pub fn decode(bytes: &[u8]) -> io::Result<(String, Self)> {
-        let text = fsm_chart::decode(bytes.to_vec())?;
-        let all = [Units::Utf8, Units::Utf16Little, Units::Utf16Big].into_iter();
-        let mut all =
-            all.flat_map(|units| [false, true].map(|it| Self { units, has_bare_returns: it }));
-        let encoding = all.find(|encoding| encoding.encode(&text) == bytes);
-        Ok((text, encoding.unwrap_or_default()))
+        let text = fsm_chart::decode(bytes)?;
+        let utf16: Option<fn(u16) -> [u8; 2]> = match bytes {
+            [0xff, 0xfe, ..] => Some(u16::to_le_bytes),
+            [0xfe, 0xff, ..] => Some(u16::to_be_bytes),
+            _ => None,
+        };
+        let has_bare_returns = Self { utf16, has_bare_returns: false }.encode(&text) != bytes;
+        Ok((text, Self { utf16, has_bare_returns }))
     }
 
     /// The bytes of a file that holds `text`.
     pub fn encode(self, text: &str) -> Vec<u8> {
         let text = text.replace('\n', if self.has_bare_returns { "\r" } else { "\n" });
-        match self.units {
-            Units::Utf8 => text.into(),
-            Units::Utf16Little => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Units::Utf16Big => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        match self.utf16 {
+            Some(to_bytes) => text.encode_utf16().flat_map(to_bytes).collect(),
+            None => text.into(),
         }
     }
 }

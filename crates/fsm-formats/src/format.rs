@@ -25,16 +25,25 @@ pub enum Format {
 }
 
 impl Format {
-    /// Every format, in the order of a menu.
+    /// Every format whose feature is on, in the order of a menu.
     pub const ALL: &[Self] = &[
+#[cfg(feature = "mermaid")]
         Self::Mermaid,
+#[cfg(feature = "dot")]
         Self::Dot,
+#[cfg(feature = "plantuml")]
         Self::PlantUml,
+#[cfg(feature = "scxml")]
         Self::Scxml,
+#[cfg(feature = "xstate")]
         Self::XState,
+#[cfg(feature = "json")]
         Self::Json,
+#[cfg(feature = "svg")]
         Self::Svg,
+#[cfg(feature = "png")]
         Self::Png,
+#[cfg(feature = "rust")]
         Self::Rust,
     ];
 

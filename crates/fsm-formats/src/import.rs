@@ -6,7 +6,7 @@ use std::path::Path;
 use fsm_chart::{Diagnostic, Diagnostics, LineIndex, Span};
 
 use crate::recognise::{Language, recognise};
-use crate::{Refusal, json, mermaid, refusal, scxml, xstate};
+use crate::{Refusal, refusal};
 
 const FORMATS: &str =
     "charts are read from .fsm files, SCXML, Mermaid state diagrams and XState JSON";
@@ -45,7 +45,7 @@ impl Imported {
             let meant = self.original.get(warning.span.range()).unwrap_or_default();
             let words = meant.split_whitespace().flat_map(|word| word.chars().chain([' ']));
             let quote: String = words.take(QUOTED).collect();
-            Loss { line, quote: crate::export::visible(quote.trim_end()) }
+            Loss { line, quote: fsm_chart::syntax::visible(quote.trim_end()) }
         };
         self.warnings.iter().zip(self.warning_lines()).map(loss).collect()
     }
@@ -102,11 +102,15 @@ pub fn import(bytes: &[u8], file_name: &str) -> Result<Option<Imported>, ImportE
         _ if content(&text).is_empty() => {
             Err(placed(refusal(Span::at(0), "the file is empty", FORMATS)))
         }
-        Language::Scxml => scxml::import(&text, &name),
-        Language::Json if xstate::is_config(&text) => xstate::import(&text, &name).map_err(placed),
-        Language::Json => json::import(&text),
-        Language::Mermaid => mermaid::import(&text, &name).map_err(placed),
-        Language::Script | Language::Unknown => Err(placed(not_a_chart(&text, language))),
+#[cfg(feature = "scxml")]
+        Language::Scxml => crate::scxml::import(&text, &name),
+#[cfg(feature = "xstate")]
+        Language::Json if crate::xstate::is_config(&text) => crate::xstate::import(&text, &name).map_err(placed),
+#[cfg(feature = "json")]
+        Language::Json => crate::json::import(&text),
+#[cfg(feature = "mermaid")]
+        Language::Mermaid => crate::mermaid::import(&text, &name).map_err(placed),
+        _ => Err(placed(not_a_chart(&text, language))),
     };
     let refused = |problems| ImportError::Refused { file_name: file_name.to_owned(), problems };
     imported.map(Some).map_err(refused)
@@ -118,8 +122,9 @@ fn decode(bytes: &[u8], language: Language) -> io::Result<String> {
         return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
     }
     let text = match language {
-        Language::Scxml => scxml::decode(bytes.to_vec()),
-        _ => fsm_chart::decode(bytes.to_vec()),
+#[cfg(feature = "scxml")]
+        Language::Scxml => crate::scxml::decode(bytes.to_vec()),
+        _ => fsm_chart::decode(bytes),
     };
     let is_binary = match &text {
         Ok(text) => language != Language::Chart && text.contains('\0'),

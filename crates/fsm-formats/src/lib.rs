@@ -12,6 +12,10 @@
 //! assert!(mermaid.contains("Shut --> Open : push"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! Each format has a feature, and all are on by default: `scxml`, `mermaid`, `xstate`, `json`, `dot`,
+//! `plantuml`, `svg`, `png` and `rust`.
+#![cfg_attr(not(feature = "all"), allow(unused, reason = "the formats share their helpers"))]
 
 mod draft;
 mod ecma;
@@ -19,11 +23,15 @@ mod export;
 mod file;
 mod format;
 mod import;
+#[cfg(feature = "json")]
 mod json;
+#[cfg(feature = "mermaid")]
 mod mermaid;
 mod recognise;
+#[cfg(feature = "scxml")]
 pub mod scxml;
 mod statements;
+#[cfg(feature = "xstate")]
 mod xstate;
 
 pub use export::{ExportError, Exported, export};
@@ -34,9 +42,6 @@ pub use import::{ImportError, Imported, Loss, import};
 /// The extensions of the files that [`import()`] reads, for a file dialog.
 pub const IMPORT_EXTENSIONS: &[&str] =
     &["fsm", "scxml", "xml", "json", "mmd", "mermaid", "md", "markdown", "mdx"];
-
-/// Ticks a second, in a chart that sets no `rate`.
-const DEFAULT_RATE: u32 = 60;
 
 /// Why an import stopped. The span points into the text that was imported.
 type Refusal = Box<fsm_chart::Diagnostic>;

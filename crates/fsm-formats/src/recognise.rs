@@ -2,7 +2,13 @@
 
 use std::path::Path;
 
-use crate::mermaid;
+#[cfg(feature = "mermaid")]
+use crate::mermaid::holds_diagram;
+
+#[cfg(not(feature = "mermaid"))]
+fn holds_diagram(_: &str) -> bool {
+    false
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -26,23 +32,19 @@ pub fn recognise(bytes: &[u8], path: &Path) -> Language {
         "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" => Language::Script,
         _ => Language::Unknown,
     };
-    // Byte order marks and the zeros of UTF-16 are skipped, so that any encoding will do.
-    let is_padding = |byte: &&u8| {
-        byte.is_ascii_whitespace() || matches!(byte, 0 | 0xef | 0xbb | 0xbf | 0xfe | 0xff)
-    };
-    let first = bytes.iter().find(|byte| !is_padding(byte));
-    if first == Some(&b'{') {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let first = text.trim_start_matches('\u{feff}').trim_start().chars().next();
+    if first == Some('{') {
         return Language::Json;
     }
-    let text = fsm_chart::decode(bytes.to_vec()).unwrap_or_default();
     let is_unnamed = by_extension == Language::Unknown;
     match first {
         // Markdown may start with a tag too.
-        Some(b'<') if !is_unnamed || text.contains("<scxml") || !mermaid::holds_diagram(&text) => {
+        Some('<') if !is_unnamed || text.contains("<scxml") || !holds_diagram(&text) => {
             Language::Scxml
         }
         _ if fsm_chart::syntax::parse(&text).errors.is_empty() => Language::Chart,
-        _ if by_extension != Language::Script && mermaid::holds_diagram(&text) => Language::Mermaid,
+        _ if by_extension != Language::Script && holds_diagram(&text) => Language::Mermaid,
         _ if is_unnamed && is_meant_as_chart(&text) => Language::Chart,
         _ => by_extension,
     }

@@ -36,7 +36,7 @@ impl Page {
             self.0,
             r#" font-family="Hack, Menlo, Consolas, monospace" font-size="{CODE_FONT}" fill="{INK}">"#
         )?;
-        writeln!(self.0, "<title>{}</title>", Escaped(chart[StateId::ROOT].decl.title()))?;
+        writeln!(self.0, "<title>{}</title>", escape(chart[StateId::ROOT].decl.title()))?;
         self.rect(page, 0.0, &format!(r#"fill="{PAPER}""#))?;
         for ((state, node), hue) in chart.state_ids().zip(&diagram.nodes).zip(hues(chart)) {
             if node.is_drawn {
@@ -125,7 +125,7 @@ impl Page {
             r#"<text x="{:.1}" y="{:.1}"{style}>{}</text>"#,
             at.x,
             at.y + 0.35 * size,
-            Escaped(text)
+            escape(text)
         )
     }
 
@@ -147,18 +147,8 @@ impl Page {
     }
 }
 
-/// Text as XML's character data.
-struct Escaped<'a>(&'a str);
-
-impl fmt::Display for Escaped<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '<' => f.write_str("&lt;"),
-            '>' => f.write_str("&gt;"),
-            '&' => f.write_str("&amp;"),
-            // XML has no way to write these.
-            '\0'..='\u{1f}' | '\u{fffe}' | '\u{ffff}' => f.write_char(' '),
-            _ => f.write_char(c),
-        })
-    }
+/// Text as XML's character data, which has no way to write some characters.
+fn escape(text: &str) -> String {
+    let text = text.replace(|c| matches!(c, '\0'..='\u{1f}' | '\u{fffe}' | '\u{ffff}'), " ");
+    html_escape::encode_text(&text).into_owned()
 }

@@ -1,7 +1,6 @@
 //! Hot reload for the demos: the file that is followed, and what its last save came to.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use egui::{Context, Label, RichText, ScrollArea, Ui};
 use fsm_core::hot::FileWatch;
@@ -14,16 +13,13 @@ use crate::model::Session;
 /// Room for one whole diagnostic.
 const DETAILS_HEIGHT: f32 = 112.0;
 
-/// The chart of the latest save that has not been taken, or why it has none.
-type Inbox = Arc<Mutex<Option<Result<String, String>>>>;
-
 /// A copy of a demo's chart, whose every save changes the running demo.
 pub struct ChartFile {
     path: PathBuf,
     machine: String,
-    /// Until it moves to its thread.
-    watcher: Option<FileWatch>,
-    inbox: Inbox,
+    source: String,
+    /// From the first frame on, which has a window to wake.
+    watch: Option<FileWatch>,
     /// The first tick under the last save, or why that was refused.
     outcome: Option<Result<Tick, String>>,
     fallbacks: Vec<String>,
@@ -42,8 +38,8 @@ impl ChartFile {
         Self {
             path: path.to_owned(),
             machine: fsm_chart::analyze(source).chart.name().to_owned(),
-            watcher: Some(FileWatch::new(path, source)),
-            inbox: Inbox::default(),
+            source: source.to_owned(),
+            watch: None,
             outcome: None,
             fallbacks: Vec::new(),
         }
@@ -65,12 +61,12 @@ impl ChartFile {
 
     /// Gives `session` any new save, and hears what came of the last.
     pub(crate) fn update(&mut self, ctx: &Context, session: &mut Session) {
-        if let Some(watcher) = self.watcher.take() {
-            self.watch(watcher, ctx.clone());
-        }
-        let saved = self.inbox.lock().unwrap_or_else(PoisonError::into_inner).take();
-        if let Some(saved) = saved {
-            let reloaded = saved.and_then(|source| {
+        let watch = self.watch.get_or_insert_with(|| {
+            let ctx = ctx.clone();
+            FileWatch::waking(&self.path, &self.source, move || ctx.request_repaint())
+        });
+        if watch.poll().is_some() {
+            let reloaded = read_chart(&self.path, &mut Vec::new()).and_then(|source| {
                 session.reload(&source).transpose().map_err(|wrong| explain(&self.path, &wrong))
             });
             (self.outcome, self.fallbacks) = (reloaded.transpose(), Vec::new());
@@ -79,21 +75,6 @@ impl ChartFile {
         if !notices.is_empty() {
             self.fallbacks = notices.iter().map(ToString::to_string).collect();
         }
-    }
-
-    /// Looks from another thread, which wakes the window only for a save, and ends with `self`.
-    fn watch(&self, mut watcher: FileWatch, ctx: Context) {
-        let (inbox, path) = (Arc::downgrade(&self.inbox), self.path.clone());
-        std::thread::spawn(move || {
-            while let Some(inbox) = inbox.upgrade() {
-                if watcher.poll().is_some() {
-                    let saved = read_chart(&path, &mut Vec::new());
-                    *inbox.lock().unwrap_or_else(PoisonError::into_inner) = Some(saved);
-                    ctx.request_repaint();
-                }
-                std::thread::sleep(FileWatch::PAUSE);
-            }
-        });
     }
 
     /// A line that says how things stand, and under it what went wrong.

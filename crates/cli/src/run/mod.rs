@@ -1,8 +1,8 @@
 //! `fsm run`.
 
-mod narrator;
 mod snapshot;
 mod steps;
+mod story;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -13,13 +13,14 @@ use fsm_chart::model::Comparison;
 use fsm_chart::{Chart, Code, Diagnostic};
 use fsm_core::interpreter::{DynHost, Interpreter};
 use fsm_core::{Fault, FaultKind, FnId, Observer, Value};
+use fsm_explain::narrator::{Effect, Effects};
 use fsm_record::Recorder;
 
 use crate::input::{Input, Source};
 use crate::output::{RecordingFile, require_different};
 use crate::{Reported, WrongUsage, tell};
-use narrator::Narrator;
 use steps::{Answer, Step};
+use story::Story;
 
 const STEPS: &str = "\
 Steps:
@@ -61,11 +62,12 @@ impl Args {
         let (file, recorder) =
             self.record.as_ref().map(|it| self.recorder(it)).transpose()?.unzip();
 
-        let narrator = (!self.json).then(|| Narrator::new(&chart));
+        let mut story = (!self.json).then(|| Story::new(&chart));
         let track = recorder.as_ref().map(|recorder| recorder.track(&source.text));
-        let mut observers = (Faults::default(), (narrator, track));
+        let mut observers = (Effects::default(), (Faults::default(), track));
         let mut answers = Answers::default();
         let mut machine = Interpreter::start(chart.clone(), &[], &mut answers, &mut observers);
+        story.iter_mut().for_each(|story| story.add_call(&observers.0.0, &machine));
         let (mut tick, mut has_faulted, mut printed) = (0, false, Ok(()));
         let titles = ["start"].into_iter().chain(self.steps.iter().map(String::as_str));
         for (title, step) in titles.zip([Step::Wait(0)].into_iter().chain(steps)) {
@@ -74,19 +76,23 @@ impl Args {
                     for _ in 0..ticks {
                         recorder.iter().for_each(Recorder::tick);
                         machine.tick(&mut answers, &mut observers);
+                        story.iter_mut().for_each(|story| story.add_tick(&observers.0.0, &machine));
                     }
                     tick += u64::from(ticks);
                 }
                 Step::Send { event, payload, warning } => {
                     warning.inspect(|warning| tell(&format!("warning: {warning}")));
                     machine.send(event, &payload, &mut answers, &mut observers);
+                    // The step's title has named the event.
+                    let ([Effect::Offered(..), effects @ ..] | effects) = &observers.0.0[..];
+                    story.iter_mut().for_each(|story| story.add_call(effects, &machine));
                 }
                 Step::Set(var, value) => _ = machine.set(var, value),
                 Step::Answer(answer) => answers.0.push(answer),
             }
-            let (Faults(faults), (narrator, _)) = &mut observers;
-            let text = match narrator {
-                Some(narrator) => narrator.finish_step(title, &machine),
+            let (_, (Faults(faults), _)) = &mut observers;
+            let text = match &mut story {
+                Some(story) => story.finish_step(title, &machine),
                 None => format!("{}\n", snapshot::to_json(&machine, tick)),
             };
             // The steps go on if the reader has left, for the recording and the exit status.

@@ -1,18 +1,16 @@
 //! Work on the disk that nobody asks for: keeping the draft, and waking up when the file changes.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::time::Duration;
 
 use egui::Context;
+use fsm_core::hot::FileWatch;
 
 use crate::edit::Reading;
 use crate::model::{Draft, Drafts, FieldText, Orphan, Session, Storage};
 
 /// In seconds. A crash loses no more than this.
 const BETWEEN_DRAFTS: f64 = 1.0;
-const BETWEEN_LOOKS: Duration = Duration::from_millis(400);
 
 pub struct Keeper {
     drafts: Option<Drafts>,
@@ -21,20 +19,19 @@ pub struct Keeper {
     written_at: f64,
     asked_at: f64,
     has_failed: bool,
-    watched: Option<PathBuf>,
-    watcher: Sender<Option<PathBuf>>,
+    /// An idle window draws no frames, so this asks for one when the file changes.
+    watch: Option<FileWatch>,
 }
 
 impl Keeper {
-    pub fn new(ctx: &Context, drafts: Option<Drafts>) -> Self {
+    pub fn new(drafts: Option<Drafts>) -> Self {
         Self {
             drafts,
             kept: None,
             written_at: 0.0,
             asked_at: 0.0,
             has_failed: false,
-            watched: None,
-            watcher: watch(ctx.clone()),
+            watch: None,
         }
     }
 
@@ -52,9 +49,9 @@ impl Keeper {
         session: &Session,
         fields: Vec<FieldText>,
     ) -> Result<(), String> {
-        if self.watched.as_deref() != storage.path() {
-            self.watched = storage.path().map(Path::to_owned);
-            _ = self.watcher.send(self.watched.clone());
+        if self.watch.as_ref().map(FileWatch::path) != storage.path() {
+            let ctx = ctx.clone();
+            self.watch = storage.path().map(|path| FileWatch::waking(path, "", move || ctx.request_repaint()));
         }
         let now = ctx.input(|input| input.time);
         // While the window is hidden egui's clock stands still, and waiting would never end.
@@ -114,24 +111,4 @@ impl Keeper {
         self.forget();
         self.drafts = None;
     }
-}
-
-/// An idle window draws no frames, so a thread asks for one when the last file sent has changed.
-fn watch(ctx: Context) -> Sender<Option<PathBuf>> {
-    let (sender, paths) = mpsc::channel::<Option<PathBuf>>();
-    std::thread::spawn(move || {
-        let (mut path, mut known) = (None, None);
-        loop {
-            match paths.recv_timeout(BETWEEN_LOOKS) {
-                Ok(next) => path = next,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return,
-            }
-            let stamp = path.as_deref().and_then(Storage::stamp_of);
-            if std::mem::replace(&mut known, stamp) != stamp {
-                ctx.request_repaint();
-            }
-        }
-    });
-    sender
 }

@@ -56,7 +56,7 @@ impl Editor {
     /// Opens on `start`. With `drafts`, unsaved changes outlive a crash.
     pub fn new(ctx: &Context, start: Start, drafts: Option<Drafts>) -> Self {
         fsm_ui::theme::install(ctx);
-        let mut keeper = Keeper::new(ctx, drafts);
+        let mut keeper = Keeper::new(drafts);
         let Start { session, storage, stand_in_name, warnings } = start;
         let dialog = Dialog::about_import(warnings);
         let dialog = dialog.or_else(|| keeper.orphan_for(storage.path()).map(Dialog::Recover));

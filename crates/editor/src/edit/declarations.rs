@@ -2,7 +2,7 @@
 
 use fsm_chart::model::Symbol;
 use fsm_chart::syntax::is_name;
-use fsm_chart::{Chart, Code, Diagnostic, EnumId, Span, StateId};
+use fsm_chart::{Chart, Diagnostic, EnumId, Span, StateId, Undeclared};
 
 use super::fragment::Fragment;
 use super::lines::Section;
@@ -62,26 +62,16 @@ impl Declaration {
 }
 
 impl Reading {
-    /// The declaration that would mend `problem`, if it is about an unknown name. The tokens around
-    /// the name tell what it is used as.
+    /// The declaration that would mend `problem`, if it is about an unknown name.
     pub fn missing(&self, problem: &Diagnostic) -> Option<(Declaration, &str)> {
-        let tokens = self.tokens();
-        let at = tokens.binary_search_by_key(&problem.span, |token| token.span).ok();
-        let at = at.filter(|_| problem.code == Code::Unknown)?;
-        let word = |offset| Some(self.slice(tokens.get(at.checked_add_signed(offset)?)?.span));
-        let (name, [earlier, before, after]) =
-            (word(0)?, [-2, -1, 1].map(|it| word(it).unwrap_or("")));
-        let is_target = self.at(problem.span.start).1.and_then(|row| self.chart[row].targets_span);
-        let what = match (earlier, before, after) {
-            _ if is_target.is_some_and(|targets| targets.contains(problem.span)) => return None,
-            ("in", "(", _) | (_, "." | "::" | ":" | "as" | "->" | "initial", _) | (.., "::") => {
-                return None;
-            }
-            (_, "on" | "|" | "raise" | "send" | "cancel", _) => Declaration::Event,
-            (_, "{" | "}" | ";", "(") => Declaration::Function,
-            (.., "(") => Declaration::Question,
-            _ if name.chars().any(char::is_lowercase) => Declaration::Var,
-            _ => Declaration::Const,
+        let name = self.text().get(problem.span.range())?;
+        let what = match problem.undeclared()? {
+            Undeclared::Event => Declaration::Event,
+            Undeclared::Function { has_result: false } => Declaration::Function,
+            Undeclared::Function { has_result: true } => Declaration::Question,
+            Undeclared::Value if name.chars().any(char::is_lowercase) => Declaration::Var,
+            Undeclared::Value => Declaration::Const,
+            _ => return None,
         };
         Some((what, name))
     }

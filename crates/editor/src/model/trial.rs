@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fsm_chart::{Chart, EventId, FnId, RowId, StateId, Value, VarId};
 use fsm_core::interpreter::Interpreter;
-use fsm_core::{Call, Fault, Observer, Variables};
+use fsm_explain::narrator::{Effect, Effects};
 use fsm_ui::Highlights;
 
 use crate::edit::Reading;
@@ -81,7 +81,8 @@ impl Trial {
     fn start(&mut self, chart: &Arc<Chart>) {
         self.log = Log::new(chart.clone());
         let mut host = |function, _: &[Value]| answer(chart, &self.answers, function);
-        self.machine = Some(Interpreter::start(chart.clone(), &[], &mut host, &mut self.log));
+        self.machine = Some(Interpreter::start(chart.clone(), &[], &mut host, &mut self.log.effects));
+        self.log.add_call();
     }
 
     /// `None` while the chart has errors.
@@ -111,13 +112,19 @@ impl Trial {
 
     /// The host's functions that the last tick or event called, as `name(arguments)`.
     pub fn calls(&self) -> impl Iterator<Item = String> {
-        self.log.calls.iter().map(|(function, args)| self.log.chart.show_call(*function, args))
+        let mut seen = std::collections::HashSet::new();
+        self.log.effects.0.iter().filter_map(move |effect| match effect {
+            Effect::Called(function, args, _) if seen.insert((function, args)) => {
+                Some(self.log.chart.show_call(*function, args))
+            }
+            _ => None,
+        })
     }
 
     /// The active states, the rows that have just fired, and the last transition.
     pub(crate) fn highlights(&self) -> Highlights {
         let Some(machine) = &self.machine else { return Highlights::default() };
-        let fired = self.log.fired.iter().map(|&row| (row, 1.0));
+        let fired = self.log.fired().map(|row| (row, 1.0));
         let rows = fired.chain(self.log.last_transition.map(|row| (row, 0.4))).collect();
         Highlights { active: machine.active().to_vec(), rows, ..Highlights::default() }
     }
@@ -138,7 +145,7 @@ impl Trial {
         match *step {
             Step::Ticks(ticks) => self.run(ticks, |_| false),
             Step::UntilTransition => {
-                let has_moved = |log: &Log| log.fired.iter().any(|&it| chart[it].domain.is_some());
+                let has_moved = |log: &Log| log.fired().any(|it| chart[it].domain.is_some());
                 let start = self.log.tick;
                 self.run(MOST_TICKS, has_moved);
                 if !has_moved(&self.log) && self.log.tick == start + MOST_TICKS {
@@ -148,7 +155,8 @@ impl Trial {
             Step::Send(event, ref payload) => {
                 self.log.note(format!("sent {}", chart.show_event(event, payload)), false);
                 let mut host = |function, _: &[Value]| answer(&chart, &self.answers, function);
-                machine.send(event, payload, &mut host, &mut self.log);
+                machine.send(event, payload, &mut host, &mut self.log.effects);
+                self.log.add_call();
             }
             Step::Set(var, value) => _ = machine.set(var, value),
             Step::Answer(it, value) => _ = self.answers.insert(chart[it].decl.name.clone(), value),
@@ -163,7 +171,12 @@ impl Trial {
         let chart = self.log.chart.clone();
         let mut host = |function, _: &[Value]| answer(&chart, &self.answers, function);
         for _ in 0..ticks.min(MOST_TICKS) {
-            if machine.is_ended() || machine.tick(&mut host, &mut self.log).fault().is_some() {
+            let report = (!machine.is_ended()).then(|| machine.tick(&mut host, &mut self.log.effects));
+            if report.is_some() {
+                self.log.tick += 1;
+                self.log.add_call();
+            }
+            if report.is_none_or(|report| report.fault().is_some()) {
                 self.is_playing = false;
                 break;
             }
@@ -185,16 +198,31 @@ struct Log {
     chart: Arc<Chart>,
     tick: u64,
     lines: VecDeque<Happening>,
-    /// In the last call.
-    fired: Vec<RowId>,
-    calls: Vec<(FnId, Vec<Value>)>,
+    effects: Effects,
     last_transition: Option<RowId>,
 }
 
 impl Log {
     fn new(chart: Arc<Chart>) -> Self {
-        let (lines, fired, calls) = Default::default();
-        Self { chart, tick: 0, lines, fired, calls, last_transition: None }
+        Self { chart, tick: 0, lines: VecDeque::new(), effects: Effects::default(), last_transition: None }
+    }
+
+    fn fired(&self) -> impl Iterator<Item = RowId> {
+        self.effects.0.iter().filter_map(|it| if let Effect::Fired(row) = it { Some(*row) } else { None })
+    }
+
+    /// Notes the transitions and the trouble of the latest call.
+    fn add_call(&mut self) {
+        for effect in self.effects.0.clone() {
+            match effect {
+                Effect::Fired(row) if self.chart[row].domain.is_some() => {
+                    self.last_transition = Some(row);
+                    self.note(effect.words(&self.chart).1, false);
+                }
+                _ if effect.is_trouble() => self.note(effect.show(&self.chart), true),
+                _ => {}
+            }
+        }
     }
 
     fn note(&mut self, text: String, is_trouble: bool) {
@@ -203,37 +231,5 @@ impl Log {
             _ => self.lines.push_back(Happening { tick: self.tick, text, is_trouble, times: 1 }),
         }
         self.lines.drain(..self.lines.len().saturating_sub(LONGEST_LOG));
-    }
-}
-
-impl Observer for Log {
-    fn begin(&mut self, call: Call<'_>, _: &dyn Variables) {
-        self.tick += u64::from(call == Call::Tick);
-        self.fired.clear();
-        self.calls.clear();
-    }
-
-    fn dropped(&mut self, event: EventId, payload: &[Value]) {
-        self.note(format!("no row took {}", self.chart.show_event(event, payload)), true);
-    }
-
-    fn asked(&mut self, function: FnId, args: &[Value], _: Option<Value>) {
-        if !self.calls.iter().any(|(called, with)| *called == function && with == args) {
-            self.calls.push((function, args.to_vec()));
-        }
-    }
-
-    fn fired(&mut self, row: RowId) {
-        let chart = self.chart.clone();
-        self.fired.push(row);
-        if chart[row].domain.is_some() {
-            self.last_transition = Some(row);
-            let source = &chart[chart[row].source].decl.name;
-            self.note(format!("{source}: {}", chart.show_row(row)), false);
-        }
-    }
-
-    fn fault(&mut self, fault: Fault) {
-        self.note(format!("{} in {}", fault.kind, self.chart.path_or_name(fault.state)), true);
     }
 }

@@ -77,7 +77,7 @@ impl<'a> View<'a> {
             return explain(ui, problem);
         };
         ui.colored_label(colour_of(problem, ui), &problem.message);
-        if let Some(guess) = problem.help.as_ref().filter(|help| !help.starts_with("declare")) {
+        if let Some(guess) = problem.help.as_ref().filter(|_| problem.suggestion().is_some()) {
             ui.weak(guess);
         }
         if ui.add(Button::new(format!("Declare {}", what.text(name))).truncate()).clicked() {

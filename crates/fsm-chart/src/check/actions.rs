@@ -45,7 +45,7 @@ impl<'a> Checker<'a> {
             }
             ast::Action::Assign { target, op, value } => self.assignment(scope, target, *op, value),
             ast::Action::Call(call) => {
-                self.host_call(scope, call).map(|(function, args)| Action::Call(function, args))
+                self.host_call(scope, call, false).map(|(function, args)| Action::Call(function, args))
             }
             ast::Action::If { branches, otherwise } => {
                 let mut lowered = Vec::new();

@@ -18,7 +18,7 @@ impl Checker<'_> {
                         let lints = Lint::ALL.map(Lint::name);
                         let advice = format!("the lints are {}", lints.join(", "));
                         let lint = Lint::from_name(&name.text)
-                            .or_else(|| self.unknown("lint", name, |_| lints.to_vec(), &advice));
+                            .or_else(|| self.unknown("lint", name, |_| lints.to_vec(), &advice, None));
                         self.out.allowed.extend(lint.map(|lint| (lint, item.span)));
                     }
                 }

@@ -19,7 +19,7 @@ impl Checker<'_> {
             self.require_arity(call, 0, "write `elapsed()`".to_owned())?;
             return Some(Expr { ty: Type::I32, kind: ExprKind::Elapsed(scope.state) });
         }
-        let (function, args) = self.host_call(scope, call)?;
+        let (function, args) = self.host_call(scope, call, true)?;
         let Some(ty) = self.chart()[function].result else {
             let error = Diagnostic::error(
                 Code::Type,
@@ -36,13 +36,14 @@ impl Checker<'_> {
         &mut self,
         scope: &mut Scope,
         call: &Call,
+        has_result: bool,
     ) -> Option<(FnId, Vec<Expr>)> {
-        let function = self.named_function(&call.name);
+        let function = self.named_function(&call.name, has_result);
         let args = self.arguments(scope, call, function.map(Symbol::Function));
         function.zip(args)
     }
 
-    fn named_function(&mut self, name: &Name) -> Option<FnId> {
+    fn named_function(&mut self, name: &Name, has_result: bool) -> Option<FnId> {
         let Some(&id) = self.functions.get(name.text.as_str()) else {
             if BUILTIN_FUNCTIONS.contains(&name.text.as_str()) {
                 let error = Diagnostic::error(
@@ -65,6 +66,7 @@ impl Checker<'_> {
                 name,
                 |this| this.functions.keys().chain(BUILTIN_FUNCTIONS).copied().collect(),
                 &advice,
+                Some(crate::Undeclared::Function { has_result }),
             );
         };
         self.refer(name.span, Symbol::Function(id));

@@ -160,7 +160,7 @@ impl<'a> Checker<'a> {
                 if !self.enums.contains_key(other)
                     && let Some(advice) = stand_in_for(other) =>
             {
-                return self.unknown("type", name, |_| Vec::new(), advice);
+                return self.unknown("type", name, |_| Vec::new(), advice, None);
             }
             _ => Type::Enum(self.named_enum("type", name)?),
         })
@@ -174,6 +174,7 @@ impl<'a> Checker<'a> {
                 name,
                 |this| this.enums.keys().chain(BUILTIN_TYPES).copied().collect(),
                 advice,
+                None,
             );
         };
         self.refer(name.span, Symbol::Enum(id));
@@ -193,6 +194,7 @@ impl<'a> Checker<'a> {
                 name,
                 |this| this.events.keys().chain(BUILTIN_EVENTS).copied().collect(),
                 &advice,
+                Some(crate::Undeclared::Event),
             );
         };
         self.refer(name.span, Symbol::Event(id));

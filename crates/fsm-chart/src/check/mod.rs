@@ -22,7 +22,7 @@ pub use spelling::Speller;
 
 use crate::model::{Chart, Decl, Symbol};
 use crate::syntax::ast::{self, File, Item, Name};
-use crate::{Code, Diagnostic, EnumId, EventId, FnId, Lint, RowId, Span, StateId, limits, nearest};
+use crate::{Code, Diagnostic, EnumId, EventId, Fix, FnId, Lint, RowId, Span, StateId, Undeclared, limits, nearest};
 
 /// The chart, and what the lints need to know about how far it can be trusted.
 pub(crate) struct Checked {
@@ -150,21 +150,23 @@ impl<'a> Checker<'a> {
         name: &Name,
         known: impl FnOnce(&Self) -> Vec<&str>,
         advice: &str,
+        undeclared: Option<Undeclared>,
     ) -> Option<T> {
         if self.file.skipped_words.contains(&name.text) {
             return self.fail_quietly();
         }
-        let mut help = advice.to_owned();
+        let message = format!("there is no {what} `{}`", name.text);
+        let mut error = Diagnostic::error(Code::Unknown, name.span, message).help(advice);
+        error.fixes.extend(undeclared.map(Fix::Declare));
         if self.comparisons_left > 0 && self.out.diagnostics.len() < limits::ERRORS {
             let known = known(self);
             let spent = known.len();
             if let Some(meant) = nearest(&name.text, known) {
-                help = format!("did you mean `{meant}`?");
+                error = error.suggest(meant);
             }
             self.comparisons_left = self.comparisons_left.saturating_sub(spent);
         }
-        let message = format!("there is no {what} `{}`", name.text);
-        self.report(Diagnostic::error(Code::Unknown, name.span, message).help(help))
+        self.report(error)
     }
 
     fn duplicate(&mut self, what: &str, name: &Name, first: Span) {

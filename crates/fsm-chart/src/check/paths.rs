@@ -142,6 +142,7 @@ impl Checker<'_> {
                             .collect()
                     },
                     &advice,
+                    Some(crate::Undeclared::State),
                 )
             }
             None => {
@@ -152,6 +153,7 @@ impl Checker<'_> {
                     name,
                     |this| this.paths.named.keys().copied().collect(),
                     &advice,
+                    Some(crate::Undeclared::State),
                 )
             }
         }

@@ -107,6 +107,7 @@ impl Checker<'_> {
         let chart = self.chart();
         let is_worth_searching =
             self.out.diagnostics.len() < limits::ERRORS && !self.file.skipped_words.contains(text);
+        let mut undeclared = None;
         let advice = if !is_worth_searching {
             String::new()
         } else if self.functions.contains_key(text) || text == "elapsed" {
@@ -127,12 +128,15 @@ impl Checker<'_> {
         } else if chart.states.iter().any(|state| state.decl.name == text) {
             format!("to ask whether a state is active, write `in({text})`")
         } else {
+            undeclared = Some(crate::Undeclared::Value);
             format!("declare it: `var {text}: i32 = 0;`")
         };
         let bound =
             scope.bound.iter().filter(|(_, meanings)| !meanings.is_empty()).map(|(&name, _)| name);
-        let meant = if is_worth_searching { nearest(text, bound) } else { None };
-        let advice = meant.map_or(advice, |meant| format!("did you mean `{meant}`?"));
+        if let Some(meant) = nearest(text, bound.filter(|_| is_worth_searching)) {
+            let message = format!("there is no variable or constant `{text}`");
+            return self.report(Diagnostic::error(Code::Unknown, name.span, message).suggest(meant));
+        }
         let state = scope.state;
         self.unknown(
             "variable or constant",
@@ -143,6 +147,7 @@ impl Checker<'_> {
                 in_view.map(|&(_, name)| name).collect()
             },
             &advice,
+            undeclared,
         )
     }
 
@@ -155,6 +160,7 @@ impl Checker<'_> {
                 variant,
                 |this| this.chart()[id].variants.iter().map(|it| it.name.as_str()).collect(),
                 &advice,
+                Some(crate::Undeclared::Variant),
             );
         };
         self.refer(variant.span, Symbol::Variant(id, index));

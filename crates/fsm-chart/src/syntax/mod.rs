@@ -6,7 +6,7 @@ mod literal;
 mod parser;
 
 pub use lexer::{Role, Token, TokenKind, doc_text, is_name, tokenize};
-pub use literal::{Literal, quote, unquote};
+pub use literal::{Literal, is_invisible, quote, unquote, visible};
 pub(crate) use parser::parse_condition;
 pub use parser::{Parse, parse};
 

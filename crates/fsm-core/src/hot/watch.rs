@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use notify_debouncer_mini::notify::{self, RecommendedWatcher, RecursiveMode};
-use notify_debouncer_mini::{DebounceEventResult, DebouncedEventKind, Debouncer, new_debouncer};
+use notify_debouncer_mini::{DebounceEventResult, DebouncedEvent, DebouncedEventBatch, DebouncedEventKind, Debouncer, new_debouncer};
 
 /// Notices when a chart's file has been saved.
 ///
@@ -68,9 +68,11 @@ fn watch(
     let paths = [std::path::absolute(path)?, path.canonicalize().or(std::path::absolute(path))?];
     let watched = paths.clone();
     let mut debouncer = new_debouncer(FileWatch::PAUSE, move |events: DebounceEventResult| {
-        let is_ours = |path: &Path| watched.iter().any(|it| it.file_name() == path.file_name());
-        let events = events.map(|all| all.into_iter().filter(|it| it.kind == DebouncedEventKind::Any));
-        if events.map_or(true, |mut settled| settled.any(|event| is_ours(&event.path))) {
+        let is_ours = |event: &DebouncedEvent| {
+            let has_settled = event.kind == DebouncedEventKind::Any;
+            has_settled && watched.iter().any(|path| path.file_name() == event.path.file_name())
+        };
+        if !matches!(events, Ok(DebouncedEventBatch::Events(all)) if !all.iter().any(is_ours)) {
             changed();
         }
     })?;

@@ -45,8 +45,7 @@ impl Condition {
             }
         }
         // The chart that was meant has the fewest errors, and names to offer.
-        let lacks_offer =
-            |error: &Diagnostic| !error.help.as_ref().is_some_and(|it| it.starts_with("did you"));
+        let lacks_offer = |error: &Diagnostic| error.suggestion().is_none();
         let best = failures.into_iter().min_by_key(|it| (it.len(), it.iter().any(lacks_offer)));
         let no_chart =
             || Diagnostic::error(Code::Unknown, Span::at(0), "nothing has been recorded yet");
@@ -244,7 +243,7 @@ fn refuse_the_unrecorded(
                 Some(meant) if !recording.column_names().contains(&words.word(before)) => {
                     let message = format!("there is no shown value `{}`", words.word(before));
                     Diagnostic::error(Code::Unknown, words.span(before, before), message)
-                        .help(format!("did you mean `{meant}`?"))
+                        .suggest(meant)
                 }
                 _ => Diagnostic::error(
                     Code::Type,
@@ -263,8 +262,7 @@ fn refuse_the_unrecorded(
 
 /// Declaring what is missing is a way out in a chart, but not in a recording.
 fn without_advice_to_edit(mut error: Diagnostic) -> Diagnostic {
-    let is_to_edit = |help: &mut String| help.starts_with("declare") || help.starts_with("add ");
-    if error.code == Code::Unknown && error.help.take_if(is_to_edit).is_some() {
+    if error.undeclared().is_some() && error.suggestion().is_none() {
         error.help = Some("a condition can name the recording's states, variables, constants, enums and shown values".into());
     }
     error

@@ -15,11 +15,12 @@ use fsm_chart::{Chart, RowId};
 use fsm_core::interpreter::Interpreter;
 use fsm_record::{Agent, Gap, Recording, RestepError, Tick};
 pub(crate) use listener::Listener;
-pub use step::{Effect, Occasion, Step};
+pub use step::{Occasion, Step};
 pub use trouble::{Trouble, previous_trouble};
 pub use ways::{Way, WhyNot};
 
 use crate::calls::calls;
+pub use crate::narrator::Effect;
 
 /// Why a tick cannot be explained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

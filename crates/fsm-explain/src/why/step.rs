@@ -3,11 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use fsm_chart::{Chart, EventId, FnId, RowId, Signal, StateId, Value, VarId};
-use fsm_core::Fault;
+use fsm_chart::{Chart, RowId, Signal, StateId, Value};
 use fsm_record::AgentId;
 
-use super::{Fate, RowFate, StateRows};
+use super::{Effect, Fate, RowFate, StateRows};
 
 /// What a [`Step`] is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,54 +28,6 @@ pub enum Occasion {
     Reload,
     /// A hot reload or a restore had moved it to an edited chart, and it did what that left to do.
     Migration,
-}
-
-/// Something that came of a [`Step`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Effect {
-    /// The game wrote a variable.
-    Wrote(VarId, Value),
-    /// An action called the host. A guard's questions are among its row's operands.
-    Called(FnId, Vec<Value>, Option<Value>),
-    /// A state was left.
-    Left(StateId),
-    /// A state was entered.
-    Entered(StateId),
-    /// No row took an event.
-    Dropped(EventId, Vec<Value>),
-    /// Something went wrong.
-    Fault(Fault),
-    /// In a replay: the host was asked something that was not recorded, and the explanation ends.
-    Unanswered(FnId, Vec<Value>),
-}
-
-impl Effect {
-    /// In words, by the names of `chart`.
-    pub fn show(&self, chart: &Chart) -> String {
-        let call = |id: &FnId, args| chart.show_call(*id, args);
-        match self {
-            Self::Wrote(var, value) => format!("{} = {}", chart.var_path(*var), chart.show(*value)),
-            Self::Called(id, args, None) => format!("called {}", call(id, args)),
-            Self::Called(id, args, Some(answer)) => {
-                format!("asked {}: {}", call(id, args), chart.show(*answer))
-            }
-            Self::Left(state) => format!("left {}", chart.path_or_name(*state)),
-            Self::Entered(state) => format!("entered {}", chart.path_or_name(*state)),
-            Self::Dropped(event, payload) => {
-                format!("dropped `{}`: no row took it", chart.show_event(*event, payload))
-            }
-            Self::Fault(Fault { kind, state, row }) => {
-                let row = row.map(|row| format!(", at `{}`", chart.show_row(row)));
-                format!(
-                    "fault: {kind} in {}{}",
-                    chart.path_or_name(*state),
-                    row.unwrap_or_default()
-                )
-            }
-            Self::Unanswered(id, args) => format!("asked {}: not recorded", call(id, args)),
-        }
-    }
 }
 
 /// One step inside a tick. It prints as its title, the rows whose trigger came, and its effects.
@@ -111,16 +62,10 @@ impl Step {
             Occasion::Stop => "stop".to_owned(),
             Occasion::Reload => "reload".to_owned(),
             Occasion::Migration => "move to the edited chart".to_owned(),
-            Occasion::Offered(Signal::Tick, _) => "tick".to_owned(),
-            Occasion::Offered(Signal::Done(state), _) => {
-                format!("{} is done", chart.path_or_name(*state))
-            }
-            Occasion::Offered(Signal::Timer(timer), _) => {
-                format!("timer of {}", chart.path_or_name(chart[*timer].state))
-            }
-            Occasion::Offered(Signal::Event(event), payload) => {
+            Occasion::Offered(signal, payload) => {
+                let offered = Effect::Offered(*signal, payload.clone()).show(chart);
                 let from = self.sender.map(|sender| format!(" from agent {sender}"));
-                format!("event {}{}", chart.show_event(*event, payload), from.unwrap_or_default())
+                offered.trim_end().to_owned() + &from.unwrap_or_default()
             }
         }
     }

@@ -5,11 +5,11 @@
 //! and made harmless when it is printed.
 
 mod comments;
+mod document;
 mod events;
 mod finish;
 mod names;
 mod paths;
-mod print;
 mod tree;
 
 use std::collections::{HashMap, HashSet};
@@ -243,6 +243,11 @@ impl Draft {
             );
         }
         call
+    }
+
+    /// Counts what it takes to name `target`.
+    pub fn count_target(&mut self, target: Key, origin: Span) -> Result<(), Refusal> {
+        self.counted(self.full_path(target), origin).map(drop)
     }
 
     /// Passes `code` on, counting it against the limit on text. Whatever can be far longer than its

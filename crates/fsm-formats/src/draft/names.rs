@@ -115,17 +115,6 @@ pub fn summary(code: &str) -> String {
 fn snake_case(text: &str, most: usize) -> String {
     let is_in_word = |c: char| c != '_' && (c.is_alphanumeric() || is_xid_continue(c));
     let words = text.split(|c| !is_in_word(c)).filter(|word| !word.is_empty()).take(most);
-    let mut summary = String::new();
-    for word in words {
-        let mut starts_word = true;
-        let mut follows_lowercase = false;
-        for c in word.chars().take(LONGEST_NAME) {
-            if !summary.is_empty() && (starts_word || follows_lowercase && c.is_uppercase()) {
-                summary.push('_');
-            }
-            summary.extend(c.to_lowercase());
-            (starts_word, follows_lowercase) = (false, c.is_lowercase());
-        }
-    }
-    summary
+    let words = Vec::from_iter(words.map(|word| &word[..word.floor_char_boundary(LONGEST_NAME)]));
+    heck::ToSnakeCase::to_snake_case(&*words.join(" "))
 }

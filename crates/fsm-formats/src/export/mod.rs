@@ -3,18 +3,20 @@
 mod ids;
 mod losses;
 mod picture;
+#[cfg(feature = "rust")]
 mod rust;
+#[cfg(feature = "scxml")]
 mod scxml;
 mod semantics;
 mod size;
 mod text;
+#[cfg(feature = "xstate")]
 mod xstate;
 
 use fsm_chart::{Chart, Diagnostic, Diagnostics, Span};
 use losses::Losses;
-pub(crate) use text::{is_invisible, visible};
 
-use crate::{Format, json};
+use crate::Format;
 
 /// A chart in another format.
 #[derive(Clone, Debug)]
@@ -37,8 +39,12 @@ pub enum ExportError {
     #[error("the export would repeat {0} for over 256 MB")]
     TooLarge(&'static str),
     /// The picture cannot be a PNG.
+#[cfg(feature = "png")]
     #[error(transparent)]
     Png(#[from] fsm_layout::PngError),
+    /// This crate was built without the format's feature.
+    #[error("this program was built without the feature `{}` of fsm-formats", .0.name())]
+    Disabled(Format),
     /// The generated code cannot be laid out.
     #[error("the generated Rust cannot be printed: {0}")]
     Rust(String),
@@ -60,19 +66,31 @@ pub fn export(given: &Chart, format: Format) -> Result<Exported, ExportError> {
         note_what_is_not_drawn(chart, &mut losses);
     }
     let bytes = match format {
+#[cfg(feature = "mermaid")]
         Format::Mermaid => picture::mermaid::write(chart, &mut losses).into(),
+#[cfg(feature = "dot")]
         Format::Dot => picture::dot::write(chart, &mut losses).into(),
+#[cfg(feature = "plantuml")]
         Format::PlantUml => picture::plantuml::write(chart, &mut losses).into(),
+#[cfg(feature = "scxml")]
         Format::Scxml => scxml::write(chart, &mut losses).into(),
+#[cfg(feature = "xstate")]
         Format::XState => xstate::write(chart, &mut losses).into(),
-        Format::Json => json::write(chart).into(),
+#[cfg(feature = "json")]
+        Format::Json => crate::json::write(chart).into(),
+#[cfg(feature = "svg")]
         Format::Svg => fsm_layout::svg(given).into(),
+#[cfg(feature = "png")]
         Format::Png => png(given, &mut losses)?,
+#[cfg(feature = "rust")]
         Format::Rust => rust::write(chart)?.into(),
+        #[cfg(not(feature = "all"))]
+        _ => return Err(ExportError::Disabled(format)),
     };
     Ok(Exported { bytes, warnings: losses.into_warnings() })
 }
 
+#[cfg(feature = "png")]
 fn png(chart: &Chart, losses: &mut Losses) -> Result<Vec<u8>, ExportError> {
     let png = fsm_layout::png(chart)?;
     let boxes = losses::Loss {

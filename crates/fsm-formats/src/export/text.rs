@@ -2,6 +2,9 @@
 
 use std::fmt::{Display, Write};
 
+use fsm_chart::syntax::visible;
+use textwrap::{Options, WordSplitter};
+
 /// Text that is written a line at a time.
 pub struct Lines {
     text: String,
@@ -31,64 +34,26 @@ impl Lines {
         self.line(line);
     }
 
-    /// The bytes written so far.
-    pub fn len(&self) -> usize {
-        self.text.len()
-    }
-
-    /// Takes back all but the first `len` bytes.
-    pub fn truncate(&mut self, len: usize) {
-        self.text.truncate(len);
-    }
-
     pub fn finish(self) -> String {
         self.text
     }
 }
 
-/// Whether `c` has no look of its own: XML forbids it, or it moves the text around it.
-pub fn is_invisible(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
-}
-
-/// `text` on one line, with each invisible character written as its Rust escape.
-pub fn visible(text: &str) -> String {
-    let mut shown = String::new();
-    for c in text.chars() {
-        if is_invisible(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
-    }
-    shown
-}
-
 /// `text` as XML character data, or as an attribute's value between double quotes.
 pub fn xml(text: &str) -> String {
-    let text = visible(text).replace('&', "&amp;");
-    text.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    html_escape::encode_double_quoted_attribute(&visible(text)).into_owned()
 }
 
 /// The [`visible`] lines of `text`, broken at spaces so that few are longer than `width`.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
-    /// Graphviz cannot read a token of more than 16 kB.
-    const LONGEST_WORD: usize = 1000;
-    let mut lines = Vec::new();
-    for paragraph in text.lines().map(visible) {
-        let mut rest = paragraph.as_str();
-        while let Some((limit, _)) = rest.char_indices().nth(width) {
-            let longest = rest.floor_char_boundary(LONGEST_WORD);
-            let later = || rest[limit..longest].find(' ').map(|at| limit + at);
-            let (line, next) = match rest[..limit].rfind(' ').or_else(later) {
-                Some(space) => (&rest[..space], &rest[space + 1..]),
-                None if longest == rest.len() => break,
-                None => rest.split_at(longest),
-            };
-            lines.push(line.to_owned());
-            rest = next;
-        }
-        lines.push(rest.to_owned());
-    }
-    lines
+    /// In columns. Graphviz cannot read a token of more than 16 kB.
+    const LONGEST_WORD: usize = 666;
+    let wrap = |text: &str, width, breaks_words| {
+        let options = Options::new(width).word_splitter(WordSplitter::NoHyphenation);
+        Vec::from_iter(textwrap::wrap(text, options.break_words(breaks_words)).into_iter().map(String::from))
+    };
+    let lines = text.lines().flat_map(|line| wrap(&visible(line), width, false));
+    lines.flat_map(|line| wrap(&line, LONGEST_WORD, true)).collect()
 }
 
 #[cfg(test)]

@@ -2,31 +2,20 @@
 
 use std::collections::HashMap;
 
+use fsm_chart::document::Problem;
+use fsm_chart::syntax::visible;
 use fsm_chart::{Code, Diagnostic, Span};
 use serde_json::value::RawValue;
 
-/// A problem with the value at a JSON pointer, such as `/states/2/name`. Its span is not set yet.
-pub struct Problem {
-    pub pointer: String,
-    pub error: Box<Diagnostic>,
-}
-
-impl Problem {
-    pub fn new(pointer: &str, message: impl Into<String>, help: impl Into<String>) -> Self {
-        let error = Diagnostic::error(Code::Import, Span::default(), message).help(help);
-        Self { pointer: pointer.to_owned(), error: error.into() }
+/// The error, pointing at its value in `text`, or at the nearest one around it that is there.
+pub fn placed(problem: Problem, text: &str) -> Diagnostic {
+    let mut value = text.trim_start_matches('\u{feff}').trim();
+    for step in problem.pointer.split('/').skip(1) {
+        let Some(inner) = child(value, step) else { break };
+        value = inner.get();
     }
-
-    /// The error, pointing at its value in `text`, or at the nearest one around it that is there.
-    pub fn placed(self, text: &str) -> Diagnostic {
-        let mut value = text.trim_start_matches('\u{feff}').trim();
-        for step in self.pointer.split('/').skip(1) {
-            let Some(inner) = child(value, step) else { break };
-            value = inner.get();
-        }
-        let start = value.as_ptr().addr() - text.as_ptr().addr();
-        self.error.moved_to(Span::new(start, start + value.len()))
-    }
+    let start = value.as_ptr().addr() - text.as_ptr().addr();
+    problem.error.moved_to(Span::new(start, start + value.len()))
 }
 
 fn child<'a>(value: &'a str, step: &str) -> Option<&'a RawValue> {
@@ -43,13 +32,13 @@ pub fn malformed(text: &str, error: &serde_json::Error) -> Diagnostic {
     let offset = mark + lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
     let span = Span::at(text.floor_char_boundary(offset.min(text.trim_end().len())));
     let place = format!(" at line {} column {}", error.line(), error.column());
-    let cause = crate::export::visible(&error.to_string().replace(&place, ""));
+    let cause = visible(&error.to_string().replace(&place, ""));
     match error.is_data() {
         true => Diagnostic::error(Code::Import, span, format!("this is not a chart: {cause}"))
             .help("`fsm export --to json` shows the fields that a chart has"),
         false => Diagnostic::error(Code::Syntax, span, format!("this is not JSON: {cause}")).help(
-            match cause.as_str() {
-                "key must be a string" | "trailing comma" => {
+            match jsonc_parser::parse_to_value(text, &Default::default()) {
+                Ok(_) => {
                     "JSON quotes its keys, and has no comments or trailing commas; for an XState \
                      machine in code, save `JSON.stringify(machine.config)`"
                 }

@@ -1,13 +1,12 @@
 //! A chart as JSON, and back. `docs/exporting.md` describes the fields.
 
-mod document;
-mod fragments;
 mod locate;
-mod outline;
 mod read;
 mod write;
 
-pub use document::FORMAT;
 pub use locate::malformed;
 pub use read::import;
 pub use write::write;
+
+pub const FORMAT: &str = "fsm-chart";
+const VERSION: u64 = 1;

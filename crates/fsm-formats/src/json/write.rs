@@ -3,11 +3,12 @@
 use std::iter::Peekable;
 use std::vec;
 
+use fsm_chart::document::*;
 use fsm_chart::syntax::ast::{self, AttributeKind, Hook, Item, ItemKind, Name, StateKeyword};
 use fsm_chart::syntax::{TokenKind, doc_text, parse, tokenize};
 use fsm_chart::{Chart, Span, StateId};
 
-use super::document::*;
+use super::{FORMAT, VERSION};
 use crate::statements::statements;
 
 /// `chart`, which has no errors, as JSON.

@@ -198,7 +198,7 @@ impl Filler<'_> {
     fn fork(&mut self, fork: Key, arrows: &[Arrow]) -> Result<(), Refusal> {
         let mut row = Row::new(Trigger::When, targets(arrows), arrows[0].source.span());
         for Arrow { to, text, source } in arrows {
-            self.draft.counted(self.draft.path(fork, *to), source.span())?;
+            self.draft.count_target(*to, source.span())?;
             if !text.is_empty() {
                 let reason =
                     "a fork takes all its arrows at once, so this one's text has no effect";
@@ -222,7 +222,7 @@ impl Filler<'_> {
         let waits = others.map(|&other| format!("in({})", self.draft.path(from, other)));
         let guard = guard.into_iter().chain(waits).collect::<Vec<_>>().join(" && ");
         let guard = Some(self.draft.counted(guard, origin)?).filter(|guard| !guard.is_empty());
-        self.draft.counted(self.draft.path(from, arrow.to), origin)?;
+        self.draft.count_target(arrow.to, origin)?;
         self.draft[from].rows.push(Row { guard, ..Row::new(trigger, vec![arrow.to], origin) });
         Ok(())
     }

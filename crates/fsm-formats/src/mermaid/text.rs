@@ -6,31 +6,6 @@ const LONGEST_MARKUP: usize = 120;
 /// The tags that only change how their text looks.
 const STYLING: &str = "b big center code em font i p s small span strong sub sup u";
 
-const ENTITIES: [(&str, char); 22] = [
-    ("amp", '&'),
-    ("apos", '\''),
-    ("colon", ':'),
-    ("darr", '↓'),
-    ("deg", '°'),
-    ("ge", '≥'),
-    ("gt", '>'),
-    ("harr", '↔'),
-    ("hearts", '♥'),
-    ("hellip", '…'),
-    ("infin", '∞'),
-    ("larr", '←'),
-    ("le", '≤'),
-    ("lt", '<'),
-    ("nbsp", ' '),
-    ("ne", '≠'),
-    ("num", '#'),
-    ("quot", '"'),
-    ("rarr", '→'),
-    ("semi", ';'),
-    ("times", '×'),
-    ("uarr", '↑'),
-];
-
 /// `written` with its line breaks and entities turned into what they stand for.
 pub fn shown(written: &str) -> String {
     let (mut shown, mut rest) = (String::new(), written);
@@ -71,6 +46,9 @@ fn entity(text: &str) -> Option<(Option<char>, usize)> {
         Some(digits) => u32::from_str_radix(digits, 16),
         None => name.parse(),
     };
-    let named = || ENTITIES.iter().find(|(known, _)| *known == name).map(|&(_, c)| c);
+    let named = || {
+        let entity = format!("&{name};");
+        html_escape::decode_html_entities(&entity).parse().ok()
+    };
     Some((Some(code.ok().and_then(char::from_u32).or_else(named)?), written.len() + 1))
 }

@@ -4,9 +4,8 @@
 //! stamped with a fingerprint of the SCXML, and is believed only while the two still agree: an edit
 //! made in another tool is never overruled.
 
+use fsm_chart::syntax::is_invisible;
 use roxmltree::{Document, Node};
-
-use crate::export::is_invisible;
 
 pub const NAMESPACE: &str = "urn:fsm-chart:1";
 

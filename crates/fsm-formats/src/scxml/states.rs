@@ -114,7 +114,7 @@ impl<'a> Importer<'a> {
         transition: Element<'a>,
     ) -> Result<Row, Refusal> {
         let guard = self.condition(source, transition)?;
-        let mut entry = self.entry(source, transition, "target", |_, _| true)?;
+        let mut entry = self.entry(transition, "target", |_, _| true)?;
         entry.actions.extend(self.block(source, transition)?);
         let tree = self.draft.tree();
         let stays_inside = transition.attribute("type") == Some("internal")
@@ -133,7 +133,6 @@ impl<'a> Importer<'a> {
     /// An entry to the states that `attribute` lists. Those that cannot be entered leave a comment in it.
     fn entry(
         &mut self,
-        scope: Key,
         element: Element<'a>,
         attribute: &str,
         is_allowed: impl Fn(&Self, Key) -> bool,
@@ -146,7 +145,7 @@ impl<'a> Importer<'a> {
         let allowed: Vec<Key> = known.filter(|&target| is_allowed(self, target)).collect();
         let mut entry = Entry::to(self.draft.tree().enterable(&allowed));
         for &target in &entry.targets {
-            self.draft.counted(self.draft.path(scope, target), element.span())?;
+            self.draft.count_target(target, element.span())?;
         }
         if entry.targets.len() < ids.len() {
             let help = "targets lie in different regions of a `<parallel>`, and a default's inside its own state";
@@ -179,7 +178,7 @@ impl<'a> Importer<'a> {
         }
         let entry = match first.and_then(|initial| initial.children_tagged("transition").next()) {
             Some(transition) => self.default_entry(state, transition, is_inside)?,
-            None => self.entry(state, element, "initial", is_inside)?,
+            None => self.entry(element, "initial", is_inside)?,
         };
         let first_child = self.draft.tree().substates(state).next().filter(|_| is_compound);
         self.set_default(state, entry, first_child.into_iter().collect());
@@ -245,7 +244,7 @@ impl<'a> Importer<'a> {
         transition: Element<'a>,
         is_allowed: impl Fn(&Self, Key) -> bool,
     ) -> Result<Entry, Refusal> {
-        let mut entry = self.entry(parent, transition, "target", is_allowed)?;
+        let mut entry = self.entry(transition, "target", is_allowed)?;
         for name in ["event", "cond"] {
             if let Some(value) = transition.attribute(name) {
                 let message =

@@ -74,7 +74,7 @@ impl<'a> Importer<'a> {
         row.entry = self.entry(source, transition);
         self.keep_inside(source, config, transition, &mut row);
         for &target in &row.entry.targets {
-            self.draft.counted(self.draft.path(source, target), transition.origin)?;
+            self.draft.count_target(target, transition.origin)?;
         }
         if row.entry.targets.is_empty() && self.fails_to_hide(source, transition.cause) {
             let message = "in a chart, this does not keep the event from the states around its parallel state";

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use fsm_chart::{Span, limits};
+use jsonc_parser::ast;
+use jsonc_parser::common::Ranged;
 use serde::de::IgnoredAny;
 
 use crate::{Refusal, json, past_limit, refusal};
@@ -40,7 +41,7 @@ pub enum Value<'a> {
 }
 
 pub struct Member<'a> {
-    pub key: Cow<'a, str>,
+    pub key: String,
     pub key_span: Span,
     pub value: Json<'a>,
 }
@@ -128,104 +129,74 @@ impl<'a> Json<'a> {
 pub fn parse(text: &str) -> Result<Document<'_>, Refusal> {
     let json = text.trim_start_matches('\u{feff}');
     serde_json::from_str::<IgnoredAny>(json).map_err(|error| json::malformed(text, &error))?;
-    let mut scanner =
-        Scanner { text, at: text.len() - json.len(), values: 0, overridden: Vec::new() };
-    Ok(Document { root: scanner.value(0)?, overridden: scanner.overridden })
+    let mut converter = Converter { text, bom: text.len() - json.len(), values: 0, overridden: Vec::new() };
+    let parsed = jsonc_parser::parse_to_ast(json, &Default::default(), &Default::default());
+    let parsed = parsed.map_err(|error| match error.kind() {
+        jsonc_parser::errors::ParseErrorKind::NestingDepthExceeded => too_deep(converter.span(error.range())),
+        cause => refusal(converter.span(error.range()), format!("this is not JSON: {cause}"), "mend it here"),
+    })?;
+    let root = converter.value(parsed.value.expect("JSON has a value"), 0)?;
+    Ok(Document { root, overridden: converter.overridden })
 }
 
-/// Finds the values in a text that is known to be JSON. `serde_json` tells no places.
-struct Scanner<'a> {
+fn too_deep(span: Span) -> Refusal {
+    let message = format!("the JSON is nested past the limit of {DEEPEST} levels");
+    past_limit(Span::at(span.start), message, "move some of it up")
+}
+
+struct Converter<'a> {
     text: &'a str,
-    at: usize,
+    bom: usize,
     values: usize,
     overridden: Vec<Span>,
 }
 
-impl<'a> Scanner<'a> {
-    /// Moves on to the next value or closing bracket, and gives its first byte.
-    fn peek(&mut self) -> u8 {
-        self.skip(|byte| byte.is_ascii_whitespace() || matches!(byte, b',' | b':'));
-        self.text.as_bytes()[self.at]
+impl<'a> Converter<'a> {
+    fn span(&self, range: jsonc_parser::common::Range) -> Span {
+        Span::new(self.bom + range.start, self.bom + range.end)
     }
 
-    fn skip(&mut self, mut is_skipped: impl FnMut(u8) -> bool) {
-        self.at += self.text.as_bytes()[self.at..].iter().take_while(|&&it| is_skipped(it)).count();
-    }
-
-    fn value(&mut self, depth: usize) -> Result<Json<'a>, Refusal> {
-        let (first, start) = (self.peek(), self.at);
+    fn value(&mut self, parsed: ast::Value<'a>, depth: usize) -> Result<Json<'a>, Refusal> {
+        let span = self.span(parsed.range());
         if depth > DEEPEST {
-            let message = format!("the JSON is nested past the limit of {DEEPEST} levels");
-            return Err(past_limit(Span::at(start), message, "move some of it up"));
+            return Err(too_deep(span));
         }
         self.values += 1;
         if self.values > MOST_VALUES {
             let message = "the JSON is over the limit of 1,000,000 values";
-            return Err(past_limit(Span::at(start), message, "split it into several machines"));
+            return Err(past_limit(Span::at(span.start), message, "split it into several machines"));
         }
-        let value = match first {
-            b'"' => Value::Text(self.string()),
-            b'[' => Value::List(self.list(depth + 1)?),
-            b'{' => Value::Object(self.object(depth + 1)?),
-            _ => {
-                self.skip(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
-                match first {
-                    b'n' => Value::Null,
-                    b't' | b'f' => Value::Bool(first == b't'),
-                    _ => Value::Number,
-                }
+        let value = match parsed {
+            ast::Value::NullKeyword(_) => Value::Null,
+            ast::Value::BooleanLit(flag) => Value::Bool(flag.value),
+            ast::Value::NumberLit(_) => Value::Number,
+            ast::Value::StringLit(text) => Value::Text(text.value),
+            ast::Value::Array(list) => {
+                let items = list.elements.into_iter().map(|item| self.value(item, depth + 1));
+                Value::List(items.collect::<Result<_, _>>()?)
             }
+            ast::Value::Object(object) => Value::Object(self.members(object, depth + 1)?),
         };
-        Ok(Json { value, source: &self.text[start..self.at], span: Span::new(start, self.at) })
+        Ok(Json { value, source: &self.text[span.range()], span })
     }
 
-    fn string(&mut self) -> Cow<'a, str> {
-        let (start, mut is_escaped) = (self.at, true);
-        self.skip(|byte| {
-            let goes_on = is_escaped || byte != b'"';
-            is_escaped = !is_escaped && byte == b'\\';
-            goes_on
-        });
-        self.at += 1;
-        let (quoted, inside) = (&self.text[start..self.at], &self.text[start + 1..self.at - 1]);
-        // Half of a surrogate pair is no character, so a string with one keeps its escapes.
-        let unescaped = inside.contains('\\').then(|| serde_json::from_str(quoted).ok());
-        unescaped.flatten().map_or(Cow::Borrowed(inside), Cow::Owned)
-    }
-
-    fn list(&mut self, depth: usize) -> Result<Vec<Json<'a>>, Refusal> {
-        let mut items = Vec::new();
-        self.at += 1;
-        while self.peek() != b']' {
-            items.push(self.value(depth)?);
-        }
-        self.at += 1;
-        Ok(items)
-    }
-
-    fn object(&mut self, depth: usize) -> Result<Vec<Member<'a>>, Refusal> {
-        let (mut members, mut places) = (Vec::<Member>::new(), HashMap::new());
-        self.at += 1;
-        while self.peek() != b'}' {
-            let (start, key) = (self.at, self.string());
-            let key_span = Span::new(start, self.at);
+    fn members(&mut self, object: ast::Object<'a>, depth: usize) -> Result<Vec<Member<'a>>, Refusal> {
+        let mut members = Vec::<Member>::new();
+        let mut places = HashMap::new();
+        for ast::ObjectProp { name, value, .. } in object.properties {
+            let key_span = self.span(name.range());
+            let key = name.into_string();
             if key.len() > LONGEST_KEY {
                 let message = "this key is over the limit of 1,000 bytes";
-                return Err(past_limit(Span::at(start), message, "shorten it"));
+                return Err(past_limit(Span::at(key_span.start), message, "shorten it"));
             }
-            let member = Member { key: key.clone(), key_span, value: self.value(depth)? };
-            match places.entry(key) {
-                Entry::Occupied(place) => {
-                    let earlier = std::mem::replace(&mut members[*place.get()], member);
-                    self.overridden.push(earlier.key_span);
-                }
-                Entry::Vacant(place) => {
-                    place.insert(members.len());
-                    members.push(member);
-                }
+            let place = *places.entry(key.clone()).or_insert(members.len());
+            let member = Member { key, key_span, value: self.value(value, depth)? };
+            match members.get_mut(place) {
+                Some(earlier) => self.overridden.push(std::mem::replace(earlier, member).key_span),
+                None => members.push(member),
             }
         }
-        self.at += 1;
         Ok(members)
     }
 }

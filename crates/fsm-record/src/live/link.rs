@@ -1,6 +1,6 @@
 //! The inspector's side: a thread that keeps connecting, and hands over what it reads.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader};
 use std::net::{TcpStream, ToSocketAddrs};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Weak};

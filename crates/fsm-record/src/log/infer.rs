@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 
-use fsm_chart::syntax::{is_name, quote};
+use fsm_chart::document::{Document, Kind, Notes, Row, Signature, State};
+use fsm_chart::syntax::is_name;
 use fsm_chart::{StateId, limits};
 use unicode_normalization::UnicodeNormalization;
 
@@ -51,8 +52,8 @@ pub fn chart(table: &Table) -> Result<(String, Leaves)> {
     }
     tree.add_rows(table, &leaves)?;
     tree.name_states();
-    let mut source = String::new();
-    tree.write(ROOT, 0, &mut 0, &mut source);
+    let source = tree.document().print().and_then(|printed| printed.formatted());
+    let source = source.map_err(|it| OpenError::Log(format!("its states make no chart: {}", it.error.message)))?;
     let ids = |leaves: &Vec<usize>| leaves.iter().map(|&it| StateId(tree.nodes[it].id)).collect();
     Ok((source, leaves.iter().map(ids).collect()))
 }
@@ -180,36 +181,47 @@ impl<'a> Tree<'a> {
 
     fn path(&self, node: usize) -> String {
         let mut names =
-            Vec::from_iter(self.lineage(node).chain([ROOT]).map(|it| &*self.nodes[it].name));
+            Vec::from_iter(self.lineage(node).map(|it| &*self.nodes[it].name));
         names.reverse();
         names.join(".")
     }
 
-    fn write(&mut self, place: usize, depth: usize, next_id: &mut u16, out: &mut String) {
-        self.nodes[place].id = std::mem::replace(next_id, *next_id + 1);
-        let (node, indent) = (&self.nodes[place], "    ".repeat(depth));
-        let keyword = if node.is_parallel { "parallel" } else { "state" };
-        let name = &node.name;
-        *out += &match node.text {
-            _ if place == ROOT => format!("/// {INFERRED}\nmachine {name} {{\n{}", self.events()),
-            None => format!("{indent}/// {IMPLIED}\n{indent}{keyword} {name} {{\n"),
-            Some(text) if text == name => format!("{indent}{keyword} {name} {{\n"),
-            Some(text) => format!("{indent}{keyword} {name} {} {{\n", quote(text)),
-        };
-        for &target in &node.targets {
-            let (event, path) = (&self.nodes[target].name, self.path(target));
-            writeln!(out, "{indent}    on to_{event} -> {path};").ok();
+    /// Also gives each node its id.
+    fn document(&mut self) -> Document {
+        let mut states = Vec::new();
+        let mut pending = vec![ROOT];
+        while let Some(place) = pending.pop() {
+            self.nodes[place].id = states.len() as u16;
+            states.push(self.state(place));
+            pending.extend(self.nodes[place].children.iter().rev());
         }
-        for child in node.children.clone() {
-            self.write(child, depth + 1, next_id, out);
-        }
-        writeln!(out, "{indent}}}").ok();
+        let events = BTreeSet::from_iter(states.iter().flat_map(|it| &it.rows).flat_map(|row| &row.on));
+        let event = |name: &String| Signature { name: name.clone(), ..Signature::default() };
+        let events = events.into_iter().map(event).collect();
+        Document { events, machine: states.remove(0), states, ..Document::default() }
     }
 
-    fn events(&self) -> String {
-        let targets = self.nodes.iter().flat_map(|node| &node.targets);
-        let names = BTreeSet::from_iter(targets.map(|&target| &self.nodes[target].name));
-        names.into_iter().map(|name| format!("    event to_{name};\n")).collect()
+    fn state(&self, place: usize) -> State {
+        let node = &self.nodes[place];
+        let docs = match node.text {
+            _ if place == ROOT => INFERRED,
+            None => IMPLIED,
+            Some(_) => "",
+        };
+        let row = |&target: &usize| Row {
+            on: vec![format!("to_{}", self.nodes[target].name)],
+            to: vec![self.path(target)],
+            ..Row::default()
+        };
+        State {
+            name: node.name.clone(),
+            parent: self.path(node.parent),
+            kind: if node.is_parallel { Kind::Parallel } else { Kind::State },
+            label: node.text.filter(|&text| text != node.name).map(str::to_owned),
+            notes: Notes { docs: docs.into(), ..Notes::default() },
+            rows: node.targets.iter().map(row).collect(),
+            ..State::default()
+        }
     }
 }
 

@@ -176,13 +176,13 @@ fn read_rows(table: &mut Table, progress: &mut Progress) -> Result<()> {
 
 fn decode(mut bytes: Vec<u8>) -> Result<String> {
     // The cut of a last line may go through a character.
-    let is_utf16 = matches!(bytes[..], [0xfe | 0xff, ..] | [0, ..] | [_, 0, ..]);
+    let is_utf16 = matches!(bytes[..], [0xfe | 0xff, ..]);
     if is_utf16 {
         bytes.truncate(bytes.len() & !1);
     } else if let Some(cut) = str::from_utf8(&bytes).err().filter(|it| it.error_len().is_none()) {
         bytes.truncate(cut.valid_up_to());
     }
-    let is_binary = !is_utf16 && bytes.iter().take(1024).any(|&byte| byte == 0);
+    let is_binary = !is_utf16 && bytes.iter().take(1024).any(|&byte| byte == 0) && !bytes.is_ascii();
     fsm_chart::decode(bytes).map_err(|error| match is_binary {
         true => OpenError::Unknown,
         false => OpenError::Log(error.to_string()),

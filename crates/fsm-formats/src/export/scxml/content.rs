@@ -25,7 +25,10 @@ impl Writer<'_> {
             }
             Action::Call(function, args) => {
                 let call = xml(&script.call(*function, args, params));
-                self.out.line(format!("<script>{call}</script>"));
+                self.element("script", &[], |this| {
+                    this.out.set_preserve_whitespaces(true);
+                    this.out.write_text(&call);
+                });
             }
             Action::If(branches, otherwise) => {
                 let mut branches =

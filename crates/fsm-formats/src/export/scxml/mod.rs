@@ -10,10 +10,11 @@ use clock::Clock;
 use fsm_chart::model::{Block, Expr, ExprKind};
 use fsm_chart::{Chart, StateId};
 use script::Script;
+use xmlwriter::{Indent, Options, XmlWriter};
 
 use super::losses::{Loss, Losses};
 use super::semantics;
-use super::text::{Lines, xml};
+use super::text::xml;
 use crate::scxml::annotation;
 
 const NUMBERS: Loss = Loss {
@@ -36,10 +37,11 @@ pub fn write(chart: &Chart, losses: &mut Losses) -> String {
         delayed_sends: semantics::delayed_sends(chart),
         sends_written: vec![0; chart.events.len()],
         losses,
-        out: Lines::new("  "),
+        out: XmlWriter::new(Options { indent: Indent::Spaces(2), ..Options::default() }),
+        unopened: None,
     };
     writer.document();
-    let plain = writer.out.finish();
+    let plain = writer.out.end_document();
     let document = roxmltree::Document::parse(&plain).expect("all text has been escaped");
     let annotation = annotation::write(&chart.source, &document);
     format!("{}  {annotation}\n{END}", plain.trim_end_matches(END))
@@ -71,7 +73,9 @@ struct Writer<'a> {
     delayed_sends: Vec<usize>,
     sends_written: Vec<usize>,
     losses: &'a mut Losses,
-    out: Lines,
+    out: XmlWriter,
+    /// A [`group`](Self::group) that has nothing in it yet.
+    unopened: Option<&'static str>,
 }
 
 impl Writer<'_> {
@@ -93,7 +97,7 @@ impl Writer<'_> {
             ("name", chart.name().to_owned()),
             ("initial", self.id_list(initial)),
         ];
-        self.out.line(r#"<?xml version="1.0" encoding="UTF-8"?>"#);
+        self.out.write_declaration();
         self.element("scxml", &attributes, |this| {
             this.data_model();
             if is_state {
@@ -110,12 +114,15 @@ impl Writer<'_> {
 
     /// An element, with whatever `write` puts in it.
     fn element(&mut self, tag: &str, attributes: &Attributes, write: impl FnOnce(&mut Self)) {
-        let attribute = |(name, value): &(&str, String)| {
-            let lines: Vec<String> = value.split('\n').map(xml).collect();
-            format!(" {name}=\"{}\"", lines.join("&#10;"))
-        };
-        let start = format!("<{tag}{}", attributes.iter().map(attribute).collect::<String>());
-        self.enclose(tag, &start, Some(&format!("{start}/>")), write);
+        for tag in self.unopened.take().into_iter().chain([tag]) {
+            self.out.start_element(tag);
+        }
+        for (name, value) in attributes {
+            self.out.write_attribute(name, &Vec::from_iter(value.split('\n').map(xml)).join("&#10;"));
+        }
+        write(self);
+        self.out.end_element();
+        self.out.set_preserve_whitespaces(false);
     }
 
     fn empty(&mut self, tag: &str, attributes: &Attributes) {
@@ -123,26 +130,11 @@ impl Writer<'_> {
     }
 
     /// An element that is left out if `write` puts nothing in it.
-    fn group(&mut self, tag: &str, write: impl FnOnce(&mut Self)) {
-        self.enclose(tag, &format!("<{tag}"), None, write);
-    }
-
-    fn enclose(
-        &mut self,
-        tag: &str,
-        start: &str,
-        alone: Option<&str>,
-        write: impl FnOnce(&mut Self),
-    ) {
-        let before = self.out.len();
-        self.out.open(format!("{start}>"));
-        let inside = self.out.len();
+    fn group(&mut self, tag: &'static str, write: impl FnOnce(&mut Self)) {
+        self.unopened = Some(tag);
         write(self);
-        let is_empty = self.out.len() == inside;
-        self.out.close(format!("</{tag}>"));
-        if is_empty {
-            self.out.truncate(before);
-            alone.inspect(|alone| self.out.line(alone));
+        if self.unopened.take().is_none() {
+            self.out.end_element();
         }
     }
 }

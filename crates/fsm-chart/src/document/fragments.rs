@@ -1,9 +1,8 @@
 //! A document's strings as chart text. Each is refused unless it is only what its field says, so
 //! that none can add to the chart's structure. `at` is the string's JSON pointer.
 
-use fsm_chart::syntax::{TokenKind, is_name, quote, tokenize};
-
-use super::locate::Problem;
+use super::Problem;
+use crate::syntax::{TokenKind, is_name, quote, tokenize, visible};
 
 pub fn name<'a>(at: &str, text: &'a str) -> Result<&'a str, Problem> {
     if text == "_" || is_name(text) {
@@ -44,11 +43,8 @@ pub fn expression<'a>(at: &str, code: &'a str) -> Result<&'a str, Problem> {
 /// The statement or comment, with its ending and on a line of its own.
 pub fn statement(at: &str, code: &str) -> Result<String, Problem> {
     let tokens = tokenize(code);
-    let words = || {
-        let tokens = tokens.iter().filter(|token| token.kind != TokenKind::Comment);
-        tokens.map(|token| &code[token.span.range()])
-    };
-    let depth = words().try_fold(0_usize, |depth, word| match word {
+    let mut words = tokens.iter().map(|token| &code[token.span.range()]);
+    let depth = words.try_fold(0_usize, |depth, word| match word {
         "{" => Some(depth + 1),
         "}" => depth.checked_sub(1),
         _ => Some(depth),
@@ -57,10 +53,22 @@ pub fn statement(at: &str, code: &str) -> Result<String, Problem> {
         let help = "close every brace and comment that it opens, and no other";
         return Err(Problem::new(at, "this is not a whole statement", help));
     }
-    let ending = match (words().next_back(), tokens.last()) {
+    Ok(terminated(code))
+}
+
+/// A statement or comment with its ending, on a line of its own.
+pub fn terminated(code: &str) -> String {
+    let tokens = tokenize(code);
+    let last_word = tokens.iter().rfind(|token| token.kind != TokenKind::Comment);
+    let ending = match (last_word.map(|token| &code[token.span.range()]), tokens.last()) {
         (None | Some("}" | ";"), _) => "",
         (_, Some(last)) if last.kind == TokenKind::Comment => "\n;",
         _ => ";",
     };
-    Ok(format!("{}{ending}\n", code.trim()))
+    format!("{}{ending}\n", code.trim())
+}
+
+/// A line of a comment that starts with `mark`, and that `line` cannot break out of.
+pub fn comment(mark: &str, line: &str) -> String {
+    format!("{mark} {}\n", Vec::from_iter(line.trim_end().split('\t').map(visible)).join("\t"))
 }

@@ -2,10 +2,8 @@
 
 use std::collections::HashMap;
 
-use fsm_chart::limits;
-
-use super::document::{Document, State};
-use super::locate::Problem;
+use super::{Document, Problem, State};
+use crate::limits;
 
 /// The machine is 0, and the states follow in the document's order.
 pub struct Outline<'a> {
