@@ -70,7 +70,7 @@ impl DemoArgs {
         let mut setup = Setup {
             seed: self.seed,
             agents: self.agents as usize,
-            ..Setup::new(fsm_demos::find(&self.name)?)
+            ..Setup::new(Demo::find(DEMOS, &self.name)?)
         };
         self.set.iter().try_for_each(|assignment| setup.set(assignment))?;
         Ok(setup)

@@ -9,6 +9,7 @@
 //! | `serde` (default) | `Brain::save` and `Brain::restore` |
 //! | `hot-reload` | makes running machines follow their charts' files |
 
+#![warn(missing_docs)]
 #![expect(clippy::needless_pass_by_value, reason = "Bevy hands a system its parameters by value")]
 
 mod agent;

@@ -103,7 +103,9 @@ pub enum Undeclared {
     /// A variable or a constant.
     Value,
     Event,
-    Function { has_result: bool },
+    Function {
+        has_result: bool,
+    },
 }
 
 /// One problem, with its place and a way out.
@@ -130,7 +132,15 @@ impl Diagnostic {
     /// An error at `span`.
     pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { severity: Severity::Error, code, message, span, related: None, help: None, fixes: Vec::new() }
+        Self {
+            severity: Severity::Error,
+            code,
+            message,
+            span,
+            related: None,
+            help: None,
+            fixes: Vec::new(),
+        }
     }
 
     /// A warning at `span`.
@@ -153,12 +163,16 @@ impl Diagnostic {
 
     /// The word that it [suggests](Self::suggest), if any.
     pub fn suggestion(&self) -> Option<&str> {
-        self.fixes.iter().find_map(|fix| if let Fix::Replace(meant) = fix { Some(&**meant) } else { None })
+        self.fixes
+            .iter()
+            .find_map(|fix| if let Fix::Replace(meant) = fix { Some(&**meant) } else { None })
     }
 
     /// What declaring its name would mend it as, if anything.
     pub fn undeclared(&self) -> Option<Undeclared> {
-        self.fixes.iter().find_map(|fix| if let Fix::Declare(what) = fix { Some(*what) } else { None })
+        self.fixes
+            .iter()
+            .find_map(|fix| if let Fix::Declare(what) = fix { Some(*what) } else { None })
     }
 
     /// Points at a second place.

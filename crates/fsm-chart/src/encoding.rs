@@ -46,7 +46,9 @@ pub fn decode(bytes: impl AsRef<[u8]>) -> io::Result<String> {
     let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
     let (text, is_damaged) = encoding.decode_without_bom_handling(bytes);
     match text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged) {
-        Some(_) if encoding != UTF_8 => Err(invalid("it is damaged UTF-16; save the file as UTF-8")),
+        Some(_) if encoding != UTF_8 => {
+            Err(invalid("it is damaged UTF-16; save the file as UTF-8"))
+        }
         Some(at) => Err(invalid(NotUtf8(LineIndex::new(&text).place(at)))),
         None if text.chars().take(2).any(|c| c == '\0') => {
             Err(invalid("it is binary, or UTF-16 with no byte order mark; save the file as UTF-8"))

@@ -2,7 +2,9 @@
 
 use crate::model::{Decl, Enum, Event, Function, Row, State, Trigger, Var};
 
-use crate::{Chart, RowId, RowSymbol, Span, StateId, StateKind, StateSymbol, Symbols, VarId, limits};
+use crate::{
+    Chart, RowId, RowSymbol, Span, StateId, StateKind, StateSymbol, Symbols, VarId, limits,
+};
 
 impl Chart {
     /// What its ids stand for.
@@ -38,7 +40,8 @@ impl Chart {
     /// a `source` that this release does not compile to `symbols`. `None` if they make no chart.
     pub fn from_symbols(source: &str, symbols: &Symbols) -> Option<Self> {
         let decl = |name: &String| Decl { name: name.clone(), ..Decl::default() };
-        let mut chart = Self { source: source.into(), rate: symbols.rate.max(1), ..Self::default() };
+        let mut chart =
+            Self { source: source.into(), rate: symbols.rate.max(1), ..Self::default() };
         for state in Some(&symbols.states).filter(|all| all.len() <= limits::STATES + 1)? {
             let decl = Decl { label: state.label.clone(), ..decl(&state.name) };
             // A parent's descendants follow it directly.
@@ -83,7 +86,9 @@ impl Chart {
             });
         }
         for (name, variants) in &symbols.enums {
-            chart.enums.push(Enum { decl: decl(name), variants: variants.iter().map(decl).collect() });
+            chart
+                .enums
+                .push(Enum { decl: decl(name), variants: variants.iter().map(decl).collect() });
         }
         for (name, state, ty) in &symbols.vars {
             if let crate::Type::Enum(id) = ty {

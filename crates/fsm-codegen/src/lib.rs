@@ -25,7 +25,8 @@ use slots::Slots;
 pub fn generate(chart: &Chart, file: Option<&str>) -> TokenStream {
     let names = Names::new(chart);
     let slots = Slots::new(chart);
-    let generator = Generator { chart, program: chart.program(), file, names: &names, slots: &slots };
+    let generator =
+        Generator { chart, program: chart.program(), file, names: &names, slots: &slots };
     let Names { machine, module, .. } = &names;
 
     let docs = docs(&chart.states[0].decl.docs, &format!("The machine `{}`.", chart.name()));

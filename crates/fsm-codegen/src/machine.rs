@@ -25,9 +25,9 @@ impl Generator<'_> {
         let mut add = |name: String, ty, start| {
             fields.push(Field { name: format_ident!("{name}"), ty, start });
         };
-        let histories = self.with_history().map(|state| {
-            (format!("history_{}", state.0), self.slots.saved_by(state).count())
-        });
+        let histories = self
+            .with_history()
+            .map(|state| (format!("history_{}", state.0), self.slots.saved_by(state).count()));
         for (name, count) in [("slots".into(), self.slots.len())].into_iter().chain(histories) {
             add(name, quote!([#slot; #count]), quote!([NONE; #count]));
         }

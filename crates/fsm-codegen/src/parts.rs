@@ -36,7 +36,9 @@ impl Generator<'_> {
             let field = format_ident!("history_{id}");
             let slots = self.slots.saved_by(parent).map(number);
             let places = (0..).map(number);
-            let arms = slots.zip(places).map(|(slot, place)| quote!(#slot => self.#field[#place] = state.0 as Slot));
+            let arms = slots
+                .zip(places)
+                .map(|(slot, place)| quote!(#slot => self.#field[#place] = state.0 as Slot));
             gives.push(quote!(deepest(&self.#field).for_each(|state| give(Part::Remembered(fsm::StateId(#id), state)));));
             puts.push(quote! {
                 Part::Remembered(fsm::StateId(#id), state) => match SLOT_OF[state.index()] {
@@ -109,8 +111,12 @@ impl Generator<'_> {
 
     /// Outcome enums count on no other events being delayed than those that the chart delays.
     fn put_agenda(self) -> TokenStream {
-        let delayed =
-            self.program.capacity.delayed.iter().map(|&event| crate::table::signal(Signal::Event(event)));
+        let delayed = self
+            .program
+            .capacity
+            .delayed
+            .iter()
+            .map(|&event| crate::table::signal(Signal::Event(event)));
         let capacity = self.chart.capacity;
         quote! {
             Part::Waiting(ticks, fsm::Signal::Timer(timer), _) => self.agenda.arm(self.now, ticks, Pending::Timer(timer.0)),

@@ -27,15 +27,13 @@ impl Generator<'_> {
         let start = outcomes.type_of("Start", "starting", flow.start(), &quote!(Self));
         let mut impls: Vec<_> = self.marked_states().map(|state| self.state_impls(state)).collect();
         impls.extend(
-            typestates(chart)
-                .map(|state| self.step_impls(state, &mut flow, &mut outcomes)),
+            typestates(chart).map(|state| self.step_impls(state, &mut flow, &mut outcomes)),
         );
 
         let markers = self
             .marked_states()
             .map(|state| self.state_item(state, |name| quote!(pub enum #name {})));
-        let variants =
-            typestates(chart).map(|state| self.state_item(state, |name| quote!(#name)));
+        let variants = typestates(chart).map(|state| self.state_item(state, |name| quote!(#name)));
 
         let (derives, Outcomes { items: outcome_items, impls: outcome_impls, .. }) =
             (derives(), outcomes);

@@ -34,7 +34,8 @@ pub fn resolve_conflicts(
     for at in 0..choices.len() {
         let choice = choices[at];
         if choice.domain.is_some_and(|(first, _)| Some(first) <= reach) {
-            let beats = |rival: &&Choice| choice.conflicts_with(**rival) && !choice.is_below(**rival);
+            let beats =
+                |rival: &&Choice| choice.conflicts_with(**rival) && !choice.is_below(**rival);
             if let Some(&winner) = choices[..kept].iter().find(beats) {
                 overruled(choice, winner);
                 continue;

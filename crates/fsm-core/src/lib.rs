@@ -44,6 +44,8 @@
 //! | `serde` | saves in any serde format | `alloc` |
 //! | `interpreter` | running charts that are loaded as text | `std` |
 //! | `hot-reload` | makes [`hot`] machines follow their chart's file | `std` |
+
+#![warn(missing_docs)]
 #![no_std]
 
 #[cfg(feature = "alloc")]

@@ -114,6 +114,12 @@ macro_rules! inherent_methods {
             Step::state(self)
         }
 
+        /// Whether `state`, which is by the ids of the compiled chart, is active.
+        #[inline]
+        pub fn is_active(&self, state: StateId) -> bool {
+            Step::is_active(self, state)
+        }
+
         /// Whether it has reached a top-level final state, or been stopped.
         #[inline]
         pub fn is_ended(&self) -> bool {

@@ -8,6 +8,8 @@
 //! | whether an edited chart would have acted the same | [`replay`] |
 //! | what a running machine has just done, in words | [`narrator`] |
 
+#![warn(missing_docs)]
+
 mod calls;
 pub mod doctor;
 pub mod narrator;

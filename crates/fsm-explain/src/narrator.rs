@@ -38,25 +38,39 @@ impl Effect {
     pub fn words(&self, chart: &Chart) -> (&'static str, String) {
         let name = |state: StateId| chart.path_or_name(state);
         match self {
-            Self::Wrote(var, value) => ("set", format!("{} = {}", chart.var_path(*var), chart.show(*value))),
+            Self::Wrote(var, value) => {
+                ("set", format!("{} = {}", chart.var_path(*var), chart.show(*value)))
+            }
             Self::Offered(Signal::Tick, _) => ("tick", String::new()),
-            Self::Offered(Signal::Event(event), payload) => ("event", chart.show_event(*event, payload)),
+            Self::Offered(Signal::Event(event), payload) => {
+                ("event", chart.show_event(*event, payload))
+            }
             Self::Offered(Signal::Done(state), _) => ("done", name(*state)),
-            Self::Offered(Signal::Timer(timer), _) => ("timer", format!("of {}", name(chart[*timer].state))),
-            Self::Fired(row) => ("fired", format!("{}: {}", name(chart[*row].source), chart.show_row(*row))),
+            Self::Offered(Signal::Timer(timer), _) => {
+                ("timer", format!("of {} ran out", name(chart[*timer].state)))
+            }
+            Self::Fired(row) => {
+                ("fired", format!("{}: {}", name(chart[*row].source), chart.show_row(*row)))
+            }
             Self::Called(id, args, None) => ("called", chart.show_call(*id, args)),
             Self::Called(id, args, Some(answer)) => {
-                ("asked", format!("{}: {}", chart.show_call(*id, args), chart.show(*answer)))
+                ("asked", format!("{} = {}", chart.show_call(*id, args), chart.show(*answer)))
             }
-            Self::Unanswered(id, args) => ("asked", format!("{}: not recorded", chart.show_call(*id, args))),
+            Self::Unanswered(id, args) => {
+                ("asked", format!("{}: not recorded", chart.show_call(*id, args)))
+            }
             Self::Left(state) => ("left", name(*state)),
             Self::Entered(state) => ("entered", name(*state)),
-            Self::Dropped(EventId::UNDECLARED, _) => ("dropped", "the event: no transition took it".into()),
-            Self::Dropped(event, payload) => {
-                ("dropped", format!("`{}`: no transition took it", chart.show_event(*event, payload)))
+            Self::Dropped(EventId::UNDECLARED, _) => {
+                ("dropped", "the event: no transition took it".into())
             }
+            Self::Dropped(event, payload) => (
+                "dropped",
+                format!("{}: no transition took it", chart.show_event(*event, payload)),
+            ),
             Self::Fault(Fault { kind, state, row }) => {
-                let at = row.map(|row| format!(", at `{}`", chart.show_row(row))).unwrap_or_default();
+                let at =
+                    row.map(|row| format!(", at `{}`", chart.show_row(row))).unwrap_or_default();
                 ("fault:", format!("{kind} in {}{at}", name(*state)))
             }
         }

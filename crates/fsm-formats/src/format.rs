@@ -27,23 +27,23 @@ pub enum Format {
 impl Format {
     /// Every format whose feature is on, in the order of a menu.
     pub const ALL: &[Self] = &[
-#[cfg(feature = "mermaid")]
+        #[cfg(feature = "mermaid")]
         Self::Mermaid,
-#[cfg(feature = "dot")]
+        #[cfg(feature = "dot")]
         Self::Dot,
-#[cfg(feature = "plantuml")]
+        #[cfg(feature = "plantuml")]
         Self::PlantUml,
-#[cfg(feature = "scxml")]
+        #[cfg(feature = "scxml")]
         Self::Scxml,
-#[cfg(feature = "xstate")]
+        #[cfg(feature = "xstate")]
         Self::XState,
-#[cfg(feature = "json")]
+        #[cfg(feature = "json")]
         Self::Json,
-#[cfg(feature = "svg")]
+        #[cfg(feature = "svg")]
         Self::Svg,
-#[cfg(feature = "png")]
+        #[cfg(feature = "png")]
         Self::Png,
-#[cfg(feature = "rust")]
+        #[cfg(feature = "rust")]
         Self::Rust,
     ];
 

@@ -102,13 +102,15 @@ pub fn import(bytes: &[u8], file_name: &str) -> Result<Option<Imported>, ImportE
         _ if content(&text).is_empty() => {
             Err(placed(refusal(Span::at(0), "the file is empty", FORMATS)))
         }
-#[cfg(feature = "scxml")]
+        #[cfg(feature = "scxml")]
         Language::Scxml => crate::scxml::import(&text, &name),
-#[cfg(feature = "xstate")]
-        Language::Json if crate::xstate::is_config(&text) => crate::xstate::import(&text, &name).map_err(placed),
-#[cfg(feature = "json")]
+        #[cfg(feature = "xstate")]
+        Language::Json if crate::xstate::is_config(&text) => {
+            crate::xstate::import(&text, &name).map_err(placed)
+        }
+        #[cfg(feature = "json")]
         Language::Json => crate::json::import(&text),
-#[cfg(feature = "mermaid")]
+        #[cfg(feature = "mermaid")]
         Language::Mermaid => crate::mermaid::import(&text, &name).map_err(placed),
         _ => Err(placed(not_a_chart(&text, language))),
     };
@@ -122,7 +124,7 @@ fn decode(bytes: &[u8], language: Language) -> io::Result<String> {
         return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
     }
     let text = match language {
-#[cfg(feature = "scxml")]
+        #[cfg(feature = "scxml")]
         Language::Scxml => crate::scxml::decode(bytes.to_vec()),
         _ => fsm_chart::decode(bytes),
     };

@@ -15,6 +15,8 @@
 //!
 //! Each format has a feature, and all are on by default: `scxml`, `mermaid`, `xstate`, `json`, `dot`,
 //! `plantuml`, `svg`, `png` and `rust`.
+
+#![warn(missing_docs)]
 #![cfg_attr(not(feature = "all"), allow(unused, reason = "the formats share their helpers"))]
 
 mod draft;

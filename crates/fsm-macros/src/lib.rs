@@ -1,5 +1,7 @@
 //! The `machine!` macro. Use it through `fsm-core`.
 
+#![warn(missing_docs)]
+
 mod file;
 mod inline;
 mod report;

@@ -178,10 +178,12 @@ mod tests {
         assert_is_the_castle(&Recording::open(path).unwrap());
     }
 
-    /// Never write this file again: every later release must open it as it is.
+    /// Never write these files again: every later release must open them as they are.
     #[test]
-    fn the_recording_made_with_format_1_still_opens() {
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/castle-v1.fsmrec");
-        assert_is_the_castle(&Recording::open(path).unwrap());
+    fn the_recordings_of_every_format_still_open() {
+        for file in ["castle-v1.fsmrec", "castle-v2.fsmrec"] {
+            let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(file);
+            assert_is_the_castle(&Recording::open(path).unwrap());
+        }
     }
 }

@@ -1,6 +1,6 @@
-use fsm_core::{EventId, FnId, RowId, StateId, Value, VarId};
 use fsm_core::Fault;
 use fsm_core::Snapshot;
+use fsm_core::{EventId, FnId, RowId, StateId, Value, VarId};
 
 use crate::AgentId;
 

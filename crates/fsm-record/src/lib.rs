@@ -30,6 +30,8 @@
 //! assert_eq!(lamp.at(4).unwrap().state_path(), "On");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+
+#![warn(missing_docs)]
 #![cfg_attr(not(feature = "read"), allow(dead_code, reason = "the format has both its sides"))]
 
 #[cfg(feature = "read")]

@@ -2,6 +2,8 @@
 //! feature `alloc` the comparison of two charts.
 //!
 //! Games reach these through `fsm-core`, tools through `fsm-chart`.
+
+#![warn(missing_docs)]
 #![no_std]
 
 #[cfg(feature = "alloc")]

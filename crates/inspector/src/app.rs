@@ -5,25 +5,40 @@ mod answers;
 use std::path::PathBuf;
 
 use egui::{CentralPanel, Context, Panel, Ui};
-use fsm_demos::{DEMOS, Setup};
 use fsm_record::Recording;
+use fsm_sim::{Demo, Setup};
 use fsm_ui::{RecentFile, Settings};
 
 use crate::dialogs::Dialog;
 use crate::editor;
-use crate::files::{Loaded, Loading, Saving, Source, Start};
+use crate::files::{InputFile, Loaded, Loading, Saving, Start};
 use crate::live::{Game, Live, Wish};
 use crate::model::Session;
 use crate::reload::ChartFile;
 use crate::shortcuts::{self, Action};
 use crate::views::{Branching, Notice, Panels};
 
-/// The whole inspector.
-pub struct Inspector {
+/// Where the run that is shown comes from.
+pub enum Source {
+    File(InputFile),
+    Game(Game),
+    /// It runs as it is watched, and can be reloaded and branched.
+    Simulation(Setup),
+}
+
+/// A run, and its views.
+struct Viewer {
     session: Session,
     panels: Panels,
-    /// What "Restart" starts from.
-    setup: Setup,
+}
+
+/// The whole inspector.
+pub struct Inspector {
+    /// `None` until the first source has something to show.
+    viewer: Option<Viewer>,
+    demos: &'static [Demo],
+    /// What "Restart" starts from, when no simulation is shown.
+    setup: Option<Setup>,
     /// The file last opened or saved.
     path: Option<PathBuf>,
     /// The file that gave the log its chart.
@@ -34,8 +49,6 @@ pub struct Inspector {
     inputs: Vec<PathBuf>,
     loading: Option<Loading>,
     saving: Option<Saving>,
-    /// Whether a session has been drawn. Until then, a file is opened in an empty window.
-    has_begun: bool,
     dialog: Option<Dialog>,
     notice: Option<Notice>,
     live: Option<Live>,
@@ -50,22 +63,20 @@ pub struct Inspector {
 }
 
 impl Inspector {
-    /// Shows `session`. "Restart" offers `setup`.
-    pub fn new(ctx: &Context, session: Session, setup: Setup) -> Self {
+    /// An empty window that offers `demos`. Given no source, it runs the first of them.
+    pub fn new(ctx: &Context, demos: &'static [Demo]) -> Self {
         fsm_ui::theme::install(ctx);
-        let settings = Settings::of(ctx);
         Self {
-            panels: Panels::new(&session, &settings),
-            session,
-            setup,
+            viewer: None,
+            demos,
+            setup: demos.first().map(|demo| Setup::new(demo).with_one_group()),
             path: None,
             log_chart: None,
             editor_folders: editor::usual_folders(),
-            settings,
+            settings: Settings::of(ctx),
             inputs: Vec::new(),
             loading: None,
             saving: None,
-            has_begun: false,
             dialog: None,
             notice: None,
             live: None,
@@ -81,9 +92,10 @@ impl Inspector {
         Self { editor_folders: vec![folder], ..self }
     }
 
-    /// Follows a running game, in place of the session that it was made with.
-    pub fn with_game(self, live: Live) -> Self {
-        Self { game: live.game().clone(), live: Some(live), ..self }
+    /// Shows a session that has been made ready.
+    pub fn with_session(mut self, session: Session) -> Self {
+        self.replace(session);
+        self
     }
 
     /// Reloads the demo's chart each time that `file` is saved.
@@ -93,13 +105,28 @@ impl Inspector {
 
     /// Opens the side panel on `tab`, one of [`tab_titles`](crate::tab_titles).
     pub fn with_tab(mut self, tab: Option<&'static str>) -> Self {
-        tab.inspect(|tab| self.panels.side.turn_to(tab));
+        if let (Some(tab), Some(viewer)) = (tab, &mut self.viewer) {
+            viewer.panels.side.turn_to(tab);
+        }
         Self { tab, ..self }
     }
 
     /// What it is showing.
-    pub fn session(&self) -> &Session {
-        &self.session
+    pub fn session(&self) -> Option<&Session> {
+        self.viewer.as_ref().map(|viewer| &viewer.session)
+    }
+
+    /// Shows `source`, once it has a run.
+    pub fn open(&mut self, ctx: &Context, source: Source) {
+        match source {
+            Source::File(file) => self.wait_for(Loading::begin(file, Start::default())),
+            Source::Game(game) => {
+                self.chart_file = None;
+                self.live = Some(Live::connect(ctx, game.clone()));
+                self.game = game;
+            }
+            Source::Simulation(setup) => self.replace(Session::of_demo(&setup)),
+        }
     }
 
     /// Shows the progress of `loading`, and then its file.
@@ -108,77 +135,117 @@ impl Inspector {
     }
 
     /// Shows a file that has been opened.
-    pub fn present(&mut self, source: &Source, Loaded { session, warnings }: Loaded) {
+    pub fn present(&mut self, source: &InputFile, Loaded { session, warnings }: Loaded) {
         self.replace(session);
         self.settings.add_recent_file(&source.path, source.chart.as_deref());
         self.log_chart.clone_from(&source.chart);
         self.inputs.extend(source.chart.iter().chain([&source.path]).cloned());
-        (self.path, self.dialog) = (Some(source.path.clone()), None);
+        self.path = Some(source.path.clone());
+        self.dialog = None;
         self.notice = (!warnings.is_empty()).then_some(Notice::Warnings(warnings));
     }
 
     /// Runs one frame.
     pub fn show(&mut self, ui: &mut Ui) {
-        // After a stall, the run carries on from where it was and does not leap.
-        const LONGEST_FRAME: f32 = 0.25;
+        let ctx = ui.ctx().clone();
+        let has_tab_dialog = self.viewer.as_ref().is_some_and(|it| it.panels.side.has_dialog());
         if let Some(dropped) =
             ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
-            && !self.panels.side.has_dialog()
+            && !has_tab_dialog
             && self.saving.is_none()
         {
             self.dialog = None;
-            self.open(dropped.into());
+            self.open(&ctx, Source::File(dropped.into()));
         }
-        if let Some(live) =
-            self.live.as_ref().filter(|live| !live.has_shown_a_run() && self.loading.is_none())
-        {
-            let wish = CentralPanel::default().show(ui, |ui| live.wait(ui)).inner;
-            self.grant(ui.ctx(), wish);
-            return self.run_dialog(ui.ctx());
+        if self.loading.is_none() {
+            if let Some(live) = self.live.as_ref().filter(|live| !live.has_shown_a_run()) {
+                let wish = CentralPanel::default().show(ui, |ui| live.wait(ui)).inner;
+                self.grant(&ctx, wish);
+                return self.run_dialog(&ctx);
+            }
+            if self.viewer.is_none() {
+                self.fall_back();
+            }
         }
-        let is_free =
-            self.dialog.is_none() && self.loading.is_none() && !self.panels.side.has_dialog();
-        if is_free {
-            shortcuts::pressed(ui.ctx()).into_iter().for_each(|action| self.act(action));
-            let seconds = ui.input(|input| input.stable_dt.min(LONGEST_FRAME));
-            self.panels.inquiry.advance(&mut self.session, seconds.into());
+        self.show_viewer(ui, self.dialog.is_none() && self.loading.is_none() && !has_tab_dialog);
+        match (&self.loading, &self.saving) {
+            (Some(_), _) => self.run_loading(&ctx),
+            (_, Some(_)) => self.run_saving(&ctx),
+            _ => self.run_dialog(&ctx),
+        }
+    }
+
+    /// With nothing to show or to wait for, runs a demo, or else asks for a file.
+    fn fall_back(&mut self) {
+        let notice = self.notice.take();
+        match &self.setup {
+            Some(setup) => self.replace(Session::of_demo(setup)),
+            None => {
+                let dialog = self.dialog.get_or_insert_with(|| Dialog::open(None));
+                if let Some(Notice::Error(problem)) = notice {
+                    dialog.complain(problem);
+                }
+                return;
+            }
+        }
+        self.notice = notice;
+    }
+
+    fn show_viewer(&mut self, ui: &mut Ui, takes_input: bool) {
+        // After a stall, the run carries on from where it was and does not leap.
+        const LONGEST_FRAME: f32 = 0.25;
+        let ctx = ui.ctx().clone();
+        if takes_input {
+            shortcuts::pressed(&ctx).into_iter().for_each(|action| self.act(action));
         } else {
             // A tooltip that is already up would otherwise stay, on top of the dialog.
             ui.visuals_mut().disabled_alpha = 1.0;
             ui.disable();
         }
-        self.has_begun |= is_free;
-        if self.has_begun {
-            self.link_bar(ui);
-            if let Some(file) = &mut self.chart_file {
-                file.update(ui.ctx(), &mut self.session);
-                Panel::bottom("chart file").show(ui, |ui| file.bar(ui, &self.session));
-            }
-            let actions = self.panels.show(ui, &self.session, &mut self.notice);
-            if !actions.is_empty() || (self.session.is_moving() && is_free) {
-                ui.ctx().request_repaint();
-            }
-            actions.into_iter().for_each(|action| self.act(action));
-            self.branch(ui.ctx());
-            if let Some(RecentFile { path, chart }) = self.panels.recent_file.take() {
-                self.open(Source { path, chart });
-            }
-        } else {
+        self.link_bar(ui);
+        let Some(Viewer { session, panels }) = &mut self.viewer else {
             CentralPanel::default().show(ui, |_| {});
+            return;
+        };
+        if takes_input {
+            let seconds = ui.input(|input| input.stable_dt.min(LONGEST_FRAME));
+            panels.inquiry.advance(session, seconds.into());
         }
-        match (&self.loading, &self.saving) {
-            (Some(_), _) => self.run_loading(ui.ctx()),
-            (_, Some(_)) => self.run_saving(ui.ctx()),
-            _ => self.run_dialog(ui.ctx()),
+        if let Some(file) = &mut self.chart_file {
+            file.update(&ctx, session);
+            Panel::bottom("chart file").show(ui, |ui| file.bar(ui, session));
         }
+        let actions = panels.show(ui, session, self.demos, &mut self.notice);
+        if !actions.is_empty() || (session.is_moving() && takes_input) {
+            ctx.request_repaint();
+        }
+        if let Some(branching) = panels.branching.take() {
+            match branching {
+                Branching::Begin(what_if) => session.branch(what_if),
+                Branching::End => session.end_branch(),
+            }
+            panels.carry_to(session);
+            ctx.request_repaint();
+        }
+        if let Some(RecentFile { path, chart }) = panels.recent_file.take() {
+            self.open(&ctx, Source::File(InputFile { path, chart }));
+        }
+        actions.into_iter().for_each(|action| self.act(action));
     }
 
     fn follow_the_game(&mut self, ctx: &Context) {
         let Some(live) = &mut self.live else { return };
-        if self.panels.inquiry.follow(&mut self.session, |session| live.update(session)) {
+        let has_news = match &mut self.viewer {
+            Some(Viewer { session, panels }) => {
+                panels.inquiry.follow(session, |it| live.update(it))
+            }
+            None => live.update_hidden_run(),
+        };
+        if has_news {
             ctx.request_repaint();
         }
-        if self.dialog.is_none() && live.is_time_to_switch(&self.session) {
+        let shown = self.viewer.as_ref().map(|viewer| &viewer.session);
+        if self.dialog.is_none() && live.is_time_to_switch(shown) {
             self.switch_runs();
         }
     }
@@ -186,13 +253,16 @@ impl Inspector {
     fn switch_runs(&mut self) {
         let Some(live) = &mut self.live else { return };
         let is_restart = live.has_shown_a_run();
-        live.switch(&mut self.session);
-        (self.notice, self.log_chart) = (None, None);
-        if is_restart {
-            self.panels.carry_to(&self.session);
-            self.panels.inquiry.look_back(&self.session);
-        } else {
-            self.renew_panels();
+        let Some(new) = live.switch(self.viewer.as_ref().map(|it| &it.session)) else { return };
+        self.notice = None;
+        self.log_chart = None;
+        match &mut self.viewer {
+            Some(Viewer { session, panels }) if is_restart => {
+                *session = new;
+                panels.carry_to(session);
+                panels.inquiry.look_back(session);
+            }
+            _ => self.view(new),
         }
     }
 
@@ -209,65 +279,54 @@ impl Inspector {
                 self.act(Action::Save);
                 self.other_run = Some(run);
             }
-            Some(Wish::ConnectElsewhere) => self.act(Action::Connect),
+            Some(Wish::ConnectElsewhere) => self.dialog = Some(Dialog::connect(self.game.clone())),
             Some(Wish::StopWaiting) => self.live = None,
             None => return,
         }
         ctx.request_repaint();
     }
 
-    fn branch(&mut self, ctx: &Context) {
-        match self.panels.branching.take() {
-            Some(Branching::Begin(what_if)) => self.session.branch(what_if),
-            Some(Branching::End) => self.session.end_branch(),
-            None => return,
-        }
-        self.panels.carry_to(&self.session);
-        ctx.request_repaint();
-    }
-
     fn act(&mut self, action: Action) {
+        let Some(Viewer { session, .. }) = &mut self.viewer else { return };
         match action {
-            Action::Play(command) => self.session.apply(command),
+            Action::Play(command) => session.apply(command),
             Action::Open => self.dialog = Some(Dialog::open(self.path.as_deref())),
             Action::EditChart => {
-                if let Err(problem) = self.edit_chart() {
+                let machine = session.chart().name().to_owned();
+                if let Err(problem) = self.edit_chart(&machine) {
                     self.notice = Some(Notice::Error(problem));
                 }
             }
             Action::Connect => self.dialog = Some(Dialog::connect(self.game.clone())),
             Action::Save => {
-                (self.dialog, self.other_run) =
-                    (Some(Dialog::save(self.path.as_deref(), &self.inputs)), None);
+                self.dialog = Some(Dialog::save(self.path.as_deref(), &self.inputs));
+                self.other_run = None;
             }
             Action::Restart => {
-                let setup = self.session.setup().unwrap_or(&self.setup).clone();
-                self.dialog = Some(Dialog::restart(setup, self.session.is_demo()));
+                let setup = session.setup().or(self.setup.as_ref()).cloned();
+                self.dialog = setup.map(|setup| Dialog::restart(setup, session.is_demo()));
             }
-            Action::RunDemo(place) => self.run_demo(Setup::new(&DEMOS[place]).in_company()),
+            Action::RunDemo(place) => {
+                self.replace(Session::of_demo(&Setup::new(&self.demos[place]).with_one_group()));
+            }
             Action::FollowChart => self.dialog = Some(Dialog::follow_chart()),
         }
     }
 
-    fn run_demo(&mut self, setup: Setup) {
-        self.replace(Session::of_demo(&setup));
-        self.setup = setup;
-    }
-
     fn replace(&mut self, session: Session) {
-        (self.session, self.notice, self.live, self.chart_file) = (session, None, None, None);
+        self.setup = session.setup().cloned().or(self.setup.take());
+        self.notice = None;
+        self.live = None;
+        self.chart_file = None;
         self.log_chart = None;
         self.inputs.clear();
-        self.renew_panels();
+        self.view(session);
     }
 
-    fn renew_panels(&mut self) {
-        self.panels = Panels::new(&self.session, &self.settings);
-        self.tab.inspect(|tab| self.panels.side.turn_to(tab));
-    }
-
-    fn open(&mut self, source: Source) {
-        self.wait_for(Loading::begin(source, Start::default()));
+    fn view(&mut self, session: Session) {
+        let mut panels = Panels::new(&session, &self.settings);
+        self.tab.inspect(|tab| panels.side.turn_to(tab));
+        self.viewer = Some(Viewer { session, panels });
     }
 }
 
@@ -280,10 +339,11 @@ To record and read a run without one:
 In a checkout, `fsm` is `cargo run --release -p fsm-cli --`.";
 
     fn is_ready(&self) -> bool {
-        let has_a_file_in_hand = self.loading.is_some() || self.saving.is_some();
-        self.session.journey().is_none()
-            && !has_a_file_in_hand
-            && !self.panels.is_busy(&self.session)
+        let is_busy =
+            |it: &Viewer| it.session.journey().is_some() || it.panels.is_busy(&it.session);
+        self.loading.is_none()
+            && self.saving.is_none()
+            && !self.viewer.as_ref().is_some_and(is_busy)
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use egui::{Context, DragValue, Grid, Label, ProgressBar, TextEdit, Ui};
-use fsm_demos::Setup;
+use fsm_sim::Setup;
 use fsm_ui::dialog::{self, FileKind, PathDialog, Reply};
 
 use crate::live::Game;

@@ -1,9 +1,11 @@
 //! The inspector: one cursor, and the views of a recording that follow it.
 //!
+//! An [`Inspector`] shows a [`Source`]: a file, a running game or a simulation.
+//!
 //! [`model`] knows what to show and draws nothing. The views draw, and answer with
 //! [`Command`](model::Command)s. Nothing here knows any chart or game.
 //!
-//! This library is for the program and its tests. Any release may change it.
+//! Any release may change this library.
 
 mod app;
 mod dialogs;
@@ -15,7 +17,7 @@ mod reload;
 mod shortcuts;
 mod views;
 
-pub use app::Inspector;
-pub use live::Live;
+pub use app::{Inspector, Source};
+pub use live::Game;
 pub use reload::ChartFile;
 pub use views::tab_titles;

@@ -46,18 +46,12 @@ pub enum Wish {
 }
 
 impl Live {
-    /// Starts to look for a game at `address`.
-    pub fn connect(ctx: &Context, address: &str, token: Option<&str>) -> Self {
+    pub fn connect(ctx: &Context, game: Game) -> Self {
         let ctx = ctx.clone();
-        let link = Link::connect(address, token, move || ctx.request_repaint());
-        let game =
-            Game { address: address.to_owned(), token: token.unwrap_or_default().to_owned() };
+        let token = Some(&*game.token).filter(|token| !token.is_empty());
+        let link = Link::connect(&game.address, token, move || ctx.request_repaint());
         let coming = Some(Recording::default());
         Self { link, game, coming, earlier: BTreeMap::new(), latest: 1, shown: None }
-    }
-
-    pub(crate) fn game(&self) -> &Game {
-        &self.game
     }
 
     /// Whether the session is of this game.
@@ -65,16 +59,22 @@ impl Live {
         self.shown.is_some()
     }
 
+    /// Takes in what the game has sent of a run that is not shown. Says whether anything came.
+    pub(crate) fn update_hidden_run(&mut self) -> bool {
+        let Some(coming) = &mut self.coming else { return false };
+        let news = self.link.update(coming);
+        let has_come = !matches!(news, News::Nothing);
+        if let News::Restarted(unseen) = news {
+            self.keep(self.latest, *unseen);
+            self.latest += 1;
+        }
+        has_come
+    }
+
     /// Takes in what the game has sent. Says whether anything came.
     pub(crate) fn update(&mut self, session: &mut Session) -> bool {
-        if let Some(coming) = &mut self.coming {
-            let news = self.link.update(coming);
-            let has_come = !matches!(news, News::Nothing);
-            if let News::Restarted(unseen) = news {
-                self.keep(self.latest, *unseen);
-                self.latest += 1;
-            }
-            return has_come;
+        if self.coming.is_some() {
+            return self.update_hidden_run();
         }
         session.feed(|recording| match self.link.update(recording) {
             News::Nothing => false,
@@ -97,22 +97,23 @@ impl Live {
     }
 
     /// Whether a new run has begun, and showing it would interrupt nobody who is looking back.
-    pub(crate) fn is_time_to_switch(&self, session: &Session) -> bool {
-        self.has_a_new_run() && (!self.has_shown_a_run() || session.playback().is_following())
+    pub(crate) fn is_time_to_switch(&self, session: Option<&Session>) -> bool {
+        let is_following = session.is_some_and(|it| it.playback().is_following());
+        self.has_a_new_run() && (!self.has_shown_a_run() || is_following)
     }
 
     fn has_a_new_run(&self) -> bool {
         self.coming.as_ref().is_some_and(has_an_agent)
     }
 
-    /// Puts the new run in `session`.
-    pub(crate) fn switch(&mut self, session: &mut Session) {
-        let Some(new) = self.coming.take().and_then(Session::of_game) else { return };
-        let old = std::mem::replace(session, new);
-        session.apply(Command::Select(old.agent().id()));
-        if let Some(number) = self.shown.replace(self.latest) {
+    /// The session of the new run, to show in place of `old`.
+    pub(crate) fn switch(&mut self, old: Option<&Session>) -> Option<Session> {
+        let mut new = self.coming.take().and_then(Session::of_game)?;
+        if let (Some(number), Some(old)) = (self.shown.replace(self.latest), old) {
+            new.apply(Command::Select(old.agent().id()));
             self.keep(number, old.recording().frozen());
         }
+        Some(new)
     }
 
     /// Fills the window until there is a run to show.

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{CommandFactory, Parser};
-use fsm_demos::{DEMOS, Setup, WhatIf};
-use fsm_inspector::files::{Loading, Source, Start};
+use fsm_demos::{DEMOS, Demo, Setup, WhatIf};
+use fsm_inspector::files::{InputFile, Loading, Start};
 use fsm_inspector::model::{MOST_AGENTS, Session};
-use fsm_inspector::{ChartFile, Inspector, Live};
+use fsm_inspector::{ChartFile, Game, Inspector, Source};
 use fsm_record::{LIVE_ADDRESS, Tick};
 use fsm_ui::WindowArgs;
 
@@ -90,46 +90,52 @@ fn main() -> ExitCode {
 
 fn run(args: Args) -> Result<(), String> {
     args.window.spare(args.recording.iter().chain(&args.chart))?;
-    let (chart_file, setup) = match args.chart.as_deref().filter(|_| args.recording.is_none()) {
-        Some(path) => ChartFile::open(path).map(|(file, setup)| (Some(file), setup))?,
+    // A picture is the same each time, so it does not play.
+    let is_picture = args.window.screenshot.is_some();
+    let start = Start { agent: args.agent.clone(), tick: args.tick.or(is_picture.then_some(0)) };
+    let window = |ctx: &egui::Context| Inspector::new(ctx, DEMOS).with_tab(args.tab);
+
+    if let Some(address) = args.connect {
+        let game = Game { address, token: args.token.unwrap_or_default() };
+        return args.window.run(|ctx| {
+            let mut inspector = window(ctx);
+            inspector.open(ctx, Source::Game(game));
+            inspector
+        });
+    }
+    if let Some(path) = args.recording {
+        let loading = Loading::begin(InputFile { path, chart: args.chart }, start);
+        let loaded = loading.wait(if is_picture { Duration::MAX } else { PATIENCE }).transpose()?;
+        return args.window.run(|ctx| {
+            let mut inspector = window(ctx);
+            match loaded {
+                Some(loaded) => inspector.present(loading.source(), loaded),
+                None => inspector.wait_for(loading),
+            }
+            inspector
+        });
+    }
+    let (mut session, chart_file) = start_demo(&args)?;
+    start.apply(&mut session)?;
+    args.window.run(|ctx| window(ctx).with_session(session).with_chart_file(chart_file))
+}
+
+fn start_demo(args: &Args) -> Result<(Session, Option<ChartFile>), String> {
+    let (chart_file, setup) = match &args.chart {
+        Some(path) => ChartFile::open(DEMOS, path).map(|(file, setup)| (Some(file), setup))?,
         None => {
-            let demo = args.demo.as_deref().map_or(Ok(&DEMOS[0]), fsm_demos::find);
+            let demo = args.demo.as_deref().map_or(Ok(&DEMOS[0]), |name| Demo::find(DEMOS, name));
             (None, Setup::new(demo.map_err(|wrong| wrong.to_string())?))
         }
     };
-    let agents = args.agents.unwrap_or(setup.demo.company);
+    let agents = args.agents.unwrap_or(setup.demo.group_size);
     let mut setup = Setup { seed: args.seed, agents, ..setup };
     if let Err(wrong) = args.set.iter().try_for_each(|assignment| setup.set(assignment)) {
         Args::command().error(clap::error::ErrorKind::InvalidValue, wrong).exit();
     }
-    // A picture is the same each time, so it does not play.
-    let is_picture = args.window.screenshot.is_some();
-    let start = Start { agent: args.agent, tick: args.tick.or(is_picture.then_some(0)) };
-
     let mut session = Session::of_demo(&setup);
     if let Some(typed) = &args.what_if {
         session.branch(WhatIf::read(&setup, typed).map_err(|wrong| format!("--what-if: {wrong}"))?);
     }
-    let Some(path) = args.recording else {
-        start.apply(&mut session)?;
-        return args.window.run(|ctx| {
-            let inspector = Inspector::new(ctx, session, setup).with_tab(args.tab);
-            match &args.connect {
-                Some(address) => {
-                    inspector.with_game(Live::connect(ctx, address, args.token.as_deref()))
-                }
-                None => inspector.with_chart_file(chart_file),
-            }
-        });
-    };
-    let loading = Loading::begin(Source { path, chart: args.chart }, start);
-    let loaded = loading.wait(if is_picture { Duration::MAX } else { PATIENCE }).transpose()?;
-    args.window.run(|ctx| {
-        let mut inspector = Inspector::new(ctx, session, setup).with_tab(args.tab);
-        match loaded {
-            Some(loaded) => inspector.present(loading.source(), loaded),
-            None => inspector.wait_for(loading),
-        }
-        inspector
-    })
+    Ok((session, chart_file))
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Label, RichText, ScrollArea, Ui};
 use fsm_core::hot::FileWatch;
-use fsm_demos::{Setup, SetupError};
 use fsm_record::Tick;
+use fsm_sim::{Demo, Setup, SetupError};
 
 use crate::files::read_chart;
 use crate::model::Session;
@@ -27,9 +27,9 @@ pub struct ChartFile {
 
 impl ChartFile {
     /// The file, and the demo whose machine it names, set up to start on it.
-    pub fn open(path: &Path) -> Result<(Self, Setup), String> {
+    pub fn open(demos: &'static [Demo], path: &Path) -> Result<(Self, Setup), String> {
         let source = read_chart(path, &mut Vec::new())?;
-        let setup = Setup::for_chart(&source).map_err(|wrong| explain(path, &wrong))?;
+        let setup = Setup::for_chart(demos, &source).map_err(|wrong| explain(path, &wrong))?;
         Ok((Self::holding(path, &source), setup))
     }
 

@@ -1,4 +1,4 @@
-//! A recording taken apart as `docs/recording.md` describes it, changed, and given right checksums.
+//! A recording taken apart as `docs/internals/recording-format.md` describes it, changed, and given right checksums.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -7,10 +7,10 @@ use fsm_tests::Dice;
 
 use crate::mutate::{self, one_of, varint};
 
-const OPENING: &[u8] = b"FSMREC\x01\0";
+const OPENING: &[u8] = b"FSMREC\x02\0";
 pub const DEFINITIONS: u8 = 1;
 pub const BLOCK: u8 = 2;
-const INDEX: u8 = 3;
+pub const INDEX: u8 = 3;
 
 type Ticks = Range<u64>;
 pub type BlockHead = (Ticks, Option<Ticks>, Vec<(Range<u32>, Ticks)>, u32, Vec<(u32, u32)>);
@@ -88,14 +88,17 @@ pub fn mutant(frames: &[Frame], charts: &[String], dice: &mut Dice) -> Vec<u8> {
 }
 
 fn change_chart(frame: &mut Frame, charts: &[String], dice: &mut Dice) {
+    change_sources(frame, |source| match dice.percent(50) {
+        true => one_of(dice, charts).clone(),
+        false => mutate::changed(source, source, dice),
+    });
+}
+
+/// The stored names stay as they are.
+pub fn change_sources(frame: &mut Frame, mut change: impl FnMut(&str) -> String) {
     assert_eq!(frame.kind, DEFINITIONS);
     let (mut definitions, rest) = postcard::take_from_bytes::<Definitions>(&frame.head).unwrap();
-    for source in definitions.1.values_mut() {
-        *source = match dice.percent(50) {
-            true => one_of(dice, charts).clone(),
-            false => mutate::changed(source, source, dice),
-        };
-    }
+    definitions.1.values_mut().for_each(|source| *source = change(source));
     frame.head = [&postcard::to_stdvec(&definitions).unwrap(), rest].concat();
 }
 

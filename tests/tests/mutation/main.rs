@@ -2,6 +2,7 @@
 //!
 //! `docs/limits.md` says how to run this for long, and how to repeat a finding.
 
+mod changed_compiler;
 mod forged;
 mod frames;
 mod harness;

@@ -14,8 +14,8 @@ use crate::mutate;
 /// The sample agents' charts, those that use every feature, and random ones.
 pub fn sources() -> Vec<String> {
     let written = [
-        include_str!("../exports/charts/awkward.fsm"),
-        include_str!("../exports/charts/features.fsm"),
+        include_str!("../suite/exports/charts/awkward.fsm"),
+        include_str!("../suite/exports/charts/features.fsm"),
         include_str!("../../charts/numbers.fsm"),
         include_str!("../../charts/queues.fsm"),
         include_str!("../../charts/regions.fsm"),

@@ -19,8 +19,6 @@ fn a_chart_from_notepad_compiles_and_reloads() {
 
     let mut watch =
         FileWatch::new(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/记事本 lamp.FSM"), "");
-    assert!(watch.poll().is_none());
-    thread::sleep(FileWatch::PAUSE);
     let text = watch.poll().unwrap().unwrap();
     assert_eq!(text, Lamp::TABLE.source);
     assert_eq!(load(&text).unwrap().states[1].decl.title(), "关");

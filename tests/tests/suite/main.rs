@@ -2,7 +2,7 @@
 
 mod allocations;
 mod branches;
-mod compile_errors;
+mod exports;
 mod files;
 mod hot_reload;
 mod interpreted;

@@ -297,12 +297,25 @@ fn a_game_that_never_ticks_its_recorder_is_told() {
 }
 
 #[test]
-fn the_wrong_chart_breaks_nothing() {
+fn a_machine_corrects_the_chart_that_its_track_was_given() {
     let recorder = Recorder::options().in_memory();
     let mut tracks = ["machine {", "machine Small { state Only; }"].map(|it| recorder.track(it));
     for track in &mut tracks {
         let mut machine = Counter::new_with(Default::default(), &mut (), track);
         (0..200).for_each(|_| _ = machine.tick_with(&mut (), track));
+    }
+    let recording = recorder.recording();
+    assert!(recorder.problems().is_empty() && recording.gaps().is_empty());
+    let charts = recording.crowd(0).into_iter().map(|it| it.chart().name().to_owned());
+    assert_eq!(Vec::from_iter(charts), ["Counter"; 2]);
+}
+
+#[test]
+fn a_broken_chart_with_no_machine_is_a_gap() {
+    let recorder = Recorder::options().in_memory();
+    let mut tracks = ["machine {", "machine Small { state Only; }"].map(|it| recorder.track(it));
+    for track in &mut tracks {
+        track.set_states(&[fsm_core::StateId(1)]);
     }
     let recording = recorder.recording();
     assert!(matches!(recorder.problems()[..], [Problem::Chart(_)]));

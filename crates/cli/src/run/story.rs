@@ -68,7 +68,8 @@ impl<'a> Story<'a> {
                 Effect::Fired(row) => *self.quiet.firings.entry(*row).or_default() += 1,
                 Effect::Called(function, ..) => {
                     let calls = self.quiet.host_calls.entry(*function);
-                    let (first, times, are_alike) = calls.or_insert_with(|| (effect.clone(), 0, true));
+                    let (first, times, are_alike) =
+                        calls.or_insert_with(|| (effect.clone(), 0, true));
                     *times += 1;
                     *are_alike &= first == effect;
                 }
@@ -99,10 +100,14 @@ impl<'a> Story<'a> {
     /// States that are left or entered one after another share a line.
     fn tell_effects(&mut self, indent: &str, effects: &[Effect]) {
         use Effect::{Entered, Left};
-        let effects = effects.iter().filter(|it| !matches!(it, Entered(StateId::ROOT) | Left(StateId::ROOT)));
+        let effects =
+            effects.iter().filter(|it| !matches!(it, Entered(StateId::ROOT) | Left(StateId::ROOT)));
         let effects = Vec::from_iter(effects);
-        for run in effects.chunk_by(|a, b| matches!((a, b), (Entered(_), Entered(_)) | (Left(_), Left(_)))) {
-            let (verbs, whats): (Vec<_>, Vec<_>) = run.iter().map(|it| it.words(self.chart)).unzip();
+        for run in
+            effects.chunk_by(|a, b| matches!((a, b), (Entered(_), Entered(_)) | (Left(_), Left(_))))
+        {
+            let (verbs, whats): (Vec<_>, Vec<_>) =
+                run.iter().map(|it| it.words(self.chart)).unzip();
             self.tell(indent, verbs[0], &whats.join(", "));
         }
     }
@@ -130,7 +135,8 @@ impl<'a> Story<'a> {
     }
 
     fn end_quiet_ticks(&mut self) {
-        let QuietTicks { count: ticks, firings, host_calls, last } = std::mem::take(&mut self.quiet);
+        let QuietTicks { count: ticks, firings, host_calls, last } =
+            std::mem::take(&mut self.quiet);
         self.lines.push(match ticks {
             0 => return,
             1 => format!("  tick {}", self.tick),

@@ -1,6 +1,5 @@
 //! The `fsm` binary, driven as a person or a script drives it.
 
-mod behaviours;
 mod check;
 mod convert;
 mod docs;

@@ -1,18 +1,18 @@
 //! A miner and his wife, and the post between them.
 
+use fsm_sim::{Actor, AnyActor, Demo, Group, Sample, Setting, Spawner};
 use rand::RngExt;
 
 use super::{OWN, show};
+use crate::Point;
 use crate::miner::{self, Miner, Place, site};
-use crate::stage::{Actor, Group, Puppet, Stage};
 use crate::wife::{self, Wife};
-use crate::{Demo, Point, Sample, Setting};
 
 pub const DEMO: Demo = Demo {
     name: "miner",
     about: "digs, banks and drinks, and trades messages with his wife",
-    company: 1,
-    pace: 2.0,
+    group_size: 1,
+    speed: 2.0,
     settings: &[
         Setting { name: "luck", default: 70, range: 0..=100 },
         Setting { name: "speed", default: 3, range: 0..=1000 },
@@ -27,7 +27,7 @@ pub const DEMO: Demo = Demo {
         ];
         super::scene(Point::new(640.0, 480.0), &landmarks)
     },
-    spawn: |stage, numbers| Box::new(Household::new(stage, numbers.start)),
+    spawn: |spawner, numbers| Box::new(Household::new(spawner, numbers.start)),
 };
 
 struct Household {
@@ -36,19 +36,19 @@ struct Household {
 }
 
 impl Household {
-    fn new(stage: &mut Stage, number: usize) -> Self {
-        let mut dice = stage.dice();
+    fn new(spawner: &mut Spawner, number: usize) -> Self {
+        let mut dice = spawner.dice();
         let miner = miner::Body {
             at: Point::new(dice.random_range(100.0..540.0), dice.random_range(150.0..400.0)),
-            speed: stage.setting("speed") as f32,
-            luck: stage.setting("luck"),
+            speed: spawner.setting("speed") as f32,
+            luck: spawner.setting("luck"),
             dice,
             outbox: Vec::new(),
         };
-        let wife = wife::Body { at: site(Place::Home), dice: stage.dice(), outbox: Vec::new() };
+        let wife = wife::Body { at: site(Place::Home), dice: spawner.dice(), outbox: Vec::new() };
         Self {
-            miner: stage.actor(Some(format!("miner {number}")), miner),
-            wife: stage.actor(Some(format!("wife {number}")), wife),
+            miner: spawner.actor(Some(format!("miner {number}")), miner),
+            wife: spawner.actor(Some(format!("wife {number}")), wife),
         }
     }
 }
@@ -79,7 +79,7 @@ impl Group for Household {
         }
     }
 
-    fn puppets(&mut self) -> Vec<&mut dyn Puppet> {
+    fn actors(&mut self) -> Vec<&mut dyn AnyActor> {
         vec![&mut self.miner, &mut self.wife]
     }
 }

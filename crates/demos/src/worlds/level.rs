@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use fsm_sim::{Actor, AnyActor, Demo, Group, Sample, Setting, Spawner};
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{OWN, show};
+use crate::Point;
 use crate::platformer::{Body, Ledge, Platformer, event};
-use crate::stage::{Actor, Group, Puppet, Stage};
-use crate::{Demo, Point, Sample, Setting};
 
 const CORNER: Point = Point::new(640.0, 400.0);
 const FLOOR: f32 = 280.0;
@@ -30,15 +30,15 @@ const CROSSING: i32 = 210;
 pub const DEMO: Demo = Demo {
     name: "platformer",
     about: "runs, jumps and shoots to a script, with coyote time and a buffered jump",
-    company: 1,
-    pace: 1.0,
+    group_size: 1,
+    speed: 1.0,
     settings: &[Setting { name: "sloppiness", default: 2, range: 0..=30 }],
     samples: &[Sample::of::<Platformer>("platformer.fsm")],
     scene: || {
         let ledges = LEDGES.iter().map(|it| [[it.left, it.top], [it.right, it.top + 14.0]]);
         super::scene(CORNER, &[]).with_solids(ledges)
     },
-    spawn: |stage, numbers| Box::new(Player::new(stage, numbers.start)),
+    spawn: |spawner, numbers| Box::new(Player::new(spawner, numbers.start)),
 };
 
 struct Player {
@@ -55,16 +55,16 @@ struct Player {
 }
 
 impl Player {
-    fn new(stage: &mut Stage, number: usize) -> Self {
+    fn new(spawner: &mut Spawner, number: usize) -> Self {
         let body = Body { at: ENDS[0], is_grounded: true, ..Body::default() };
         let mut player = Self {
-            actor: stage.actor(Some(format!("player {number}")), body),
+            actor: spawner.actor(Some(format!("player {number}")), body),
             clock: 0,
             is_homeward: false,
             jumps: JUMPS,
-            sloppiness: stage.setting("sloppiness"),
+            sloppiness: spawner.setting("sloppiness"),
             bullet: None,
-            dice: stage.dice(),
+            dice: spawner.dice(),
         };
         player.line_up();
         player
@@ -117,7 +117,7 @@ impl Group for Player {
         self.sloppiness = sloppiness;
     }
 
-    fn puppets(&mut self) -> Vec<&mut dyn Puppet> {
+    fn actors(&mut self) -> Vec<&mut dyn AnyActor> {
         vec![&mut self.actor]
     }
 }

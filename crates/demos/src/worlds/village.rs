@@ -1,16 +1,17 @@
 //! Villagers, who take no notice of each other.
 
-use crate::stage::{Actor, Group, Puppet, Stage};
+use fsm_sim::{Actor, AnyActor, Demo, Group, Sample, Setting, Spawner};
+
+use crate::Point;
 use crate::villager::{Body, HOUSE, RESTAURANT, Villager, WORLD};
-use crate::{Demo, Point, Sample, Setting};
 
 const FAR: i32 = 1_000_000;
 
 pub const DEMO: Demo = Demo {
     name: "villager",
     about: "wanders, eats and sleeps",
-    company: 1,
-    pace: 5.0,
+    group_size: 1,
+    speed: 5.0,
     settings: &[
         Setting { name: "x", default: WORLD.0 / 2, range: -FAR..=FAR },
         Setting { name: "y", default: WORLD.1 / 2, range: -FAR..=FAR },
@@ -24,16 +25,16 @@ pub const DEMO: Demo = Demo {
             [WORLD, RESTAURANT, HOUSE].map(|(x, y)| Point::new(x as f32, y as f32));
         super::scene(corner, &[("Restaurant", '🍴', restaurant), ("House", '🏠', house)])
     },
-    spawn: |stage, _| Box::new(Inhabitant::new(stage)),
+    spawn: |spawner, _| Box::new(Inhabitant::new(spawner)),
 };
 
 struct Inhabitant(Actor<Villager, Body>);
 
 impl Inhabitant {
-    fn new(stage: &mut Stage) -> Self {
-        let [x, y, speed] = ["x", "y", "speed"].map(|name| stage.setting(name));
-        let body = Body { x, y, speed, dice: stage.dice() };
-        Self(stage.actor(None, body))
+    fn new(spawner: &mut Spawner) -> Self {
+        let [x, y, speed] = ["x", "y", "speed"].map(|name| spawner.setting(name));
+        let body = Body { x, y, speed, dice: spawner.dice() };
+        Self(spawner.actor(None, body))
     }
 }
 
@@ -56,7 +57,7 @@ impl Group for Inhabitant {
         }
     }
 
-    fn puppets(&mut self) -> Vec<&mut dyn Puppet> {
+    fn actors(&mut self) -> Vec<&mut dyn AnyActor> {
         vec![&mut self.0]
     }
 }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use fsm_sim::{Actor, AnyActor, Demo, Group, Sample, Setting, Spawner};
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{OWN, show};
+use crate::Point;
 use crate::guard::{Body, Deed, Guard, REACH, event, state};
-use crate::stage::{Actor, Group, Puppet, Stage};
-use crate::{Demo, Point, Sample, Setting};
 
 const CORNER: Point = Point::new(640.0, 480.0);
 const GATE: Point = Point::new(60.0, 385.0);
@@ -28,8 +28,8 @@ const MOURNING: u32 = 300;
 pub const DEMO: Demo = Demo {
     name: "guard",
     about: "patrols, investigates, fights, calls for help, is stunned and dies",
-    company: 3,
-    pace: 2.0,
+    group_size: 3,
+    speed: 2.0,
     settings: &[
         Setting { name: "health", default: 100, range: 1..=1_000_000 },
         Setting { name: "sight", default: 120, range: 0..=1000 },
@@ -42,7 +42,7 @@ pub const DEMO: Demo = Demo {
             [("Gate", '🚪', GATE), ("Treasure", '💰', TREASURE), ("Barracks", '🏰', BARRACKS)];
         super::scene(CORNER, &landmarks)
     },
-    spawn: |stage, numbers| Box::new(Squad::new(stage, numbers)),
+    spawn: |spawner, numbers| Box::new(Squad::new(spawner, numbers)),
 };
 
 struct Sentry {
@@ -80,20 +80,20 @@ struct Squad {
 }
 
 impl Squad {
-    fn new(stage: &mut Stage, numbers: Range<usize>) -> Self {
-        let mut dice = stage.dice();
+    fn new(spawner: &mut Spawner, numbers: Range<usize>) -> Self {
+        let mut dice = spawner.dice();
         let sentries = numbers.map(|number| {
             let mut stray = || dice.random_range(-30.0..30.0);
             let mut beat = POSTS.map(|post| post + Point::new(stray(), stray())).to_vec();
             beat.rotate_left(2 * number % POSTS.len());
-            let body = Body::new(beat, stage.setting("sight") as f32);
-            Sentry { actor: stage.actor(Some(format!("guard {number}")), body), ticks_dead: 0 }
+            let body = Body::new(beat, spawner.setting("sight") as f32);
+            Sentry { actor: spawner.actor(Some(format!("guard {number}")), body), ticks_dead: 0 }
         });
         Self {
             sentries: sentries.collect(),
             intruder: Intruder::Away { ticks_left: dice.random_range(60..240) },
-            damage: stage.setting("damage"),
-            stuns: stage.setting("stuns"),
+            damage: spawner.setting("damage"),
+            stuns: spawner.setting("stuns"),
             dice,
         }
     }
@@ -195,7 +195,7 @@ impl Group for Squad {
         }
     }
 
-    fn puppets(&mut self) -> Vec<&mut dyn Puppet> {
+    fn actors(&mut self) -> Vec<&mut dyn AnyActor> {
         self.sentries.iter_mut().map(|it| &mut it.actor as _).collect()
     }
 }

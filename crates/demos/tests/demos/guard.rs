@@ -1,4 +1,4 @@
-use fsm_core::{Machine, Observer, StateId};
+use fsm_core::{Observer, StateId, Step};
 use fsm_demos::guard::{Body, Deed, Event, Guard, Vars, event, state};
 use fsm_demos::{Point, Setup};
 
@@ -171,7 +171,7 @@ fn it_dies_on_any_tick_and_does_nothing_until_it_respawns() {
         assert_eq!((dead.doing(), dead.body.at), ("Dead", watch.body.at));
         assert_eq!(dead.strikes, watch.strikes);
         dead.send(event::Respawn);
-        assert_eq!(*Machine::vars(&dead.guard), Vars::default());
+        assert_eq!(*Step::vars(&dead.guard), Vars::default());
     }
     assert!(!watch.strikes.is_empty());
 }

@@ -10,7 +10,7 @@ use fsm_demos::{Run, Setup};
 use fsm_record::{Agent, AgentId, Entry, Recording, Tick};
 
 fn setup(demo: &str) -> Setup {
-    Setup::new(fsm_demos::find(demo).unwrap()).in_company()
+    Setup::new(fsm_demos::Demo::find(fsm_demos::DEMOS, demo).unwrap()).with_one_group()
 }
 
 fn record(mut run: Run, ticks: Tick) -> Recording {

@@ -11,8 +11,8 @@ fn town(households: usize) -> Recording {
     record(Setup { agents: households, ..setup("miner") }.start(), TICKS)
 }
 
-fn named<'a>(town: &'a Recording, role: &str) -> Vec<Agent<'a>> {
-    town.agents().filter(|agent| agent.name().unwrap().starts_with(role)).collect()
+fn named<'a>(town: &'a Recording, slot: &str) -> Vec<Agent<'a>> {
+    town.agents().filter(|agent| agent.name().unwrap().starts_with(slot)).collect()
 }
 
 /// The agent just before and after each change of state.

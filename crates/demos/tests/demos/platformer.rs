@@ -70,7 +70,7 @@ fn the_weapon_keeps_its_pace_whatever_the_legs_do() {
 
 fn play(change: impl Fn(&str) -> String) -> Recording {
     let source = change(Platformer::TABLE.source);
-    record(fsm_demos::Setup::for_chart(&source).unwrap().start(), 3000)
+    record(fsm_demos::Setup::for_chart(fsm_demos::DEMOS, &source).unwrap().start(), 3000)
 }
 
 /// The least and the greatest value of a coordinate.

@@ -122,7 +122,8 @@ fn state_at(recording: &Recording, tick: Tick) -> String {
 #[test]
 fn a_chart_picks_its_demo_and_gives_the_start_values() {
     let setup =
-        Setup::for_chart(&edited(&setup("guard"), "health: i32 = 100", "health: i32 = 7")).unwrap();
+        Setup::for_chart(DEMOS, &edited(&setup("guard"), "health: i32 = 100", "health: i32 = 7"))
+            .unwrap();
     assert_eq!(setup.demo.name, "guard");
     assert_eq!(record(setup.start(), 1).crowd(0)[0].value("health").unwrap().to_f64(), 7.0);
 }

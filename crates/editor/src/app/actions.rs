@@ -10,8 +10,8 @@ use fsm_ui::Settings;
 use super::files::{Dialog, Leaving};
 use super::{Editor, HIDES_TEXT, Start};
 use crate::commands::Command;
-use crate::edit::{Edit, Field, Refusal, Selection};
 use crate::views::{Action, Export, Find, Notice, Tab};
+use fsm_ide::edit::{Edit, Field, Refusal, Selection};
 
 impl Editor {
     pub(super) fn tell(&mut self, news: &str) {

@@ -7,9 +7,9 @@ use fsm_ui::Settings;
 use fsm_ui::dialog::{FileKind, PathDialog, Reply};
 
 use super::{Editor, Panels, Start};
-use crate::edit::Selection;
 use crate::model::{DiskChange, Orphan, SaveError};
 use crate::views::{Action, Export, Find, Notice, questions};
+use fsm_ide::edit::Selection;
 
 /// What the user set out to do, which ends the editing of this chart.
 pub enum Leaving {

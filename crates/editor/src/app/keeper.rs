@@ -6,8 +6,8 @@ use std::sync::Arc;
 use egui::Context;
 use fsm_core::hot::FileWatch;
 
-use crate::edit::Reading;
 use crate::model::{Draft, Drafts, FieldText, Orphan, Session, Storage};
+use fsm_ide::edit::Reading;
 
 /// In seconds. A crash loses no more than this.
 const BETWEEN_DRAFTS: f64 = 1.0;
@@ -25,14 +25,7 @@ pub struct Keeper {
 
 impl Keeper {
     pub fn new(drafts: Option<Drafts>) -> Self {
-        Self {
-            drafts,
-            kept: None,
-            written_at: 0.0,
-            asked_at: 0.0,
-            has_failed: false,
-            watch: None,
-        }
+        Self { drafts, kept: None, written_at: 0.0, asked_at: 0.0, has_failed: false, watch: None }
     }
 
     /// The draft to offer: the newest of this file, or else of any.
@@ -51,7 +44,9 @@ impl Keeper {
     ) -> Result<(), String> {
         if self.watch.as_ref().map(FileWatch::path) != storage.path() {
             let ctx = ctx.clone();
-            self.watch = storage.path().map(|path| FileWatch::waking(path, "", move || ctx.request_repaint()));
+            self.watch = storage
+                .path()
+                .map(|path| FileWatch::waking(path, "", move || ctx.request_repaint()));
         }
         let now = ctx.input(|input| input.time);
         // While the window is hidden egui's clock stands still, and waiting would never end.

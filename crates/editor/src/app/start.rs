@@ -5,8 +5,9 @@ use std::path::Path;
 use fsm_chart::syntax::is_name;
 use fsm_demos::{DEMOS, Sample};
 
-use crate::edit::Selection;
-use crate::model::{Opened, Session, Storage, find_states};
+use crate::model::{Opened, Session, Storage};
+use fsm_ide::edit::Selection;
+use fsm_ide::find_states;
 
 /// A chart, ready to be edited.
 #[derive(Debug)]

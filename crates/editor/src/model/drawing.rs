@@ -8,7 +8,7 @@ use fsm_chart::{Chart, Diff, StateId};
 use fsm_layout::{ASPECT, Diagram, Node};
 use fsm_ui::StateColours;
 
-use crate::edit::Reading;
+use fsm_ide::edit::Reading;
 
 /// More new states than this, with no positions, are arranged and not just put below the others.
 const A_FEW: usize = 3;

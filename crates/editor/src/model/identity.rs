@@ -8,7 +8,7 @@ use std::mem::{Discriminant, discriminant};
 use fsm_chart::model::Symbol;
 use fsm_chart::{Chart, StateId};
 
-use crate::edit::Item;
+use fsm_ide::edit::Item;
 
 /// Stands for one item in every version of the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

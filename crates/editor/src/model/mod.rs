@@ -1,24 +1,20 @@
 //! What the editor knows and does, with no drawing.
 
-mod completion;
 mod drafts;
 mod drawing;
 mod history;
 mod identity;
 mod plain_text;
 mod published;
-mod search;
 mod session;
 mod storage;
 mod trial;
 mod typing;
 
-pub use completion::{Suggestion, choices, complete};
 pub use drafts::{Draft, Drafts, FieldText, Orphan};
 pub use drawing::Drawing;
 pub use history::Burst;
 pub use plain_text::PlainText;
-pub use search::find_states;
 pub use session::Session;
 pub use storage::{DiskChange, Opened, SaveError, Storage};
 pub use trial::{Happening, Step, Trial};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::history::difference;
-use crate::edit::Reading;
+use fsm_ide::edit::Reading;
 
 /// A text without its invisible parts, and the way back to the one with them.
 #[derive(Debug)]

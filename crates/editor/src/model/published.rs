@@ -6,7 +6,7 @@ use fsm_chart::Chart;
 use fsm_chart::model::Symbol;
 
 use super::identity::{Address, Key, Keys};
-use crate::edit::{Former, Item};
+use fsm_ide::edit::{Former, Item};
 
 #[derive(Debug, Default)]
 pub struct Published(Vec<Name>);

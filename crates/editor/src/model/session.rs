@@ -9,7 +9,7 @@ use super::history::{Burst, History};
 use super::identity::{Identities, Keys};
 use super::published::Published;
 use super::{Drawing, Trial};
-use crate::edit::{Edit, Former, Item, Reading, Refusal, Selection, copy};
+use fsm_ide::edit::{Edit, Former, Item, Reading, Refusal, Selection, copy};
 
 /// One chart being edited.
 #[derive(Debug)]

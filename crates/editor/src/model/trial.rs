@@ -8,7 +8,7 @@ use fsm_core::interpreter::Interpreter;
 use fsm_explain::narrator::{Effect, Effects};
 use fsm_ui::Highlights;
 
-use crate::edit::Reading;
+use fsm_ide::edit::Reading;
 
 const LONGEST_LOG: usize = 200;
 
@@ -81,7 +81,8 @@ impl Trial {
     fn start(&mut self, chart: &Arc<Chart>) {
         self.log = Log::new(chart.clone());
         let mut host = |function, _: &[Value]| answer(chart, &self.answers, function);
-        self.machine = Some(Interpreter::start(chart.clone(), &[], &mut host, &mut self.log.effects));
+        self.machine =
+            Some(Interpreter::start(chart.clone(), &[], &mut host, &mut self.log.effects));
         self.log.add_call();
     }
 
@@ -171,7 +172,8 @@ impl Trial {
         let chart = self.log.chart.clone();
         let mut host = |function, _: &[Value]| answer(&chart, &self.answers, function);
         for _ in 0..ticks.min(MOST_TICKS) {
-            let report = (!machine.is_ended()).then(|| machine.tick(&mut host, &mut self.log.effects));
+            let report =
+                (!machine.is_ended()).then(|| machine.tick(&mut host, &mut self.log.effects));
             if report.is_some() {
                 self.log.tick += 1;
                 self.log.add_call();
@@ -204,11 +206,20 @@ struct Log {
 
 impl Log {
     fn new(chart: Arc<Chart>) -> Self {
-        Self { chart, tick: 0, lines: VecDeque::new(), effects: Effects::default(), last_transition: None }
+        Self {
+            chart,
+            tick: 0,
+            lines: VecDeque::new(),
+            effects: Effects::default(),
+            last_transition: None,
+        }
     }
 
     fn fired(&self) -> impl Iterator<Item = RowId> {
-        self.effects.0.iter().filter_map(|it| if let Effect::Fired(row) = it { Some(*row) } else { None })
+        self.effects
+            .0
+            .iter()
+            .filter_map(|it| if let Effect::Fired(row) = it { Some(*row) } else { None })
     }
 
     /// Notes the transitions and the trouble of the latest call.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::identity::Key;
 use super::{Burst, FieldText, Session};
-use crate::edit::{Edit, Field, Reading, Refusal};
+use fsm_ide::edit::{Edit, Field, Reading, Refusal};
 
 /// The field being typed into, and those whose text the chart has refused.
 #[derive(Debug, Default)]

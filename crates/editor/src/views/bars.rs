@@ -4,7 +4,7 @@ use egui::{Align, Button, Grid, Label, Layout, MenuBar, RichText, Ui};
 
 use super::{Action, View};
 use crate::commands::{Command, GESTURES, MENUS};
-use crate::edit::{Edit, Former};
+use fsm_ide::edit::{Edit, Former};
 
 /// A message that stays until the next edit.
 pub enum Notice {

@@ -8,8 +8,9 @@ use fsm_ui::dialog::focus_and_select;
 
 use super::highlight::FONT;
 use super::{Action, View};
-use crate::edit::Field;
-use crate::model::{Typing, choices, complete};
+use crate::model::Typing;
+use fsm_ide::edit::Field;
+use fsm_ide::{choices, complete};
 
 const MOST_SUGGESTIONS: usize = 50;
 

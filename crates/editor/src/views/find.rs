@@ -4,7 +4,8 @@ use egui::{Atom, AtomExt as _, Button, Context, Key, Modifiers, RichText, vec2};
 use fsm_chart::StateId;
 use fsm_ui::dialog::{Reply, modal, text_field};
 
-use crate::model::{Drawing, find_states};
+use crate::model::Drawing;
+use fsm_ide::find_states;
 
 const MOST_SHOWN: usize = 10;
 

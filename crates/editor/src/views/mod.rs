@@ -23,8 +23,8 @@ pub use side::{Tab, side};
 pub use text_pane::TextPane;
 
 use crate::commands::Command;
-use crate::edit::{Edit, Field, Reading, Selection};
 use crate::model::{Burst, Session, Step};
+use fsm_ide::edit::{Edit, Field, Reading, Selection};
 
 pub enum Action {
     Run(Command),

@@ -6,8 +6,8 @@ use egui::pos2;
 use fsm_chart::model::Symbol;
 use fsm_chart::syntax::ast::{Hook, StateKeyword};
 use fsm_chart::{Chart, RowId, StateId, StateKind};
-use fsm_editor::edit::{Declaration, Edit, Field, Selection, copy};
 use fsm_editor::model::Session;
+use fsm_ide::edit::{Declaration, Edit, Field, Selection, copy};
 use fsm_tests::Dice;
 
 use crate::{GUARD, VILLAGER};

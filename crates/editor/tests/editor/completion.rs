@@ -1,5 +1,6 @@
-use fsm_editor::edit::Field;
-use fsm_editor::model::{Session, choices, complete};
+use fsm_editor::model::Session;
+use fsm_ide::edit::Field;
+use fsm_ide::{choices, complete};
 
 use crate::{GUARD, row};
 

@@ -4,8 +4,8 @@ use egui::{Pos2, pos2};
 use fsm_chart::StateId;
 use fsm_chart::model::Symbol;
 use fsm_chart::syntax::ast::{Hook, StateKeyword};
-use fsm_editor::edit::{Declaration, Edit, Field, Selection, copy};
 use fsm_editor::model::Session;
+use fsm_ide::edit::{Declaration, Edit, Field, Selection, copy};
 use insta::assert_snapshot;
 
 use crate::{VILLAGER, apply, changed_lines, row, state, symbol};

@@ -3,8 +3,8 @@
 use egui::{Key, Pos2};
 use fsm_chart::model::Symbol;
 use fsm_chart::{StateId, VarId};
-use fsm_editor::edit::{Edit, Field};
 use fsm_editor::model::Session;
+use fsm_ide::edit::{Edit, Field};
 
 use crate::driver::App;
 use crate::{VILLAGER, apply, changed_lines, state};

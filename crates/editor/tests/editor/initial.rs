@@ -4,8 +4,8 @@ use egui::Pos2;
 use fsm_chart::{StateId, StateKind};
 use fsm_core::interpreter::Interpreter;
 use fsm_core::{FnId, Value};
-use fsm_editor::edit::Edit;
 use fsm_editor::model::Session;
+use fsm_ide::edit::Edit;
 
 use crate::{apply, state};
 

@@ -17,8 +17,8 @@ mod window;
 
 use fsm_chart::model::Symbol;
 use fsm_chart::{RowId, StateId};
-use fsm_editor::edit::Edit;
 use fsm_editor::model::Session;
+use fsm_ide::edit::Edit;
 
 const VILLAGER: &str = fsm_demos::villager::Villager::TABLE.source;
 const GUARD: &str = include_str!("../../../../tests/charts/guard.fsm");

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use egui::{Rect, vec2};
 use fsm_chart::model::Symbol;
-use fsm_editor::edit::{Edit, Field, Selection};
-use fsm_editor::model::{PlainText, Session, find_states};
+use fsm_editor::model::{PlainText, Session};
+use fsm_ide::edit::{Edit, Field, Selection};
+use fsm_ide::find_states;
 
 use crate::{GUARD, VILLAGER, apply, changed_lines, row, state};
 

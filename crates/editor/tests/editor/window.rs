@@ -1,6 +1,9 @@
 //! The program itself.
 
-use std::process::Command;
+use std::process::{Child, Command};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 fn editor() -> Command {
     Command::new(env!("CARGO_BIN_EXE_fsm-editor"))
@@ -18,16 +21,87 @@ fn with_no_display_it_points_to_the_command_line() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("fsm export"));
 }
 
+/// One window at a time, so that none covers another.
+static SCREEN: Mutex<()> = Mutex::new(());
+
+/// Ends the program even if the test fails.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+fn xdotool(script: &str) -> String {
+    let output = Command::new("xdotool").args(script.split(' ')).output().unwrap();
+    assert!(output.status.success(), "{script}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().trim().to_owned()
+}
+
+/// Does `attempt` until it succeeds, since a window that has just opened may not take input yet.
+#[track_caller]
+fn retry(mut attempt: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !attempt() {
+        assert!(start.elapsed() < Duration::from_secs(60), "the window did not answer");
+        thread::sleep(Duration::from_millis(500));
+    }
+}
+
+#[test]
+#[ignore = "needs xdotool and an X display with OpenGL; run it under xvfb-run"]
+fn a_state_that_is_drawn_in_the_real_window_is_saved() {
+    let _screen = SCREEN.lock();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("lamp.fsm");
+    fs::write(&path, "// Ours.\nmachine Lamp {\n    state Off;\n}\n").unwrap();
+    let mut command = editor();
+    command.arg(&path).envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|it| (it, folder.path())));
+    let _editor = Running(command.spawn().unwrap());
+
+    let window = xdotool("search --sync --onlyvisible --name lamp.fsm");
+    let is_unsaved = || xdotool(&format!("getwindowname {window}")).contains("unsaved");
+    xdotool(&format!("windowfocus --sync {window}"));
+    retry(|| {
+        xdotool(&format!(
+            "mousemove --window {window} 800 600 sleep 0.5 click --repeat 2 --delay 20 1 sleep 2"
+        ));
+        is_unsaved()
+    });
+    xdotool("key O n Return sleep 1");
+    retry(|| {
+        xdotool("key ctrl+s sleep 1");
+        !is_unsaved()
+    });
+
+    let saved = fs::read_to_string(&path).unwrap();
+    assert!(
+        saved.starts_with("// Ours.\nmachine Lamp {\n    state Off;\n    state On;\n}\n"),
+        "{saved}"
+    );
+}
+
 #[test]
 #[ignore = "needs a display with OpenGL; run it under xvfb-run"]
-fn it_opens_on_the_villager() {
+fn a_screenshot_depends_on_its_selection_alone() {
+    let _screen = SCREEN.lock();
     let folder = tempfile::tempdir().unwrap();
-    let [plain, selected] = [&[][..], &["--select", "Hungry"]].map(|args| {
+    let [first, again, other] = ["Hungry", "Hungry", "Sleep"].map(|state| {
         let path = folder.path().join("window.png");
-        assert!(editor().args(args).arg("--screenshot").arg(&path).status().unwrap().success());
+        let mut command = editor();
+        assert!(
+            command
+                .args(["--select", state, "--screenshot"])
+                .arg(&path)
+                .status()
+                .unwrap()
+                .success()
+        );
         image::open(path).unwrap()
     });
-    assert_ne!(plain, selected);
+    assert!(first == again && first != other);
 }
 
 #[test]

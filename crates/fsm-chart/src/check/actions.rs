@@ -44,9 +44,9 @@ impl<'a> Checker<'a> {
                 Some(Action::Let(index, value?))
             }
             ast::Action::Assign { target, op, value } => self.assignment(scope, target, *op, value),
-            ast::Action::Call(call) => {
-                self.host_call(scope, call, false).map(|(function, args)| Action::Call(function, args))
-            }
+            ast::Action::Call(call) => self
+                .host_call(scope, call, false)
+                .map(|(function, args)| Action::Call(function, args)),
             ast::Action::If { branches, otherwise } => {
                 let mut lowered = Vec::new();
                 for (condition, block) in branches {

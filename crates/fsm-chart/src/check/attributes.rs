@@ -17,8 +17,9 @@ impl Checker<'_> {
                     for name in names {
                         let lints = Lint::ALL.map(Lint::name);
                         let advice = format!("the lints are {}", lints.join(", "));
-                        let lint = Lint::from_name(&name.text)
-                            .or_else(|| self.unknown("lint", name, |_| lints.to_vec(), &advice, None));
+                        let lint = Lint::from_name(&name.text).or_else(|| {
+                            self.unknown("lint", name, |_| lints.to_vec(), &advice, None)
+                        });
                         self.out.allowed.extend(lint.map(|lint| (lint, item.span)));
                     }
                 }

@@ -22,7 +22,10 @@ pub use spelling::Speller;
 
 use crate::model::{Chart, Decl, Symbol};
 use crate::syntax::ast::{self, File, Item, Name};
-use crate::{Code, Diagnostic, EnumId, EventId, Fix, FnId, Lint, RowId, Span, StateId, Undeclared, limits, nearest};
+use crate::{
+    Code, Diagnostic, EnumId, EventId, Fix, FnId, Lint, RowId, Span, StateId, Undeclared, limits,
+    nearest,
+};
 
 /// The chart, and what the lints need to know about how far it can be trusted.
 pub(crate) struct Checked {

@@ -135,7 +135,8 @@ impl Checker<'_> {
             scope.bound.iter().filter(|(_, meanings)| !meanings.is_empty()).map(|(&name, _)| name);
         if let Some(meant) = nearest(text, bound.filter(|_| is_worth_searching)) {
             let message = format!("there is no variable or constant `{text}`");
-            return self.report(Diagnostic::error(Code::Unknown, name.span, message).suggest(meant));
+            return self
+                .report(Diagnostic::error(Code::Unknown, name.span, message).suggest(meant));
         }
         let state = scope.state;
         self.unknown(

@@ -38,12 +38,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn declare_state(
-        &mut self,
-        decl: Decl,
-        written: &'a ast::State,
-        parent: Option<StateId>,
-    ) {
+    fn declare_state(&mut self, decl: Decl, written: &'a ast::State, parent: Option<StateId>) {
         let is_child = |item: &Item| match &item.kind {
             ItemKind::State(child) => !matches!(child.keyword, StateKeyword::History { .. }),
             _ => false,
@@ -65,7 +60,11 @@ impl<'a> Checker<'a> {
             self.apply_attributes(item);
             if let ItemKind::State(child) = &item.kind {
                 self.check_nesting(written, child);
-                self.declare_state(super::decl(item, &child.name, child.label.as_ref()), child, Some(id));
+                self.declare_state(
+                    super::decl(item, &child.name, child.label.as_ref()),
+                    child,
+                    Some(id),
+                );
             }
         }
     }

@@ -28,7 +28,8 @@ impl Printed {
 impl Document {
     pub fn print(&self) -> Result<Printed, Problem> {
         let outline = &Outline::new(self)?;
-        let mut printer = Printer { document: self, outline, text: String::new(), origins: Vec::new() };
+        let mut printer =
+            Printer { document: self, outline, text: String::new(), origins: Vec::new() };
         printer.state(0)?;
         printer.layout()?;
         Ok(Printed { text: printer.text, origins: printer.origins })

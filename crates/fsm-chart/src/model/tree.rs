@@ -5,7 +5,12 @@ use crate::{StateId, StateKind};
 
 impl Chart {
     /// Adds an empty state as the last descendant of `parent`.
-    pub(crate) fn add_state(&mut self, decl: Decl, kind: StateKind, parent: Option<StateId>) -> StateId {
+    pub(crate) fn add_state(
+        &mut self,
+        decl: Decl,
+        kind: StateKind,
+        parent: Option<StateId>,
+    ) -> StateId {
         let id = StateId::at(self.states.len());
         self.states.push(State {
             decl,
@@ -24,7 +29,9 @@ impl Chart {
             vars: Vec::new(),
             position: None,
         });
-        if let Some(State { children, histories, .. }) = parent.map(|it| &mut self.states[it.index()]) {
+        if let Some(State { children, histories, .. }) =
+            parent.map(|it| &mut self.states[it.index()])
+        {
             if kind.is_history() { histories } else { children }.push(id);
         }
         let mut above = parent;
@@ -39,7 +46,8 @@ impl Chart {
     pub(crate) fn domain(&self, source: StateId, targets: &[StateId]) -> Option<StateId> {
         let ends = [*targets.first()?, *targets.last()?];
         let holds_all = |&above: &StateId| {
-            self[above].kind == StateKind::Compound && ends.iter().all(|&it| self.is_below(it, above))
+            self[above].kind == StateKind::Compound
+                && ends.iter().all(|&it| self.is_below(it, above))
         };
         Some(self.lineage(source).skip(1).find(holds_all).unwrap_or(StateId::ROOT))
     }

@@ -39,7 +39,8 @@ impl Successors<'_> {
             return nodes;
         }
         if signal == Signal::Tick {
-            let mut active = Vec::from_iter(chart.lineage(state).skip(1).chain(chart.subtree(state)));
+            let mut active =
+                Vec::from_iter(chart.lineage(state).skip(1).chain(chart.subtree(state)));
             active.sort_unstable();
             let updates = active.into_iter().map(|state| Op::Run(BlockId::Update(state)));
             nodes = self.run(nodes, &Vec::from_iter(updates));
@@ -165,7 +166,8 @@ impl Successors<'_> {
                     }
                     Op::MatchChild { history, ref arms, .. } => {
                         for (child, arm) in arms {
-                            let fits = |it: &&Node| history.is_some() || chart.is_within(it.state, *child);
+                            let fits =
+                                |it: &&Node| history.is_some() || chart.is_within(it.state, *child);
                             fork(nodes.iter().filter(fits).cloned().collect(), arm);
                         }
                         nodes.clear();
@@ -173,7 +175,9 @@ impl Successors<'_> {
                     }
                     Op::Activate(state) => nodes.iter_mut().for_each(|node| node.state = state),
                     Op::Deactivate(state) => {
-                        nodes.iter_mut().for_each(|it| it.kept = it.kept.min(chart[state].depth - 1));
+                        nodes
+                            .iter_mut()
+                            .for_each(|it| it.kept = it.kept.min(chart[state].depth - 1));
                     }
                     Op::Run(block) => nodes = self.run_block(nodes, block),
                     Op::RaiseDone { state, .. } => {
@@ -219,8 +223,12 @@ impl Successors<'_> {
                 Op::Call(routine, state) if called.insert((routine, state)) => {
                     pending.extend(&self.chart.program()[state][routine]);
                 }
-                Op::IfRemembers(_, ref then, ref otherwise) => pending.extend(then.iter().chain(otherwise)),
-                Op::MatchChild { ref arms, .. } => pending.extend(arms.iter().flat_map(|arm| &arm.1)),
+                Op::IfRemembers(_, ref then, ref otherwise) => {
+                    pending.extend(then.iter().chain(otherwise))
+                }
+                Op::MatchChild { ref arms, .. } => {
+                    pending.extend(arms.iter().flat_map(|arm| &arm.1))
+                }
                 Op::Run(block) => signals.extend(posts(&self.chart[block])),
                 Op::RaiseDone { state, .. } => signals.push(Signal::Done(state)),
                 _ => {}

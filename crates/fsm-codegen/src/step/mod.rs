@@ -21,8 +21,7 @@ impl Generator<'_> {
         let machine = &self.names.machine;
         let capacity = number(self.chart.capacity);
         let queues = self.queues();
-        let ready: Vec<_> =
-            self.counts().map(|row| format_ident!("ready_{}", row.0)).collect();
+        let ready: Vec<_> = self.counts().map(|row| format_ident!("ready_{}", row.0)).collect();
         let methods = [
             self.calls(),
             self.deferred_method(),
@@ -165,8 +164,7 @@ impl Generator<'_> {
     fn tick(self) -> TokenStream {
         let inline = self.inline();
         let clock = self.has_clock().then(|| quote!(self.m.now += 1;));
-        let updates =
-            self.for_each_active(|state| self.block(BlockId::Update(state)));
+        let updates = self.for_each_active(|state| self.block(BlockId::Update(state)));
         let holds = self.for_each_active(|state| {
             self.program[state].counts.iter().map(|&row| self.count_hold(row)).collect()
         });

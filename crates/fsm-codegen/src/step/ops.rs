@@ -66,7 +66,8 @@ impl Generator<'_> {
             Op::InitVar(id) => {
                 let var = &chart[id];
                 let field = self.var_field(id);
-                let start = self.value_or(&var.start, var.ty().zero(), Origin::new(var.state, None));
+                let start =
+                    self.value_or(&var.start, var.ty().zero(), Origin::new(var.state, None));
                 quote!(self.m.#field = #start;)
             }
             Op::StartTimer(id) => {

@@ -159,7 +159,12 @@ impl<'a> Generator<'a> {
         let (method, (params, _)) =
             (format_ident!("fire_{}", row.0), self.params_and_args(self.sole_signal(row)));
         let transition = &self.program[row];
-        let phases = [self.announce(row), self.ops(&transition.exits), self.block(BlockId::Row(row)), self.ops(&transition.entries)];
+        let phases = [
+            self.announce(row),
+            self.ops(&transition.exits),
+            self.block(BlockId::Row(row)),
+            self.ops(&transition.entries),
+        ];
         let finish =
             (self.chart[row].domain == Some(StateId::ROOT)).then(|| self.finish_if_final());
         let inline = self.inline();

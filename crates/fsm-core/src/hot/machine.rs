@@ -7,9 +7,9 @@ use super::Reloader;
 use super::follower::Follower;
 #[cfg(feature = "hot-reload")]
 use crate::interpreter::Interpreted;
+use crate::{Input, Machine, Observer, Report, Runs, State, StateId, Step};
 #[cfg(feature = "alloc")]
 use crate::{Loss, Save, SaveError};
-use crate::{Input, Machine, Observer, Report, Runs, State, StateId, Step};
 
 /// A machine that follows its [`Reloader`]: the compiled `M` until the chart changes, and an
 /// interpreter of the new chart from its next call after that.

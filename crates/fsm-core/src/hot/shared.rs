@@ -1,10 +1,10 @@
 //! What a reloader and its machines have in common.
 
+use std::format;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::vec::Vec;
-use std::format;
 
 use fsm_chart::{Chart, ChartDiff};
 

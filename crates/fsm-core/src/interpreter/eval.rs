@@ -25,7 +25,12 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
     }
 
     /// The bits of `expr`. A fault is blamed on `state` and `row`.
-    pub(super) fn eval_in(&mut self, expr: &Expr, state: StateId, row: Option<RowId>) -> Option<u64> {
+    pub(super) fn eval_in(
+        &mut self,
+        expr: &Expr,
+        state: StateId,
+        row: Option<RowId>,
+    ) -> Option<u64> {
         let bits = self.eval(expr);
         if bits.is_none() {
             self.fault(DivisionByZero, state, row);
@@ -107,7 +112,8 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
     }
 
     fn delay(&mut self, event: EventId, payload: &[Expr], delay: &Expr) -> Result<(), FaultKind> {
-        let delay = self.push_args(payload).and_then(|()| self.eval(delay)).ok_or(DivisionByZero)?;
+        let delay =
+            self.push_args(payload).and_then(|()| self.eval(delay)).ok_or(DivisionByZero)?;
         let delayed = self.memory.agenda.iter().filter(|it| matches!(it.1, Signal::Event(_)));
         if delayed.count() == self.chart.capacity {
             return Err(QueueFull);

@@ -8,8 +8,8 @@ use super::binding::Binding;
 use super::storage::ReservedVec;
 use super::{DynHost, Interpreter, Program};
 use crate::{
-    ChartEvent, FnId, Input, Loss, Machine, Observer, Report, Runs, Save, SaveError, Snapshot, State,
-    StateId, StateKind, Step, Table, Type, Value, VarId,
+    ChartEvent, FnId, Input, Loss, Machine, Observer, Report, Runs, Save, SaveError, Snapshot,
+    State, StateId, StateKind, Step, Table, Type, Value, VarId,
 };
 
 /// A machine of a loaded [`Program`], with the host trait, events and variables of `M`.

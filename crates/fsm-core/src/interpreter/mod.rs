@@ -125,8 +125,10 @@ impl Interpreter {
         let capacity = &program.capacity;
         let has_history = |state: &State| !state.histories.is_empty();
         let histories = chart.states.iter().rposition(has_history).map_or(0, |last| last + 1);
-        let counts = chart.rows.iter().rposition(|row| row.hold.is_some()).map_or(0, |last| last + 1);
-        let history = |state| ReservedVec::new(if has_history(state) { capacity.active } else { 0 });
+        let counts =
+            chart.rows.iter().rposition(|row| row.hold.is_some()).map_or(0, |last| last + 1);
+        let history =
+            |state| ReservedVec::new(if has_history(state) { capacity.active } else { 0 });
         let delayed_payload = if capacity.delayed.is_empty() { 0 } else { capacity.payload };
         let memory = Memory {
             active: ReservedVec::new(capacity.active),

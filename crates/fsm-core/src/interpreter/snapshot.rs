@@ -83,7 +83,9 @@ impl Interpreter {
 
         for &(var, value) in &snapshot.vars {
             let declared = chart.vars.get(var.index());
-            declared.filter(|it| is_of_type(chart, value, it.ty())).ok_or(ResumeError("variables"))?;
+            declared
+                .filter(|it| is_of_type(chart, value, it.ty()))
+                .ok_or(ResumeError("variables"))?;
             memory.vars[var.index()] = value.to_bits();
         }
         for &(state, ticks) in &snapshot.elapsed {
@@ -135,7 +137,8 @@ fn remember(chart: &Chart, memory: &mut Memory, pairs: &[(StateId, StateId)]) ->
             let is_deep = chart.has_deep_history(parent);
             let mut checked = states.iter().filter(|&&it| is_deep || it == parent);
             checked.all(|&it| has_its_children(chart, &states, it)).then_some(())?;
-            let is_kept = |&it: &StateId| it != parent && (is_deep || chart[it].parent == Some(parent));
+            let is_kept =
+                |&it: &StateId| it != parent && (is_deep || chart[it].parent == Some(parent));
             memory.remembered[parent.index()].extend(states.into_iter().filter(is_kept));
         }
     }

@@ -53,7 +53,10 @@ pub struct SignalQueue {
 
 impl SignalQueue {
     pub fn new(capacity: usize, longest_payload: usize) -> Self {
-        Self { heads: ReservedVec::new(capacity), values: ReservedVec::new(capacity * longest_payload) }
+        Self {
+            heads: ReservedVec::new(capacity),
+            values: ReservedVec::new(capacity * longest_payload),
+        }
     }
 
     #[inline]

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use bridge::Bridge;
 use fsm_chart::Chart;
-use fsm_record::{Agent, AgentId, Cause, ChartId, Gap, Recording, Tick};
+use fsm_record::{Agent, AgentId, Cause, ChartId, Gap, Recording, RestepError, Tick};
 use shadow::{Shadow, divergence};
 use verdict::unknown;
 pub use verdict::{Divergence, Replayed, Verdict};
@@ -40,6 +40,9 @@ pub enum ReplayError {
         "no inputs were recorded for `{0}`, so there is nothing to replay: a log tells what happened, not why"
     )]
     NoInputs(String),
+    /// The recorded chart is not [runnable](Recording::is_runnable).
+    #[error("{}", RestepError::NotRunnable)]
+    NotRunnable,
     /// The callback has stopped it.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
@@ -149,6 +152,9 @@ fn bridges(
     let meant = recording.charts().filter(|(_, chart)| is_meant(chart.name()));
     let bridges: BTreeMap<_, _> =
         meant.map(|(id, chart)| (id, Bridge::new(chart, edited))).collect();
+    if !bridges.keys().all(|&id| recording.is_runnable(id)) {
+        return Err(ReplayError::NotRunnable);
+    }
     match bridges.is_empty() && !recorded.is_empty() {
         true => Err(ReplayError::NoSuchMachine { name: edited.name().to_owned(), recorded }),
         false => Ok(bridges),

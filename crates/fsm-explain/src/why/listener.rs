@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fsm_chart::model::Trigger;
 use fsm_chart::{Chart, EventId, FnId, RowId, Signal, StateId, Value, VarId};
-use fsm_core::interpreter::{Reasoning, Snapshot, MachineView};
+use fsm_core::interpreter::{MachineView, Reasoning, Snapshot};
 use fsm_core::{Call, Fault, Observer, Variables};
 use fsm_record::AgentId;
 

@@ -57,7 +57,8 @@ impl Draft {
         let node = &self.tree[key];
         let body = &self[key];
         let name = self.paths.name(key);
-        let original = name.label.as_ref().filter(|&it| node.label.as_ref().is_some_and(|label| label != it));
+        let original =
+            name.label.as_ref().filter(|&it| node.label.as_ref().is_some_and(|label| label != it));
         let original = original.map(|original| quoted(STANDS_FOR, original));
         let mut notes = docs(prose(&body.docs.join("\n")).into_iter().chain(original));
         let mut remarks = comments(&body.comments);
@@ -65,7 +66,8 @@ impl Draft {
             notes.comments.append(&mut remarks);
         }
         let first_child = self.tree.substates(key).next();
-        let needs_saying = |it: &&Entry| !it.actions.is_empty() || it.targets != first_child.as_slice();
+        let needs_saying =
+            |it: &&Entry| !it.actions.is_empty() || it.targets != first_child.as_slice();
         let entry = |entry: &Entry| document::Entry {
             to: self.full_paths(&entry.targets),
             actions: statements(&entry.actions),
@@ -136,7 +138,9 @@ fn statements(actions: &[Action]) -> Vec<String> {
     };
     let lines = actions.iter().flat_map(|action| match action {
         Action::Statement(statement) => vec![statement.clone()],
-        Action::Comment(text) => dedented(text).iter().map(|it| document::comment("//", it)).collect(),
+        Action::Comment(text) => {
+            dedented(text).iter().map(|it| document::comment("//", it)).collect()
+        }
         Action::If(branches) => vec![Vec::from_iter(branches.iter().map(branch)).join(" else ")],
     });
     lines.collect()

@@ -48,6 +48,7 @@ pub fn duration(written: &str) -> Option<(String, i32)> {
         "d" => format!("{}s", (amount * 86_400.0).round()),
         _ => return None,
     };
-    let ticks = Literal::parse(&literal).ok()?.count(fsm_chart::Chart::DEFAULT_RATE)?.try_into().ok()?;
+    let ticks =
+        Literal::parse(&literal).ok()?.count(fsm_chart::Chart::DEFAULT_RATE)?.try_into().ok()?;
     Some((literal, ticks))
 }

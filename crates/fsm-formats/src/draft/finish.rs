@@ -13,7 +13,8 @@ impl Draft {
     /// The formatted chart, or its first error, moved to the place in the source that caused it.
     pub fn finish(mut self, original: &str) -> Result<Imported, Refusal> {
         let states = self.written_order();
-        let rows = states.iter().flat_map(|&state| (0..self[state].rows.len()).map(move |at| (state, at)));
+        let rows =
+            states.iter().flat_map(|&state| (0..self[state].rows.len()).map(move |at| (state, at)));
         let rows = Vec::from_iter(rows);
         let mut round = 0;
         loop {

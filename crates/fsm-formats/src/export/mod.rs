@@ -39,7 +39,7 @@ pub enum ExportError {
     #[error("the export would repeat {0} for over 256 MB")]
     TooLarge(&'static str),
     /// The picture cannot be a PNG.
-#[cfg(feature = "png")]
+    #[cfg(feature = "png")]
     #[error(transparent)]
     Png(#[from] fsm_layout::PngError),
     /// This crate was built without the format's feature.
@@ -66,23 +66,23 @@ pub fn export(given: &Chart, format: Format) -> Result<Exported, ExportError> {
         note_what_is_not_drawn(chart, &mut losses);
     }
     let bytes = match format {
-#[cfg(feature = "mermaid")]
+        #[cfg(feature = "mermaid")]
         Format::Mermaid => picture::mermaid::write(chart, &mut losses).into(),
-#[cfg(feature = "dot")]
+        #[cfg(feature = "dot")]
         Format::Dot => picture::dot::write(chart, &mut losses).into(),
-#[cfg(feature = "plantuml")]
+        #[cfg(feature = "plantuml")]
         Format::PlantUml => picture::plantuml::write(chart, &mut losses).into(),
-#[cfg(feature = "scxml")]
+        #[cfg(feature = "scxml")]
         Format::Scxml => scxml::write(chart, &mut losses).into(),
-#[cfg(feature = "xstate")]
+        #[cfg(feature = "xstate")]
         Format::XState => xstate::write(chart, &mut losses).into(),
-#[cfg(feature = "json")]
+        #[cfg(feature = "json")]
         Format::Json => crate::json::write(chart).into(),
-#[cfg(feature = "svg")]
+        #[cfg(feature = "svg")]
         Format::Svg => fsm_layout::svg(given).into(),
-#[cfg(feature = "png")]
+        #[cfg(feature = "png")]
         Format::Png => png(given, &mut losses)?,
-#[cfg(feature = "rust")]
+        #[cfg(feature = "rust")]
         Format::Rust => rust::write(chart)?.into(),
         #[cfg(not(feature = "all"))]
         _ => return Err(ExportError::Disabled(format)),

@@ -50,7 +50,9 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
     const LONGEST_WORD: usize = 666;
     let wrap = |text: &str, width, breaks_words| {
         let options = Options::new(width).word_splitter(WordSplitter::NoHyphenation);
-        Vec::from_iter(textwrap::wrap(text, options.break_words(breaks_words)).into_iter().map(String::from))
+        Vec::from_iter(
+            textwrap::wrap(text, options.break_words(breaks_words)).into_iter().map(String::from),
+        )
     };
     let lines = text.lines().flat_map(|line| wrap(&visible(line), width, false));
     lines.flat_map(|line| wrap(&line, LONGEST_WORD, true)).collect()

@@ -129,11 +129,18 @@ impl<'a> Json<'a> {
 pub fn parse(text: &str) -> Result<Document<'_>, Refusal> {
     let json = text.trim_start_matches('\u{feff}');
     serde_json::from_str::<IgnoredAny>(json).map_err(|error| json::malformed(text, &error))?;
-    let mut converter = Converter { text, bom: text.len() - json.len(), values: 0, overridden: Vec::new() };
+    let mut converter =
+        Converter { text, bom: text.len() - json.len(), values: 0, overridden: Vec::new() };
     let parsed = jsonc_parser::parse_to_ast(json, &Default::default(), &Default::default());
     let parsed = parsed.map_err(|error| match error.kind() {
-        jsonc_parser::errors::ParseErrorKind::NestingDepthExceeded => too_deep(converter.span(error.range())),
-        cause => refusal(converter.span(error.range()), format!("this is not JSON: {cause}"), "mend it here"),
+        jsonc_parser::errors::ParseErrorKind::NestingDepthExceeded => {
+            too_deep(converter.span(error.range()))
+        }
+        cause => refusal(
+            converter.span(error.range()),
+            format!("this is not JSON: {cause}"),
+            "mend it here",
+        ),
     })?;
     let root = converter.value(parsed.value.expect("JSON has a value"), 0)?;
     Ok(Document { root, overridden: converter.overridden })
@@ -164,7 +171,11 @@ impl<'a> Converter<'a> {
         self.values += 1;
         if self.values > MOST_VALUES {
             let message = "the JSON is over the limit of 1,000,000 values";
-            return Err(past_limit(Span::at(span.start), message, "split it into several machines"));
+            return Err(past_limit(
+                Span::at(span.start),
+                message,
+                "split it into several machines",
+            ));
         }
         let value = match parsed {
             ast::Value::NullKeyword(_) => Value::Null,
@@ -180,7 +191,11 @@ impl<'a> Converter<'a> {
         Ok(Json { value, source: &self.text[span.range()], span })
     }
 
-    fn members(&mut self, object: ast::Object<'a>, depth: usize) -> Result<Vec<Member<'a>>, Refusal> {
+    fn members(
+        &mut self,
+        object: ast::Object<'a>,
+        depth: usize,
+    ) -> Result<Vec<Member<'a>>, Refusal> {
         let mut members = Vec::<Member>::new();
         let mut places = HashMap::new();
         for ast::ObjectProp { name, value, .. } in object.properties {

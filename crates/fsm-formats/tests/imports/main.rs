@@ -1,9 +1,10 @@
-//! The Mermaid and XState importers, through `import`.
+//! The importers.
 
 mod generated;
 mod markdown;
 mod mermaid;
 mod refusals;
+mod scxml;
 mod xstate;
 
 use fsm_core::interpreter::{Interpreter, load};

@@ -34,7 +34,10 @@ pub struct Definitions {
 
 impl Definitions {
     pub fn is_empty(&self) -> bool {
-        self.about.is_none() && self.charts.is_empty() && self.shown.is_empty() && self.symbols.is_empty()
+        self.about.is_none()
+            && self.charts.is_empty()
+            && self.shown.is_empty()
+            && self.symbols.is_empty()
     }
 
     pub fn frame(&self) -> io::Result<Vec<u8>> {

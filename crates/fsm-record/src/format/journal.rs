@@ -3,8 +3,8 @@
 use std::iter;
 use std::ops::Range;
 
-use fsm_core::{Deferred, EventId, FnId, RowId, Signal, StateId, TimerId, VarId};
 use fsm_core::Snapshot;
+use fsm_core::{Deferred, EventId, FnId, RowId, Signal, StateId, TimerId, VarId};
 use fsm_core::{Fault, FaultKind};
 
 use super::bytes::{Put, Reader};

@@ -32,13 +32,23 @@ impl StateTree {
         let mut states = Vec::<Node>::new();
         for (state, symbol) in (0..).map(StateId).zip(&symbols.states) {
             let parent_in_lane = symbol.parent.filter(|parent| {
-                symbol.kind.is_history() || symbols.states[parent.index()].kind != StateKind::Parallel
+                symbol.kind.is_history()
+                    || symbols.states[parent.index()].kind != StateKind::Parallel
             });
             let lane = parent_in_lane.map_or(regions.len(), |parent| states[parent.index()].lane);
             regions.extend(parent_in_lane.is_none().then_some(state));
-            let ends_machine = symbol.kind == StateKind::Final && symbol.parent == Some(StateId::ROOT);
-            states.push(Node { parent: symbol.parent, parent_in_lane, last: state, lane, ends_machine });
-            for above in std::iter::successors(symbol.parent, |it| symbols.states[it.index()].parent) {
+            let ends_machine =
+                symbol.kind == StateKind::Final && symbol.parent == Some(StateId::ROOT);
+            states.push(Node {
+                parent: symbol.parent,
+                parent_in_lane,
+                last: state,
+                lane,
+                ends_machine,
+            });
+            for above in
+                std::iter::successors(symbol.parent, |it| symbols.states[it.index()].parent)
+            {
                 states[above.index()].last = state;
             }
         }
@@ -79,7 +89,9 @@ impl StateTree {
     pub fn deepest_by_lane(&self, states: &[StateId]) -> Vec<Option<StateId>> {
         let mut deepest = vec![None; self.regions.len()];
         let known = states.iter().filter(|&&state| self.has(state));
-        for state in known.flat_map(|&it| std::iter::successors(Some(it), |it| self.states[it.index()].parent)) {
+        for state in known
+            .flat_map(|&it| std::iter::successors(Some(it), |it| self.states[it.index()].parent))
+        {
             let lane = &mut deepest[self.lane_of(state)];
             *lane = Some(state).max(*lane);
         }

@@ -53,7 +53,8 @@ pub fn chart(table: &Table) -> Result<(String, Leaves)> {
     tree.add_rows(table, &leaves)?;
     tree.name_states();
     let source = tree.document().print().and_then(|printed| printed.formatted());
-    let source = source.map_err(|it| OpenError::Log(format!("its states make no chart: {}", it.error.message)))?;
+    let source = source
+        .map_err(|it| OpenError::Log(format!("its states make no chart: {}", it.error.message)))?;
     let ids = |leaves: &Vec<usize>| leaves.iter().map(|&it| StateId(tree.nodes[it].id)).collect();
     Ok((source, leaves.iter().map(ids).collect()))
 }
@@ -180,8 +181,7 @@ impl<'a> Tree<'a> {
     }
 
     fn path(&self, node: usize) -> String {
-        let mut names =
-            Vec::from_iter(self.lineage(node).map(|it| &*self.nodes[it].name));
+        let mut names = Vec::from_iter(self.lineage(node).map(|it| &*self.nodes[it].name));
         names.reverse();
         names.join(".")
     }
@@ -195,7 +195,8 @@ impl<'a> Tree<'a> {
             states.push(self.state(place));
             pending.extend(self.nodes[place].children.iter().rev());
         }
-        let events = BTreeSet::from_iter(states.iter().flat_map(|it| &it.rows).flat_map(|row| &row.on));
+        let events =
+            BTreeSet::from_iter(states.iter().flat_map(|it| &it.rows).flat_map(|row| &row.on));
         let event = |name: &String| Signature { name: name.clone(), ..Signature::default() };
         let events = events.into_iter().map(event).collect();
         Document { events, machine: states.remove(0), states, ..Document::default() }

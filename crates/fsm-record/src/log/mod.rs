@@ -182,7 +182,8 @@ fn decode(mut bytes: Vec<u8>) -> Result<String> {
     } else if let Some(cut) = str::from_utf8(&bytes).err().filter(|it| it.error_len().is_none()) {
         bytes.truncate(cut.valid_up_to());
     }
-    let is_binary = !is_utf16 && bytes.iter().take(1024).any(|&byte| byte == 0) && !bytes.is_ascii();
+    let is_binary =
+        !is_utf16 && bytes.iter().take(1024).any(|&byte| byte == 0) && !bytes.is_ascii();
     fsm_chart::decode(bytes).map_err(|error| match is_binary {
         true => OpenError::Unknown,
         false => OpenError::Log(error.to_string()),

@@ -44,7 +44,11 @@ impl<'a> Record<'a> {
             let input = if unpadded.starts_with('"') { unpadded } else { rest };
             let (read, written, ends_record) = self.read_cell(input.as_bytes());
             let (raw, later) = input.split_at(read);
-            let cell = if raw.starts_with('"') { self.unquoted(raw, written) } else { raw[..written].into() };
+            let cell = if raw.starts_with('"') {
+                self.unquoted(raw, written)
+            } else {
+                raw[..written].into()
+            };
             self.cells.push(cell);
             is_last = ends_record;
             rest = later.strip_prefix('\n').filter(|_| raw.ends_with('\r')).unwrap_or(later);

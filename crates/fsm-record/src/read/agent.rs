@@ -7,8 +7,8 @@ use fsm_chart::{RowId, StateId};
 
 use super::blocks::{half_open, overlap};
 use super::buckets::{Buckets, bucket_width};
-use super::{Bucket, Moment, Recording};
 use super::stretch::Stretch;
+use super::{Bucket, Moment, Recording};
 use crate::{AgentId, ChartId, Entry, Sample, Tick};
 
 /// One visit to a state that is the deepest active one of its region.
@@ -239,7 +239,8 @@ fn noted(
     let runs = stretch.journal().map(|(run, entries)| (overlap(&run, ticks), entries));
     let runs = runs.filter(|run| !run.0.is_empty());
     let runs = runs.map(|(run, entries)| (run, Vec::from_iter(entries.filter(is_wanted))));
-    let (runs, chart) = (Vec::from_iter(runs.filter(|run| !run.1.is_empty())), stretch.chart.tree.id);
+    let (runs, chart) =
+        (Vec::from_iter(runs.filter(|run| !run.1.is_empty())), stretch.chart.tree.id);
     runs.into_iter().flat_map(move |(run, entries)| {
         run.flat_map(move |tick| {
             entries.clone().into_iter().map(move |entry| Noted { tick, chart, entry })

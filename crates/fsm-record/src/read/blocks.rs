@@ -7,13 +7,13 @@ use std::sync::{Arc, Mutex};
 use fsm_chart::ChartDiff;
 
 use super::cache::Cache;
+use super::stretch::Stretch;
 use super::{Bucket, Recording};
 use crate::format::bytes::Reader;
 use crate::format::census::Census;
 use crate::format::frame::{self, Header, kind};
 use crate::format::index::{BlockHead, Listed};
 use crate::format::limits::{LARGEST_BLOCK, MOST_STRETCHES};
-use super::stretch::Stretch;
 use crate::{AgentId, ChartId, Tick, lock};
 
 pub type Stretches = Arc<[Arc<Stretch>]>;

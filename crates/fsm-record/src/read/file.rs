@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex};
 
 use super::Recording;
 use super::store::Store;
+use crate::Replacement;
 use crate::format::frame::{self, HEADER, Header, MARK, kind};
 use crate::format::index::{BlockHead, Head, Index};
 use crate::format::limits::LARGEST_PIPED;
 use crate::format::output::Output;
 use crate::format::{PREAMBLE, SIGNATURE, VERSION};
-use crate::Replacement;
 
 /// Why a recording could not be opened. Damage is no reason: it shows as [`Gap`](crate::Gap)s.
 #[derive(Debug, thiserror::Error)]
@@ -67,7 +67,8 @@ impl Recording {
     pub fn read(mut file: impl Read + Seek + Send + 'static) -> Result<Self, FileError> {
         file.rewind()?;
         preamble(&mut file)?;
-        let mut recording = Self { store: Store::of(Arc::new(Mutex::new(file)))?, ..Self::default() };
+        let mut recording =
+            Self { store: Store::of(Arc::new(Mutex::new(file)))?, ..Self::default() };
         match recording.stored_index() {
             Some(mut index) => {
                 let definitions = std::mem::take(&mut index.definitions);
@@ -136,8 +137,9 @@ impl Recording {
         while let Some((found, header)) = self.next_frame(offset) {
             let head = self.store.head(found, header).unwrap_or_default();
             match header.kind {
-                kind::DEFINITIONS => self
-                    .define(&Head::into_inner(frame::unpack_head(&head).unwrap_or_default())),
+                kind::DEFINITIONS => {
+                    self.define(&Head::into_inner(frame::unpack_head(&head).unwrap_or_default()))
+                }
                 kind::BLOCK => {
                     let head = frame::unpack_head::<BlockHead>(&head);
                     if let Some(head) = head.filter(|head| head.is_sound(header.body)) {

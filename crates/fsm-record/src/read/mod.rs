@@ -284,8 +284,7 @@ impl Recording {
     pub(crate) fn take_in_frame(&mut self, frame: Arc<[u8]>) {
         let Some(header) = Header::read(&frame) else { return };
         if header.kind == kind::DEFINITIONS {
-            return self
-                .define(&Head::into_inner(frame::head_of(&frame).unwrap_or_default()));
+            return self.define(&Head::into_inner(frame::head_of(&frame).unwrap_or_default()));
         }
         let head = frame::head_of::<BlockHead>(&frame).filter(|head| {
             let is_new = head.ticks.start >= self.latest_block_start();

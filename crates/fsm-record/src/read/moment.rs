@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use fsm_chart::{Chart, RowId, StateId};
 
-use super::{Recording, Stay};
 use super::stretch::{Series, Stretch};
+use super::{Recording, Stay};
 use crate::format::stretch::Key;
 use crate::{AgentId, ChartId, Column, Entry, Sample, Tick};
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use fsm_chart::Chart;
 
-use super::{Recording, Stay};
 use super::stretch::Stretch;
+use super::{Recording, Stay};
 use crate::format::stretch::Key;
 use crate::{AgentId, ChartId, Column, Entry, Tick};
 

@@ -22,7 +22,9 @@ pub enum RestepError {
     #[error("tick {0} is in a gap, or outside the agent's life")]
     Unknown(Tick),
     /// The chart is not [runnable](crate::Recording::is_runnable).
-    #[error("this release does not compile the recorded chart as the game did, so its ticks cannot be stepped again")]
+    #[error(
+        "this release does not compile the recorded chart as the game did, so its ticks cannot be stepped again"
+    )]
     NotRunnable,
     /// A snapshot does not fit its chart.
     #[error(transparent)]

@@ -183,6 +183,7 @@ impl Stretch {
 
     /// A snapshot is good only for stepping again, which takes the chart's code.
     fn can_use(&self, entry: &Entry) -> bool {
-        entry.fits(&self.chart.chart) && (self.chart.is_runnable || !matches!(entry, Entry::Snapshot(_)))
+        entry.fits(&self.chart.chart)
+            && (self.chart.is_runnable || !matches!(entry, Entry::Snapshot(_)))
     }
 }

@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use fsm_chart::{StateId, Value};
 
+use super::stretch::Series;
 use super::{Moment, Recording};
 use crate::cell::{NOTHING, Role, is_any};
 use crate::format::series::Changes;
-use super::stretch::Series;
 use crate::{AgentId, Entry, Sample, Tick};
 
 /// The columns that come before the values.

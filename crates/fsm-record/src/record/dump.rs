@@ -49,7 +49,10 @@ impl Dump {
 impl Recorder {
     /// The blocks that it holds which start at `tick` or later. This waits for the recorder's thread.
     pub(crate) fn kept_since(&self, tick: Tick) -> Option<Kept> {
-        request(&self.shared, tick).recv().inspect_err(|_| self.shared.report(Problem::Stopped)).ok()
+        request(&self.shared, tick)
+            .recv()
+            .inspect_err(|_| self.shared.report(Problem::Stopped))
+            .ok()
     }
 
     /// Writes the run up to this moment to `path`, on another thread: all of its own file if it has

@@ -3,9 +3,9 @@
 use std::mem;
 use std::ops::Range;
 
-use fsm_core::{Deferred, FnId, RowId, StateId, Type, Value, VarId};
 use fsm_core::Fault;
 use fsm_core::Snapshot;
+use fsm_core::{Deferred, FnId, RowId, StateId, Type, Value, VarId};
 
 use super::block::BlockBuilder;
 use super::check::StateCheck;
@@ -186,7 +186,8 @@ impl Pass<'_, '_> {
         self.open_anew();
         // A variant means nothing in another chart.
         for series in self.follower.shown() {
-            series.take_if(|series| is_another && matches!(series.kind, Kind::Value(Type::Enum(_))));
+            series
+                .take_if(|series| is_another && matches!(series.kind, Kind::Value(Type::Enum(_))));
         }
     }
 
@@ -232,7 +233,8 @@ impl Pass<'_, '_> {
             Tag::Gone => self.follower.is_gone = true,
             Tag::Chart => {
                 let chart = ChartId(self.words.next()?);
-                let lacks_lanes = self.follower.open.as_ref().is_some_and(|it| !it.chart.has_lanes());
+                let lacks_lanes =
+                    self.follower.open.as_ref().is_some_and(|it| !it.chart.has_lanes());
                 if chart != self.follower.chart || lacks_lanes {
                     self.change_chart(chart);
                 }

@@ -133,7 +133,8 @@ impl Shared {
     pub fn describe(&self, chart: ChartId, describe: impl FnOnce(&str) -> Result<Symbols, String>) {
         let (source, Description::Awaited) = self.chart(chart) else { return };
         let symbols = describe(&source).map_err(|errors| self.report(Problem::Chart(errors)));
-        let description = symbols.map_or(Description::HasErrors, |it| Description::Known(it.into()));
+        let description =
+            symbols.map_or(Description::HasErrors, |it| Description::Known(it.into()));
         lock(&self.charts).sources[chart.0 as usize].1 = description;
     }
 

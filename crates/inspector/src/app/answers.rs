@@ -5,11 +5,10 @@ use std::time::Duration;
 
 use egui::Context;
 
-use super::Inspector;
+use super::{Inspector, Source};
 use crate::dialogs::{self, Answer, Dialog};
 use crate::editor;
 use crate::files::Saving;
-use crate::live::Live;
 use crate::model::{Command, Session};
 use crate::reload::ChartFile;
 use crate::views::Notice;
@@ -57,35 +56,37 @@ impl Inspector {
         match answer {
             Answer::Cancel => self.dialog = None,
             // The dialog stays, to come back if the file cannot be opened.
-            Answer::Open(path) => self.open(path.into()),
+            Answer::Open(path) => self.open(ctx, Source::File(path.into())),
             Answer::Connect(game) => {
-                self.chart_file = None;
-                let token = Some(&*game.token).filter(|token| !token.is_empty());
-                self.live = Some(Live::connect(ctx, &game.address, token));
-                (self.game, self.dialog) = (game, None);
+                self.open(ctx, Source::Game(game));
+                self.dialog = None;
             }
             Answer::Save(path) => {
-                let run = self.other_run.as_deref().unwrap_or(self.session.recording());
+                let shown = self.session().map(Session::recording);
+                let Some(run) = self.other_run.as_deref().or(shown) else { return };
                 let followed = self.chart_file.iter().map(|file| file.path().to_owned());
                 let inputs = Vec::from_iter(followed.chain(self.inputs.clone()));
                 self.saving = Some(Saving::begin(run, path, &inputs));
             }
             Answer::Restart(setup) => {
                 let mut session = Session::of_demo(&setup);
-                if self.session.is_demo() && setup.agents == self.setup.agents {
-                    session.apply(Command::SetSpeed(self.session.playback().speed()));
+                if let Some(old) = self.session()
+                    && old.setup().is_some_and(|old| old.agents == setup.agents)
+                {
+                    session.apply(Command::SetSpeed(old.playback().speed()));
                 }
                 let chart_file = self.chart_file.take().map(ChartFile::restarted);
                 self.replace(session);
-                (self.setup, self.dialog, self.chart_file) = (setup, None, chart_file);
+                self.chart_file = chart_file;
+                self.dialog = None;
             }
             Answer::EditChart(path) => match self.copy_and_edit(&path) {
                 Ok(()) => self.dialog = None,
                 Err(problem) => self.dialog.iter_mut().for_each(|it| it.complain(problem.clone())),
             },
-            Answer::FollowChart(path) => match ChartFile::open(&path) {
+            Answer::FollowChart(path) => match ChartFile::open(self.demos, &path) {
                 Ok((file, setup)) => {
-                    self.run_demo(setup.in_company());
+                    self.open(ctx, Source::Simulation(setup.with_one_group()));
                     (self.chart_file, self.dialog) = (Some(file), None);
                 }
                 Err(problem) => self.dialog.iter_mut().for_each(|it| it.complain(problem.clone())),
@@ -94,8 +95,7 @@ impl Inspector {
     }
 
     /// Opens the chart's file in the editor. If it has none, asks where to put one.
-    pub(super) fn edit_chart(&mut self) -> Result<(), String> {
-        let machine = self.session.chart().name();
+    pub(super) fn edit_chart(&mut self, machine: &str) -> Result<(), String> {
         let followed = self.chart_file.as_ref().and_then(|file| file.path_for(machine));
         match followed.or(self.log_chart.as_deref()).map(Path::to_owned) {
             Some(path) => self.open_editor(&path),
@@ -109,14 +109,15 @@ impl Inspector {
 
     /// A file that is already at `path` holds the user's work, and is edited in place of a copy.
     fn copy_and_edit(&mut self, path: &Path) -> Result<(), String> {
-        let source = &self.session.chart().source;
+        let Some(session) = self.session() else { return Ok(()) };
+        let source = &session.chart().source;
         if path.is_file() {
             fsm_formats::ChartFile::read(path).map_err(|problem| problem.to_string())?;
         } else {
             fsm_record::replace_file(path, source.as_bytes())
                 .map_err(|cause| format!("cannot save {}: {cause}", path.display()))?;
         }
-        if self.session.is_demo() {
+        if session.is_demo() {
             self.chart_file = Some(ChartFile::holding(path, source));
         }
         self.open_editor(path)

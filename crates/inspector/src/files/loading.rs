@@ -10,14 +10,14 @@ use crate::model::{Command, Job, Session};
 
 /// A recording or a log.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Source {
+pub struct InputFile {
     /// Its file.
     pub path: PathBuf,
     /// For a log, a file with its chart, in any format that can be imported.
     pub chart: Option<PathBuf>,
 }
 
-impl From<PathBuf> for Source {
+impl From<PathBuf> for InputFile {
     fn from(path: PathBuf) -> Self {
         Self { path, chart: None }
     }
@@ -62,19 +62,19 @@ pub struct Loaded {
 
 /// A file that is being opened on another thread. Dropping this cancels that.
 pub struct Loading {
-    source: Source,
+    source: InputFile,
     job: Job<Loaded>,
 }
 
 impl Loading {
     /// Begins to open `source`.
-    pub fn begin(source: Source, start: Start) -> Self {
+    pub fn begin(source: InputFile, start: Start) -> Self {
         let wanted = source.clone();
         Self { source, job: Job::begin(move |progress| load(&wanted, &start, progress)) }
     }
 
     /// What is being opened.
-    pub fn source(&self) -> &Source {
+    pub fn source(&self) -> &InputFile {
         &self.source
     }
 
@@ -93,7 +93,7 @@ fn cannot_open(path: &Path, cause: impl std::fmt::Display) -> String {
     format!("cannot open {}: {cause}", path.display())
 }
 
-fn load(source: &Source, start: &Start, progress: Progress) -> Result<Loaded, String> {
+fn load(source: &InputFile, start: &Start, progress: Progress) -> Result<Loaded, String> {
     /// The part of the progress bar that is for reading. The rest is for checking.
     const READING: f32 = 0.7;
     let (path, mut warnings) = (&source.path, Vec::new());

@@ -4,5 +4,5 @@ mod loading;
 mod saving;
 
 pub(crate) use loading::read_chart;
-pub use loading::{Loaded, Loading, Source, Start};
+pub use loading::{InputFile, Loaded, Loading, Start};
 pub(crate) use saving::Saving;

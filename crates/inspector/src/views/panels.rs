@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui, Vec2};
 use fsm_record::{ChartId, Moment};
+use fsm_sim::Demo;
 use fsm_ui::{Camera, Canvas, Dock, Pane, RecentFile, Settings, StateColours};
 
 use super::side::Side;
@@ -70,6 +71,7 @@ impl Panels {
         &mut self,
         ui: &mut Ui,
         session: &Session,
+        demos: &[Demo],
         notice: &mut Option<Notice>,
     ) -> Vec<Action> {
         let Self { looks, graphs, world, choices, censuses, troubles, side, inquiry, .. } = self;
@@ -91,7 +93,7 @@ impl Panels {
         let size = ui.available_size();
 
         Panel::top("title").frame(frame(ui)).show(ui, |ui| {
-            title::bar(ui, &mut view, choices, side);
+            title::bar(ui, &mut view, demos, choices, side);
             title::notice(ui, notice);
         });
         if size.x >= WIDE_WINDOW {

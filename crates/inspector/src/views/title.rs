@@ -2,6 +2,7 @@
 
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Align, Button, Grid, Label, Layout, PopupCloseBehavior, RichText, ScrollArea, Ui};
+use fsm_sim::Demo;
 
 use super::View;
 use super::side::Side;
@@ -22,7 +23,7 @@ pub enum Notice {
     Error(String),
 }
 
-pub fn bar(ui: &mut Ui, view: &mut View, choices: &mut Choices, side: &mut Side) {
+pub fn bar(ui: &mut Ui, view: &mut View, demos: &[Demo], choices: &mut Choices, side: &mut Side) {
     let is_narrow = ui.available_width() < 1000.0;
     ui.horizontal(|ui| {
         if is_narrow {
@@ -30,10 +31,15 @@ pub fn bar(ui: &mut Ui, view: &mut View, choices: &mut Choices, side: &mut Side)
         }
         button(ui, view, Button::new(shortcuts::OPEN.name), shortcuts::OPEN);
         view.recent_file = fsm_ui::recent_menu(ui, "Recent");
-        for control in [shortcuts::CONNECT, shortcuts::SAVE, restart(view)] {
+        for control in [shortcuts::CONNECT, shortcuts::SAVE] {
             button(ui, view, Button::new(control.name), control);
         }
-        ui.menu_button("Demos", |ui| demos(ui, view));
+        if view.session.is_demo() || !demos.is_empty() {
+            button(ui, view, Button::new(restart(view).name), restart(view));
+        }
+        if !demos.is_empty() {
+            ui.menu_button("Demos", |ui| demo_menu(ui, view, demos));
+        }
         button(
             ui,
             view,
@@ -78,9 +84,9 @@ pub fn notice(ui: &mut Ui, notice: &mut Option<Notice>) {
     notice.take_if(|_| row.inner);
 }
 
-fn demos(ui: &mut Ui, view: &mut View) {
+fn demo_menu(ui: &mut Ui, view: &mut View, demos: &[Demo]) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    for (place, demo) in fsm_demos::DEMOS.iter().enumerate() {
+    for (place, demo) in demos.iter().enumerate() {
         let entry = ui.add(Button::new(demo.name).shortcut_text(demo.about));
         if entry.accessible_name(demo.name).clicked() {
             view.actions.push(Action::RunDemo(place));

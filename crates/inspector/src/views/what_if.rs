@@ -5,7 +5,7 @@ use std::path::Path;
 
 use egui::{Button, Grid, ScrollArea, TextEdit, Ui};
 use fsm_chart::StateId;
-use fsm_demos::{Setup, WhatIf};
+use fsm_sim::{Setup, WhatIf};
 use fsm_ui::dialog::{FileKind, PathDialog, Reply, error_text};
 
 use super::View;
@@ -132,7 +132,7 @@ impl WhatIfTab {
         }
     }
 
-    fn what_if(&self, view: &View, setup: &Setup) -> Result<WhatIf, fsm_demos::SetupError> {
+    fn what_if(&self, view: &View, setup: &Setup) -> Result<WhatIf, fsm_sim::SetupError> {
         let mut what_if = WhatIf::after(view.playback.cursor());
         what_if.agent = self.is_for_one.then_some(view.agent.id().0 as usize);
         self.chart.iter().try_for_each(|(_, source)| what_if.use_chart(setup, source))?;

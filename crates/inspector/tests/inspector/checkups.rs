@@ -138,7 +138,7 @@ fn a_log_is_examined_but_has_nothing_to_replay() {
     let mut app = on_tab(open(loading.wait(Duration::MAX).unwrap().unwrap().session), "Doctor");
     app.get_by_label_contains("Warning: flicker, bob").click();
     app.run_steps(3);
-    assert_eq!(app.state().session().agent().name().as_deref(), Some("bob"));
+    assert_eq!(app.state().session().unwrap().agent().name().as_deref(), Some("bob"));
     let app = on_tab(app, "Replay");
     assert_shows(&app, "has no inputs");
     assert!(app.query_by_label("Choose a chart…").is_none());
@@ -209,7 +209,7 @@ fn every_state_and_row_of_the_villager_has_a_figure_that_hides_no_text() {
     });
     let texts: Vec<_> = texts.filter(|(_, rect)| graph.contains_rect(*rect)).collect();
     let figures: Vec<_> = texts.iter().filter(|(text, _)| text.ends_with(['%', '×'])).collect();
-    let chart = app.state().session().chart();
+    let chart = app.state().session().unwrap().chart();
     assert_eq!(figures.len(), chart.states.len() - 1 + chart.rows.len());
     for (figure, place) in figures {
         let met = texts.iter().filter(|(_, rect)| rect.shrink(1.0).intersects(*place));

@@ -43,7 +43,7 @@ fn keep() -> Session {
 }
 
 fn selected(app: &App) -> AgentId {
-    app.state().session().agent().id()
+    app.state().session().unwrap().agent().id()
 }
 
 #[test]

@@ -21,7 +21,10 @@ fn each_demo_is_picked_from_the_menu() {
     for demo in DEMOS.iter().rev() {
         click(&mut app, "Demos");
         click(&mut app, demo.name);
-        assert_eq!(app.state().session().recording().title(), format!("{}, seed 1", demo.name));
+        assert_eq!(
+            app.state().session().unwrap().recording().title(),
+            format!("{}, seed 1", demo.name)
+        );
     }
 }
 
@@ -99,7 +102,7 @@ fn each_side_of_a_save_has_its_own_chart() {
     let before = playback(&app).now();
     save(&mut app, &path, &VILLAGER.replace("Hang", "Stroll"), "Reloaded mine.fsm");
     click(&mut app, "Step forward");
-    let session = app.state().session();
+    let session = app.state().session().unwrap();
     let value = |tick| session.agent().at(tick).unwrap().value("sleep").unwrap().to_f64();
     assert_eq!(value(before + 1), value(before) - 1.0);
     assert_eq!(session.history().reloads(), [before + 1]);
@@ -108,7 +111,7 @@ fn each_side_of_a_save_has_its_own_chart() {
     app.get_by_label("New chart: 1");
     app.get_by_label_contains("1 agent of `Villager` fell back");
     click(&mut app, "Step back");
-    assert!(app.state().session().chart().state_at("Hang").is_some());
+    assert!(app.state().session().unwrap().chart().state_at("Hang").is_some());
 }
 
 #[test]
@@ -118,7 +121,7 @@ fn a_chart_that_cannot_run_is_refused_with_its_place_until_it_is_mended() {
     save(&mut app, &path, &VILLAGER.replace("wander", "dance"), "`dance`");
     app.get_by_label_contains("the old chart runs on");
     click(&mut app, "Step forward");
-    assert_eq!(app.state().session().recording().charts().count(), 1);
+    assert_eq!(app.state().session().unwrap().recording().charts().count(), 1);
     save(&mut app, &path, &VILLAGER.replace("= 20;", "= 30;"), "Reloaded mine.fsm");
 }
 
@@ -127,11 +130,12 @@ fn a_restart_repeats_the_saves_or_starts_on_the_latest() {
     let (mut app, _folder, path) = following();
     let edited = VILLAGER.replace("= 20;", "= 30;");
     save(&mut app, &path, &edited, "Reloaded mine.fsm");
-    let first = |app: &App| app.state().session().agent().at(0).unwrap().chart().source.clone();
+    let first =
+        |app: &App| app.state().session().unwrap().agent().at(0).unwrap().chart().source.clone();
     click(&mut app, "Restart…");
     click(&mut app, "Restart");
     assert_eq!(first(&app), VILLAGER);
-    assert_eq!(app.state().session().setup().unwrap().edits.reloads(), 1);
+    assert_eq!(app.state().session().unwrap().setup().unwrap().edits.reloads(), 1);
     click(&mut app, "Restart…");
     click(&mut app, "Start on the latest chart");
     click(&mut app, "Restart");
@@ -169,7 +173,8 @@ fn with_editor_in(folder: &Path) -> App {
     let mut session = crate::villager();
     session.apply(Command::GoTo(10));
     egui_kittest::Harness::builder().with_size([1280.0, 720.0]).build_eframe(|context| {
-        let inspector = fsm_inspector::Inspector::new(&context.egui_ctx, session, crate::setup());
+        let inspector =
+            fsm_inspector::Inspector::new(&context.egui_ctx, DEMOS).with_session(session);
         inspector.with_editor_in(folder.to_owned())
     })
 }
@@ -240,6 +245,6 @@ fn a_state_that_is_gone_keeps_its_band_in_the_plots() {
     let before = bands(&app);
     save(&mut app, &path, &VILLAGER.replace("Hungry", "Peckish"), "Reloaded");
     click(&mut app, "Next transition");
-    assert!(app.state().session().chart().state_at("Hungry").is_none());
+    assert!(app.state().session().unwrap().chart().state_at("Hungry").is_none());
     assert!(before > 3 && bands(&app) == before, "{before}, then {}", bands(&app));
 }

@@ -17,14 +17,14 @@ fn a_run_is_saved_replaced_by_another_seed_and_opened_again() {
     enter(&mut app, &folder.path().join("day one").to_string_lossy());
     click(&mut app, "Restart…");
     enter(&mut app, "77");
-    assert_eq!(app.state().session().recording().title(), "villager, seed 77");
+    assert_eq!(app.state().session().unwrap().recording().title(), "villager, seed 77");
 
     click(&mut app, "Open…");
     enter(&mut app, &folder.path().join("day two.fsmrec").to_string_lossy());
     assert!(app.query_by_label_contains("cannot open").is_some());
     enter(&mut app, &folder.path().join("day one.fsmrec").to_string_lossy());
     assert_eq!(
-        (app.state().session().recording().title(), playback(&app).now()),
+        (app.state().session().unwrap().recording().title(), playback(&app).now()),
         ("villager, seed 1", 1500)
     );
 }

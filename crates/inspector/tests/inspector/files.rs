@@ -7,7 +7,7 @@ use std::time::Duration;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use fsm_inspector::Inspector;
-use fsm_inspector::files::{Loaded, Loading, Source, Start};
+use fsm_inspector::files::{InputFile, Loaded, Loading, Start};
 
 use crate::widgets::{click, enter, painted, paused_at, settle};
 use crate::{setup, villager};
@@ -19,7 +19,7 @@ fn write(folder: &Path, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
     folder.join(name)
 }
 
-fn load(source: Source, agent: Option<&str>) -> Result<Loaded, String> {
+fn load(source: InputFile, agent: Option<&str>) -> Result<Loaded, String> {
     let start = Start { agent: agent.map(str::to_owned), tick: None };
     Loading::begin(source, start).wait(Duration::MAX).unwrap()
 }
@@ -28,7 +28,7 @@ fn load(source: Source, agent: Option<&str>) -> Result<Loaded, String> {
 fn saving_an_opened_recording_suggests_another_name() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut app) = (folder.path().join("run.fsmrec"), paused_at(10));
-    app.state().session().recording().save(&path).unwrap();
+    app.state().session().unwrap().recording().save(&path).unwrap();
     click(&mut app, "Open…");
     enter(&mut app, &path.to_string_lossy());
     click(&mut app, "Save…");
@@ -46,12 +46,14 @@ fn a_log_opens_with_a_chart_of_any_format_and_the_agent_asked_for() {
     let text = "machine M { state Idle; state Walk; state Unseen; }";
     for (name, chart) in [("m.scxml", scxml), ("m.fsm", text)] {
         let chart = Some(write(folder.path(), name, chart));
-        let session = load(Source { path: path.clone(), chart }, Some("bob")).unwrap().session;
+        let session = load(InputFile { path: path.clone(), chart }, Some("bob")).unwrap().session;
         assert!(session.chart().state_at("Unseen").is_some());
         assert_eq!(session.cast().label(session.agent().id()), "bob");
     }
     let chart = Some(write(folder.path(), "bad.fsm", "machine M { state }"));
-    assert!(load(Source { path: path.clone(), chart }, None).err().unwrap().contains("bad.fsm:1:"));
+    assert!(
+        load(InputFile { path: path.clone(), chart }, None).err().unwrap().contains("bad.fsm:1:")
+    );
     assert_eq!(
         load(path.into(), Some("cy")).err().unwrap(),
         "there is no agent `cy`; the agents are: ann, bob"
@@ -80,7 +82,7 @@ fn a_dropped_file_opens_with_its_warnings_or_leaves_the_run_as_it_was() {
         app.input_mut().dropped_files.push(Arc::new(file));
         settle(&mut app);
         assert!(app.query_by_label_contains(told).is_some(), "{told}");
-        assert_eq!(app.state().session().is_demo(), is_demo);
+        assert_eq!(app.state().session().unwrap().is_demo(), is_demo);
     }
 }
 
@@ -109,7 +111,7 @@ fn a_file_that_is_slow_to_come_shows_progress_and_can_be_cancelled() {
     app.run_steps(3);
     assert!(painted(&app).contains(&"Opening"));
     click(&mut app, "Cancel");
-    assert!(!painted(&app).contains(&"Opening") && app.state().session().is_demo());
+    assert!(!painted(&app).contains(&"Opening") && app.state().session().unwrap().is_demo());
 }
 
 #[test]
@@ -119,7 +121,7 @@ fn the_next_window_has_the_recent_file_and_the_side_panel() {
         let settings = fsm_ui::Settings::kept_in(folder.path().join("settings.json"));
         let mut app = Harness::builder().with_size([1280.0, 720.0]).build_eframe(|context| {
             settings.install(&context.egui_ctx);
-            Inspector::new(&context.egui_ctx, villager(), setup())
+            Inspector::new(&context.egui_ctx, fsm_demos::DEMOS).with_session(villager())
         });
         app.run_steps(2);
         app
@@ -149,7 +151,7 @@ fn files_from_windows_open_and_are_never_saved_over() {
     let path = write(folder.path(), "我的 game.CSV", utf16(LOG));
     let chart = utf16("machine M {\n\tstate Idle;\n\tstate Walk;\n\tstate 村;\n}");
     let chart = Some(write(folder.path(), "我的 chart.FSM", chart));
-    let session = load(Source { path: path.clone(), chart }, Some("bob")).unwrap().session;
+    let session = load(InputFile { path: path.clone(), chart }, Some("bob")).unwrap().session;
     assert!(session.chart().state_at("村").is_some());
 
     // These windows have none of the system's fonts.

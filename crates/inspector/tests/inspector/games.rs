@@ -59,5 +59,8 @@ fn the_graph_is_that_of_the_agent_at_the_cursor_and_time_starts_where_the_record
             "{state}"
         );
     }
-    assert_eq!(at(&[Command::GoTo(0), second]).state().session().playback().cursor(), 5000);
+    assert_eq!(
+        at(&[Command::GoTo(0), second]).state().session().unwrap().playback().cursor(),
+        5000
+    );
 }

@@ -7,11 +7,11 @@ use egui::{Key, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use fsm_demos::{Run, Setup};
-use fsm_inspector::{Inspector, Live};
+use fsm_inspector::{Game, Inspector, Source};
 use fsm_record::Recording;
 
+use crate::setup;
 use crate::widgets::{App, click, enter, paused_at, playback};
-use crate::{setup, villager};
 
 fn game(address: &str, agents: usize) -> (Run, String) {
     let setup = Setup { agents, ..setup() };
@@ -22,8 +22,10 @@ fn game(address: &str, agents: usize) -> (Run, String) {
 
 fn connect(address: &str) -> App {
     Harness::builder().with_size(vec2(1280.0, 720.0)).build_eframe(|context| {
-        let live = Live::connect(&context.egui_ctx, address, None);
-        Inspector::new(&context.egui_ctx, villager(), setup()).with_game(live)
+        let mut inspector = Inspector::new(&context.egui_ctx, fsm_demos::DEMOS);
+        let game = Game { address: address.to_owned(), ..Game::default() };
+        inspector.open(&context.egui_ctx, Source::Game(game));
+        inspector
     })
 }
 
@@ -51,7 +53,7 @@ fn it_follows_a_game_and_looks_back_while_that_runs_on() {
     run.advance_to(1200);
     wait(&mut app, |app| playback(app).now() == 1200);
     assert_eq!(playback(&app).cursor(), 499);
-    assert_eq!(app.state().session().history().transitions().len(), 1);
+    assert_eq!(app.state().session().unwrap().history().transitions().len(), 1);
     click(&mut app, "Follow");
     run.advance_to(1300);
     wait(&mut app, |app| playback(app).cursor() == 1300);
@@ -71,7 +73,7 @@ fn a_hidden_window_keeps_reading_its_game() {
         std::thread::sleep(Duration::from_millis(10));
         _ = ctx.run_logic(&Default::default(), |ctx| app.state_mut().logic(ctx, &mut frame));
     }
-    assert_eq!(app.state().session().recording().ticks(), 0..=900);
+    assert_eq!(app.state().session().unwrap().recording().ticks(), 0..=900);
 }
 
 #[test]
@@ -90,7 +92,7 @@ fn a_restarted_game_takes_over_only_with_consent_and_the_run_before_can_be_saved
     assert_eq!(playback(&app).cursor(), 499);
     click(&mut app, "Follow the new run");
     wait(&mut app, |app| playback(app).cursor() == 40);
-    assert_eq!(app.state().session().crowd().members().len(), 3);
+    assert_eq!(app.state().session().unwrap().crowd().members().len(), 3);
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("crash.fsmrec");
@@ -135,7 +137,7 @@ fn the_window_connects_and_can_give_up_waiting() {
     enter(&mut app, "no address");
     click(&mut app, "Change the address or token…");
     enter(&mut app, &address);
-    wait(&mut app, |app| app.state().session().crowd().members().len() == 3);
+    wait(&mut app, |app| app.state().session().unwrap().crowd().members().len() == 3);
 }
 
 #[test]

@@ -156,5 +156,8 @@ fn a_click_on_the_fault_of_another_agent_goes_to_that_agent() {
     app.drag_at(mark);
     app.drop_at(mark);
     app.run_steps(3);
-    assert_eq!((app.state().session().agent().id(), playback(&app).cursor()), (busy.id(), 700));
+    assert_eq!(
+        (app.state().session().unwrap().agent().id(), playback(&app).cursor()),
+        (busy.id(), 700)
+    );
 }

@@ -38,10 +38,10 @@ fn a_constant_is_changed_at_the_cursor_and_the_original_stays() {
     click(&mut app, "What if");
     type_into(&mut app, "New MIN_SLEEP", "500");
     click(&mut app, "Branch after tick 300");
-    while app.state().session().playback().now() < 600 {
+    while app.state().session().unwrap().playback().now() < 600 {
         app.step();
     }
-    let session = app.state().session();
+    let session = app.state().session().unwrap();
     assert_eq!(
         [path_at(session, 600), path_at(session.original().unwrap().0, 600)],
         ["Sleep", "Hang"]
@@ -50,7 +50,7 @@ fn a_constant_is_changed_at_the_cursor_and_the_original_stays() {
     assert_eq!(session.history().lane(fsm_chart::StateId::ROOT)[0].from, 0);
 
     click(&mut app, "Back to the original");
-    let session = app.state().session();
+    let session = app.state().session().unwrap();
     assert_eq!((session.playback().cursor(), path_at(session, 600)), (300, "Hang".to_owned()));
 }
 
@@ -62,5 +62,5 @@ fn a_value_that_does_not_fit_says_why_and_changes_nothing() {
     type_into(&mut app, "New hunger", "lots");
     click(&mut app, "Branch after tick 300");
     app.get_by_label_contains("for `hunger`, expected a whole number");
-    assert!(app.state().session().original().is_none());
+    assert!(app.state().session().unwrap().original().is_none());
 }

@@ -9,13 +9,15 @@ use fsm_inspector::model::{Command, Session};
 use fsm_record::{AgentId, Recorder};
 
 use crate::inquiry::bells;
+use crate::villager;
 use crate::widgets::{App, click, enter, paused_at, playback};
-use crate::{setup, villager};
 
 fn open_on(tab: &'static str, mut session: Session, commands: &[Command]) -> App {
     commands.iter().for_each(|&command| session.apply(command));
     let mut app = Harness::builder().with_size(vec2(1280.0, 720.0)).build_eframe(|context| {
-        Inspector::new(&context.egui_ctx, session, setup()).with_tab(Some(tab))
+        Inspector::new(&context.egui_ctx, fsm_demos::DEMOS)
+            .with_session(session)
+            .with_tab(Some(tab))
     });
     app.run_steps(3);
     app
@@ -27,7 +29,7 @@ fn assert_shows(app: &App, label: &str) {
 }
 
 fn place(app: &App) -> (u32, u64) {
-    (app.state().session().agent().id().0, playback(app).cursor())
+    (app.state().session().unwrap().agent().id().0, playback(app).cursor())
 }
 
 /// Clicks where the graph has painted `text`.
@@ -79,7 +81,7 @@ fn the_previous_dropped_event_is_a_click_away() {
     click(&mut app, "Of any agent");
     app.run();
     assert_eq!(place(&app), (2, 30));
-    assert_shows(&app, "dropped `ring`: no row took it");
+    assert_shows(&app, "dropped ring: no transition took it");
 }
 
 #[test]

@@ -9,14 +9,14 @@ use fsm_inspector::Inspector;
 use fsm_inspector::model::{Command, Playback, Session};
 use fsm_record::Recorder;
 
-use crate::{setup, villager};
+use crate::villager;
 
 pub type App = Harness<'static, Inspector>;
 
 pub fn open(session: Session) -> App {
-    let mut app = Harness::builder()
-        .with_size(vec2(1280.0, 720.0))
-        .build_eframe(|context| Inspector::new(&context.egui_ctx, session, setup()));
+    let mut app = Harness::builder().with_size(vec2(1280.0, 720.0)).build_eframe(|context| {
+        Inspector::new(&context.egui_ctx, fsm_demos::DEMOS).with_session(session)
+    });
     app.run_steps(2);
     app
 }
@@ -28,7 +28,7 @@ pub fn paused_at(tick: u64) -> App {
 }
 
 pub fn playback(app: &App) -> &Playback {
-    app.state().session().playback()
+    app.state().session().unwrap().playback()
 }
 
 pub fn click(app: &mut App, label: &str) {

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use egui::{Context, Event, Key, pos2};
-use fsm_demos::{DEMOS, Setup};
 use fsm_inspector::Inspector;
 use fsm_speed::{Clock, Outcome, open_in_inspector};
 
@@ -15,14 +14,14 @@ const FRAMES: u16 = 400;
 pub fn measure(path: &Path, clock: Clock) -> Outcome {
     let (session, opening) = clock.time(|| open_in_inspector(path));
     let ctx = Context::default();
-    let app = Inspector::new(&ctx, session?, Setup::new(&DEMOS[0]));
+    let app = Inspector::new(&ctx, fsm_demos::DEMOS).with_session(session?);
     let mut window = Window { ctx, app, show: Inspector::show, clock };
     let first = window.frame(Vec::new());
     report("opening", format!("{opening:.0} ms, and {first:.0} for the first frame"));
     report_times("a frame, paused", &window.frames(FRAMES, |_| Vec::new()));
 
     // Along the lowest plot, there and back.
-    let cursor = |window: &Window<Inspector>| window.app.session().playback().cursor();
+    let cursor = |window: &Window<Inspector>| window.app.session().unwrap().playback().cursor();
     let along = |frame: u16| pos2(1220.0 - 5.4 * f32::from(frame.abs_diff(FRAMES / 2)), 1040.0);
     window.button(along(0), true);
     let scrubbing = window.frames(FRAMES, |frame| vec![Event::PointerMoved(along(frame))]);
@@ -37,7 +36,7 @@ pub fn measure(path: &Path, clock: Clock) -> Outcome {
     (cursor(&window) > dropped_at).then_some(()).ok_or("it did not play")?;
     report_times("a frame, playing", &playing);
 
-    if window.app.session().cast().is_crowd() {
+    if window.app.session().unwrap().cast().is_crowd() {
         report_times("selecting another agent", &select_agents(&mut window)?);
     }
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
@@ -48,12 +47,12 @@ pub fn measure(path: &Path, clock: Clock) -> Outcome {
 
 /// Clicks down the table of agents. Each time is of the click's frame and the next.
 fn select_agents(window: &mut Window<Inspector>) -> Outcome<Vec<f64>> {
-    let first = window.app.session().agent().id();
+    let first = window.app.session().unwrap().agent().id();
     let rows = (0..21_u8).map(|row| pos2(1700.0, 240.0 + 22.0 * f32::from(row)));
     let times = Vec::from_iter(rows.map(|row| {
         window.button(row, true);
         window.button(row, false) + window.frame(Vec::new())
     }));
-    let has_selected = window.app.session().agent().id() != first;
+    let has_selected = window.app.session().unwrap().agent().id() != first;
     Ok(has_selected.then_some(times).ok_or("the clicks selected nobody")?)
 }

@@ -5,8 +5,8 @@ use fsm_chart::syntax::ast::StateKeyword;
 use fsm_chart::{RowId, StateId};
 
 use super::hit::{Hit, is_open, state_at};
-use crate::edit::{Edit, Selection};
 use crate::model::Drawing;
+use fsm_ide::edit::{Edit, Selection};
 
 /// Positions snap to multiples of this, so that boxes line up.
 pub const GRID: f32 = 10.0;

@@ -5,8 +5,8 @@ use fsm_chart::{RowId, StateId};
 use fsm_layout::metrics::TITLE_HEIGHT;
 use fsm_layout::{Arrow, Node};
 
-use crate::edit::Selection;
 use crate::model::Drawing;
+use fsm_ide::edit::Selection;
 
 /// How near the pointer must come, in points of the screen.
 const REACH: f32 = 6.0;

@@ -4,8 +4,8 @@ use egui::{Pos2, Ui};
 use fsm_chart::StateId;
 
 use crate::commands::Command::{self, *};
-use crate::edit::Edit;
 use crate::views::{KINDS, View};
+use fsm_ide::edit::Edit;
 
 /// The menu for the selection. A new state would go in `parent`, `at` that position.
 pub fn show(ui: &mut Ui, view: &mut View<'_>, (parent, at): (StateId, Pos2)) {

@@ -23,8 +23,8 @@ use overlay::Overlay;
 
 use super::{Action, Tab, View};
 use crate::commands::Command;
-use crate::edit::{Edit, Field, Reading, Selection};
 use crate::model::{Drawing, Trial};
+use fsm_ide::edit::{Edit, Field, Reading, Selection};
 
 #[derive(Default)]
 pub struct Canvas {

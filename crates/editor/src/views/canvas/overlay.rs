@@ -12,9 +12,9 @@ use fsm_ui::{Picture, paint_arrow};
 
 use super::gesture::{self, Gesture};
 use super::hit::{Hit, fold_rect};
-use crate::edit::{Edit, Selection};
 use crate::model::Session;
 use crate::views::{colour_of, explain};
+use fsm_ide::edit::{Edit, Selection};
 
 pub struct Overlay<'a> {
     pub ui: &'a Ui,

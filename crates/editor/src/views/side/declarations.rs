@@ -5,8 +5,8 @@ use fsm_chart::model::Symbol;
 use fsm_chart::{EnumId, StateId};
 
 use super::{heading, remove_button};
-use crate::edit::{Declaration, Edit, Field};
 use crate::views::{View, explain};
+use fsm_ide::edit::{Declaration, Edit, Field};
 
 /// Each kind, with its heading and what one is called. A state has only the first two.
 const KINDS: [(Declaration, &str, &str); 5] = [

@@ -4,8 +4,8 @@ use egui::{Atom, AtomExt as _, Button, RichText, ScrollArea, Ui};
 use fsm_chart::LineIndex;
 
 use super::remove_button;
-use crate::edit::Selection;
 use crate::views::{Action, View, colour_of, explain};
+use fsm_ide::edit::Selection;
 
 const LINE: f32 = 22.0;
 const MOST_IN_VIEW: usize = 5;

@@ -5,8 +5,8 @@ use fsm_chart::{RowId, StateId};
 use fsm_ui::theme::Palette;
 
 use super::{heading, remove_button};
-use crate::edit::{Edit, Field, Selection};
 use crate::views::{Action, View, colour_of};
+use fsm_ide::edit::{Edit, Field, Selection};
 
 pub fn own(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
     let rows = &view.reading().chart[state].rows;

@@ -7,8 +7,8 @@ use fsm_chart::{StateId, StateKind};
 
 use super::{declarations, form_line, heading, rows};
 use crate::commands::Command;
-use crate::edit::{Edit, Field};
 use crate::views::{KINDS, View, explain};
+use fsm_ide::edit::{Edit, Field};
 
 pub fn form(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
     let chart = &view.reading().chart;

@@ -118,7 +118,8 @@ impl Writer<'_> {
             self.out.start_element(tag);
         }
         for (name, value) in attributes {
-            self.out.write_attribute(name, &Vec::from_iter(value.split('\n').map(xml)).join("&#10;"));
+            self.out
+                .write_attribute(name, &Vec::from_iter(value.split('\n').map(xml)).join("&#10;"));
         }
         write(self);
         self.out.end_element();

@@ -1,6 +1,6 @@
 //! A recording, the agent that is shown, and the commands that move the cursor.
 
-mod sources;
+mod source;
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use fsm_chart::Chart;
 
 use fsm_record::{Agent, AgentId, ChartId, Moment, Recording, Tick};
 
-pub use sources::MOST_AGENTS;
+pub use source::MOST_AGENTS;
 
 use super::{Cast, Crowd, History, Playback};
 
@@ -78,7 +78,7 @@ const STRIDE: Tick = 100_000;
 /// A recording with at least one agent, the agent that is shown, and the cursor.
 pub struct Session {
     recording: Recording,
-    demo: Option<Box<sources::Demo>>,
+    demo: Option<Box<source::Demo>>,
     agent: AgentId,
     /// The one that the agent runs at the cursor, or nearest to it.
     chart: ChartId,
@@ -92,7 +92,7 @@ pub struct Session {
 }
 
 impl Session {
-    fn new(recording: Recording, demo: Option<Box<sources::Demo>>, end: Tick) -> Option<Self> {
+    fn new(recording: Recording, demo: Option<Box<source::Demo>>, end: Tick) -> Option<Self> {
         let first = recording.agents().find_map(|agent| agent.nearest(0))?;
         let (agent, chart) = (first.agent(), first.chart_id());
         let playback = Playback::new(first.chart().rate, recording.ticks(), end);

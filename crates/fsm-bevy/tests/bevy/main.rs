@@ -1,0 +1,4 @@
+//! The plugin, in real headless apps.
+
+mod app;
+mod hosts;

@@ -1,0 +1,129 @@
+use fsm_chart::{RowId, Value};
+use fsm_explain::why::{Fate, Unexplained, WhyNot, previous_trouble, why};
+use fsm_record::{AgentId, Recording, Tick};
+
+use crate::runs::{Player, damaged, first, go_on, log, record, recorder};
+
+fn verdicts(recording: &Recording, tick: Tick) -> Vec<String> {
+    let summary = why(recording, first(recording), tick).unwrap().summary();
+    summary.into_iter().flat_map(|state| state.rows).map(|row| row.verdict).collect()
+}
+
+#[test]
+fn each_row_has_its_fate_in_priority_order() {
+    let chart = "machine M {
+        const LOW = 20; var hunger: i32 = 1009; var zero: i32 = 0;
+        event hit; fn sees() -> bool; fn roll() -> i32;
+        on hit -> B;
+        state A {
+            on tick if hunger < LOW -> B;
+            on tick if sees() && roll() > 5 -> B;
+            on tick if hunger / zero > 1 -> B;
+            on tick if hunger > 0 for 9 -> B;
+            on tick { }
+            on tick if roll() > 0 -> B;
+            after 1 if !in(A) -> B;
+            after 7 -> B;
+            when hunger - 9 == 0 || sees() && zero > 0 -> B;
+        }
+        state B;
+    }";
+    assert_eq!(
+        verdicts(&record(chart, 4), 3),
+        [
+            "false: hunger 1009 < 20",
+            "false: sees() false && [not asked: roll() > 5]",
+            "divided by zero, which counts as false: (hunger 1009 / zero 0) > 1",
+            "has held for 3 of 9 ticks: hunger 1009 > 0",
+            "fired",
+            "never asked: beaten by `on tick`",
+            "spent: its timer has run out",
+            "due in 4 ticks",
+            "false: (hunger 1009 - 9) 1000 == 0 || (sees() false && [not asked: zero > 0])",
+            "waiting for `hit`",
+        ]
+    );
+}
+
+#[test]
+fn a_tick_is_its_steps_with_the_states_between_them() {
+    let chart = "machine M { event go; var n: i32 = 0;
+        state A { on tick -> B; } state B { when n == 0 -> C { raise go; } }
+        state C { on go -> D; } state D; }";
+    let recording = record(chart, 1);
+    let explanation = why(&recording, first(&recording), 1).unwrap();
+    let told = explanation.steps().iter().map(|step| {
+        let leaf = |states: &[_]| step.chart.path(*states.last().unwrap());
+        format!("{}: {} to {}", step.title(), leaf(&step.before), leaf(&step.after))
+    });
+    assert_eq!(Vec::from_iter(told), ["tick: A to B", "when rows: B to C", "event go: C to D"]);
+}
+
+#[test]
+fn a_row_of_one_region_overrules_that_of_another() {
+    let chart = "machine M { parallel P { state L { on tick -> X; } state R { on tick -> Y; } } state X; state Y; }";
+    let recording = record(chart, 1);
+    let explanation = why(&recording, first(&recording), 1).unwrap();
+    assert_eq!(explanation.fate(RowId(1)).fate, Fate::Overruled(RowId(0)));
+}
+
+#[test]
+fn a_message_leads_to_its_sender_and_a_dropped_one_is_found_again() {
+    let chart =
+        "machine M { event hit(damage: i32); state A { on hit(how) if how > 5 -> B; } state B; }";
+    let recorder = recorder();
+    let (mut player, other) = (Player::new(&recorder, chart), Player::new(&recorder, chart));
+    player.run(&recorder, 2);
+    player.track.sent_by(other.track.id());
+    player.send("hit", &[Value::I32(3)]);
+    player.run(&recorder, 20);
+    let recording = recorder.recording();
+    let explanation = why(&recording, first(&recording), 2).unwrap();
+    assert_eq!(explanation.steps()[1].sender, Some(AgentId(1)));
+    assert_eq!(explanation.fate(RowId(0)).verdict, "false: how 3 > 5");
+    let before = |tick| previous_trouble(&recording, None, tick, &mut go_on).unwrap();
+    assert_eq!(
+        before(22).unwrap().to_string(),
+        "agent 0, tick 2: dropped hit(3): no transition took it"
+    );
+    assert_eq!(before(2), None);
+}
+
+#[test]
+fn why_not_gives_the_shortest_ways() {
+    let chart = "machine M { event go; var n: i32 = 0;
+        state A { on go -> Job; when n > 1 -> Job; after 50 -> Far; }
+        state Job { on done -> Goal; state Work { after 3 -> End; } final End; }
+        state Far { on go -> A; } state Goal; state Island; }";
+    let recording = record(chart, 1);
+    let explanation = why(&recording, first(&recording), 1).unwrap();
+    let why_not = |path| explanation.why_not(explanation.chart().state_at(path).unwrap());
+    let rest = "2. Job.Work: after 3 -> End: Job.Work is not active\n3. Job: on done -> Goal: Job is not active\n";
+    assert_eq!(
+        why_not("Goal").to_string(),
+        format!(
+            "1. A: on go -> Job: waiting for `go`\n{rest}or\n1. A: when n > 1 -> Job: false: n 0 > 1\n{rest}"
+        )
+    );
+    assert_eq!((why_not("A"), why_not("Island")), (WhyNot::Active, WhyNot::NoWay));
+}
+
+#[test]
+fn a_log_and_a_gap_say_why_they_have_no_explanation() {
+    let log = log();
+    for tick in [0, 7, 10, 3000, 5000] {
+        assert_eq!(why(&log, first(&log), tick).err(), Some(Unexplained::NoInputs));
+    }
+    assert_eq!(why(&log, first(&log), 9999).err(), Some(Unexplained::Absent(9999)));
+    let damaged = damaged("machine M { state A { after 3 -> A; } }");
+    let gap = first(&damaged).gaps(0..=40)[0];
+    assert_eq!(why(&damaged, first(&damaged), gap.from).err(), Some(Unexplained::Gap(gap)));
+    assert!(why(&damaged, first(&damaged), gap.until).is_ok());
+}
+
+#[test]
+fn the_row_that_would_be_one_step_too_many_is_cut_off() {
+    let recording = record("machine M { var n: i32 = 0; state A { when n >= 0 { n += 1; } } }", 0);
+    let explanation = why(&recording, first(&recording), 0).unwrap();
+    assert_eq!(explanation.steps().last().unwrap().fate(RowId(0)).unwrap().fate, Fate::CutOff);
+}

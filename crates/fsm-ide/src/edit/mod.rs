@@ -1,0 +1,184 @@
+//! Edits, as commands on a chart's text.
+//!
+//! Each is a few splices, found through the syntax tree, so all other bytes stay as they were. One
+//! that would change what some other line means either respells that line or is refused.
+
+mod clipboard;
+mod declarations;
+mod entries;
+mod fields;
+mod former;
+mod fragment;
+mod item;
+mod lines;
+mod meaning;
+mod paths;
+mod positions;
+mod reading;
+mod rewrite;
+mod rows;
+mod selection;
+mod setting;
+mod states;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub use clipboard::copy;
+pub use declarations::Declaration;
+use emath::Pos2;
+pub use fields::Field;
+pub use former::Former;
+use fsm_chart::model::Symbol;
+use fsm_chart::syntax::ast::StateKeyword;
+use fsm_chart::{EnumId, RowId, StateId};
+pub use item::Item;
+pub use reading::Reading;
+use rewrite::{Mapping, Rewrite};
+pub use selection::Selection;
+
+/// A change to a chart. A position is measured from the origin of the state's parent.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    /// Adds a last child to `parent`, and a row to it if it is drawn `from` a state.
+    AddState { parent: StateId, kind: StateKeyword, at: Pos2, from: Option<StateId> },
+    /// Gives states new positions.
+    Place(Vec<(StateId, Pos2)>),
+    /// Makes `states` the last children of `parent`, at these positions.
+    Nest { states: Vec<(StateId, Pos2)>, parent: StateId },
+    /// Makes a state plain, parallel, final or a history.
+    SetKind(StateId, StateKeyword),
+    /// Has a state's parent start in it.
+    MakeInitial(StateId),
+    /// Adds a last row to `source`. For a history state it sets the default.
+    AddRow { source: StateId, target: Option<StateId> },
+    /// Swaps one of a row's targets for another.
+    Retarget { row: RowId, from: StateId, to: StateId },
+    /// Moves a row to `state`, before another of its rows or else last.
+    MoveRow { row: RowId, state: StateId, before: Option<RowId> },
+    /// Removes states and rows, with the rows that led to those states.
+    Delete(Selection),
+    /// Adds the states in `text`, as [`copy`] writes them, with their top-left corner `at`.
+    Paste { text: String, parent: StateId, at: Pos2 },
+    /// Declares something in `owner`, under `name` or else a made-up one.
+    Declare { owner: StateId, what: Declaration, name: Option<String> },
+    /// Adds a variant to an enum.
+    AddVariant(EnumId),
+    /// Removes a declaration other than a state. What used it becomes an error.
+    Undeclare(Symbol),
+    /// Writes what was typed into a field.
+    Set(Field, String),
+    /// Writes a `#[was]` for each.
+    MarkFormers(Vec<Former>),
+}
+
+/// Why an edit was not made.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(String);
+
+type Result<T> = std::result::Result<T, Refusal>;
+
+fn refuse<T>(why: impl Into<String>) -> Result<T> {
+    Err(Refusal(why.into()))
+}
+
+/// The chart after an edit.
+#[derive(Clone, Debug)]
+pub struct Edited {
+    /// The new text, read.
+    pub reading: Arc<Reading>,
+    /// What the edit made, if that should now be selected.
+    pub selection: Option<Selection>,
+    /// What else had to change, for the user to be told.
+    pub notes: Vec<String>,
+    /// From each text to the next, on the way here.
+    mappings: Vec<Mapping>,
+}
+
+impl Edit {
+    /// Makes the edit on `reading`, whose ids it uses.
+    pub fn apply(&self, reading: &Arc<Reading>) -> Result<Edited> {
+        if reading.is_broken() {
+            return refuse("the text has a syntax error: mend it, or undo");
+        }
+        let mut work = Edited::of(reading);
+        match self {
+            &Self::AddState { parent, kind, at, from } => work.add_state(parent, kind, at, from),
+            Self::Place(states) => work.place(states),
+            Self::Nest { states, parent } => work.nest(states, *parent),
+            &Self::SetKind(state, kind) => work.set_kind(state, kind),
+            &Self::MakeInitial(state) => work.make_initial(state),
+            &Self::AddRow { source, target } => work.add_row(source, target),
+            &Self::Retarget { row, from, to } => work.retarget(row, from, to),
+            &Self::MoveRow { row, state, before } => work.move_row(row, state, before),
+            Self::Delete(selection) => work.delete(selection),
+            Self::Paste { text, parent, at } => work.paste(text, *parent, *at),
+            Self::Declare { owner, what, name } => work.declare(*owner, *what, name.as_deref()),
+            &Self::AddVariant(of) => work.add_variant(of),
+            &Self::Undeclare(symbol) => work.undeclare(symbol),
+            Self::Set(field, typed) => work.set(*field, typed),
+            Self::MarkFormers(formers) => work.mark_formers(formers),
+        }?;
+        Ok(work)
+    }
+}
+
+impl Edited {
+    fn of(reading: &Arc<Reading>) -> Self {
+        Self { reading: reading.clone(), selection: None, notes: Vec::new(), mappings: Vec::new() }
+    }
+
+    /// Each item of `old`, the text that was edited, with the one that it has become.
+    pub fn survivors(&self, old: &Reading) -> impl Iterator<Item = (Item, Item)> {
+        let new = &self.reading.chart;
+        let starting_at: HashMap<usize, Item> =
+            Item::all(new).map(|item| (item.span(new).start, item)).collect();
+        Item::all(&old.chart).filter_map(move |item| {
+            let start = item.span(&old.chart).start;
+            let start = self.mappings.iter().try_fold(start, |at, mapping| mapping.get(at))?;
+            Some((item, *starting_at.get(&start)?))
+        })
+    }
+
+    /// The text as it stands, to find the next splices in.
+    fn current(&self) -> Arc<Reading> {
+        self.reading.clone()
+    }
+
+    /// Takes the text that `rewrite` gives, as long as it parses.
+    fn commit(&mut self, rewrite: Rewrite<'_>) -> Result<Mapping> {
+        let (text, mapping) = rewrite.finish();
+        if text != self.reading.text() {
+            let reading = Reading::new(&text);
+            if let Some(error) = reading.syntax_error() {
+                return Err(error.into());
+            }
+            self.reading = Arc::new(reading);
+            self.mappings.push(mapping.clone());
+        }
+        Ok(mapping)
+    }
+}
+
+impl From<&fsm_chart::Diagnostic> for Refusal {
+    fn from(problem: &fsm_chart::Diagnostic) -> Self {
+        Self(match &problem.help {
+            Some(help) => format!("{}: {help}", problem.message),
+            None => problem.message.clone(),
+        })
+    }
+}
+
+/// `stem`, or else `stem` with the lowest number that makes a name not yet taken.
+fn unused_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let bare = stem.trim_end_matches(|c: char| c.is_ascii_digit());
+    let mut name = stem.to_owned();
+    for number in 2.. {
+        if !is_taken(&name) {
+            break;
+        }
+        name = format!("{bare}{number}");
+    }
+    name
+}

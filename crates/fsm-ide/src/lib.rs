@@ -1,0 +1,10 @@
+//! What an editor does with a chart's text: edits as splices, completion and search.
+//!
+//! It has no GUI and reads no files. Any release may change this crate.
+
+mod completion;
+pub mod edit;
+mod search;
+
+pub use completion::{Suggestion, choices, complete};
+pub use search::find_states;

@@ -1,0 +1,5 @@
+//! The live link and logs.
+
+mod live;
+mod log_slips;
+mod logs;

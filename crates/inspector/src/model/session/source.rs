@@ -1,0 +1,158 @@
+//! Where a session's recording comes from: a file, a demo, a branch of a demo, or a running game.
+
+use fsm_core::hot::Notice;
+use fsm_record::{Recording, Tick};
+use fsm_sim::{Run, Setup, SetupError, WhatIf};
+
+use super::{Command, Session};
+use crate::model::{Cast, Crowd};
+
+/// The most agents of a demo that is run as it is watched.
+pub const MOST_AGENTS: usize = 10_000;
+
+/// Where a demo stops, since it is held in memory: in ticks, and in ticks of all agents together.
+const LONGEST_DEMO: Tick = 20_000_000;
+const LARGEST_DEMO: Tick = 250_000_000;
+
+/// A demo with more agents than this starts at its chart's own rate.
+const LARGE_CROWD: usize = 1000;
+
+/// A demo that adds to the recording as the cursor moves on.
+pub(super) struct Demo {
+    run: Run,
+    /// For a branch: the session that it left, and how it differs.
+    original: Option<(Session, WhatIf)>,
+}
+
+impl Session {
+    /// A demo, running as it is watched.
+    pub fn of_demo(setup: &Setup) -> Self {
+        let setup = Setup { agents: setup.agents.clamp(1, MOST_AGENTS), ..setup.clone() };
+        let mut session = Self::of_run(setup.start());
+        let pace = if setup.agents > LARGE_CROWD { 1.0 } else { setup.demo.speed };
+        // The timeline takes as long to fill at any pace.
+        session.apply(Command::Zoom(session.playback.speed() / setup.demo.speed, Some(0.0)));
+        session.apply(Command::SetSpeed(pace));
+        session
+    }
+
+    fn of_run(run: Run) -> Self {
+        let end = LONGEST_DEMO.min(LARGEST_DEMO / run.setup().agents as Tick);
+        let (recording, demo) = (run.recorder().recording(), Demo { run, original: None });
+        Self::new(recording, Some(Box::new(demo)), end).expect("a demo has agents from its start")
+    }
+
+    /// A finished recording. `None` if it has no agents.
+    pub fn of_recording(recording: Recording) -> Option<Self> {
+        let end = recording.last_tick();
+        Self::new(recording, None, end)
+    }
+
+    /// The recording so far of a running game, which [`feed`](Self::feed) adds to.
+    pub fn of_game(recording: Recording) -> Option<Self> {
+        let mut session = Self::of_recording(recording)?;
+        session.playback.be_fed();
+        session.catch_up();
+        Some(session)
+    }
+
+    /// Lets `add` add to a running game's recording. It says whether it did, and so does this.
+    pub fn feed(&mut self, add: impl FnOnce(&mut Recording) -> bool) -> bool {
+        let mut known_gaps = self.recording.gaps().into_iter();
+        let has_grown = add(&mut self.recording);
+        if has_grown {
+            // The game may have been in the middle of what was its last tick.
+            self.history.forget_from(self.playback.now());
+            // A new block may take back ticks that were read long ago.
+            let mut gaps = self.recording.gaps().into_iter();
+            if let Some(new) = gaps.find(|&gap| known_gaps.next() != Some(gap)) {
+                self.history.forget_from(new.from);
+            }
+            self.crowd = Crowd::default();
+            if self.cast.in_order().len() != self.recording.agents().len()
+                || self.cast.extent().is_none()
+            {
+                self.cast = Cast::new(&self.recording);
+            }
+            self.playback.grow_to(self.recording.last_tick());
+            self.catch_up();
+        }
+        has_grown
+    }
+
+    /// Whether this is a demo, and not a file or a game.
+    pub fn is_demo(&self) -> bool {
+        self.demo.is_some()
+    }
+
+    /// What the demo was started from.
+    pub fn setup(&self) -> Option<&Setup> {
+        self.demo.as_ref().map(|demo| demo.run.setup())
+    }
+
+    /// Whether it has enough agents for a table and counts to be shown unasked.
+    pub(crate) fn has_many(&self) -> bool {
+        self.cast.is_crowd()
+            && self.setup().is_none_or(|setup| setup.agents > setup.demo.group_size)
+    }
+
+    /// Puts a demo, and any original, on an edited chart. Gives the first tick under that.
+    pub fn reload(&mut self, source: &str) -> Option<Result<Tick, SetupError>> {
+        let Demo { run, original } = self.demo.as_deref_mut()?;
+        original.iter_mut().for_each(|(original, _)| _ = original.reload(source));
+        Some(run.reload(source))
+    }
+
+    /// What a demo's agents could not keep under a new chart, since it was last asked.
+    pub(crate) fn notices(&self) -> Vec<Notice> {
+        self.demo.iter().flat_map(|demo| demo.run.notices()).collect()
+    }
+
+    /// For a branch: the original, at the same tick and agent, and how the branch differs.
+    pub fn original(&self) -> Option<(&Self, &WhatIf)> {
+        let (original, what_if) = self.demo.as_ref()?.original.as_ref()?;
+        Some((original, what_if))
+    }
+
+    /// Becomes a branch of its demo, which is run up to the change and then plays on.
+    pub fn branch(&mut self, what_if: WhatIf) {
+        self.end_branch();
+        let Some(setup) = self.setup() else { return };
+        let (run, tick) = (setup.branch(what_if.clone()), what_if.tick);
+        let original = std::mem::replace(self, Self::of_run(run));
+        self.apply(Command::Select(original.agent));
+        self.playback.look_like(&original.playback);
+        if let Some(demo) = &mut self.demo {
+            demo.original = Some((original, what_if));
+        }
+        self.apply(Command::GoTo(tick));
+        self.plays_on_arrival = true;
+    }
+
+    /// Goes back to the original, at the tick where the branch left it.
+    pub(crate) fn end_branch(&mut self) {
+        if let Some((original, what_if)) = self.demo.as_mut().and_then(|demo| demo.original.take())
+        {
+            *self = original;
+            self.apply(Command::GoTo(what_if.tick));
+        }
+    }
+
+    /// Runs the demo, and any original, as far as the cursor has pushed.
+    pub(super) fn run_demo(&mut self) {
+        let Some(Demo { run, original, .. }) = self.demo.as_deref_mut() else { return };
+        // An update packs the open block of every agent anew, so a crowd is kept a little ahead.
+        let now = self.playback.now();
+        let lead = (self.recording.agents().len() as Tick / 16).min(32).min(now);
+        run.advance_to((now + lead).min(self.playback.end()));
+        if self.recording.last_tick() < now {
+            run.recorder().update(&mut self.recording);
+        }
+        if let Some((original, _)) = original {
+            original.agent = self.agent;
+            original.playback.extend_to(self.playback.now());
+            original.playback.seek(self.playback.cursor());
+            original.catch_up();
+        }
+    }
+}
