@@ -23,7 +23,8 @@ fn main() -> std::io::Result<()> {
         .collect::<Result<Vec<_>, _>>()?;
     charts.sort();
     for seed in 0..if env::var_os("CARGO_FEATURE_MANY").is_some() { 300 } else { 40 } {
-        let (path, text) = (out.join(format!("random_{seed}.fsm")), random::chart(seed));
+        let path = out.join(format!("random_{seed}.fsm"));
+        let text = random::chart(seed);
         fs::write(&path, text)?;
         charts.push(path);
     }
@@ -37,12 +38,11 @@ fn module(path: &Path) -> std::io::Result<String> {
     let chart = fsm_chart::analyze(&fs::read_to_string(path)?)
         .into_chart()
         .map_err(std::io::Error::other)?;
-    let (name, machine, module) = (
-        path.file_stem().unwrap_or_default().display(),
-        chart.name(),
-        chart.name().to_snake_case(),
-    );
-    let (host, steps) = (host(&chart), typed_steps(&chart));
+    let name = path.file_stem().unwrap_or_default().display();
+    let machine = chart.name();
+    let module = chart.name().to_snake_case();
+    let host = host(&chart);
+    let steps = typed_steps(&chart);
     Ok(format!(
         "mod {name}_chart {{
             use fsm_tests::Dice;

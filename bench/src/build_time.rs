@@ -72,7 +72,8 @@ pub fn compare() -> io::Result<String> {
         "workspace = {}\npackage = { name = 'game', edition = '2024' }\n\
          dependencies.fsm-core.path = '../../../crates/fsm-core'\n",
     )?;
-    let (tiny, large) = (chart(1, 2), chart(PARENTS, LEAVES));
+    let tiny = chart(1, 2);
+    let large = chart(PARENTS, LEAVES);
     seconds_to_build(&game, &tiny)?;
     let mut rounds = Vec::new();
     for _ in 0..ROUNDS {

@@ -20,7 +20,7 @@ use crowd::{Contender, Load};
 use race::Race;
 
 /// In a round. With fewer, much of it goes on refilling the caches and waking the second core.
-const FEWEST_TICKS: u32 = 100;
+const MIN_TICKS: u32 = 100;
 
 /// Runs fsm and its peers side by side, and prints ratios.
 #[derive(Parser)]
@@ -53,7 +53,7 @@ fn compare<L: Load>(args: &Args) -> Result<(), String> {
     let is_wanted = |it: &Contender| args.only.is_empty() || args.only.contains(&it.name.into());
     for &agents in &args.agents {
         let race = |work: u32, contenders: Vec<Contender>| {
-            let ticks = (work / agents.max(1)).max(FEWEST_TICKS);
+            let ticks = (work / agents.max(1)).max(MIN_TICKS);
             let table = Race { agents, ticks, rounds: args.rounds }.run(&contenders)?;
             println!("{}, {agents} agents, {ticks} ticks a round\n{table}", L::NAME);
             Ok::<_, String>(())

@@ -1,7 +1,7 @@
 //! Each form of the toolkit's machines, on any load.
 
 use fsm_core::interpreter::{Interpreted, Program};
-use fsm_core::{Machine, Observer, Runs};
+use fsm_core::{Machine, Observer, Runs, Step};
 use fsm_record::{Recorder, Track};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -16,14 +16,14 @@ pub fn contenders<L: Load>() -> [Contender; 5] {
     let interpreted = Contender::serial::<L, _>(
         INTERPRETED,
         move |vars, body| Interpreted::new(&program, vars, body),
-        |mind, body| {
-            L::sense(body).map(|event| mind.send(event, body));
-            mind.tick(body);
+        |machine, body| {
+            L::sense(body).map(|event| machine.send(event, body));
+            machine.tick(body);
         },
     );
     [
-        Contender::serial::<L, _>(COMPILED, start::<L>, |mind, body| {
-            step::<L>(mind, body, &mut ())
+        Contender::serial::<L, _>(COMPILED, start::<L>, |machine, body| {
+            step::<L>(machine, body, &mut ())
         })
         .against("statig")
         .against("smlang"),
@@ -39,11 +39,11 @@ fn start<L: Load>(vars: Vars<L>, body: &mut L::Body) -> L::Machine {
 }
 
 #[inline(always)]
-fn step<L: Load>(mind: &mut L::Machine, body: &mut L::Body, observer: &mut impl Observer) {
+fn step<L: Load>(machine: &mut L::Machine, body: &mut L::Body, observer: &mut impl Observer) {
     if let Some(event) = L::sense(body) {
-        mind.send_with(event, body, observer);
+        machine.send_with(event, body, observer);
     }
-    mind.tick_with(body, observer);
+    machine.tick_with(body, observer);
 }
 
 /// The threads join at the end of each tick, as a game's do.
@@ -59,7 +59,7 @@ impl<L: Load> Threaded<L> {
 impl<L: Load> Crowd for Threaded<L> {
     fn run(&mut self, ticks: u32) {
         let Self(Agents(agents), pool) = self;
-        let step = |(mind, body): &mut _| step::<L>(mind, body, &mut ());
+        let step = |(machine, body): &mut _| step::<L>(machine, body, &mut ());
         pool.install(|| (0..ticks).for_each(|_| agents.par_iter_mut().for_each(step)));
     }
 
@@ -86,8 +86,8 @@ impl<L: Load, const SHOWS: bool> Crowd for Recorded<L, SHOWS> {
     fn run(&mut self, ticks: u32) {
         for _ in 0..ticks {
             self.1.tick();
-            self.0.each(|(mind, track), body| {
-                step::<L>(mind, body, track);
+            self.0.each(|(machine, track), body| {
+                step::<L>(machine, body, track);
                 if SHOWS {
                     L::show(body, track);
                 }

@@ -29,7 +29,8 @@ impl Race {
                 sums[at] = crowds[at].checksum();
             }
             if let Some(at) = sums.iter().position(|&sum| sum != sums[0]) {
-                let (first, other) = (contenders[0].name, contenders[at].name);
+                let first = contenders[0].name;
+                let other = contenders[at].name;
                 return Err(format!("in round {round}, `{other}` did other work than `{first}`"));
             }
         }

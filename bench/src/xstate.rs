@@ -8,7 +8,7 @@ use crate::crowd::{Contender, Crowd, Load};
 use crate::ours::INTERPRETED;
 
 /// A larger crowd takes gigabytes.
-const MOST_AGENTS: u32 = 10_000;
+const MAX_AGENTS: u32 = 10_000;
 
 /// It has a race of its own, with rounds this many times shorter, which would else take seconds.
 pub const SHORTER_ROUNDS: u32 = 10;
@@ -16,7 +16,7 @@ pub const SHORTER_ROUNDS: u32 = 10;
 /// `None` unless it has been installed.
 pub fn contender<L: Load>(agents: u32) -> Option<Contender> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("xstate");
-    let can_run = agents <= MOST_AGENTS && folder.join("node_modules").exists();
+    let can_run = agents <= MAX_AGENTS && folder.join("node_modules").exists();
     can_run.then(|| {
         Contender::new("XState", move |count| Node::new(&folder, L::NAME, count))
             .against(INTERPRETED)

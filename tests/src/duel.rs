@@ -24,8 +24,9 @@ pub fn duel<M: Runs<Dice> + Serialize + DeserializeOwned>(
     println!("{}", M::TABLE.source);
     let trace = || Trace::of_living_vars(M::TABLE);
     for seed in 0..RUNS {
-        let (mut inputs, mut hosts, mut traces) =
-            (Dice::new(seed), (Dice::new(!seed), Dice::new(!seed)), (trace(), trace()));
+        let mut inputs = Dice::new(seed);
+        let mut hosts = (Dice::new(!seed), Dice::new(!seed));
+        let mut traces = (trace(), trace());
         let mut compiled = start(M::Vars::default(), &mut hosts.0, &mut traces.0);
         let mut interpreted =
             Interpreted::new_with(&program, program.default_vars(), &mut hosts.1, &mut traces.1);

@@ -19,7 +19,8 @@ pub struct Mind {
 
 impl Mind {
     fn go(&mut self, state: State, ticks: u32) {
-        (self.state, self.left) = (state, ticks);
+        self.state = state;
+        self.left = ticks;
     }
 
     fn hear(&mut self, event: Event, body: &mut Body) {

@@ -101,7 +101,8 @@ pub fn start(Vars { health }: Vars, body: &mut Body) -> Mind {
 #[inline]
 pub fn step(Mind { state, left, health }: &mut Mind, body: &mut Body) {
     if let Some(next) = Watch::sense(body).and_then(|event| state.hear(event, health, body)) {
-        (*state, *left) = (next, next.enter(body));
+        *state = next;
+        *left = next.enter(body);
     }
     state.update(body);
     *left -= 1;

@@ -51,10 +51,8 @@ impl Args {
                     format!("{} and {}", count(errors, "error"), count(warnings, "warning"))
                 }
             };
-            let (states, rows) = (
-                count(chart.states.len().saturating_sub(1), "state"),
-                count(chart.rows.len(), "row"),
-            );
+            let states = count(chart.states.len().saturating_sub(1), "state");
+            let rows = count(chart.rows.len(), "transition");
             writeln!(out, "{}: {states}, {rows}, {problems}", self.file.display())
         };
         // A reader that has gone away must not turn a chart with errors into a success.

@@ -79,7 +79,8 @@ impl ExportArgs {
         match &self.output {
             Some(output) => require_different(&self.file, output)?,
             None if !self.to.is_text() && io::stdout().is_terminal() => {
-                let (title, extension) = (self.to.title(), self.to.extension());
+                let title = self.to.title();
+                let extension = self.to.extension();
                 bail!(WrongUsage(format!("{title} is not text; add `-o chart.{extension}`")));
             }
             None => {}

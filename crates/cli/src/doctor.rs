@@ -11,7 +11,7 @@ use crate::count;
 use crate::open::{Source, progress_bar};
 
 /// The most unused states and rows that are listed for a person.
-const MOST_UNUSED: usize = 20;
+const MAX_UNUSED: usize = 20;
 
 /// Say what looks wrong in a recording or a log
 #[derive(clap::Args)]
@@ -47,11 +47,11 @@ fn print(recording: &Recording, report: &Report, out: &mut impl Write) -> Result
         writeln!(out, "not used in this run:")?;
     }
     let has_several_charts = recording.charts().nth(1).is_some();
-    for unused in report.unused.iter().take(MOST_UNUSED) {
+    for unused in report.unused.iter().take(MAX_UNUSED) {
         let of = has_several_charts.then(|| format!(" (of {})", chart_name(recording, unused)));
         writeln!(out, "  {:5} {}{}", part_name(unused), unused.text, of.unwrap_or_default())?;
     }
-    if let Some(more @ 1..) = report.unused.len().checked_sub(MOST_UNUSED) {
+    if let Some(more @ 1..) = report.unused.len().checked_sub(MAX_UNUSED) {
         writeln!(out, "  and {more} more, which --json lists")?;
     }
     let verdict = match report.findings.iter().filter(|it| it.severity == Severity::Warning).count()
@@ -91,7 +91,8 @@ fn to_json(recording: &Recording, report: &Report) -> Value {
         json!({"agent": agent, "from": case.from, "to": case.to, "count": case.count})
     };
     let finding = |finding: &Finding| {
-        let (worst, states) = (finding.worst(), finding.states.iter());
+        let worst = finding.worst();
+        let states = finding.states.iter();
         json!({
             "kind": finding.kind.name(),
             "agent": agent_json(recording, worst.agent),

@@ -31,7 +31,8 @@ impl Source {
     }
 
     pub fn open(&self) -> Result<Recording> {
-        let (name, options) = (self.name(), OpenOptions { chart: self.chart()? });
+        let name = self.name();
+        let options = OpenOptions { chart: self.chart()? };
         let opened = open_any(&self.recording, &options, &mut progress_bar("reading")?);
         let opened = opened.with_context(|| format!("cannot open {name}"))?;
         opened.warnings.iter().for_each(|warning| tell(&format!("warning: {name}: {warning}")));
@@ -54,7 +55,8 @@ impl Source {
     }
 
     pub fn warn_of_losses(&self, recording: &Recording, gaps: &[Gap]) {
-        let (name, last) = (self.name(), recording.last_tick());
+        let name = self.name();
+        let last = recording.last_tick();
         gaps.iter().for_each(|gap| tell(&format!("warning: {name} has {gap}")));
         if recording.is_cut_short() {
             tell(&format!(

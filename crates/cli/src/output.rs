@@ -58,7 +58,8 @@ impl<'a> RecordingFile<'a> {
     pub fn finish(self, outcome: Result<(), Problem>, ticks: Tick, agents: u32) -> Result<()> {
         let Self { path, replacement } = self;
         outcome.and_then(|()| Ok(replacement.finish()?)).with_context(|| cannot_write(path))?;
-        let (ticks, agents) = (count(ticks, "tick"), count(agents, "agent"));
+        let ticks = count(ticks, "tick");
+        let agents = count(agents, "agent");
         tell(&format!(
             "recorded {ticks} of {agents}; `fsm-inspector {}` shows them",
             path.display()

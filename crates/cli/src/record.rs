@@ -92,7 +92,8 @@ pub struct TraceArgs {
 
 impl TraceArgs {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let (name, recording) = (self.source.name(), self.source.open()?);
+        let name = self.source.name();
+        let recording = self.source.open()?;
         let find = |typed: &str| {
             let agent = recording.find_agent(typed);
             agent.with_context(|| {
@@ -113,8 +114,8 @@ impl TraceArgs {
 /// "3 agents, from 0 to 2".
 fn roster(recording: &Recording) -> String {
     let label = |agent: Agent| agent.name().unwrap_or_else(|| agent.id().to_string());
-    let (mut labels, agents) =
-        (recording.agents().map(label), count(recording.agents().len(), "agent"));
+    let mut labels = recording.agents().map(label);
+    let agents = count(recording.agents().len(), "agent");
     match (labels.next(), labels.next_back()) {
         (Some(first), Some(last)) => format!("{agents}, from {first} to {last}"),
         (Some(only), None) => format!("only agent {only}"),

@@ -24,7 +24,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let file = Source::new(self.recording);
-        let (name, recording) = (file.name(), file.open()?);
+        let name = file.name();
+        let recording = file.open()?;
         if recording.agents().len() > 0 && recording.is_log() {
             bail!(
                 "cannot replay {name}: it is a log, which has states but not the inputs that led \

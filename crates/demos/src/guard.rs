@@ -12,7 +12,7 @@ const RUN: f32 = 2.0;
 
 /// What a guard does to others. A host cannot reach them during its machine's call, so it notes it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Deed {
+pub enum Action {
     /// It struck at the intruder.
     Strike,
     /// It called the other guards to this place.
@@ -33,14 +33,14 @@ pub struct Body {
     /// Where the intruder was last seen.
     pub clue: Point,
     /// For the game to take.
-    pub deeds: Vec<Deed>,
+    pub actions: Vec<Action>,
 }
 
 impl Body {
     /// A guard at the last post of its beat.
     pub fn new(beat: Vec<Point>, sight: f32) -> Self {
         let at = beat[beat.len() - 1];
-        Self { at, sight, beat, intruder: None, clue: at, deeds: Vec::new() }
+        Self { at, sight, beat, intruder: None, clue: at, actions: Vec::new() }
     }
 
     fn intruder_within(&self, range: f32) -> Option<Point> {
@@ -84,10 +84,10 @@ impl Host for Body {
     }
 
     fn strike(&mut self) {
-        self.deeds.push(Deed::Strike);
+        self.actions.push(Action::Strike);
     }
 
     fn call_guards(&mut self) {
-        self.deeds.push(Deed::Call(self.clue));
+        self.actions.push(Action::Call(self.clue));
     }
 }

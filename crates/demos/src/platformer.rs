@@ -57,7 +57,8 @@ impl Host for Body {
     }
 
     fn leap(&mut self) {
-        (self.fall, self.is_grounded) = (-LEAP, false);
+        self.fall = -LEAP;
+        self.is_grounded = false;
     }
 
     fn shoot(&mut self) {
@@ -73,9 +74,11 @@ impl Body {
         let met = level.iter().find(|ledge| {
             (ledge.left..=ledge.right).contains(&to.x) && (from..=to.y).contains(&ledge.top)
         });
-        (self.at, self.is_grounded) = (to, met.is_some());
+        self.at = to;
+        self.is_grounded = met.is_some();
         if let Some(ledge) = met {
-            (self.at.y, self.fall) = (ledge.top, 0.0);
+            self.at.y = ledge.top;
+            self.fall = 0.0;
         }
     }
 }

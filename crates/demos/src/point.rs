@@ -15,7 +15,8 @@ impl Point {
 
     /// How far it is to `other`. Unlike `hypot`, this gives the same bits on every computer.
     pub fn distance(self, other: Self) -> f32 {
-        let (across, down) = (other.x - self.x, other.y - self.y);
+        let across = other.x - self.x;
+        let down = other.y - self.y;
         (across * across + down * down).sqrt()
     }
 

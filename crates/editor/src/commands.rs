@@ -53,9 +53,9 @@ pub const MENUS: [(&str, &[&[Command]]); 4] = [
 /// What the pointer does, and the keys that are in no menu.
 pub const GESTURES: [(&str, &str); 13] = [
     ("Add a state", "Double-click an empty place"),
-    ("Add a row", "Drag from a state's edge to another state"),
-    ("Add a row and its state", "Drag from a state's edge to an empty place"),
-    ("Retarget or hand over a row", "Drag either end of its arrow"),
+    ("Add a transition", "Drag from a state's edge to another state"),
+    ("Add a transition and its state", "Drag from a state's edge to an empty place"),
+    ("Retarget or hand over a transition", "Drag either end of its arrow"),
     ("Move states", "Drag them, or press the arrow keys"),
     ("Nest a state, or take it out", "Drop it on another, or clear of its parent"),
     ("Move without nesting", "Hold Alt while dragging"),
@@ -71,7 +71,8 @@ const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 impl Command {
     fn describe(self) -> (&'static str, Modifiers, Key) {
-        let (command, plain) = (Modifiers::COMMAND, Modifiers::NONE);
+        let command = Modifiers::COMMAND;
+        let plain = Modifiers::NONE;
         match self {
             New => ("New", command, Key::N),
             Open => ("Open…", command, Key::O),
@@ -90,7 +91,7 @@ impl Command {
             Find => ("Find a state…", command, Key::F),
             AddState => ("Add a state", plain, Key::N),
             AddChild => ("Add a state inside", Modifiers::SHIFT, Key::N),
-            AddRow => ("Add a row", plain, Key::R),
+            AddRow => ("Add a transition", plain, Key::R),
             Rename => ("Rename", plain, Key::F2),
             MakeInitial => ("Make initial", plain, Key::I),
             Collapse => ("Collapse or expand", plain, Key::C),
@@ -115,7 +116,8 @@ impl Command {
 
     /// Whether it would do anything now.
     pub fn applies_to(self, session: &Session) -> bool {
-        let (selection, chart) = (session.selection(), session.drawing().chart());
+        let selection = session.selection();
+        let chart = session.drawing().chart();
         let is_live = !session.is_stale();
         match self {
             Undo => session.can_undo(),
@@ -144,7 +146,8 @@ impl Command {
 }
 
 fn could_become_initial(drawing: &Drawing, state: StateId) -> bool {
-    let (chart, node) = (drawing.chart(), drawing.node(state));
+    let chart = drawing.chart();
+    let node = drawing.node(state);
     chart[state].parent.is_some_and(|parent| chart[parent].kind == StateKind::Compound)
         && !(node.is_initial && node.is_default)
 }

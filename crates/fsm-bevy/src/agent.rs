@@ -2,7 +2,7 @@ use bevy_ecs::prelude::*;
 use fsm_core::Machine;
 
 use crate::Brain;
-use crate::trail::Sender;
+use crate::tracks::Sender;
 
 /// The host of one entity's machine, for the length of one call. Implement the machine's `Host` for it.
 pub struct Agent<'a, P> {

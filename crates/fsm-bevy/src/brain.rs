@@ -4,24 +4,24 @@ use fsm_core::hot::Hot;
 use fsm_core::{Loss, Save, SaveError};
 use fsm_core::{Machine, State};
 
-use crate::trail::{Sender, Trail};
+use crate::tracks::{Sender, TrackSlot};
 
 /// An entity's machine. It starts on the next tick, by when the rest of the entity is in place.
 ///
 /// Despawning the entity, or removing or replacing this component, runs the machine's `exit` blocks.
 #[derive(Component, Debug)]
 pub struct Brain<M: Machine> {
-    pub(crate) life: Life<M>,
+    pub(crate) life: BrainState<M>,
     pub(crate) inbox: Vec<(M::Event, Sender)>,
-    pub(crate) trail: Trail,
+    pub(crate) track_slot: TrackSlot,
     /// Whether the entity's [`InState`](crate::InState) components have been set from this machine.
     pub(crate) is_marked: bool,
 }
 
 #[derive(Debug)]
-pub enum Life<M: Machine> {
+pub enum BrainState<M: Machine> {
     /// Unless the variables have been chosen, it will start with those of the latest chart.
-    Unborn {
+    NotStarted {
         vars: M::Vars,
         is_chosen: bool,
     },
@@ -31,18 +31,18 @@ pub enum Life<M: Machine> {
 /// With the chart's own start values.
 impl<M: Machine> Default for Brain<M> {
     fn default() -> Self {
-        Self::with(Life::Unborn { vars: M::Vars::default(), is_chosen: false })
+        Self::with(BrainState::NotStarted { vars: M::Vars::default(), is_chosen: false })
     }
 }
 
 impl<M: Machine> Brain<M> {
     /// With start values of its own.
     pub fn new(vars: M::Vars) -> Self {
-        Self::with(Life::Unborn { vars, is_chosen: true })
+        Self::with(BrainState::NotStarted { vars, is_chosen: true })
     }
 
-    fn with(life: Life<M>) -> Self {
-        Self { life, inbox: Vec::new(), trail: Trail::default(), is_marked: false }
+    fn with(life: BrainState<M>) -> Self {
+        Self { life, inbox: Vec::new(), track_slot: TrackSlot::default(), is_marked: false }
     }
 
     /// Sends an event. Events are offered in order, just before the machine's next tick.
@@ -53,19 +53,19 @@ impl<M: Machine> Brain<M> {
     /// Its variables.
     pub fn vars(&self) -> &M::Vars {
         match &self.life {
-            Life::Unborn { vars, .. } => vars,
-            Life::Running(machine) => machine.vars(),
+            BrainState::NotStarted { vars, .. } => vars,
+            BrainState::Running(machine) => machine.vars(),
         }
     }
 
     /// Its variables, to write.
     pub fn vars_mut(&mut self) -> &mut M::Vars {
         match &mut self.life {
-            Life::Unborn { vars, is_chosen } => {
+            BrainState::NotStarted { vars, is_chosen } => {
                 *is_chosen = true;
                 vars
             }
-            Life::Running(machine) => machine.vars_mut(),
+            BrainState::Running(machine) => machine.vars_mut(),
         }
     }
 
@@ -86,13 +86,13 @@ impl<M: Machine> Brain<M> {
 
     /// Notes a value of the game's in the recording, if there is one. `x` and `y` place the agent.
     pub fn show(&mut self, name: &str, value: impl fsm_core::Scalar) {
-        self.trail.show(name, value);
+        self.track_slot.show(name, value);
     }
 
     pub(crate) fn running(&self) -> Option<&Hot<M>> {
         match &self.life {
-            Life::Unborn { .. } => None,
-            Life::Running(machine) => Some(machine),
+            BrainState::NotStarted { .. } => None,
+            BrainState::Running(machine) => Some(machine),
         }
     }
 }
@@ -103,8 +103,10 @@ impl<M: Machine> Brain<M> {
     /// before the first tick.
     pub fn save(&self) -> Option<Save> {
         let mut save = match &self.life {
-            Life::Unborn { vars, is_chosen } => Save::unstarted::<M>(is_chosen.then_some(vars)),
-            Life::Running(machine) => machine.save(),
+            BrainState::NotStarted { vars, is_chosen } => {
+                Save::unstarted::<M>(is_chosen.then_some(vars))
+            }
+            BrainState::Running(machine) => machine.save(),
         };
         self.inbox.iter().for_each(|&(event, _)| save.enclose::<M>(event));
         Some(save)
@@ -125,7 +127,7 @@ impl<M: Machine> Brain<M> {
 
     fn restored(save: &Save, machine: Hot<M>, events: Vec<M::Event>) -> Self {
         let mut brain = match save.is_started() {
-            true => Self::with(Life::Running(machine)),
+            true => Self::with(BrainState::Running(machine)),
             false => Self::new(machine.vars().clone()),
         };
         events.into_iter().for_each(|event| brain.send(event));

@@ -14,22 +14,22 @@ pub struct MachineSystems;
 
 /// Runs at the rate of the fastest chart, which is also that of a recording's ticks.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Beat;
+pub struct ChartSchedule;
 
 /// The machines of one chart, by the order in which their plugins were added.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Turn(pub usize);
+pub struct ChartStep(pub usize);
 
 #[derive(Resource)]
 pub struct Clock {
     /// By turn.
-    charts: Vec<Pace>,
+    charts: Vec<ChartClock>,
     /// In billionths of a beat. It starts at a half, so that a timestep that differs from the beat
     /// only by rounding has one beat in each step.
     owed: u128,
 }
 
-struct Pace {
+struct ChartClock {
     rate: u32,
     owed: u32,
     may_read_messages: bool,
@@ -38,16 +38,16 @@ struct Pace {
 }
 
 impl Clock {
-    /// Adds a chart, whose system then runs in [`Beat`] in the turn that it is given.
-    pub fn join(app: &mut App, rate: u32, may_read_messages: bool) -> Turn {
+    /// Adds a chart, whose system then runs in [`ChartSchedule`] in the turn that it is given.
+    pub fn join(app: &mut App, rate: u32, may_read_messages: bool) -> ChartStep {
         if !app.is_plugin_added::<ClockPlugin>() {
             app.add_plugins(ClockPlugin);
         }
         let charts = &mut app.world_mut().resource_mut::<Self>().into_inner().charts;
-        let turn = Turn(charts.len());
-        charts.push(Pace { rate, owed: 0, may_read_messages, has_ticked: false });
+        let turn = ChartStep(charts.len());
+        charts.push(ChartClock { rate, owed: 0, may_read_messages, has_ticked: false });
         if let Some(before) = turn.0.checked_sub(1) {
-            app.configure_sets(Beat, turn.after(Turn(before)));
+            app.configure_sets(ChartSchedule, turn.after(ChartStep(before)));
         }
         turn
     }
@@ -57,7 +57,7 @@ impl Clock {
     }
 
     /// Whether the chart of `turn`, whose rate is by now `rate`, ticks on this beat.
-    pub fn is_due(&mut self, turn: Turn, rate: u32) -> bool {
+    pub fn is_due(&mut self, turn: ChartStep, rate: u32) -> bool {
         self.charts[turn.0].rate = rate;
         let beats = self.beats_a_second();
         let pace = &mut self.charts[turn.0];
@@ -75,7 +75,7 @@ impl Plugin for ClockPlugin {
     fn build(&self, app: &mut App) {
         app.insert_resource(Clock { charts: Vec::new(), owed: NANOS / 2 })
             .add_systems(First, keep_messages.before(MessageUpdateSystems))
-            .add_systems(FixedUpdate, run_beats.in_set(MachineSystems));
+            .add_systems(FixedUpdate, run_chart_schedule.in_set(MachineSystems));
         #[cfg(feature = "record")]
         crate::record::keep_time(app);
     }
@@ -99,10 +99,10 @@ fn keep_messages(mut clock: ResMut<Clock>, mut messages: ResMut<MessageRegistry>
     }
 }
 
-fn run_beats(world: &mut World) {
+fn run_chart_schedule(world: &mut World) {
     let step = world.resource::<Time<Fixed>>().timestep();
     let mut clock = world.resource_mut::<Clock>();
     let owed = clock.owed + step.as_nanos() * u128::from(clock.beats_a_second());
     clock.owed = owed % NANOS;
-    (0..owed / NANOS).for_each(|_| world.run_schedule(Beat));
+    (0..owed / NANOS).for_each(|_| world.run_schedule(ChartSchedule));
 }

@@ -21,7 +21,7 @@ mod plugin;
 mod record;
 mod states;
 mod step;
-mod trail;
+mod tracks;
 
 pub use agent::{Agent, SendTo};
 pub use brain::Brain;

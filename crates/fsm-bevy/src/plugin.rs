@@ -12,10 +12,10 @@ use bevy_ecs::world::DeferredWorld;
 use fsm_core::hot::{NoticeKind, Reloader};
 use fsm_core::{Machine, Runs};
 
-use crate::clock::{Beat, Clock};
-use crate::states::Marks;
+use crate::clock::{ChartSchedule, Clock};
+use crate::states::Markers;
 use crate::step::Calls;
-use crate::trail::Trails;
+use crate::tracks::Tracks;
 use crate::{Agent, Brain, StateChange};
 
 /// Runs every [`Brain<M>`], with [`Agent<P>`] as its host.
@@ -90,9 +90,9 @@ where
         };
         let reloader = self.file.as_deref().map_or_else(Reloader::new, Reloader::watching);
         app.insert_resource(LatestChart::<M>(reloader))
-            .init_resource::<Marks<M>>()
+            .init_resource::<Markers<M>>()
             .add_message::<StateChange<M>>()
-            .add_systems(Beat, on_beat.in_set(turn))
+            .add_systems(ChartSchedule, on_beat.in_set(turn))
             .add_observer(stop::<M, P>);
     }
 }
@@ -130,11 +130,11 @@ fn no_host(cause: &SystemParamValidationError) -> String {
 
 /// Says whether the chart has any agents. A system of its own, so that a host may write `Name`.
 fn join_recording<M: Machine>(
-    trails: Trails,
+    tracks: Tracks,
     mut brains: Query<(Entity, &mut Brain<M>, Option<&Name>)>,
 ) -> bool {
     for (entity, mut brain, name) in &mut brains {
-        trails.join(&mut brain.bypass_change_detection().trail, M::TABLE, entity, name);
+        tracks.join(&mut brain.bypass_change_detection().track_slot, M::TABLE, entity, name);
     }
     !brains.is_empty()
 }
@@ -148,13 +148,14 @@ fn tick<M, P>(
     P: SystemParam + 'static,
     M: Machine + for<'a, 'w, 's> Runs<Agent<'a, SystemParamItem<'w, 's, P>>>,
 {
-    let (world, mut calls) = (&mut world.into_inner(), Calls::default());
+    let world = &mut world.into_inner();
+    let mut calls = Calls::default();
     for (entity, mut brain) in &mut brains {
-        let sender = brain.trail.as_sender();
+        let sender = brain.track_slot.as_sender();
         let mut host = Agent { entity, world, commands: commands.reborrow(), sender };
         calls.tick(&mut brain, &chart.0, &mut host);
     }
-    calls.news.publish(&mut commands);
+    calls.pending.publish(&mut commands);
 }
 
 type Optional<P> = StaticSystemParam<'static, 'static, Result<P, SystemParamValidationError>>;
@@ -175,7 +176,8 @@ fn stop<M, P>(
     let mut calls = Calls::default();
     match access.p1().into_inner() {
         Ok(mut world) => {
-            let (world, sender) = (&mut world, brain.trail.as_sender());
+            let world = &mut world;
+            let sender = brain.track_slot.as_sender();
             calls.stop(
                 &mut brain,
                 &mut Agent { entity, world, commands: commands.reborrow(), sender },
@@ -189,6 +191,6 @@ fn stop<M, P>(
     if let Some(mut place) = access.p0().get_mut::<Brain<M>>(entity) {
         *place = brain;
     }
-    calls.news.unmarked.push(entity);
-    calls.news.publish(&mut commands);
+    calls.pending.unmarked.push(entity);
+    calls.pending.publish(&mut commands);
 }

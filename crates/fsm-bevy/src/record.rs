@@ -8,7 +8,7 @@ use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use fsm_record::{LIVE_ADDRESS, Recorder};
 
-use crate::clock::{Beat, Turn};
+use crate::clock::{ChartSchedule, ChartStep};
 
 /// What a game that is followed live, and writes no file, keeps of its past.
 const FLIGHT_BYTES: usize = 64 << 20;
@@ -74,7 +74,7 @@ impl Plugin for LivePlugin {
 }
 
 pub fn keep_time(app: &mut App) {
-    app.add_systems(Beat, begin_tick.before(Turn(0)))
+    app.add_systems(ChartSchedule, begin_tick.before(ChartStep(0)))
         .add_systems(Last, finish.in_set(OnAppExitSystems).run_if(on_message::<AppExit>));
 }
 

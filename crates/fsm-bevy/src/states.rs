@@ -51,13 +51,13 @@ impl<M: Machine> StateChange<M> {
     }
 }
 
-type Mark = fn(&mut EntityWorldMut, bool);
+type SetMarker = fn(&mut EntityWorldMut, bool);
 
 /// By state: how to add or remove its [`InState`].
 #[derive(Resource)]
-pub struct Marks<M: Machine>(Vec<Option<Mark>>, PhantomData<fn() -> M>);
+pub struct Markers<M: Machine>(Vec<Option<SetMarker>>, PhantomData<fn() -> M>);
 
-impl<M: Machine> Default for Marks<M> {
+impl<M: Machine> Default for Markers<M> {
     fn default() -> Self {
         let mut marks = Self(vec![None; M::TABLE.states.len()], PhantomData);
         M::visit_states(&mut marks);
@@ -65,7 +65,7 @@ impl<M: Machine> Default for Marks<M> {
     }
 }
 
-impl<M: Machine> StateVisitor<M> for Marks<M> {
+impl<M: Machine> StateVisitor<M> for Markers<M> {
     fn visit<S: State<Machine = M>>(&mut self) {
         self.0[S::ID.index()] =
             Some(|entity, is_active| match (entity.contains::<InState<S>>(), is_active) {
@@ -77,19 +77,19 @@ impl<M: Machine> StateVisitor<M> for Marks<M> {
 }
 
 /// What a round of calls has changed, to be made known once the world is free.
-pub struct News<M: Machine> {
+pub struct StateChanges<M: Machine> {
     pub changes: Vec<StateChange<M>>,
     /// Those whose states have changed with no entry or exit, as by a restore or a reload.
     pub unmarked: Vec<Entity>,
 }
 
-impl<M: Machine> Default for News<M> {
+impl<M: Machine> Default for StateChanges<M> {
     fn default() -> Self {
         Self { changes: Vec::new(), unmarked: Vec::new() }
     }
 }
 
-impl<M: Machine> News<M> {
+impl<M: Machine> StateChanges<M> {
     pub fn publish(self, commands: &mut Commands) {
         if !(self.changes.is_empty() && self.unmarked.is_empty()) {
             commands.queue(move |world: &mut World| self.apply(world));
@@ -114,7 +114,7 @@ impl<M: Machine> News<M> {
 
 /// The entity is looked up each time, because an observer of one mark may despawn it.
 fn mark<M: Machine>(world: &mut World, entity: Entity, state: StateId, is_active: bool) {
-    if let Some(mark) = world.resource::<Marks<M>>().0[state.index()]
+    if let Some(mark) = world.resource::<Markers<M>>().0[state.index()]
         && let Ok(mut entity) = world.get_entity_mut(entity)
     {
         mark(&mut entity, is_active);

@@ -4,19 +4,19 @@ use bevy_ecs::prelude::*;
 use fsm_core::hot::{Hot, Reloader};
 use fsm_core::{Fault, Machine, Observer, Runs, StateId};
 
-use crate::brain::Life;
-use crate::states::News;
-use crate::trail::Trail;
+use crate::brain::BrainState;
+use crate::states::StateChanges;
+use crate::tracks::TrackSlot;
 use crate::{Agent, Brain, StateChange};
 
 /// By the ids of whichever chart the machine runs.
 #[derive(Default)]
-struct Heard {
+struct Transitions {
     changes: Vec<(StateId, bool)>,
     fault: Option<Fault>,
 }
 
-impl Observer for Heard {
+impl Observer for Transitions {
     fn entered(&mut self, state: StateId) {
         self.changes.push((state, true));
     }
@@ -32,13 +32,13 @@ impl Observer for Heard {
 
 /// A round of calls to the machines of one chart.
 pub struct Calls<M: Machine> {
-    heard: Heard,
-    pub news: News<M>,
+    transitions: Transitions,
+    pub pending: StateChanges<M>,
 }
 
 impl<M: Machine> Default for Calls<M> {
     fn default() -> Self {
-        Self { heard: Heard::default(), news: News::default() }
+        Self { transitions: Transitions::default(), pending: StateChanges::default() }
     }
 }
 
@@ -52,21 +52,25 @@ impl<M: Machine> Calls<M> {
     ) where
         M: Runs<Agent<'a, P>>,
     {
-        let Brain { life, inbox, trail, is_marked } = brain;
+        let Brain { life, inbox, track_slot, is_marked } = brain;
         if !std::mem::replace(is_marked, true) {
-            self.news.unmarked.push(host.entity);
+            self.pending.unmarked.push(host.entity);
         }
-        if let Life::Unborn { vars, is_chosen } = life {
+        if let BrainState::NotStarted { vars, is_chosen } = life {
             let vars = if *is_chosen { vars.clone() } else { chart.default_vars() };
-            let observer = &mut (&mut self.heard, trail.observer(None));
-            *life = Life::Running(Hot::new_with(chart, vars, host, observer));
+            let observer = &mut (&mut self.transitions, track_slot.observer(None));
+            *life = BrainState::Running(Hot::new_with(chart, vars, host, observer));
         }
-        let Life::Running(machine) = life else { return };
-        self.reload(machine, trail, host);
+        let BrainState::Running(machine) = life else { return };
+        self.reload(machine, track_slot, host);
         for (event, sender) in inbox.drain(..) {
-            machine.send_with(event, host, &mut (&mut self.heard, trail.observer(sender)));
+            machine.send_with(
+                event,
+                host,
+                &mut (&mut self.transitions, track_slot.observer(sender)),
+            );
         }
-        machine.tick_with(host, &mut (&mut self.heard, trail.observer(None)));
+        machine.tick_with(host, &mut (&mut self.transitions, track_slot.observer(None)));
         self.report(machine, host.entity);
     }
 
@@ -74,39 +78,44 @@ impl<M: Machine> Calls<M> {
     where
         M: Runs<Agent<'a, P>>,
     {
-        if let Life::Running(machine) = &mut brain.life {
-            self.reload(machine, &mut brain.trail, host);
-            machine.stop_with(host, &mut (&mut self.heard, brain.trail.observer(None)));
+        if let BrainState::Running(machine) = &mut brain.life {
+            self.reload(machine, &mut brain.track_slot, host);
+            machine.stop_with(host, &mut (&mut self.transitions, brain.track_slot.observer(None)));
             self.report(machine, host.entity);
         }
     }
 
     /// Apart from the call that follows, because the states that it leaves are the old chart's.
-    fn reload<'a, P>(&mut self, machine: &mut Hot<M>, trail: &mut Trail, host: &mut Agent<'a, P>)
-    where
+    fn reload<'a, P>(
+        &mut self,
+        machine: &mut Hot<M>,
+        track_slot: &mut TrackSlot,
+        host: &mut Agent<'a, P>,
+    ) where
         M: Runs<Agent<'a, P>>,
     {
         if machine.is_outdated() {
             let old = machine.clone();
-            machine.reload_with(host, &mut (&mut self.heard, trail.observer(None)));
+            machine.reload_with(host, &mut (&mut self.transitions, track_slot.observer(None)));
             self.report(&old, host.entity);
-            self.news.unmarked.push(host.entity);
+            self.pending.unmarked.push(host.entity);
         }
     }
 
     /// Turns what was heard from `machine` into news.
     fn report(&mut self, machine: &Hot<M>, entity: Entity) {
-        for (state, is_entry) in self.heard.changes.drain(..) {
+        for (state, is_entry) in self.transitions.changes.drain(..) {
             let Some(state) = machine.compiled_id(state) else { continue };
             // An ended machine has left its final state, but goes on showing it.
             let is_shown_still = !is_entry && machine.is_ended() && machine.is_active(state);
             if state != StateId::ROOT && !is_shown_still {
-                self.news.changes.push(StateChange::new(entity, state, is_entry));
+                self.pending.changes.push(StateChange::new(entity, state, is_entry));
             }
         }
-        if let Some(fault) = self.heard.fault.take() {
+        if let Some(fault) = self.transitions.fault.take() {
             let state = machine.compiled_id(fault.state).unwrap_or(StateId::ROOT);
-            let (name, state) = (M::TABLE.name, M::TABLE.states[state.index()].name);
+            let name = M::TABLE.name;
+            let state = M::TABLE.states[state.index()].name;
             log::warn!("the `{name}` of {entity} had a fault in `{state}`: {}", fault.kind);
         }
     }

@@ -49,7 +49,7 @@ pub enum Code {
     Target,
     /// A history default that never reaches a state.
     History,
-    /// `when` rows that never come to rest.
+    /// `when` transitions that never come to rest.
     Cycle,
     /// Something that went wrong while the machine ran.
     Fault,
@@ -252,7 +252,7 @@ pub struct Renderer<'a> {
 }
 
 /// A longer line is named but not quoted: quoting it for each of many problems would take too long.
-const LONGEST_QUOTED_LINE: usize = 2000;
+const MAX_QUOTED_LINE_LENGTH: usize = 2000;
 /// Two places further apart than this, in bytes, are quoted separately, for the same reason.
 const NEARBY: usize = 4000;
 
@@ -304,7 +304,7 @@ impl<'a> Renderer<'a> {
     fn quote(&self, marks: &[(Span, Option<&'a str>)]) -> annotate_snippets::Element<'a> {
         let lines: Vec<Span> =
             marks.iter().map(|(span, _)| self.lines.line_around(span.start)).collect();
-        if lines.iter().any(|line| line.range().len() > LONGEST_QUOTED_LINE) {
+        if lines.iter().any(|line| line.range().len() > MAX_QUOTED_LINE_LENGTH) {
             let place = self.lines.place(marks[0].0.start);
             let origin = annotate_snippets::Origin::path(self.path);
             return origin.line(place.line).char_column(place.column).into();

@@ -76,7 +76,8 @@ impl<'a> Printer<'a> {
         let text = self.text(at);
         if text == "}" {
             self.open.pop();
-            (self.owes_break, self.mid_item) = (true, false);
+            self.owes_break = true;
+            self.mid_item = false;
         }
         let follows_brace = at > 0 && self.text(at - 1) == "}";
         if follows_brace && (text == ";" || text == "else" && self.tokens[at].role == Role::Keyword)
@@ -87,7 +88,8 @@ impl<'a> Printer<'a> {
         if text == "{" {
             if let Some((line, next)) = self.on_one_line(at) {
                 self.out.push_str(&line);
-                (self.owes_break, self.mid_item) = (true, false);
+                self.owes_break = true;
+                self.mid_item = false;
                 return next;
             }
             self.open.push(self.tokens[at].role);

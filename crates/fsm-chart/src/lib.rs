@@ -26,7 +26,7 @@ mod suggest;
 mod symbols;
 pub mod syntax;
 
-pub use check::{Speller, check_condition};
+pub use check::{PathWriter, check_condition};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Fix, Renderer, Severity, Undeclared};
 pub use diff::ChartDiff;
 pub use encoding::{NotUtf8, decode, read_bytes, read_text};

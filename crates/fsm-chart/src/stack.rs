@@ -11,7 +11,8 @@ const SHALLOW: usize = 20;
 const STACK_BYTES: usize = 8 << 20;
 
 pub fn is_deep(text: &str, tokens: &[Token]) -> bool {
-    let (mut braces, mut parentheses) = (0_usize, 0_usize);
+    let mut braces = 0_usize;
+    let mut parentheses = 0_usize;
     tokens.iter().filter(|token| token.kind == TokenKind::Symbol).any(|token| {
         match text.as_bytes()[token.span.range().start] {
             b'{' => braces += 1,

@@ -1,11 +1,11 @@
 //! Finds the name that was probably meant.
 
 /// Longer names are not compared: the cost grows with the square of the length.
-const LONGEST_NAME: usize = 80;
+const MAX_NAME_LENGTH: usize = 80;
 
 /// The candidate closest to `wrong`, if any is close enough to be a slip of the hand.
 pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    if wrong.len() > LONGEST_NAME {
+    if wrong.len() > MAX_NAME_LENGTH {
         return None;
     }
     let length = wrong.chars().count();
@@ -13,7 +13,7 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
     let lowercase = wrong.to_lowercase();
     candidates
         .into_iter()
-        .filter(|name| *name != wrong && name.len() <= LONGEST_NAME)
+        .filter(|name| *name != wrong && name.len() <= MAX_NAME_LENGTH)
         .filter(|name| name.chars().count().abs_diff(length) <= tolerance)
         .map(|name| (strsim::osa_distance(&lowercase, &name.to_lowercase()), name))
         .filter(|&(distance, _)| distance <= tolerance && distance < length)

@@ -9,19 +9,18 @@ use crate::{Generator, Module, docs, names, number};
 
 impl Generator<'_> {
     pub(crate) fn interface(self) -> TokenStream {
-        let (chart, names) = (self.chart, self.names);
+        let chart = self.chart;
+        let names = self.names;
         let enums = chart.enum_ids().map(|id| self.enumeration(id));
         let fields = chart.vars.iter().zip(&names.vars).map(|(var, name)| {
-            let (docs, ty) = (
-                docs(&var.decl.docs, "A variable of the chart."),
-                self.rust_type(var.ty(), Module::Main),
-            );
+            let docs = docs(&var.decl.docs, "A variable of the chart.");
+            let ty = self.rust_type(var.ty(), Module::Main);
             quote!(#docs pub #name: #ty)
         });
         let functions = chart.functions.iter().zip(&names.functions).map(|(function, name)| {
             let docs = docs(&function.decl.docs, "A function of the chart.");
-            let (params, types) =
-                (names::params(&function.params), self.types(&function.params, Module::Main));
+            let params = names::params(&function.params);
+            let types = self.types(&function.params, Module::Main);
             let result = function.result.map(|ty| self.rust_type(ty, Module::Main)).into_iter();
             quote!(#docs fn #name(&mut self #(, #params: #types)*) #(-> #result)*;)
         });
@@ -52,8 +51,10 @@ impl Generator<'_> {
     }
 
     fn enumeration(self, id: EnumId) -> TokenStream {
-        let (name, variants) = (&self.names.enums[id.index()], &self.names.variants[id.index()]);
-        let (docs, derives) = (docs(&self.chart[id].decl.docs, "An enum of the chart."), derives());
+        let name = &self.names.enums[id.index()];
+        let variants = &self.names.variants[id.index()];
+        let docs = docs(&self.chart[id].decl.docs, "An enum of the chart.");
+        let derives = derives();
         quote! {
             #docs #derives
             #[derive(::core::cmp::Eq, ::core::hash::Hash)]
@@ -63,9 +64,11 @@ impl Generator<'_> {
 
     /// The event's variant for the main module, or its struct for a child.
     fn event_item(self, id: EventId, from: Module) -> TokenStream {
-        let (event, name) = (&self.chart[id], &self.names.events[id.index()]);
+        let event = &self.chart[id];
+        let name = &self.names.events[id.index()];
         let docs = docs(&event.decl.docs, &format!("The event `{}`.", event.decl.name));
-        let (fields, types) = (names::params(&event.params), self.types(&event.params, from));
+        let fields = names::params(&event.params);
+        let types = self.types(&event.params, from);
         let derives = derives();
         match (from, fields.is_empty()) {
             (Module::Main, true) => quote!(#docs #name),
@@ -81,22 +84,25 @@ impl Generator<'_> {
 
     /// `Event::Hit { damage: p0 }`, which serves as a pattern and as an expression.
     pub(crate) fn event_with_params(self, id: EventId) -> TokenStream {
-        let (name, fields) =
-            (&self.names.events[id.index()], names::params(&self.chart[id].params));
+        let name = &self.names.events[id.index()];
+        let fields = names::params(&self.chart[id].params);
         let params = numbered("p", fields.len());
         quote!(super::Event::#name { #(#fields: #params),* })
     }
 
     pub(crate) fn interface_impls(self) -> TokenStream {
         let scalars = self.chart.enum_ids().map(|id| self.scalar_impl(id));
-        let (vars, events) = (self.vars_impls(), self.event_impls());
+        let vars = self.vars_impls();
+        let events = self.event_impls();
         let unit_host = self.chart.functions.is_empty().then(|| quote!(impl super::Host for () {}));
         quote!(#(#scalars)* #vars #events #unit_host)
     }
 
     fn scalar_impl(self, id: EnumId) -> TokenStream {
-        let (name, variants) = (&self.names.enums[id.index()], &self.names.variants[id.index()]);
-        let (id, indices) = (number(id.index()), (0..variants.len()).map(number));
+        let name = &self.names.enums[id.index()];
+        let variants = &self.names.variants[id.index()];
+        let id = number(id.index());
+        let indices = (0..variants.len()).map(number);
         quote! {
             impl fsm::Scalar for super::#name {
                 #[inline]
@@ -139,12 +145,15 @@ impl Generator<'_> {
     }
 
     fn event_impls(self) -> TokenStream {
-        let (mut conversions, mut to_parts, mut from_parts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut conversions = Vec::new();
+        let mut to_parts = Vec::new();
+        let mut from_parts = Vec::new();
         for id in self.chart.event_ids() {
-            let (name, fields) =
-                (&self.names.events[id.index()], names::params(&self.chart[id].params));
-            let (index, params, variant) =
-                (number(id.index()), numbered("p", fields.len()), self.event_with_params(id));
+            let name = &self.names.events[id.index()];
+            let fields = names::params(&self.chart[id].params);
+            let index = number(id.index());
+            let params = numbered("p", fields.len());
+            let variant = self.event_with_params(id);
             conversions.push(quote! {
                 impl From<super::event::#name> for super::Event {
                     #[inline]

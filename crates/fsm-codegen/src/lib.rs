@@ -115,10 +115,8 @@ impl Generator<'_> {
             }
             Value::Id(_) => quote!(fsm::Id::NONE),
             Value::Enum(id, index) => {
-                let (name, variant) = (
-                    &self.names.enums[id.index()],
-                    &self.names.variants[id.index()][index as usize],
-                );
+                let name = &self.names.enums[id.index()];
+                let variant = &self.names.variants[id.index()][index as usize];
                 quote!(super::#name::#variant)
             }
         }

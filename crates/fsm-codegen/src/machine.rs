@@ -93,7 +93,8 @@ impl Generator<'_> {
     }
 
     pub(crate) fn machine_impls(self) -> TokenStream {
-        let (machine, slot) = (&self.names.machine, self.slot_type());
+        let machine = &self.names.machine;
+        let slot = self.slot_type();
         let parts = [self.own_methods(), self.machine_impl(), self.runs_impl(), self.debug_impl()];
         quote! {
             type Slot = #slot;
@@ -114,7 +115,9 @@ impl Generator<'_> {
     }
 
     fn own_methods(self) -> TokenStream {
-        let (machine, table, inline) = (&self.names.machine, self.table(), self.inline());
+        let machine = &self.names.machine;
+        let table = self.table();
+        let inline = self.inline();
         let host = quote!(host: &mut (impl super::Host + ?Sized));
         let observer = quote!(observer: &mut (impl fsm::Observer + ?Sized));
         // What is deferred may take it anywhere, and no outcome enum allows for that.
@@ -143,7 +146,7 @@ impl Generator<'_> {
                 #inline
                 pub fn tick_with(&mut self, #host, #observer) -> fsm::Report { Call::new(self, host, observer).tick() }
 
-                /// Offers any event. The report says whether a row took it.
+                /// Offers any event. The report says whether a transition took it.
                 #inline
                 pub fn send(&mut self, event: impl Into<super::Event>, #host) -> fsm::Report { self.send_with(event, host, &mut ()) }
 
@@ -187,8 +190,11 @@ impl Generator<'_> {
     }
 
     fn machine_impl(self) -> TokenStream {
-        let (chart, machine, vars) = (self.chart, &self.names.machine, &self.names.vars);
-        let (var_ids, states) = ((0..vars.len()).map(number), self.machine_states());
+        let chart = self.chart;
+        let machine = &self.names.machine;
+        let vars = &self.names.vars;
+        let var_ids = (0..vars.len()).map(number);
+        let states = self.machine_states();
         let state_ids = (0..chart.states.len()).map(number);
         let tests = chart.state_ids().map(|state| self.is_active(&quote!(self), state));
         let finals = chart
@@ -251,8 +257,10 @@ impl Generator<'_> {
         let machine = &self.names.machine;
         let starts = self.field_starts();
         let calls = self.chart.function_ids().map(|id| {
-            let (function, name) = (&self.chart[id], &self.names.functions[id.index()]);
-            let (index, args) = (number(id.index()), numbered("a", function.params.len()));
+            let function = &self.chart[id];
+            let name = &self.names.functions[id.index()];
+            let index = number(id.index());
+            let args = numbered("a", function.params.len());
             let call = quote!(super::Host::#name(host #(, fsm::Scalar::from_value(#args)?)*));
             match function.result {
                 Some(_) => quote!((#index, &[#(#args),*]) => Some(fsm::Scalar::to_value(#call))),

@@ -10,9 +10,12 @@ impl Generator<'_> {
     pub(crate) fn parts_impl(self) -> TokenStream {
         let chart = self.chart;
         let machine = &self.names.machine;
-        let (mut reads, mut gives, mut puts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut reads = Vec::new();
+        let mut gives = Vec::new();
+        let mut puts = Vec::new();
         for var in chart.var_ids() {
-            let (id, field) = (var.0, self.var_field(var));
+            let id = var.0;
+            let field = self.var_field(var);
             reads.push(quote!(#id => Some(fsm::Scalar::to_value(self.#field))));
             gives.push(
                 quote!(give(Part::Var(fsm::VarId(#id), fsm::Scalar::to_value(self.#field)));),
@@ -20,14 +23,16 @@ impl Generator<'_> {
             puts.push(quote!(Part::Var(fsm::VarId(#id), value) => return fsm::Scalar::from_value(value).map(|value| self.#field = value).is_some()));
         }
         for state in &self.program.clocks {
-            let (id, field) = (state.0, format_ident!("entered_{}", state.0));
+            let id = state.0;
+            let field = format_ident!("entered_{}", state.0);
             gives.push(
                 quote!(give(Part::Elapsed(fsm::StateId(#id), rt::elapsed(self.now, self.#field)));),
             );
             puts.push(quote!(Part::Elapsed(fsm::StateId(#id), ticks) => self.#field = self.now - ticks as u64));
         }
         for row in self.counts() {
-            let (id, field) = (row.0, format_ident!("held_{}", row.0));
+            let id = row.0;
+            let field = format_ident!("held_{}", row.0);
             gives.push(quote!(give(Part::Held(fsm::RowId(#id), self.#field));));
             puts.push(quote!(Part::Held(fsm::RowId(#id), count) => self.#field = count));
         }
@@ -62,8 +67,8 @@ impl Generator<'_> {
             let all = self.program.deferrable.iter().map(|&work| crate::table::deferred(work));
             quote!(const DEFERRABLE: &[fsm::Deferred] = &[#(#all),*];)
         });
-        let (slot_of, starts) =
-            (chart.state_ids().map(|state| self.slots.of(state)), self.field_starts());
+        let slot_of = chart.state_ids().map(|state| self.slots.of(state));
+        let starts = self.field_starts();
         let wind_clock = self.has_clock().then(|| quote!(blank.now = i32::MAX as u64;));
         quote! {
             #deferrable

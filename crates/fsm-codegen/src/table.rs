@@ -12,20 +12,28 @@ impl Generator<'_> {
         let chart = self.chart;
         let states = chart.state_ids().map(|id| {
             let state = &chart[id];
-            let (name, path, label) = (&state.decl.name, chart.path(id), option(state.decl.label.as_ref()));
-            let (kind, parent) = (kind(state.kind), option(state.parent.map(state_id)));
-            let (last, initial, was) = (state_id(state.last), state.initial.targets.iter().copied().map(state_id), &state.decl.was);
+let name = &state.decl.name;
+let path = chart.path(id);
+let label = option(state.decl.label.as_ref());
+let kind = kind(state.kind);
+let parent = option(state.parent.map(state_id));
+let last = state_id(state.last);
+let initial = state.initial.targets.iter().copied().map(state_id);
+let was = &state.decl.was;
             quote!(StateInfo { name: #name, path: #path, label: #label, kind: fsm::StateKind::#kind, parent: #parent, last: #last, initial: &[#(#initial),*], was: &[#(#was),*] })
         });
         let rows = chart.rows.iter().map(|row| {
-            let (source, targets) = (state_id(row.source), row.targets.iter().copied().map(state_id));
-            let (trigger, guard) = (trigger(&row.trigger), option(row.guard_span.map(|span| chart.excerpt(span))));
+let source = state_id(row.source);
+let targets = row.targets.iter().copied().map(state_id);
+let trigger = trigger(&row.trigger);
+let guard = option(row.guard_span.map(|span| chart.excerpt(span)));
             let has_for = row.hold.is_some();
             let [condition_span, targets_span] = [row.condition_span, row.targets_span.unwrap_or_default()].map(|Span { start, end }| quote!((#start, #end)));
             quote!(RowInfo { source: #source, trigger: Trigger::#trigger, guard: #guard, has_for: #has_for, targets: &[#(#targets),*], condition_span: #condition_span, targets_span: #targets_span })
         });
         let timers = chart.timer_ids().map(|id| {
-            let (state, delay) = (state_id(chart[id].state), chart.show_delay(id));
+            let state = state_id(chart[id].state);
+            let delay = chart.show_delay(id);
             quote!(TimerInfo { state: #state, delay: #delay })
         });
         let events = chart.events.iter().map(|event| signature(&event.decl, &event.params, None));
@@ -34,15 +42,20 @@ impl Generator<'_> {
             .iter()
             .map(|function| signature(&function.decl, &function.params, function.result));
         let vars = chart.vars.iter().map(|var| {
-            let (name, ty, state) = (&var.decl.name, chart_type(var.ty()), state_id(var.state));
+            let name = &var.decl.name;
+            let ty = chart_type(var.ty());
+            let state = state_id(var.state);
             let was = &var.decl.was;
             quote!(VarInfo { name: #name, ty: #ty, state: #state, was: &[#(#was),*] })
         });
         let enums = chart.enums.iter().map(|of| {
-            let (name, variants) = (&of.decl.name, of.variants.iter().map(|variant| &variant.name));
+            let name = &of.decl.name;
+            let variants = of.variants.iter().map(|variant| &variant.name);
             quote!(EnumInfo { name: #name, variants: &[#(#variants),*] })
         });
-        let (name, source, rate) = (chart.name(), &chart.source, chart.rate);
+        let name = chart.name();
+        let source = &chart.source;
+        let rate = chart.rate;
         let capacity = chart.capacity;
         let file = self.file.map_or_else(|| quote!(None), |path| quote!(fsm::__chart_file!(#path)));
         quote! {{
@@ -132,11 +145,9 @@ fn chart_type(ty: Type) -> TokenStream {
 }
 
 fn signature(decl: &Decl, params: &[Param], result: Option<Type>) -> TokenStream {
-    let (name, params, result) = (
-        &decl.name,
-        params.iter().map(|param| chart_type(param.ty)),
-        option(result.map(chart_type)),
-    );
+    let name = &decl.name;
+    let params = params.iter().map(|param| chart_type(param.ty));
+    let result = option(result.map(chart_type));
     let was = &decl.was;
     quote!(Signature { name: #name, params: &[#(#params),*], result: #result, was: &[#(#was),*] })
 }

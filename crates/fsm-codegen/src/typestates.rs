@@ -15,7 +15,8 @@ use crate::{Generator, docs, number};
 impl Generator<'_> {
     /// The items for the main module, and the impls for `imp`.
     pub(crate) fn typestates(self) -> (TokenStream, TokenStream) {
-        let (chart, machine) = (self.chart, &self.names.machine);
+        let chart = self.chart;
+        let machine = &self.names.machine;
         let mut flow = Flow::new(chart);
         let mut outcomes = Outcomes {
             generator: self,
@@ -35,8 +36,8 @@ impl Generator<'_> {
             .map(|state| self.state_item(state, |name| quote!(pub enum #name {})));
         let variants = typestates(chart).map(|state| self.state_item(state, |name| quote!(#name)));
 
-        let (derives, Outcomes { items: outcome_items, impls: outcome_impls, .. }) =
-            (derives(), outcomes);
+        let derives = derives();
+        let Outcomes { items: outcome_items, impls: outcome_impls, .. } = outcomes;
         let items = quote! {
             /// Each state as a type.
             pub mod state { #(#markers)* }
@@ -110,7 +111,9 @@ impl Generator<'_> {
     }
 
     fn state_impls(self, state: StateId) -> TokenStream {
-        let (machine, name, id) = (&self.names.machine, self.state_name(state), state_id(state));
+        let machine = &self.names.machine;
+        let name = self.state_name(state);
+        let id = state_id(state);
         let around = self
             .chart
             .lineage(state)
@@ -126,8 +129,9 @@ impl Generator<'_> {
     }
 
     fn step_impls(self, state: StateId, flow: &mut Flow, outcomes: &mut Outcomes) -> TokenStream {
-        let (machine, name, path) =
-            (&self.names.machine, self.state_name(state), self.chart.path(state));
+        let machine = &self.names.machine;
+        let name = self.state_name(state);
+        let path = self.chart.path(state);
         let handle = quote!(M: fsm::Handle<Machine = super::#machine>);
         let tick = outcomes.type_of(
             &format!("{}Tick", bare(&name)),
@@ -136,7 +140,8 @@ impl Generator<'_> {
             &quote!(M),
         );
         let events = self.chart.event_ids().filter_map(|event| {
-            let (event_name, ends) = (&self.names.events[event.index()], flow.send(state, event)?);
+let event_name = &self.names.events[event.index()];
+let ends = flow.send(state, event)?;
             let step = format!("`{}` in `{path}`", self.chart.event_name(event));
             let next = outcomes.type_of(&(bare(&name) + &bare(event_name)), &step, ends, &quote!(M));
             Some(quote!(impl fsm::Accepted<super::state::#name> for super::event::#event_name { type Next<#handle> = #next; }))
@@ -166,12 +171,14 @@ impl Outcomes<'_> {
         ends: BTreeSet<StateId>,
         handle: &TokenStream,
     ) -> TokenStream {
-        let (generator, machine) = (self.generator, &self.generator.names.machine);
+        let generator = self.generator;
+        let machine = &self.generator.names.machine;
         let states: Vec<Ident> = ends.iter().map(|&state| generator.state_name(state)).collect();
         if let [only] = &states[..] {
             return quote!(fsm::At<super::state::#only, #handle>);
         }
-        let (name, docs) = (self.names.claim(name), format!("Where {step} may lead."));
+        let name = self.names.claim(name);
+        let docs = format!("Where {step} may lead.");
         if let Some(first) = self.shared.get(&ends) {
             self.items
                 .push(quote!(#[doc = #docs] pub type #name<M = super::#machine> = #first<M>;));

@@ -24,7 +24,7 @@
 //!
 //! let mut speaker = Speaker(0);
 //!
-//! // The run-time form takes any event, and says whether a row took it.
+//! // The run-time form takes any event, and says whether a transition took it.
 //! let mut door = Door::new(Vars::default(), &mut speaker);
 //! assert!(door.send(Push, &mut speaker).taken());
 //! assert!(!door.send(Push, &mut speaker).taken());

@@ -31,11 +31,11 @@ pub trait Observer {
     #[inline]
     fn end(&mut self, vars: &dyn Variables) {}
 
-    /// A signal is about to be offered to the active states' rows.
+    /// A signal is about to be offered to the active states' transitions.
     #[inline]
     fn offered(&mut self, signal: Signal, payload: &[Value]) {}
 
-    /// No row took an event.
+    /// No transition took an event.
     #[inline]
     fn dropped(&mut self, event: EventId, payload: &[Value]) {}
 
@@ -43,7 +43,7 @@ pub trait Observer {
     #[inline]
     fn asked(&mut self, function: FnId, args: &[Value], answer: Option<Value>) {}
 
-    /// A row won. Its exits, actions and entries follow, after any rows that fire with it.
+    /// A transition won. Its exits, actions and entries follow, after any transitions that fire with it.
     #[inline]
     fn fired(&mut self, row: RowId) {}
 
@@ -59,7 +59,14 @@ pub trait Observer {
     #[inline]
     fn fault(&mut self, fault: Fault) {}
 
-    /// How the rows are being chosen. Only an interpreter tells this.
+    /// Whether an interpreter is to call [`reasoned`](Self::reasoned), which it does for every expression.
+    #[cfg(feature = "interpreter")]
+    #[inline]
+    fn wants_reasons(&self) -> bool {
+        false
+    }
+
+    /// How the transitions are being chosen. Only an interpreter tells this.
     #[cfg(feature = "interpreter")]
     #[inline]
     fn reasoned(&mut self, reasoning: Reasoning<'_>) {}
@@ -77,6 +84,12 @@ macro_rules! forward {
                 self.0.$method($($arg),*);
                 self.1.$method($($arg),*);
             })*
+
+            #[cfg(feature = "interpreter")]
+            #[inline]
+            fn wants_reasons(&self) -> bool {
+                self.0.wants_reasons() || self.1.wants_reasons()
+            }
         }
 
         /// An observer that may be switched off.
@@ -88,6 +101,12 @@ macro_rules! forward {
                     observer.$method($($arg),*);
                 }
             })*
+
+            #[cfg(feature = "interpreter")]
+            #[inline]
+            fn wants_reasons(&self) -> bool {
+                self.as_ref().is_some_and(O::wants_reasons)
+            }
         }
 
         impl<O: Observer + ?Sized> Observer for &mut O {$(
@@ -96,6 +115,12 @@ macro_rules! forward {
             fn $method(&mut self, $($arg: $ty),*) {
                 (**self).$method($($arg),*);
             })*
+
+            #[cfg(feature = "interpreter")]
+            #[inline]
+            fn wants_reasons(&self) -> bool {
+                (**self).wants_reasons()
+            }
         }
     };
 }

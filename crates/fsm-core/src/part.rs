@@ -12,7 +12,7 @@ pub enum Part<'a> {
     Var(VarId, Value),
     /// A state's `elapsed()`.
     Elapsed(StateId, i32),
-    /// The ticks for which the guard of a `for` row has held.
+    /// The ticks for which the guard of a `for` transition has held.
     Held(RowId, i32),
     /// When the first state was last left, the second was active.
     Remembered(StateId, StateId),

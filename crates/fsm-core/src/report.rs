@@ -2,7 +2,7 @@ use core::fmt;
 
 use crate::{Observer, RowId, StateId};
 
-/// The most steps in one call. A step is a signal offered, or a round in which `when` rows fire.
+/// The most steps in one call. A step is a signal offered, or a round in which `when` transitions fire.
 pub const MAX_STEPS: u16 = 1000;
 
 /// What went wrong.
@@ -34,14 +34,14 @@ pub struct Fault {
     pub kind: FaultKind,
     /// The state whose code was running.
     pub state: StateId,
-    /// The row whose code was running, or after too many steps the last that fired.
+    /// The transition whose code was running, or after too many steps the last that fired.
     pub row: Option<RowId>,
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} in state {}", self.kind, self.state.0)?;
-        self.row.map_or(Ok(()), |row| write!(f, ", row {}", row.0))
+        self.row.map_or(Ok(()), |row| write!(f, ", transition {}", row.0))
     }
 }
 
@@ -55,7 +55,7 @@ pub struct Report {
 }
 
 impl Report {
-    /// Whether a row took the event, or the `tick`.
+    /// Whether a transition took the event, or the `tick`.
     #[inline]
     pub const fn taken(self) -> bool {
         self.taken
@@ -100,7 +100,7 @@ impl StepCounter {
         self.steps > MAX_STEPS
     }
 
-    /// Notes and reports that a row fires.
+    /// Notes and reports that a transition fires.
     #[inline]
     pub fn fired(&mut self, row: RowId, source: StateId, observer: &mut (impl Observer + ?Sized)) {
         self.last_fired = Some((row, source));

@@ -14,7 +14,7 @@ pub struct Snapshot {
     pub vars: Vec<(VarId, Value)>,
     /// At least the `elapsed()` that the chart reads.
     pub elapsed: Vec<(StateId, i32)>,
-    /// The counts of `for` rows.
+    /// The counts of `for` transitions.
     pub held: Vec<(RowId, i32)>,
     /// A state with a history, and a state that was active when it was last left.
     pub remembered: Vec<(StateId, StateId)>,

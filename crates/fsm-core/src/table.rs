@@ -84,7 +84,7 @@ pub struct StateInfo {
     pub was: &'static [&'static str],
 }
 
-/// What makes a row a candidate.
+/// What makes a transition a candidate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trigger {
     /// Any of these: `on a | b`, `on tick`, `on done`, `after 3`.
@@ -95,7 +95,7 @@ pub enum Trigger {
     When,
 }
 
-/// A row.
+/// A transition.
 #[derive(Clone, Copy, Debug)]
 pub struct RowInfo {
     /// The state that it stands in.
@@ -114,7 +114,7 @@ pub struct RowInfo {
     pub targets_span: (usize, usize),
 }
 
-/// The timer behind one or more `after` rows.
+/// The timer behind one or more `after` transitions.
 #[derive(Clone, Copy, Debug)]
 pub struct TimerInfo {
     /// The state whose entry arms it.

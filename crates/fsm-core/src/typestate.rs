@@ -34,11 +34,11 @@ pub trait Typestate: State {
 #[diagnostic::on_unimplemented(message = "state `{Self}` is not within `{P}`")]
 pub trait Within<P: State>: State {}
 
-/// An event that has a row in the state `S`, or in a state around it.
+/// An event that has a transition in the state `S`, or in a state around it.
 #[diagnostic::on_unimplemented(
-    message = "state `{S}` has no row for event `{Self}`",
+    message = "state `{S}` has no transition for event `{Self}`",
     label = "`{S}` would drop this event",
-    note = "add a row for it to `{S}` in the chart, or use the machine's own `send`, which takes any event",
+    note = "add a transition for it to `{S}` in the chart, or use the machine's own `send`, which takes any event",
     note = "a typestate takes an event's own type, such as `event::Open`; the enum, as in `Event::Open`, is for the machine's `send`"
 )]
 pub trait Accepted<S: State>: Into<<S::Machine as Machine>::Event> {
@@ -145,7 +145,7 @@ impl<S: State, M: Handle<Machine = S::Machine>> At<S, M> {
         Outcome::sort(self.machine)
     }
 
-    /// Offers an event that this state has a row for.
+    /// Offers an event that this state has a transition for.
     #[inline]
     pub fn send<E: Accepted<S>, H: ?Sized>(self, event: E, host: &mut H) -> E::Next<M>
     where
@@ -154,7 +154,7 @@ impl<S: State, M: Handle<Machine = S::Machine>> At<S, M> {
         self.send_with(event, host, &mut ())
     }
 
-    /// Offers an event that this state has a row for, and tells `observer`.
+    /// Offers an event that this state has a transition for, and tells `observer`.
     #[inline]
     pub fn send_with<E: Accepted<S>, H: ?Sized>(
         mut self,

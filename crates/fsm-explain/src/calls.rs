@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 
 use fsm_chart::{Value, VarId};
 use fsm_core::interpreter::Snapshot;
-use fsm_record::{Agent, AgentId, ChartId, Entry, Noted, Tick};
+use fsm_record::{Agent, AgentId, ChartId, Entry, JournalEntry, Tick};
 
 /// One call of an agent's machine.
-pub(crate) struct Made {
+pub(crate) struct RecordedCall {
     pub tick: Tick,
     pub chart: ChartId,
     pub sender: Option<AgentId>,
@@ -21,15 +21,18 @@ pub(crate) struct Made {
 }
 
 /// The calls on `ticks`, in the order in which stepping them again begins them.
-pub(crate) fn calls(agent: Agent, ticks: RangeInclusive<Tick>) -> Vec<Made> {
-    let (mut calls, mut writes, mut snapshot, mut is_replaced) = (vec![], vec![], None, false);
-    for Noted { tick, chart, entry, .. } in agent.journal(ticks) {
+pub(crate) fn calls(agent: Agent, ticks: RangeInclusive<Tick>) -> Vec<RecordedCall> {
+    let mut calls = vec![];
+    let mut writes = vec![];
+    let mut snapshot = None;
+    let mut is_replaced = false;
+    for JournalEntry { tick, chart, entry, .. } in agent.journal(ticks) {
         match entry {
             Entry::Snapshot(taken) => snapshot = Some(taken),
             Entry::Replaced => is_replaced = true,
             Entry::Write(var, value) => writes.push((var, value)),
             Entry::Start | Entry::Tick | Entry::Send(..) | Entry::Stop | Entry::Leave(_) => calls
-                .push(Made {
+                .push(RecordedCall {
                     tick,
                     chart,
                     sender: if let Entry::Send(.., sender) = entry { sender } else { None },
@@ -44,6 +47,6 @@ pub(crate) fn calls(agent: Agent, ticks: RangeInclusive<Tick>) -> Vec<Made> {
 }
 
 /// The ticks from the first of `calls` to the last.
-pub(crate) fn ticks_of(calls: &[Made]) -> Option<RangeInclusive<Tick>> {
+pub(crate) fn ticks_of(calls: &[RecordedCall]) -> Option<RangeInclusive<Tick>> {
     Some(calls.first()?.tick..=calls.last()?.tick)
 }

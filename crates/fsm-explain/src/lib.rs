@@ -3,7 +3,7 @@
 //! | to ask | use |
 //! |---|---|
 //! | why an agent did what it did on a tick | [`why`] |
-//! | on which ticks a condition holds, a state is entered or a row fires | [`search`] |
+//! | on which ticks a condition holds, a state is entered or a transition fires | [`search`] |
 //! | what looks wrong in a run | [`doctor`] |
 //! | whether an edited chart would have acted the same | [`replay`] |
 //! | what a running machine has just done, in words | [`narrator`] |

@@ -64,10 +64,9 @@ impl Effect {
             Self::Dropped(EventId::UNDECLARED, _) => {
                 ("dropped", "the event: no transition took it".into())
             }
-            Self::Dropped(event, payload) => (
-                "dropped",
-                format!("{}: no transition took it", chart.show_event(*event, payload)),
-            ),
+            Self::Dropped(event, payload) => {
+                ("dropped", format!("{}: no transition took it", chart.show_event(*event, payload)))
+            }
             Self::Fault(Fault { kind, state, row }) => {
                 let at =
                     row.map(|row| format!(", at `{}`", chart.show_row(row))).unwrap_or_default();

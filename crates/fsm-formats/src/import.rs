@@ -6,7 +6,7 @@ use std::path::Path;
 use fsm_chart::{Diagnostic, Diagnostics, LineIndex, Span};
 
 use crate::recognise::{Language, recognise};
-use crate::{Refusal, refusal};
+use crate::{ImportFailure, refusal};
 
 const FORMATS: &str =
     "charts are read from .fsm files, SCXML, Mermaid state diagrams and XState JSON";
@@ -92,11 +92,11 @@ pub enum ImportError {
 /// [`export`]: crate::export()
 pub fn import(bytes: &[u8], file_name: &str) -> Result<Option<Imported>, ImportError> {
     let path = Path::new(file_name);
-    let (language, name) =
-        (recognise(bytes, path), path.file_stem().unwrap_or_default().to_string_lossy());
+    let language = recognise(bytes, path);
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let text = decode(bytes, language)
         .map_err(|cause| ImportError::Unreadable { file_name: file_name.to_owned(), cause })?;
-    let placed = |refusal: Refusal| Diagnostics::new(&text, vec![*refusal]);
+    let placed = |refusal: ImportFailure| Diagnostics::new(&text, vec![*refusal]);
     let imported = match language {
         Language::Chart => return Ok(None),
         _ if content(&text).is_empty() => {
@@ -144,7 +144,7 @@ fn content(text: &str) -> &str {
     text.trim_start_matches('\u{feff}').trim_start()
 }
 
-fn not_a_chart(text: &str, language: Language) -> Refusal {
+fn not_a_chart(text: &str, language: Language) -> ImportFailure {
     let place = Span::at(text.len() - content(text).len());
     if language == Language::Script {
         let help = "for an XState machine, save `JSON.stringify(machine.config)` and import that";

@@ -46,15 +46,15 @@ pub const IMPORT_EXTENSIONS: &[&str] =
     &["fsm", "scxml", "xml", "json", "mmd", "mermaid", "md", "markdown", "mdx"];
 
 /// Why an import stopped. The span points into the text that was imported.
-type Refusal = Box<fsm_chart::Diagnostic>;
+type ImportFailure = Box<fsm_chart::Diagnostic>;
 
 /// The refusal of something that is not a chart, or no part of one.
-fn refusal(span: fsm_chart::Span, message: impl Into<String>, help: &str) -> Refusal {
+fn refusal(span: fsm_chart::Span, message: impl Into<String>, help: &str) -> ImportFailure {
     fsm_chart::Diagnostic::error(fsm_chart::Code::Import, span, message).help(help).into()
 }
 
 /// Refuses a text that is longer than a chart may be.
-fn within_limit(text: &str) -> Result<(), Refusal> {
+fn within_limit(text: &str) -> Result<(), ImportFailure> {
     if text.len() <= fsm_chart::limits::TEXT_BYTES {
         return Ok(());
     }
@@ -63,6 +63,6 @@ fn within_limit(text: &str) -> Result<(), Refusal> {
 }
 
 /// The refusal of something that is past one of [`fsm_chart::limits`].
-fn past_limit(span: fsm_chart::Span, message: impl Into<String>, help: &str) -> Refusal {
+fn past_limit(span: fsm_chart::Span, message: impl Into<String>, help: &str) -> ImportFailure {
     fsm_chart::Diagnostic::error(fsm_chart::Code::Limit, span, message).help(help).into()
 }

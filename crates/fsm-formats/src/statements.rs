@@ -18,7 +18,8 @@ pub fn statements(chart: &Chart, span: Span) -> Vec<Statement> {
     let mut add = |start: usize, end: usize, is_comment| {
         found.push(Statement { span: Span::new(inside + start, inside + end), is_comment });
     };
-    let (mut start, mut depth) = (None, 0);
+    let mut start = None;
+    let mut depth = 0;
     for (at, token) in tokens.iter().enumerate() {
         let goes_on = || {
             let next = tokens[at + 1..].iter().find(|next| next.kind != TokenKind::Comment);

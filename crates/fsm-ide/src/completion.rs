@@ -2,9 +2,9 @@
 
 use fsm_chart::model::{Param, Symbol};
 use fsm_chart::syntax::{BUILTIN_TYPES, TokenKind, tokenize};
-use fsm_chart::{Chart, RowId, Speller, StateId};
+use fsm_chart::{Chart, PathWriter, RowId, StateId};
 
-use crate::edit::{Field, Reading};
+use crate::edit::{Document, Field};
 
 /// Something to put in place of the word at the cursor.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Suggestion {
 
 /// What could stand in place of `word`, which is being typed into `field` after `earlier`. Those
 /// that start with it come first.
-pub fn complete(reading: &Reading, field: Field, earlier: &str, word: &str) -> Vec<Suggestion> {
+pub fn complete(document: &Document, field: Field, earlier: &str, word: &str) -> Vec<Suggestion> {
     let mut tokens = tokenize(earlier);
     let is_in_prose = tokens.last().is_some_and(|last| {
         let is_line_comment = earlier[last.span.start..].starts_with("//");
@@ -33,7 +33,7 @@ pub fn complete(reading: &Reading, field: Field, earlier: &str, word: &str) -> V
     );
     let is_number = word.starts_with(|c: char| c.is_ascii_digit());
     let is_welcome = !is_in_prose && !is_number && (needs_a_name || !word.is_empty());
-    let Some(place) = Place::of(reading, field).filter(|_| is_welcome) else { return Vec::new() };
+    let Some(place) = Place::of(document, field).filter(|_| is_welcome) else { return Vec::new() };
     let mut suggestions = place.candidates(field, &before);
     if suggestions.iter().any(|it| it.text == word) {
         return Vec::new();
@@ -45,8 +45,8 @@ pub fn complete(reading: &Reading, field: Field, earlier: &str, word: &str) -> V
 }
 
 /// Whole values for `field`, to pick from with the mouse.
-pub fn choices(reading: &Reading, field: Field) -> Vec<Suggestion> {
-    Place::of(reading, field).map_or_else(Vec::new, |place| match field {
+pub fn choices(document: &Document, field: Field) -> Vec<Suggestion> {
+    Place::of(document, field).map_or_else(Vec::new, |place| match field {
         Field::Trigger(_) => place.triggers(),
         Field::Targets(_) => place.states(false),
         Field::Entry(_) => place.states(true),
@@ -62,25 +62,25 @@ fn suggest(text: impl Into<String>, detail: impl Into<String>) -> Suggestion {
 
 /// Where in the chart a field stands.
 struct Place<'a> {
-    reading: &'a Reading,
+    document: &'a Document,
     chart: &'a Chart,
     state: StateId,
     row: Option<RowId>,
 }
 
 impl<'a> Place<'a> {
-    fn of(reading: &'a Reading, field: Field) -> Option<Self> {
-        let chart = &*reading.chart;
+    fn of(document: &'a Document, field: Field) -> Option<Self> {
+        let chart = &*document.chart;
         let (state, row) = match field {
             Field::Name(_)
             | Field::Rate
             | Field::Label(_)
             | Field::Notes(_)
             | Field::Attributes(_) => return None,
-            Field::Entry(state) => (reading.entry_scope(state), None),
-            _ => (reading.owner(field), field.row()),
+            Field::Entry(state) => (document.entry_scope(state), None),
+            _ => (document.owner(field), field.row()),
         };
-        Some(Self { reading, chart, state, row })
+        Some(Self { document, chart, state, row })
     }
 
     /// What may follow the tokens `before`.
@@ -120,9 +120,10 @@ impl<'a> Place<'a> {
     }
 
     fn states(&self, inside: bool) -> Vec<Suggestion> {
-        let (chart, speller) = (self.chart, Speller::new(self.chart));
+        let chart = self.chart;
+        let path_writer = PathWriter::new(self.chart);
         let states = chart.subtree(if inside { self.state } else { StateId::ROOT }).skip(1);
-        let spelt = states.filter_map(|state| speller.spell(self.state, state, inside));
+        let spelt = states.filter_map(|state| path_writer.spell(self.state, state, inside));
         spelt.map(|path| suggest(path, "state")).collect()
     }
 
@@ -175,7 +176,7 @@ impl<'a> Place<'a> {
         let chart = self.chart;
         let lets =
             before.windows(2).filter(|pair| pair[0] == "let").map(|it| suggest(it[1], "let"));
-        let payload = self.row.into_iter().flat_map(|row| self.reading.payload(row));
+        let payload = self.row.into_iter().flat_map(|row| self.document.payload(row));
         let consts = chart.consts.iter().filter(|it| chart.is_within(self.state, it.state));
         let variants = chart.enums.iter().flat_map(|of| {
             of.variants

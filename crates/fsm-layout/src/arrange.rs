@@ -14,19 +14,19 @@ use crate::grid::{gap_for, grid};
 use crate::nest::{GAP, Links, Nesting, extent};
 
 /// dagre's time grows much faster than its graph, so past this many boxes and arrows a grid is used.
-const MOST_FOR_DAGRE: usize = 120;
+const MAX_FOR_DAGRE: usize = 120;
 
 /// Layers are easier to follow than a grid, so they may take this many times its room.
-const WORTH_OF_LAYERS: f32 = 1.5;
+const MAX_LAYERED_AREA_RATIO: f32 = 1.5;
 
 /// A larger chart is arranged once: its many parts even each other out.
-const MOST_TO_TRY_SHAPES: usize = 150;
+const MAX_TO_TRY_SHAPES: usize = 150;
 
 /// A position for every state, whatever `layout` says, to fit a space of this aspect.
 pub fn arrange(chart: &Chart, nodes: &[Node], nesting: &Nesting, aspect: f32) -> Vec<Pos2> {
     let is_flat = chart.states.iter().all(|state| state.depth < 2);
     // The whole may fit best with parts that are squarer than it, or longer.
-    let is_small = nodes.len() <= MOST_TO_TRY_SHAPES;
+    let is_small = nodes.len() <= MAX_TO_TRY_SHAPES;
     let factors = if is_flat || !is_small { &[1.0][..] } else { &[1.0, 0.6, 0.35, 1.8] };
     let arrangements = factors.iter().map(|factor| {
         let mut positions = vec![Pos2::ZERO; nodes.len()];
@@ -77,20 +77,22 @@ fn along_arrows(children: &[StateId], sizes: &[Vec2], links: &Links, aspect: f32
     let index: HashMap<StateId, usize> = children.iter().copied().zip(0..).collect();
     let pairs: Vec<_> = links.keys().map(|(from, to)| (index[from], index[to])).collect();
     let cells = grid(sizes, &pairs, gap_for(links.values().copied()), aspect);
-    let allowed = WORTH_OF_LAYERS * bulk(extent(&cells), aspect);
+    let allowed = MAX_LAYERED_AREA_RATIO * bulk(extent(&cells), aspect);
     layers.filter(|layers| bulk(extent(layers), aspect) <= allowed).unwrap_or(cells)
 }
 
 /// Left to right and then down, at the width that fits best.
 fn shelves(sizes: &[Vec2], gap: f32, aspect: f32) -> Vec<Rect> {
     let at_width = |width: f32| {
-        let (mut next, mut bottom) = (Pos2::ZERO, 0.0_f32);
+        let mut next = Pos2::ZERO;
+        let mut bottom = 0.0_f32;
         let rects = sizes.iter().map(|&size| {
             if next.x > 0.0 && next.x + size.x > width {
                 next = pos2(0.0, bottom + gap);
             }
             let rect = Rect::from_min_size(next, size);
-            (next.x, bottom) = (rect.right() + gap, bottom.max(rect.bottom()));
+            next.x = rect.right() + gap;
+            bottom = bottom.max(rect.bottom());
             rect
         });
         rects.collect::<Vec<_>>()
@@ -102,7 +104,7 @@ fn shelves(sizes: &[Vec2], gap: f32, aspect: f32) -> Vec<Rect> {
 
 /// In layers along the arrows, downward or rightward, whichever fits better.
 fn layered(children: &[StateId], sizes: &[Vec2], links: &Links, aspect: f32) -> Option<Vec<Rect>> {
-    if children.len() + links.len() > MOST_FOR_DAGRE {
+    if children.len() + links.len() > MAX_FOR_DAGRE {
         return None;
     }
     let key = |state: &StateId| format!("s{:05}", state.0);
@@ -119,7 +121,8 @@ fn layered(children: &[StateId], sizes: &[Vec2], links: &Links, aspect: f32) -> 
                 EdgeLabel { width, height, labelpos: LabelPos::Center, ..EdgeLabel::default() };
             graph.set_edge(key(from), key(to), Some(label), None);
         }
-        let (nodesep, ranksep) = (GAP.into(), f64::from(GAP) + 12.0);
+        let nodesep = GAP.into();
+        let ranksep = f64::from(GAP) + 12.0;
         let options = LayoutOptions { rankdir, nodesep, ranksep, ..LayoutOptions::default() };
         dagre::layout(&mut graph, Some(options));
         let rect = |(child, &size)| {

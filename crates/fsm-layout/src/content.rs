@@ -26,7 +26,7 @@ pub mod metrics {
 
 const TITLE_ADVANCE: f32 = TITLE_FONT * 0.6;
 const CODE_ADVANCE: f32 = CODE_FONT * 0.61;
-const MOST_LINES: usize = 6;
+const MAX_LINES: usize = 6;
 
 /// Each state's box at the origin, just large enough for its own text.
 pub fn nodes(chart: &Chart) -> Vec<Node> {
@@ -53,7 +53,9 @@ fn node(chart: &Chart, id: StateId) -> Node {
         }
     };
     let is_drawn = id != StateId::ROOT || !lines.is_empty() || !state.rows.is_empty();
-    let (rect, position, origin) = (Rect::from_min_size(Pos2::ZERO, size), Pos2::ZERO, Pos2::ZERO);
+    let rect = Rect::from_min_size(Pos2::ZERO, size);
+    let position = Pos2::ZERO;
+    let origin = Pos2::ZERO;
     Node {
         rect,
         title,
@@ -97,8 +99,8 @@ fn lines(chart: &Chart, id: StateId) -> Vec<Line> {
     let mut lines: Vec<Line> = hooks
         .chain(staying.map(|&row| line(&chart.show_row(row), &chart[row].block, Some(row))))
         .collect();
-    if lines.len() > MOST_LINES {
-        let hidden = lines.split_off(MOST_LINES - 1).len();
+    if lines.len() > MAX_LINES {
+        let hidden = lines.split_off(MAX_LINES - 1).len();
         lines.push(Line { text: format!("and {hidden} more"), row: None });
     }
     lines
@@ -110,7 +112,7 @@ pub fn shortened(chart: &Chart) -> impl Iterator<Item = Span> {
     let states = chart.state_ids().filter(move |&state| {
         let Node { title, lines, .. } = node(chart, state);
         is_cut(&title)
-            || lines.len() == MOST_LINES && lines[MOST_LINES - 1].row.is_none()
+            || lines.len() == MAX_LINES && lines[MAX_LINES - 1].row.is_none()
             || lines.iter().any(|line| is_cut(&line.text))
     });
     let rows = chart

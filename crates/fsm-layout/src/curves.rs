@@ -17,8 +17,8 @@ pub fn between(from: Rect, to: Rect) -> Vec<Path> {
     let arcs = ends.into_iter().flat_map(|(start, end)| {
         let side = (end - start).normalized().rot90();
         [0.0, 36.0, -36.0, 72.0, -72.0, 130.0, -130.0].map(|bend| {
-            let (middle, shift) =
-                (start.lerp(end, 0.5) + side * bend, side * (bend / 4.0).clamp(-10.0, 10.0));
+            let middle = start.lerp(end, 0.5) + side * bend;
+            let shift = side * (bend / 4.0).clamp(-10.0, 10.0);
             curve([
                 start + shift,
                 start.lerp(middle, 2.0 / 3.0),
@@ -71,7 +71,9 @@ pub fn inward(outer: Rect, inner: Rect) -> Vec<Path> {
 fn curve([a, b, c, d]: [Pos2; 4]) -> Path {
     const SEGMENTS: u8 = 24;
     let at = |t: f32| {
-        let (ab, bc, cd) = (a.lerp(b, t), b.lerp(c, t), c.lerp(d, t));
+        let ab = a.lerp(b, t);
+        let bc = b.lerp(c, t);
+        let cd = c.lerp(d, t);
         ab.lerp(bc, t).lerp(bc.lerp(cd, t), t)
     };
     (0..=SEGMENTS).map(|step| at(f32::from(step) / f32::from(SEGMENTS))).collect()

@@ -53,7 +53,9 @@ fn crosses(rect: Rect, a: Pos2, b: Pos2) -> bool {
 fn rounded(path: &[Pos2], radius: f32) -> Path {
     let bends = path.windows(3).flat_map(|bend| {
         let toward = |other: Pos2| bend[1].lerp(other, (radius / bend[1].distance(other)).min(0.5));
-        let (before, corner, after) = (toward(bend[0]), bend[1], toward(bend[2]));
+        let before = toward(bend[0]);
+        let corner = bend[1];
+        let after = toward(bend[2]);
         [0.0, 0.25, 0.5, 0.75, 1.0].map(|t| before.lerp(corner, t).lerp(corner.lerp(after, t), t))
     });
     path.first().copied().into_iter().chain(bends).chain(path.last().copied()).collect()

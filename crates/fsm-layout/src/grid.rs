@@ -7,10 +7,10 @@ use emath::{Rect, Vec2, pos2, vec2};
 const CELLS_PER_BOX: f32 = 1.2;
 const ROUNDS: i64 = 50;
 const TRIES_PER_BOX_AND_ROUND: usize = 12;
-const MOST_TRIES_PER_ROUND: usize = 50_000;
+const MAX_TRIES_PER_ROUND: usize = 50_000;
 const ATTEMPTS: u64 = 8;
 /// Comparing attempts counts their crossings, pair by pair.
-const MOST_LINKS_TO_COMPARE: usize = 300;
+const MAX_LINKS_TO_COMPARE: usize = 300;
 
 /// Places boxes of these `sizes`, `gap` apart. `links` join them by index.
 pub fn grid(sizes: &[Vec2], links: &[(usize, usize)], gap: Vec2, aspect: f32) -> Vec<Rect> {
@@ -18,16 +18,17 @@ pub fn grid(sizes: &[Vec2], links: &[(usize, usize)], gap: Vec2, aspect: f32) ->
     let cell = sizes.iter().fold(Vec2::ZERO, |sum, &size| sum + size) / count as f32 + gap;
     let cells = count as f32 * CELLS_PER_BOX;
     let rows = ((cells * cell.x / (cell.y * aspect)).sqrt().round() as usize).clamp(1, count);
-    let start = Board::new(count, links, (cells / rows as f32).ceil() as usize, rows);
+    let start = Grid::new(count, links, (cells / rows as f32).ceil() as usize, rows);
     let board = match links.len() {
-        ..=MOST_LINKS_TO_COMPARE => {
+        ..=MAX_LINKS_TO_COMPARE => {
             let attempts = (0..ATTEMPTS).map(|seed| start.clone().improved(seed));
             attempts.min_by_key(|board| board.total_cost(links)).unwrap_or(start)
         }
         _ => start.improved(0),
     };
 
-    let (mut widths, mut heights) = (vec![0.0_f32; board.columns], vec![0.0_f32; rows]);
+    let mut widths = vec![0.0_f32; board.columns];
+    let mut heights = vec![0.0_f32; rows];
     for (&[column, row], size) in board.places.iter().zip(sizes) {
         widths[column] = widths[column].max(size.x + gap.x);
         heights[row] = heights[row].max(size.y + gap.y);
@@ -49,7 +50,7 @@ pub fn gap_for(labels: impl Iterator<Item = Vec2>) -> Vec2 {
 }
 
 #[derive(Clone)]
-struct Board {
+struct Grid {
     columns: usize,
     rows: usize,
     /// By box: its column and row.
@@ -59,7 +60,7 @@ struct Board {
     neighbours: Vec<Vec<usize>>,
 }
 
-impl Board {
+impl Grid {
     /// Starts with the boxes in order, to and fro.
     fn new(count: usize, links: &[(usize, usize)], columns: usize, rows: usize) -> Self {
         let mut neighbours = vec![Vec::new(); count];
@@ -67,11 +68,16 @@ impl Board {
             neighbours[from].push(to);
             neighbours[to].push(from);
         }
-        let (places, occupants) = (vec![[0, 0]; count], vec![None; columns * rows]);
+        let places = vec![[0, 0]; count];
+        let occupants = vec![None; columns * rows];
         let mut board = Self { columns, rows, places, occupants, neighbours };
         for at in 0..count {
-            let (row, along) = (at / columns, at % columns);
-            board.put(Some(at), [if row % 2 == 0 { along } else { columns - 1 - along }, row]);
+            let row = at / columns;
+            let along = at % columns;
+            board.put(
+                Some(at),
+                [if row.is_multiple_of(2) { along } else { columns - 1 - along }, row],
+            );
         }
         board
     }
@@ -92,7 +98,7 @@ impl Board {
             (seed >> 33) as usize % limit
         };
         for threshold in (0..ROUNDS).rev() {
-            for _ in 0..(count * TRIES_PER_BOX_AND_ROUND).min(MOST_TRIES_PER_ROUND) {
+            for _ in 0..(count * TRIES_PER_BOX_AND_ROUND).min(MAX_TRIES_PER_ROUND) {
                 let one = below(count);
                 let friends = &self.neighbours[one];
                 let near = self.places[*friends.get(below(friends.len() + 1)).unwrap_or(&one)];
@@ -128,11 +134,11 @@ impl Board {
 
     /// How long the arrows of a box are, and for the first box how far it is from the corner.
     fn cost(&self, of: usize) -> i64 {
-        const MOST_NEIGHBOURS: usize = 32;
+        const MAX_NEIGHBOURS: usize = 32;
         let [column, row] = self.places[of];
-        let arrows = self.neighbours[of].iter().take(MOST_NEIGHBOURS).map(|&other| {
-            let (across, down) =
-                (self.places[other][0].abs_diff(column), self.places[other][1].abs_diff(row));
+        let arrows = self.neighbours[of].iter().take(MAX_NEIGHBOURS).map(|&other| {
+            let across = self.places[other][0].abs_diff(column);
+            let down = self.places[other][1].abs_diff(row);
             let is_past_a_cell = across.max(down) > 1;
             (100 * (across * across + down * down)).isqrt() + if is_past_a_cell { 14 } else { 0 }
         });

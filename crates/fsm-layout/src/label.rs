@@ -3,7 +3,7 @@
 use emath::{Pos2, Rect, Vec2, vec2};
 
 use crate::curves;
-use crate::occupancy::{Occupancy, Thing};
+use crate::occupancy::{Obstacle, Occupancy};
 
 /// How far apart the points are at which an arrow is looked at.
 pub const SAMPLE_SPACING: f32 = 9.0;
@@ -17,7 +17,7 @@ const NEAR_ARROW: f32 = 20.0;
 const OVER_ARROW: f32 = 90.0;
 
 /// A label closer than this to another, or to another arrow, seems to belong to it.
-const BREATHING_ROOM: Vec2 = vec2(14.0, 9.0);
+const LABEL_MARGIN: Vec2 = vec2(14.0, 9.0);
 
 /// How far along its arrow a label may be.
 const SHARES: [f32; 7] = [0.5, 0.38, 0.62, 0.25, 0.75, 0.12, 0.88];
@@ -71,15 +71,16 @@ pub fn best_place(taken: &Occupancy, path: &[Pos2], size: Vec2) -> (f32, Rect) {
 
 fn clashes(taken: &Occupancy, rect: Rect, own_points: &[Pos2]) -> f32 {
     let is_own = |dot: Rect| own_points.iter().any(|point| point.distance_sq(dot.center()) < 0.01);
-    let costs = taken.touching(rect.expand2(BREATHING_ROOM)).map(|(other, thing)| match thing {
-        Thing::Label if !other.intersects(rect) => NEAR_TEXT,
-        Thing::Stroke if !other.intersects(rect) && !is_own(other) => NEAR_ARROW,
-        _ if !other.intersects(rect) => 0.0,
-        Thing::Header | Thing::Label => OVER_TEXT + other.intersect(rect).area(),
-        Thing::Tip => OVER_TIP,
-        Thing::Box(_) if !other.contains_rect(rect) => OVER_EDGE,
-        Thing::Stroke if !is_own(other) => OVER_ARROW,
-        Thing::Box(_) | Thing::Stroke => 0.0,
-    });
+    let costs =
+        taken.touching(rect.expand2(LABEL_MARGIN)).map(|(other, occupant)| match occupant {
+            Obstacle::Label if !other.intersects(rect) => NEAR_TEXT,
+            Obstacle::Stroke if !other.intersects(rect) && !is_own(other) => NEAR_ARROW,
+            _ if !other.intersects(rect) => 0.0,
+            Obstacle::Header | Obstacle::Label => OVER_TEXT + other.intersect(rect).area(),
+            Obstacle::Tip => OVER_TIP,
+            Obstacle::Box(_) if !other.contains_rect(rect) => OVER_EDGE,
+            Obstacle::Stroke if !is_own(other) => OVER_ARROW,
+            Obstacle::Box(_) | Obstacle::Stroke => 0.0,
+        });
     costs.sum()
 }

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 const CELL: f32 = 96.0;
 
 /// A box larger than this many cells is kept in a list, and looked at every time.
-const MOST_CELLS: f32 = 256.0;
+const MAX_CELLS: f32 = 256.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Thing {
+pub enum Obstacle {
     Box(StateId),
     /// A title with its lines, or the mark on an initial state.
     Header,
@@ -23,26 +23,26 @@ pub enum Thing {
 
 #[derive(Default)]
 pub struct Occupancy {
-    things: Vec<(Rect, Thing)>,
-    cells: FxHashMap<(i32, i32), Vec<(Rect, Thing)>>,
-    vast: Vec<(Rect, Thing)>,
+    occupants: Vec<(Rect, Obstacle)>,
+    cells: FxHashMap<(i32, i32), Vec<(Rect, Obstacle)>>,
+    vast: Vec<(Rect, Obstacle)>,
 }
 
 impl Occupancy {
-    pub fn add(&mut self, rect: Rect, thing: Thing) {
-        self.things.push((rect, thing));
+    pub fn add(&mut self, rect: Rect, occupant: Obstacle) {
+        self.occupants.push((rect, occupant));
         match cells(rect) {
             Some(cells) => {
-                cells.for_each(|at| self.cells.entry(at).or_default().push((rect, thing)));
+                cells.for_each(|at| self.cells.entry(at).or_default().push((rect, occupant)));
             }
-            None => self.vast.push((rect, thing)),
+            None => self.vast.push((rect, occupant)),
         }
     }
 
     /// The things that touch `rect`. One may come more than once.
-    pub fn touching(&self, rect: Rect) -> impl Iterator<Item = (Rect, Thing)> + '_ {
+    pub fn touching(&self, rect: Rect) -> impl Iterator<Item = (Rect, Obstacle)> + '_ {
         let cells = cells(rect);
-        let others = if cells.is_some() { &self.vast } else { &self.things };
+        let others = if cells.is_some() { &self.vast } else { &self.occupants };
         let nearby = cells.into_iter().flatten().filter_map(|at| self.cells.get(&at)).flatten();
         nearby.chain(others).copied().filter(move |(other, _)| other.intersects(rect))
     }
@@ -54,5 +54,5 @@ fn cells(rect: Rect) -> Option<impl Iterator<Item = (i32, i32)>> {
     let rows = cell(rect.top())..=cell(rect.bottom());
     let all = (cell(rect.left())..=cell(rect.right()))
         .flat_map(move |x| rows.clone().map(move |y| (x, y)));
-    (rect.expand(CELL / 2.0).area() <= MOST_CELLS * CELL * CELL).then_some(all)
+    (rect.expand(CELL / 2.0).area() <= MAX_CELLS * CELL * CELL).then_some(all)
 }

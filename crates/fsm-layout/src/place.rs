@@ -5,14 +5,14 @@ use fsm_chart::{Chart, StateId, StateKind};
 
 use crate::arrange::arrange;
 use crate::nest::Nesting;
-use crate::occupancy::{Occupancy, Thing};
+use crate::occupancy::{Obstacle, Occupancy};
 use crate::{ASPECT, Node, content};
 
 /// Boxes nearer than this count as overlapping.
-const NEAREST: f32 = 6.0;
+const MIN_GAP: f32 = 6.0;
 
 /// A box that has been pushed aside this often goes below all the others.
-const MOST_PUSHES: usize = 24;
+const MAX_PUSHES: usize = 24;
 
 pub fn place(chart: &Chart, collapsed: &[StateId], aspect: f32) -> Vec<Node> {
     let mut nodes = content::nodes(chart);
@@ -26,7 +26,8 @@ pub fn place(chart: &Chart, collapsed: &[StateId], aspect: f32) -> Vec<Node> {
         if chart[parent].kind == StateKind::Parallel {
             level(chart, &children, &mut rects);
         }
-        let (around, node) = (nesting.around(parent, &rects), &mut nodes[parent.index()]);
+        let around = nesting.around(parent, &rects);
+        let node = &mut nodes[parent.index()];
         rects[parent.index()] = if collapsed.contains(&parent) {
             content::collapse(node, chart.subtree(parent).count() - 1);
             Rect::from_min_size(around.min, node.rect.size())
@@ -44,7 +45,9 @@ pub fn place(chart: &Chart, collapsed: &[StateId], aspect: f32) -> Vec<Node> {
         node.origin = origin + node.position.to_vec2() + nesting.inset(state);
         node.rect = rects[state.index()].translate(origin.to_vec2());
         if collapsed.contains(&shown_as) {
-            (node.shown_as, node.rect, node.is_drawn) = (shown_as, parent_rect, false);
+            node.shown_as = shown_as;
+            node.rect = parent_rect;
+            node.is_drawn = false;
         }
     }
     nodes
@@ -84,7 +87,8 @@ pub fn settle(
         let corner = rects[state.index()].min;
         (chart[state].position.is_none(), (corner.x + corner.y) as i64)
     });
-    let (mut taken, mut bottom) = (Occupancy::default(), f32::NEG_INFINITY);
+    let mut taken = Occupancy::default();
+    let mut bottom = f32::NEG_INFINITY;
     for state in order {
         let wanted = rects[state.index()];
         let push = way_out(&taken, wanted, gap)
@@ -92,15 +96,15 @@ pub fn settle(
         positions[state.index()] += push;
         rects[state.index()] = wanted.translate(push);
         bottom = bottom.max(rects[state.index()].bottom());
-        taken.add(rects[state.index()], Thing::Box(state));
+        taken.add(rects[state.index()], Obstacle::Box(state));
     }
 }
 
 /// How far right and down `rect` must go to be clear of all that is `taken`.
 fn way_out(taken: &Occupancy, rect: Rect, gap: f32) -> Option<Vec2> {
     let mut push = Vec2::ZERO;
-    for _ in 0..MOST_PUSHES {
-        let Some((other, _)) = taken.touching(rect.translate(push).expand(NEAREST)).next() else {
+    for _ in 0..MAX_PUSHES {
+        let Some((other, _)) = taken.touching(rect.translate(push).expand(MIN_GAP)).next() else {
             return Some(push);
         };
         let needed = (other.max + Vec2::splat(gap) - (rect.min + push)).ceil();
@@ -111,8 +115,8 @@ fn way_out(taken: &Occupancy, rect: Rect, gap: f32) -> Option<Vec2> {
 
 /// Makes regions that stand side by side equally high, where nothing is in the way.
 fn level(chart: &Chart, regions: &[StateId], rects: &mut [Rect]) {
-    const MOST_REGIONS: usize = 64;
-    if regions.len() > MOST_REGIONS {
+    const MAX_REGIONS: usize = 64;
+    if regions.len() > MAX_REGIONS {
         return;
     }
     for &region in regions.iter().filter(|&&region| !chart[region].children.is_empty()) {

@@ -11,8 +11,8 @@ use resvg::usvg::{FontdbResolver, Group, Node, Options, Resolvers, Tree};
 const SCALE: f32 = 2.0;
 
 /// A larger picture is scaled down to this many pixels, as long as it could still be read.
-const MOST_PIXELS: f32 = 64e6;
-const SMALLEST_SCALE: f32 = 0.5;
+const MAX_PIXELS: f32 = 64e6;
+const MIN_SCALE: f32 = 0.5;
 
 /// Why a chart could not be made a PNG.
 #[derive(Debug, thiserror::Error)]
@@ -56,8 +56,8 @@ pub fn png(chart: &Chart) -> Result<Png, PngError> {
     let tree = Tree::from_str(&svg, &Options::default(), &resolvers)
         .map_err(|cause| PngError::Rendering(cause.to_string()))?;
     let (width, height) = (tree.size().width(), tree.size().height());
-    let scale = SCALE.min((MOST_PIXELS / (width * height)).sqrt());
-    if scale < SMALLEST_SCALE {
+    let scale = SCALE.min((MAX_PIXELS / (width * height)).sqrt());
+    if scale < MIN_SCALE {
         return Err(PngError::TooLarge);
     }
     let mut picture =

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::curves::{self, Path};
 use crate::label::{self, SAMPLE_SPACING};
-use crate::occupancy::{Occupancy, Thing};
+use crate::occupancy::{Obstacle, Occupancy};
 use crate::{Arrow, Diagram, Node, content, detour};
 
 /// What each kind of clash costs, in points of length that an arrow would go to avoid it.
@@ -21,12 +21,12 @@ const BULGE: f32 = 1.5;
 const BESIDE_OPPOSITE: f32 = 120.0;
 
 /// With more arrows to find than this, each takes its first shape.
-const MOST_WITH_CARE: usize = 2000;
-const MOST_WITH_CARE_WHILE_DRAGGING: usize = 12;
+const MAX_OPTIMISED_ARROWS: usize = 2000;
+const MAX_OPTIMISED_ARROWS_WHILE_DRAGGING: usize = 12;
 /// So does each in a tangle with more than this, which takes long and which no care would make clear.
-const MOST_PER_STATE: usize = 4;
+const MAX_PER_STATE: usize = 4;
 const FEW: usize = 80;
-const MOST_OBSTACLES: usize = 40;
+const MAX_OBSTACLES: usize = 40;
 /// A new arrow takes no notice of kept ones that stay further than this from its ends.
 const NEIGHBOURHOOD: f32 = 300.0;
 
@@ -43,13 +43,13 @@ pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>) -> Vec<Arrow> {
     let (mut arrows, label_sizes): (Vec<Arrow>, Vec<Vec2>) = unrouted(chart, nodes).unzip();
     let mut router = Router::new(chart, nodes, &arrows);
     let (mut fresh, most): (Vec<usize>, _) = match reuse {
-        Reuse::Nothing => ((0..arrows.len()).collect(), MOST_WITH_CARE),
-        Reuse::Clear(earlier) => (router.reuse(&mut arrows, earlier, true), MOST_WITH_CARE),
+        Reuse::Nothing => ((0..arrows.len()).collect(), MAX_OPTIMISED_ARROWS),
+        Reuse::Clear(earlier) => (router.reuse(&mut arrows, earlier, true), MAX_OPTIMISED_ARROWS),
         Reuse::All(earlier) => {
-            (router.reuse(&mut arrows, earlier, false), MOST_WITH_CARE_WHILE_DRAGGING)
+            (router.reuse(&mut arrows, earlier, false), MAX_OPTIMISED_ARROWS_WHILE_DRAGGING)
         }
     };
-    if fresh.len() > most.min(MOST_PER_STATE * nodes.len() + FEW) {
+    if fresh.len() > most.min(MAX_PER_STATE * nodes.len() + FEW) {
         for at in fresh {
             let arrow = &mut arrows[at];
             arrow.path = router.shapes(router.ends(arrow)).swap_remove(0);
@@ -84,7 +84,8 @@ fn unrouted<'a>(chart: &'a Chart, nodes: &'a [Node]) -> impl Iterator<Item = (Ar
         (!is_hidden).then(|| {
             let (label, size) = row.map(|row| content::label(chart, row)).unwrap_or_default();
             let ends = [from, to].map(|end| nodes[end.index()].rect);
-            let (path, label_rect) = (Path::new(), Rect::NOTHING);
+            let path = Path::new();
+            let label_rect = Rect::NOTHING;
             (Arrow { row, source, target, path, label, label_rect, ends, is_clear: false }, size)
         })
     };
@@ -122,9 +123,9 @@ impl<'a> Router<'a> {
         let mut router = Self { chart, nodes, taken, joined };
         router.joined = arrows.iter().map(|arrow| router.ends(arrow)).collect();
         for (state, node) in chart.state_ids().zip(nodes).filter(|(_, node)| node.is_drawn) {
-            router.taken.add(node.rect, Thing::Box(state));
+            router.taken.add(node.rect, Obstacle::Box(state));
             for text in [node.header()].into_iter().chain(node.start_mark()) {
-                router.taken.add(text, Thing::Header);
+                router.taken.add(text, Obstacle::Header);
             }
         }
         router
@@ -142,8 +143,10 @@ impl<'a> Router<'a> {
             spare.entry(likeness(&arrow.label, arrow.ends)).or_default().push(arrow);
         }
         let alike = arrows.iter().map(|it| spare.get_mut(&likeness(&it.label, it.ends))?.pop());
-        let (alike, moved) = (Vec::from_iter(alike), moved(&earlier.nodes, self.nodes));
-        let (mut fresh, mut kept) = (Vec::new(), Vec::new());
+        let alike = Vec::from_iter(alike);
+        let moved = moved(&earlier.nodes, self.nodes);
+        let mut fresh = Vec::new();
+        let mut kept = Vec::new();
         for (at, (arrow, old)) in arrows.iter_mut().zip(alike).enumerate() {
             let Some(old) = old else {
                 fresh.push(at);
@@ -151,7 +154,8 @@ impl<'a> Router<'a> {
             };
             let shift = arrow.ends[0].min - old.ends[0].min;
             arrow.path = old.path.iter().map(|&point| point + shift).collect();
-            (arrow.label_rect, arrow.is_clear) = (old.label_rect.translate(shift), old.is_clear);
+            arrow.label_rect = old.label_rect.translate(shift);
+            arrow.is_clear = old.is_clear;
             let reach = Rect::from_points(&arrow.path).expand(4.0);
             let may_cross = shift != Vec2::ZERO || reach.intersects(moved);
             if must_be_clear
@@ -180,27 +184,30 @@ impl<'a> Router<'a> {
 
     fn take_path(&mut self, path: &[Pos2]) {
         for point in curves::samples(path, SAMPLE_SPACING) {
-            self.taken.add(Rect::from_center_size(point, Vec2::splat(4.0)), Thing::Stroke);
+            self.taken.add(Rect::from_center_size(point, Vec2::splat(4.0)), Obstacle::Stroke);
         }
-        self.taken.add(Rect::from_center_size(path[path.len() - 1], Vec2::splat(18.0)), Thing::Tip);
+        self.taken
+            .add(Rect::from_center_size(path[path.len() - 1], Vec2::splat(18.0)), Obstacle::Tip);
     }
 
     fn take_label(&mut self, arrow: &Arrow) {
         if arrow.row.is_some() {
-            self.taken.add(arrow.label_rect, Thing::Label);
+            self.taken.add(arrow.label_rect, Obstacle::Label);
         }
     }
 
     fn hides_text(&self, arrow: &Arrow) -> bool {
         let mut under_label = self.taken.touching(arrow.label_rect);
-        under_label.any(|(_, thing)| matches!(thing, Thing::Header | Thing::Label))
+        under_label.any(|(_, occupant)| matches!(occupant, Obstacle::Header | Obstacle::Label))
     }
 
     fn crosses_a_box(&self, arrow: &Arrow) -> bool {
         let ends = self.ends(arrow);
         curves::samples(&arrow.path, SAMPLE_SPACING).into_iter().any(|point| {
-            let mut things = self.taken.touching(Rect::from_center_size(point, Vec2::splat(4.0)));
-            things.any(|(_, it)| matches!(it, Thing::Box(state) if self.is_obstacle(state, ends)))
+            let mut occupants =
+                self.taken.touching(Rect::from_center_size(point, Vec2::splat(4.0)));
+            occupants
+                .any(|(_, it)| matches!(it, Obstacle::Box(state) if self.is_obstacle(state, ends)))
         })
     }
 
@@ -264,15 +271,15 @@ impl<'a> Router<'a> {
             // Near its ends an arrow cannot help touching its own boxes.
             let is_end =
                 [path[0], path[path.len() - 1]].iter().any(|end| end.distance(point) < 14.0);
-            let things = self.taken.touching(Rect::from_center_size(
+            let occupants = self.taken.touching(Rect::from_center_size(
                 point,
                 Vec2::splat(if is_end { 4.0 } else { 10.0 }),
             ));
-            let worst = things.map(|(_, thing)| match thing {
-                Thing::Box(state) if self.is_obstacle(state, ends) => THROUGH_BOX,
-                Thing::Header | Thing::Label if !is_end => OVER_TEXT,
-                Thing::Stroke => ALONG_ARROW,
-                Thing::Tip => BESIDE_TIP,
+            let worst = occupants.map(|(_, occupant)| match occupant {
+                Obstacle::Box(state) if self.is_obstacle(state, ends) => THROUGH_BOX,
+                Obstacle::Header | Obstacle::Label if !is_end => OVER_TEXT,
+                Obstacle::Stroke => ALONG_ARROW,
+                Obstacle::Tip => BESIDE_TIP,
                 _ => 0.0,
             });
             worst.fold(if room.contains(point) { 0.0 } else { OVER_TEXT }, f32::max)
@@ -281,7 +288,8 @@ impl<'a> Router<'a> {
     }
 
     fn detours(&self, source: StateId, target: StateId) -> Vec<Path> {
-        let (chart, ends) = (self.chart, [source, target]);
+        let chart = self.chart;
+        let ends = [source, target];
         let (from, to) = (self.rect(source), self.rect(target));
         let common = chart.common_ancestor(source, target);
         let is_outermost = |state: StateId| {
@@ -301,7 +309,7 @@ impl<'a> Router<'a> {
         let way_off =
             |rect: &Rect| rect.distance_to_pos(from.center()) + rect.distance_to_pos(to.center());
         obstacles.sort_by(|a, b| way_off(a).total_cmp(&way_off(b)));
-        obstacles.truncate(MOST_OBSTACLES);
+        obstacles.truncate(MAX_OBSTACLES);
         let around = |start, end, clearance| detour::around(start, end, &obstacles, clearance);
         let routes = [12.0, 20.0, 28.0].into_iter().flat_map(|clearance| {
             if common != source && common != target {

@@ -11,7 +11,7 @@ use crate::{ASPECT, content};
 const ALIGNED: f32 = 16.0;
 
 /// Each pair of siblings is looked at, so more than these only give way where they overlap.
-const MOST_SIBLINGS: usize = 200;
+const MAX_SIBLINGS: usize = 200;
 
 /// The chart's positions, by state id, with space put in wherever boxes or the labels between them
 /// would not fit. What was left of a state, or above it, stays so.
@@ -26,7 +26,7 @@ pub fn spread(chart: &Chart) -> Vec<Pos2> {
         let boxes: Vec<(StateId, Rect)> = placed
             .map(|&it| (it, rects[it.index()].translate(positions[it.index()].to_vec2())))
             .collect();
-        if boxes.len() <= MOST_SIBLINGS {
+        if boxes.len() <= MAX_SIBLINGS {
             let room = |a, b| room_between(&nesting, parent, a, b);
             for axis in [0, 1] {
                 for (state, shift) in shifts(&boxes, axis, room) {
@@ -56,7 +56,8 @@ fn shifts(
 ) -> Vec<(StateId, f32)> {
     let mut boxes = boxes.to_vec();
     boxes.sort_by(|(_, a), (_, b)| a.min[axis].total_cmp(&b.min[axis]));
-    let (mut shifts, mut shift) = (Vec::<(StateId, f32)>::new(), 0.0_f32);
+    let mut shifts = Vec::<(StateId, f32)>::new();
+    let mut shift = 0.0_f32;
     for line in boxes.chunk_by(|(_, a), (_, b)| b.min[axis] - a.min[axis] < ALIGNED) {
         for &(state, rect) in line {
             for (&(earlier, other), &(_, moved)) in boxes.iter().zip(&shifts) {

@@ -10,13 +10,14 @@ use crate::{ASPECT, Diagram, Hue, Node, arrowhead, hues};
 
 const MARGIN: f32 = 16.0;
 
-const PAPER: &str = "#fff";
+const BACKGROUND: &str = "#fff";
 const CARD: &str = "#f5f6f9";
-const INK: &str = "#4c5260";
+const FOREGROUND: &str = "#4c5260";
 
 /// The picture of `chart`, as an SVG document. Its text stays text.
 pub fn svg(chart: &Chart) -> String {
-    let (diagram, mut page) = (Diagram::new(chart, ASPECT), Page(String::new()));
+    let diagram = Diagram::new(chart, ASPECT);
+    let mut page = Page(String::new());
     page.draw(chart, &diagram).expect("writing to a string cannot fail");
     page.0
 }
@@ -27,17 +28,20 @@ impl Page {
     fn draw(&mut self, chart: &Chart, diagram: &Diagram) -> fmt::Result {
         let page = diagram.bounds.expand(MARGIN);
         let page = Rect::from_min_max(page.min.floor(), page.max.ceil());
-        let (x, y, width, height) = (page.left(), page.top(), page.width(), page.height());
+        let x = page.left();
+        let y = page.top();
+        let width = page.width();
+        let height = page.height();
         write!(
             self.0,
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}""#
         )?;
         writeln!(
             self.0,
-            r#" font-family="Hack, Menlo, Consolas, monospace" font-size="{CODE_FONT}" fill="{INK}">"#
+            r#" font-family="Hack, Menlo, Consolas, monospace" font-size="{CODE_FONT}" fill="{FOREGROUND}">"#
         )?;
         writeln!(self.0, "<title>{}</title>", escape(chart[StateId::ROOT].decl.title()))?;
-        self.rect(page, 0.0, &format!(r#"fill="{PAPER}""#))?;
+        self.rect(page, 0.0, &format!(r#"fill="{BACKGROUND}""#))?;
         for ((state, node), hue) in chart.state_ids().zip(&diagram.nodes).zip(hues(chart)) {
             if node.is_drawn {
                 self.node(chart, state, node, hue)?;
@@ -45,7 +49,11 @@ impl Page {
         }
         diagram.arrows.iter().try_for_each(|arrow| self.arrow(&arrow.path))?;
         for arrow in diagram.arrows.iter().filter(|arrow| arrow.row.is_some()) {
-            self.rect(arrow.label_rect, 4.0, &format!(r#"fill="{PAPER}" fill-opacity="0.9""#))?;
+            self.rect(
+                arrow.label_rect,
+                4.0,
+                &format!(r#"fill="{BACKGROUND}" fill-opacity="0.9""#),
+            )?;
             self.text(
                 arrow.label_rect.center(),
                 CODE_FONT,
@@ -57,9 +65,13 @@ impl Page {
     }
 
     fn node(&mut self, chart: &Chart, state: StateId, node: &Node, hue: Hue) -> fmt::Result {
-        let (kind, [r, g, b]) = (chart[state].kind, hue.on_light);
-        let colour =
-            if kind.is_history() { INK.to_owned() } else { format!("#{r:02x}{g:02x}{b:02x}") };
+        let kind = chart[state].kind;
+        let [r, g, b] = hue.on_light;
+        let colour = if kind.is_history() {
+            FOREGROUND.to_owned()
+        } else {
+            format!("#{r:02x}{g:02x}{b:02x}")
+        };
         let title = format!(
             r#" font-family="Ubuntu, Helvetica, Arial, sans-serif" font-size="{TITLE_FONT}" fill="{colour}""#
         );
@@ -67,7 +79,7 @@ impl Page {
             let dot = mark.left_center() + vec2(4.0, 0.0);
             let (ring, tail) = match node.is_initial {
                 true => (String::new(), dot),
-                false => (format!(r#" fill="none" stroke="{INK}""#), dot + vec2(3.5, 0.0)),
+                false => (format!(r#" fill="none" stroke="{FOREGROUND}""#), dot + vec2(3.5, 0.0)),
             };
             writeln!(self.0, r#"<circle cx="{:.1}" cy="{:.1}" r="3.5"{ring}/>"#, dot.x, dot.y)?;
             self.arrow(&[tail, mark.right_center()])?;
@@ -111,7 +123,10 @@ impl Page {
     }
 
     fn rect(&mut self, rect: Rect, radius: f32, paint: &str) -> fmt::Result {
-        let (x, y, width, height) = (rect.left(), rect.top(), rect.width(), rect.height());
+        let x = rect.left();
+        let y = rect.top();
+        let width = rect.width();
+        let height = rect.height();
         writeln!(
             self.0,
             r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" rx="{radius}" {paint}/>"#
@@ -140,7 +155,7 @@ impl Page {
         };
         writeln!(
             self.0,
-            r#"<polyline points="{}" fill="none" stroke="{INK}" stroke-width="1.2"/>"#,
+            r#"<polyline points="{}" fill="none" stroke="{FOREGROUND}" stroke-width="1.2"/>"#,
             points(&shaft)
         )?;
         writeln!(self.0, r#"<polygon points="{}"/>"#, points(&head))

@@ -8,7 +8,7 @@ use quote::quote;
 use crate::report;
 
 pub fn expand(input: TokenStream) -> TokenStream {
-    let mut flat = Flat::default();
+    let mut flat = TokenText::default();
     flat.push_all(input);
     let analysis = fsm_chart::analyze(&flat.text);
     let problems = analysis.diagnostics.iter().map(|diagnostic| {
@@ -35,13 +35,13 @@ fn message(diagnostic: &Diagnostic, chart: &fsm_chart::Chart) -> String {
 }
 
 #[derive(Default)]
-struct Flat {
+struct TokenText {
     text: String,
     /// Where each token starts in the text.
     tokens: Vec<(usize, Span)>,
 }
 
-impl Flat {
+impl TokenText {
     fn spans(&self, span: fsm_chart::Span) -> (Span, Span) {
         let at = |offset: usize| {
             let started =

@@ -95,7 +95,8 @@ fn play(path: &Path) -> Result<(), Box<dyn Error>> {
     let recorder = Recorder::options().title("Castle").scene(scene).create(path)?;
 
     let mut guards = [Sentry::new("west", 60.0, &recorder), Sentry::new("east", 280.0, &recorder)];
-    let (wolf_chart, mut wolves) = (load(WOLF)?, Vec::new());
+    let wolf_chart = load(WOLF)?;
+    let mut wolves = Vec::new();
     for tick in 1..=900 {
         recorder.tick();
         if tick % 150 == 1 {
@@ -153,7 +154,8 @@ mod tests {
         assert_eq!(Vec::from_iter(seen), expected.map(|(state, place)| (state.to_owned(), place)));
 
         // The second howl finds the east guard on its way back, and is dropped.
-        let (east, howl) = (recording.find_agent("east").unwrap(), vec![Value::F32(120.0)]);
+        let east = recording.find_agent("east").unwrap();
+        let howl = vec![Value::F32(120.0)];
         assert_eq!(
             Vec::from_iter(east.incidents(270..=270).map(|noted| noted.entry)),
             [
@@ -162,8 +164,8 @@ mod tests {
             ]
         );
         for agent in recording.agents() {
-            let (machine, last) =
-                (agent.restep(agent.life(), &mut ()).unwrap(), *agent.life().end());
+            let machine = agent.restep(agent.life(), &mut ()).unwrap();
+            let last = *agent.life().end();
             assert!(machine.leaves().eq(agent.at(last).unwrap().leaves()));
         }
         let machine = east.restep(500..=500, &mut ()).unwrap();

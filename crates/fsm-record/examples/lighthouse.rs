@@ -41,7 +41,8 @@ struct Game {
 
 impl Game {
     fn open(saved: Option<&str>, recorder: &Recorder) -> Result<Self, Box<dyn Error>> {
-        let (reloader, mut track) = (Reloader::new(), recorder.track(Keeper::TABLE.source));
+        let reloader = Reloader::new();
+        let mut track = recorder.track(Keeper::TABLE.source);
         let mut coast = Coast { minute: 0 };
         let keeper = match saved {
             Some(json) => {

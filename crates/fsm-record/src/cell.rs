@@ -75,7 +75,8 @@ impl<'a> Numeral<'a> {
     }
 
     pub fn decimal(&self) -> Option<f64> {
-        let (whole, Self { fraction, exponent, .. }) = (ungrouped(self.grouped)?, self);
+        let whole = ungrouped(self.grouped)?;
+        let Self { fraction, exponent, .. } = self;
         let respelled = |_| format!("{whole}.{fraction}{exponent}").parse();
         let size: f64 = self.unsigned.parse().or_else(respelled).ok()?;
         Some(if self.is_negative { -size } else { size })

@@ -55,13 +55,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use entry::Entry;
 pub use live::LIVE_ADDRESS;
 #[cfg(feature = "read")]
-pub use live::{Link, LinkStatus, News};
+pub use live::{Link, LinkStatus, LinkUpdate};
 #[cfg(feature = "logs")]
 pub use log::{OpenError, OpenOptions, Opened, open_any};
 #[cfg(feature = "read")]
 pub use read::{
-    Agent, Bucket, Cause, FileError, Gap, Moment, Noted, Passage, Point, Recording, RestepError,
-    Stay, Transition,
+    Agent, Bucket, Cause, FileError, Gap, JournalEntry, Moment, Point, Recording, RestepError,
+    Segment, Stay, Transition,
 };
 pub use record::{Dump, Options, Problem, Recorder, Track};
 pub use replace::{Replacement, replace_file, would_replace};

@@ -41,7 +41,8 @@ pub(crate) struct ChartSlot {
 
 impl ChartSlot {
     pub fn new(place: usize, sample: &Sample, is_branched: bool) -> Self {
-        let (source, reloader) = (sample.table.source.to_owned(), (sample.reloader)());
+        let source = sample.table.source.to_owned();
+        let reloader = (sample.reloader)();
         Self { sample: place, is_branched, source, reloader }
     }
 

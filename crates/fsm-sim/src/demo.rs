@@ -90,7 +90,8 @@ impl Sample {
         source: &str,
         all: impl Iterator<Item = &'a Self> + Clone,
     ) -> Result<usize, SetupError> {
-        let (chart, names) = (load(source)?, all.map(|sample| sample.table.name));
+        let chart = load(source)?;
+        let names = all.map(|sample| sample.table.name);
         names.clone().position(|name| name == chart.name()).ok_or_else(|| {
             SetupError::UnknownMachine { name: chart.name().to_owned(), known: listed(names) }
         })

@@ -24,8 +24,8 @@ impl Run {
         let mut run = Self { setup, what_if, recorder, slots, groups: Vec::new() };
         run.hand_out_charts();
         let Self { setup, what_if, recorder, slots, groups } = &mut run;
-        let (mut spawner, demo) =
-            (Spawner::new(setup, what_if.as_ref(), recorder, slots), setup.demo);
+        let mut spawner = Spawner::new(setup, what_if.as_ref(), recorder, slots);
+        let demo = setup.demo;
         for first in (0..setup.agents).step_by(demo.group_size) {
             let mut group =
                 (demo.spawn)(&mut spawner, first..setup.agents.min(first + demo.group_size));

@@ -23,7 +23,7 @@ macro_rules! ids {
 ids! {
     /// A state. States are numbered in written order, so a state's descendants directly follow it.
     StateId(u16);
-    /// A row, numbered in written order.
+    /// A transition, numbered in written order.
     RowId(u32);
     /// A declared event.
     EventId(u32);
@@ -33,7 +33,7 @@ ids! {
     FnId(u32);
     /// An enum declared in the chart.
     EnumId(u32);
-    /// The timer behind one or more `after` rows.
+    /// The timer behind one or more `after` transitions.
     TimerId(u32);
 }
 
@@ -79,7 +79,7 @@ impl StateKind {
     }
 }
 
-/// Something that is offered to the rows of the active states.
+/// Something that is offered to the transitions of the active states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Signal {
     /// The built-in `tick`.

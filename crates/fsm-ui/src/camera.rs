@@ -49,7 +49,8 @@ impl Camera {
     pub fn aim(&mut self, view: Rect, content: Rect, largest: f32) {
         let room = view.size() - Vec2::splat(2.0 * MARGIN);
         let scale = (room / content.size()).min_elem().clamp(1e-9, largest);
-        (self.view, self.fitted) = (view, centred_on(content.center(), scale));
+        self.view = view;
+        self.fitted = centred_on(content.center(), scale);
         if self.is_fitting {
             self.lens = self.fitted;
         }
@@ -78,7 +79,8 @@ impl Camera {
 
     /// Magnifies around `pivot` on the screen, or else the middle of the view.
     pub fn zoom(&mut self, factor: f32, pivot: Option<Pos2>) {
-        let (now, fitted) = (self.lens.scaling, self.fitted.scaling);
+        let now = self.lens.scaling;
+        let fitted = self.fitted.scaling;
         let limits = ((fitted / 4.0).min(now), (4.0 * fitted.max(1.0)).max(now));
         let factor = (now * factor).clamp(limits.0, limits.1) / now;
         let pivot = pivot.map_or(Vec2::ZERO, |pivot| pivot - self.view.center());

@@ -29,7 +29,8 @@ impl StateColours {
 
     /// The shades of `state` in the theme that `ui` is in.
     pub fn of(&self, state: StateId, ui: &Ui) -> Swatch {
-        let (canvas, solid) = (Palette::of(ui).canvas, self.solid(state, ui));
+        let canvas = Palette::of(ui).canvas;
+        let solid = self.solid(state, ui);
         let strength = if ui.visuals().dark_mode { 0.17 } else { 0.13 };
         Swatch { solid, on_solid: canvas, wash: canvas.lerp_to_gamma(solid, strength) }
     }

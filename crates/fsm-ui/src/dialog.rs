@@ -90,7 +90,7 @@ pub struct FileKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Purpose {
+enum DialogMode {
     Open,
     Save,
     OpenOrCreate,
@@ -101,7 +101,7 @@ enum Purpose {
 pub struct PathDialog {
     heading: String,
     kind: FileKind,
-    purpose: Purpose,
+    purpose: DialogMode,
     typed: String,
     problem: Option<String>,
     wants_focus: bool,
@@ -110,46 +110,47 @@ pub struct PathDialog {
 impl PathDialog {
     /// Asks for a file to open.
     pub fn open(heading: &str, kind: FileKind, last: Option<&Path>) -> Self {
-        let (heading, typed) =
-            (heading.to_owned(), last.unwrap_or(Path::new("")).display().to_string());
-        Self { heading, kind, purpose: Purpose::Open, typed, problem: None, wants_focus: true }
+        let heading = heading.to_owned();
+        let typed = last.unwrap_or(Path::new("")).display().to_string();
+        Self { heading, kind, purpose: DialogMode::Open, typed, problem: None, wants_focus: true }
     }
 
     /// Asks for a file to save to, and for consent to replace one that is there.
     pub fn save(heading: &str, kind: FileKind, suggested: &Path) -> Self {
-        Self { purpose: Purpose::Save, ..Self::open(heading, kind, Some(suggested)) }
+        Self { purpose: DialogMode::Save, ..Self::open(heading, kind, Some(suggested)) }
     }
 
     /// Asks for a file that will be made if it is not there, and never replaced.
     pub fn open_or_create(heading: &str, kind: FileKind, suggested: &Path) -> Self {
-        Self { purpose: Purpose::OpenOrCreate, ..Self::open(heading, kind, Some(suggested)) }
+        Self { purpose: DialogMode::OpenOrCreate, ..Self::open(heading, kind, Some(suggested)) }
     }
 
     /// Says why its last answer could not be carried out.
     pub fn complain(&mut self, problem: String) {
-        (self.problem, self.wants_focus) = (Some(problem), true);
+        self.problem = Some(problem);
+        self.wants_focus = true;
     }
 
     /// Runs it for a frame. The path is absolute.
     pub fn show(&mut self, ctx: &Context) -> Option<Reply<PathBuf>> {
         let browse = match self.purpose {
-            Purpose::Open => rfd::FileDialog::pick_file,
-            Purpose::Save | Purpose::OpenOrCreate => rfd::FileDialog::save_file,
+            DialogMode::Open => rfd::FileDialog::pick_file,
+            DialogMode::Save | DialogMode::OpenOrCreate => rfd::FileDialog::save_file,
         };
         modal(ctx, &self.heading.clone(), 480.0, |ui| {
             ui.horizontal(|ui| self.path_field(ui, browse));
             let path = self.path();
             let is_there = path.as_deref().is_some_and(Path::is_file);
             let verb = match (self.purpose, is_there) {
-                (Purpose::Open, _) => {
+                (DialogMode::Open, _) => {
                     ui.weak("You can also drop a file on the window.");
                     "Open"
                 }
-                (Purpose::OpenOrCreate, true) => {
+                (DialogMode::OpenOrCreate, true) => {
                     ui.weak("There is already a file of this name. It opens as it is.");
                     "Open"
                 }
-                (Purpose::Save, true) => {
+                (DialogMode::Save, true) => {
                     let warning =
                         "There is already a file of this name. Click Replace to write over it.";
                     ui.colored_label(ui.visuals().warn_fg_color, warning);
@@ -161,7 +162,7 @@ impl PathDialog {
                 error_text(ui, problem);
             }
             // Enter ends the typing of any path, so it is no consent to losing a file.
-            buttons(ui, verb, path, !(self.purpose == Purpose::Save && is_there))
+            buttons(ui, verb, path, !(self.purpose == DialogMode::Save && is_there))
         })
     }
 
@@ -169,7 +170,8 @@ impl PathDialog {
         text_field(ui, "Path", &mut self.typed, 350.0, &mut self.wants_focus);
         if ui.button("Browse…").clicked() {
             ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
-            let (asked, FileKind { name, extensions }) = (Instant::now(), &self.kind);
+            let asked = Instant::now();
+            let FileKind { name, extensions } = &self.kind;
             // Some systems' dialogs tell `.CSV` from `.csv`.
             let cases = extensions.iter().flat_map(|it| [it.to_lowercase(), it.to_uppercase()]);
             match browse(rfd::FileDialog::new().add_filter(*name, &Vec::from_iter(cases))) {
@@ -186,7 +188,7 @@ impl PathDialog {
         let in_home = in_home.and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = in_home.or_else(|| std::path::absolute(typed).ok())?;
         let lacks_extension =
-            self.purpose != Purpose::Open && path.extension().is_none() && !path.is_dir();
+            self.purpose != DialogMode::Open && path.extension().is_none() && !path.is_dir();
         Some(if lacks_extension { path.with_extension(self.kind.extensions[0]) } else { path })
     }
 }
@@ -204,10 +206,10 @@ pub fn error_text(ui: &mut Ui, problem: &str) {
 
 /// rfd answers a missing dialog as it does a cancelled one, but sooner than a person could.
 fn why_nothing_was_picked(waited: Duration) -> Option<String> {
-    const QUICKEST_PERSON: Duration = Duration::from_millis(700);
+    const MIN_HUMAN_RESPONSE: Duration = Duration::from_millis(700);
     const NO_DIALOG: &str = "No file dialog could be opened: on Linux it needs a desktop portal \
         or zenity. Type or paste the path above instead.";
-    (waited < QUICKEST_PERSON).then(|| NO_DIALOG.to_owned())
+    (waited < MIN_HUMAN_RESPONSE).then(|| NO_DIALOG.to_owned())
 }
 
 #[cfg(test)]

@@ -41,7 +41,8 @@ impl Pane {
 
     /// Shows `contents` in it.
     pub fn show(&self, ui: &mut Ui, frame: Frame, contents: impl FnOnce(&mut Ui)) {
-        let (id, size) = (ui.scope_id().with(("pane", self.name)), self.size(ui));
+        let id = ui.scope_id().with(("pane", self.name));
+        let size = self.size(ui);
         let last = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, 0.0), size));
         // egui keeps a panel at its last size, unless that is out of range.
         let sizes = if last == size { self.sizes.clone().into() } else { Rangef::point(size) };
@@ -53,7 +54,8 @@ impl Pane {
         let panel = panel.frame(frame).resizable(true).size_range(sizes);
         let shown = panel.show(ui, contents).response.rect;
 
-        let (ctx, dragged_to) = (ui.ctx(), self.along(shown));
+        let ctx = ui.ctx();
+        let dragged_to = self.along(shown);
         let double_click = ui.input(|input| {
             let pointer = &input.pointer;
             pointer.interact_pos().filter(|_| pointer.button_double_clicked(PointerButton::Primary))
@@ -101,7 +103,8 @@ mod tests {
     fn a_dragged_pane_has_the_same_share_of_the_next_window() {
         let settings = Settings::default();
         let mut first = window(&settings, 500.0);
-        let (usual, at) = (*first.state(), |x| pos2(x, 200.0));
+        let usual = *first.state();
+        let at = |x| pos2(x, 200.0);
         first.hover_at(at(usual));
         first.drag_at(at(usual));
         first.hover_at(at(usual + 50.0));

@@ -53,16 +53,17 @@ impl Picture<'_> {
     /// Outlines what is picked, rings each active leaf that is too small to read, and puts a dot on
     /// each breakpoint.
     pub(crate) fn paint_marks(&self, ui: &Ui, painter: &Painter, to_screen: TSTransform) {
-        let (palette, scale) = (Palette::of(ui), to_screen.scaling);
+        let palette = Palette::of(ui);
+        let scale = to_screen.scaling;
         for place in self.lit.picked.iter().flat_map(|part| part.places(self.diagram)) {
-            let (around, stroke) =
-                (to_screen * place.expand(2.0), Stroke::new(2.0, palette.selected));
+            let around = to_screen * place.expand(2.0);
+            let stroke = Stroke::new(2.0, palette.selected);
             painter.rect_stroke(around, 8.0 * scale, stroke, StrokeKind::Outside);
         }
-        const SPECK: f32 = 9.0;
+        const DOT_SIZE: f32 = 9.0;
         let leaves = self.lit.active.iter().filter(|&&state| self.chart[state].kind.is_leaf());
         let places = leaves.flat_map(|&leaf| Part::State(leaf).places(self.diagram));
-        for place in places.map(|place| to_screen * place).filter(|it| it.height() < SPECK) {
+        for place in places.map(|place| to_screen * place).filter(|it| it.height() < DOT_SIZE) {
             let stroke = Stroke::new(2.0, palette.accent);
             painter.rect_stroke(place.expand(3.0), 5.0, stroke, StrokeKind::Outside);
         }

@@ -9,13 +9,13 @@ use fsm_layout::{Arrow, Diagram, Node, arrowhead, simplified};
 use crate::theme::Palette;
 use crate::{Part, StateColours, Tally};
 
-const SMALLEST_TEXT: f32 = 4.0;
+const MIN_TEXT: f32 = 4.0;
 
 /// In pixels, a stray from a line's course that does not show.
 const UNSEEN: f32 = 0.1;
 
 /// A corner with a smaller radius is drawn square, which looks the same and takes half the work.
-const SMALLEST_CORNER: f32 = 1.5;
+const MIN_CORNER: f32 = 1.5;
 
 /// As the picture shrinks, a title stays this large for as long as its box has room.
 const READABLE_TITLE: f32 = 11.5;
@@ -125,16 +125,18 @@ impl Pen<'_> {
     fn text(&self, at: Pos2, anchor: Align2, text: &str, font: FontId, colour: Color32) {
         // Quarter points keep zooming from filling the font atlas with sizes.
         let size = (self.scaled(font.size) * 4.0).floor() / 4.0;
-        if size >= SMALLEST_TEXT {
+        if size >= MIN_TEXT {
             self.painter.text(self.to_screen * at, anchor, text, FontId { size, ..font }, colour);
         }
     }
 
     fn node(&self, state: StateId, node: &Node) {
-        let (kind, palette, swatch) =
-            (self.chart[state].kind, self.palette, self.colours.of(state, self.ui));
-        let (rect, radius) = (self.to_screen * node.rect, self.scaled(7.0));
-        let radius = if radius < SMALLEST_CORNER { 0.0 } else { radius };
+        let kind = self.chart[state].kind;
+        let palette = self.palette;
+        let swatch = self.colours.of(state, self.ui);
+        let rect = self.to_screen * node.rect;
+        let radius = self.scaled(7.0);
+        let radius = if radius < MIN_CORNER { 0.0 } else { radius };
         let is_active = self.lit.active.binary_search(&state).is_ok();
         if let Some(mark) = node.start_mark().map(|mark| self.to_screen * mark) {
             let dot = mark.left_center() + vec2(self.scaled(4.0), 0.0);
@@ -210,8 +212,8 @@ impl Pen<'_> {
 
         self.title(node, title);
         for (at, line) in node.lines.iter().enumerate() {
-            let (area, is_firing) =
-                (node.line_rect(at), line.row.is_some_and(|row| self.lit.glow(row) > 0.0));
+            let area = node.line_rect(at);
+            let is_firing = line.row.is_some_and(|row| self.lit.glow(row) > 0.0);
             if is_firing {
                 self.painter.rect_filled(
                     self.to_screen * area.shrink2(vec2(4.0, 0.0)),
@@ -233,8 +235,9 @@ impl Pen<'_> {
     fn title(&self, node: &Node, colour: Color32) {
         const MARGIN: f32 = 4.0;
         let tallest = (READABLE_TITLE / self.to_screen.scaling).min(0.85 * TITLE_HEIGHT);
-        let (mut size, mut inset) = (TITLE_FONT, INSET);
-        if tallest > size && self.scaled(tallest) >= SMALLEST_TEXT {
+        let mut size = TITLE_FONT;
+        let mut inset = INSET;
+        if tallest > size && self.scaled(tallest) >= MIN_TEXT {
             let font = FontId::proportional(TITLE_FONT);
             let width = self.painter.layout_no_wrap(node.title.clone(), font, colour).size().x;
             let room = node.rect.width() - 2.0 * MARGIN;
@@ -270,7 +273,7 @@ impl Pen<'_> {
     }
 
     fn label(&self, arrow: &Arrow) {
-        if arrow.row.is_none() || self.scaled(CODE_FONT) < SMALLEST_TEXT {
+        if arrow.row.is_none() || self.scaled(CODE_FONT) < MIN_TEXT {
             return;
         }
 

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::Settings;
 
 const SETTING: &str = "recent";
-const MOST: usize = 8;
-const WIDEST_MENU: f32 = 460.0;
+const MAX_FILES: usize = 8;
+const MAX_MENU_WIDTH: f32 = 460.0;
 
 /// A file that has been opened.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ pub struct RecentFile {
 impl Settings {
     /// The latest first.
     pub fn recent_files(&self) -> Vec<RecentFile> {
-        self.get::<Vec<_>>(SETTING).into_iter().flatten().take(MOST).collect()
+        self.get::<Vec<_>>(SETTING).into_iter().flatten().take(MAX_FILES).collect()
     }
 
     /// Puts a file first among the recent ones.
@@ -36,7 +36,7 @@ impl Settings {
         let mut files = self.recent_files();
         files.retain(|other| other.path != file.path);
         files.insert(0, file);
-        files.truncate(MOST);
+        files.truncate(MAX_FILES);
         self.set(SETTING, files);
     }
 }
@@ -46,7 +46,7 @@ pub fn recent_menu(ui: &mut Ui, title: &str) -> Option<RecentFile> {
     let settings = Settings::of(ui.ctx());
     let files = Some(settings.recent_files()).filter(|files| !files.is_empty())?;
     let menu = ui.menu_button(title, |ui| {
-        ui.set_max_width(WIDEST_MENU);
+        ui.set_max_width(MAX_MENU_WIDTH);
         ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
         let picked = files.into_iter().filter(|file| entry(ui, &file.path)).last();
         ui.separator();
@@ -74,8 +74,8 @@ mod tests {
     fn the_list_is_short_has_no_twins_and_is_shared_by_windows() {
         let folder = tempfile::tempdir().unwrap();
         let window = || Settings::kept_in(folder.path().join("settings.json"));
-        let (windows, path) =
-            ([window(), window()], |it: usize| folder.path().join(it.to_string()));
+        let windows = [window(), window()];
+        let path = |it: usize| folder.path().join(it.to_string());
         (0..12).chain([9]).for_each(|it| windows[it % 2].add_recent_file(&path(it), None));
         let kept: Vec<_> = window().recent_files().into_iter().map(|file| file.path).collect();
         assert_eq!(kept, [9, 11, 10, 8, 7, 6, 5, 4].map(path));

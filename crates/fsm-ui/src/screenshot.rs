@@ -13,19 +13,19 @@ use crate::Program;
 const FRAMES_TO_SETTLE: u64 = 5;
 
 /// Takes one picture of the window, once its layout has settled.
-pub struct Photographer<P> {
+pub struct Screenshot<P> {
     app: P,
     still_frames: u64,
     film: Option<Sender<Arc<ColorImage>>>,
 }
 
-impl<P> Photographer<P> {
+impl<P> Screenshot<P> {
     pub fn new(app: P, film: Sender<Arc<ColorImage>>) -> Self {
         Self { app, still_frames: 0, film: Some(film) }
     }
 }
 
-impl<P: Program> eframe::App for Photographer<P> {
+impl<P: Program> eframe::App for Screenshot<P> {
     /// The pointer happens to lie somewhere, and must not light anything up.
     fn raw_input_hook(&mut self, _: &Context, input: &mut egui::RawInput) {
         input.events.clear();

@@ -81,7 +81,8 @@ mod tests {
     fn two_windows_keep_each_others_changes() {
         let folder = tempfile::tempdir().unwrap();
         let window = || Settings::kept_in(folder.path().join("new").join("settings.json"));
-        let (first, second) = (window(), window());
+        let first = window();
+        let second = window();
         first.set("width", 3);
         second.set("height", 4);
         assert_eq!(["width", "height"].map(|name| window().get(name)), [Some(3), Some(4)]);

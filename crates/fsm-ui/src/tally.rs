@@ -10,7 +10,7 @@ use crate::Picture;
 use crate::theme::Palette;
 
 /// In a picture smaller than this, a figure would be larger than the box that it tells of.
-const SMALLEST_SCALE: f32 = 0.25;
+const MIN_SCALE: f32 = 0.25;
 const GAP: f32 = 1.5;
 
 /// Figures do not shrink with the picture, so those of neighbouring lines must give way a little.
@@ -48,10 +48,11 @@ impl Tally {
 
     /// A figure that finds no room is left out. It is still in the tooltip.
     pub(crate) fn paint(&self, picture: &Picture, ui: &Ui, painter: &Painter, to: TSTransform) {
-        if to.scaling < SMALLEST_SCALE {
+        if to.scaling < MIN_SCALE {
             return;
         }
-        let (palette, view) = (Palette::of(ui), to.inverse() * painter.clip_rect());
+        let palette = Palette::of(ui);
+        let view = to.inverse() * painter.clip_rect();
         let nodes = picture.chart.state_ids().zip(&picture.diagram.nodes);
         let nodes: Vec<_> =
             nodes.filter(|it| it.1.is_drawn && it.1.rect.intersects(view)).collect();

@@ -89,10 +89,12 @@ pub fn install(ctx: &Context) {
             style.spacing.interact_size.y = 22.0;
             style.interaction.selectable_labels = false;
             let visuals = &mut style.visuals;
-            (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-                (palette.panel, palette.panel, palette.canvas);
+            visuals.panel_fill = palette.panel;
+            visuals.window_fill = palette.panel;
+            visuals.extreme_bg_color = palette.canvas;
             visuals.weak_text_color = Some(palette.muted);
-            (visuals.error_fg_color, visuals.warn_fg_color) = (palette.error, palette.warning);
+            visuals.error_fg_color = palette.error;
+            visuals.warn_fg_color = palette.warning;
             visuals.widgets.noninteractive.fg_stroke.color = palette.text;
             visuals.widgets.noninteractive.bg_stroke = Stroke::new(1.0, palette.rule);
             visuals.widgets.inactive.fg_stroke.color = palette.text;
@@ -116,7 +118,8 @@ pub fn switch(ui: &mut Ui) {
         false => ("Dark theme", Theme::Dark),
     };
     if ui.button(label).clicked() {
-        let (ctx, settings) = (ui.ctx(), Settings::of(ui.ctx()));
+        let ctx = ui.ctx();
+        let settings = Settings::of(ui.ctx());
         settings.set(IS_DARK, (ctx.system_theme() != Some(theme)).then_some(theme == Theme::Dark));
         ctx.set_theme(remembered(&settings));
     }

@@ -7,12 +7,12 @@ use std::sync::mpsc;
 
 use egui::{Context, ThemePreference, Vec2, ViewportBuilder, vec2};
 
-use crate::screenshot::{self, Photographer};
+use crate::screenshot::{self, Screenshot};
 use crate::{Settings, theme};
 
-const SMALLEST_WINDOW: Vec2 = vec2(800.0, 500.0);
-const USUAL_WINDOW: Vec2 = vec2(1280.0, 720.0);
-const LONGEST_SIDE: u16 = 8192;
+const MIN_WINDOW: Vec2 = vec2(800.0, 500.0);
+const DEFAULT_WINDOW: Vec2 = vec2(1280.0, 720.0);
+const MAX_SIDE: u16 = 8192;
 
 const SIZE: &str = "window size";
 const MAXIMIZED: &str = "maximized";
@@ -45,7 +45,7 @@ fn parse_size(typed: &str) -> Result<Vec2, &'static str> {
 
 fn window_size(sides: [u16; 2]) -> Option<Vec2> {
     let size = Vec2::from(sides.map(f32::from));
-    (size.clamp(SMALLEST_WINDOW, Vec2::splat(LONGEST_SIDE.into())) == size).then_some(size)
+    (size.clamp(MIN_WINDOW, Vec2::splat(MAX_SIDE.into())) == size).then_some(size)
 }
 
 /// Tells of any problem, and gives the status that an app ends with.
@@ -92,8 +92,8 @@ impl WindowArgs {
         let size = self.size.or_else(|| window_size(settings.get(SIZE)?));
         let viewport = ViewportBuilder::default()
             .with_app_id(P::NAME)
-            .with_inner_size(size.unwrap_or(USUAL_WINDOW))
-            .with_min_inner_size(SMALLEST_WINDOW);
+            .with_inner_size(size.unwrap_or(DEFAULT_WINDOW))
+            .with_min_inner_size(MIN_WINDOW);
         let is_to_maximize = self.size.is_none() && settings.get(MAXIMIZED) == Some(true);
         let options = eframe::NativeOptions { viewport, ..Default::default() };
         let (film, developed) = mpsc::channel();
@@ -109,8 +109,13 @@ impl WindowArgs {
             crate::macos_menu::install(ctx, P::NAME)?;
             let app = make(ctx);
             Ok(match is_picture {
-                true => Box::new(Photographer::new(app, film)),
-                false => Box::new(Measured { app, is_to_maximize, shape: None, changed_at: None }),
+                true => Box::new(Screenshot::new(app, film)),
+                false => Box::new(WindowSizeTracker {
+                    app,
+                    is_to_maximize,
+                    shape: None,
+                    changed_at: None,
+                }),
             })
         });
         eframe::run_native(&P::NAME.replace('-', " "), options, create).map_err(|cause| {
@@ -129,7 +134,7 @@ impl WindowArgs {
 }
 
 /// Remembers the window's size, once a change of it has come to rest.
-struct Measured<P> {
+struct WindowSizeTracker<P> {
     app: P,
     is_to_maximize: bool,
     /// Its sides, and whether it is maximized.
@@ -137,7 +142,7 @@ struct Measured<P> {
     changed_at: Option<f64>,
 }
 
-impl<P: Program> eframe::App for Measured<P> {
+impl<P: Program> eframe::App for WindowSizeTracker<P> {
     fn logic(&mut self, ctx: &Context, frame: &mut eframe::Frame) {
         self.app.logic(ctx, frame);
     }

@@ -12,7 +12,7 @@ use fsm_ui::{RecentFile, Settings};
 use crate::dialogs::Dialog;
 use crate::editor;
 use crate::files::{InputFile, Loaded, Loading, Saving, Start};
-use crate::live::{Game, Live, Wish};
+use crate::live::{Game, Live, LiveCommand};
 use crate::model::Session;
 use crate::reload::ChartFile;
 use crate::shortcuts::{self, Action};
@@ -72,7 +72,7 @@ impl Inspector {
             setup: demos.first().map(|demo| Setup::new(demo).with_one_group()),
             path: None,
             log_chart: None,
-            editor_folders: editor::usual_folders(),
+            editor_folders: editor::default_folders(),
             settings: Settings::of(ctx),
             inputs: Vec::new(),
             loading: None,
@@ -159,8 +159,8 @@ impl Inspector {
         }
         if self.loading.is_none() {
             if let Some(live) = self.live.as_ref().filter(|live| !live.has_shown_a_run()) {
-                let wish = CentralPanel::default().show(ui, |ui| live.wait(ui)).inner;
-                self.grant(&ctx, wish);
+                let command = CentralPanel::default().show(ui, |ui| live.wait(ui)).inner;
+                self.run_live_command(&ctx, command);
                 return self.run_dialog(&ctx);
             }
             if self.viewer.is_none() {
@@ -193,7 +193,7 @@ impl Inspector {
 
     fn show_viewer(&mut self, ui: &mut Ui, takes_input: bool) {
         // After a stall, the run carries on from where it was and does not leap.
-        const LONGEST_FRAME: f32 = 0.25;
+        const MAX_FRAME_SECONDS: f32 = 0.25;
         let ctx = ui.ctx().clone();
         if takes_input {
             shortcuts::pressed(&ctx).into_iter().for_each(|action| self.act(action));
@@ -208,8 +208,8 @@ impl Inspector {
             return;
         };
         if takes_input {
-            let seconds = ui.input(|input| input.stable_dt.min(LONGEST_FRAME));
-            panels.inquiry.advance(session, seconds.into());
+            let seconds = ui.input(|input| input.stable_dt.min(MAX_FRAME_SECONDS));
+            panels.debugger.advance(session, seconds.into());
         }
         if let Some(file) = &mut self.chart_file {
             file.update(&ctx, session);
@@ -237,7 +237,7 @@ impl Inspector {
         let Some(live) = &mut self.live else { return };
         let has_news = match &mut self.viewer {
             Some(Viewer { session, panels }) => {
-                panels.inquiry.follow(session, |it| live.update(it))
+                panels.debugger.follow(session, |it| live.update(it))
             }
             None => live.update_hidden_run(),
         };
@@ -260,7 +260,7 @@ impl Inspector {
             Some(Viewer { session, panels }) if is_restart => {
                 *session = new;
                 panels.carry_to(session);
-                panels.inquiry.look_back(session);
+                panels.debugger.look_back(session);
             }
             _ => self.view(new),
         }
@@ -268,19 +268,21 @@ impl Inspector {
 
     fn link_bar(&mut self, ui: &mut Ui) {
         let Some(live) = &mut self.live else { return };
-        let wish = Panel::bottom("link").show(ui, |ui| live.bar(ui)).inner;
-        self.grant(ui.ctx(), wish);
+        let command = Panel::bottom("link").show(ui, |ui| live.bar(ui)).inner;
+        self.run_live_command(ui.ctx(), command);
     }
 
-    fn grant(&mut self, ctx: &Context, wish: Option<Wish>) {
-        match wish {
-            Some(Wish::FollowTheNewRun) => self.switch_runs(),
-            Some(Wish::Save(run)) => {
+    fn run_live_command(&mut self, ctx: &Context, command: Option<LiveCommand>) {
+        match command {
+            Some(LiveCommand::FollowTheNewRun) => self.switch_runs(),
+            Some(LiveCommand::Save(run)) => {
                 self.act(Action::Save);
                 self.other_run = Some(run);
             }
-            Some(Wish::ConnectElsewhere) => self.dialog = Some(Dialog::connect(self.game.clone())),
-            Some(Wish::StopWaiting) => self.live = None,
+            Some(LiveCommand::ConnectElsewhere) => {
+                self.dialog = Some(Dialog::connect(self.game.clone()));
+            }
+            Some(LiveCommand::StopWaiting) => self.live = None,
             None => return,
         }
         ctx.request_repaint();
@@ -340,7 +342,7 @@ In a checkout, `fsm` is `cargo run --release -p fsm-cli --`.";
 
     fn is_ready(&self) -> bool {
         let is_busy =
-            |it: &Viewer| it.session.journey().is_some() || it.panels.is_busy(&it.session);
+            |it: &Viewer| it.session.pending_seek().is_some() || it.panels.is_busy(&it.session);
         self.loading.is_none()
             && self.saving.is_none()
             && !self.viewer.as_ref().is_some_and(is_busy)

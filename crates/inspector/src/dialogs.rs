@@ -9,7 +9,7 @@ use fsm_sim::Setup;
 use fsm_ui::dialog::{self, FileKind, PathDialog, Reply};
 
 use crate::live::Game;
-use crate::model::MOST_AGENTS;
+use crate::model::MAX_AGENTS;
 
 pub enum Answer {
     Cancel,
@@ -179,7 +179,7 @@ impl Restart {
             dialog::text_field(ui, "Seed", seed, 120.0, wants_focus);
             ui.end_row();
             let label = ui.label("Agents");
-            ui.add(DragValue::new(&mut setup.agents).range(1..=MOST_AGENTS)).labelled_by(label.id);
+            ui.add(DragValue::new(&mut setup.agents).range(1..=MAX_AGENTS)).labelled_by(label.id);
             ui.end_row();
             for (setting, value) in setup.demo.settings.iter().zip(&mut setup.values) {
                 let label = ui.label(setting.name);

@@ -8,7 +8,7 @@ const NOT_INSTALLED: &str = "fsm-editor is neither beside this program nor on th
     In a checkout, `cargo install --path crates/editor` installs it.";
 
 /// The folders that the editor is looked for in, in order.
-pub fn usual_folders() -> Vec<PathBuf> {
+pub fn default_folders() -> Vec<PathBuf> {
     let beside = env::current_exe().ok().and_then(|own| Some(own.parent()?.to_owned()));
     let path = env::var_os("PATH").unwrap_or_default();
     // A relative entry would run a file that merely lies beside a recording.

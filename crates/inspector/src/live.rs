@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use egui::{Context, RichText, Ui};
-use fsm_record::{LIVE_ADDRESS, Link, LinkStatus, News, Recording};
+use fsm_record::{LIVE_ADDRESS, Link, LinkStatus, LinkUpdate, Recording};
 
 use crate::model::{Command, Session};
 
 /// How many runs are kept for saving, besides the one that is shown and the one under way.
-const MOST_EARLIER_RUNS: usize = 8;
+const MAX_EARLIER_RUNS: usize = 8;
 
 /// Where a game listens, and what it asks for.
 #[derive(Clone)]
@@ -38,7 +38,7 @@ pub struct Live {
 }
 
 /// What the user asks of a [`Live`].
-pub enum Wish {
+pub enum LiveCommand {
     FollowTheNewRun,
     Save(Box<Recording>),
     ConnectElsewhere,
@@ -63,8 +63,8 @@ impl Live {
     pub(crate) fn update_hidden_run(&mut self) -> bool {
         let Some(coming) = &mut self.coming else { return false };
         let news = self.link.update(coming);
-        let has_come = !matches!(news, News::Nothing);
-        if let News::Restarted(unseen) = news {
+        let has_come = !matches!(news, LinkUpdate::Nothing);
+        if let LinkUpdate::Restarted(unseen) = news {
             self.keep(self.latest, *unseen);
             self.latest += 1;
         }
@@ -77,8 +77,8 @@ impl Live {
             return self.update_hidden_run();
         }
         session.feed(|recording| match self.link.update(recording) {
-            News::Nothing => false,
-            News::Restarted(shown) => {
+            LinkUpdate::Nothing => false,
+            LinkUpdate::Restarted(shown) => {
                 self.coming = Some(std::mem::replace(recording, *shown));
                 self.latest += 1;
                 true
@@ -91,7 +91,7 @@ impl Live {
         if has_an_agent(&run) {
             self.earlier.insert(number, run);
         }
-        if self.earlier.len() > MOST_EARLIER_RUNS {
+        if self.earlier.len() > MAX_EARLIER_RUNS {
             self.earlier.pop_first();
         }
     }
@@ -117,7 +117,7 @@ impl Live {
     }
 
     /// Fills the window until there is a run to show.
-    pub(crate) fn wait(&self, ui: &mut Ui) -> Option<Wish> {
+    pub(crate) fn wait(&self, ui: &mut Ui) -> Option<LiveCommand> {
         let page = ui.vertical_centered(|ui| {
             ui.add_space(0.35 * ui.available_height());
             ui.heading(format!("Waiting for a game at {}", self.game.address));
@@ -138,13 +138,15 @@ impl Live {
             ui.add_space(16.0);
             let changes = ui.button("Change the address or token…").clicked();
             let stops = ui.button("Stop waiting").clicked();
-            changes.then_some(Wish::ConnectElsewhere).or(stops.then_some(Wish::StopWaiting))
+            changes
+                .then_some(LiveCommand::ConnectElsewhere)
+                .or(stops.then_some(LiveCommand::StopWaiting))
         });
         page.inner
     }
 
     /// A line that says how the link stands.
-    pub(crate) fn bar(&self, ui: &mut Ui) -> Option<Wish> {
+    pub(crate) fn bar(&self, ui: &mut Ui) -> Option<LiveCommand> {
         let status = self.link.status();
         let text = RichText::new(format!("{}: {status}", self.game.address));
         let line = ui.horizontal(|ui| {
@@ -152,12 +154,12 @@ impl Live {
                 LinkStatus::Following => text.weak(),
                 _ => text.color(ui.visuals().warn_fg_color),
             });
-            let saved = self.offer_to_save(ui).map(|run| Wish::Save(Box::new(run.frozen())));
+            let saved = self.offer_to_save(ui).map(|run| LiveCommand::Save(Box::new(run.frozen())));
             let follows = self.has_a_new_run() && {
                 ui.label("The game has been started again.");
                 ui.button("Follow the new run").clicked()
             };
-            follows.then_some(Wish::FollowTheNewRun).or(saved)
+            follows.then_some(LiveCommand::FollowTheNewRun).or(saved)
         });
         line.inner
     }

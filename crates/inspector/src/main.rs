@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{CommandFactory, Parser};
 use fsm_demos::{DEMOS, Demo, Setup, WhatIf};
 use fsm_inspector::files::{InputFile, Loading, Start};
-use fsm_inspector::model::{MOST_AGENTS, Session};
+use fsm_inspector::model::{MAX_AGENTS, Session};
 use fsm_inspector::{ChartFile, Game, Inspector, Source};
 use fsm_record::{LIVE_ADDRESS, Tick};
 use fsm_ui::WindowArgs;
@@ -29,7 +29,7 @@ Examples:
   fsm-inspector game.csv --chart guard.fsm";
 
 /// A file that takes longer than this is opened in the window, with its progress.
-const PATIENCE: Duration = Duration::from_millis(400);
+const OPEN_TIMEOUT: Duration = Duration::from_millis(400);
 
 /// Watch a state machine run, and scrub back through it.
 #[derive(Parser)]
@@ -54,7 +54,7 @@ struct Args {
     token: Option<String>,
     /// How many agents the demo has, if not 1, or 3 guards
     #[arg(long, value_name = "N")]
-    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_AGENTS as u64))]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_AGENTS as u64))]
     agents: Option<usize>,
     /// Select the agent with this name or number
     #[arg(long, value_name = "A", allow_hyphen_values = true)]
@@ -105,7 +105,8 @@ fn run(args: Args) -> Result<(), String> {
     }
     if let Some(path) = args.recording {
         let loading = Loading::begin(InputFile { path, chart: args.chart }, start);
-        let loaded = loading.wait(if is_picture { Duration::MAX } else { PATIENCE }).transpose()?;
+        let loaded =
+            loading.wait(if is_picture { Duration::MAX } else { OPEN_TIMEOUT }).transpose()?;
         return args.window.run(|ctx| {
             let mut inspector = window(ctx);
             match loaded {

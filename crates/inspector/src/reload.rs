@@ -69,7 +69,8 @@ impl ChartFile {
             let reloaded = read_chart(&self.path, &mut Vec::new()).and_then(|source| {
                 session.reload(&source).transpose().map_err(|wrong| explain(&self.path, &wrong))
             });
-            (self.outcome, self.fallbacks) = (reloaded.transpose(), Vec::new());
+            self.outcome = reloaded.transpose();
+            self.fallbacks = Vec::new();
         }
         let notices = session.notices();
         if !notices.is_empty() {

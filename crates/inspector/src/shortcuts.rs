@@ -73,7 +73,7 @@ pub const ALL: [Control; 17] = [
 /// What the pointer does, for the help.
 pub const GESTURES: [(&str, &str); 9] = [
     ("Select an agent", "Click it in the world or the table"),
-    ("Ask why, or why not", "Click a state or row in the graph"),
+    ("Ask why, or why not", "Click a state or transition in the graph"),
     ("Set a breakpoint", "Right-click it"),
     ("Move the cursor", "Drag in a plot or a lane"),
     ("Zoom time", "Scroll there"),

@@ -30,8 +30,8 @@ const OF_STATES: [&str; 4] = ["ring", "deep towers", "wide parallel", "any-state
 const IMPORTED: [Format; 4] = [Format::Mermaid, Format::Scxml, Format::XState, Format::Json];
 
 /// A row has rounds until it has had the most, or has taken this many milliseconds.
-const PATIENCE: f64 = 600.0;
-const MOST_ROUNDS: usize = 15;
+const OPEN_TIMEOUT: f64 = 600.0;
+const MAX_ROUNDS: usize = 15;
 
 #[derive(Parser)]
 struct Args {
@@ -62,8 +62,9 @@ impl Table {
             return Ok(());
         }
         let inputs = [input(0)?, input(1)?];
-        let (mut times, mut bytes) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
-        while times[1].len() < MOST_ROUNDS && times.iter().flatten().sum::<f64>() < PATIENCE {
+        let mut times = [Vec::new(), Vec::new()];
+        let mut bytes = [Vec::new(), Vec::new()];
+        while times[1].len() < MAX_ROUNDS && times.iter().flatten().sum::<f64>() < OPEN_TIMEOUT {
             for (size, input) in inputs.iter().enumerate() {
                 let before = HEAP.current_usage();
                 HEAP.reset_peak_usage();
@@ -76,7 +77,8 @@ impl Table {
         let [time, memory] = [times, bytes].map(|both| both.map(|it| percentile(&it, 50)));
         let ratios = [time, memory].map(|[small, large]| large / small);
         let mark = if ratios.iter().any(|&it| it > TARGET) { "  over" } else { "" };
-        let (time, megabytes) = (time[1], memory[1] / 1e6);
+        let time = time[1];
+        let megabytes = memory[1] / 1e6;
         println!(
             "{title:<38} {time:>8.1} {:>6.1} {megabytes:>8.1} {:>6.1}{mark}",
             ratios[0], ratios[1]
@@ -136,8 +138,8 @@ impl Table {
 
 /// Records a few interpreted machines, which are sent `go` now and then.
 fn record_chart(path: &Path, source: &str) -> Outcome {
-    let (chart, recorder) =
-        (interpreter::load(source)?, Recorder::options().lossless().create(path)?);
+    let chart = interpreter::load(source)?;
+    let recorder = Recorder::options().lossless().create(path)?;
     let host = &mut |_: FnId, _: &[Value]| None;
     let mut agents = Vec::from_iter((0..4).map(|_| {
         let mut track = recorder.track(source);
@@ -173,7 +175,9 @@ fn main() -> Outcome {
     table.runs("agents", hungry, |path, size| record_villagers(path, [1000, 10_000][size], 600))?;
 
     let over = |at: usize| table.ratios.iter().filter(|ratios| ratios[at] > TARGET).count();
-    let (rows, time, memory) = (table.ratios.len(), over(0), over(1));
+    let rows = table.ratios.len();
+    let time = over(0);
+    let memory = over(1);
     println!("of {rows} rows, {time} are over {TARGET} in time and {memory} in memory");
     Ok(())
 }

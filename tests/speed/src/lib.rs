@@ -24,7 +24,8 @@ pub struct Clock {
 impl Clock {
     /// What `work` gives, and the milliseconds that it takes.
     pub fn time<T>(self, work: impl FnOnce() -> T) -> (T, f64) {
-        let (wall, cpu) = (Instant::now(), ProcessTime::now());
+        let wall = Instant::now();
+        let cpu = ProcessTime::now();
         let made = black_box(work());
         let taken = if self.is_cpu { cpu.elapsed() } else { wall.elapsed() };
         (made, taken.as_secs_f64() * 1000.0)

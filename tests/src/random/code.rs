@@ -51,7 +51,8 @@ impl Coder<'_> {
             }
             0..=3 => format!("note({}, mood);", self.number(1)),
             4 => {
-                let (name, value) = (self.dice.pick(&["x", "y"]), self.number(2));
+                let name = self.dice.pick(&["x", "y"]);
+                let value = self.number(2);
                 self.numbers.push(name.to_owned());
                 format!("let {name} = {value};")
             }

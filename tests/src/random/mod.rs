@@ -64,7 +64,8 @@ impl<'a> Writer<'a> {
 
     fn chart(mut self) -> String {
         self.grow("machine", 0, 0);
-        let (capacity, body) = (self.dice.pick(&[1, 2, 4, 16]), self.body(0, &[]));
+        let capacity = self.dice.pick(&[1, 2, 4, 16]);
+        let body = self.body(0, &[]);
         let lints = fsm_chart::Lint::ALL.map(fsm_chart::Lint::name).join(", ");
         format!(
             "#[allow({lints})] #[capacity({capacity})] machine Random {{ {DECLARATIONS} {body} }}"
@@ -113,7 +114,8 @@ impl<'a> Writer<'a> {
     }
 
     fn body(&mut self, id: usize, numbers: &[String]) -> String {
-        let (mut text, mut numbers) = (String::new(), numbers.to_vec());
+        let mut text = String::new();
+        let mut numbers = numbers.to_vec();
         if id > 0 && self.dice.percent(15) {
             _ = write!(text, "var v{id}: i32 = {};", self.coder(&numbers).number(1));
             numbers.push(format!("v{id}"));

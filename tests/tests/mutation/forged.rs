@@ -33,14 +33,15 @@ fn definitions(charts: impl IntoIterator<Item = (u32, String)>) -> Frame {
 }
 
 /// Of a group's first agent. The sections are its name, lanes, values and journal.
-fn stretch(from: u64, length: u64, sections: [&[u8]; 4]) -> Vec<u8> {
+fn chunk(from: u64, length: u64, sections: [&[u8]; 4]) -> Vec<u8> {
     let body = [[0, from, length, 0].map(varint), sections.map(section)].concat().concat();
     [vec![0], section(&body)].concat()
 }
 
 /// A block with `count` agents, each alone in a `group`.
 fn recording(group: &[u8], count: u32) -> Recording {
-    let (census, piece) = (pack(&[]), pack(group));
+    let census = pack(&[]);
+    let piece = pack(group);
     let groups = (0..count).map(|agent| (agent, piece.len() as u32)).collect();
     let head: BlockHead = (0..TICKS, None, vec![(0..count, 0..TICKS)], census.len() as u32, groups);
     let body = [census, piece.repeat(count as usize)].concat();
@@ -52,9 +53,9 @@ fn open(frames: &[Frame]) -> Recording {
     Recording::read(Cursor::new(join(frames))).unwrap()
 }
 
-/// How many stretches can be read, and whether damage is reported.
+/// How many chunks can be read, and whether damage is reported.
 fn read(recording: &Recording) -> (usize, bool) {
-    (recording.passages().count(), recording.gaps().iter().any(|gap| gap.cause == Cause::Damaged))
+    (recording.segments().count(), recording.gaps().iter().any(|gap| gap.cause == Cause::Damaged))
 }
 
 fn journal(entries: &[u8]) -> Vec<u8> {
@@ -62,16 +63,14 @@ fn journal(entries: &[u8]) -> Vec<u8> {
 }
 
 #[test]
-fn a_stretch_has_a_limit_on_its_entries_stays_and_changes() {
+fn a_chunk_has_a_limit_on_its_entries_stays_and_changes() {
     let _turn = turn();
-    let calls = |count| stretch(0, TICKS, [&[], &[], &[], &journal(&vec![TICK_CALL; count])]);
+    let calls = |count| chunk(0, TICKS, [&[], &[], &[], &journal(&vec![TICK_CALL; count])]);
     assert_eq!(read(&recording(&calls(2 * LIST - 1), 1)), (1, false));
     let lanes = section(&[1, 2].repeat(3 * LIST));
     let values = [vec![0, 1], section(&[&[0, 0, 0], &vec![2; 3 * LIST][..]].concat())].concat();
-    let others = [
-        stretch(1, TICKS - 1, [&[], &lanes, &[], &[]]),
-        stretch(0, TICKS, [&[], &[], &values, &[]]),
-    ];
+    let others =
+        [chunk(1, TICKS - 1, [&[], &lanes, &[], &[]]), chunk(0, TICKS, [&[], &[], &values, &[]])];
     for group in [calls(2 * LIST), calls(30 * LIST)].iter().chain(&others) {
         assert_eq!(read(&recording(group, 1)), (0, true));
     }
@@ -82,13 +81,14 @@ fn a_list_has_a_limit() {
     let _turn = turn();
     for (count, entries) in [(LIST, 1), (LIST + 1, 0)] {
         let dropped = [vec![8], varint(u32::MAX.into()), varint(count as u64), vec![0; 2 * count]];
-        let group = stretch(0, 1, [&[], &[], &[], &journal(&dropped.concat())]);
+        let group = chunk(0, 1, [&[], &[], &[], &journal(&dropped.concat())]);
         assert_eq!(recording(&group, 1).agent(AgentId(0)).unwrap().journal(0..=0).count(), entries);
 
         let present = vec![(0..1, 0..1); count];
         let groups = (0..=LIST as u32 / 32).map(|at| (at, 12)).collect();
         let head: BlockHead = (0..1, None, present, 0, groups);
-        let (head, body) = (postcard::to_stdvec(&head).unwrap(), vec![0; LIST]);
+        let head = postcard::to_stdvec(&head).unwrap();
+        let body = vec![0; LIST];
         assert_eq!(open(&[Frame { kind: BLOCK, head, body }]).agents().len(), entries);
     }
 }
@@ -96,10 +96,10 @@ fn a_list_has_a_limit() {
 #[test]
 fn a_group_and_a_block_have_limits() {
     let _turn = turn();
-    let empty = stretch(0, 0, [&[]; 4]);
+    let empty = chunk(0, 0, [&[]; 4]);
     assert_eq!(read(&recording(&empty.repeat(1 << 17), 1)), (1 << 17, false));
     assert_eq!(read(&recording(&empty.repeat((1 << 17) + 1), 1)), (0, true));
-    let heavy = stretch(0, 1, [&vec![b'n'; 8 << 20], &[], &[], &[]]);
+    let heavy = chunk(0, 1, [&vec![b'n'; 8 << 20], &[], &[], &[]]);
     assert_eq!(read(&recording(&heavy, 1000)), (63, true));
 }
 
@@ -117,14 +117,14 @@ fn definitions_have_a_limit_across_frames() {
 #[test]
 fn an_agents_time_never_goes_back() {
     let _turn = turn();
-    let at = |from| stretch(from, 5, [&[]; 4]);
+    let at = |from| chunk(from, 5, [&[]; 4]);
     assert_eq!(read(&recording(&[at(0), at(5)].concat(), 1)), (2, false));
     assert_eq!(read(&recording(&[at(0), at(4)].concat(), 1)), (1, true));
 
     let values = [vec![0, 1], section(&[0, 0, 0, 2, 2, 2, 2, 2])].concat();
-    let overrun = recording(&stretch(0, 3, [&[], &[], &values, &[]]), 1);
-    let passage = overrun.passages().next().unwrap();
-    assert!(passage.columns().flat_map(|column| column.1).eq([(0, 0.0), (1, 1.0), (2, 2.0)]));
+    let overrun = recording(&chunk(0, 3, [&[], &[], &values, &[]]), 1);
+    let segment = overrun.segments().next().unwrap();
+    assert!(segment.columns().flat_map(|column| column.1).eq([(0, 0.0), (1, 1.0), (2, 2.0)]));
     fsm_explain::doctor::examine(&overrun, &mut |_| ControlFlow::Continue(())).unwrap();
 }
 
@@ -145,7 +145,7 @@ fn a_link_hangs_up_on_an_endless_line_or_a_vast_frame() {
 #[test]
 fn the_doctor_follows_one_of_two_columns_with_the_same_name() {
     let walk = [vec![0, 1], section(&[0, 0, 0, 2, 1, 2, 1, 2])].concat();
-    let twice = recording(&stretch(0, 9, [&[], &[], &walk.repeat(2), &[]]), 1);
-    assert_eq!(twice.passages().next().unwrap().columns().count(), 2);
+    let twice = recording(&chunk(0, 9, [&[], &[], &walk.repeat(2), &[]]), 1);
+    assert_eq!(twice.segments().next().unwrap().columns().count(), 2);
     assert!(fsm_explain::doctor::examine(&twice, &mut |_| ControlFlow::Continue(())).is_ok());
 }

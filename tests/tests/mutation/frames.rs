@@ -30,7 +30,8 @@ pub fn split(file: &[u8]) -> Vec<Frame> {
     let next = || {
         let header = rest.split_off(..17)?;
         let length = |at: usize| u32::from_le_bytes(*header[at..].first_chunk().unwrap()) as usize;
-        let (head, body) = (rest.split_off(..length(5))?, rest.split_off(..length(9))?);
+        let head = rest.split_off(..length(5))?;
+        let body = rest.split_off(..length(9))?;
         Some(Frame { kind: header[4], head: unpack(head), body: body.to_vec() })
     };
     std::iter::from_fn(next).collect()
@@ -39,7 +40,8 @@ pub fn split(file: &[u8]) -> Vec<Frame> {
 pub fn join(frames: &[Frame]) -> Vec<u8> {
     let mut file = OPENING.to_vec();
     for Frame { kind, head, body } in frames {
-        let (start, head) = (file.len(), pack(head));
+        let start = file.len();
+        let head = pack(head);
         let body = if *kind == INDEX { &(start as u64).to_le_bytes()[..] } else { body };
         file.extend([0xf5, b'f', b'r', 0x9a, *kind]);
         file.extend([head.len(), body.len()].iter().flat_map(|&it| (it as u32).to_le_bytes()));
@@ -126,7 +128,7 @@ fn change_piece(frame: &mut Frame, dice: &mut Dice) {
 #[derive(Clone, Copy)]
 enum Part {
     Group,
-    Stretch,
+    Chunk,
     Lanes,
     /// A census, values or a journal: two numbers and a section, over and over.
     Table,
@@ -137,7 +139,7 @@ enum Part {
 fn change_within(bytes: &mut Vec<u8>, part: Part, dice: &mut Dice) {
     let sections = match part {
         Part::Group => sections(bytes, 1, 1),
-        Part::Stretch => sections(bytes, 4, 0),
+        Part::Chunk => sections(bytes, 4, 0),
         Part::Lanes => sections(bytes, 0, 0),
         Part::Table => sections(bytes, 2, 2),
         Part::Plain => Vec::new(),
@@ -147,9 +149,9 @@ fn change_within(bytes: &mut Vec<u8>, part: Part, dice: &mut Dice) {
     }
     let at = dice.below(sections.len());
     let inner = match (part, at) {
-        (Part::Group, _) => Part::Stretch,
-        (Part::Stretch, 1) => Part::Lanes,
-        (Part::Stretch, 2..) => Part::Table,
+        (Part::Group, _) => Part::Chunk,
+        (Part::Chunk, 1) => Part::Lanes,
+        (Part::Chunk, 2..) => Part::Table,
         _ => Part::Plain,
     };
     let (start, place) = sections[at].clone();
@@ -160,7 +162,8 @@ fn change_within(bytes: &mut Vec<u8>, part: Part, dice: &mut Dice) {
 
 /// Where each section's length is, and its bytes. Numbers stand before the first, and between them.
 fn sections(bytes: &[u8], before: usize, between: usize) -> Vec<(usize, Range<usize>)> {
-    let (mut at, mut numbers) = (0, before);
+    let mut at = 0;
+    let mut numbers = before;
     let number = |at: &mut usize| {
         let (number, rest) = postcard::take_from_bytes::<u64>(&bytes[*at..]).ok()?;
         *at = bytes.len() - rest.len();
@@ -169,7 +172,8 @@ fn sections(bytes: &[u8], before: usize, between: usize) -> Vec<(usize, Range<us
     let next = || {
         (0..std::mem::replace(&mut numbers, between))
             .try_for_each(|_| number(&mut at).map(drop))?;
-        let (start, length) = (at, number(&mut at)?);
+        let start = at;
+        let length = number(&mut at)?;
         at = at.checked_add(length).filter(|&end| end <= bytes.len())?;
         Some((start, at - length..at))
     };

@@ -18,7 +18,7 @@ const TIME_A_CASE: Duration = Duration::from_secs(20);
 
 /// That of a main thread on Windows.
 const STACK: usize = 1 << 20;
-const MOST_FINDINGS: usize = 10;
+const MAX_FINDINGS: usize = 10;
 
 /// Tells the copy the seeds to try: the first, a space, and the one after the last.
 const SEEDS: &str = "FSM_MUTATE_WORKER";
@@ -39,7 +39,8 @@ pub fn fuzz<R: Reader>(name: &str, cases: u64, reader: impl FnOnce() -> R + Send
         return work(name, first.parse().unwrap()..end.parse().unwrap(), reader);
     }
     let setting = |name| env::var(name).ok().map(|it| it.parse::<u64>().expect("a whole number"));
-    let (first, seconds) = (setting("FSM_MUTATE_SEED"), setting("FSM_MUTATE_SECONDS"));
+    let first = setting("FSM_MUTATE_SEED");
+    let seconds = setting("FSM_MUTATE_SECONDS");
     let mut run = Run {
         name,
         next: first.unwrap_or(0),
@@ -47,7 +48,7 @@ pub fn fuzz<R: Reader>(name: &str, cases: u64, reader: impl FnOnce() -> R + Send
         deadline: seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds)),
         ..Run::default()
     };
-    let findings = Vec::from_iter(std::iter::from_fn(|| run.next_finding()).take(MOST_FINDINGS));
+    let findings = Vec::from_iter(std::iter::from_fn(|| run.next_finding()).take(MAX_FINDINGS));
     let Run { accepted, slowest: (time, seed), .. } = run;
     let tried = run.next - first.unwrap_or(0);
     println!("{name}: {tried} cases, {accepted} accepted; the slowest, {seed}, took {time:.1?}");
@@ -105,7 +106,8 @@ impl Run<'_> {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let (lines, (sender, reports)) = (worker.stdout.take().unwrap(), mpsc::channel());
+        let lines = worker.stdout.take().unwrap();
+        let (sender, reports) = mpsc::channel();
         thread::spawn(move || {
             let lines = BufReader::new(lines).lines().map_while(Result::ok);
             let mut reports = lines.filter_map(|it| Some(it.split_once(REPORT)?.1.to_owned()));
@@ -124,7 +126,8 @@ impl Run<'_> {
             RecvTimeoutError::Timeout => format!("it took over {TIME_A_CASE:?}"),
             RecvTimeoutError::Disconnected => format!("it crashed ({status})"),
         };
-        let (name, seed) = (self.name, self.next);
+        let name = self.name;
+        let seed = self.next;
         let kept = scratch(&format!("{name}-{seed}"));
         _ = fs::rename(scratch(name), &kept);
         self.next += 1;

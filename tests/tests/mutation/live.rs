@@ -33,7 +33,8 @@ impl Reader for MockGame {
     }
 
     fn read(&self, input: &[u8], dice: &mut Dice) -> bool {
-        let (listener, (wake, woken)) = (TcpListener::bind(ANY_PORT).unwrap(), mpsc::channel());
+        let listener = TcpListener::bind(ANY_PORT).unwrap();
+        let (wake, woken) = mpsc::channel();
         let address = listener.local_addr().unwrap().to_string();
         let mut link = Link::connect(&address, None, move || _ = wake.send(()));
         let (mut stream, _) = listener.accept().unwrap();
@@ -71,7 +72,8 @@ impl Reader for MockInspector {
 
     fn read(&self, input: &[u8], _: &mut Dice) -> bool {
         self.game.tick();
-        let (mut stream, mut answer) = (TcpStream::connect(self.address).unwrap(), [0; 4]);
+        let mut stream = TcpStream::connect(self.address).unwrap();
+        let mut answer = [0; 4];
         _ = stream.write_all(input).and_then(|()| stream.shutdown(Shutdown::Write));
         let is_welcome = stream.read_exact(&mut answer).is_ok() && answer == *b"RUN ";
         assert!(!is_welcome || input.starts_with(GREETING.as_bytes()), "a stranger was let in");

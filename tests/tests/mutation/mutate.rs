@@ -3,7 +3,7 @@
 use fsm_tests::Dice;
 
 /// No repetition makes more than this many bytes.
-const MOST_REPEATED: usize = 60_000;
+const MAX_REPEATED: usize = 60_000;
 
 const NUMBERS: &str = "0 1 -1 -0 0.5 64 65 255 256 4097 65535 65536 2147483647 2147483648 \
     -2147483648 4294967295 4294967296 9007199254740992 9223372036854775807 -9223372036854775808 \
@@ -75,7 +75,8 @@ pub fn text(seeds: &[String], dice: &mut Dice) -> Vec<u8> {
 
 pub fn changed(text: &str, donor: &str, dice: &mut Dice) -> String {
     let cut = if dice.percent(35) { lines } else { words };
-    let (mut pieces, spare) = (cut(text), cut(donor));
+    let mut pieces = cut(text);
+    let spare = cut(donor);
     if pieces.is_empty() || spare.is_empty() {
         return donor.to_owned();
     }
@@ -93,7 +94,7 @@ pub fn changed(text: &str, donor: &str, dice: &mut Dice) -> String {
         5 => {
             let run = pieces[at..end].concat();
             repeated =
-                run.repeat(dice.pick(&[1, 1, 2, 63, 300, 9000]).min(MOST_REPEATED / run.len()));
+                run.repeat(dice.pick(&[1, 1, 2, 63, 300, 9000]).min(MAX_REPEATED / run.len()));
             pieces.insert(at, &repeated);
         }
         6 => pieces[at] = dice.pick(ODDITIES),

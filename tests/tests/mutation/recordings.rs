@@ -26,7 +26,8 @@ fn runs(ticks: Tick) -> Vec<Recording> {
         run.recorder().recording()
     });
     let others = texts::sources().into_iter().skip(fsm_demos::samples().count()).map(|source| {
-        let (recorder, dice) = (Recorder::options().block_ticks(12).in_memory(), &mut Dice::new(1));
+        let recorder = Recorder::options().block_ticks(12).in_memory();
+        let dice = &mut Dice::new(1);
         let mut track = recorder.track(&source).named("村 1");
         let mut machine = texts::start(&load(&source).unwrap(), dice, &mut track);
         for tick in 0..ticks {
@@ -70,7 +71,8 @@ pub fn put_to_use(recording: &Recording, dice: &mut Dice) {
 }
 
 fn look_at(recording: &Recording, agent: Agent, dice: &mut Dice) {
-    let (life, (first, last)) = (agent.life(), agent.life().into_inner());
+    let life = agent.life();
+    let (first, last) = agent.life().into_inner();
     _ = (agent.name(), agent.stays(life.clone()), agent.gaps(life.clone()));
     _ = (agent.transitions(life.clone()).next_back(), agent.restep(life.clone(), &mut ()));
     for name in recording.column_names().into_iter().take(12) {
@@ -141,7 +143,8 @@ impl Logs {
                 recording.crowd(tick).into_iter().map(move |moment| (tick, moment))
             });
             let objects = moments.map(|(tick, moment)| {
-                let (agent, state) = (moment.agent().0, moment.state_path());
+                let agent = moment.agent().0;
+                let state = moment.state_path();
                 let more =
                     serde_json::json!({ "at": moment.position(), "up": tick > 3, "say": "hi" });
                 serde_json::json!({ "tick": tick, "agent": agent, "state": state, "more": more })

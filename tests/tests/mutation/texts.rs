@@ -66,8 +66,9 @@ impl Reader for Charts {
     }
 
     fn read(&self, input: &[u8], dice: &mut Dice) -> bool {
-        let Ok(text) = fsm_chart::decode(input.to_vec()) else { return false };
-        let (analysis, renderer) = (analyze(&text), Renderer::new("mutant.fsm", &text));
+        let Ok(text) = fsm_chart::decode(input) else { return false };
+        let analysis = analyze(&text);
+        let renderer = Renderer::new("mutant.fsm", &text);
         analysis.diagnostics.iter().take(20).for_each(|it| _ = renderer.render(it));
         if let Ok(tidy) = fsm_chart::format(&text) {
             assert_eq!(analyze(&tidy).has_errors(), analysis.has_errors(), "once formatted");

@@ -9,7 +9,8 @@ use fsm_tests::{Dice, random};
 fn an_interpreter_and_its_clone_step_any_chart_without_allocating() {
     for seed in 0..100 {
         let chart = load(&random::chart(seed)).unwrap();
-        let (mut inputs, mut answers) = (Dice::new(seed), Dice::new(!seed));
+        let mut inputs = Dice::new(seed);
+        let mut answers = Dice::new(!seed);
         let mut host = |id: FnId, _: &[Value]| chart[id].result.map(|ty| answers.value(ty));
         let calls: Vec<_> = (0..60).map(|_| inputs.event(&chart)).collect();
         let first = Interpreter::start(chart.clone(), &[], &mut host, &mut ());

@@ -17,9 +17,11 @@ fn trace(mut run: Run, ticks: u64) -> Vec<Vec<String>> {
 }
 
 fn first_difference(change: impl FnOnce(&mut WhatIf)) -> [Option<usize>; 2] {
-    let (setup, mut what_if) = (Setup { agents: 2, ..Setup::new(&DEMOS[0]) }, WhatIf::after(500));
+    let setup = Setup { agents: 2, ..Setup::new(&DEMOS[0]) };
+    let mut what_if = WhatIf::after(500);
     change(&mut what_if);
-    let (original, branch) = (trace(setup.start(), 1400), trace(setup.branch(what_if), 1400));
+    let original = trace(setup.start(), 1400);
+    let branch = trace(setup.branch(what_if), 1400);
     [0, 1].map(|agent| original.iter().zip(&branch).position(|(a, b)| a[agent] != b[agent]))
 }
 
@@ -40,7 +42,8 @@ fn a_branch_differs_only_by_what_was_changed() {
 
 #[test]
 fn a_change_that_cannot_be_made_says_why() {
-    let (demo, mut what_if) = (&Setup::new(&DEMOS[0]), WhatIf::after(0));
+    let demo = &Setup::new(&DEMOS[0]);
+    let mut what_if = WhatIf::after(0);
     let needy = Villager::TABLE.source.replace("wander", "dance");
     assert!(what_if.use_chart(demo, &needy).unwrap_err().to_string().contains("`dance`"));
     assert!(what_if.set(demo, "sleep", "lots").unwrap_err().to_string().contains("whole number"));

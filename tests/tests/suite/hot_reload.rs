@@ -83,7 +83,8 @@ fn saving_the_file_changes_the_running_machine_unless_the_chart_is_refused() {
 #[test]
 fn a_game_that_starts_after_an_edit_loads_a_save_of_the_edited_chart() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, edited) = (folder.path().join("sentry.fsm"), SOURCE.replace("Walk", "March"));
+    let path = folder.path().join("sentry.fsm");
+    let edited = SOURCE.replace("Walk", "March");
     let first_run = Reloader::unwatched();
     first_run.load(&edited).unwrap();
     let mut sentry = Hot::<Sentry>::new(&first_run, first_run.default_vars(), &mut ());
@@ -161,7 +162,8 @@ fn new_and_restored_machines_have_the_latest_chart() {
 
 #[test]
 fn the_recording_has_the_right_chart_on_each_side_of_the_change() {
-    let (reloader, recorder) = (Reloader::<Sentry>::unwatched(), Recorder::options().in_memory());
+    let reloader = Reloader::<Sentry>::unwatched();
+    let recorder = Recorder::options().in_memory();
     let edited =
         SOURCE.replace("state Look", "#[allow(unreachable)] state Nap; initial Look; state Look");
     let mut agents = Vec::new();
@@ -206,7 +208,8 @@ fn a_machine_of_any_chart_goes_on_under_any_other() {
 fn without_functions(source: &str) -> String {
     use fsm_core::{StateId, StateKind};
     fn write(chart: &fsm_chart::Chart, id: StateId) -> String {
-        let (state, name) = (&chart[id], &chart[id].decl.name);
+        let state = &chart[id];
+        let name = &chart[id].decl.name;
         let inside: String = chart.substates(id).map(|child| write(chart, child)).collect();
         let next = &chart[StateId::at(1 + id.index() * 7 % (chart.states.len() - 1))].decl.name;
         let body = format!("{{ {inside} after {} -> {next}; }}", 1 + id.index() % 5);

@@ -11,7 +11,8 @@ use proptest::test_runner::RngSeed;
 /// Runs the chart for `seed` on random inputs, checking after each call. Gives all that was heard.
 fn run(seed: u64) -> Vec<Note> {
     let chart = load(&random::chart(seed)).unwrap();
-    let (mut inputs, mut answers) = (Dice::new(seed), Dice::new(!seed));
+    let mut inputs = Dice::new(seed);
+    let mut answers = Dice::new(!seed);
     let mut host = |function: FnId, _: &[Value]| chart[function].result.map(|ty| answers.value(ty));
     let mut trace = Trace::default();
     let mut machine = Interpreter::start(chart.clone(), &[], &mut host, &mut trace);

@@ -12,7 +12,8 @@ fn rings(parents: usize, children: usize) -> String {
     let mut dice = fsm_tests::Dice::new(1);
     let mut ring = |name: &str, count: usize, inside: &dyn Fn(usize) -> String| -> String {
         let state = |at: usize| {
-            let (next, other) = ((at + 1) % count, (at + count * 4 + dice.below(7) - 3) % count);
+            let next = (at + 1) % count;
+            let other = (at + count * 4 + dice.below(7) - 3) % count;
             format!(
                 "state {name}{at} {{ on seen -> {name}{next}; after 2s -> {name}{other}; {} }}",
                 inside(at)
@@ -54,7 +55,8 @@ fn assert_boxes_in_boxes(chart: &Chart, diagram: &Diagram) {
     for arrow in &diagram.arrows {
         let [from, to] =
             [arrow.source, arrow.target].map(|state| diagram.nodes[state.index()].rect);
-        let (tail, tip) = (arrow.path[0], arrow.path[arrow.path.len() - 1]);
+        let tail = arrow.path[0];
+        let tip = arrow.path[arrow.path.len() - 1];
         assert!(
             from.signed_distance_to_pos(tail).abs() < 1.0
                 && to.signed_distance_to_pos(tip).abs() < 1.0,

@@ -106,7 +106,8 @@ fn idle() -> (Reloader<Guard>, Hot<Guard>) {
 
 /// It has 40 ticks left.
 fn chasing() -> (Reloader<Guard>, Hot<Guard>) {
-    let ((reloader, mut guard), log) = (idle(), &mut Log::default());
+    let (reloader, mut guard) = idle();
+    let log = &mut Log::default();
     guard.send(guard::Event::Alarm, log);
     (0..10).for_each(|_| _ = guard.tick(log));
     (reloader, guard)
@@ -169,7 +170,8 @@ fn a_reload_exits_the_state_that_is_gone_and_enters_the_one_it_falls_back_to() {
 
 #[test]
 fn a_stop_straight_after_a_reload_leaves_nothing_running() {
-    let ((reloader, mut guard), mut log) = (chasing(), Log::default());
+    let (reloader, mut guard) = chasing();
+    let mut log = Log::default();
     reloader.load(&edited("state Idle { enter { note(1); } exit { note(2); } }")).unwrap();
     guard.stop(&mut log);
     assert_eq!(log.take(), "siren(false) note(1) note(2)");
@@ -198,7 +200,8 @@ fn a_new_child_is_entered_properly_after_a_reload() {
 
 #[test]
 fn a_new_child_is_entered_properly_after_a_restore_in_either_form() {
-    let (save, log) = (idle().1.save(), &mut Log::default());
+    let save = idle().1.save();
+    let log = &mut Log::default();
     let mut compiled = Nervous::restore(&save).unwrap();
     assert!(compiled.at::<nervous::state::Pace>().is_none());
     // Saved again before its first call, it has lost nothing.
@@ -249,8 +252,10 @@ fn a_reload_refuses_what_the_build_would_and_tells_of_other_lints() {
 
 #[test]
 fn the_recording_has_the_exits_and_entries_of_a_reload_and_explains_them() {
-    let (reloader, recorder) = (Reloader::<Guard>::unwatched(), Recorder::options().in_memory());
-    let (mut track, log) = (recorder.track(Guard::TABLE.source), &mut Log::default());
+    let reloader = Reloader::<Guard>::unwatched();
+    let recorder = Recorder::options().in_memory();
+    let mut track = recorder.track(Guard::TABLE.source);
+    let log = &mut Log::default();
     let mut guard = Hot::new_with(&reloader, Default::default(), log, &mut track);
     guard.send_with(guard::Event::Alarm, log, &mut track);
     let source =

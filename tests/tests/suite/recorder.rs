@@ -83,7 +83,8 @@ impl Disk {
 
 impl Write for Disk {
     fn write(&mut self, more: &[u8]) -> io::Result<usize> {
-        let (_turn, mut room) = (self.gate.lock().unwrap(), self.room.lock().unwrap());
+        let _turn = self.gate.lock().unwrap();
+        let mut room = self.room.lock().unwrap();
         let count = more.len().min(room.unwrap_or(usize::MAX));
         *room = room.map(|room| room - count);
         self.bytes.lock().unwrap().extend(&more[..count]);

@@ -40,7 +40,8 @@ fn a_saved_run_opens_the_same() {
 
 #[test]
 fn a_run_that_is_read_as_it_goes_ends_up_the_same() {
-    let (mut run, mut recording) = (Setup::new(&DEMOS[0]).start(), Recording::default());
+    let mut run = Setup::new(&DEMOS[0]).start();
+    let mut recording = Recording::default();
     for tick in (0..=1200).step_by(25).chain([1279, 1280, 2000]) {
         run.advance_to(tick);
         run.recorder().update(&mut recording);
@@ -51,7 +52,8 @@ fn a_run_that_is_read_as_it_goes_ends_up_the_same() {
 
 #[test]
 fn an_agent_runs_the_same_alone_as_in_a_crowd() {
-    let (alone, crowd) = (village(100, 1), village(100, 3));
+    let alone = village(100, 1);
+    let crowd = village(100, 3);
     assert_eq!(csv(&alone, None), csv(&crowd, Some(0)));
     let walk = |agent| crowd.agent(AgentId(agent)).unwrap().values("x", 0..=100);
     assert_ne!(walk(0), walk(1));
@@ -75,8 +77,8 @@ fn the_census_and_the_lanes_agree_with_the_crowd_on_every_tick() {
             assert_eq!(counts[tick as usize].last, count as f64);
         }
         for (moment, lane) in crowd.iter().zip(&lanes) {
-            let (now, whole) =
-                (moment.stays().next().unwrap(), lane.iter().find(|it| tick < it.until).unwrap());
+            let now = moment.stays().next().unwrap();
+            let whole = lane.iter().find(|it| tick < it.until).unwrap();
             assert_eq!((now.state, now.length()), (whole.state, tick + 1 - whole.from));
         }
     }

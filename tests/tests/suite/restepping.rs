@@ -11,7 +11,8 @@ use fsm_tests::{Dice, Note, Trace, random};
 
 /// Each tick alone, and then all of them at one go, must tell what the game's machine told.
 fn assert_repeats(recording: &Recording, told: &[Vec<Note>]) {
-    let (agent, last) = (recording.agent(AgentId(0)).unwrap(), told.len() as Tick - 1);
+    let agent = recording.agent(AgentId(0)).unwrap();
+    let last = told.len() as Tick - 1;
     for ticks in (0..=last).map(|tick| tick..=tick).chain([0..=last]) {
         let mut heard = Trace::of_any_part();
         agent.restep(ticks.clone(), &mut heard).unwrap();
@@ -25,12 +26,14 @@ fn random_charts_repeat_their_recorded_runs() {
     for seed in 0..70 {
         let chart = load(&random::chart(seed)).unwrap();
         let recorder = Recorder::options().block_ticks(1 + seed as u32 % 7).in_memory();
-        let (mut inputs, mut answers) = (Dice::new(seed), Dice::new(!seed));
+        let mut inputs = Dice::new(seed);
+        let mut answers = Dice::new(!seed);
         let host =
             &mut |function: FnId, _: &[Value]| chart[function].result.map(|ty| answers.value(ty));
         let observers = &mut (Trace::default(), recorder.track(&chart.source));
         let mut machine = Interpreter::start(chart.clone(), &[], host, observers);
-        let (mut told, mut ends) = (Vec::new(), Vec::new());
+        let mut told = Vec::new();
+        let mut ends = Vec::new();
         while told.len() < 25 && !observers.0.is_livelocked() {
             if let Some(var) = chart.vars.first().filter(|_| inputs.percent(15)) {
                 machine.set(VarId(0), inputs.value(var.ty()));
@@ -117,10 +120,12 @@ impl everything::Host for Dice {
 fn a_compiled_machine_is_repeated_by_the_interpreter_even_after_a_rollback() {
     use everything::event::{Stun, Wake};
     let recorder = Recorder::options().block_ticks(3).in_memory();
-    let (mut inputs, host) = (Dice::new(1), &mut Dice::new(2));
+    let mut inputs = Dice::new(1);
+    let host = &mut Dice::new(2);
     let observers = &mut (Trace::of_any_part(), recorder.track(Everything::TABLE.source));
     let mut machine = Everything::new_with(everything::Vars { pings: 7 }, host, observers);
-    let (mut told, mut saved) = (vec![mem::take(&mut observers.0.notes)], machine.clone());
+    let mut told = vec![mem::take(&mut observers.0.notes)];
+    let mut saved = machine.clone();
     for _ in 0..900 {
         recorder.tick();
         machine.tick_with(host, observers);
@@ -147,7 +152,8 @@ fn a_compiled_machine_is_repeated_by_the_interpreter_even_after_a_rollback() {
 #[test]
 fn a_machine_that_was_stepped_unheard_is_not_guessed_at() {
     let recorder = Recorder::options().in_memory();
-    let (host, mut track) = (&mut Dice::new(2), recorder.track(Everything::TABLE.source));
+    let host = &mut Dice::new(2);
+    let mut track = recorder.track(Everything::TABLE.source);
     let mut machine = Everything::new_with(Default::default(), host, &mut track);
     (0..4).for_each(|_| _ = machine.send(everything::event::Stun, host));
     for _ in 0..9 {
@@ -176,7 +182,8 @@ fn ticks_that_a_machine_contradicts_are_a_gap_with_its_cause() {
         let recorder = Recorder::options().in_memory();
         let mut track = recorder.track(Door::TABLE.source);
         let mut door = Door::new_with(Default::default(), &mut (), &mut track);
-        let (earlier, mut states) = (door.clone(), vec![door.state()]);
+        let earlier = door.clone();
+        let mut states = vec![door.state()];
         for tick in 1..=600 {
             recorder.tick();
             door.tick_with(&mut (), &mut track);

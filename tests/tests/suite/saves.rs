@@ -109,7 +109,8 @@ fn a_machine_goes_through_every_format() {
 
 #[test]
 fn a_clone_is_a_rollback_point() {
-    let (mut cook, point) = (away(), away().clone());
+    let mut cook = away();
+    let point = away().clone();
     let run =
         |cook: &mut Cook| (0..30).map(|_| (cook.tick(&mut ()), cook.save())).collect::<Vec<_>>();
     let first = run(&mut cook);
@@ -193,7 +194,8 @@ fn states_can_be_added_and_reordered() {
 #[test]
 fn timers_and_counts_go_by_what_they_are_and_not_by_their_place() {
     let chart = |rows| format!("var n: i32 = 5; state A {{ {rows} }} state B; state C;");
-    let (spent, computed) = ("after 2 { n = 0; } after 6 -> B;", "after n -> B; after n + 1 -> C;");
+    let spent = "after 2 { n = 0; } after 6 -> B;";
+    let computed = "after n -> B; after n + 1 -> C;";
     let counts = "on tick if n > 9 for 2 -> C; on tick if n > 0 for 5 -> B;";
     for (old, new, expected) in [
         ("after 5 -> B; after 6 -> C;", "after 6 -> C; after 5 -> B;", "A B B B"),
@@ -318,13 +320,15 @@ fn an_impossible_save_says_why() {
 #[test]
 fn a_save_of_any_chart_is_refused_by_another_or_runs_on_it() {
     for seed in 0..60 {
-        let (chart, mut dice) = (load(&fsm_tests::random::chart(seed)).unwrap(), Dice::new(seed));
+        let chart = load(&fsm_tests::random::chart(seed)).unwrap();
+        let mut dice = Dice::new(seed);
         let mut machine = Interpreter::start(chart.clone(), &[], &mut idle, &mut ());
         for _ in 0..12 {
             machine.send(EventId::at(dice.below(3)), &[], &mut idle, &mut ());
             story(&mut machine, dice.below(3));
         }
-        let (save, other) = (machine.save(), load(&fsm_tests::random::chart(seed + 1)).unwrap());
+        let save = machine.save();
+        let other = load(&fsm_tests::random::chart(seed + 1)).unwrap();
         _ = Interpreter::restore(other, &save).map(|mut restored| story(&mut restored, 5));
         assert_eq!(
             story(&mut Interpreter::restore(chart, &save).unwrap(), 20),

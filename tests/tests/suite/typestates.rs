@@ -115,6 +115,6 @@ fn a_parallel_state_is_one_type() {
 fn a_loop_that_may_run_out_of_steps_may_stop_anywhere_in_it() {
     match stand().send(Spin, &mut ()) {
         StandSpin::Giddy(giddy) => assert_eq!(giddy.vars().health, 10),
-        StandSpin::Dizzy(_) => panic!("an odd number of rows fire after the event"),
+        StandSpin::Dizzy(_) => panic!("an odd number of transitions fire after the event"),
     }
 }

@@ -80,7 +80,8 @@ fn its_machine_is_twelve_bytes_that_any_thread_may_copy() {
 #[test]
 fn its_table_is_a_constant() {
     const ROWS: usize = Villager::TABLE.rows.len();
-    let (table, first) = (Villager::TABLE, Villager::TABLE.rows[0]);
+    let table = Villager::TABLE;
+    let first = Villager::TABLE.rows[0];
     assert_eq!(ROWS, 9);
     assert_eq!(
         (first.trigger, first.guard),

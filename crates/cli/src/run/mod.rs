@@ -68,7 +68,9 @@ impl Args {
         let mut answers = Answers::default();
         let mut machine = Interpreter::start(chart.clone(), &[], &mut answers, &mut observers);
         story.iter_mut().for_each(|story| story.add_call(&observers.0.0, &machine));
-        let (mut tick, mut has_faulted, mut printed) = (0, false, Ok(()));
+        let mut tick = 0;
+        let mut has_faulted = false;
+        let mut printed = Ok(());
         let titles = ["start"].into_iter().chain(self.steps.iter().map(String::as_str));
         for (title, step) in titles.zip([Step::Wait(0)].into_iter().chain(steps)) {
             match step {
@@ -171,6 +173,6 @@ fn explain(fault: Fault, step: &str, machine: &Interpreter) -> Diagnostic {
         FaultKind::QueueFull => {
             "make room with `#[capacity(…)]` on the machine, or `cancel` delayed events"
         }
-        _ => "this row fired last; `when` rows or raised events are going round in a circle",
+        _ => "this transition fired last; `when` transitions or raised events are going round in a circle",
     })
 }

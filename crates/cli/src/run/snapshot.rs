@@ -25,7 +25,8 @@ fn vars(machine: &Interpreter) -> Map<String, Json> {
     let mut bearers: HashMap<&str, usize> = HashMap::new();
     live().for_each(|var| *bearers.entry(&chart[var].decl.name).or_default() += 1);
     let entry = |var: VarId| {
-        let (name, state) = (&chart[var].decl.name, chart[var].state);
+        let name = &chart[var].decl.name;
+        let state = chart[var].state;
         let key = if bearers[name.as_str()] == 1 || state == StateId::ROOT {
             name.clone()
         } else {

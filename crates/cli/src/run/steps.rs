@@ -71,7 +71,7 @@ fn undeclared(chart: &Chart, name: &str) -> Step {
     let prefix = name.rmatch_indices('.').find_map(|(dot, _)| find_event(chart, &name[..dot]));
     let known =
         chart.events.iter().flat_map(|event| [event.decl.name.as_str(), event.decl.title()]);
-    let fate = match (prefix, nearest(name, known.chain(["tick"]))) {
+    let status = match (prefix, nearest(name, known.chain(["tick"]))) {
         (Some(event), _) => format!("it counts as `{}`", chart[event].decl.title()),
         (None, _) if matches!(name, "wait" | "set") => {
             format!("a step is one argument, so quote it: '{name} …'")
@@ -86,7 +86,7 @@ fn undeclared(chart: &Chart, name: &str) -> Step {
             .flat_map(|&event| &chart[event].params)
             .map(|param| param.ty.zero())
             .collect(),
-        warning: Some(format!("the event `{name}` is not declared: {fate}")),
+        warning: Some(format!("the event `{name}` is not declared: {status}")),
     }
 }
 

@@ -41,7 +41,8 @@ fn json_is_printed_after_a_syntax_error() {
 
 #[test]
 fn the_format_is_told_from_the_content() {
-    let utf16: Vec<u8> = format!("\u{feff}{DOOR}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{DOOR}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for contents in [SCXML.as_bytes(), &utf16] {
         let printed = Sandbox::with("chart", contents).fsm("check chart", 0);
         assert!(printed.out.starts_with("chart: 2 states"), "{}", printed.out);

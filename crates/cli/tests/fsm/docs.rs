@@ -19,7 +19,8 @@ fn check_transcript(sandbox: &Sandbox, transcript: &str) {
 }
 
 fn check_page(page: &str) {
-    let (page, sandbox) = (page.replace("\r\n", "\n"), Sandbox::new());
+    let page = page.replace("\r\n", "\n");
+    let sandbox = Sandbox::new();
     for block in page.split("```").skip(1).step_by(2) {
         let (fence, text) = block.split_once('\n').unwrap();
         if let Some(name) = fence.strip_prefix("csv ").or(fence.strip_prefix("jsonl ")) {

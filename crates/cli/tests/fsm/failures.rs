@@ -65,7 +65,8 @@ fn a_damaged_recording_is_traced_with_a_warning_if_any_of_it_is_left() {
         sandbox.write("damaged", useless);
         assert_fails(&sandbox, "trace damaged", 1, "cannot open damaged");
     }
-    let (mut flipped, middle) = (whole.clone(), whole.len() / 2);
+    let mut flipped = whole.clone();
+    let middle = whole.len() / 2;
     flipped[middle] ^= 0xff;
     let all = sandbox.fsm("trace run.fsmrec", 0).out;
     let all: std::collections::HashSet<_> = all.lines().collect();

@@ -85,7 +85,9 @@ impl Player {
 
 impl Group for Player {
     fn tick(&mut self) {
-        let (clock, heading, actor) = (self.clock, self.heading(), &mut self.actor);
+        let clock = self.clock;
+        let heading = self.heading();
+        let actor = &mut self.actor;
         actor.body.stick = if RUNNING.contains(&clock) { heading } else { 0.0 };
         actor.body.trigger = FIRING.iter().any(|burst| burst.contains(&clock));
         if self.jumps.contains(&clock) {

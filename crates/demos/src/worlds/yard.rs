@@ -8,7 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{OWN, show};
 use crate::Point;
-use crate::guard::{Body, Deed, Guard, REACH, event, state};
+use crate::guard::{Action, Body, Guard, REACH, event, state};
 
 const CORNER: Point = Point::new(640.0, 480.0);
 const GATE: Point = Point::new(60.0, 385.0);
@@ -23,7 +23,7 @@ const POSTS: [Point; 6] = [
     Point::new(160.0, 250.0),
 ];
 /// The ticks that a fallen guard lies there.
-const MOURNING: u32 = 300;
+const RESPAWN_TICKS: u32 = 300;
 
 pub const DEMO: Demo = Demo {
     name: "guard",
@@ -132,7 +132,8 @@ impl Squad {
 
     /// Now and then deals a blow to a guard within reach of `at`. Says whether there is one.
     fn fight(&mut self, at: Point) -> bool {
-        let (is_due, damage) = (self.dice.random_ratio(1, 50), self.damage);
+        let is_due = self.dice.random_ratio(1, 50);
+        let damage = self.damage;
         let is_stun = self.dice.random_range(0..100) < self.stuns;
         let Some(guard) = self.living().find(|it| it.body.at.distance(at) <= REACH) else {
             return false;
@@ -145,16 +146,17 @@ impl Squad {
         true
     }
 
-    fn carry_out_deeds(&mut self, place: usize) {
+    fn apply_actions(&mut self, place: usize) {
         let Actor { body, track, .. } = &mut self.sentries[place].actor;
-        let (doer, from) = (track.id(), body.at);
-        for deed in std::mem::take(&mut body.deeds) {
-            match (deed, &mut self.intruder) {
-                (Deed::Strike, Intruder::Sneaking { at, wounds }) => {
+        let doer = track.id();
+        let from = body.at;
+        for action in std::mem::take(&mut body.actions) {
+            match (action, &mut self.intruder) {
+                (Action::Strike, Intruder::Sneaking { at, wounds }) => {
                     *wounds += u32::from(from.distance(*at) <= REACH);
                 }
-                (Deed::Strike, _) => {}
-                (Deed::Call(clue), _) => {
+                (Action::Strike, _) => {}
+                (Action::Call(clue), _) => {
                     for other in self.living().filter(|other| other.track.id() != doer) {
                         other.body.clue = clue;
                         other.send(event::Alarm, Some(doer));
@@ -172,12 +174,12 @@ impl Group for Squad {
             actor.body.intruder = self.intruder.at();
             actor.tick();
             *ticks_dead = if actor.is_in::<state::Dead>() { *ticks_dead + 1 } else { 0 };
-            if *ticks_dead == MOURNING {
+            if *ticks_dead == RESPAWN_TICKS {
                 actor.body.at = BARRACKS;
                 actor.send(event::Respawn, None);
             }
         }
-        (0..self.sentries.len()).for_each(|place| self.carry_out_deeds(place));
+        (0..self.sentries.len()).for_each(|place| self.apply_actions(place));
     }
 
     fn show(&mut self) {

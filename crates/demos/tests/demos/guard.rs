@@ -1,5 +1,5 @@
 use fsm_core::{Observer, StateId, Step};
-use fsm_demos::guard::{Body, Deed, Event, Guard, Vars, event, state};
+use fsm_demos::guard::{Action, Body, Event, Guard, Vars, event, state};
 use fsm_demos::{Point, Setup};
 
 use crate::{received, record, setup};
@@ -36,7 +36,8 @@ struct Watch {
 
 impl Watch {
     fn new() -> Self {
-        let (mut body, mut doings) = (Body::new(BEAT.to_vec(), 150.0), Doings::default());
+        let mut body = Body::new(BEAT.to_vec(), 150.0);
+        let mut doings = Doings::default();
         let guard = Guard::new_with(Vars::default(), &mut body, &mut doings);
         Self { guard, body, now: 0, doings, strikes: Vec::new(), calls: Vec::new() }
     }
@@ -46,10 +47,10 @@ impl Watch {
         for _ in 0..ticks {
             self.now += 1;
             assert_eq!(self.guard.tick_with(&mut self.body, &mut self.doings).fault(), None);
-            for deed in self.body.deeds.drain(..) {
-                match deed {
-                    Deed::Strike => self.strikes.push(self.now),
-                    Deed::Call(place) => self.calls.push(place),
+            for action in self.body.actions.drain(..) {
+                match action {
+                    Action::Strike => self.strikes.push(self.now),
+                    Action::Call(place) => self.calls.push(place),
                 }
             }
         }
@@ -129,7 +130,8 @@ fn a_call_is_answered_even_by_a_guard_who_was_stunned() {
 #[test]
 fn a_stun_on_any_tick_resumes_and_repeats_no_strike() {
     const END: u32 = 1000;
-    let (mut watch, mut interrupted) = (Watch::new(), Vec::new());
+    let mut watch = Watch::new();
+    let mut interrupted = Vec::new();
     while watch.now < END {
         // A second stun comes on top of the first, and must not be what is resumed.
         for stuns in [1, 2] {
@@ -141,7 +143,8 @@ fn a_stun_on_any_tick_resumes_and_repeats_no_strike() {
             assert_eq!((stunned.doing(), stunned.body.at), ("Stunned", watch.body.at));
             assert_eq!(stunned.strikes, watch.strikes);
 
-            let (next, woken) = (stunned.doings.0.len(), stunned.now + 1);
+            let next = stunned.doings.0.len();
+            let woken = stunned.now + 1;
             stunned.run_story(woken + 2 * (COOLDOWN + WIND_UP));
             assert_eq!(stunned.doings.0[next], watch.doing(), "stunned at {}", watch.now);
             let is_cooled = |pair: &[u32]| pair[1] - pair[0] >= COOLDOWN + WIND_UP;

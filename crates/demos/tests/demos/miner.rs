@@ -62,7 +62,8 @@ fn the_miner_goes_by_his_pocket_his_thirst_his_savings_and_his_fatigue() {
 
 #[test]
 fn the_stew_is_ready_ninety_ticks_after_each_homecoming_whatever_she_was_doing() {
-    let (town, mut on_a_break) = (town(40), 0);
+    let town = town(40);
+    let mut on_a_break = 0;
     for (miner, wife) in named(&town, "miner").into_iter().zip(named(&town, "wife")) {
         let arrivals = changes(miner).into_iter().filter(|[_, it]| it.state_path() == "Home.Wait");
         let arrivals: Vec<_> = arrivals.map(|[_, it]| (it.tick(), Some(miner.id()))).collect();
@@ -84,7 +85,9 @@ fn the_stew_is_ready_ninety_ticks_after_each_homecoming_whatever_she_was_doing()
 
 #[test]
 fn she_returns_to_the_chore_that_she_broke_off_and_chooses_by_weight() {
-    let (town, mut breaks, mut chosen) = (town(20), Vec::new(), Vec::new());
+    let town = town(20);
+    let mut breaks = Vec::new();
+    let mut chosen = Vec::new();
     for wife in named(&town, "wife") {
         let mut broken_off = None;
         for [before, after] in changes(wife) {

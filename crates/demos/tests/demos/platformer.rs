@@ -9,7 +9,8 @@ use crate::{record, setup};
 /// goes down on the frames `presses`.
 fn leaps(airborne: Range<i32>, presses: &[i32]) -> Vec<i32> {
     let mut body = Body { is_grounded: true, ..Body::default() };
-    let (mut player, mut leaps) = (Platformer::new(Vars::default(), &mut body), Vec::new());
+    let mut player = Platformer::new(Vars::default(), &mut body);
+    let mut leaps = Vec::new();
     for frame in 0..60 {
         body.is_grounded = !airborne.contains(&frame) && leaps.is_empty();
         body.fall = 0.0;

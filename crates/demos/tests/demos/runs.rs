@@ -130,7 +130,8 @@ fn a_chart_picks_its_demo_and_gives_the_start_values() {
 
 #[test]
 fn the_ground_is_kept_in_a_file_with_or_without_its_index() {
-    let (recording, mut bytes) = (record(setup("platformer").start(), 10), Vec::new());
+    let recording = record(setup("platformer").start(), 10);
+    let mut bytes = Vec::new();
     recording.write(&mut bytes).unwrap();
     assert_eq!(recording.scene().solids.len(), 4);
     for length in [bytes.len(), bytes.len() - 1] {

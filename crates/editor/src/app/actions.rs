@@ -7,11 +7,11 @@ use fsm_chart::StateId;
 use fsm_chart::syntax::ast::StateKeyword;
 use fsm_ui::Settings;
 
-use super::files::{Dialog, Leaving};
+use super::files::{AfterClose, Dialog};
 use super::{Editor, HIDES_TEXT, Start};
 use crate::commands::Command;
 use crate::views::{Action, Export, Find, Notice, Tab};
-use fsm_ide::edit::{Edit, Field, Refusal, Selection};
+use fsm_ide::edit::{Edit, EditError, Field, Selection};
 
 impl Editor {
     pub(super) fn tell(&mut self, news: &str) {
@@ -19,7 +19,8 @@ impl Editor {
     }
 
     pub(super) fn perform(&mut self, ctx: &Context, mut actions: Vec<Action>) {
-        let (before, focused) = (self.session.reading().clone(), self.panels.fields.focused.take());
+        let before = self.session.document().clone();
+        let focused = self.panels.fields.focused.take();
         let is_busy = !actions.is_empty();
         if actions.iter().any(|action| matches!(action, Action::Select(_))) {
             self.notice = None;
@@ -31,13 +32,13 @@ impl Editor {
         if focused.is_none_or(|field| !self.panels.fields.typing.is_in(field)) {
             self.finish_typing();
         }
-        let drawn = self.session.reading().clone();
+        let drawn = self.session.document().clone();
         if is_busy || !Arc::ptr_eq(&before, &drawn) {
             ctx.request_repaint();
         }
         for action in actions {
             self.act(ctx, action);
-            if !Arc::ptr_eq(&drawn, self.session.reading()) {
+            if !Arc::ptr_eq(&drawn, self.session.document()) {
                 break;
             }
         }
@@ -49,7 +50,7 @@ impl Editor {
         refusal.inspect(|refusal| self.refuse(refusal)).is_some()
     }
 
-    fn refuse(&mut self, refusal: &Refusal) {
+    fn refuse(&mut self, refusal: &EditError) {
         self.notice = Some(Notice::Error(format!("the chart was not changed: {refusal}")));
     }
 
@@ -57,7 +58,7 @@ impl Editor {
         match action {
             Action::Run(command) => self.run(ctx, command),
             Action::OpenSample(sample) => {
-                self.leave(ctx, Leaving::For(Box::new(Start::sample(sample))));
+                self.leave(ctx, AfterClose::For(Box::new(Start::sample(sample))));
             }
             Action::OpenFile(path) => self.open_file(ctx, &path),
             Action::Edit(edit) => self.edit(&edit),
@@ -66,10 +67,10 @@ impl Editor {
                 self.add_state(StateId::ROOT, egui::Pos2::ZERO);
                 self.panels.canvas.camera().fit();
             }
-            Action::Type(text, burst) => {
+            Action::Type(text, undo_group) => {
                 self.panels.canvas.hold();
                 self.finish_typing();
-                self.session.set_text(&text, Some(burst));
+                self.session.set_text(&text, Some(undo_group));
                 self.notice = None;
             }
             Action::TypeInto(field, text) => {
@@ -85,7 +86,7 @@ impl Editor {
                 self.panels.fields.typing.cancel(&mut self.session, field);
             }
             Action::DiscardRefused => self.panels.fields.typing.discard_first(),
-            Action::IgnoreFormers => self.session.ignore_formers(),
+            Action::IgnoreFormers => self.session.ignore_old_names(),
             Action::Select(selection) => self.select(selection),
             Action::Show(selection) => {
                 self.select(selection);
@@ -140,7 +141,8 @@ impl Editor {
 
     /// Puts the keyboard where the user will want it after `edit`.
     fn follow_up(&mut self, edit: &Edit) {
-        let (selection, chart) = (self.session.selection(), self.session.drawing().chart());
+        let selection = self.session.selection();
+        let chart = self.session.drawing().chart();
         match (edit, selection.only_state(), selection.only_row()) {
             (Edit::AddState { from, .. }, Some(state), _) => {
                 let drawn =
@@ -169,11 +171,11 @@ impl Editor {
         }
         ctx.request_repaint();
         match command {
-            Command::New => self.leave(ctx, Leaving::For(Box::new(Start::empty()))),
+            Command::New => self.leave(ctx, AfterClose::For(Box::new(Start::empty()))),
             Command::Open => self.ask_to_open(),
             Command::Save => self.save(ctx, None),
             Command::SaveAs => self.ask_to_save_as(None),
-            Command::Quit => self.leave(ctx, Leaving::Quit),
+            Command::Quit => self.leave(ctx, AfterClose::Quit),
             Command::Export => {
                 let export =
                     Export::new(ctx, &self.session, self.likely_path(), self.storage.inputs());
@@ -221,8 +223,10 @@ impl Editor {
     }
 
     fn run_on_selection(&mut self, ctx: &Context, command: Command) {
-        let (selection, drawing) = (self.session.selection().clone(), self.session.drawing());
-        let (chart, roots) = (drawing.chart(), selection.roots(drawing.chart()));
+        let selection = self.session.selection().clone();
+        let drawing = self.session.drawing();
+        let chart = drawing.chart();
+        let roots = selection.roots(drawing.chart());
         let state = self.session.subject().unwrap_or(StateId::ROOT);
         match command {
             Command::Delete => self.edit(&Edit::Delete(selection)),

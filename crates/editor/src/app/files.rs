@@ -7,23 +7,23 @@ use fsm_ui::Settings;
 use fsm_ui::dialog::{FileKind, PathDialog, Reply};
 
 use super::{Editor, Panels, Start};
-use crate::model::{DiskChange, Orphan, SaveError};
+use crate::model::{AbandonedDraft, DiskChange, SaveError};
 use crate::views::{Action, Export, Find, Notice, questions};
 use fsm_ide::edit::Selection;
 
 /// What the user set out to do, which ends the editing of this chart.
-pub enum Leaving {
+pub enum AfterClose {
     For(Box<Start>),
     Quit,
 }
 
 pub enum Dialog {
     Open(PathDialog),
-    SaveAs(PathDialog, Option<Leaving>),
-    Unsaved(Leaving),
+    SaveAs(PathDialog, Option<AfterClose>),
+    Unsaved(AfterClose),
     /// The file now has this text, and there are changes here too.
     Conflict(String),
-    Recover(Orphan),
+    Recover(AbandonedDraft),
     /// What an import could not carry over.
     Imported(Vec<fsm_formats::Loss>),
     Export(Export),
@@ -42,7 +42,7 @@ impl Editor {
         if !ctx.input(|input| input.viewport().close_requested()) || self.may_close {
             return;
         }
-        self.leave(ctx, Leaving::Quit);
+        self.leave(ctx, AfterClose::Quit);
         if !self.may_close {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
@@ -51,7 +51,7 @@ impl Editor {
     }
 
     pub(super) fn keep_draft(&mut self, ctx: &Context) -> Result<(), String> {
-        self.keeper.keep_up(
+        self.autosave.keep_up(
             ctx,
             &self.storage,
             &self.session,
@@ -60,7 +60,7 @@ impl Editor {
     }
 
     /// Answers what came from outside: a dropped file, or a change on disk.
-    pub(super) fn attend_to_files(&mut self, ctx: &Context) {
+    pub(super) fn poll_files(&mut self, ctx: &Context) {
         let dropped =
             ctx.input(|input| input.raw.dropped_files.first().map(|it| it.path().to_owned()));
         if let Some(path) = dropped.filter(|_| self.dialog.is_none()) {
@@ -111,7 +111,7 @@ impl Editor {
 
     fn open(&mut self, ctx: &Context, path: &Path, mut dialog: PathDialog) {
         match Start::open(path) {
-            Ok(start) => self.leave(ctx, Leaving::For(Box::new(start))),
+            Ok(start) => self.leave(ctx, AfterClose::For(Box::new(start))),
             Err(problem) => {
                 dialog.complain(problem);
                 self.dialog = Some(Dialog::Open(dialog));
@@ -129,11 +129,11 @@ impl Editor {
         PathDialog::save("Save the chart", kind, &self.likely_path())
     }
 
-    pub(super) fn ask_to_save_as(&mut self, then: Option<Leaving>) {
+    pub(super) fn ask_to_save_as(&mut self, then: Option<AfterClose>) {
         self.dialog = Some(Dialog::SaveAs(self.save_dialog(), then));
     }
 
-    pub(super) fn save(&mut self, ctx: &Context, then: Option<Leaving>) {
+    pub(super) fn save(&mut self, ctx: &Context, then: Option<AfterClose>) {
         match self.storage.path().map(Path::to_owned) {
             Some(path) => self.save_to(ctx, &path, self.save_dialog(), then),
             None => self.ask_to_save_as(then),
@@ -146,7 +146,7 @@ impl Editor {
         ctx: &Context,
         path: &Path,
         mut dialog: PathDialog,
-        then: Option<Leaving>,
+        then: Option<AfterClose>,
     ) {
         match self.storage.save(path, self.session.text()) {
             Ok(()) => {
@@ -173,7 +173,7 @@ impl Editor {
     }
 
     /// Leaves, once any changes are seen to.
-    pub(super) fn leave(&mut self, ctx: &Context, leaving: Leaving) {
+    pub(super) fn leave(&mut self, ctx: &Context, leaving: AfterClose) {
         self.finish_typing();
         if self.storage.lacks(self.session.text()) || self.has_refused_text() {
             self.dialog = Some(Dialog::Unsaved(leaving));
@@ -182,29 +182,32 @@ impl Editor {
         }
     }
 
-    fn depart(&mut self, ctx: &Context, leaving: Leaving) {
-        let Leaving::For(start) = leaving else {
-            self.keeper.retire();
+    fn depart(&mut self, ctx: &Context, leaving: AfterClose) {
+        let AfterClose::For(start) = leaving else {
+            self.autosave.retire();
             self.may_close = true;
             return ctx.send_viewport_cmd(ViewportCommand::Close);
         };
         let Start { session, storage, stand_in_name, warnings } = *start;
-        self.keeper.forget();
-        (self.session, self.storage, self.stand_in_name) = (session, storage, stand_in_name);
+        self.autosave.forget();
+        self.session = session;
+        self.storage = storage;
+        self.stand_in_name = stand_in_name;
         self.panels = Panels::default();
         self.note_as_recent(ctx);
-        (self.dialog, self.notice) = (Dialog::about_import(warnings), None);
+        self.dialog = Dialog::about_import(warnings);
+        self.notice = None;
     }
 
     /// Opens the draft's file, with the draft as a change that can be undone.
-    fn recover(&mut self, ctx: &Context, orphan: Orphan) {
+    fn recover(&mut self, ctx: &Context, orphan: AbandonedDraft) {
         let file = orphan.draft.path.as_deref().and_then(|path| Start::at(Path::new(path)).ok());
         let theirs = file
             .as_ref()
             .filter(|it| it.storage.has_file())
             .map(|it| it.storage.saved_text().to_owned());
         let start = file.unwrap_or_else(|| Start::unsaved("recovered.fsm", ""));
-        self.depart(ctx, Leaving::For(Box::new(start)));
+        self.depart(ctx, AfterClose::For(Box::new(start)));
         self.session.set_text(&orphan.draft.text, None);
         self.panels.fields.typing.restore(&orphan.draft.fields);
         self.tell("restored the unsaved changes");
@@ -212,7 +215,7 @@ impl Editor {
             |theirs: &String| *theirs != orphan.draft.saved && *theirs != orphan.draft.text;
         self.dialog = theirs.filter(has_moved_on).map(Dialog::Conflict);
         let is_kept = self.keep_draft(ctx).is_ok();
-        if is_kept && (self.keeper.has_draft() || !self.storage.lacks(self.session.text())) {
+        if is_kept && (self.autosave.has_draft() || !self.storage.lacks(self.session.text())) {
             orphan.discard();
         }
     }

@@ -1,14 +1,14 @@
 //! The window: its panels, and the loop from input to actions to drawing.
 
 mod actions;
+mod autosave;
 mod files;
-mod keeper;
 mod start;
 
+use autosave::Autosave;
 use egui::{CentralPanel, Context, Event, Frame, Margin, Panel, Ui, Vec2, vec2};
 use files::Dialog;
 use fsm_ui::{Dock, Pane, Settings};
-use keeper::Keeper;
 pub use start::Start;
 
 use crate::commands::{self, Command};
@@ -32,7 +32,7 @@ pub struct Editor {
     storage: Storage,
     /// What to call a chart that has no file.
     stand_in_name: String,
-    keeper: Keeper,
+    autosave: Autosave,
     panels: Panels,
     dialog: Option<Dialog>,
     notice: Option<Notice>,
@@ -56,16 +56,16 @@ impl Editor {
     /// Opens on `start`. With `drafts`, unsaved changes outlive a crash.
     pub fn new(ctx: &Context, start: Start, drafts: Option<Drafts>) -> Self {
         fsm_ui::theme::install(ctx);
-        let mut keeper = Keeper::new(drafts);
+        let mut autosave = Autosave::new(drafts);
         let Start { session, storage, stand_in_name, warnings } = start;
         let dialog = Dialog::about_import(warnings);
-        let dialog = dialog.or_else(|| keeper.orphan_for(storage.path()).map(Dialog::Recover));
+        let dialog = dialog.or_else(|| autosave.orphan_for(storage.path()).map(Dialog::Recover));
         let (panels, notice, title, may_close) = Default::default();
         let editor = Self {
             session,
             storage,
             stand_in_name,
-            keeper,
+            autosave,
             panels,
             dialog,
             notice,
@@ -89,7 +89,7 @@ impl Editor {
     /// Runs one frame.
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
-        self.attend_to_files(&ctx);
+        self.poll_files(&ctx);
         let mut postponed = Vec::new();
         if self.dialog.is_none() {
             postponed = self.take_keys(&ctx);
@@ -126,10 +126,10 @@ impl Editor {
 
     fn play(&mut self, ctx: &Context) {
         // After a stall, the run carries on from where it was and does not leap.
-        const LONGEST_FRAME: f32 = 0.25;
+        const MAX_FRAME_SECONDS: f32 = 0.25;
         if self.panels.tab == Tab::Try {
             let trial = self.session.trial_mut();
-            trial.advance(ctx.input(|input| input.stable_dt.min(LONGEST_FRAME)).into());
+            trial.advance(ctx.input(|input| input.stable_dt.min(MAX_FRAME_SECONDS)).into());
             if trial.is_playing() {
                 ctx.request_repaint();
             }
@@ -137,7 +137,8 @@ impl Editor {
     }
 
     fn draw(&mut self, ui: &mut Ui) -> Vec<Action> {
-        let (name, width) = (self.shown_name(), ui.available_width());
+        let name = self.shown_name();
+        let width = ui.available_width();
         let side_sizes = 280.0..=(0.4 * width).max(280.0);
         let side = Pane { name: "side panel", dock: Dock::Right, usual: 320.0, sizes: side_sizes };
         let sizes = 160.0..=(0.45 * width).max(160.0);
@@ -157,14 +158,14 @@ impl Editor {
         Panel::top("menus")
             .frame(frame)
             .show(ui, |ui| views::menu_bar(ui, &mut view, &name, !hides_text));
-        let formers = self.session.formers();
+        let old_names = self.session.old_names();
         Panel::bottom("status").frame(frame).show(ui, |ui| {
             ui.horizontal(|ui| {
-                if !formers.is_empty() {
-                    views::offer_formers(ui, &mut view, formers);
+                if !old_names.is_empty() {
+                    views::offer_old_names(ui, &mut view, old_names);
                     ui.add_space(24.0);
                 }
-                if formers.is_empty() || self.notice.is_some() {
+                if old_names.is_empty() || self.notice.is_some() {
                     let is_stale = self.session.is_stale() && !self.session.is_blank();
                     views::status_bar(ui, &mut self.notice, is_stale);
                 }
@@ -208,7 +209,11 @@ impl eframe::App for Editor {
 
     /// The system may end the program with no close request, as the Dock's Quit does on macOS.
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        _ = self.keeper.write(&self.storage, &self.session, self.panels.fields.typing.unwritten());
+        _ = self.autosave.write(
+            &self.storage,
+            &self.session,
+            self.panels.fields.typing.unwritten(),
+        );
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {

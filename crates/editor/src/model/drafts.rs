@@ -35,7 +35,7 @@ pub struct FieldText {
 
 /// The draft of an editor that is gone. No other editor is offered it while this exists.
 #[derive(Debug)]
-pub struct Orphan {
+pub struct AbandonedDraft {
     /// What was not saved.
     pub draft: Draft,
     /// When it was last changed.
@@ -43,7 +43,7 @@ pub struct Orphan {
     slot: Slot,
 }
 
-impl Orphan {
+impl AbandonedDraft {
     /// Removes it from the disk.
     pub fn discard(self) {
         self.slot.remove();
@@ -88,16 +88,16 @@ impl Drafts {
     }
 
     /// The drafts of editors that are gone, the oldest first.
-    pub fn orphans(&self) -> Vec<Orphan> {
+    pub fn orphans(&self) -> Vec<AbandonedDraft> {
         let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|it| it.path());
         let locks = paths.filter(|path| path.extension().is_some_and(|it| it == "lock"));
         let orphans = locks.filter_map(|path| {
             let slot = Slot::claim(File::open(&path).ok()?, path).ok()?;
             let written = slot.draft_path().metadata().and_then(|it| it.modified()).ok()?;
             let draft = serde_json::from_slice(&fs::read(slot.draft_path()).ok()?).ok()?;
-            Some(Orphan { draft, written, slot })
+            Some(AbandonedDraft { draft, written, slot })
         });
-        let mut orphans: Vec<Orphan> = orphans.collect();
+        let mut orphans: Vec<AbandonedDraft> = orphans.collect();
         orphans.sort_by_key(|orphan| orphan.written);
         orphans
     }

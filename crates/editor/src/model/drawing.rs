@@ -8,16 +8,16 @@ use fsm_chart::{Chart, Diff, StateId};
 use fsm_layout::{ASPECT, Diagram, Node};
 use fsm_ui::StateColours;
 
-use fsm_ide::edit::Reading;
+use fsm_ide::edit::Document;
 
 /// More new states than this, with no positions, are arranged and not just put below the others.
-const A_FEW: usize = 3;
+const MAX_UNARRANGED_STATES: usize = 3;
 const GAP: f32 = 60.0;
 
 /// A chart and its layout.
 #[derive(Debug)]
 pub struct Drawing {
-    reading: Arc<Reading>,
+    document: Arc<Document>,
     /// The chart with a position for every state.
     placed: Chart,
     diagram: Diagram,
@@ -29,16 +29,17 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    pub(super) fn new(reading: Arc<Reading>) -> Self {
+    pub(super) fn new(document: Arc<Document>) -> Self {
         let mut unwritten = HashMap::new();
-        let placed = place(&reading.chart, &mut unwritten, |_| None);
-        let (diagram, colours) = (Diagram::new(&placed, ASPECT), StateColours::new(&placed));
-        Self { reading, placed, diagram, colours, collapsed: Vec::new(), unwritten }
+        let placed = place(&document.chart, &mut unwritten, |_| None);
+        let diagram = Diagram::new(&placed, ASPECT);
+        let colours = StateColours::new(&placed);
+        Self { document, placed, diagram, colours, collapsed: Vec::new(), unwritten }
     }
 
-    /// Shows `reading`, and says what became of each state.
-    pub(super) fn update(&mut self, reading: Arc<Reading>) -> Vec<Option<StateId>> {
-        let (old, new) = (&self.placed, &reading.chart);
+    /// Shows `document`, and says what became of each state.
+    pub(super) fn update(&mut self, document: Arc<Document>) -> Vec<Option<StateId>> {
+        let (old, new) = (&self.placed, &document.chart);
         let diff = Diff::guessing_renames(old, &**new);
         let became = Vec::from_iter(old.state_ids().map(|state| diff.state(state)));
         let mut was = vec![None; new.states.len()];
@@ -64,7 +65,8 @@ impl Drawing {
             }))
         });
         self.collapsed = self.collapsed.iter().filter_map(|it| became[it.index()]).collect();
-        (self.colours, self.reading) = (StateColours::new(&self.placed), reading);
+        self.colours = StateColours::new(&self.placed);
+        self.document = document;
         self.lay_out();
         became
     }
@@ -75,8 +77,8 @@ impl Drawing {
     }
 
     /// What it is a picture of.
-    pub fn reading(&self) -> &Arc<Reading> {
-        &self.reading
+    pub fn document(&self) -> &Arc<Document> {
+        &self.document
     }
 
     /// The chart, with every state at the position that it is shown at.
@@ -139,8 +141,10 @@ fn place(
 ) -> Chart {
     let free = chart.state_ids().skip(1).filter(|&state| chart[state].position.is_none());
     let free: Vec<(StateId, String)> = free.map(|state| (state, chart.path(state))).collect();
-    let are_few = free.iter().filter(|(_, path)| !unwritten.contains_key(path)).count() <= A_FEW;
-    let (mut placed, mut arranged) = (chart.clone(), None);
+    let are_few = free.iter().filter(|(_, path)| !unwritten.contains_key(path)).count()
+        <= MAX_UNARRANGED_STATES;
+    let mut placed = chart.clone();
+    let mut arranged = None;
     for (state, path) in free {
         let position = unwritten.entry(path).or_insert_with(|| {
             let near = are_few.then(|| beside(state)).flatten();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// Changes that follow each other with the same burst are undone together, as a typed word is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Burst(pub u64);
+pub struct UndoGroup(pub u64);
 
 /// The one stretch in which two texts differ, as it lies in each.
 pub fn difference(old: &str, new: &str) -> (Range<usize>, Range<usize>) {
@@ -37,15 +37,15 @@ impl Step {
 pub struct History {
     undo: Vec<Step>,
     redo: Vec<Step>,
-    burst: Option<Burst>,
+    undo_group: Option<UndoGroup>,
 }
 
 impl History {
-    pub fn record(&mut self, old: &str, new: &str, burst: Option<Burst>) {
-        let continued = self.undo.pop_if(|_| burst.is_some() && burst == self.burst);
+    pub fn record(&mut self, old: &str, new: &str, undo_group: Option<UndoGroup>) {
+        let continued = self.undo.pop_if(|_| undo_group.is_some() && undo_group == self.undo_group);
         let start = continued.map(|step| step.take(old));
         let start = start.as_deref().unwrap_or(old);
-        self.burst = burst.filter(|_| start != new);
+        self.undo_group = undo_group.filter(|_| start != new);
         self.undo.extend((start != new).then(|| Step::between(new, start)));
         self.redo.clear();
     }
@@ -60,7 +60,7 @@ impl History {
 
     /// The text before `text`.
     pub fn undo(&mut self, text: &str) -> Option<String> {
-        self.burst = None;
+        self.undo_group = None;
         travel(&mut self.undo, &mut self.redo, text)
     }
 
@@ -91,10 +91,10 @@ mod tests {
     fn a_burst_is_one_step_and_none_if_it_changes_nothing() {
         let mut history = History::default();
         history.record("", "a", None);
-        history.record("a", "ab", Some(Burst(1)));
-        history.record("ab", "abc", Some(Burst(1)));
-        history.record("abc", "abcd", Some(Burst(2)));
-        history.record("abcd", "abc", Some(Burst(2)));
+        history.record("a", "ab", Some(UndoGroup(1)));
+        history.record("ab", "abc", Some(UndoGroup(1)));
+        history.record("abc", "abcd", Some(UndoGroup(2)));
+        history.record("abcd", "abc", Some(UndoGroup(2)));
         assert_eq!(history.undo("abc").unwrap(), "a");
         assert_eq!(history.redo("a").unwrap(), "abc");
     }

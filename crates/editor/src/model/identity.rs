@@ -19,12 +19,12 @@ type Group = (Option<Key>, Option<Discriminant<Symbol>>);
 
 /// Where an item stands and how it is written.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Address {
+pub struct Fingerprint {
     group: Group,
     text: String,
 }
 
-impl Address {
+impl Fingerprint {
     pub fn has_same_owner(&self, other: &Self) -> bool {
         self.group == other.group
     }
@@ -54,9 +54,9 @@ impl Keys {
         }
     }
 
-    pub fn address(&self, chart: &Chart, item: Item) -> Address {
+    pub fn fingerprint(&self, chart: &Chart, item: Item) -> Fingerprint {
         let text = chart.source[item.span(chart).range()].split_whitespace().collect();
-        Address { group: self.group(chart, item), text }
+        Fingerprint { group: self.group(chart, item), text }
     }
 
     fn group(&self, chart: &Chart, item: Item) -> Group {
@@ -69,7 +69,7 @@ impl Keys {
 pub struct Identities {
     keys: Keys,
     /// What was last seen at each address. Undo and paste bring items back there.
-    seen: HashMap<Address, Key>,
+    seen: HashMap<Fingerprint, Key>,
     issued: usize,
 }
 
@@ -93,14 +93,14 @@ impl Identities {
         let mut addresses = Vec::new();
         let mut arrivals: HashMap<Group, Vec<Item>> = HashMap::new();
         for item in Item::all(new) {
-            let address = keys.address(new, item);
-            self.seen.get(&address).into_iter().for_each(|&key| keys.pair(item, key));
+            let fingerprint = keys.fingerprint(new, item);
+            self.seen.get(&fingerprint).into_iter().for_each(|&key| keys.pair(item, key));
             match item {
                 _ if keys.by_item.contains_key(&item) => {}
                 Item::Symbol(Symbol::State(_)) => keys.pair(item, self.issue()),
-                _ => arrivals.entry(address.group).or_default().push(item),
+                _ => arrivals.entry(fingerprint.group).or_default().push(item),
             }
-            addresses.push((address, item));
+            addresses.push((fingerprint, item));
         }
         // Where as many have come to a state as have gone from it, they were typed over.
         let mut departures: HashMap<Group, Vec<Key>> = HashMap::new();

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::history::difference;
-use fsm_ide::edit::Reading;
+use fsm_ide::edit::Document;
 
 /// A text without its invisible parts, and the way back to the one with them.
 #[derive(Debug)]
 pub struct PlainText {
-    reading: Arc<Reading>,
+    document: Arc<Document>,
     text: String,
     /// The length of any byte order mark.
     mark: usize,
@@ -17,18 +17,19 @@ pub struct PlainText {
 }
 
 impl PlainText {
-    /// The plain form of the text of `reading`.
-    pub fn new(reading: &Arc<Reading>) -> Self {
-        let full = reading.text();
+    /// The plain form of the text of `document`.
+    pub fn new(document: &Arc<Document>) -> Self {
+        let full = document.text();
         let body = full.strip_prefix('\u{feff}').unwrap_or(full);
         let returns = body.match_indices("\r\n").zip(0..).map(|((at, _), earlier)| at - earlier);
-        let (text, mark) = (body.replace("\r\n", "\n"), full.len() - body.len());
-        Self { returns: returns.collect(), reading: reading.clone(), text, mark }
+        let text = body.replace("\r\n", "\n");
+        let mark = full.len() - body.len();
+        Self { returns: returns.collect(), document: document.clone(), text, mark }
     }
 
     /// What it was made from.
-    pub fn reading(&self) -> &Arc<Reading> {
-        &self.reading
+    pub fn document(&self) -> &Arc<Document> {
+        &self.document
     }
 
     /// The plain text.
@@ -38,8 +39,9 @@ impl PlainText {
 
     /// The full text, after the plain one has been changed to `typed`. Other lines keep their ends.
     pub fn with_change(&self, typed: &str) -> String {
-        let ((gone, new), full) = (difference(&self.text, typed), self.reading.text());
-        let new = typed[new].replace("\r\n", "\n").replace('\n', self.reading.newline());
+        let (gone, new) = difference(&self.text, typed);
+        let full = self.document.text();
+        let new = typed[new].replace("\r\n", "\n").replace('\n', self.document.newline());
         [&full[..self.to_full(gone.start)], &new, &full[self.to_full(gone.end)..]].concat()
     }
 
@@ -54,7 +56,7 @@ impl PlainText {
             return 0;
         }
         let line = typed[..at].rsplit('\n').next().unwrap_or("");
-        let deeper = if line.trim_end().ends_with('{') { self.reading.indent_unit() } else { "" };
+        let deeper = if line.trim_end().ends_with('{') { self.document.indent_unit() } else { "" };
         let indent = [indentation(line), deeper].concat();
         typed.insert_str(at + 1, &indent);
         indent.len()
@@ -63,7 +65,7 @@ impl PlainText {
     /// What Tab does to `typed`, or with `outdents` Shift+Tab: it shifts the lines of the selection,
     /// whose two `ends` are character indices and move along. Tab with none indents at the cursor.
     pub fn tab(&self, typed: &mut String, ends: &mut [usize; 2], outdents: bool) {
-        let unit = self.reading.indent_unit();
+        let unit = self.document.indent_unit();
         let (first, last) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
         if first == last && !outdents {
             let at = typed.char_indices().nth(first).map_or(typed.len(), |(at, _)| at);
@@ -99,7 +101,7 @@ impl PlainText {
 
     /// The index of the plain text's character at `offset` of the full one.
     pub fn char_at(&self, offset: usize) -> usize {
-        let full = self.reading.text();
+        let full = self.document.text();
         let end = full.floor_char_boundary(offset).max(self.mark);
         let before = &full[self.mark..end];
         before.chars().count() - before.matches("\r\n").count()

@@ -15,13 +15,13 @@ pub struct Storage {
     source: Option<PathBuf>,
     encoding: Encoding,
     saved: String,
-    stamp: Option<Stamp>,
+    stamp: Option<FileStamp>,
     /// The file was there, and has gone or become unreadable.
     is_lost: bool,
 }
 
 /// A file's time and size, which tell cheaply that it may have changed.
-pub type Stamp = (Option<SystemTime>, u64);
+pub type FileStamp = (Option<SystemTime>, u64);
 
 /// A file, opened.
 #[derive(Debug)]
@@ -131,8 +131,10 @@ impl Storage {
             return Err(SaveError::Changed(theirs));
         }
         replace_file(path, &self.encoding.encode(text)).map_err(failed)?;
-        (self.path, self.saved) = (Some(path.to_owned()), text.to_owned());
-        (self.stamp, self.is_lost) = (Self::stamp_of(path), false);
+        self.path = Some(path.to_owned());
+        self.saved = text.to_owned();
+        self.stamp = Self::stamp_of(path);
+        self.is_lost = false;
         Ok(())
     }
 
@@ -142,7 +144,7 @@ impl Storage {
     }
 
     /// The time and size of the file at `path`, if there is one.
-    pub fn stamp_of(path: &Path) -> Option<Stamp> {
+    pub fn stamp_of(path: &Path) -> Option<FileStamp> {
         path.metadata().ok().map(|it| (it.modified().ok(), it.len()))
     }
 

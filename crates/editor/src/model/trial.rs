@@ -8,19 +8,19 @@ use fsm_core::interpreter::Interpreter;
 use fsm_explain::narrator::{Effect, Effects};
 use fsm_ui::Highlights;
 
-use fsm_ide::edit::Reading;
+use fsm_ide::edit::Document;
 
-const LONGEST_LOG: usize = 200;
+const MAX_LOG: usize = 200;
 
 /// One step takes no more ticks than this, so that the window stays alive.
-const MOST_TICKS: u64 = 20_000;
+const MAX_TICKS: u64 = 20_000;
 
 /// What the user does to a trial.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     /// Takes this many ticks.
     Ticks(u64),
-    /// Ticks until a row with a target fires.
+    /// Ticks until a transition with a target fires.
     UntilTransition,
     /// Sends an event.
     Send(EventId, Vec<Value>),
@@ -36,7 +36,7 @@ pub enum Step {
 
 /// A line of the log.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Happening {
+pub struct LogLine {
     /// When it first happened.
     pub tick: u64,
     /// What happened.
@@ -61,20 +61,22 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub(super) fn new(reading: &Reading) -> Self {
-        let (answers, log) = (HashMap::new(), Log::new(reading.chart.clone()));
+    pub(super) fn new(document: &Document) -> Self {
+        let answers = HashMap::new();
+        let log = Log::new(document.chart.clone());
         let mut trial = Self { machine: None, answers, log, is_playing: false, owed: 0.0 };
-        trial.follow(reading);
+        trial.follow(document);
         trial
     }
 
     /// Starts over on an edited chart. One whose boxes have only moved runs on.
-    pub(super) fn follow(&mut self, reading: &Reading) {
+    pub(super) fn follow(&mut self, document: &Document) {
         let logic = |chart: &Chart| chart.excerpt(chart[StateId::ROOT].decl.span);
-        if reading.first_error().is_some() {
-            (self.machine, self.is_playing) = (None, false);
-        } else if self.machine.is_none() || logic(&self.log.chart) != logic(&reading.chart) {
-            self.start(&reading.chart);
+        if document.first_error().is_some() {
+            self.machine = None;
+            self.is_playing = false;
+        } else if self.machine.is_none() || logic(&self.log.chart) != logic(&document.chart) {
+            self.start(&document.chart);
         }
     }
 
@@ -107,7 +109,7 @@ impl Trial {
     }
 
     /// The latest happenings, the oldest first.
-    pub fn log(&self) -> &VecDeque<Happening> {
+    pub fn log(&self) -> &VecDeque<LogLine> {
         &self.log.lines
     }
 
@@ -122,7 +124,7 @@ impl Trial {
         })
     }
 
-    /// The active states, the rows that have just fired, and the last transition.
+    /// The active states, the transitions that have just fired, and the last transition.
     pub(crate) fn highlights(&self) -> Highlights {
         let Some(machine) = &self.machine else { return Highlights::default() };
         let fired = self.log.fired().map(|row| (row, 1.0));
@@ -148,9 +150,9 @@ impl Trial {
             Step::UntilTransition => {
                 let has_moved = |log: &Log| log.fired().any(|it| chart[it].domain.is_some());
                 let start = self.log.tick;
-                self.run(MOST_TICKS, has_moved);
-                if !has_moved(&self.log) && self.log.tick == start + MOST_TICKS {
-                    self.log.note(format!("no transition in {MOST_TICKS} ticks"), false);
+                self.run(MAX_TICKS, has_moved);
+                if !has_moved(&self.log) && self.log.tick == start + MAX_TICKS {
+                    self.log.note(format!("no transition in {MAX_TICKS} ticks"), false);
                 }
             }
             Step::Send(event, ref payload) => {
@@ -171,7 +173,7 @@ impl Trial {
         let Some(machine) = &mut self.machine else { return };
         let chart = self.log.chart.clone();
         let mut host = |function, _: &[Value]| answer(&chart, &self.answers, function);
-        for _ in 0..ticks.min(MOST_TICKS) {
+        for _ in 0..ticks.min(MAX_TICKS) {
             let report =
                 (!machine.is_ended()).then(|| machine.tick(&mut host, &mut self.log.effects));
             if report.is_some() {
@@ -199,7 +201,7 @@ fn answer(chart: &Chart, answers: &HashMap<String, Value>, function: FnId) -> Op
 struct Log {
     chart: Arc<Chart>,
     tick: u64,
-    lines: VecDeque<Happening>,
+    lines: VecDeque<LogLine>,
     effects: Effects,
     last_transition: Option<RowId>,
 }
@@ -239,8 +241,8 @@ impl Log {
     fn note(&mut self, text: String, is_trouble: bool) {
         match self.lines.back_mut() {
             Some(last) if last.text == text => last.times += 1,
-            _ => self.lines.push_back(Happening { tick: self.tick, text, is_trouble, times: 1 }),
+            _ => self.lines.push_back(LogLine { tick: self.tick, text, is_trouble, times: 1 }),
         }
-        self.lines.drain(..self.lines.len().saturating_sub(LONGEST_LOG));
+        self.lines.drain(..self.lines.len().saturating_sub(MAX_LOG));
     }
 }

@@ -7,44 +7,44 @@
 use std::sync::Arc;
 
 use super::identity::Key;
-use super::{Burst, FieldText, Session};
-use fsm_ide::edit::{Edit, Field, Reading, Refusal};
+use super::{FieldText, Session, UndoGroup};
+use fsm_ide::edit::{Document, Edit, EditError, Field};
 
 /// The field being typed into, and those whose text the chart has refused.
 #[derive(Debug, Default)]
 pub struct Typing {
-    current: Option<Current>,
-    held: Vec<Held>,
+    current: Option<ActiveField>,
+    held: Vec<RejectedText>,
     bursts: u64,
 }
 
 #[derive(Debug)]
-struct Current {
+struct ActiveField {
     field: Field,
     text: String,
     is_unwritten: bool,
-    refusal: Option<Refusal>,
+    refusal: Option<EditError>,
     /// The chart before this typing.
-    before: Arc<Reading>,
-    burst: Burst,
+    before: Arc<Document>,
+    undo_group: UndoGroup,
 }
 
 #[derive(Debug)]
-struct Held {
+struct RejectedText {
     typed: FieldText,
     /// `None` for text from a draft.
-    origin: Option<Origin>,
+    origin: Option<FieldKey>,
 }
 
 #[derive(Debug)]
-struct Origin {
+struct FieldKey {
     /// In the ids of the chart at the time.
     field: Field,
     item: Key,
-    refusal: Refusal,
+    refusal: EditError,
 }
 
-impl Held {
+impl RejectedText {
     /// Its field, if the chart still has that.
     fn field(&self, session: &Session) -> Option<Field> {
         let origin = self.origin.as_ref()?;
@@ -54,7 +54,7 @@ impl Held {
 
 impl Typing {
     /// What `field` holds in place of the chart's own text, and why the chart has not taken it.
-    pub fn get(&self, session: &Session, field: Field) -> Option<(&str, Option<&Refusal>)> {
+    pub fn get(&self, session: &Session, field: Field) -> Option<(&str, Option<&EditError>)> {
         let current = self.current.as_ref().filter(|current| current.field == field);
         current.map(|it| (&*it.text, it.refusal.as_ref())).or_else(|| {
             let held = self.held.iter().find(|it| it.field(session) == Some(field))?;
@@ -75,12 +75,17 @@ impl Typing {
     /// All that is typed and not in the chart, for a draft.
     pub fn unwritten(&self) -> Vec<FieldText> {
         let current = self.current.iter().filter(|it| it.is_unwritten || it.refusal.is_some());
-        self.held.iter().map(|held| held.typed.clone()).chain(current.map(Current::typed)).collect()
+        self.held
+            .iter()
+            .map(|held| held.typed.clone())
+            .chain(current.map(ActiveField::typed))
+            .collect()
     }
 
     /// Holds what a draft had as [`unwritten`](Self::unwritten).
     pub fn restore(&mut self, texts: &[FieldText]) {
-        self.held.extend(texts.iter().map(|typed| Held { typed: typed.clone(), origin: None }));
+        self.held
+            .extend(texts.iter().map(|typed| RejectedText { typed: typed.clone(), origin: None }));
     }
 
     /// Whether `field` has been typed into, and not left since.
@@ -92,12 +97,13 @@ impl Typing {
     pub fn note(&mut self, session: &Session, field: Field, text: String) {
         self.held.retain(|held| held.field(session) != Some(field));
         self.current = Some(match self.current.take().filter(|current| current.field == field) {
-            Some(current) => Current { text, is_unwritten: true, ..current },
+            Some(current) => ActiveField { text, is_unwritten: true, ..current },
             None => {
                 // The text pane counts its bursts up from zero.
                 self.bursts += 1;
-                let (before, burst) = (session.reading().clone(), Burst(u64::MAX - self.bursts));
-                Current { field, text, is_unwritten: true, refusal: None, before, burst }
+                let before = session.document().clone();
+                let undo_group = UndoGroup(u64::MAX - self.bursts);
+                ActiveField { field, text, is_unwritten: true, refusal: None, before, undo_group }
             }
         });
     }
@@ -117,14 +123,14 @@ impl Typing {
     }
 
     /// Ends the typing, and says why if the chart does not take it.
-    pub fn finish(&mut self, session: &mut Session) -> Option<Refusal> {
+    pub fn finish(&mut self, session: &mut Session) -> Option<EditError> {
         let mut current = self.current.take()?;
         current.write(session);
         let refusal = current.refusal.clone()?;
-        session.set_text(current.before.text(), Some(current.burst));
+        session.set_text(current.before.text(), Some(current.undo_group));
         let item = session.keys().of(current.field.item());
-        let origin = Origin { field: current.field, item, refusal: refusal.clone() };
-        self.held.push(Held { typed: current.typed(), origin: Some(origin) });
+        let origin = FieldKey { field: current.field, item, refusal: refusal.clone() };
+        self.held.push(RejectedText { typed: current.typed(), origin: Some(origin) });
         Some(refusal)
     }
 
@@ -132,12 +138,12 @@ impl Typing {
     pub fn cancel(&mut self, session: &mut Session, field: Field) {
         self.held.retain(|held| held.field(session) != Some(field));
         if let Some(current) = self.current.take_if(|current| current.field == field) {
-            session.set_text(current.before.text(), Some(current.burst));
+            session.set_text(current.before.text(), Some(current.undo_group));
         }
     }
 }
 
-impl Current {
+impl ActiveField {
     fn typed(&self) -> FieldText {
         let state = self.before.chart[self.before.owner(self.field)].decl.name.clone();
         FieldText { state, text: self.text.clone() }
@@ -145,8 +151,9 @@ impl Current {
 
     fn write(&mut self, session: &mut Session) {
         if std::mem::take(&mut self.is_unwritten) {
-            self.refusal =
-                session.edit(&Edit::Set(self.field, self.text.clone()), Some(self.burst)).err();
+            self.refusal = session
+                .edit(&Edit::Set(self.field, self.text.clone()), Some(self.undo_group))
+                .err();
         }
     }
 }

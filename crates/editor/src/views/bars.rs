@@ -4,7 +4,7 @@ use egui::{Align, Button, Grid, Label, Layout, MenuBar, RichText, Ui};
 
 use super::{Action, View};
 use crate::commands::{Command, GESTURES, MENUS};
-use fsm_ide::edit::{Edit, Former};
+use fsm_ide::edit::{Edit, OldName};
 
 /// A message that stays until the next edit.
 pub enum Notice {
@@ -69,7 +69,7 @@ fn help(ui: &mut Ui) {
 
 pub fn status_bar(ui: &mut Ui, notice: &mut Option<Notice>, is_stale: bool) {
     const STALE_HINT: &str = "Correct the text, or undo, to draw again.";
-    const HINT: &str = "Double-click to add a state. Drag from a state's edge to add a row. \
+    const HINT: &str = "Double-click to add a state. Drag from a state's edge to add a transition. \
         Right-drag to pan, scroll to zoom, right-click for more.";
     ui.horizontal(|ui| {
         let (text, colour) = match notice {
@@ -86,12 +86,12 @@ pub fn status_bar(ui: &mut Ui, notice: &mut Option<Notice>, is_stale: bool) {
 }
 
 /// Offers to keep the names that an edit has taken away.
-pub fn offer_formers(ui: &mut Ui, view: &mut View<'_>, formers: &[Former]) {
-    let names = formers.iter().map(|former| &*former.name).collect::<Vec<_>>().join(", ");
+pub fn offer_old_names(ui: &mut Ui, view: &mut View<'_>, old_names: &[OldName]) {
+    let names = old_names.iter().map(|old_name| &*old_name.name).collect::<Vec<_>>().join(", ");
     ui.horizontal(|ui| {
         let tip = "Notes the old name in the chart, so that saves load and agents keep their place";
         if ui.button("Add #[was]").on_hover_text(tip).clicked() {
-            view.edit(Edit::MarkFormers(formers.to_vec()));
+            view.edit(Edit::MarkOldNames(old_names.to_vec()));
         }
         if ui.button("Ignore").on_hover_text("No save or running game has these names").clicked() {
             view.actions.push(Action::IgnoreFormers);

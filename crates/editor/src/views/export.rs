@@ -16,8 +16,8 @@ use fsm_ui::theme::Palette;
 use crate::model::Session;
 
 /// Every graphics card takes a texture of this size.
-const LARGEST_PREVIEW: u32 = 2048;
-const LONGEST_LINE: usize = 400;
+const MAX_PREVIEW: u32 = 2048;
+const MAX_LINE_LENGTH: usize = 400;
 
 pub struct Export {
     chart: Arc<Chart>,
@@ -26,12 +26,12 @@ pub struct Export {
     inputs: Vec<PathBuf>,
     format: Format,
     /// A large chart can take seconds, so the export is made on another thread.
-    coming: Receiver<Result<Made, String>>,
-    made: Option<Result<Made, String>>,
+    coming: Receiver<Result<ExportResult, String>>,
+    result: Option<Result<ExportResult, String>>,
     saving: Option<PathDialog>,
 }
 
-struct Made {
+struct ExportResult {
     bytes: Vec<u8>,
     warnings: Vec<String>,
     preview: Preview,
@@ -45,7 +45,7 @@ enum Preview {
 impl Export {
     pub fn new(ctx: &Context, session: &Session, own_path: PathBuf, inputs: Vec<PathBuf>) -> Self {
         let chart = match session.is_stale() {
-            true => session.reading().chart.clone(),
+            true => session.document().chart.clone(),
             false => Arc::new(session.drawing().chart().clone()),
         };
         let format = ctx.data(|data| data.get_temp(last_format())).unwrap_or(Format::Mermaid);
@@ -55,14 +55,14 @@ impl Export {
             own_path,
             inputs,
             format,
-            made: None,
+            result: None,
             saving: None,
         }
     }
 
     /// The reply says what was done.
     pub fn show(&mut self, ctx: &Context) -> Option<Reply<String>> {
-        self.made = self.made.take().or_else(|| self.coming.try_recv().ok());
+        self.result = self.result.take().or_else(|| self.coming.try_recv().ok());
         if self.saving.is_some() {
             return self.ask_where(ctx);
         }
@@ -71,8 +71,8 @@ impl Export {
             ui.horizontal_wrapped(|ui| self.formats(ui));
             ui.allocate_ui(size, |ui| {
                 ui.set_min_size(size);
-                match &self.made {
-                    Some(Ok(made)) => made.show(ui),
+                match &self.result {
+                    Some(Ok(result)) => result.show(ui),
                     Some(Err(problem)) => error_text(ui, problem),
                     None => _ = ui.spinner().accessible_name("Exporting"),
                 }
@@ -84,23 +84,25 @@ impl Export {
     fn formats(&mut self, ui: &mut Ui) {
         for &format in Format::ALL {
             if ui.selectable_value(&mut self.format, format, format.title()).changed() {
-                (self.coming, self.made) = (begin(ui.ctx(), &self.chart, format), None);
+                self.coming = begin(ui.ctx(), &self.chart, format);
+                self.result = None;
                 ui.data_mut(|data| data.insert_temp(last_format(), format));
             }
         }
     }
 
     fn buttons(&mut self, ui: &mut Ui) -> Option<Reply<String>> {
-        let (made, format) = (self.made.as_ref().and_then(|made| made.as_ref().ok()), self.format);
-        if ui.add_enabled(made.is_some(), Button::new("Save to a file…").selected(true)).clicked()
+        let result = self.result.as_ref().and_then(|result| result.as_ref().ok());
+        let format = self.format;
+        if ui.add_enabled(result.is_some(), Button::new("Save to a file…").selected(true)).clicked()
         {
             let kind = FileKind { name: format.title(), extensions: vec![format.extension()] };
             let suggested = self.own_path.with_extension(format.extension());
             self.saving = Some(PathDialog::save("Export to a file", kind, &suggested));
         }
         let wants_copy =
-            ui.add_enabled(made.is_some(), Button::new("Copy to the clipboard")).clicked();
-        if let Some(Made { bytes, .. }) = made.filter(|_| wants_copy) {
+            ui.add_enabled(result.is_some(), Button::new("Copy to the clipboard")).clicked();
+        if let Some(ExportResult { bytes, .. }) = result.filter(|_| wants_copy) {
             match format.is_text() {
                 true => ui.ctx().copy_text(String::from_utf8_lossy(bytes).into_owned()),
                 false => ui.ctx().copy_image(picture(bytes, u32::MAX)?),
@@ -128,8 +130,8 @@ impl Export {
         if self.inputs.iter().any(|input| fsm_record::would_replace(path, input)) {
             return Err("it is the chart's own file".to_owned());
         }
-        let made = self.made.as_ref().ok_or("the export is not ready")?.as_ref()?;
-        fsm_record::replace_file(path, &made.bytes).map_err(|cause| cause.to_string())
+        let result = self.result.as_ref().ok_or("the export is not ready")?.as_ref()?;
+        fsm_record::replace_file(path, &result.bytes).map_err(|cause| cause.to_string())
     }
 }
 
@@ -137,13 +139,19 @@ fn last_format() -> egui::Id {
     egui::Id::unique("last export format")
 }
 
-fn begin(ctx: &Context, chart: &Arc<Chart>, format: Format) -> Receiver<Result<Made, String>> {
-    let ((sender, receiver), ctx, chart) = (mpsc::channel(), ctx.clone(), chart.clone());
+fn begin(
+    ctx: &Context,
+    chart: &Arc<Chart>,
+    format: Format,
+) -> Receiver<Result<ExportResult, String>> {
+    let (sender, receiver) = mpsc::channel();
+    let ctx = ctx.clone();
+    let chart = chart.clone();
     // The deepest chart that the language allows needs more than a thread's usual stack.
     let worker = std::thread::Builder::new().stack_size(16 << 20);
     let report = sender.clone();
     let started = worker.spawn(move || {
-        _ = sender.send(Made::new(&ctx, &chart, format));
+        _ = sender.send(ExportResult::new(&ctx, &chart, format));
         ctx.request_repaint();
     });
     if let Err(cause) = started {
@@ -152,7 +160,7 @@ fn begin(ctx: &Context, chart: &Arc<Chart>, format: Format) -> Receiver<Result<M
     receiver
 }
 
-impl Made {
+impl ExportResult {
     fn new(ctx: &Context, chart: &Chart, format: Format) -> Result<Self, String> {
         let exported = export(chart, format).map_err(|cause| cause.to_string())?;
         let lines = LineIndex::new(&chart.source);
@@ -160,9 +168,9 @@ impl Made {
         let warnings =
             warnings.map(|it| format!("Line {}: {}", lines.place(it.span.start).line, it.message));
         let rendered = match format {
-            Format::Png => picture(&exported.bytes, LARGEST_PREVIEW),
+            Format::Png => picture(&exported.bytes, MAX_PREVIEW),
             Format::Svg => {
-                export(chart, Format::Png).ok().and_then(|png| picture(&png.bytes, LARGEST_PREVIEW))
+                export(chart, Format::Png).ok().and_then(|png| picture(&png.bytes, MAX_PREVIEW))
             }
             _ => None,
         };
@@ -171,7 +179,7 @@ impl Made {
             None => {
                 let text = String::from_utf8_lossy(&exported.bytes);
                 Preview::Lines(
-                    text.lines().map(|it| it.chars().take(LONGEST_LINE).collect()).collect(),
+                    text.lines().map(|it| it.chars().take(MAX_LINE_LENGTH).collect()).collect(),
                 )
             }
         };

@@ -12,7 +12,7 @@ use crate::model::Typing;
 use fsm_ide::edit::Field;
 use fsm_ide::{choices, complete};
 
-const MOST_SUGGESTIONS: usize = 50;
+const MAX_SUGGESTIONS: usize = 50;
 
 /// What the fields hold, and which has the keyboard.
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl View<'_> {
     /// What `field` shows.
     pub(super) fn text_of(&self, field: Field) -> String {
         let typed = self.fields.typing.get(self.session, field);
-        typed.map_or_else(|| self.reading().get(field), |(text, _)| text.to_owned())
+        typed.map_or_else(|| self.document().get(field), |(text, _)| text.to_owned())
     }
 
     /// Draws `field`, `width` wide. `name` is what a screen reader calls it.
@@ -45,7 +45,7 @@ impl View<'_> {
         name: &str,
         width: f32,
     ) -> Response {
-        let reading = self.reading();
+        let document = self.document();
         let mut text = self.text_of(field);
         let is_untouched = !self.fields.typing.is_in(field);
         let before = text.clone();
@@ -64,18 +64,19 @@ impl View<'_> {
         };
         let edit = edit.desired_width(width).hint_text(RichText::new(hint(field)).italics());
         let popup = CompletionPopup::new(id).word_boundary(|c| !c.is_alphanumeric() && c != '_');
-        let (has_focus, painter) = (ui.memory(|it| it.has_focus(id)), ui.painter().clone());
+        let has_focus = ui.memory(|it| it.has_focus(id));
+        let painter = ui.painter().clone();
         let shown = popup.align(RectAlign::BOTTOM_START).show(ui, edit, |query| {
             if !has_focus || (query.text == before && is_untouched) {
                 return Vec::new();
             }
             let earlier: String = query.text.chars().take(query.word_range.start.0).collect();
-            let found = complete(reading, field, &earlier, query.word).into_iter();
+            let found = complete(document, field, &earlier, query.word).into_iter();
             let found = found.map(|it| {
                 let name = painter.layout_no_wrap(it.text.clone(), FONT, Color32::PLACEHOLDER);
                 egui::Suggestion::new(it.text).content(name).description(it.detail)
             });
-            found.take(MOST_SUGGESTIONS).collect()
+            found.take(MAX_SUGGESTIONS).collect()
         });
         let response = shown.text_edit.response.response.accessible_name(name);
         if response.has_focus() {
@@ -124,9 +125,9 @@ impl View<'_> {
     }
 
     fn choices(&mut self, ui: &mut Ui, field: Field) {
-        let (reading, is_block) =
-            (self.reading(), matches!(field, Field::Hook(..) | Field::Actions(_)));
-        let all = choices(reading, field);
+        let document = self.document();
+        let is_block = matches!(field, Field::Hook(..) | Field::Actions(_));
+        let all = choices(document, field);
         if all.is_empty() {
             ui.weak("Nothing declared fits here");
         }

@@ -7,7 +7,7 @@ use fsm_ui::dialog::{Reply, modal, text_field};
 use crate::model::Drawing;
 use fsm_ide::find_states;
 
-const MOST_SHOWN: usize = 10;
+const MAX_SHOWN: usize = 10;
 
 pub struct Find {
     typed: String,
@@ -29,16 +29,18 @@ impl Find {
             ui.horizontal(|ui| {
                 text_field(ui, "Name", &mut self.typed, f32::INFINITY, &mut self.wants_focus);
             });
-            let (chart, found) = (drawing.chart(), find_states(drawing.chart(), &self.typed));
-            let last = found.len().min(MOST_SHOWN).saturating_sub(1);
+            let chart = drawing.chart();
+            let found = find_states(drawing.chart(), &self.typed);
+            let last = found.len().min(MAX_SHOWN).saturating_sub(1);
             self.picked = (self.picked + down).saturating_sub(up).min(last);
             let mut chosen =
                 found.get(self.picked).filter(|_| ui.input(|it| it.key_pressed(Key::Enter)));
             ui.spacing_mut().item_spacing.y = 2.0;
             // A steady height keeps the field from moving while it is typed into.
-            ui.set_min_height((MOST_SHOWN + 1) as f32 * 24.0);
-            for (at, state) in found.iter().enumerate().take(MOST_SHOWN) {
-                let (decl, path) = (&chart[*state].decl, chart.path(*state));
+            ui.set_min_height((MAX_SHOWN + 1) as f32 * 24.0);
+            for (at, state) in found.iter().enumerate().take(MAX_SHOWN) {
+                let decl = &chart[*state].decl;
+                let path = chart.path(*state);
                 let parents = path.rsplit_once('.').map(|(parents, _)| parents);
                 let about = Vec::from_iter(decl.label.as_deref().into_iter().chain(parents));
                 let about = RichText::new(about.join(", in ").replace('\n', " ")).weak();
@@ -55,8 +57,8 @@ impl Find {
             }
             match found.len() {
                 0 => _ = ui.weak("No state has that in its name, label or path."),
-                1..=MOST_SHOWN => {}
-                all => _ = ui.weak(format!("and {} more", all - MOST_SHOWN)),
+                1..=MAX_SHOWN => {}
+                all => _ = ui.weak(format!("and {} more", all - MAX_SHOWN)),
             }
             chosen.copied().map(Reply::Given)
         })

@@ -11,21 +11,24 @@ use crate::model::Drawing;
 
 pub const FONT: FontId = FontId::monospace(12.0);
 
-/// `text` in colour, one row a line. A state's name has the colour of its box in `drawing`.
+/// `text` in colour, one transition a line. A state's name has the colour of its box in `drawing`.
 pub fn highlight(ui: &Ui, text: &str, drawing: &Drawing) -> LayoutJob {
-    match drawing.reading() {
+    match drawing.document() {
         known if known.text() == text => colour_tokens(ui, text, known.tokens(), drawing),
         _ => colour_tokens(ui, text, &parse(text).tokens, drawing),
     }
 }
 
 fn colour_tokens(ui: &Ui, text: &str, tokens: &[Token], drawing: &Drawing) -> LayoutJob {
-    let (palette, chart) = (Palette::of(ui), drawing.chart());
+    let palette = Palette::of(ui);
+    let chart = drawing.chart();
     let states: HashMap<&str, Color32> = (chart.state_ids().skip(1))
         .map(|state| (&*chart[state].decl.name, drawing.colours().of(state, ui).solid))
         .collect();
     let mut job = LayoutJob::default();
-    let (mut start, mut running, mut previous) = (0, palette.text, "");
+    let mut start = 0;
+    let mut running = palette.text;
+    let mut previous = "";
     for token in tokens {
         let word = &text[token.span.range()];
         let is_builtin =
@@ -42,7 +45,8 @@ fn colour_tokens(ui: &Ui, text: &str, tokens: &[Token], drawing: &Drawing) -> La
         previous = word;
         if colour != running {
             job.append(&text[start..token.span.start], 0.0, TextFormat::simple(FONT, running));
-            (start, running) = (token.span.start, colour);
+            start = token.span.start;
+            running = colour;
         }
     }
     job.append(&text[start..], 0.0, TextFormat::simple(FONT, running));

@@ -10,7 +10,7 @@ pub mod questions;
 mod side;
 mod text_pane;
 
-pub use bars::{Notice, menu_bar, offer_formers, status_bar};
+pub use bars::{Notice, menu_bar, offer_old_names, status_bar};
 pub use canvas::Canvas;
 use egui::{Button, Color32, Ui};
 pub use export::Export;
@@ -23,8 +23,8 @@ pub use side::{Tab, side};
 pub use text_pane::TextPane;
 
 use crate::commands::Command;
-use crate::model::{Burst, Session, Step};
-use fsm_ide::edit::{Edit, Field, Reading, Selection};
+use crate::model::{Session, Step, UndoGroup};
+use fsm_ide::edit::{Document, Edit, Field, Selection};
 
 pub enum Action {
     Run(Command),
@@ -34,7 +34,7 @@ pub enum Action {
     /// Gives a blank text a machine with one state.
     BeginChart,
     /// The whole text, as typing has left it.
-    Type(String, Burst),
+    Type(String, UndoGroup),
     TypeInto(Field, String),
     CancelTyping(Field),
     /// Drops the oldest text that the chart has refused.
@@ -63,8 +63,8 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     /// The text that the picture and the selection are of.
-    fn reading(&self) -> &'a Reading {
-        self.session.drawing().reading()
+    fn document(&self) -> &'a Document {
+        self.session.drawing().document()
     }
 
     fn edit(&mut self, edit: Edit) {
@@ -73,7 +73,7 @@ impl<'a> View<'a> {
 
     /// Shows `problem`. For an unknown name, with a button that declares it.
     fn explain_and_mend(&mut self, ui: &mut Ui, problem: &Diagnostic) {
-        let Some((what, name)) = self.reading().missing(problem) else {
+        let Some((what, name)) = self.document().missing(problem) else {
             return explain(ui, problem);
         };
         ui.colored_label(colour_of(problem, ui), &problem.message);

@@ -3,7 +3,7 @@
 use egui::{Button, Context, Key, Modifiers, ScrollArea, Ui};
 use fsm_ui::dialog::{Reply, modal};
 
-use crate::model::Orphan;
+use crate::model::AbandonedDraft;
 
 const WIDTH: f32 = 420.0;
 
@@ -54,7 +54,7 @@ pub fn conflict(ctx: &Context, file: &str) -> Option<Reply<Conflict>> {
     })
 }
 
-pub fn recover(ctx: &Context, orphan: &Orphan) -> Option<Reply<Recover>> {
+pub fn recover(ctx: &Context, orphan: &AbandonedDraft) -> Option<Reply<Recover>> {
     modal(ctx, "Restore unsaved changes?", WIDTH, |ui| {
         let chart = orphan.draft.path.as_deref().unwrap_or("a chart that had no file");
         let minutes = orphan.written.elapsed().unwrap_or_default().as_secs() / 60;
@@ -93,7 +93,7 @@ fn entered<T>(ui: &Ui, answer: T) -> Option<T> {
     ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter)).then_some(answer)
 }
 
-/// A row of buttons, of which the first is the safe choice.
+/// A transition of buttons, of which the first is the safe choice.
 fn choose<T: Copy>(ui: &mut Ui, answers: &[(&str, T)]) -> Option<T> {
     let row = ui.horizontal(|ui| {
         let buttons = answers.iter().enumerate();

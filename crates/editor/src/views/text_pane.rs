@@ -13,7 +13,7 @@ use fsm_ui::theme::Palette;
 
 use super::highlight::{FONT, highlight};
 use super::{Action, View, colour_of, explain};
-use crate::model::{Burst, PlainText};
+use crate::model::{PlainText, UndoGroup};
 
 /// In seconds. Typing after a longer pause is undone on its own.
 const PAUSE: f64 = 1.0;
@@ -21,23 +21,23 @@ const GUTTER: i8 = 40;
 
 #[derive(Default)]
 pub struct TextPane {
-    shown: Option<Shown>,
-    goal: Option<Goal>,
+    shown: Option<HighlightedText>,
+    scroll_target: Option<ScrollTarget>,
     /// The cursor's character, as the selection last followed it.
     cursor: Option<usize>,
-    burst: u64,
+    undo_group: u64,
     last_key: f64,
 }
 
 /// One version of the text, in one theme's colours.
-struct Shown {
+struct HighlightedText {
     plain: PlainText,
     is_dark: bool,
     job: LayoutJob,
 }
 
 /// What to scroll to.
-enum Goal {
+enum ScrollTarget {
     Selection,
     /// The cursor goes there too.
     Place(Span),
@@ -45,25 +45,26 @@ enum Goal {
 
 impl TextPane {
     pub fn reveal_selection(&mut self) {
-        self.goal = Some(Goal::Selection);
+        self.scroll_target = Some(ScrollTarget::Selection);
     }
 
     pub fn jump_to(&mut self, span: Span) {
-        self.goal = Some(Goal::Place(span));
+        self.scroll_target = Some(ScrollTarget::Place(span));
     }
 
     pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let (reading, drawing) = (view.session.reading(), view.session.drawing());
+        let document = view.session.document();
+        let drawing = view.session.drawing();
         let is_dark = ui.visuals().dark_mode;
         if self.shown.is_none() {
             self.reveal_selection();
         }
         let shown = self.shown.take();
         let shown =
-            shown.filter(|it| Arc::ptr_eq(it.plain.reading(), reading) && it.is_dark == is_dark);
+            shown.filter(|it| Arc::ptr_eq(it.plain.document(), document) && it.is_dark == is_dark);
         let shown = shown.unwrap_or_else(|| {
-            let plain = PlainText::new(reading);
-            Shown { job: highlight(ui, plain.text(), drawing), plain, is_dark }
+            let plain = PlainText::new(document);
+            HighlightedText { job: highlight(ui, plain.text(), drawing), plain, is_dark }
         });
         Frame::new().fill(Palette::of(ui).canvas).corner_radius(6).show(ui, |ui| {
             let area = ScrollArea::both().auto_shrink(false).animated(false);
@@ -72,8 +73,14 @@ impl TextPane {
         self.shown = Some(shown);
     }
 
-    fn text(&mut self, ui: &mut Ui, view: &mut View<'_>, Shown { plain, job, .. }: &Shown) {
-        let (backdrop, drawing) = (ui.painter().add(Shape::Noop), view.session.drawing());
+    fn text(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        HighlightedText { plain, job, .. }: &HighlightedText,
+    ) {
+        let backdrop = ui.painter().add(Shape::Noop);
+        let drawing = view.session.drawing();
         let mut typed = plain.text().to_owned();
         // egui asks several times a frame, and even to find a galley in its cache takes long.
         let mut latest: Option<Arc<Galley>> = None;
@@ -105,7 +112,7 @@ impl TextPane {
         let page = Page {
             galley: &output.galley.clone(),
             corner: output.galley_pos,
-            lines: LineIndex::new(plain.reading().text()),
+            lines: LineIndex::new(plain.document().text()),
         };
         page.number_lines(ui);
         let selected = selected_spans(view);
@@ -114,7 +121,7 @@ impl TextPane {
             Shape::rect_filled(rect, 0.0, Palette::of(ui).selected.gamma_multiply(0.13))
         };
         ui.painter().set(backdrop, Shape::Vec(selected.iter().map(band).collect()));
-        for problem in &plain.reading().problems {
+        for problem in &plain.document().problems {
             let rect = page.rect(page.first_line_of(problem.span)).expand2(egui::vec2(1.0, 0.0));
             ui.painter().hline(
                 rect.x_range(),
@@ -126,11 +133,11 @@ impl TextPane {
             }
         }
 
-        match self.goal.take() {
-            Some(Goal::Selection) => {
+        match self.scroll_target.take() {
+            Some(ScrollTarget::Selection) => {
                 selected.first().into_iter().for_each(|&span| page.reveal(ui, span));
             }
-            Some(Goal::Place(span)) => {
+            Some(ScrollTarget::Place(span)) => {
                 let [start, end] = [span.start, span.end].map(|at| CCursor::new(plain.char_at(at)));
                 self.cursor = Some(end.index.0);
                 put_cursor(&mut output, CCursorRange::two(start, end));
@@ -156,9 +163,9 @@ impl TextPane {
                 put_cursor(output, CCursorRange::one(CCursor::new(cursor + added)));
             }
             let now = output.response.ctx.input(|input| input.time);
-            self.burst += u64::from(now > self.last_key + PAUSE || added > 0);
+            self.undo_group += u64::from(now > self.last_key + PAUSE || added > 0);
             self.last_key = now;
-            view.actions.push(Action::Type(plain.with_change(&typed), Burst(self.burst)));
+            view.actions.push(Action::Type(plain.with_change(&typed), UndoGroup(self.undo_group)));
         } else if let Some(at) =
             cursor.filter(|_| cursor != self.cursor || output.response.clicked())
         {
@@ -183,13 +190,14 @@ fn put_cursor(output: &mut TextEditOutput, range: CCursorRange) {
 }
 
 fn selected_spans(view: &View<'_>) -> Vec<Span> {
-    let (chart, selection) = (&view.reading().chart, view.session.selection());
+    let chart = &view.document().chart;
+    let selection = view.session.selection();
     let states = selection.roots(chart).into_iter().map(|state| chart[state].decl.span);
     let all = states.chain(selection.rows.iter().map(|&row| chart[row].span));
     all.filter(|_| !view.session.is_stale()).collect()
 }
 
-/// Where the text lies on the screen. Nothing wraps, so each line is one row.
+/// Where the text lies on the screen. Nothing wraps, so each line is one transition.
 struct Page<'a> {
     galley: &'a Galley,
     corner: egui::Pos2,
@@ -203,7 +211,8 @@ impl Page<'_> {
 
     fn rect(&self, span: Span) -> Rect {
         let [start, end] = [span.start, span.end].map(|offset| {
-            let (place, rows) = (self.lines.place(offset), &self.galley.rows);
+            let place = self.lines.place(offset);
+            let rows = &self.galley.rows;
             let Some(row) = rows.get(place.line - 1).or(rows.last()) else { return Rect::ZERO };
             let x = row.pos.x + row.x_offset(CharIndex(place.column - 1));
             Rect::from_x_y_ranges(x..=x + 2.0, row.rect().y_range())
@@ -212,7 +221,8 @@ impl Page<'_> {
     }
 
     fn reveal(&self, ui: &Ui, span: Span) {
-        let (rect, view) = (self.rect(span), ui.clip_rect());
+        let rect = self.rect(span);
+        let view = ui.clip_rect();
         let top = rect.with_max_y(rect.bottom().min(rect.top() + 0.8 * view.height()));
         // Deep in a chart, the indentation alone may fill the pane.
         let line = self.rect(Span::at(span.start)).left();
@@ -225,7 +235,8 @@ impl Page<'_> {
     }
 
     fn number_lines(&self, ui: &Ui) {
-        let (rows, view) = (&self.galley.rows, ui.clip_rect().translate(-self.corner.to_vec2()));
+        let rows = &self.galley.rows;
+        let view = ui.clip_rect().translate(-self.corner.to_vec2());
         let first = rows.partition_point(|row| row.rect().bottom() < view.top());
         let colour = Palette::of(ui).muted.gamma_multiply(0.7);
         for (row, number) in

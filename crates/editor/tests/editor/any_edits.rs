@@ -20,11 +20,12 @@ const TYPED: [&str; 10] =
 fn any_edit(session: &Session, dice: &mut Dice) -> Edit {
     let chart = session.drawing().chart();
     let any_state = |dice: &mut Dice| StateId::at(dice.below(chart.states.len()));
-    let (state, other) = (any_state(dice), any_state(dice));
+    let state = any_state(dice);
+    let other = any_state(dice);
     let row = (!chart.rows.is_empty()).then(|| RowId::at(dice.below(chart.rows.len())));
     let at = pos2(dice.below(900) as f32, dice.below(600) as f32 - 100.0);
-    let (name, typed) =
-        (NAMES[dice.below(NAMES.len())].to_owned(), TYPED[dice.below(TYPED.len())].to_owned());
+    let name = NAMES[dice.below(NAMES.len())].to_owned();
+    let typed = TYPED[dice.below(TYPED.len())].to_owned();
     let kinds = [
         StateKeyword::State,
         StateKeyword::Parallel,
@@ -47,7 +48,7 @@ fn any_edit(session: &Session, dice: &mut Dice) -> Edit {
         (12, ..) => {
             let roots = Selection::states([state, any_state(dice)]).roots(chart);
             Edit::Paste {
-                text: copy(session.reading(), &roots, |_| at).unwrap_or_default(),
+                text: copy(session.document(), &roots, |_| at).unwrap_or_default(),
                 parent: other,
                 at,
             }
@@ -97,7 +98,8 @@ fn any_text(seed: u64) -> String {
 fn any_edits_are_undone_and_redone_to_the_same_bytes() {
     let mut made = 0;
     for seed in 0..28 {
-        let (mut dice, mut session) = (Dice::new(seed), Session::new(&any_text(seed)));
+        let mut dice = Dice::new(seed);
+        let mut session = Session::new(&any_text(seed));
         let mut texts = vec![session.text().to_owned()];
         for _ in 0..14 {
             let edit = any_edit(&session, &mut dice);
@@ -127,7 +129,7 @@ fn any_edits_are_undone_and_redone_to_the_same_bytes() {
     assert!(made > 200, "only {made} edits were taken");
 }
 
-/// What each state's rows and entry mean, with states known by labels that no edit here changes.
+/// What each state's transitions and entry mean, with states known by labels that no edit here changes.
 #[derive(Debug)]
 struct Meaning {
     targets: Vec<Vec<String>>,
@@ -173,12 +175,12 @@ fn no_edit_silently_changes_a_target_or_an_initial_state() {
     let mut compared = 0;
     for seed in 0..60 {
         let mut dice = Dice::new(seed);
-        let mut reading = Session::new(&any_text(seed)).reading().clone();
-        for state in reading.chart.state_ids() {
+        let mut document = Session::new(&any_text(seed)).document().clone();
+        for state in document.chart.state_ids() {
             let label = Edit::Set(Field::Label(state), format!("#{}", state.0));
-            reading = label.apply(&reading).unwrap().reading;
+            document = label.apply(&document).unwrap().document;
         }
-        let mut session = Session::new(reading.text());
+        let mut session = Session::new(document.text());
         for _ in 0..12 {
             let edit = any_edit(&session, &mut dice);
             let is_about_others = matches!(
@@ -188,14 +190,14 @@ fn no_edit_silently_changes_a_target_or_an_initial_state() {
                     | Edit::Set(Field::Name(_), _)
                     | Edit::Place(_)
             );
-            let edited = edit.apply(session.reading()).ok().filter(|_| is_about_others);
+            let edited = edit.apply(session.document()).ok().filter(|_| is_about_others);
             // An error is no silent change, but it leaves targets out of the chart.
-            let Some(edited) = edited.filter(|it| it.reading.first_error().is_none()) else {
+            let Some(edited) = edited.filter(|it| it.document.first_error().is_none()) else {
                 continue;
             };
             let (before, after) =
-                (meanings(&session.reading().chart), meanings(&edited.reading.chart));
-            let story = format!("{edit:?}\n{}\n{}", session.text(), edited.reading.text());
+                (meanings(&session.document().chart), meanings(&edited.document.chart));
+            let story = format!("{edit:?}\n{}\n{}", session.text(), edited.document.text());
             assert!(before.keys().eq(after.keys()), "{story}");
             for (was, is) in before.values().zip(after.values()) {
                 assert_eq!((&was.targets, &was.questions), (&is.targets, &is.questions), "{story}");
@@ -204,7 +206,7 @@ fn no_edit_silently_changes_a_target_or_an_initial_state() {
                 let is_kept = was.starts.iter().flatten().all(|start| is.entered.contains(start));
                 assert!(is_kept || !has_both || is_told, "{story}");
             }
-            session.set_text(edited.reading.text(), None);
+            session.set_text(edited.document.text(), None);
             compared += 1;
         }
     }

@@ -4,11 +4,11 @@ use fsm_ide::{choices, complete};
 
 use crate::{GUARD, row};
 
-/// What is offered at the end of `typed`, in a field of the guard's row for `hit(damage)`.
+/// What is offered at the end of `typed`, in a field of the guard's transition for `hit(damage)`.
 fn offered(field: fn(fsm_chart::RowId) -> Field, typed: &str) -> Vec<String> {
     let session = Session::new(GUARD);
     let (earlier, word) = typed.split_at(typed.trim_end_matches(char::is_alphanumeric).len());
-    let found = complete(session.reading(), field(row(&session, "Alive", 0)), earlier, word);
+    let found = complete(session.document(), field(row(&session, "Alive", 0)), earlier, word);
     found.into_iter().map(|it| it.text).collect()
 }
 
@@ -36,8 +36,9 @@ fn nothing_is_offered_where_it_would_be_in_the_way() {
 fn the_mouse_can_pick_any_trigger_or_question() {
     let session = Session::new(GUARD);
     let row = row(&session, "Alive", 0);
-    let texts =
-        |field| choices(session.reading(), field).into_iter().map(|it| it.text).collect::<Vec<_>>();
+    let texts = |field| {
+        choices(session.document(), field).into_iter().map(|it| it.text).collect::<Vec<_>>()
+    };
     assert!(texts(Field::Trigger(row)).contains(&"on hit(damage)".to_owned()));
     assert_eq!(texts(Field::Guard(row)), ["sees()", "in_reach()"]);
 }

@@ -142,12 +142,12 @@ fn states_are_deleted() {
     let fork =
         "machine M {\n  after 1 -> A, B;\n  parallel P {\n    state A;\n    state B;\n  }\n}\n";
     effects! {
-        "with the rows that led there": effect(|it| delete(it, "Day.Work")),
+        "with the transitions that led there": effect(|it| delete(it, "Day.Work")),
         "with its docs, and not a heading": effect(|it| delete(it, "Day")),
         "an initial state": effect(|it| delete(it, "Night.Rest")),
         "one of several targets": effect_on(fork, |it| delete(it, "P.A")),
         "where a question would pass to its namesake": effect_on(twins, |it| delete(it, "P.B")),
-        "a state's only row": effect(|it| Edit::Delete(Selection::row(row(it, "Day.Work", 0)))),
+        "a state's only transition": effect(|it| Edit::Delete(Selection::row(row(it, "Day.Work", 0)))),
     }
 }
 
@@ -160,7 +160,7 @@ fn kinds_and_initial_states_change() {
         "deep history": kind("Night.Again", StateKeyword::History { deep: true }),
         "no longer a history": kind("Night.Again", StateKeyword::Final),
         "a history that stood first": effect_on(history_first, |it| Edit::SetKind(state(it, "H"), StateKeyword::State)),
-        "a history with rows": kind("Day.Work", StateKeyword::History { deep: false }),
+        "a history with transitions": kind("Day.Work", StateKeyword::History { deep: false }),
         "a final with children": kind("Day", StateKeyword::Final),
         "initial": effect(|it| Edit::MakeInitial(state(it, "Day.Work"))),
         "initial, where there is one": effect(|it| Edit::MakeInitial(state(it, "Night.Dream"))),
@@ -263,7 +263,7 @@ fn a_pasted_copy_keeps_to_itself_and_to_what_lay_outside() {
     let pasted = |paths: &[&str], parent| {
         effect(|it| {
             let roots: Vec<_> = paths.iter().map(|path| state(it, path)).collect();
-            let text = copy(it.reading(), &roots, |state| pos2(state.0.into(), 0.0)).unwrap();
+            let text = copy(it.document(), &roots, |state| pos2(state.0.into(), 0.0)).unwrap();
             Edit::Paste { text, parent: state(it, parent), at: pos2(100.0, 100.0) }
         })
     };
@@ -292,8 +292,8 @@ fn an_unknown_name_is_declared_as_what_it_is_used_as() {
     let session = Session::new(
         "machine M { state A { on go if far() && n < TOP && in(B) -> C { run(); raise stop; } } }",
     );
-    let reading = session.reading();
-    let missing = reading.problems.iter().filter_map(|problem| reading.missing(problem));
+    let document = session.document();
+    let missing = document.problems.iter().filter_map(|problem| document.missing(problem));
     assert_eq!(
         missing.map(|(what, name)| what.text(name)).collect::<Vec<_>>().join(" "),
         "event go; fn far() -> bool; var n: i32 = 0; const TOP = 0; fn run(); event stop;"

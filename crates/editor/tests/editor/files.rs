@@ -44,7 +44,8 @@ fn close(app: &mut App) -> bool {
 fn open_and_save_gives_the_same_bytes() {
     let messy = format!("\u{feff}  // é \r\n\n\n{}\t", VILLAGER.replacen('\n', "  \r\n", 9));
     let utf16 = |unit: fn(u16) -> [u8; 2]| messy.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
-    let (old_mac, broken) = (VILLAGER.replace('\n', "\r"), "machine { state".to_owned());
+    let old_mac = VILLAGER.replace('\n', "\r");
+    let broken = "machine { state".to_owned();
     let texts = [messy.clone(), old_mac, broken, String::new()].map(String::into_bytes);
     for bytes in texts.into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]) {
         let (_folder, path) = saved_as(&bytes);
@@ -169,8 +170,8 @@ fn an_import_lists_what_it_lost_and_is_not_saved_over_its_source() {
     app.command(Key::S);
     assert!(app.shows("Save the chart") && app.shows("door.fsm"));
 
-    let (mut storage, same) =
-        (Storage::open(&path).unwrap().storage, folder.path().join("./door.scxml"));
+    let mut storage = Storage::open(&path).unwrap().storage;
+    let same = folder.path().join("./door.scxml");
     let refusal = storage.save(&same, "machine M {}").unwrap_err().to_string();
     assert!(refusal.ends_with("door.scxml: the chart was imported from it"), "{refusal}");
     assert_eq!(storage.inputs(), [path]);

@@ -20,14 +20,15 @@ fn rename(symbol: Symbol, name: &str) -> Edit {
 fn accepted(edits: &[Edit]) -> String {
     let mut session = Session::new(CHART);
     edits.iter().for_each(|edit| _ = session.edit(edit, None).unwrap());
-    session.edit(&Edit::MarkFormers(session.formers().to_vec()), None).unwrap();
-    assert!(session.formers().is_empty() && session.reading().first_error().is_none());
+    session.edit(&Edit::MarkOldNames(session.old_names().to_vec()), None).unwrap();
+    assert!(session.old_names().is_empty() && session.document().first_error().is_none());
     session.text().to_owned()
 }
 
 #[test]
 fn the_name_that_is_kept_is_the_one_in_the_file() {
-    let (b, n) = (Symbol::State(StateId(2)), Symbol::Var(VarId(0)));
+    let b = Symbol::State(StateId(2));
+    let n = Symbol::Var(VarId(0));
     let text = accepted(&[rename(b, "X"), rename(n, "count"), rename(b, "Y")]);
     assert!(text.contains("{ #[was(B)] state Y;") && text.contains("#[was(n)]\n    var count"));
     assert_eq!(accepted(&[rename(b, "X"), rename(b, "B")]), CHART);
@@ -55,7 +56,7 @@ fn it_is_offered_for_an_old_state_and_not_for_a_new_one() {
 }
 
 fn offered(session: &Session) -> Vec<&str> {
-    session.formers().iter().map(|former| &*former.name).collect()
+    session.old_names().iter().map(|old_name| &*old_name.name).collect()
 }
 
 fn nest(session: &mut Session, path: &str, parent: &str) {
@@ -78,8 +79,8 @@ fn every_name_that_is_lost_stays_on_offer() {
     (0..4).for_each(|_| session.undo());
     assert_eq!(offered(&session), ["A"]);
     session.redo();
-    apply(&mut session, |it| Edit::MarkFormers(it.formers().to_vec()));
-    let was = |path| &session.reading().chart[state(&session, path)].decl.was;
+    apply(&mut session, |it| Edit::MarkOldNames(it.old_names().to_vec()));
+    let was = |path| &session.document().chart[state(&session, path)].decl.was;
     assert_eq!([&was("X")[..], was("D.B")].concat(), ["A", "A.B"]);
     assert!(offered(&session).is_empty());
 }

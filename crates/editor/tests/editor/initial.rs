@@ -11,7 +11,7 @@ use crate::{apply, state};
 
 /// The leaves that a machine starts in.
 fn started(session: &Session) -> Vec<String> {
-    let chart = &session.reading().chart;
+    let chart = &session.document().chart;
     let mut host = |_: FnId, _: &[Value]| None;
     let machine = Interpreter::start(chart.clone(), &[], &mut host, &mut ());
     machine.leaves().map(|leaf| chart.path(leaf)).collect()
@@ -31,7 +31,7 @@ fn dotted(session: &Session, from: StateId) -> Vec<String> {
 }
 
 fn assert_starts_in(session: &Session, leaves: &[&str]) {
-    assert!(session.reading().first_error().is_none(), "{}", session.text());
+    assert!(session.document().first_error().is_none(), "{}", session.text());
     assert_eq!(started(session), leaves, "{}", session.text());
     assert_eq!(dotted(session, StateId::ROOT), leaves, "{}", session.text());
 }
@@ -103,7 +103,7 @@ fn an_imported_chart_shows_its_deep_start() {
 fn any_state_that_is_made_initial_gets_the_dot() {
     for seed in 0..12 {
         let mut session = Session::new(&fsm_tests::random::chart(seed));
-        for state in session.reading().chart.state_ids().rev() {
+        for state in session.document().chart.state_ids().rev() {
             if session.edit(&Edit::MakeInitial(state), None).is_ok() {
                 let node = session.drawing().node(state);
                 assert!(node.is_initial && node.is_default, "{state:?} in {}", session.text());

@@ -26,8 +26,8 @@ fn a_guard_is_typed_with_completion_and_undone_as_one() {
 fn rows_are_dragged_into_order_and_inherited_ones_are_shown() {
     let mut app = App::on(VILLAGER);
     app.click(app.title("Hang"));
-    let first = app.rect("Row on tick if hunger < MIN_HUNGER -> Hungry");
-    app.drag(app.rect("Row on tick").center(), first.center_top());
+    let first = app.rect("Transition on tick if hunger < MIN_HUNGER -> Hungry");
+    app.drag(app.rect("Transition on tick").center(), first.center_top());
     let chart = app.session().drawing().chart();
     assert_eq!(chart.show_row(row(app.session(), "Hang", 0)), "on tick");
     assert!(app.shows("never"));
@@ -51,7 +51,7 @@ fn declarations_are_added_and_renamed_everywhere() {
     app.fill("Name of hunger", "food");
     assert!(app.text().contains("var thirst: f32 = 1.5;") && app.text().contains("hunger -= 1"));
     app.click(app.canvas(0.5, 0.95));
-    assert!(app.text().contains("food -= 1") && app.session().reading().first_error().is_none());
+    assert!(app.text().contains("food -= 1") && app.session().document().first_error().is_none());
 }
 
 #[test]
@@ -103,7 +103,8 @@ fn preview(app: &mut App, format: &str) {
 
 #[test]
 fn an_export_is_previewed_and_goes_to_the_clipboard_or_a_file() {
-    let (folder, mut app) = (tempfile::tempdir().unwrap(), App::on(VILLAGER));
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = App::on(VILLAGER);
     app.command(Key::E);
     preview(&mut app, "Mermaid");
     assert!(app.shows("stateDiagram-v2"));

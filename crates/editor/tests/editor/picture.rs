@@ -11,7 +11,8 @@ use fsm_ide::find_states;
 use crate::{GUARD, VILLAGER, apply, changed_lines, row, state};
 
 fn leaves(session: &Session) -> BTreeMap<String, Rect> {
-    let (drawing, chart) = (session.drawing(), session.drawing().chart());
+    let drawing = session.drawing();
+    let chart = session.drawing().chart();
     let leaves = chart.state_ids().filter(|&it| chart[it].kind.is_leaf());
     leaves.map(|leaf| (chart.path(leaf), drawing.node(leaf).rect)).collect()
 }
@@ -19,7 +20,8 @@ fn leaves(session: &Session) -> BTreeMap<String, Rect> {
 #[test]
 fn moving_one_box_of_an_arranged_chart_moves_no_other_now_or_when_reopened() {
     let mut session = Session::new(GUARD);
-    let (mut expected, by) = (leaves(&session), vec2(-900.0, -700.0));
+    let mut expected = leaves(&session);
+    let by = vec2(-900.0, -700.0);
     apply(&mut session, |it| {
         let dead = state(it, "Dead");
         Edit::Place(vec![(dead, it.drawing().node(dead).position + by)])
@@ -47,7 +49,7 @@ fn laying_out_writes_what_is_shown() {
     let mut session = Session::new(GUARD);
     let before = leaves(&session);
     apply(&mut session, Session::arrangement);
-    assert!(session.reading().chart.states.iter().skip(1).all(|it| it.position.is_some()));
+    assert!(session.document().chart.states.iter().skip(1).all(|it| it.position.is_some()));
     assert_eq!(leaves(&Session::new(session.text())), before);
 }
 
@@ -70,8 +72,8 @@ fn the_last_good_picture_stays_while_the_text_is_broken() {
 #[test]
 fn a_collapsed_state_hides_its_inside_until_that_is_selected() {
     let mut session = Session::new(GUARD);
-    let (able, swing) =
-        (state(&session, "Alive.Body.Able"), state(&session, "Alive.Body.Able.Fight.Swing"));
+    let able = state(&session, "Alive.Body.Able");
+    let swing = state(&session, "Alive.Body.Able.Fight.Swing");
     session.set_collapsed(&[able], true);
     assert_eq!((session.drawing().node(swing).shown_as, session.text()), (able, GUARD));
     let into_it =
@@ -96,7 +98,7 @@ fn states_are_found_by_a_part_of_their_name() {
 #[test]
 fn typing_keeps_the_mark_and_the_ends_of_other_lines() {
     let session = Session::new("\u{feff}machine 村 {\r\n  state A {\n  }\r\n}");
-    let plain = PlainText::new(session.reading());
+    let plain = PlainText::new(session.document());
     assert_eq!(plain.text(), "machine 村 {\n  state A {\n  }\n}");
     assert_eq!(plain.char_at(plain.offset_of_char(14)), 14);
     let mut typed = "machine 村 {\n  state A {\n\n  }\n}".to_owned();

@@ -22,7 +22,7 @@ const TYPED: &str = "hp < 2 && (";
 fn with_a_refused_guard() -> App {
     let mut app = App::on(CHART);
     app.click(app.title("Idle"));
-    app.press("Row on tick if hp < 2 -> Hide");
+    app.press("Transition on tick if hp < 2 -> Hide");
     app.fill("Guard", TYPED);
     app.click(app.canvas(0.9, 0.95));
     app
@@ -63,15 +63,15 @@ fn it_follows_its_transition_when_that_or_its_neighbours_change() {
     app.enter("life");
     assert_kept(&mut app, "Idle");
     app.click(app.title("Idle"));
-    let first = app.rect("Row on tick if life > 5 -> Fire");
-    app.drag(app.rect("Row on tick if life < 2 -> Hide").center(), first.center_top());
+    let first = app.rect("Transition on tick if life > 5 -> Fire");
+    app.drag(app.rect("Transition on tick if life < 2 -> Hide").center(), first.center_top());
     assert_kept(&mut app, "Idle");
     app.click(app.title("Fire"));
     app.key(Key::Delete);
     assert_kept(&mut app, "Idle");
     app.click(app.rect("Chart text").left_top() + vec2(300.0, 41.0));
     app.type_text(" after 7 -> Idle;");
-    assert_eq!(app.session().reading().chart.rows.len(), 3);
+    assert_eq!(app.session().document().chart.rows.len(), 3);
     assert_kept(&mut app, "Idle");
 }
 

@@ -46,5 +46,8 @@ fn dropped_events_and_faults_are_told_and_a_fault_stops_the_clock() {
     take(&mut session, &Step::Send(EventId(0), Vec::new()));
     assert_eq!(take(&mut session, &Step::Ticks(100)).0, 2);
     let troubles = session.trial_mut().log().iter().filter(|it| it.is_trouble).map(|it| &*it.text);
-    assert_eq!(troubles.collect::<Vec<_>>(), ["dropped e: no transition took it", "fault: division by zero in A, at `after 2`"]);
+    assert_eq!(
+        troubles.collect::<Vec<_>>(),
+        ["dropped e: no transition took it", "fault: division by zero in A, at `after 2`"]
+    );
 }

@@ -9,7 +9,7 @@ use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
 use fsm_bevy::*;
 use fsm_core::hot::FileWatch;
 use fsm_core::{Id, LossKind};
-use fsm_record::{AgentId, Entry, Link, Noted, Recording};
+use fsm_record::{AgentId, Entry, JournalEntry, Link, Recording};
 
 const SOURCE: &str = include_str!("dog.fsm");
 
@@ -37,7 +37,8 @@ struct Yard<'w, 's> {
 
 impl dog::Host for Agent<'_, Yard<'_, '_>> {
     fn answer(&mut self, to: Id) {
-        let (to, me) = (to.to_entity().unwrap(), self.entity.to_id());
+        let to = to.to_entity().unwrap();
+        let me = self.entity.to_id();
         self.send_to::<Dog>(to, Call { by: me });
     }
 
@@ -131,7 +132,8 @@ fn systems_send_events_hear_transitions_and_query_by_state() {
 #[test]
 fn despawning_and_removing_run_the_exit_blocks_once() {
     let mut app = app();
-    let (rex, fido) = (spawn(&mut app, "Rex"), spawn(&mut app, "Fido"));
+    let rex = spawn(&mut app, "Rex");
+    let fido = spawn(&mut app, "Fido");
     next(&mut app);
     let unborn = spawn(&mut app, "Pup");
     app.world_mut().despawn(unborn);
@@ -172,7 +174,8 @@ fn ids_and_entities_convert_both_ways() {
 #[test]
 fn a_save_resumes_in_another_world_with_its_unread_events() {
     let mut old = app();
-    let (rex, master) = (spawn(&mut old, "Rex"), old.world_mut().spawn_empty().id());
+    let rex = spawn(&mut old, "Rex");
+    let master = old.world_mut().spawn_empty().id();
     next(&mut old);
     brain(&mut old, rex).send(Call { by: master.to_id() });
     let json = serde_json::to_string(&brain(&mut old, rex).save()).unwrap();
@@ -223,7 +226,8 @@ fn one_line_records_and_one_more_opens_the_live_link() {
     let path = folder.path().join("yard.fsmrec");
     let mut app = app_with(MachinePlugin::default());
     app.add_plugins((LivePlugin::at("127.0.0.1:0"), RecordPlugin::to(&path))).update();
-    let (rex, fido) = (spawn(&mut app, "Rex"), spawn(&mut app, "Fido"));
+    let rex = spawn(&mut app, "Rex");
+    let fido = spawn(&mut app, "Fido");
     brain(&mut app, rex).send(Call { by: fido.to_id() });
     (0..5).for_each(|_| app.update());
     let address = app.world().resource::<LiveAddress>().0;
@@ -243,7 +247,7 @@ fn one_line_records_and_one_more_opens_the_live_link() {
     let states = [1, 2].map(|tick| fido.at(tick).unwrap().state_path());
     assert_eq!(states, ["Alive.Sit", "Alive.Follow"]);
     assert_eq!(fido.at(2).unwrap().name(), Some("Fido"));
-    let is_call = |noted: Noted| matches!(noted.entry, Entry::Send(_, _, Some(AgentId(0))));
+    let is_call = |noted: JournalEntry| matches!(noted.entry, Entry::Send(_, _, Some(AgentId(0))));
     assert!(fido.incidents(2..=2).any(is_call));
 }
 

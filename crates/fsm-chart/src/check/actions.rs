@@ -1,7 +1,7 @@
 //! Blocks of actions.
 
 use super::Checker;
-use super::scope::{Bound, Scope};
+use super::scope::{LocalBinding, Scope};
 use crate::model::{Action, Arithmetic, Block, Expr, ExprKind, Symbol};
 use crate::syntax::RESERVED;
 use crate::syntax::ast::{self, Name};
@@ -39,7 +39,11 @@ impl<'a> Checker<'a> {
                 let (ty, value) = self.binding(scope, binding);
                 let index = scope.locals.len();
                 scope.locals.push((&binding.name, false));
-                scope.bound.entry(&binding.name.text).or_default().push(Bound::Local(index, ty));
+                scope
+                    .bound
+                    .entry(&binding.name.text)
+                    .or_default()
+                    .push(LocalBinding::Local(index, ty));
                 self.out.chart.locals = self.chart().locals.max(index + 1);
                 Some(Action::Let(index, value?))
             }
@@ -88,7 +92,8 @@ impl<'a> Checker<'a> {
             }
             _ => self.expr_of(scope, value, wanted),
         };
-        let (target, value) = (target?, value?);
+        let target = target?;
+        let value = value?;
         let value = match op {
             Some(op) => Expr {
                 ty: target.ty,

@@ -103,7 +103,8 @@ impl Checker<'_> {
                 Some(params.iter().map(|param| param.ty).collect())
             }
             Some(params) => {
-                let (arity, help) = (params.len(), self.signature_help(&call.name.text, params));
+                let arity = params.len();
+                let help = self.signature_help(&call.name.text, params);
                 self.require_arity(call, arity, help).map(|()| Vec::new())
             }
             None => self.fail_quietly(),

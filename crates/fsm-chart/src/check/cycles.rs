@@ -1,4 +1,4 @@
-//! Circles that a machine could never get out of: among history defaults, and among `when true` rows.
+//! Circles that a machine could never get out of: among history defaults, and among `when true` transitions.
 
 use super::Checker;
 use crate::model::{Chart, Trigger};
@@ -32,7 +32,7 @@ impl Checker<'_> {
 
     fn find_when_cycles(&mut self) {
         let chart = self.chart();
-        let whens = Whens::new(chart);
+        let whens = WhenIndex::new(chart);
         let next = |leaf: StateId| {
             let row = whens.forced(leaf)?;
             chart[row].targets.first().map_or(Some(leaf), |&target| landing(chart, target))
@@ -41,7 +41,7 @@ impl Checker<'_> {
         for cycle in cycles(chart, next) {
             let Some(row) = whens.forced(cycle[0]) else { continue };
             let message =
-                format!("these `when` rows would fire for ever: {}", circle(chart, &cycle));
+                format!("these `when` transitions would fire for ever: {}", circle(chart, &cycle));
             let error = Diagnostic::error(Code::Cycle, chart[row].condition_span, message);
             errors.push(
                 error.help("give one of them a guard that can be false, or make it `on tick`"),
@@ -53,17 +53,17 @@ impl Checker<'_> {
     }
 }
 
-/// Where the `when` rows are.
-struct Whens<'a> {
+/// Where the `when` transitions are.
+struct WhenIndex<'a> {
     chart: &'a Chart,
-    /// Each state's first `when` row that can fire.
+    /// Each state's first `when` transition that can fire.
     first: Vec<Option<RowId>>,
-    /// For each state, its children that have a `when` row with a target at or below them, and the
-    /// depth of the highest domain among those rows. Only the two that reach highest are kept.
+    /// For each state, its children that have a `when` transition with a target at or below them, and the
+    /// depth of the highest domain among those transitions. Only the two that reach highest are kept.
     reach: Vec<Vec<(usize, StateId)>>,
 }
 
-impl<'a> Whens<'a> {
+impl<'a> WhenIndex<'a> {
     fn new(chart: &'a Chart) -> Self {
         let live = |state: StateId| {
             let is_live =
@@ -85,7 +85,7 @@ impl<'a> Whens<'a> {
         Self { chart, first: chart.state_ids().map(|state| live(state).next()).collect(), reach }
     }
 
-    /// The `when` row that is sure to fire while `leaf` is active.
+    /// The `when` transition that is sure to fire while `leaf` is active.
     fn forced(&self, leaf: StateId) -> Option<RowId> {
         let chart = self.chart;
         if !chart[leaf].kind.is_leaf() || chart.ends_machine(leaf) {
@@ -138,10 +138,10 @@ fn cycles(chart: &Chart, next: impl Fn(StateId) -> Option<StateId>) -> Vec<Vec<S
 
 /// "A -> B -> A".
 fn circle(chart: &Chart, cycle: &[StateId]) -> String {
-    const MOST_SHOWN: usize = 12;
+    const MAX_SHOWN: usize = 12;
     let mut names: Vec<String> =
-        cycle.iter().take(MOST_SHOWN).map(|&state| chart.path(state)).collect();
-    if cycle.len() > MOST_SHOWN {
+        cycle.iter().take(MAX_SHOWN).map(|&state| chart.path(state)).collect();
+    if cycle.len() > MAX_SHOWN {
         names.push("…".to_owned());
     }
     names.push(chart.path(cycle[0]));

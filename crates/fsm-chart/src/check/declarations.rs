@@ -49,11 +49,11 @@ impl<'a> Checker<'a> {
     }
 
     fn declare_rate(&mut self, item: &Item, ticks: u128, earlier: Option<Span>) {
-        const FASTEST: u128 = 1_000_000;
+        const MAX_RATE: u128 = 1_000_000;
         if let Some(earlier) = earlier {
             let error = Diagnostic::error(Code::Duplicate, item.span, "a machine has one `rate`");
             self.error(error.related(earlier, "the other is here").help("remove one of them"));
-        } else if (1..=FASTEST).contains(&ticks) {
+        } else if (1..=MAX_RATE).contains(&ticks) {
             self.out.chart.rate = ticks as u32;
         } else {
             let error = Diagnostic::error(

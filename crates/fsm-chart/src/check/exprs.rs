@@ -34,7 +34,8 @@ impl Checker<'_> {
         written: &ast::Expr,
         wanted: Option<Type>,
     ) -> Option<Expr> {
-        let (expr, wanted) = (self.expr(scope, written)?, wanted?);
+        let expr = self.expr(scope, written)?;
+        let wanted = wanted?;
         if expr.ty == wanted {
             return Some(expr);
         }
@@ -129,7 +130,8 @@ impl Checker<'_> {
 
     fn cast(&mut self, scope: &mut Scope, operand: &ast::Expr, written: &[Name]) -> Option<Expr> {
         let operand = self.expr(scope, operand)?;
-        let (mut from, mut types) = (operand.ty, Vec::new());
+        let mut from = operand.ty;
+        let mut types = Vec::new();
         for name in written {
             let to = self.named_type(name)?;
             if from != to {
@@ -169,7 +171,8 @@ impl Checker<'_> {
                 Some((*op, self.partner(scope, (first, &mut head), operand, scales)?))
             })
             .collect();
-        let (mut head, mut rest) = (head?, Vec::new());
+        let mut head = head?;
+        let mut rest = Vec::new();
         for operand in operands {
             let (op, operand) = operand?;
             // A constant divided by zero is left as it is, to be a fault when it runs.
@@ -200,7 +203,8 @@ impl Checker<'_> {
         written: &ast::Expr,
         scales: bool,
     ) -> Option<Expr> {
-        let (expr, wanted) = (self.expr(scope, written)?, first.as_ref()?.ty);
+        let expr = self.expr(scope, written)?;
+        let wanted = first.as_ref()?.ty;
         if expr.ty == wanted {
             return Some(expr);
         }

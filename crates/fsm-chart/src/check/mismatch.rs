@@ -51,7 +51,8 @@ impl Checker<'_> {
         unit: Unit,
     ) -> Option<T> {
         let chart = self.chart();
-        let (found_name, wanted_name) = (chart.type_name(found), chart.type_name(wanted));
+        let found_name = chart.type_name(found);
+        let wanted_name = chart.type_name(wanted);
         let text = if written.span.range().len() <= 40 {
             chart.excerpt(written.span)
         } else {

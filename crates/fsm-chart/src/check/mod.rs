@@ -18,7 +18,7 @@ mod values;
 use std::collections::{HashMap, HashSet};
 
 pub use condition::check_condition;
-pub use spelling::Speller;
+pub use spelling::PathWriter;
 
 use crate::model::{Chart, Decl, Symbol};
 use crate::syntax::ast::{self, File, Item, Name};
@@ -33,9 +33,9 @@ pub(crate) struct Checked {
     pub diagnostics: Vec<Diagnostic>,
     /// Where `#[allow(…)]` silences each lint.
     pub allowed: Vec<(Lint, Span)>,
-    /// Rows with an error in them. Their guards and targets may be missing.
+    /// Transitions with an error in them. Their guards and targets may be missing.
     pub broken_rows: HashSet<RowId>,
-    /// Whether every state, row and target was understood.
+    /// Whether every state, transition and target was understood.
     pub graph_is_whole: bool,
     /// `let`s that nothing reads.
     pub unread_lets: Vec<Name>,

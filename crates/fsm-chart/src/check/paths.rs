@@ -60,7 +60,7 @@ impl<'a> Index<'a> {
     }
 
     fn fitting_below(&self, chart: &Chart, scope: StateId, path: &Path) -> Vec<StateId> {
-        const ENOUGH_TO_SHOW: usize = 4;
+        const MAX_SHOWN: usize = 4;
         let mut fits = self.fits.borrow_mut();
         let all = fits.entry(path.joined()).or_insert_with(|| self.fitting(chart, &path.segments));
         let later = &all[all.partition_point(|&state| state <= scope)..];
@@ -68,7 +68,7 @@ impl<'a> Index<'a> {
             .iter()
             .copied()
             .take_while(|&state| state <= chart[scope].last)
-            .take(ENOUGH_TO_SHOW)
+            .take(MAX_SHOWN)
             .collect()
     }
 

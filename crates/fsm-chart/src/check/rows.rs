@@ -1,4 +1,4 @@
-//! What each state does: its `enter`, `exit` and `update` blocks, and its rows.
+//! What each state does: its `enter`, `exit` and `update` blocks, and its transitions.
 
 use std::collections::HashMap;
 
@@ -115,7 +115,10 @@ impl<'a> Checker<'a> {
     }
 
     fn events(&mut self, source: StateId, patterns: &[EventPattern]) -> Trigger {
-        self.require_distinct("events in this row", patterns.iter().map(|pattern| &pattern.name));
+        self.require_distinct(
+            "events in this transition",
+            patterns.iter().map(|pattern| &pattern.name),
+        );
         let mut signals = Vec::new();
         for EventPattern { name, .. } in patterns {
             signals.extend(match name.text.as_str() {
@@ -154,9 +157,9 @@ impl<'a> Checker<'a> {
                 Diagnostic::error(
                     Code::Misplaced,
                     pattern.span,
-                    "a row for several events cannot name a payload",
+                    "a transition for several events cannot name a payload",
                 )
-                .help(format!("give `{event}` a row of its own")),
+                .help(format!("give `{event}` a transition of its own")),
             ),
             Some(params) if params.len() == names.len() => {
                 return names
@@ -189,14 +192,14 @@ impl<'a> Checker<'a> {
             Some(_) if trigger.signals() == [Signal::Tick] => {
                 return self.duration(scope, ticks);
             }
-            Some(_) => "start the row with `on tick if`",
+            Some(_) => "start the transition with `on tick if`",
             None => "to wait with no guard, write `after`",
         };
-        let message = "`for` counts the ticks on which the guard of an `on tick` row holds";
+        let message = "`for` counts the ticks on which the guard of an `on tick` transition holds";
         self.report(Diagnostic::error(Code::Misplaced, ticks.span, message).help(help))
     }
 
-    /// A row's targets, and the state below which it exits everything.
+    /// A transition's targets, and the state below which it exits everything.
     fn destination(
         &mut self,
         source: StateId,
@@ -204,7 +207,7 @@ impl<'a> Checker<'a> {
     ) -> Option<(Vec<StateId>, Option<StateId>)> {
         let stays_inside = paths.iter().any(|path| path.dotted);
         let reason = stays_inside
-            .then_some("a leading dot moves within the row's own state: remove it to leave");
+            .then_some("a leading dot moves within the transition's own state: remove it to leave");
         let targets = self.targets(source, paths, reason)?;
         let domain = self.chart().domain(source, &targets)?;
         let domain = if stays_inside { source } else { domain };

@@ -8,9 +8,9 @@ use crate::model::{Expr, ExprKind, Symbol};
 use crate::syntax::ast::Name;
 use crate::{Code, Diagnostic, StateId, Type, Value, limits, nearest};
 
-/// A name that one row or block gives to a value. Its type is `None` after an error.
+/// A name that one transition or block gives to a value. Its type is `None` after an error.
 #[derive(Clone, Copy)]
-pub(super) enum Bound {
+pub(super) enum LocalBinding {
     Param(usize, Option<Type>),
     Local(usize, Option<Type>),
 }
@@ -19,7 +19,7 @@ pub(super) enum Bound {
 pub(super) struct Scope<'a> {
     pub state: StateId,
     /// Each name's meanings, the innermost last.
-    pub bound: HashMap<&'a str, Vec<Bound>>,
+    pub bound: HashMap<&'a str, Vec<LocalBinding>>,
     /// The `let`s in scope, and whether each has been read.
     pub locals: Vec<(&'a Name, bool)>,
     /// If the value must be known before the machine runs: what to do instead.
@@ -49,11 +49,11 @@ impl<'a> Scope<'a> {
         let bound = payload
             .iter()
             .enumerate()
-            .map(|(at, &(name, ty))| (&*name.text, vec![Bound::Param(at, ty)]));
+            .map(|(at, &(name, ty))| (&*name.text, vec![LocalBinding::Param(at, ty)]));
         Self { bound: bound.collect(), ..Self::new(state) }
     }
 
-    pub fn get(&self, name: &str) -> Option<Bound> {
+    pub fn get(&self, name: &str) -> Option<LocalBinding> {
         self.bound.get(name)?.last().copied()
     }
 }
@@ -61,8 +61,8 @@ impl<'a> Scope<'a> {
 impl Checker<'_> {
     pub(super) fn read(&mut self, scope: &mut Scope, name: &Name) -> Option<Expr> {
         let (ty, kind) = match scope.get(&name.text) {
-            Some(Bound::Param(index, ty)) => (ty, ExprKind::Param(index)),
-            Some(Bound::Local(index, ty)) => {
+            Some(LocalBinding::Param(index, ty)) => (ty, ExprKind::Param(index)),
+            Some(LocalBinding::Local(index, ty)) => {
                 scope.locals[index].1 = true;
                 (ty, ExprKind::Local(index))
             }
@@ -124,7 +124,10 @@ impl Checker<'_> {
         } else if let Some(event) =
             chart.events.iter().find(|event| event.params.iter().any(|p| p.name == text))
         {
-            format!("name the payload in the row's trigger: `on {}({text})`", event.decl.name)
+            format!(
+                "name the payload in the transition's trigger: `on {}({text})`",
+                event.decl.name
+            )
         } else if chart.states.iter().any(|state| state.decl.name == text) {
             format!("to ask whether a state is active, write `in({text})`")
         } else {

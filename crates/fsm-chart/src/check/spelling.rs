@@ -5,12 +5,12 @@ use crate::syntax::ast::{Name, Path};
 use crate::{Chart, Span, StateId};
 
 /// Writes paths to the states of one chart.
-pub struct Speller<'a> {
+pub struct PathWriter<'a> {
     chart: &'a Chart,
     index: Index<'a>,
 }
 
-impl<'a> Speller<'a> {
+impl<'a> PathWriter<'a> {
     /// Indexes the states of `chart`.
     pub fn new(chart: &'a Chart) -> Self {
         let mut index = Index::default();

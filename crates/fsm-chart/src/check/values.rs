@@ -9,7 +9,8 @@ use crate::{Code, Diagnostic, StateId, Value, VarId};
 
 impl<'a> Checker<'a> {
     pub(super) fn declare_values(&mut self) {
-        let (mut consts, mut vars) = (Vec::new(), Vec::new());
+        let mut consts = Vec::new();
+        let mut vars = Vec::new();
         for (state, item) in self.items() {
             let (symbol, binding) = match &item.kind {
                 ItemKind::Const(binding) => (Symbol::Const(consts.len()), binding),
@@ -28,7 +29,8 @@ impl<'a> Checker<'a> {
             }
             self.values.insert((state, &name.text), symbol);
             self.pending.insert(symbol);
-            let (decl, value) = (decl(item, name, None), Value::I32(0));
+            let decl = decl(item, name, None);
+            let value = Value::I32(0);
             if let Symbol::Var(id) = symbol {
                 self.out.chart.vars.push(Var { decl, state, start: value.into() });
                 self.state_mut(state).vars.push(id);

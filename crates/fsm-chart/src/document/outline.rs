@@ -42,7 +42,8 @@ impl<'a> Outline<'a> {
     }
 
     fn parent_of(&self, state: usize) -> Result<usize, Problem> {
-        let (path, at) = (&self.states[state].parent, || pointer(state) + "/parent");
+        let path = &self.states[state].parent;
+        let at = || pointer(state) + "/parent";
         let parent = if path.is_empty() { Some(0) } else { self.follow(Some(0), path.split('.')) };
         let parent = parent.ok_or_else(|| {
             let help = "give the parent's full path, and list it before its children";

@@ -73,7 +73,8 @@ impl<'a> Printer<'a> {
     }
 
     fn state(&mut self, id: usize) -> Printing {
-        let (state, at) = (self.outline.states[id], &pointer(id));
+        let state = self.outline.states[id];
+        let at = &pointer(id);
         self.notes(at, &state.notes)?;
         let keyword = match state.kind {
             Kind::State if id == 0 && state.parent.is_empty() => "machine",
@@ -103,7 +104,11 @@ impl<'a> Printer<'a> {
         match &state.initial {
             _ if is_history && !is_bare => {
                 let help = "it has only a default, which goes in `initial`";
-                Err(Problem::new(at, "a history state has no blocks, rows or children", help))
+                Err(Problem::new(
+                    at,
+                    "a history state has no blocks, transitions or children",
+                    help,
+                ))
             }
             Some(default) if is_history => {
                 let parent = self.outline.find(&state.parent, at).unwrap_or(0);
@@ -119,7 +124,8 @@ impl<'a> Printer<'a> {
     }
 
     fn body(&mut self, at: &str, id: usize) -> Printing {
-        let (document, state) = (self.document, self.outline.states[id]);
+        let document = self.document;
+        let state = self.outline.states[id];
         if id == 0 {
             if let Some(rate) = document.rate.filter(|&rate| rate != Chart::DEFAULT_RATE) {
                 self.push("/rate", &format!("rate {rate};\n\n"))?;
@@ -168,8 +174,8 @@ impl<'a> Printer<'a> {
         let params = it.params.iter().map(param).collect::<Result<Vec<_>, Problem>>()?.join(", ");
         let params =
             if params.is_empty() && keyword == "event" { params } else { format!("({params})") };
-        let (label, result) =
-            (label(it.label.as_deref()), optional_name(at, " -> ", it.result.as_deref())?);
+        let label = label(it.label.as_deref());
+        let result = optional_name(at, " -> ", it.result.as_deref())?;
         self.push(at, &format!("{keyword} {}{params}{label}{result};\n", name(at, &it.name)?))
     }
 
@@ -187,7 +193,7 @@ impl<'a> Printer<'a> {
             }
             _ => {
                 let help = "give it one of `on`, `after` and `when`; only `on` goes with `bind`";
-                return Err(Problem::new(at, "a row has exactly one trigger", help));
+                return Err(Problem::new(at, "a transition has exactly one trigger", help));
             }
         }
         if !row.bind.is_empty() {

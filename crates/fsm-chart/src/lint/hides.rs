@@ -1,4 +1,4 @@
-//! `hides`: a row that only acts, and in doing so uses up an event that an ancestor is waiting for.
+//! `hides`: a transition that only acts, and in doing so uses up an event that an ancestor is waiting for.
 
 use std::collections::HashMap;
 
@@ -29,7 +29,7 @@ pub(super) fn find(checked: &Checked) -> Vec<Diagnostic> {
     }
 
     let mut found = Vec::new();
-    // A row with no actions either can have no purpose but to swallow the event.
+    // A transition with no actions either can have no purpose but to swallow the event.
     let acting = sound(checked, chart.row_ids())
         .filter(|(_, row)| row.domain.is_none() && !row.block.actions.is_empty());
     for (_, row) in acting {
@@ -49,9 +49,9 @@ pub(super) fn find(checked: &Checked) -> Vec<Diagnostic> {
             Some(_) => {
                 ("`tick`".to_owned(), "move these actions to `update { … }`, which hides nothing")
             }
-            None => ("events".to_owned(), "name the events that this row is for"),
+            None => ("events".to_owned(), "name the events that this transition is for"),
         };
-        let message = format!("this row keeps {name} from reaching `{ancestor}`");
+        let message = format!("this transition keeps {name} from reaching `{ancestor}`");
         let warning = Lint::Hides.at(row.condition_span, message);
         let warning = warning.related(chart[hidden].condition_span, "so this one does not fire");
         found.push(warning.help(format!("{help}; if it is meant, add `#[allow(hides)]`")));
@@ -59,7 +59,7 @@ pub(super) fn find(checked: &Checked) -> Vec<Diagnostic> {
     found
 }
 
-/// Who has a row for what. The signal `None` stands for any event.
+/// Who has a transition for what. The signal `None` stands for any event.
 struct Listeners<'a> {
     chart: &'a Chart,
     rows: HashMap<(StateId, Option<Signal>), RowId>,
@@ -75,11 +75,11 @@ impl Listeners<'_> {
         }
     }
 
-    /// The row above `source` that does not get `signal` when `source` takes it.
+    /// The transition above `source` that does not get `signal` when `source` takes it.
     fn hidden(&mut self, source: StateId, signal: Option<Signal>) -> Option<RowId> {
         let chart = self.chart;
         for above in chart.lineage(source).skip(1) {
-            // A region with no row of its own still passes the event up.
+            // A region with no transition of its own still passes the event up.
             if chart[above].kind == StateKind::Parallel
                 && !self.is_heard_in_all_regions(above, signal)
             {
@@ -93,7 +93,8 @@ impl Listeners<'_> {
     }
 
     fn is_heard_in_all_regions(&mut self, parallel: StateId, signal: Option<Signal>) -> bool {
-        let (chart, states) = (self.chart, &self.states[&signal]);
+        let chart = self.chart;
+        let states = &self.states[&signal];
         *self.all_regions.entry((parallel, signal)).or_insert_with(|| {
             chart[parallel].children.iter().all(|&region| {
                 let next = states.get(states.partition_point(|&state| state < region));

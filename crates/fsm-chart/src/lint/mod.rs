@@ -20,15 +20,15 @@ use crate::{Code, Diagnostic, RowId, Span};
 pub enum Lint {
     /// A state that nothing enters.
     Unreachable,
-    /// A row that an earlier one always beats.
+    /// A transition that an earlier one always beats.
     Shadowed,
-    /// A row that still applies after it fires.
+    /// A transition that still applies after it fires.
     Restart,
-    /// A row with no target that keeps an ancestor's row from firing.
+    /// A transition with no target that keeps an ancestor's transition from firing.
     Hides,
-    /// A region's row to its own child, written without the dot.
+    /// A region's transition to its own child, written without the dot.
     Resets,
-    /// A timer whose rows all have guards.
+    /// A timer whose transitions all have guards.
     Stranded,
     /// A declaration that nothing uses.
     Unused,

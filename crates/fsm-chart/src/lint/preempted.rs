@@ -149,7 +149,7 @@ fn warning(chart: &Chart, lint: Lint, row: &Row, (by, exit): Deadline) -> Diagno
     };
     let (message, help) = match lint {
         Lint::Shadowed => {
-            ("this row can never fire", "shorten its delay, or move it to a parent state")
+            ("this transition can never fire", "shorten its delay, or move it to a parent state")
         }
         _ => (
             "this transition can never fire: its state does not last long enough",

@@ -8,13 +8,13 @@ use crate::model::{Chart, Row};
 use crate::{Diagnostic, StateId, StateKind};
 
 /// What can happen, supposing that any guard may hold.
-pub(super) struct Reach {
+pub(super) struct Reachability {
     /// Whether each state can be entered.
     pub entered: Vec<bool>,
     completion: Completion,
 }
 
-pub(super) fn search(chart: &Chart) -> Reach {
+pub(super) fn search(chart: &Chart) -> Reachability {
     let flags = vec![false; chart.states.len()];
     let mut search = Search {
         chart,
@@ -31,11 +31,11 @@ pub(super) fn search(chart: &Chart) -> Reach {
             Work::Default(state) => search.default(state),
         }
     }
-    Reach { entered: search.entered, completion: search.completion }
+    Reachability { entered: search.entered, completion: search.completion }
 }
 
 enum Work {
-    /// The state is active, so its rows can fire.
+    /// The state is active, so its transitions can fire.
     Enter(StateId),
     /// The state is entered with no target below it.
     Default(StateId),
@@ -48,7 +48,7 @@ struct Search<'a> {
     defaulted: Vec<bool>,
     /// Whether the state has a shallow history in use, which starts any child afresh.
     restores_children: Vec<bool>,
-    /// Shrinks as regions are started, so that many rows into a wide parallel state stay cheap.
+    /// Shrinks as regions are started, so that many transitions into a wide parallel state stay cheap.
     undefaulted_regions: Vec<Vec<StateId>>,
     work: Vec<Work>,
 }
@@ -122,8 +122,9 @@ impl Search<'_> {
     }
 }
 
-pub(super) fn unreachable(chart: &Chart, reach: &Reach) -> Vec<Diagnostic> {
-    let (reachable, dead_ways_in) = (&reach.entered, dead_ways_in(chart, reach));
+pub(super) fn unreachable(chart: &Chart, reach: &Reachability) -> Vec<Diagnostic> {
+    let reachable = &reach.entered;
+    let dead_ways_in = dead_ways_in(chart, reach);
     let mut obstacles = HashMap::new();
     let is_outermost_unreached = |&state: &StateId| {
         !reachable[state.index()]
@@ -137,21 +138,21 @@ pub(super) fn unreachable(chart: &Chart, reach: &Reach) -> Vec<Diagnostic> {
             Lint::Unreachable.at(decl.name_span, format!("nothing enters the state `{path}`"));
         let Some(row) = dead_ways_in.get(&state) else {
             return warning.help(format!(
-                "add a row that ends `-> {path}`, or put `#[allow(unreachable)]` above it"
+                "add a transition that ends `-> {path}`, or put `#[allow(unreachable)]` above it"
             ));
         };
         let obstacle = obstacles
             .entry(row.source)
             .or_insert_with(|| reach.completion.obstacle(chart, row.source));
         warning.related(row.condition_span, obstacle.clone()).help(
-            "a state is done once its active child is `final`: lead to one, or give the row another trigger",
+            "a state is done once its active child is `final`: lead to one, or give the transition another trigger",
         )
     };
     chart.state_ids().filter(is_outermost_unreached).map(warn).collect()
 }
 
-/// For each state, the first `on done` row that would enter it, if only its own state could be done.
-fn dead_ways_in<'a>(chart: &'a Chart, reach: &Reach) -> HashMap<StateId, &'a Row> {
+/// For each state, the first `on done` transition that would enter it, if only its own state could be done.
+fn dead_ways_in<'a>(chart: &'a Chart, reach: &Reachability) -> HashMap<StateId, &'a Row> {
     let is_dead = |row: &&Row| {
         done::is_awaited_by(row)
             && reach.entered[row.source.index()]
@@ -167,7 +168,7 @@ fn dead_ways_in<'a>(chart: &'a Chart, reach: &Reach) -> HashMap<StateId, &'a Row
 }
 
 pub(super) fn dead_ends(chart: &Chart, reachable: &[bool]) -> Vec<Diagnostic> {
-    // For each state, where the rows that can exit its leaves lead: nowhere, one state, or several.
+    // For each state, where the transitions that can exit its leaves lead: nowhere, one state, or several.
     #[derive(Clone, Copy, PartialEq)]
     enum Exits {
         None,
@@ -177,7 +178,7 @@ pub(super) fn dead_ends(chart: &Chart, reachable: &[bool]) -> Vec<Diagnostic> {
     let mut exits = vec![Exits::None; chart.states.len()];
     for row in &chart.rows {
         let Some(domain) = row.domain else { continue };
-        // A row that crosses a parallel state's border takes the other regions with it.
+        // A transition that crosses a parallel state's border takes the other regions with it.
         let crossed = chart.lineage(row.source).take_while(|&above| chart.is_within(above, domain));
         let scope = crossed
             .filter(|&above| chart[above].kind == StateKind::Parallel)
@@ -207,8 +208,10 @@ pub(super) fn dead_ends(chart: &Chart, reachable: &[bool]) -> Vec<Diagnostic> {
     };
     let warn = |state: StateId| {
         let decl = &chart[state].decl;
-        let help =
-            format!("add a row that leaves it, or write `final {}` if it is an end", decl.name);
+        let help = format!(
+            "add a transition that leaves it, or write `final {}` if it is an end",
+            decl.name
+        );
         Lint::DeadEnd
             .at(decl.name_span, format!("nothing leaves the state `{}`", chart.path(state)))
             .help(help)

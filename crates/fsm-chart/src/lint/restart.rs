@@ -1,4 +1,4 @@
-//! `restart`: a row that fires again and again, because firing changes nothing that it asks about.
+//! `restart`: a transition that fires again and again, because firing changes nothing that it asks about.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,7 +12,7 @@ enum Input {
     Var(VarId),
     /// Any call of the host may change any of its answers.
     Host,
-    /// An event raised or sent, whose rows may change other inputs before the next tick.
+    /// An event raised or sent, whose transitions may change other inputs before the next tick.
     Queue,
 }
 
@@ -80,7 +80,7 @@ fn changes_its_guard(
         own_writes.contains(&input)
             || writers.get(&input).is_some_and(|states| enters_any(chart, row, states))
     };
-    // A `when` row is asked again before any queued event is offered.
+    // A `when` transition is asked again before any queued event is offered.
     let posts = row.trigger != Trigger::When && is_written(Input::Queue);
     let is_changed = |input| is_written(input) || (posts && written_on_events.contains(&input));
     let is_exited = |state: StateId| row.domain.is_some_and(|domain| chart.is_below(state, domain));
@@ -136,7 +136,7 @@ fn writes(block: &Block) -> HashSet<Input> {
 fn warning(chart: &Chart, row: &Row) -> Diagnostic {
     let Some(&target) = row.targets.first() else {
         let message =
-            "this row changes nothing that its guard reads, so once it fires it never stops";
+            "this transition changes nothing that its guard reads, so once it fires it never stops";
         return Lint::Restart
             .at(row.condition_span, message)
             .help("give it a target, or make it `on tick if …`");
@@ -144,7 +144,7 @@ fn warning(chart: &Chart, row: &Row) -> Diagnostic {
     let name = &chart[target].decl.name;
     let how_often = if row.trigger == Trigger::When { "without end" } else { "on every tick" };
     let message =
-        format!("this row still applies in `{name}`, so it restarts `{name}` {how_often}");
+        format!("this transition still applies in `{name}`, so it restarts `{name}` {how_often}");
     let help = match target == row.source {
         true if row.guard.is_none() => {
             "give it a guard, or leave out the target to stay".to_owned()
@@ -152,7 +152,7 @@ fn warning(chart: &Chart, row: &Row) -> Diagnostic {
         true => "change what its guard reads, or leave out the target to stay".to_owned(),
         false => format!(
             "move it into a parent that holds the other states but not `{name}`; \
-             `!in({name})` would stop this, but two rows guarded so make the machine flicker between them"
+             `!in({name})` would stop this, but two transitions guarded so make the machine flicker between them"
         ),
     };
     Lint::Restart.at(row.condition_span, message).help(help)

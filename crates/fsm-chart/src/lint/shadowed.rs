@@ -1,4 +1,4 @@
-//! `shadowed`: a row that another always beats. This fails builds, so it claims only what it can prove.
+//! `shadowed`: a transition that another always beats. This fails builds, so it claims only what it can prove.
 
 use std::collections::HashMap;
 
@@ -7,20 +7,20 @@ use crate::check::Checked;
 use crate::model::{Comparison, Expr, ExprKind, Row, State, Trigger};
 use crate::{Diagnostic, RowId, Signal, Value};
 
-/// How many guarded rows back a guard is compared, and how many of its conditions. This keeps the
+/// How many guarded transitions back a guard is compared, and how many of its conditions. This keeps the
 /// lint's time in step with the chart.
 const LOOK_BACK: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Contest {
+enum TriggerKey {
     Signal(Signal),
     AnyEvent,
     When,
 }
 
-/// The rows so far that compete for one trigger.
+/// The transitions so far that compete for one trigger.
 #[derive(Default)]
-struct Earlier {
+struct EarlierRows {
     certain: Option<RowId>,
     guarded: Vec<RowId>,
 }
@@ -31,21 +31,21 @@ pub(super) fn find(checked: &Checked) -> Vec<Diagnostic> {
 
 fn in_state(checked: &Checked, state: &State) -> Vec<Diagnostic> {
     let chart = &checked.chart;
-    let mut earlier: HashMap<Contest, Earlier> = HashMap::new();
+    let mut earlier: HashMap<TriggerKey, EarlierRows> = HashMap::new();
     let mut found = Vec::new();
     for (id, row) in sound(checked, state.rows.iter().copied()) {
         let contests = match &row.trigger {
-            Trigger::On(signals) => signals.iter().copied().map(Contest::Signal).collect(),
-            Trigger::AnyEvent => vec![Contest::AnyEvent],
-            Trigger::When => vec![Contest::When],
+            Trigger::On(signals) => signals.iter().copied().map(TriggerKey::Signal).collect(),
+            Trigger::AnyEvent => vec![TriggerKey::AnyEvent],
+            Trigger::When => vec![TriggerKey::When],
         };
-        let winner = |contest: &Contest| {
-            let catch_all =
-                matches!(contest, Contest::Signal(Signal::Event(_))).then_some(&Contest::AnyEvent);
-            [contest]
+        let winner = |trigger_key: &TriggerKey| {
+            let catch_all = matches!(trigger_key, TriggerKey::Signal(Signal::Event(_)))
+                .then_some(&TriggerKey::AnyEvent);
+            [trigger_key]
                 .into_iter()
                 .chain(catch_all)
-                .filter_map(|contest| earlier.get(contest))
+                .filter_map(|trigger_key| earlier.get(trigger_key))
                 .find_map(|rivals| {
                     let mut recent = rivals.guarded.iter().rev().take(LOOK_BACK).copied();
                     rivals
@@ -53,7 +53,7 @@ fn in_state(checked: &Checked, state: &State) -> Vec<Diagnostic> {
                         .or_else(|| recent.find(|&rival| always_beats(&chart[rival], row)))
                 })
         };
-        let warning = Lint::Shadowed.at(row.condition_span, "this row can never fire");
+        let warning = Lint::Shadowed.at(row.condition_span, "this transition can never fire");
         if let Some(&[winner, ..]) =
             contests.iter().map(winner).collect::<Option<Vec<_>>>().as_deref()
         {
@@ -63,12 +63,12 @@ fn in_state(checked: &Checked, state: &State) -> Vec<Diagnostic> {
             );
             found.push(
                 warning.help(
-                    "the first row that applies wins: move the narrower row up, or remove it",
+                    "the first transition that applies wins: move the narrower transition up, or remove it",
                 ),
             );
         }
-        for contest in contests {
-            let rivals = earlier.entry(contest).or_default();
+        for trigger_key in contests {
+            let rivals = earlier.entry(trigger_key).or_default();
             if row.is_certain() {
                 rivals.certain.get_or_insert(id);
             } else {
@@ -84,7 +84,8 @@ fn always_beats(first: &Row, second: &Row) -> bool {
     let (Some(needed), Some(known), None) = (&first.guard, &second.guard, &first.hold) else {
         return false;
     };
-    let (needed, known) = (conditions(needed), conditions(known));
+    let needed = conditions(needed);
+    let known = conditions(known);
     // The host may answer the same question differently the second time.
     needed.len().max(known.len()) <= LOOK_BACK
         && needed

@@ -16,7 +16,8 @@ pub(super) fn resets(checked: &Checked) -> Vec<Diagnostic> {
             && row.domain != Some(row.source)
             && row.targets.iter().all(|&target| chart.is_below(target, row.source))
         {
-            let message = format!("this row restarts every region of `{}`", chart.path(parallel));
+            let message =
+                format!("this transition restarts every region of `{}`", chart.path(parallel));
             let inside = &chart.path(row.targets[0])[chart.path(row.source).len()..];
             let help = format!(
                 "to move only within `{}`, write `-> {inside}`",
@@ -36,7 +37,7 @@ pub(super) fn stranded(checked: &Checked) -> Vec<Diagnostic> {
     sound(checked, last_rows)
         .map(|(_, row)| {
             let message = "if no guard holds when this timer runs out, it is spent and never fires";
-            let help = "add a row with the same delay and no guard; to wait for the guard, write `when elapsed() >= … && …`";
+            let help = "add a transition with the same delay and no guard; to wait for the guard, write `when elapsed() >= … && …`";
             Lint::Stranded.at(row.condition_span, message).help(help)
         })
         .collect()
@@ -68,9 +69,11 @@ pub(super) fn unused(checked: &Checked) -> Vec<Diagnostic> {
             let decl = chart.decl(symbol);
             let help = match symbol {
                 Symbol::State(_) => {
-                    format!("make it a row's target, `-> {}`, or remove it", decl.name)
+                    format!("make it a transition's target, `-> {}`, or remove it", decl.name)
                 }
-                Symbol::Event(_) => format!("give it a row, `on {} …`, or remove it", decl.name),
+                Symbol::Event(_) => {
+                    format!("give it a transition, `on {} …`, or remove it", decl.name)
+                }
                 _ => "remove it, or put `#[allow(unused)]` above it".to_owned(),
             };
             Lint::Unused

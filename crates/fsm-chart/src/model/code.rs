@@ -23,7 +23,7 @@ pub enum ExprKind {
     Var(VarId),
     /// A `let`, by its place among those in scope.
     Local(usize),
-    /// A part of the payload of the row's event.
+    /// A part of the payload of the transition's event.
     Param(usize),
     /// A question to the host.
     Call(FnId, Vec<Expr>),

@@ -1,4 +1,4 @@
-//! A checked chart: every name looked up, every constant folded, every row's reach worked out.
+//! A checked chart: every name looked up, every constant folded, every transition's reach worked out.
 
 mod code;
 mod ops;
@@ -118,7 +118,7 @@ pub struct State {
     pub exit: Block,
     /// Its `update` block.
     pub update: Block,
-    /// Its own rows, in priority order.
+    /// Its own transitions, in priority order.
     pub rows: Vec<RowId>,
     /// Its timers, in the order they are armed.
     pub timers: Vec<TimerId>,
@@ -138,7 +138,7 @@ pub struct Entry {
     pub block: Block,
 }
 
-/// What makes a row a candidate.
+/// What makes a transition a candidate.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Trigger {
     /// Any of these: `on a | b`, `on tick`, `on done`, `after 3`.
@@ -150,7 +150,7 @@ pub enum Trigger {
 }
 
 impl Trigger {
-    /// Whether the row is a candidate for `signal`, where `None` is a round of `when` rows.
+    /// Whether the transition is a candidate for `signal`, where `None` is a round of `when` transitions.
     #[inline]
     pub fn takes(&self, signal: Option<Signal>) -> bool {
         match (self, signal) {
@@ -169,7 +169,7 @@ impl Trigger {
     }
 }
 
-/// One row of the transition table.
+/// One transition of the transition table.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Row {
@@ -209,7 +209,7 @@ impl Row {
     }
 }
 
-/// The timer behind one or more `after` rows of a state.
+/// The timer behind one or more `after` transitions of a state.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Timer {
@@ -219,7 +219,7 @@ pub struct Timer {
     pub delay: Expr,
     /// Where that is first written.
     pub delay_span: Span,
-    /// The rows that share it.
+    /// The transitions that share it.
     pub rows: Vec<RowId>,
 }
 
@@ -422,7 +422,7 @@ impl Chart {
         self[state].histories.iter().any(|&it| self[it].kind == StateKind::History { deep: true })
     }
 
-    /// Whether `state` has a row for its own `done`. If not, `done` is not raised for it.
+    /// Whether `state` has a transition for its own `done`. If not, `done` is not raised for it.
     pub fn awaits_done(&self, state: StateId) -> bool {
         self[state].rows.iter().any(|&row| self[row].trigger.takes(Some(Signal::Done(state))))
     }

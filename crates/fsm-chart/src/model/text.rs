@@ -150,12 +150,12 @@ impl Chart {
             .map_or_else(|| self.excerpt(timer.delay_span), |ticks| self.show(ticks))
     }
 
-    /// A row's trigger and guard as written: `on tick if hunger < MIN_HUNGER`.
+    /// A transition's trigger and guard as written: `on tick if hunger < MIN_HUNGER`.
     pub fn show_condition(&self, row: RowId) -> String {
         self.excerpt(self[row].condition_span)
     }
 
-    /// A row's trigger, guard and targets as written.
+    /// A transition's trigger, guard and targets as written.
     pub fn show_row(&self, row: RowId) -> String {
         match self[row].targets_span {
             Some(targets) => format!("{} -> {}", self.show_condition(row), self.excerpt(targets)),
@@ -163,7 +163,7 @@ impl Chart {
         }
     }
 
-    /// The shortest text that tells why a row fires, for an arrow: `open`, `hunger < MIN_HUNGER`.
+    /// The shortest text that tells why a transition fires, for an arrow: `open`, `hunger < MIN_HUNGER`.
     pub fn arrow_label(&self, row: RowId) -> String {
         let condition = self.show_condition(row);
         let Trigger::On(signals) = &self[row].trigger else { return condition };

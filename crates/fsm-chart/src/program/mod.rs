@@ -19,7 +19,7 @@ pub struct Program {
     pub id: u64,
     /// By state.
     pub states: Vec<StateCode>,
-    /// By row.
+    /// By transition.
     pub transitions: Vec<Transition>,
     /// The steps of exits and entries that a migration can leave to the next call, in the order they run.
     pub deferred: Vec<(Deferred, Op)>,

@@ -154,7 +154,8 @@ fn raw_string_hashes(text: &str) -> Option<usize> {
 }
 
 fn block_comment_length(text: &str) -> Option<usize> {
-    let (mut depth, mut at) = (0_usize, 0);
+    let mut depth = 0_usize;
+    let mut at = 0;
     loop {
         match text.as_bytes().get(at..at + 2)? {
             b"/*" => (depth, at) = (depth + 1, at + 2),

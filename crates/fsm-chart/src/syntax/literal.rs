@@ -63,12 +63,12 @@ fn whole(digits: &str, radix: u32) -> Option<Literal> {
 
 fn duration(amount: &str, per_second: u128) -> Result<Literal, &'static str> {
     // With this many, multiplying by any `u32` rate still fits a `u128`.
-    const MOST_DIGITS: usize = 28;
+    const MAX_DIGITS: usize = 28;
     let (integer, fraction) = amount.split_once('.').unwrap_or((amount, ""));
     let fraction = fraction.trim_end_matches('0');
     let digits = format!("{integer}{fraction}");
     match whole(&digits, 10) {
-        Some(Literal::Integer(numerator)) if digits.len() <= MOST_DIGITS => Ok(Literal::Duration {
+        Some(Literal::Integer(numerator)) if digits.len() <= MAX_DIGITS => Ok(Literal::Duration {
             numerator,
             denominator: per_second * 10_u128.pow(fraction.len() as u32),
         }),

@@ -42,7 +42,8 @@ fn side(case: &str, which: usize) -> String {
 }
 
 fn check(name: &str, cases: &str, wrap: fn(&str) -> String) {
-    let (mut snapshot, mut failures) = (String::new(), Vec::new());
+    let mut snapshot = String::new();
+    let mut failures = Vec::new();
     for case in cases.replace("\r\n", "\n").trim_end().split("\n\n") {
         let (title, body) = case.split_once('\n').unwrap();
         let [wrong, right] = [0, 1].map(|which| wrap(&side(body, which)));

@@ -24,15 +24,17 @@ pub const SHAPES: &[Shape] = &[
         let floors = "state F { on go -> F;".repeat(49) + &"}".repeat(49);
         machine(&each(n / 50, |i| format!("state T{i} {{ after 1 -> T0.F.F; {floors} }}")))
     }),
-    ("any-state rows", |n| {
+    ("any-state transitions", |n| {
         machine(&each(n, |i| format!("on tick if v == {i} -> S{i}; state S{i};")))
     }),
     ("many histories", |n| {
-        let (block, histories) = ("v += 1;".repeat(n), each(n - 1, |i| format!("history H{i};")));
+        let block = "v += 1;".repeat(n);
+        let histories = each(n - 1, |i| format!("history H{i};"));
         machine(&format!("initial A {{ {block} }} {histories} state A;"))
     }),
     ("operator chains", |n| {
-        let (sum, all) = (" + v * 2".repeat(n), " && v > 0".repeat(n));
+        let sum = " + v * 2".repeat(n);
+        let all = " && v > 0".repeat(n);
         let casts = " as f32 as i32".repeat(n);
         machine(&format!("state A {{ on go if true{all} {{ v = v{casts}{sum}; }} }}"))
     }),

@@ -1,7 +1,7 @@
 //! Where a call may leave a machine, worked out by running the chart with every guard unknown.
 //!
 //! The answers may hold a state too many, never one too few. Outside parallel states the queues are
-//! followed exactly, so a state that a `when true` row or a raised event always leaves is no outcome.
+//! followed exactly, so a state that a `when true` transition or a raised event always leaves is no outcome.
 
 mod queues;
 mod successors;
@@ -18,7 +18,7 @@ use successors::{Node, Successors};
 const MAX_STEPS: usize = 1000;
 
 /// Past this many nodes in one run, any state is taken to be possible.
-const MOST_NODES: usize = 4096;
+const MAX_NODES: usize = 4096;
 
 pub struct Flow<'a> {
     chart: &'a Chart,
@@ -55,9 +55,10 @@ impl<'a> Flow<'a> {
         self.settle(self.successors.start()).ends()
     }
 
-    /// `None` if `state` has no row for `event`.
+    /// `None` if `state` has no transition for `event`.
     pub fn send(&mut self, state: StateId, event: EventId) -> Option<BTreeSet<StateId>> {
-        let (chart, signal) = (self.chart, Signal::Event(event));
+        let chart = self.chart;
+        let signal = Signal::Event(event);
         let mut rows =
             chart.lineage(state).chain(chart.subtree(state)).flat_map(|other| &chart[other].rows);
         let is_accepted =
@@ -68,8 +69,9 @@ impl<'a> Flow<'a> {
     pub fn tick(&mut self, state: StateId) -> BTreeSet<StateId> {
         let chart = self.chart;
         let first = self.run(state, Signal::Tick);
-        let (mut rests, mut passes, mut most_steps) =
-            (first.rests.clone(), first.passes.clone(), first.most_steps);
+        let mut rests = first.rests.clone();
+        let mut passes = first.passes.clone();
+        let mut most_steps = first.most_steps;
         let mut work: Vec<_> = rests.iter().copied().collect();
         while let Some((at, kept)) = work.pop() {
             // A timer waits at least a tick, so only a state that was active before this one has any due.
@@ -112,9 +114,10 @@ impl<'a> Flow<'a> {
             })
         };
         firsts.into_iter().for_each(|node| _ = add(&mut nodes, node));
-        let (mut rests, mut edges) = (BTreeSet::new(), Vec::<Vec<usize>>::new());
+        let mut rests = BTreeSet::new();
+        let mut edges = Vec::<Vec<usize>>::new();
         while let Some(node) = nodes.get(edges.len()) {
-            if nodes.len() > MOST_NODES {
+            if nodes.len() > MAX_NODES {
                 let passes = typestates(self.chart).collect();
                 return Run { rests: BTreeSet::new(), passes, most_steps: usize::MAX };
             }
@@ -143,9 +146,11 @@ fn longest_path(edges: &[Vec<usize>]) -> usize {
     let mut waiting_for = vec![0_usize; edges.len()];
     edges.iter().flatten().for_each(|&to| waiting_for[to] += 1);
     let mut layer: Vec<usize> = (0..edges.len()).filter(|&node| waiting_for[node] == 0).collect();
-    let (mut layers, mut placed) = (0, 0);
+    let mut layers = 0;
+    let mut placed = 0;
     while !layer.is_empty() {
-        (layers, placed) = (layers + 1, placed + layer.len());
+        layers += 1;
+        placed += layer.len();
         let successors = layer.iter().flat_map(|&node| &edges[node]).copied();
         layer = successors
             .filter(|&to| {

@@ -6,10 +6,10 @@ use fsm_chart::Signal;
 use fsm_chart::model::{Action, Block, Expr, Queue};
 
 /// The most signals that are followed one by one.
-const MOST_EXACT: usize = 6;
+const MAX_EXACT: usize = 6;
 
 /// The most ways through one block that are told apart.
-const MOST_WAYS: usize = 64;
+const MAX_WAYS: usize = 64;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Queues {
@@ -27,7 +27,7 @@ impl Queues {
 
     /// Adds `signal`, unless the queue is certainly full.
     pub fn post(&mut self, queue: Queue, signal: Signal, capacity: usize) -> bool {
-        let is_exact = self.loose.is_empty() && self.inner.len() + self.outer.len() < MOST_EXACT;
+        let is_exact = self.loose.is_empty() && self.inner.len() + self.outer.len() < MAX_EXACT;
         let queue = if queue == Queue::Inner { &mut self.inner } else { &mut self.outer };
         if !is_exact {
             self.loose.insert(signal);
@@ -62,7 +62,7 @@ pub fn posts(block: &Block) -> Vec<Signal> {
 }
 
 fn merged_if_many(ways: BTreeSet<Queues>) -> BTreeSet<Queues> {
-    if ways.len() <= MOST_WAYS {
+    if ways.len() <= MAX_WAYS {
         return ways;
     }
     let loose = ways

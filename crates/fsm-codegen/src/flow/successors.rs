@@ -224,10 +224,10 @@ impl Successors<'_> {
                     pending.extend(&self.chart.program()[state][routine]);
                 }
                 Op::IfRemembers(_, ref then, ref otherwise) => {
-                    pending.extend(then.iter().chain(otherwise))
+                    pending.extend(then.iter().chain(otherwise));
                 }
                 Op::MatchChild { ref arms, .. } => {
-                    pending.extend(arms.iter().flat_map(|arm| &arm.1))
+                    pending.extend(arms.iter().flat_map(|arm| &arm.1));
                 }
                 Op::Run(block) => signals.extend(posts(&self.chart[block])),
                 Op::RaiseDone { state, .. } => signals.push(Signal::Done(state)),

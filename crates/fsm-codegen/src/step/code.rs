@@ -30,8 +30,8 @@ impl Origin {
 
     /// Reports a fault of the kind named.
     pub fn fault(self, kind: &TokenStream) -> TokenStream {
-        let (state, row) =
-            (state_id(self.state), option(self.row.map(|RowId(row)| quote!(fsm::RowId(#row)))));
+        let state = state_id(self.state);
+        let row = option(self.row.map(|RowId(row)| quote!(fsm::RowId(#row))));
         quote!(self.steps.fault(fsm::FaultKind::#kind, #state, #row, self.observer);)
     }
 }
@@ -40,11 +40,14 @@ impl Generator<'_> {
     /// For each function, a method that calls the host and tells the observer.
     pub(super) fn host_methods(self) -> TokenStream {
         let methods = self.chart.function_ids().map(|id| {
-            let (function, name, method) = (&self.chart[id], &self.names.functions[id.index()], format_ident!("ask_{}", id.0));
+let function = &self.chart[id];
+let name = &self.names.functions[id.index()];
+let method = format_ident!("ask_{}", id.0);
             let args = numbered("a", function.params.len());
             let types = function.params.iter().map(|param| self.rust_type(param.ty, Module::Child));
             let result = function.result.map(|ty| self.rust_type(ty, Module::Child)).into_iter();
-            let (id, heard) = (id.0, option(function.result.map(|_| quote!(fsm::Scalar::to_value(answer)))));
+let id = id.0;
+let heard = option(function.result.map(|_| quote!(fsm::Scalar::to_value(answer))));
             quote! {
                 #[inline]
                 fn #method(&mut self #(, #args: #types)*) #(-> #result)* {
@@ -69,7 +72,8 @@ impl Generator<'_> {
 
     /// Runs `then` with `expr` as `value`, unless `expr` faults.
     pub(super) fn with_value(self, expr: &Expr, origin: Origin, then: &TokenStream) -> TokenStream {
-        let (label, value) = (expr.can_fault().then(|| quote!('code:)), self.expr(expr, origin));
+        let label = expr.can_fault().then(|| quote!('code:));
+        let value = self.expr(expr, origin);
         quote!(#label { let value = #value; #then })
     }
 
@@ -79,14 +83,14 @@ impl Generator<'_> {
         if block.actions.is_empty() {
             return quote!();
         }
-        let (label, actions) =
-            (block.can_fault().then(|| quote!('code:)), self.actions(&block.actions, origin));
+        let label = block.can_fault().then(|| quote!('code:));
+        let actions = self.actions(&block.actions, origin);
         quote!(#label { #actions })
     }
 
     fn abandon(self, kind: &TokenStream, origin: Origin) -> TokenStream {
-        let (fault, fallback) =
-            (origin.fault(kind), origin.fallback.map(|value| self.rust_value(value)));
+        let fault = origin.fault(kind);
+        let fallback = origin.fallback.map(|value| self.rust_value(value));
         quote!({ #fault break 'code #fallback; })
     }
 
@@ -103,11 +107,13 @@ impl Generator<'_> {
         match action {
             Action::Let(local, value) | Action::SetLocal(local, value) => {
                 let declare = matches!(action, Action::Let(..)).then(|| quote!(let mut));
-                let (local, value) = (format_ident!("l{local}"), expr(value));
+                let local = format_ident!("l{local}");
+                let value = expr(value);
                 quote!(#declare #local = #value;)
             }
             Action::SetVar(var, value) => {
-                let (field, value) = (self.var_field(*var), expr(value));
+                let field = self.var_field(*var);
+                let value = expr(value);
                 quote!(self.m.#field = #value;)
             }
             Action::Call(function, args) => {
@@ -116,25 +122,27 @@ impl Generator<'_> {
             }
             Action::If(branches, otherwise) => {
                 let conditions = branches.iter().map(|(condition, _)| expr(condition));
-                let (bodies, otherwise) = (
-                    branches.iter().map(|(_, body)| self.actions(body, origin)),
-                    self.actions(otherwise, origin),
-                );
+                let bodies = branches.iter().map(|(_, body)| self.actions(body, origin));
+                let otherwise = self.actions(otherwise, origin);
                 quote!(#(if #conditions { #bodies } else)* { #otherwise })
             }
             Action::Post(queue, event, payload) => {
-                let (pending, full) = (pending(*event, payload), full());
+                let pending = pending(*event, payload);
+                let full = full();
                 let queue = if *queue == Queue::Inner { quote!(inner) } else { quote!(outer) };
                 quote!({ let pending = #pending; if !self.#queue.push(pending) #full })
             }
             Action::Delay(event, payload, delay) => {
-                let (pending, delay, full, capacity) =
-                    (pending(*event, payload), expr(delay), full(), self.chart.capacity);
+                let pending = pending(*event, payload);
+                let delay = expr(delay);
+                let full = full();
+                let capacity = self.chart.capacity;
                 quote! {{
-                    let (pending, delay) = (#pending, #delay);
-                    if self.m.agenda.count(|waiting| ::core::matches!(waiting, Pending::Event(_))) == #capacity #full
-                    self.m.agenda.arm(self.m.now, delay, pending);
-                }}
+                let pending = #pending;
+                let delay = #delay;
+                                    if self.m.agenda.count(|waiting| ::core::matches!(waiting, Pending::Event(_))) == #capacity #full
+                                    self.m.agenda.arm(self.m.now, delay, pending);
+                                }}
             }
             Action::Cancel(_) if self.program.capacity.agenda == 0 => quote!(),
             Action::Cancel(event) => {
@@ -155,15 +163,14 @@ impl Generator<'_> {
         if operands.is_empty() {
             return result.clone();
         }
-        let (names, values) = (
-            numbered(prefix, operands.len()),
-            operands.iter().map(|operand| self.expr(operand, origin)),
-        );
+        let names = numbered(prefix, operands.len());
+        let values = operands.iter().map(|operand| self.expr(operand, origin));
         quote!(({ let (#(#names,)*) = (#(#values,)*); #result }))
     }
 
     fn ask(self, function: FnId, args: &[Expr], origin: Origin) -> TokenStream {
-        let (method, names) = (format_ident!("ask_{}", function.0), numbered("a", args.len()));
+        let method = format_ident!("ask_{}", function.0);
+        let names = numbered("a", args.len());
         self.after_operands(args, "a", origin, &quote!(self.#method(#(#names),*)))
     }
 
@@ -186,8 +193,8 @@ impl Generator<'_> {
             ExprKind::Not(operand) => [quote!(!), part(operand)].into_iter().collect(),
             ExprKind::Negate(operand) => arithmetic_call("neg", &[part(operand)]),
             ExprKind::Cast(operand, types) => {
-                let (operand, types) =
-                    (part(operand), types.iter().map(|&ty| self.rust_type(ty, Module::Child)));
+                let operand = part(operand);
+                let types = types.iter().map(|&ty| self.rust_type(ty, Module::Child));
                 quote!((#operand #(as #types)*))
             }
             ExprKind::Arithmetic(first, rest) => self.arithmetic(first, rest, origin),
@@ -212,10 +219,8 @@ impl Generator<'_> {
     fn arithmetic(self, first: &Expr, rest: &[(Arithmetic, Expr)], origin: Origin) -> TokenStream {
         let apply = |left: TokenStream, (op, right): &(Arithmetic, Expr)| {
             let name = format!("{op:?}").to_lowercase();
-            let (symbol, right_value) = (
-                op.symbol().parse::<TokenStream>().expect("an operator is a token"),
-                self.expr(right, origin),
-            );
+            let symbol = op.symbol().parse::<TokenStream>().expect("an operator is a token");
+            let right_value = self.expr(right, origin);
             let call = arithmetic_call(&name, &[left.clone(), right_value.clone()]);
             match op {
                 _ if right.ty == Type::F32 => quote!((#left #symbol #right_value)),

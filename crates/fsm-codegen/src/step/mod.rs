@@ -13,7 +13,7 @@ use quote::{format_ident, quote};
 use crate::interface::numbered;
 use crate::{Generator, number, table};
 
-/// States and rows together.
+/// States and transitions together.
 const SMALL: usize = 40;
 
 impl Generator<'_> {
@@ -114,7 +114,8 @@ impl Generator<'_> {
     }
 
     fn calls(self) -> TokenStream {
-        let (finish_if_final, inline) = (self.finish_if_final(), self.inline());
+        let finish_if_final = self.finish_if_final();
+        let inline = self.inline();
         let deferred = self.run_deferred();
         let start = self.op(&Op::Call(Routine::Start, StateId::ROOT));
         let leave = self.op(&Op::Call(Routine::Leave, StateId::ROOT));
@@ -180,7 +181,8 @@ impl Generator<'_> {
                 }
             }
         });
-        let (deferred, offer_tick) = (self.run_deferred(), self.offer_tick());
+        let deferred = self.run_deferred();
+        let offer_tick = self.offer_tick();
         quote! {
             #inline
             fn tick_at(&mut self, leaf: Slot) -> bool {
@@ -266,7 +268,8 @@ impl Generator<'_> {
             .map(|exclusive| {
                 let slot = self.slots.of(exclusive[0].0);
                 let arms = exclusive.iter().map(|&(state, code, below)| {
-                    let (pattern, below) = (self.subtree_pattern(state), self.nest_active(below));
+                    let pattern = self.subtree_pattern(state);
+                    let below = self.nest_active(below);
                     quote!(#pattern => { #code #below })
                 });
                 quote!(match self.m.slots[#slot] { #(#arms)* _ => {} })
@@ -297,7 +300,8 @@ impl Generator<'_> {
                 continue;
             })
         });
-        let (queues, inline) = (self.queues(), self.inline());
+        let queues = self.queues();
+        let inline = self.inline();
         let next = match queues.is_empty() {
             true => quote!(return;),
             false => quote! {
@@ -317,19 +321,18 @@ impl Generator<'_> {
     }
 
     fn offer(self) -> TokenStream {
-        let (chart, inline) = (self.chart, self.inline());
+        let chart = self.chart;
+        let inline = self.inline();
         let events = chart.event_ids().map(|event| {
-            let (pattern, params) =
-                (self.event_with_params(event), numbered("p", chart[event].params.len()));
+            let pattern = self.event_with_params(event);
+            let params = numbered("p", chart[event].params.len());
             let method = rows::method_name("on", Some(Signal::Event(event)));
             quote!(#pattern => self.#method(#(#params),*))
         });
         let others = self.own_signals().map(|signal| {
-            let (pattern, heard, method) = (
-                self.pending(signal),
-                table::signal(signal),
-                rows::method_name("on", Some(signal)),
-            );
+            let pattern = self.pending(signal);
+            let heard = table::signal(signal);
+            let method = rows::method_name("on", Some(signal));
             quote!(#pattern => { self.observer.offered(#heard, &[]); self.#method(); })
         });
         let can_post = !(self.queues().is_empty() && self.program.capacity.delayed.is_empty());
@@ -357,7 +360,7 @@ impl Generator<'_> {
         }
     }
 
-    /// Each `done` and timer that has a row.
+    /// Each `done` and timer that has a transition.
     fn own_signals(self) -> impl Iterator<Item = Signal> {
         let dones = self
             .chart

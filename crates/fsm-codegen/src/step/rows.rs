@@ -1,7 +1,7 @@
-//! Choosing rows and firing them.
+//! Choosing transitions and firing them.
 //!
-//! With one region the first row that applies fires on the spot. With several, each leaf picks a
-//! row, and the winners go through their exits, their actions and their entries together.
+//! With one region the first transition that applies fires on the spot. With several, each leaf picks a
+//! transition, and the winners go through their exits, their actions and their entries together.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ use crate::interface::numbered;
 use crate::table::{option, state_id};
 use crate::{Generator, Module, number};
 
-/// The name of a method for `signal`, or for a round of `when` rows.
+/// The name of a method for `signal`, or for a round of `when` transitions.
 pub fn method_name(verb: &str, signal: Option<Signal>) -> Ident {
     match signal {
         None => format_ident!("{verb}_when"),
@@ -84,48 +84,43 @@ impl<'a> Generator<'a> {
     /// The payload of `signal` as parameters, and as arguments.
     fn params_and_args(self, signal: Option<Signal>) -> (TokenStream, TokenStream) {
         let payload = self.payload_of(signal);
-        let (names, types) = (
-            numbered("p", payload.len()),
-            payload.iter().map(|param| self.rust_type(param.ty, Module::Child)),
-        );
+        let names = numbered("p", payload.len());
+        let types = payload.iter().map(|param| self.rust_type(param.ty, Module::Child));
         (quote!(#(#names: #types),*), quote!(#(#names),*))
     }
 
-    /// Tries the rows around `leaf`, innermost first, and returns `win(row)` for the first that applies.
+    /// Tries the transitions around `leaf`, innermost first, and returns `win(row)` for the first that applies.
     fn cascade(
         self,
         rows: &[(StateId, Vec<RowId>)],
         win: &dyn Fn(RowId) -> TokenStream,
     ) -> TokenStream {
         let arms = self.outermost(rows).into_iter().map(|(state, own, below)| {
-            let (pattern, below) = (
-                self.subtree_pattern(state),
-                (!below.is_empty()).then(|| self.cascade(below, win)),
-            );
-            let (guards, wins) =
-                (own.iter().map(|&row| self.applies(row)), own.iter().map(|&row| win(row)));
+            let pattern = self.subtree_pattern(state);
+            let below = (!below.is_empty()).then(|| self.cascade(below, win));
+            let guards = own.iter().map(|&row| self.applies(row));
+            let wins = own.iter().map(|&row| win(row));
             quote!(#pattern => { #below #(if #guards { return #wins; })* })
         });
         quote!(match leaf { #(#arms)* _ => {} })
     }
 
     fn applies(self, id: RowId) -> TokenStream {
-        let (row, ready) = (&self.chart[id], format_ident!("ready_{}", id.0));
+        let row = &self.chart[id];
+        let ready = format_ident!("ready_{}", id.0);
         match row.hold {
             Some(_) => quote!(self.#ready),
             None => self.guard(row.guard.as_ref(), Origin::new(row.source, Some(id))),
         }
     }
 
-    /// Asks the guard of a `for` row, which happens once a tick whichever row wins.
+    /// Asks the guard of a `for` transition, which happens once a tick whichever transition wins.
     pub(super) fn count_hold(self, id: RowId) -> TokenStream {
         let row = &self.chart[id];
         let Some(needed) = &row.hold else { return quote!() };
-        let (held, ready, place) = (
-            format_ident!("held_{}", id.0),
-            format_ident!("ready_{}", id.0),
-            Origin::new(row.source, Some(id)),
-        );
+        let held = format_ident!("held_{}", id.0);
+        let ready = format_ident!("ready_{}", id.0);
+        let place = Origin::new(row.source, Some(id));
         let guard = self.guard(row.guard.as_ref(), place);
         let compare = self.with_value(needed, place, &quote!(self.#ready = self.m.#held >= value;));
         quote! {
@@ -139,11 +134,12 @@ impl<'a> Generator<'a> {
     }
 
     fn offer_to_leaf(self, signal: Option<Signal>, rows: &[(StateId, Vec<RowId>)]) -> TokenStream {
-        let (method, (params, _)) = (method_name("on", signal), self.params_and_args(signal));
+        let method = method_name("on", signal);
+        let (params, _) = self.params_and_args(signal);
         let count_step = signal.is_none().then(|| quote!(self.steps.step(self.observer) &&));
         let cascade = self.cascade(rows, &|row| {
-            let (fire, (_, args)) =
-                (format_ident!("fire_{}", row.0), self.params_and_args(self.sole_signal(row)));
+            let fire = format_ident!("fire_{}", row.0);
+            let (_, args) = self.params_and_args(self.sole_signal(row));
             quote!(#count_step { self.#fire(#args); true })
         });
         let inline = self.inline();
@@ -156,8 +152,8 @@ impl<'a> Generator<'a> {
     }
 
     fn fire_alone(self, row: RowId) -> TokenStream {
-        let (method, (params, _)) =
-            (format_ident!("fire_{}", row.0), self.params_and_args(self.sole_signal(row)));
+        let method = format_ident!("fire_{}", row.0);
+        let (params, _) = self.params_and_args(self.sole_signal(row));
         let transition = &self.program[row];
         let phases = [
             self.announce(row),
@@ -176,8 +172,9 @@ impl<'a> Generator<'a> {
         signal: Option<Signal>,
         rows: &[(StateId, Vec<RowId>)],
     ) -> TokenStream {
-        let (on, pick, (params, args)) =
-            (method_name("on", signal), method_name("pick", signal), self.params_and_args(signal));
+        let on = method_name("on", signal);
+        let pick = method_name("pick", signal);
+        let (params, args) = self.params_and_args(signal);
         let unused = takes_leaf(signal).then(|| quote!(_: Slot));
         if rows.is_empty() {
             return quote!(#[inline] fn #on(&mut self, #unused #params) -> bool { false });
@@ -218,8 +215,9 @@ impl<'a> Generator<'a> {
             let (first, last) = (state.0, self.chart[state].last.0);
             quote!((#first, #last))
         };
-        let (row, source, domain) =
-            (id.0, range(self.chart[id].source), option(self.chart[id].domain.map(range)));
+        let row = id.0;
+        let source = range(self.chart[id].source);
+        let domain = option(self.chart[id].domain.map(range));
         quote!(Some(rt::Choice { row: #row, source: #source, domain: #domain }))
     }
 
@@ -231,11 +229,9 @@ impl<'a> Generator<'a> {
             let arms = arms.map(|(row, code)| quote!(#row => { #code }));
             quote!(match choice.row { #(#arms)* _ => {} })
         };
-        let (announce, exits, entries) = (
-            by_row(&|row| self.announce(row)),
-            by_row(&|row| self.ops(&self.program[row].exits)),
-            by_row(&|row| self.ops(&self.program[row].entries)),
-        );
+        let announce = by_row(&|row| self.announce(row));
+        let exits = by_row(&|row| self.ops(&self.program[row].exits));
+        let entries = by_row(&|row| self.ops(&self.program[row].entries));
         let actions = by_row(&|row| match (
             self.sole_signal(row).map(|signal| self.pending(signal)),
             self.block(BlockId::Row(row)),
@@ -263,8 +259,9 @@ impl<'a> Generator<'a> {
     }
 
     fn announce(self, id: RowId) -> TokenStream {
-        let (row, source, held) =
-            (id.0, state_id(self.chart[id].source), format_ident!("held_{}", id.0));
+        let row = id.0;
+        let source = state_id(self.chart[id].source);
+        let held = format_ident!("held_{}", id.0);
         let reset = self.chart[id].hold.as_ref().map(|_| quote!(self.m.#held = 0;));
         quote!(self.steps.fired(fsm::RowId(#row), #source, self.observer); #reset)
     }

@@ -4,7 +4,7 @@ use std::boxed::Box;
 
 use super::Reloader;
 #[cfg(feature = "hot-reload")]
-use super::follower::Follower;
+use super::reload_handle::ReloadHandle;
 #[cfg(feature = "hot-reload")]
 use crate::interpreter::Interpreted;
 use crate::{Input, Machine, Observer, Report, Runs, State, StateId, Step};
@@ -20,7 +20,7 @@ use crate::{Loss, Save, SaveError};
 pub struct Hot<M: Machine> {
     form: Form<M>,
     #[cfg(feature = "hot-reload")]
-    follower: Follower<M>,
+    handle: ReloadHandle<M>,
 }
 
 #[derive(Clone)]
@@ -62,17 +62,17 @@ impl<M: Machine> Hot<M> {
         M: Runs<H>,
     {
         #[cfg(feature = "hot-reload")]
-        let follower = match Follower::new(&reloader.shared) {
-            (follower, Some(program)) => {
+        let handle = match ReloadHandle::new(&reloader.shared) {
+            (handle, Some(program)) => {
                 let machine = Interpreted::new_with(&program, vars, host, observer);
-                return Self { form: Form::Loaded(Box::new(machine)), follower };
+                return Self { form: Form::Loaded(Box::new(machine)), handle };
             }
-            (follower, None) => follower,
+            (handle, None) => handle,
         };
         Self {
             form: Form::Compiled(M::new_with(vars, host, observer)),
             #[cfg(feature = "hot-reload")]
-            follower,
+            handle,
         }
     }
 
@@ -86,18 +86,18 @@ impl<M: Machine> Hot<M> {
     #[cfg(feature = "alloc")]
     pub fn restore_lossy(reloader: &Reloader<M>, save: &Save) -> (Self, alloc::vec::Vec<Loss>) {
         #[cfg(feature = "hot-reload")]
-        let follower = match Follower::new(&reloader.shared) {
-            (follower, Some(program)) => {
+        let handle = match ReloadHandle::new(&reloader.shared) {
+            (handle, Some(program)) => {
                 let (machine, losses) = Interpreted::restore_lossy(&program, save);
-                return (Self { form: Form::Loaded(Box::new(machine)), follower }, losses);
+                return (Self { form: Form::Loaded(Box::new(machine)), handle }, losses);
             }
-            (follower, None) => follower,
+            (handle, None) => handle,
         };
         let (machine, losses) = M::restore_lossy(save);
         let machine = Self {
             form: Form::Compiled(machine),
             #[cfg(feature = "hot-reload")]
-            follower,
+            handle,
         };
         (machine, losses)
     }
@@ -105,14 +105,14 @@ impl<M: Machine> Hot<M> {
     /// Follows `reloader` from its next call on.
     pub fn follow(&mut self, reloader: &Reloader<M>) {
         #[cfg(feature = "hot-reload")]
-        (self.follower = Follower::behind(&reloader.shared));
+        (self.handle = ReloadHandle::behind(&reloader.shared));
     }
 
     /// Whether its next call will move it to another chart.
     #[inline]
     pub fn is_outdated(&self) -> bool {
         #[cfg(feature = "hot-reload")]
-        return self.follower.is_behind();
+        return self.handle.is_behind();
         #[cfg(not(feature = "hot-reload"))]
         false
     }
@@ -129,8 +129,8 @@ impl<M: Machine> Hot<M> {
         M: Runs<H>,
     {
         #[cfg(feature = "hot-reload")]
-        if self.follower.is_behind() {
-            return self.follower.catch_up(&mut self.form, host, observer);
+        if self.handle.is_behind() {
+            return self.handle.catch_up(&mut self.form, host, observer);
         }
         Report::default()
     }

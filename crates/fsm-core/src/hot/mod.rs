@@ -19,10 +19,10 @@
 //! }
 //! ```
 
-#[cfg(feature = "hot-reload")]
-mod follower;
 mod machine;
 mod notice;
+#[cfg(feature = "hot-reload")]
+mod reload_handle;
 mod reloader;
 #[cfg(feature = "hot-reload")]
 mod shared;

@@ -14,7 +14,7 @@ use crate::{Loss, LossKind, Machine};
 
 pub struct Shared<M> {
     /// Counts the reloads, so that a machine needs no lock to see that there has been none.
-    edition: AtomicUsize,
+    generation: AtomicUsize,
     /// `None` while the compiled chart is the latest.
     program: Mutex<Option<Program<M>>>,
     compiled: OnceLock<Program<M>>,
@@ -31,7 +31,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl<M: Machine> Shared<M> {
     pub fn new(file: Option<&str>) -> Arc<Self> {
         let shared = Self {
-            edition: AtomicUsize::new(0),
+            generation: AtomicUsize::new(0),
             program: Mutex::new(None),
             compiled: OnceLock::new(),
             diffs: Mutex::default(),
@@ -44,14 +44,14 @@ impl<M: Machine> Shared<M> {
     }
 
     #[inline]
-    pub fn edition(&self) -> usize {
-        self.edition.load(Relaxed)
+    pub fn generation(&self) -> usize {
+        self.generation.load(Relaxed)
     }
 
     /// The latest chart unless that is the compiled one, and its edition.
     pub fn latest(&self) -> (Option<Program<M>>, usize) {
         let program = lock(&self.program);
-        (program.clone(), self.edition())
+        (program.clone(), self.generation())
     }
 
     /// The compiled chart, for the interpreter.
@@ -79,7 +79,7 @@ impl<M: Machine> Shared<M> {
     pub fn set_program(&self, latest: Program<M>) {
         let mut program = lock(&self.program);
         *program = Some(latest);
-        self.edition.fetch_add(1, Relaxed);
+        self.generation.fetch_add(1, Relaxed);
     }
 
     pub fn poll(&self) -> Vec<Notice> {
@@ -90,7 +90,8 @@ impl<M: Machine> Shared<M> {
     fn look(&self) {
         let Some(mut watch) = self.watch.as_ref().map(lock) else { return };
         let Some(read) = watch.poll() else { return };
-        let (name, path) = (M::TABLE.name, format!("{}", watch.path().display()));
+        let name = M::TABLE.name;
+        let path = format!("{}", watch.path().display());
         let loaded = read
             .map_err(|cause| format!("cannot read {path}: {cause}"))
             .and_then(|source| self.load(&source).map_err(|errors| errors.render(&path)));

@@ -14,7 +14,7 @@ use crate::{EventId, FnId, Machine, StateId, Table, Type, Value, VarId, Variable
 
 /// A loaded chart that fits the game side of the compiled machine `M`. Clones share it.
 ///
-/// Its states and rows are free. Each of its functions must be one of `M`'s, and an event, variable
+/// Its states and transitions are free. Each of its functions must be one of `M`'s, and an event, variable
 /// or enum that has the name of one of `M`'s, now or by `#[was]`, must have its types too.
 #[derive(Debug)]
 pub struct Program<M> {

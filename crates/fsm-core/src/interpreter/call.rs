@@ -22,6 +22,13 @@ pub(super) struct CallRunner<'a, O: ?Sized> {
     pub steps: StepCounter,
 }
 
+#[inline(always)]
+pub(super) fn explain(observer: &mut (impl Observer + ?Sized), reasoning: Reasoning<'_>) {
+    if observer.wants_reasons() {
+        observer.reasoned(reasoning);
+    }
+}
+
 impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
     #[inline]
     pub fn new(
@@ -115,7 +122,7 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
         self.memory.held[id.index()] = if holds {
             let count = self.memory.held[id.index()].0.saturating_add(1);
             let needed = self.eval_in(needed, row.source, Some(id)).map(|bits| bits as i32);
-            self.observer.reasoned(Reasoning::Counted { row: id, count, needed });
+            explain(self.observer, Reasoning::Counted { row: id, count, needed });
             (count, needed.is_some_and(|needed| count >= needed))
         } else {
             (0, false)
@@ -154,7 +161,7 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
     #[inline(always)]
     fn round(&mut self, signal: Option<Signal>) -> bool {
         let view = MachineView { chart: self.chart, memory: self.memory };
-        self.observer.reasoned(Reasoning::Choosing(signal, &self.scratch.payload, view));
+        explain(self.observer, Reasoning::Choosing(signal, &self.scratch.payload, view));
         if self.program.has_regions {
             return self.round_of_regions(signal);
         }
@@ -195,7 +202,7 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
         }
         let winners = resolve_conflicts(&mut choices, |loser, winner| {
             let overruled = Reasoning::Overruled { row: RowId(loser.row), by: RowId(winner.row) };
-            self.observer.reasoned(overruled);
+            explain(self.observer, overruled);
         });
         let may_fire = !winners.is_empty() && (signal.is_some() || self.steps.step(self.observer));
         if may_fire {
@@ -221,7 +228,7 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
             let is_polled = matches!(signal, None | Some(Signal::Tick));
             for &row in rows {
                 if (is_polled || chart[row].trigger.takes(signal)) && self.applies(row) {
-                    self.observer.reasoned(Reasoning::Chose { leaf, row });
+                    explain(self.observer, Reasoning::Chose { leaf, row });
                     return Some(row);
                 }
             }
@@ -290,7 +297,7 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
         let report = mem::take(&mut self.steps).report(false);
         self.steps.follow(report);
         let view = MachineView { chart: self.chart, memory: self.memory };
-        self.observer.reasoned(Reasoning::CaughtUp(view));
+        explain(self.observer, Reasoning::CaughtUp(view));
     }
 
     /// Exits `states` for a hot reload. What they raise or send waits for the next tick.

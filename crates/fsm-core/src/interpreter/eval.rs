@@ -7,7 +7,7 @@ use std::vec::Vec;
 
 use fsm_chart::model::{self, Action, BlockId, Expr, ExprKind, Queue};
 
-use super::call::CallRunner;
+use super::call::{CallRunner, explain};
 use super::{Reasoning, is_of_type};
 use crate::FaultKind::{self, DivisionByZero, QueueFull};
 use crate::{EventId, FnId, Observer, RowId, Signal, StateId, Value};
@@ -15,12 +15,12 @@ use crate::{EventId, FnId, Observer, RowId, Signal, StateId, Value};
 impl<O: Observer + ?Sized> CallRunner<'_, O> {
     #[inline(always)]
     pub(super) fn guard_holds(&mut self, row: RowId, guard: &Expr) -> bool {
-        self.observer.reasoned(Reasoning::Asking(row));
+        explain(self.observer, Reasoning::Asking(row));
         let answer = self.operation(guard).map(|bits| bits != 0);
         if answer.is_none() {
             self.block_faulted(DivisionByZero, BlockId::Row(row));
         }
-        self.observer.reasoned(Reasoning::Answered(row, answer));
+        explain(self.observer, Reasoning::Answered(row, answer));
         answer.unwrap_or(false)
     }
 
@@ -232,7 +232,7 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
 
     #[inline(always)]
     fn evaluated(&mut self, expr: &Expr, bits: u64) -> u64 {
-        self.observer.reasoned(Reasoning::Evaluated(expr, Value::from_bits(expr.ty, bits)));
+        explain(self.observer, Reasoning::Evaluated(expr, Value::from_bits(expr.ty, bits)));
         bits
     }
 }

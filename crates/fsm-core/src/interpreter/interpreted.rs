@@ -169,7 +169,8 @@ impl<M: Machine> Interpreted<M> {
     /// Once inlined, each variable's id and type is a constant.
     #[inline]
     fn publish_vars(&mut self) {
-        let (binding, bits) = (&*self.program.binding, &self.interpreter.memory.vars);
+        let binding = &*self.program.binding;
+        let bits = &self.interpreter.memory.vars;
         for game in 0..const { own_vars(M::TABLE) } {
             let Some(own) = binding.vars[game] else { continue };
             let value = match M::TABLE.vars[game].ty {

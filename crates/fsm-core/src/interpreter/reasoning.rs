@@ -9,23 +9,23 @@ use super::call::CallRunner;
 use super::{Chart, Interpreter, Memory};
 use crate::{FnId, RowId, Signal, StateId, StateKind, TimerId, Value};
 
-/// One thing that an interpreter finds while it chooses rows.
+/// One thing that an interpreter finds while it chooses transitions.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Reasoning<'a> {
     /// What the machine had [deferred](crate::Deferred) has run to completion, and the call itself follows.
     CaughtUp(MachineView<'a>),
-    /// The leaves are about to choose rows for a signal with this payload, or `when` rows for `None`.
+    /// The leaves are about to choose transitions for a signal with this payload, or `when` transitions for `None`.
     Choosing(Option<Signal>, &'a [Value], MachineView<'a>),
-    /// A row's guard is about to be asked.
+    /// A transition's guard is about to be asked.
     Asking(RowId),
     /// An expression of the chart, or a part of one, came to this value.
     Evaluated(&'a Expr, Value),
-    /// A row's guard gave this answer, or `None` after a fault.
+    /// A transition's guard gave this answer, or `None` after a fault.
     Answered(RowId, Option<bool>),
-    /// The guard of a `for` row has held on this tick.
+    /// The guard of a `for` transition has held on this tick.
     Counted {
-        /// The row.
+        /// The transition.
         row: RowId,
         /// The ticks on which it has held, this one included.
         count: i32,
@@ -36,10 +36,10 @@ pub enum Reasoning<'a> {
     Chose {
         /// The leaf.
         leaf: StateId,
-        /// The first row, of its own or above it, that applies.
+        /// The first transition, of its own or above it, that applies.
         row: RowId,
     },
-    /// Two chosen rows would exit the same state.
+    /// Two chosen transitions would exit the same state.
     Overruled {
         /// The one that gives way.
         row: RowId,

@@ -1,4 +1,4 @@
-//! What a save was counting: `elapsed()`, `for` rows, timers and delayed events.
+//! What a save was counting: `elapsed()`, `for` transitions, timers and delayed events.
 
 use alloc::collections::BTreeMap;
 use alloc::format;
@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use fsm_types::outline::Outline;
 
 use super::migration::Migrator;
-use super::{Loss, Posted, Schema, Waiting, Work};
+use super::{Loss, SavedEvent, Schema, Waiting, Work};
 use crate::{Deferred, Signal, StateId, TimerId};
 
 /// By a saved timer's state and delay: the chart's timer, and by how many ticks it has been lengthened.
@@ -73,7 +73,7 @@ impl<'a, O: Outline, N: Schema> Migrator<'a, O, N> {
         timers.values().flatten().for_each(|(timer, _)| _ = fresh.remove(timer));
         let mut room = new.capacity();
         for (ticks, waiting) in &self.save.waiting {
-            let (Waiting::Timer(name, _) | Waiting::Event(Posted(name, _))) = waiting;
+            let (Waiting::Timer(name, _) | Waiting::Event(SavedEvent(name, _))) = waiting;
             let Some(ticks) = self.at_least(1, *ticks, name) else { continue };
             let entry = match waiting {
                 Waiting::Timer(path, delay) => {

@@ -9,7 +9,7 @@ use fsm_types::Diff;
 use fsm_types::outline::Outline;
 
 use super::states::States;
-use super::{Loss, Posted, Save, Schema, Work, split_var_path};
+use super::{Loss, Save, SavedEvent, Schema, Work, split_var_path};
 use crate::{Deferred, EventId, Snapshot, StateId, Value, VarId};
 
 /// A machine, carried over to an edited chart.
@@ -156,7 +156,7 @@ impl<'a, O: Outline, N: Schema> Migrator<'a, O, N> {
         }
     }
 
-    pub fn event(&mut self, Posted(name, texts): &Posted) -> Option<(EventId, Vec<Value>)> {
+    pub fn event(&mut self, SavedEvent(name, texts): &SavedEvent) -> Option<(EventId, Vec<Value>)> {
         let new = self.new;
         let old = self.old.events().position(|names| names.now == name).map(EventId::at);
         let Some((old, event)) = old.zip(old.and_then(|old| self.diff.event(old))) else {
@@ -165,7 +165,8 @@ impl<'a, O: Outline, N: Schema> Migrator<'a, O, N> {
         };
         let (found, types) = new.event(event);
         self.doubt("event", name, found, self.diff.rival_event(old).map(|it| new.event(it).0));
-        let (saved, needed) = (texts.len(), types.len());
+        let saved = texts.len();
+        let needed = types.len();
         let payload = match saved == needed {
             true => types
                 .into_iter()

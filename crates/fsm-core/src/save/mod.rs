@@ -43,7 +43,7 @@ pub struct Save {
     active: Vec<String>,
     vars: BTreeMap<String, String>,
     elapsed: BTreeMap<String, i32>,
-    /// For each active state, the guard and the count of each of its `for` rows.
+    /// For each active state, the guard and the count of each of its `for` transitions.
     held: BTreeMap<String, Vec<(String, i32)>>,
     /// For each active state, the delay of each of its timers. One that is not waiting is spent.
     timers: BTreeMap<String, Vec<String>>,
@@ -51,7 +51,7 @@ pub struct Save {
     history: BTreeMap<String, Vec<String>>,
     /// With the ticks left, in the order they will fire.
     waiting: Vec<(i32, Waiting)>,
-    enclosed: Vec<Posted>,
+    enclosed: Vec<SavedEvent>,
     /// The active states that are final. This and what follows are not in version 1.
     finals: Vec<String>,
     /// The chart's other states that have or had the name of one above. With them, a state that has
@@ -76,13 +76,13 @@ enum Work {
 enum Waiting {
     /// A state, and the delay of one of its timers.
     Timer(String, String),
-    Event(Posted),
+    Event(SavedEvent),
 }
 
 /// An event's name and payload.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-struct Posted(String, Vec<String>);
+struct SavedEvent(String, Vec<String>);
 
 impl Save {
     /// That of a compiled machine.

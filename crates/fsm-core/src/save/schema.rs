@@ -27,7 +27,7 @@ pub trait Schema: Outline {
     /// Each timer of `state`, with its delay: a number of ticks, or else as it is written.
     fn timers(&self, state: StateId) -> Vec<(TimerId, String)>;
 
-    /// Each `for` row of `state`, with its guard.
+    /// Each `for` transition of `state`, with its guard.
     fn holds(&self, state: StateId) -> Vec<(RowId, String)>;
 
     fn name(&self) -> &str {

@@ -54,7 +54,9 @@ impl<O: Outline, N: Schema> Migrator<'_, O, N> {
     }
 
     pub(super) fn states(&mut self) {
-        let (save, old, new) = (self.save, self.old, self.new);
+        let save = self.save;
+        let old = self.old;
+        let new = self.new;
         let leaves = save.active.iter().filter_map(|path| old.find_state(path));
         self.was_active = leaves.flat_map(|leaf| old.above(leaf)).collect();
         let ended_in = self

@@ -4,7 +4,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Posted, Save, Schema, VERSION, Waiting, Work};
+use super::{Save, SavedEvent, Schema, VERSION, Waiting, Work};
 use crate::{Deferred, EventId, RowId, Signal, Snapshot, StateId, StateKind, Value};
 
 impl Save {
@@ -54,8 +54,8 @@ impl Save {
     }
 }
 
-pub(super) fn posted(chart: &impl Schema, event: EventId, payload: &[Value]) -> Posted {
-    Posted(
+pub(super) fn posted(chart: &impl Schema, event: EventId, payload: &[Value]) -> SavedEvent {
+    SavedEvent(
         chart.event(event).0.into(),
         payload.iter().map(|&value| chart.write_value(value)).collect(),
     )

@@ -33,18 +33,18 @@ impl AddAssign for TickRatio {
 /// Counts one machine's ticks.
 #[derive(Default)]
 pub struct Clock {
-    /// Up to the end of the latest passage.
+    /// Up to the end of the latest segment.
     pub ratio: TickRatio,
     /// Whether it has ever been ticked more than once on a tick of the recording.
     pub has_substeps: bool,
-    /// The count at the start of the latest passage.
+    /// The count at the start of the latest segment.
     start: u64,
-    /// Of that passage: runs of ticks, with the count before each and the machine's ticks on each tick.
+    /// Of that segment: runs of ticks, with the count before each and the machine's ticks on each tick.
     runs: Vec<(Range<Tick>, u64, u64)>,
 }
 
 impl Clock {
-    /// Goes on to the passage over `ticks`, in whose `runs` the machine is ticked so many times a tick.
+    /// Goes on to the segment over `ticks`, in whose `runs` the machine is ticked so many times a tick.
     pub fn read(&mut self, ticks: &Range<Tick>, runs: &[(Range<Tick>, u64)]) {
         self.start = self.ratio.machine;
         self.runs.clear();
@@ -56,7 +56,7 @@ impl Clock {
         self.ratio += TickRatio { machine: 0, recorded: ticks.end - ticks.start };
     }
 
-    /// The count as `tick` of the latest passage begins.
+    /// The count as `tick` of the latest segment begins.
     pub fn before(&self, tick: Tick) -> u64 {
         let earlier = &self.runs[..self.runs.partition_point(|run| run.0.start < tick)];
         earlier.last().map_or(self.start, |(run, count, times)| {

@@ -4,23 +4,23 @@
 //! wanders at random soon gets further than a few strides, and so does one that paces a beat.
 
 use fsm_chart::StateId;
-use fsm_record::{AgentId, ChartId, Passage, Tick};
+use fsm_record::{AgentId, ChartId, Segment, Tick};
 
 use super::Case;
+use super::cases::{CaseKey, Cases};
 use super::clock::TickRatio;
-use super::notes::{Notes, Subject};
 
 /// The diagonal of a spot.
 const STRIDES: f64 = 3.0;
 
 /// A random walk stays on a spot for this many moves less than once in a billion tries.
-const FEWEST_MOVES: u64 = 150;
+const MIN_MOVES: u64 = 150;
 
 /// Moves that are smaller than this part of the agent's longest stride are noise from physics.
 const NOISE: f64 = 0.004;
 
 /// A longer pause, in seconds, ends the dithering.
-const LONGEST_PAUSE: Tick = 2;
+const MAX_PAUSE: Tick = 2;
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 
@@ -61,7 +61,7 @@ pub struct Scratch {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Spot {
+struct Dwell {
     from: Tick,
     to: Tick,
     low: Point,
@@ -74,7 +74,7 @@ pub struct Motion {
     chart: ChartId,
     longest_pause: Tick,
     state: StateId,
-    /// The bits of each variable, as the last passage left them.
+    /// The bits of each variable, as the last segment left them.
     vars: Vec<u64>,
     position: Point,
     is_placed: bool,
@@ -83,7 +83,7 @@ pub struct Motion {
     /// The longest since anything else changed.
     stride: f64,
     longest_stride: f64,
-    spot: Spot,
+    spot: Dwell,
 }
 
 fn squared_distance(a: Point, b: Point) -> f64 {
@@ -91,10 +91,10 @@ fn squared_distance(a: Point, b: Point) -> f64 {
 }
 
 impl Motion {
-    pub fn new(passage: &Passage) -> Self {
+    pub fn new(segment: &Segment) -> Self {
         Self {
-            agent: passage.agent(),
-            chart: passage.chart_id(),
+            agent: segment.agent(),
+            chart: segment.chart_id(),
             longest_pause: 0,
             state: StateId::ROOT,
             vars: Vec::new(),
@@ -103,21 +103,21 @@ impl Motion {
             last_step: 0.0,
             stride: 0.0,
             longest_stride: 0.0,
-            spot: Spot::default(),
+            spot: Dwell::default(),
         }
     }
 
     pub fn read(
         &mut self,
-        passage: &Passage,
+        segment: &Segment,
         ratio: TickRatio,
         scratch: &mut Scratch,
-        notes: &mut Notes,
+        notes: &mut Cases,
     ) {
-        let pause = ratio.to_recorded(LONGEST_PAUSE * Tick::from(passage.chart().rate));
-        // A log may have a row only now and then.
-        self.longest_pause = if passage.is_log() { Tick::MAX } else { pause };
-        self.gather(passage, scratch);
+        let pause = ratio.to_recorded(MAX_PAUSE * Tick::from(segment.chart().rate));
+        // A log may have a transition only now and then.
+        self.longest_pause = if segment.is_log() { Tick::MAX } else { pause };
+        self.gather(segment, scratch);
         let mut axes = scratch.axes.each_ref().map(Vec::as_slice);
         let mut changes = scratch.changes.as_slice();
         loop {
@@ -130,7 +130,8 @@ impl Motion {
                     self.leave_spot(notes);
                     self.stride = 0.0;
                 }
-                (self.state, changes) = (state.unwrap_or(self.state), later);
+                self.state = state.unwrap_or(self.state);
+                changes = later;
             }
             let Some(tick) = next_move else { return };
             let mut position = self.position;
@@ -138,20 +139,23 @@ impl Motion {
                 if let [(at, value), later @ ..] = *axis
                     && *at == tick
                 {
-                    (*along, *axis) = (*value, later);
+                    *along = *value;
+                    *axis = later;
                 }
             }
             self.move_to(tick, position, notes);
         }
     }
 
-    fn gather(&mut self, passage: &Passage, Scratch { changes, axes }: &mut Scratch) {
+    fn gather(&mut self, segment: &Segment, Scratch { changes, axes }: &mut Scratch) {
         changes.clear();
         axes.iter_mut().for_each(Vec::clear);
-        let (start, is_log, mut place) = (passage.ticks().start, passage.is_log(), 0);
-        let entered = passage.stays().filter(|it| it.from >= start || self.state == StateId::ROOT);
+        let start = segment.ticks().start;
+        let is_log = segment.is_log();
+        let mut place = 0;
+        let entered = segment.stays().filter(|it| it.from >= start || self.state == StateId::ROOT);
         changes.extend(entered.map(|stay| (stay.from, Some(stay.state))));
-        for (column, values) in passage.columns() {
+        for (column, values) in segment.columns() {
             let stem = column.name.split(['.', '_', ' ']).next().unwrap_or_default();
             let is_motion = || NOT_VARIABLES.iter().any(|name| stem.eq_ignore_ascii_case(name));
             if let Some(axis) = AXES.iter().position(|&axis| axis == column.name) {
@@ -172,7 +176,7 @@ impl Motion {
         changes.sort_by_key(|change| change.0);
     }
 
-    fn move_to(&mut self, tick: Tick, position: Point, notes: &mut Notes) {
+    fn move_to(&mut self, tick: Tick, position: Point, notes: &mut Cases) {
         let step = squared_distance(std::mem::replace(&mut self.position, position), position);
         if !std::mem::replace(&mut self.is_placed, true) || step == 0.0 || !step.is_finite() {
             return;
@@ -189,21 +193,22 @@ impl Motion {
             let high = [0, 1, 2].map(|axis| spot.high[axis].max(position[axis]));
             let is_near = squared_distance(low, high) <= STRIDES.powi(2) * self.stride;
             if is_near && tick - spot.to <= self.longest_pause {
-                *spot = Spot { from: spot.from, to: tick, low, high, moves: spot.moves + 1 };
+                *spot = Dwell { from: spot.from, to: tick, low, high, moves: spot.moves + 1 };
                 return;
             }
             self.leave_spot(notes);
         }
-        self.spot = Spot { from: tick, to: tick, low: position, high: position, moves: 1 };
+        self.spot = Dwell { from: tick, to: tick, low: position, high: position, moves: 1 };
     }
 
     #[inline]
-    pub fn leave_spot(&mut self, notes: &mut Notes) {
-        let (Spot { from, to, .. }, moves) = (self.spot, std::mem::take(&mut self.spot.moves));
-        if moves >= FEWEST_MOVES {
+    pub fn leave_spot(&mut self, notes: &mut Cases) {
+        let Dwell { from, to, .. } = self.spot;
+        let moves = std::mem::take(&mut self.spot.moves);
+        if moves >= MIN_MOVES {
             notes.add(
                 self.chart,
-                Subject::Dither(self.state),
+                CaseKey::Dither(self.state),
                 Case::new(self.agent, from, to, moves),
             );
         }

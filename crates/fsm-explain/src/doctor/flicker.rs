@@ -4,23 +4,23 @@ use fsm_chart::{Chart, StateId};
 use fsm_record::{AgentId, ChartId, Tick};
 
 use super::Case;
-use super::notes::{Notes, Subject};
+use super::cases::{CaseKey, Cases};
 
 /// Fewer stays than this may be one quick decision.
-const FEWEST_STAYS: u64 = 8;
+const MIN_STAYS: u64 = 8;
 
 /// A streak goes round its states at least this often.
-const FEWEST_ROUNDS: u64 = 3;
+const MIN_ROUNDS: u64 = 3;
 
 /// A streak ends at a stay longer than this part of a second.
-const LONGEST_STAY: u32 = 4;
+const MAX_STAY: u32 = 4;
 
 /// Its stays last at most this part of a second, on average.
 const MEAN_STAY: u32 = 10;
 
 /// A stay that has ended.
 #[derive(Clone, Copy)]
-pub struct Ended {
+pub struct EndedStay {
     pub state: StateId,
     pub from: Tick,
     pub until: Tick,
@@ -54,8 +54,8 @@ impl Flicker {
     }
 
     /// Takes the region's next stay. If that comes back to a state of the streak, says when that began.
-    pub fn add(&mut self, chart: &Chart, stay: Ended, notes: &mut Notes) -> Option<Tick> {
-        let is_short = stay.length <= u64::from(chart.rate / LONGEST_STAY).max(1);
+    pub fn add(&mut self, chart: &Chart, stay: EndedStay, notes: &mut Cases) -> Option<Tick> {
+        let is_short = stay.length <= u64::from(chart.rate / MAX_STAY).max(1);
         if !is_short || self.streak.as_ref().is_some_and(|streak| streak.until != stay.from) {
             self.finish(chart, notes);
         }
@@ -78,18 +78,18 @@ impl Flicker {
             .then_some(streak.from)
     }
 
-    pub fn finish(&mut self, chart: &Chart, notes: &mut Notes) {
+    pub fn finish(&mut self, chart: &Chart, notes: &mut Cases) {
         let Some(Streak { from, until, length, stays, untimed, states }) = self.streak.take()
         else {
             return;
         };
-        if stays >= FEWEST_STAYS.max(FEWEST_ROUNDS * states.len() as u64)
-            && untimed >= FEWEST_STAYS / 2
+        if stays >= MIN_STAYS.max(MIN_ROUNDS * states.len() as u64)
+            && untimed >= MIN_STAYS / 2
             && length <= stays * u64::from(chart.rate / MEAN_STAY).max(1)
         {
             notes.add(
                 self.chart,
-                Subject::Flicker(states),
+                CaseKey::Flicker(states),
                 Case::new(self.agent, from, until, stays),
             );
         }
@@ -97,7 +97,7 @@ impl Flicker {
 }
 
 /// Whether the chart's author chose this length: a blinking lamp does not flicker.
-fn is_timed(chart: &Chart, stay: Ended) -> bool {
+fn is_timed(chart: &Chart, stay: EndedStay) -> bool {
     let mut timers = chart.lineage(stay.state).flat_map(|state| &chart[state].timers);
     timers.any(|&timer| match chart[timer].fixed_ticks() {
         Some(ticks) => ticks as u64 == stay.length,

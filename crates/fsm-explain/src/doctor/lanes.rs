@@ -1,15 +1,15 @@
-//! Joins an agent's stays across passages, and hands each to the checks as it ends.
+//! Joins an agent's stays across segments, and hands each to the checks as it ends.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use fsm_chart::{Chart, StateId};
-use fsm_record::{AgentId, ChartId, Entry, Passage, Stay, Tick};
+use fsm_record::{AgentId, ChartId, Entry, Segment, Stay, Tick};
 
-use super::Gathered;
+use super::Statistics;
+use super::cases::Cases;
 use super::clock::Clock;
-use super::flicker::{Ended, Flicker};
-use super::notes::Notes;
+use super::flicker::{EndedStay, Flicker};
 use super::overstay::{Visit, meant_length};
 use super::parents::Parents;
 
@@ -21,7 +21,7 @@ pub struct Lanes {
 }
 
 struct Lane {
-    /// The stay that the last passage cut off.
+    /// The stay that the last segment cut off.
     open: Option<Stay>,
     /// The tick of the last change of state, and the machine's count of ticks then.
     changed: Option<(Tick, u64)>,
@@ -30,8 +30,10 @@ struct Lane {
 }
 
 impl Lanes {
-    pub fn new(passage: &Passage) -> Self {
-        let (agent, id, chart) = (passage.agent(), passage.chart_id(), passage.chart().clone());
+    pub fn new(segment: &Segment) -> Self {
+        let agent = segment.agent();
+        let id = segment.chart_id();
+        let chart = segment.chart().clone();
         Self { agent, id, chart, by_region: BTreeMap::new() }
     }
 
@@ -44,31 +46,32 @@ impl Lanes {
         })
     }
 
-    pub fn read(&mut self, passage: &Passage, clock: &Clock, gathered: &mut Gathered) {
-        let (agent, chart) = (self.agent, passage.chart());
+    pub fn read(&mut self, segment: &Segment, clock: &Clock, statistics: &mut Statistics) {
+        let agent = self.agent;
+        let chart = segment.chart();
         if clock.has_substeps {
-            self.read_substeps(passage, clock, &mut gathered.notes);
+            self.read_substeps(segment, clock, &mut statistics.notes);
         }
-        for stay in passage.stays() {
+        for stay in segment.stays() {
             let lane = self.lane(stay.region);
             if let Some(open) = lane.open.replace(stay).filter(|open| open.from != stay.from) {
-                lane.add(agent, chart, open, clock, gathered);
+                lane.add(agent, chart, open, clock, statistics);
             }
             if !clock.has_substeps && lane.changed.is_none_or(|(tick, _)| tick < stay.from) {
                 lane.changed = Some((stay.from, clock.before(stay.from + 1)));
             }
         }
         for lane in self.by_region.values_mut() {
-            if let Some(left) = lane.open.take_if(|open| open.until < passage.ticks().end) {
-                lane.add(agent, chart, left, clock, gathered);
+            if let Some(left) = lane.open.take_if(|open| open.until < segment.ticks().end) {
+                lane.add(agent, chart, left, clock, statistics);
             }
         }
     }
 
     /// Stays tell only how each tick of the recording ends. Within one, the transitions tell.
-    fn read_substeps(&mut self, passage: &Passage, clock: &Clock, notes: &mut Notes) {
-        let chart = passage.chart();
-        for (run, entries) in passage.journal() {
+    fn read_substeps(&mut self, segment: &Segment, clock: &Clock, notes: &mut Cases) {
+        let chart = segment.chart();
+        for (run, entries) in segment.journal() {
             let entries = Vec::from_iter(
                 entries.filter(|it| matches!(it, Entry::Tick | Entry::Transition(_))),
             );
@@ -85,7 +88,7 @@ impl Lanes {
                     if let Some((from, then)) = began.filter(|&(_, then)| then < now) {
                         lane.flicker.add(
                             chart,
-                            Ended { state, from, until: tick, length: now - then },
+                            EndedStay { state, from, until: tick, length: now - then },
                             notes,
                         );
                     }
@@ -94,9 +97,9 @@ impl Lanes {
         }
     }
 
-    pub fn finish(self, clock: &Clock, gathered: &mut Gathered) {
+    pub fn finish(self, clock: &Clock, statistics: &mut Statistics) {
         for mut lane in self.by_region.into_values() {
-            lane.flicker.finish(&self.chart, &mut gathered.notes);
+            lane.flicker.finish(&self.chart, &mut statistics.notes);
             if let Some(open) = lane.open {
                 let meant = meant_length(&self.chart, open, clock.ratio);
                 lane.parents.add(
@@ -104,13 +107,13 @@ impl Lanes {
                     &self.chart,
                     (open, meant),
                     None,
-                    &mut gathered.lengths,
+                    &mut statistics.lengths,
                 );
                 if self.chart[open.state].kind.is_leaf() {
-                    gathered.lengths.add(Visit::new(self.agent, open, false));
+                    statistics.lengths.add(Visit::new(self.agent, open, false));
                 }
             }
-            lane.parents.finish(lane.open.is_none(), &mut gathered.lengths);
+            lane.parents.finish(lane.open.is_none(), &mut statistics.lengths);
         }
     }
 }
@@ -122,7 +125,7 @@ impl Lane {
         chart: &Chart,
         stay: Stay,
         clock: &Clock,
-        gathered: &mut Gathered,
+        statistics: &mut Statistics,
     ) {
         let Stay { state, from, until, .. } = stay;
         // Flicker must not teach what is usual.
@@ -132,12 +135,12 @@ impl Lane {
             // A log, or a machine that only takes events, has no time but the recording's.
             let ticked = self.changed.map(|(_, then)| clock.before(until + 1).saturating_sub(then));
             let length = ticked.filter(|&ticks| ticks > 0).unwrap_or(stay.length());
-            self.flicker.add(chart, Ended { state, from, until, length }, &mut gathered.notes)
+            self.flicker.add(chart, EndedStay { state, from, until, length }, &mut statistics.notes)
         };
         let meant = meant_length(chart, stay, clock.ratio);
-        self.parents.add(agent, chart, (stay, meant), hasty_since, &mut gathered.lengths);
+        self.parents.add(agent, chart, (stay, meant), hasty_since, &mut statistics.lengths);
         if chart[state].kind.is_leaf() {
-            gathered.lengths.add(Visit::new(agent, stay, hasty_since.is_none()));
+            statistics.lengths.add(Visit::new(agent, stay, hasty_since.is_none()));
         }
     }
 }

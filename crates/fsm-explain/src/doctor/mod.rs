@@ -1,13 +1,13 @@
 //! Finds what looks wrong in a run, knowing nothing of the game.
 //!
-//! The recording is read once, a [`Passage`] at a time. Each check keeps a little for each living agent
-//! or state, and files its cases in `Notes`, which groups them into findings.
+//! The recording is read once, a [`Segment`] at a time. Each check keeps a little for each living agent
+//! or state, and files its cases in `Cases`, which groups them into findings.
 
+mod cases;
 mod clock;
 mod dither;
 mod flicker;
 mod lanes;
-mod notes;
 mod overstay;
 mod parents;
 mod report;
@@ -18,14 +18,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use fsm_chart::StateId;
-use fsm_record::{AgentId, ChartId, Entry, Passage, Recording, Tick};
+use fsm_record::{AgentId, ChartId, Entry, Recording, Segment, Tick};
 
 use crate::{Cancelled, Progress};
+use cases::{CaseKey, Cases};
 use clock::{Clock, TickRatio};
 use dither::Motion;
 use lanes::Lanes;
-use notes::{Notes, Subject};
-use overstay::Lengths;
+use overstay::StayLengths;
 pub use report::{Case, Finding, Kind, Part, Report, Severity, Unused};
 pub use usage::Usage;
 
@@ -33,23 +33,24 @@ pub use usage::Usage;
 pub fn examine(recording: &Recording, progress: Progress) -> Result<Report, Cancelled> {
     let first = recording.first_tick();
     let length = (recording.last_tick() - first + 1) as f32;
-    let (mut exam, mut reached) = (Exam::default(), first);
-    for (step, passage) in recording.passages().enumerate() {
-        reached = reached.max(passage.ticks().start);
+    let mut analysis = Analysis::default();
+    let mut reached = first;
+    for (step, segment) in recording.segments().enumerate() {
+        reached = reached.max(segment.ticks().start);
         if step.is_multiple_of(64) && progress((reached - first) as f32 / length).is_break() {
             return Err(Cancelled);
         }
-        exam.read(&passage);
-        let agent = recording.agent(passage.agent());
-        if let Some(agent) = agent.filter(|it| *it.life().end() < passage.ticks().end) {
-            exam.forget(agent.id());
+        analysis.read(&segment);
+        let agent = recording.agent(segment.agent());
+        if let Some(agent) = agent.filter(|it| *it.life().end() < segment.ticks().end) {
+            analysis.forget(agent.id());
         }
     }
-    Ok(exam.finish(recording))
+    Ok(analysis.finish(recording))
 }
 
-/// What is carried from one of an agent's passages to the next.
-struct Patient {
+/// What is carried from one of an agent's segments to the next.
+struct AgentChecks {
     chart: ChartId,
     until: Tick,
     clock: Clock,
@@ -59,78 +60,82 @@ struct Patient {
 
 /// What is gathered of all agents.
 #[derive(Default)]
-struct Gathered {
-    notes: Notes,
-    lengths: Lengths,
+struct Statistics {
+    notes: Cases,
+    lengths: StayLengths,
     ratios: BTreeMap<ChartId, TickRatio>,
 }
 
 #[derive(Default)]
-struct Exam {
-    patients: HashMap<AgentId, Patient>,
+struct Analysis {
+    agents: HashMap<AgentId, AgentChecks>,
     usage: BTreeMap<ChartId, Usage>,
-    gathered: Gathered,
+    statistics: Statistics,
     scratch: dither::Scratch,
-    /// Of the passage in hand: runs of ticks, and how often the machine is ticked on each.
+    /// Of the segment in hand: runs of ticks, and how often the machine is ticked on each.
     ticked: Vec<(Range<Tick>, u64)>,
 }
 
-impl Exam {
-    fn read(&mut self, passage: &Passage) {
-        let (agent, chart, ticks) = (passage.agent(), passage.chart_id(), passage.ticks());
-        self.read_journal(passage);
+impl Analysis {
+    fn read(&mut self, segment: &Segment) {
+        let agent = segment.agent();
+        let chart = segment.chart_id();
+        let ticks = segment.ticks();
+        self.read_journal(segment);
         if ticks.is_empty() {
             return;
         }
-        let admit = || Patient {
+        let admit = || AgentChecks {
             chart,
             until: ticks.start,
             clock: Clock::default(),
-            lanes: Lanes::new(passage),
-            motion: Motion::new(passage),
+            lanes: Lanes::new(segment),
+            motion: Motion::new(segment),
         };
-        let patient = self.patients.entry(agent).or_insert_with(admit);
+        let checks = self.agents.entry(agent).or_insert_with(admit);
         // Nothing is assumed across a gap or a change of chart.
-        if (patient.chart, patient.until) != (chart, ticks.start) {
-            std::mem::replace(patient, admit()).discharge(&mut self.gathered);
+        if (checks.chart, checks.until) != (chart, ticks.start) {
+            std::mem::replace(checks, admit()).discharge(&mut self.statistics);
         }
-        patient.until = ticks.end;
-        patient.clock.read(&ticks, &self.ticked);
-        patient.lanes.read(passage, &patient.clock, &mut self.gathered);
-        patient.motion.read(
-            passage,
-            patient.clock.ratio,
+        checks.until = ticks.end;
+        checks.clock.read(&ticks, &self.ticked);
+        checks.lanes.read(segment, &checks.clock, &mut self.statistics);
+        checks.motion.read(
+            segment,
+            checks.clock.ratio,
             &mut self.scratch,
-            &mut self.gathered.notes,
+            &mut self.statistics.notes,
         );
     }
 
     fn forget(&mut self, agent: AgentId) {
-        if let Some(patient) = self.patients.remove(&agent) {
-            patient.discharge(&mut self.gathered);
+        if let Some(checks) = self.agents.remove(&agent) {
+            checks.discharge(&mut self.statistics);
         }
-        self.gathered.notes.settle(agent);
+        self.statistics.notes.settle(agent);
     }
 
-    fn read_journal(&mut self, passage: &Passage) {
-        let (id, chart) = (passage.chart_id(), passage.chart());
+    fn read_journal(&mut self, segment: &Segment) {
+        let id = segment.chart_id();
+        let chart = segment.chart();
         let usage = self.usage.entry(id).or_insert_with(|| Usage::new(chart));
-        usage.add_time(passage);
+        usage.add_time(segment);
         self.ticked.clear();
-        for (run, entries) in passage.journal() {
-            let (times, mut machine_ticks) = (run.end - run.start, 0);
+        for (run, entries) in segment.journal() {
+            let times = run.end - run.start;
+            let mut machine_ticks = 0;
             for entry in entries {
                 let subject = match entry {
-                    Entry::Dropped(event, _) => Subject::Dropped(event),
-                    Entry::Fault(fault) => Subject::Fault(fault),
+                    Entry::Dropped(event, _) => CaseKey::Dropped(event),
+                    Entry::Fault(fault) => CaseKey::Fault(fault),
                     _ => {
                         machine_ticks += u64::from(matches!(entry, Entry::Tick));
                         usage.add_entry(&entry, times);
                         continue;
                     }
                 };
-                let case = Case::new(passage.agent(), run.start, run.end - 1, times);
-                self.gathered.notes.add(id, subject, case);
+                let case = Case::new(segment.agent(), run.start, run.end - 1, times);
+                self.statistics.notes.add(id, subject, case);
             }
             match self.ticked.last_mut() {
                 Some((last, same)) if (last.end, *same) == (run.start, machine_ticks) => {
@@ -142,8 +147,8 @@ impl Exam {
     }
 
     fn finish(mut self, recording: &Recording) -> Report {
-        self.patients.into_values().for_each(|patient| patient.discharge(&mut self.gathered));
-        let Gathered { mut notes, lengths, ratios } = self.gathered;
+        self.agents.into_values().for_each(|checks| checks.discharge(&mut self.statistics));
+        let Statistics { mut notes, lengths, ratios } = self.statistics;
         lengths.judge(recording, &ratios, &mut notes);
         let unused = usage::finish(recording, &mut self.usage);
         let (findings, omitted) = notes.into_findings(recording, &self.usage);
@@ -151,11 +156,11 @@ impl Exam {
     }
 }
 
-impl Patient {
-    fn discharge(mut self, gathered: &mut Gathered) {
-        *gathered.ratios.entry(self.chart).or_default() += self.clock.ratio;
-        self.lanes.finish(&self.clock, gathered);
-        self.motion.leave_spot(&mut gathered.notes);
+impl AgentChecks {
+    fn discharge(mut self, statistics: &mut Statistics) {
+        *statistics.ratios.entry(self.chart).or_default() += self.clock.ratio;
+        self.lanes.finish(&self.clock, statistics);
+        self.motion.leave_spot(&mut statistics.notes);
     }
 }
 

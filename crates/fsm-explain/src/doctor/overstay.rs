@@ -7,18 +7,18 @@ use fsm_chart::model::Trigger;
 use fsm_chart::{Chart, Signal, StateId, StateKind};
 use fsm_record::{AgentId, ChartId, Recording, Stay, Tick};
 
+use super::cases::{CaseKey, Cases};
 use super::clock::TickRatio;
-use super::notes::{Notes, Subject};
 use super::{Case, ChartState};
 
 /// How many of the longest stays are kept for each state.
 const CANDIDATES: usize = 4096;
 
 /// No shorter stay is worth a warning.
-const FEWEST_SECONDS: Tick = 5;
+const MIN_SECONDS: Tick = 5;
 
 /// Where an agent may stay for good, in any game.
-const RESTING: [&str; 12] = [
+const IDLE_STATE_NAMES: [&str; 12] = [
     "idle", "idling", "rest", "resting", "dead", "done", "off", "inactive", "disabled", "dormant",
     "standby", "finished",
 ];
@@ -39,10 +39,10 @@ pub struct Visit {
 }
 
 #[derive(Default)]
-pub struct Lengths(BTreeMap<ChartState, OfState>);
+pub struct StayLengths(BTreeMap<ChartState, StateLengths>);
 
 #[derive(Default)]
-struct OfState {
+struct StateLengths {
     /// How many finished stays have each length, to its first few bits.
     counts: BTreeMap<Tick, u64>,
     /// The ticks of the finished stays, and those spent elsewhere before them.
@@ -62,7 +62,7 @@ struct Candidate {
     is_first: bool,
 }
 
-struct Usual {
+struct TypicalLength {
     median: Tick,
     /// What a stay must outlast to be a finding.
     limit: Tick,
@@ -75,10 +75,10 @@ impl Visit {
     }
 }
 
-impl Lengths {
+impl StayLengths {
     pub fn add(&mut self, Visit { agent, stay, is_example, is_first, away, excused }: Visit) {
-        let (of_state, length) =
-            (self.0.entry((stay.chart, stay.state)).or_default(), stay.length());
+        let of_state = self.0.entry((stay.chart, stay.state)).or_default();
+        let length = stay.length();
         if is_example {
             let coarse = length.max(1).ilog2().saturating_sub(6);
             *of_state.counts.entry(length >> coarse << coarse).or_default() += 1;
@@ -101,7 +101,7 @@ impl Lengths {
         self,
         recording: &Recording,
         ratios: &BTreeMap<ChartId, TickRatio>,
-        notes: &mut Notes,
+        notes: &mut Cases,
     ) {
         let mut found = HashMap::<(ChartId, AgentId), Vec<(StateId, Case)>>::new();
         // Children come first, so that a parent is not blamed for their overstays.
@@ -127,14 +127,14 @@ impl Lengths {
                 });
                 if inner.map(|(_, it)| it.count).fold(0, Tick::saturating_add) < case.count / 2 {
                     known.push((state, case));
-                    notes.add(id, Subject::Stuck { state, usual: usual.median }, case);
+                    notes.add(id, CaseKey::Stuck { state, usual: usual.median }, case);
                 }
             }
         }
     }
 }
 
-impl OfState {
+impl StateLengths {
     /// The overstays. It is none never to have left a parent in which agents live, such as `Alive`:
     /// one that most of them stay in, or where those who left had spent most of their time.
     fn longer_than(self, limit: Tick) -> Vec<Candidate> {
@@ -148,7 +148,7 @@ impl OfState {
     }
 
     /// The fewer and the more scattered the lengths, the more it takes to stand out from them.
-    fn usual(&self) -> Option<Usual> {
+    fn usual(&self) -> Option<TypicalLength> {
         let count: u64 = self.counts.values().sum();
         let ranked = |rank: u64| {
             let mut below = 0;
@@ -160,7 +160,8 @@ impl OfState {
         };
         // The few longest are left out, because they are the suspects.
         let high = ranked(count.checked_sub(1 + (count / 50).max(1))?)?;
-        let (low, median) = (ranked(count / 10)?, ranked(count / 2)?);
+        let low = ranked(count / 10)?;
+        let median = ranked(count / 2)?;
         let is_regular = high <= 2 * low;
         let factor = match count {
             4.. if is_regular => 5,
@@ -168,12 +169,12 @@ impl OfState {
             8.. => 25,
             _ => return None,
         };
-        Some(Usual { median, limit: factor * high, is_regular })
+        Some(TypicalLength { median, limit: factor * high, is_regular })
     }
 }
 
 fn fewest_ticks(chart: &Chart) -> Tick {
-    FEWEST_SECONDS * Tick::from(chart.rate)
+    MIN_SECONDS * Tick::from(chart.rate)
 }
 
 /// The length of a long stay that is a rest, or that its own timer is to end. Else 0.
@@ -188,7 +189,7 @@ pub fn meant_length(chart: &Chart, stay: Stay, ratio: TickRatio) -> Tick {
 
 pub fn is_for_rest(chart: &Chart, state: StateId) -> bool {
     let is_named_so = |above: StateId| {
-        RESTING.iter().any(|word| chart[above].decl.name.eq_ignore_ascii_case(word))
+        IDLE_STATE_NAMES.iter().any(|word| chart[above].decl.name.eq_ignore_ascii_case(word))
     };
     chart[state].kind == StateKind::Final || chart.lineage(state).any(is_named_so)
 }

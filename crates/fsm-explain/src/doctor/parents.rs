@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fsm_chart::{Chart, StateId};
 use fsm_record::{AgentId, Stay, Tick};
 
-use super::overstay::{Lengths, Visit};
+use super::overstay::{StayLengths, Visit};
 
 /// The parents that one agent is in, in one region.
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl Parents {
         chart: &Chart,
         (stay, meant): (Stay, Tick),
         hasty_since: Option<Tick>,
-        lengths: &mut Lengths,
+        lengths: &mut StayLengths,
     ) {
         let began = *self.began.get_or_insert(stay.from);
         let is_left = |visit: &mut Visit| {
@@ -36,13 +36,15 @@ impl Parents {
             lengths.add(left);
         }
         // A region lasts as long as its parallel state, which is measured in the lane above.
-        let (kept, outer) = (self.open.len(), self.open.last().map(|visit| visit.stay.state));
+        let kept = self.open.len();
+        let outer = self.open.last().map(|visit| visit.stay.state);
         let entered =
             chart.lineage(stay.state).take_while(|&it| it != stay.region && Some(it) != outer);
         for state in entered.filter(|&it| !chart[it].kind.is_leaf()) {
             let left_at = self.left_at.get(&state);
             let mut visit = Visit::new(agent, stay, true);
-            (visit.stay.state, visit.is_first) = (state, left_at.is_none());
+            visit.stay.state = state;
+            visit.is_first = left_at.is_none();
             visit.away = stay.from.saturating_sub(*left_at.unwrap_or(&began));
             self.open.insert(kept, visit);
         }
@@ -54,7 +56,7 @@ impl Parents {
     }
 
     /// The lane has no more stays, and the last one may not have ended.
-    pub fn finish(self, has_ended: bool, lengths: &mut Lengths) {
+    pub fn finish(self, has_ended: bool, lengths: &mut StayLengths) {
         for visit in self.open {
             lengths.add(Visit { is_example: visit.is_example && has_ended, ..visit });
         }

@@ -17,7 +17,7 @@ pub struct Report {
     pub omitted: usize,
     /// What no agent used, in any version of its chart. In a short run that is no fault.
     pub unused: Vec<Unused>,
-    /// For each chart, the time in each state and the firings of each row.
+    /// For each chart, the time in each state and the firings of each transition.
     pub usage: BTreeMap<ChartId, Usage>,
 }
 
@@ -35,7 +35,7 @@ pub struct Finding {
     pub chart: ChartId,
     /// The states that it is about.
     pub states: Vec<StateId>,
-    /// The row that it is about.
+    /// The transition that it is about.
     pub row: Option<RowId>,
     /// The worst case of each agent, worst first: at least one and at most 20.
     pub cases: Vec<Case>,
@@ -82,7 +82,7 @@ pub enum Kind {
     Stuck,
     /// An agent moves about on one spot while its state and variables stand still.
     Dither,
-    /// No row took an event.
+    /// No transition took an event.
     Dropped,
 }
 
@@ -119,7 +119,7 @@ impl Severity {
     }
 }
 
-/// A state that was never entered, or a row that never fired.
+/// A state that was never entered, or a transition that never fired.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Unused {
@@ -127,7 +127,7 @@ pub struct Unused {
     pub chart: ChartId,
     /// Which.
     pub part: Part,
-    /// A state's path, or a row after its state's: `Shut: on open -> Open`.
+    /// A state's path, or a transition after its state's: `Shut: on open -> Open`.
     pub text: String,
 }
 
@@ -136,6 +136,6 @@ pub struct Unused {
 pub enum Part {
     /// A state.
     State(StateId),
-    /// A row.
+    /// A transition.
     Row(RowId),
 }

@@ -1,9 +1,9 @@
-//! How much each state and row of a chart was used.
+//! How much each state and transition of a chart was used.
 
 use std::collections::{BTreeMap, HashSet};
 
 use fsm_chart::{Chart, RowId, StateId, StateKind};
-use fsm_record::{ChartId, Entry, Passage, Recording};
+use fsm_record::{ChartId, Entry, Recording, Segment};
 
 use super::{Part, Unused};
 
@@ -16,7 +16,7 @@ pub struct Usage {
     is_entered: Vec<bool>,
     has_fired: Vec<bool>,
     has_started: bool,
-    /// Some agent has a machine, so that a row which fired is known to have.
+    /// Some agent has a machine, so that a transition which fired is known to have.
     has_machine: bool,
 }
 
@@ -32,7 +32,7 @@ impl Usage {
         self.ticks_in(state) as f32 / self.ticks_in(StateId::ROOT).max(1) as f32
     }
 
-    /// How often `row` fired. In a log, a change that several rows could make counts for none.
+    /// How often `row` fired. In a log, a change that several transitions could make counts for none.
     pub fn firings(&self, row: RowId) -> u64 {
         self.firings.get(row.index()).copied().unwrap_or(0)
     }
@@ -52,12 +52,12 @@ impl Usage {
         }
     }
 
-    pub(super) fn add_time(&mut self, passage: &Passage) {
-        self.has_machine |= !passage.is_log();
-        for stay in passage.stays() {
+    pub(super) fn add_time(&mut self, segment: &Segment) {
+        self.has_machine |= !segment.is_log();
+        for stay in segment.stays() {
             let ticks = &mut self.ticks[stay.state.index()];
             *ticks = ticks
-                .saturating_add(stay.until.saturating_sub(stay.from.max(passage.ticks().start)));
+                .saturating_add(stay.until.saturating_sub(stay.from.max(segment.ticks().start)));
         }
     }
 
@@ -137,9 +137,9 @@ fn parts(chart: &Chart) -> impl Iterator<Item = Part> {
 }
 
 /// A chart and its next version, with each part of it that is in both.
-type Succession = (ChartId, ChartId, Vec<(Part, Part)>);
+type ChartVersions = (ChartId, ChartId, Vec<(Part, Part)>);
 
-fn successions(recording: &Recording) -> Vec<Succession> {
+fn chart_versions(recording: &Recording) -> Vec<ChartVersions> {
     let ids = Vec::from_iter(recording.charts().map(|(id, _)| id));
     let with_next = ids.iter().enumerate().filter_map(|(at, &old)| {
         let (new, diff) =
@@ -158,8 +158,8 @@ pub fn finish(recording: &Recording, usage: &mut BTreeMap<ChartId, Usage>) -> Ve
     for (id, chart) in recording.charts() {
         usage.entry(id).or_insert_with(|| Usage::new(chart)).finish(chart);
     }
-    let successions = successions(recording);
-    let pairs = successions
+    let chart_versions = chart_versions(recording);
+    let pairs = chart_versions
         .iter()
         .flat_map(|(old, new, kept)| kept.iter().map(move |&(was, is)| ((*old, was), (*new, is))));
     let backward = pairs.clone().rev().map(|(old, new)| (new, old));

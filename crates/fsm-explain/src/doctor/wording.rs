@@ -3,7 +3,7 @@
 use fsm_chart::{Chart, EventId, StateId};
 use fsm_record::{ChartId, Moment, Recording};
 
-use super::notes::{Subject, Worst};
+use super::cases::{CaseKey, WorstCase};
 use super::usage::row_text;
 use super::{Case, Finding, Severity};
 
@@ -12,8 +12,8 @@ pub struct Draft<'a> {
     pub severity: Severity,
     pub id: ChartId,
     pub chart: &'a Chart,
-    pub subject: &'a Subject,
-    pub cases: &'a [Worst],
+    pub subject: &'a CaseKey,
+    pub cases: &'a [WorstCase],
     pub agents: usize,
 }
 
@@ -42,35 +42,36 @@ impl Draft<'_> {
             message,
             chart: self.id,
             states: self.subject.states(),
-            row: if let Subject::Fault(fault) = self.subject { fault.row } else { None },
+            row: if let CaseKey::Fault(fault) = self.subject { fault.row } else { None },
             cases: self.cases.iter().map(|worst| worst.0).collect(),
             agents: self.agents,
         }
     }
 
-    fn what(&self, recording: &Recording, midway: Option<Moment>) -> String {
-        let (chart, Case { agent, from, count, .. }) = (self.chart, self.cases[0].0);
+    fn what(&self, recording: &Recording, resume_point: Option<Moment>) -> String {
+        let chart = self.chart;
+        let Case { agent, from, count, .. } = self.cases[0].0;
         let name = |&state: &StateId| match recording.state_name(self.id, state) {
             name if name.is_empty() => format!("`{}`", chart.path_or_name(state)),
             name => format!("`{name}`"),
         };
         let times = if count == 1 { "once".to_owned() } else { format!("{count} times") };
         match self.subject {
-            Subject::Fault(fault) => {
+            CaseKey::Fault(fault) => {
                 let row = fault.row.map(|row| format!("`{}`", row_text(chart, row)));
                 format!("faults {times} in {}: {}", row.unwrap_or(name(&fault.state)), fault.kind)
             }
-            Subject::Flicker(states) => match &states[..] {
+            CaseKey::Flicker(states) => match &states[..] {
                 [state] => format!("leaves and re-enters {} {times}", name(state)),
                 _ => {
                     format!("flickers between {}, changing {times}", list(states.iter().map(name)))
                 }
             },
-            Subject::Stuck { state, usual } => {
+            CaseKey::Stuck { state, usual } => {
                 format!("stays in {} for {count} ticks, where about {usual} is usual", name(state))
             }
-            Subject::Dither(state) => {
-                let position = midway.and_then(|moment| moment.position());
+            CaseKey::Dither(state) => {
+                let position = resume_point.and_then(|moment| moment.position());
                 let near = position.map(|[x, y]| format!(" near ({}, {})", rounded(x), rounded(y)));
                 format!(
                     "moves about on one spot{} in {}, while its state and variables stand still",
@@ -78,7 +79,7 @@ impl Draft<'_> {
                     name(state)
                 )
             }
-            Subject::Dropped(event) => {
+            CaseKey::Dropped(event) => {
                 let event = match *event == EventId::UNDECLARED {
                     true => "an undeclared event".to_owned(),
                     false => format!("`{}`", chart.event_name(*event)),
@@ -87,7 +88,7 @@ impl Draft<'_> {
                 let state = first.map(|it| it.state_path()).filter(|path| !path.is_empty());
                 let state = state.map(|path| format!(", first on a tick that ends in `{path}`"));
                 let why = match self.severity {
-                    Severity::Warning => "no row ever takes it",
+                    Severity::Warning => "no transition ever takes it",
                     Severity::Note => "it is taken at other times",
                 };
                 format!("drops {event} {times}{} ({why})", state.unwrap_or_default())
@@ -102,9 +103,9 @@ fn rounded(number: f32) -> f32 {
 
 /// "a, b and c".
 fn list(names: impl ExactSizeIterator<Item = String>) -> String {
-    const MOST: usize = 5;
-    let more = names.len().checked_sub(MOST + 1).map(|more| format!("{} more", more + 1));
-    let mut names = Vec::from_iter(names.take(MOST).chain(more));
+    const MAX_LISTED: usize = 5;
+    let more = names.len().checked_sub(MAX_LISTED + 1).map(|more| format!("{} more", more + 1));
+    let mut names = Vec::from_iter(names.take(MAX_LISTED).chain(more));
     let last = names.pop().unwrap_or_default();
     format!("{} and {last}", names.join(", "))
 }

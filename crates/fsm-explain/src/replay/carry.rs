@@ -24,7 +24,7 @@ pub(super) fn carry(
         let path = diff.new.path(leaf);
         return Err(in_mid_run(format!("it does not tell whether {path} would be active")));
     }
-    let mut carrier = Carrier { diff, old, new: snapshot };
+    let mut carrier = SnapshotMigrator { diff, old, new: snapshot };
     carrier.keep_recorded_deferrals();
     carrier.clocks().and_then(|()| carrier.timers()).map_err(in_mid_run)?;
     assumptions
@@ -32,13 +32,13 @@ pub(super) fn carry(
     Interpreter::resume(diff.new.clone(), &carrier.new).map_err(|it| in_mid_run(it.to_string()))
 }
 
-struct Carrier<'a> {
+struct SnapshotMigrator<'a> {
     diff: &'a ChartDiff,
     old: &'a Snapshot,
     new: Snapshot,
 }
 
-impl Carrier<'_> {
+impl SnapshotMigrator<'_> {
     /// Only a reload or a restore in the game leaves the next call something to enter.
     fn keep_recorded_deferrals(&mut self) {
         let Self { diff, old, new } = self;
@@ -124,7 +124,8 @@ impl Carrier<'_> {
                 && can_vary(new, var)
         };
         new.var_ids().filter(is_guessed).map(|var| {
-            let (path, value) = (new.var_path(var), new.show(new[var].default_value()));
+            let path = new.var_path(var);
+            let value = new.show(new[var].default_value());
             format!("the new variable `{path}` is taken to be {value} in mid-run")
         })
     }

@@ -1,9 +1,9 @@
 //! Would an edited chart have acted the same? See [`replay`] and [`assert_replays`].
 
-mod bridge;
 mod carry;
+mod mapping;
 mod outcome;
-mod shadow;
+mod replayed_agent;
 mod verdict;
 
 use std::collections::BTreeMap;
@@ -11,10 +11,10 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use bridge::Bridge;
 use fsm_chart::Chart;
 use fsm_record::{Agent, AgentId, Cause, ChartId, Gap, Recording, RestepError, Tick};
-use shadow::{Shadow, divergence};
+use mapping::ChartMapping;
+use replayed_agent::{ReplayedAgent, divergence};
 use verdict::unknown;
 pub use verdict::{Divergence, Replayed, Verdict};
 
@@ -60,38 +60,40 @@ pub fn replay(
     only: Option<AgentId>,
     progress: Progress,
 ) -> Result<Replayed, ReplayError> {
-    let bridges = bridges(recording, edited)?;
+    let mappings = mappings(recording, edited)?;
     let sweep = Sweep::new(recording, only, recording.ticks());
-    let mut shadows = BTreeMap::<AgentId, Shadow>::new();
+    let mut replayed_agents = BTreeMap::<AgentId, ReplayedAgent>::new();
     let mut replayed = Replayed::new();
-    let (mut first, mut lowest) = (None::<Divergence>, None);
+    let mut first = None::<Divergence>;
+    let mut lowest = None;
     for at in 0..sweep.pieces.len() {
         sweep.visit(at, progress, |agent, ticks| {
-            let (mut calls, gaps) = (calls(agent, ticks.clone()), agent.gaps(ticks.clone()));
+            let mut calls = calls(agent, ticks.clone());
+            let gaps = agent.gaps(ticks.clone());
             calls.retain(|call| gaps.iter().all(|gap| !(gap.from..gap.until).contains(&call.tick)));
             calls.retain(|call| first.as_ref().is_none_or(|first| call.tick < first.tick));
-            let is_new = !shadows.contains_key(&agent.id());
-            if is_new && !calls.iter().any(|call| bridges.contains_key(&call.chart)) {
+            let is_new = !replayed_agents.contains_key(&agent.id());
+            if is_new && !calls.iter().any(|call| mappings.contains_key(&call.chart)) {
                 return;
             }
             replayed.agents += usize::from(is_new);
             lowest.get_or_insert(agent.id());
-            let shadow = shadows.entry(agent.id()).or_default();
+            let replayed_agent = replayed_agents.entry(agent.id()).or_default();
             let mut unbroken =
                 calls.chunk_by(|a, b| gaps.iter().all(|gap| !(a.tick..b.tick).contains(&gap.from)));
             let found = unbroken.find_map(|calls| {
-                shadow.skip_gaps(agent, &ticks_of(calls)?);
-                let mut before = shadow.clone();
-                let found = shadow.follow(agent, &bridges, calls, None)?;
+                replayed_agent.skip_gaps(agent, &ticks_of(calls)?);
+                let mut before = replayed_agent.clone();
+                let found = replayed_agent.follow(agent, &mappings, calls, None)?;
                 // Only now is it known which tick to explain.
-                let again = before.follow(agent, &bridges, calls, Some(found.tick));
+                let again = before.follow(agent, &mappings, calls, Some(found.tick));
                 let recorded = why(recording, agent, found.tick).ok();
                 Some(Divergence { recorded, ..again.unwrap_or(found) })
             });
-            replayed.assume(shadow.assumptions.drain(..));
+            replayed.assume(replayed_agent.assumptions.drain(..));
             first = found.or(first.take());
             if ticks.end() == agent.life().end() {
-                shadows.remove(&agent.id());
+                replayed_agents.remove(&agent.id());
             }
         })?;
         if first.is_some() {
@@ -100,7 +102,7 @@ pub fn replay(
     }
     let lowest = lowest.ok_or_else(|| ReplayError::NoInputs(edited.name().to_owned()))?;
     let last = first.as_ref().map_or(Tick::MAX, |it| it.tick);
-    let mut gaps = gaps_of(recording, only, &bridges);
+    let mut gaps = gaps_of(recording, only, &mappings);
     gaps.retain(|(_, gap)| gap.from <= last);
     // A difference after a gap still tells: had the two agreed through the gap, it would have come.
     if let Some(&(agent, gap)) = gaps.first()
@@ -117,14 +119,14 @@ pub fn replay(
 fn gaps_of(
     recording: &Recording,
     only: Option<AgentId>,
-    bridges: &BTreeMap<ChartId, Bridge>,
+    mappings: &BTreeMap<ChartId, ChartMapping>,
 ) -> Vec<(Option<AgentId>, Gap)> {
     if let Some(agent) = only.and_then(|id| recording.agent(id)) {
         return agent.gaps(agent.life()).into_iter().map(|gap| (only, gap)).collect();
     }
     let is_missing = |agent: &Agent, gap: &Gap| {
         let is_other =
-            |tick| agent.at(tick).is_some_and(|it| !bridges.contains_key(&it.chart_id()));
+            |tick| agent.at(tick).is_some_and(|it| !mappings.contains_key(&it.chart_id()));
         let own = agent.gaps(gap.from..=gap.until - 1);
         own.iter().any(|own| !is_other(own.from.saturating_sub(1)) && !is_other(own.until))
     };
@@ -138,10 +140,10 @@ fn gaps_of(
 }
 
 /// One for each version of the machine that `edited` is a version of.
-fn bridges(
+fn mappings(
     recording: &Recording,
     edited: &Arc<Chart>,
-) -> Result<BTreeMap<ChartId, Bridge>, ReplayError> {
+) -> Result<BTreeMap<ChartId, ChartMapping>, ReplayError> {
     let mut recorded: Vec<_> = recording.charts().map(|(_, it)| it.name().to_owned()).collect();
     recorded.sort();
     recorded.dedup();
@@ -150,14 +152,14 @@ fn bridges(
         recorded.len() == 1 || name == edited.name() || was.iter().any(|it| it == name)
     };
     let meant = recording.charts().filter(|(_, chart)| is_meant(chart.name()));
-    let bridges: BTreeMap<_, _> =
-        meant.map(|(id, chart)| (id, Bridge::new(chart, edited))).collect();
-    if !bridges.keys().all(|&id| recording.is_runnable(id)) {
+    let mappings: BTreeMap<_, _> =
+        meant.map(|(id, chart)| (id, ChartMapping::new(chart, edited))).collect();
+    if !mappings.keys().all(|&id| recording.is_runnable(id)) {
         return Err(ReplayError::NotRunnable);
     }
-    match bridges.is_empty() && !recorded.is_empty() {
+    match mappings.is_empty() && !recorded.is_empty() {
         true => Err(ReplayError::NoSuchMachine { name: edited.name().to_owned(), recorded }),
-        false => Ok(bridges),
+        false => Ok(mappings),
     }
 }
 

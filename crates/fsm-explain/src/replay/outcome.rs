@@ -3,7 +3,7 @@
 use fsm_chart::{Chart, ChartDiff, EventId, FnId, RowId, StateId, Value, VarId};
 use fsm_core::{Call, Fault, FaultKind, Observer, Part, Variables};
 
-use super::bridge::Bridge;
+use super::mapping::ChartMapping;
 
 /// A call to the host, with its answer.
 pub(super) type Asked = (FnId, Vec<Value>, Option<Value>);
@@ -14,7 +14,7 @@ pub(super) struct Outcome {
     active: Vec<StateId>,
     vars: Vec<Value>,
     fault: Option<FaultKind>,
-    /// Whether the call is an event that no row has taken yet.
+    /// Whether the call is an event that no transition has taken yet.
     is_untaken: bool,
     is_dropped: bool,
 }
@@ -22,7 +22,8 @@ pub(super) struct Outcome {
 impl Observer for Outcome {
     fn begin(&mut self, call: Call<'_>, _: &dyn Variables) {
         self.asked.clear();
-        (self.fault, self.is_dropped) = (None, false);
+        self.fault = None;
+        self.is_dropped = false;
         self.is_untaken = matches!(call, Call::Send(..));
     }
 
@@ -60,50 +61,57 @@ pub(super) fn show_call(chart: &Chart, (function, args, _): &Asked) -> String {
 
 /// The first command that differs. If `new` is only the start of a call, `old` may have more.
 pub(super) fn other_command(
-    bridge: &Bridge,
+    mapping: &ChartMapping,
     old: &[Asked],
     new: &[Asked],
     is_whole: bool,
 ) -> Option<String> {
-    let mut old = old.iter().filter(|it| bridge.old_commands[it.0.index()]);
-    let mut new = new.iter().filter(|it| bridge.new_commands[it.0.index()]);
+    let mut old = old.iter().filter(|it| mapping.old_commands[it.0.index()]);
+    let mut new = new.iter().filter(|it| mapping.new_commands[it.0.index()]);
     loop {
         return match (old.next(), new.next()) {
-            (Some(was), Some(is)) if is_same_call(bridge, was, is.0, &is.1) => continue,
+            (Some(was), Some(is)) if is_same_call(mapping, was, is.0, &is.1) => continue,
             (Some(was), Some(is)) => Some(format!(
                 "it calls `{}`, not `{}`",
-                show_call(&bridge.diff.new, is),
-                show_call(&bridge.diff.old, was)
+                show_call(&mapping.diff.new, is),
+                show_call(&mapping.diff.old, was)
             )),
             (None, Some(is)) => {
-                Some(format!("it also calls `{}`", show_call(&bridge.diff.new, is)))
+                Some(format!("it also calls `{}`", show_call(&mapping.diff.new, is)))
             }
             (Some(was), None) if is_whole => {
-                Some(format!("it does not call `{}`", show_call(&bridge.diff.old, was)))
+                Some(format!("it does not call `{}`", show_call(&mapping.diff.old, was)))
             }
             (_, None) => None,
         };
     }
 }
 
-pub(super) fn is_same_call(bridge: &Bridge, was: &Asked, function: FnId, args: &[Value]) -> bool {
-    bridge.diff.function(was.0) == Some(function) && bridge.are_same(&was.1, args)
+pub(super) fn is_same_call(
+    mapping: &ChartMapping,
+    was: &Asked,
+    function: FnId,
+    args: &[Value],
+) -> bool {
+    mapping.diff.function(was.0) == Some(function) && mapping.are_same(&was.1, args)
 }
 
 /// Each way in which `is`, of the edited chart, differs from `was`.
-pub(super) fn differences(bridge: &Bridge, was: &Outcome, is: &Outcome) -> Vec<String> {
-    let (ChartDiff { old, new, .. }, mut found) = (&bridge.diff, Vec::new());
+pub(super) fn differences(mapping: &ChartMapping, was: &Outcome, is: &Outcome) -> Vec<String> {
+    let mut found = Vec::new();
+    let ChartDiff { old, new, .. } = &mapping.diff;
     let is_kept = |leaf: StateId| {
-        bridge.diff.state(leaf).is_some_and(|it| is.leaves(new).any(|leaf| leaf == it))
+        mapping.diff.state(leaf).is_some_and(|it| is.leaves(new).any(|leaf| leaf == it))
     };
     if was.leaves(old).count() != is.leaves(new).count() || !was.leaves(old).all(is_kept) {
         found.push(format!("it is in {}, not {}", is.show_leaves(new), was.show_leaves(old)));
     }
-    found.extend(other_command(bridge, &was.asked, &is.asked, true));
+    found.extend(other_command(mapping, &was.asked, &is.asked, true));
     for &var in &old[StateId::ROOT].vars {
-        let Some(same) = bridge.diff.var(var) else { continue };
-        let (was, is) = (was.vars[var.index()], is.vars[same.index()]);
-        if bridge.diff.value(was) != Some(is) {
+        let Some(same) = mapping.diff.var(var) else { continue };
+        let was = was.vars[var.index()];
+        let is = is.vars[same.index()];
+        if mapping.diff.value(was) != Some(is) {
             found.push(format!(
                 "`{}` is {}, not {}",
                 new.var_path(same),

@@ -7,7 +7,7 @@ use fsm_record::{AgentId, Gap, Recording, Tick};
 
 use crate::why::Explanation;
 
-const MOST_ASSUMPTIONS: usize = 20;
+const MAX_ASSUMPTIONS: usize = 20;
 
 /// How an edited chart compares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +71,8 @@ pub struct Replayed {
 
 impl Replayed {
     pub(super) fn new() -> Self {
-        let (gaps, assumptions) = (Vec::new(), Vec::new());
+        let gaps = Vec::new();
+        let assumptions = Vec::new();
         Self {
             verdict: Verdict::Same,
             divergence: None,
@@ -84,8 +85,7 @@ impl Replayed {
 
     pub(super) fn assume(&mut self, assumptions: impl Iterator<Item = String>) {
         for assumption in assumptions {
-            if self.assumptions.len() < MOST_ASSUMPTIONS && !self.assumptions.contains(&assumption)
-            {
+            if self.assumptions.len() < MAX_ASSUMPTIONS && !self.assumptions.contains(&assumption) {
                 self.assumptions.push(assumption);
             }
         }
@@ -118,7 +118,9 @@ pub(super) fn unknown(gap: &Gap) -> String {
 impl fmt::Display for Replayed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(divergence) = &self.divergence else {
-            let (first, last, agents) = (self.ticks.start(), self.ticks.end(), self.agents);
+            let first = self.ticks.start();
+            let last = self.ticks.end();
+            let agents = self.agents;
             let plural = if agents == 1 { "" } else { "s" };
             return writeln!(
                 f,

@@ -10,7 +10,7 @@ use fsm_record::{ChartId, Kind, Recording, Sample};
 
 use super::names::{Constant, Mention, Words, names};
 
-const LONGEST_TEXT: usize = 4096;
+const MAX_TEXT_LENGTH: usize = 4096;
 
 #[derive(Clone, Debug)]
 pub(super) struct Condition {
@@ -30,8 +30,8 @@ struct Checked {
 
 impl Condition {
     pub fn new(recording: &Recording, text: &str) -> Result<Self, Vec<Diagnostic>> {
-        if text.len() > LONGEST_TEXT {
-            let message = format!("the condition is over the limit of {LONGEST_TEXT} bytes");
+        if text.len() > MAX_TEXT_LENGTH {
+            let message = format!("the condition is over the limit of {MAX_TEXT_LENGTH} bytes");
             return Err(vec![Diagnostic::error(Code::Limit, Span::at(0), message)]);
         }
         let mentions = Words::new(text).mentions(&names(recording));
@@ -87,7 +87,7 @@ impl Condition {
         let mut phrases = Vec::new();
         for ((mention, kind), &usual) in self.mentions.iter().zip(kinds).zip(&self.usual) {
             let kind = kind.unwrap_or_else(|| kind_in(chart, mention, usual));
-            phrases.push(phrase(mention, kind).map_err(|error| vec![error])?);
+            phrases.push(phrase(mention, kind)?);
         }
         let words = Words::new(&self.text);
         refuse_the_unrecorded(&words, &phrases, recording)?;
@@ -131,7 +131,8 @@ fn truth(expr: &Expr, evaluator: &mut Evaluator, inputs: &[Option<Value>]) -> Op
         ExprKind::Any(operands) => (operands, true),
         ExprKind::Not(operand) => return truth(operand, evaluator, inputs).map(|it| !it),
         _ => {
-            let (mut values, mut is_known) = (Vec::new(), true);
+            let mut values = Vec::new();
+            let mut is_known = true;
             expr.visit(&mut |part| {
                 if let ExprKind::Param(at) = part.kind {
                     values.resize(values.len().max(at + 1), Value::Bool(false));
@@ -158,7 +159,7 @@ fn truth(expr: &Expr, evaluator: &mut Evaluator, inputs: &[Option<Value>]) -> Op
 }
 
 /// What the checker is to read as one input, and its type. [`input`] gives its value.
-fn phrase(mention: &Mention, kind: Kind) -> Result<(Span, Type), Diagnostic> {
+fn phrase(mention: &Mention, kind: Kind) -> Result<(Span, Type), Vec<Diagnostic>> {
     let Mention { name, span, comparison, .. } = mention;
     match (kind, comparison) {
         (Kind::Value(ty), _) => Ok((*span, ty)),
@@ -167,8 +168,10 @@ fn phrase(mention: &Mention, kind: Kind) -> Result<(Span, Type), Diagnostic> {
             Ok((*whole, Type::Bool))
         }
         (Kind::Number, _) => Ok((*span, Type::F32)),
-        _ => Err(Diagnostic::error(Code::Type, *span, format!("`{name}` is text"))
-            .help(format!("compare it with a string, by `==` or `!=`: `{name} == \"…\"`"))),
+        _ => Err(vec![
+            Diagnostic::error(Code::Type, *span, format!("`{name}` is text"))
+                .help(format!("compare it with a string, by `==` or `!=`: `{name} == \"…\"`")),
+        ]),
     }
 }
 
@@ -234,7 +237,8 @@ fn refuse_the_unrecorded(
         let is_function = word == "elapsed" || functions().any(|it| it.decl.name == word);
         if is_function && words.word(at + 1) == "(" {
             let message = format!("`{word}()` has no value between ticks");
-            let help = "search by states, variables and shown values, or for a row that fires";
+            let help =
+                "search by states, variables and shown values, or for a transition that fires";
             return Err(vec![Diagnostic::error(Code::Misplaced, token.span, message).help(help)]);
         }
         if token.kind == TokenKind::Text && !phrases.iter().any(|it| it.0.contains(token.span)) {

@@ -12,7 +12,7 @@ use crate::progress::Sweep;
 use crate::{Cancelled, Progress};
 
 /// The most matches that a [`Search`] keeps, which take 16 MB.
-const MOST_MATCHES: usize = 1_000_000;
+const MAX_MATCHES: usize = 1_000_000;
 
 /// Ticks in a row on which a query holds for one agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,12 +44,12 @@ pub struct Search {
     count: usize,
     /// The matches before this tick are final.
     settled: Tick,
-    midway: Option<Midway>,
+    resume_point: Option<ResumePoint>,
 }
 
 /// Where a search was cancelled inside a block, which for a crowd is too long to begin again.
 #[derive(Clone, Debug)]
-struct Midway {
+struct ResumePoint {
     ticks: RangeInclusive<Tick>,
     done: AgentId,
     /// The recording's last tick when the block was begun.
@@ -59,13 +59,13 @@ struct Midway {
 impl Search {
     /// For `only` one agent, or for all. Nothing is found until [`run`](Self::run).
     pub fn new(query: Query, only: Option<AgentId>) -> Self {
-        Self { query, only, found: BTreeMap::new(), count: 0, settled: 0, midway: None }
+        Self { query, only, found: BTreeMap::new(), count: 0, settled: 0, resume_point: None }
     }
 
     /// Searches the ticks that it has not yet. What it found stays if it is cancelled, and the next
     /// call goes on from there, as it does when the recording has grown.
     pub fn run(&mut self, recording: &Recording, progress: Progress) -> Result<(), Cancelled> {
-        if let Some(Midway { ticks, done, horizon }) = self.midway.clone() {
+        if let Some(ResumePoint { ticks, done, horizon }) = self.resume_point.clone() {
             let is_all = *ticks.end() == recording.last_tick();
             let rest = Sweep::new(recording, self.only, ticks).after(done);
             self.sweep(recording, &rest, horizon, &mut |_| progress(0.0))?;
@@ -91,14 +91,15 @@ impl Search {
         for (at, piece) in sweep.pieces.iter().enumerate() {
             sweep.visit(at, progress, |agent, ticks| {
                 for run in self.query.runs(recording, agent, ticks) {
-                    if self.count < MOST_MATCHES {
+                    if self.count < MAX_MATCHES {
                         self.count +=
                             usize::from(add_run(self.found.entry(agent.id()).or_default(), run));
                     }
                 }
-                self.midway = Some(Midway { ticks: piece.clone(), done: agent.id(), horizon });
+                self.resume_point =
+                    Some(ResumePoint { ticks: piece.clone(), done: agent.id(), horizon });
             })?;
-            self.midway = None;
+            self.resume_point = None;
             if self.is_full() {
                 break;
             }
@@ -133,7 +134,7 @@ impl Search {
 
     /// Whether it has stopped at its limit, a million matches. A [`Query`] still finds the later ones.
     pub fn is_full(&self) -> bool {
-        self.count >= MOST_MATCHES
+        self.count >= MAX_MATCHES
     }
 
     /// The matches that have any of `ticks`, by agent and then in order.

@@ -1,10 +1,10 @@
-//! Finding the ticks on which a condition holds, a state is entered or a row fires.
+//! Finding the ticks on which a condition holds, a state is entered or a transition fires.
 //!
 //! A [`Query`] says what to look for, and finds the next or previous match. A [`Search`] gathers all
 //! matches, and keeps up with a recording that grows.
 
 mod condition;
-mod happenings;
+mod journal;
 mod matches;
 mod names;
 mod scan;
@@ -22,7 +22,7 @@ use crate::progress::Sweep;
 use crate::{Cancelled, Progress};
 
 #[derive(Clone, Debug)]
-enum Sought {
+enum QueryKind {
     Condition(Condition),
     Entered(ChartId, StateId),
     Fired(ChartId, RowId),
@@ -31,7 +31,7 @@ enum Sought {
 /// What to look for in one recording. It prints as a breakpoint's title.
 #[derive(Clone, Debug)]
 pub struct Query {
-    sought: Sought,
+    kind: QueryKind,
     title: String,
 }
 
@@ -41,7 +41,7 @@ impl Query {
     /// It must make sense in at least one chart of `recording`. The errors point into `text`.
     pub fn condition(recording: &Recording, text: &str) -> Result<Self, Diagnostics> {
         let condition = Condition::new(recording, text).map_err(|it| Diagnostics::new(text, it))?;
-        Ok(Self { sought: Sought::Condition(condition), title: text.trim().to_owned() })
+        Ok(Self { kind: QueryKind::Condition(condition), title: text.trim().to_owned() })
     }
 
     /// The ticks on which `state` is entered, even if it is left again at once. `None` if the
@@ -49,19 +49,19 @@ impl Query {
     pub fn entered(recording: &Recording, chart: ChartId, state: StateId) -> Option<Self> {
         let known = recording.chart(chart).filter(|it| state.index() < it.states.len())?;
         let title = format!("{} is entered", known.path_or_name(state));
-        Some(Self { sought: Sought::Entered(chart, state), title })
+        Some(Self { kind: QueryKind::Entered(chart, state), title })
     }
 
-    /// The ticks on which `row` fires. `None` if the recording has no such row.
+    /// The ticks on which `row` fires. `None` if the recording has no such transition.
     pub fn fired(recording: &Recording, chart: ChartId, row: RowId) -> Option<Self> {
         let known = recording.chart(chart).filter(|it| row.index() < it.rows.len())?;
         let source = known.path_or_name(known[row].source);
         let title = format!("`{}` of {source} fires", known.show_row(row));
-        Some(Self { sought: Sought::Fired(chart, row), title })
+        Some(Self { kind: QueryKind::Fired(chart, row), title })
     }
 
     /// The first hit among `ticks`, for `only` one agent or for any: a tick on which the condition
-    /// becomes true, the state is entered or the row fires.
+    /// becomes true, the state is entered or the transition fires.
     ///
     /// To jump to the next, give the ticks after the cursor. For a breakpoint, give those that
     /// playback is about to pass.
@@ -100,7 +100,7 @@ impl Query {
     ) -> Vec<Range<Tick>> {
         let first = *ticks.start();
         let mut runs = self.runs(recording, agent, ticks);
-        if let Sought::Condition(_) = self.sought {
+        if let QueryKind::Condition(_) = self.kind {
             if runs.first().is_some_and(|run| run.start == first)
                 && let Some(before) = first.checked_sub(1)
                 && !self.runs(recording, agent, before..=before).is_empty()
@@ -119,10 +119,12 @@ impl Query {
         agent: Agent,
         ticks: RangeInclusive<Tick>,
     ) -> Vec<Range<Tick>> {
-        let single = match &mut self.sought {
-            Sought::Condition(condition) => return scan::scan(condition, recording, agent, ticks),
-            Sought::Entered(chart, state) => happenings::entered(agent, *chart, *state, ticks),
-            Sought::Fired(chart, row) => happenings::fired(agent, *chart, *row, ticks),
+        let single = match &mut self.kind {
+            QueryKind::Condition(condition) => {
+                return scan::scan(condition, recording, agent, ticks);
+            }
+            QueryKind::Entered(chart, state) => journal::entered(agent, *chart, *state, ticks),
+            QueryKind::Fired(chart, row) => journal::fired(agent, *chart, *row, ticks),
         };
         let mut runs = Vec::new();
         single.into_iter().for_each(|tick| _ = add_run(&mut runs, tick..tick + 1));

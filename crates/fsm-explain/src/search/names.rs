@@ -63,7 +63,8 @@ impl<'a> Words<'a> {
     }
 
     pub fn mentions(&self, names: &[(&str, String)]) -> Vec<Mention> {
-        let (mut mentions, mut at) = (Vec::new(), 0);
+        let mut mentions = Vec::new();
+        let mut at = 0;
         while at < self.tokens.len() {
             let fitting =
                 names.iter().filter_map(|(name, _)| Some((self.end_of(name, at)?, *name)));

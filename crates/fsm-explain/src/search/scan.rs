@@ -50,7 +50,9 @@ pub(super) fn scan(
         .map(|mention| mention.columns.iter().map(column).collect())
         .collect();
 
-    let (mut runs, mut tick, end) = (Vec::new(), *ticks.start(), ticks.end() + 1);
+    let mut runs = Vec::new();
+    let mut tick = *ticks.start();
+    let end = ticks.end() + 1;
     while tick < end {
         let of_states = lanes.iter_mut().map(|lane| lane.advance(tick));
         let of_values = columns.iter_mut().flatten().map(|lane| lane.advance(tick));

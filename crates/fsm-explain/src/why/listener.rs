@@ -9,33 +9,33 @@ use fsm_core::interpreter::{MachineView, Reasoning, Snapshot};
 use fsm_core::{Call, Fault, Observer, Variables};
 use fsm_record::AgentId;
 
-use super::operands::Readings;
-use super::{Effect, Fate, Occasion, RowFate, StateRows, Step};
+use super::operands::OperandValues;
+use super::{Effect, RowOutcome, RowStatus, StateRows, Step, StepKind};
 
-struct Expected {
+struct ExpectedCall {
     chart: Arc<Chart>,
     sender: Option<AgentId>,
     writes: Vec<(VarId, Value)>,
 }
 
 #[derive(Default)]
-pub(crate) struct Listener {
-    expected: VecDeque<Expected>,
+pub(crate) struct StepObserver {
+    expected: VecDeque<ExpectedCall>,
     steps: Vec<Step>,
     open: Option<Step>,
     /// The call's own first step and its sender, while what was deferred runs.
-    postponed: Option<(Occasion, Option<AgentId>)>,
-    /// Of each row in the open step. Until its guard is asked, a candidate's is `Unknown`.
-    fates: HashMap<RowId, (Fate, Option<String>)>,
-    /// The guards that were asked before the open step chose: those of `for` rows.
-    counted: HashMap<RowId, (Fate, Option<String>)>,
+    postponed: Option<(StepKind, Option<AgentId>)>,
+    /// Of each transition in the open step. Until its guard is asked, a candidate's is `Unknown`.
+    statuses: HashMap<RowId, (RowStatus, Option<String>)>,
+    /// The guards that were asked before the open step chose: those of `for` transitions.
+    counted: HashMap<RowId, (RowStatus, Option<String>)>,
     has_chosen: bool,
-    asking: Option<Readings>,
+    asking: Option<OperandValues>,
     /// How many of the host's answers in this call are real, if not all are.
     answers_left: Option<usize>,
 }
 
-impl Listener {
+impl StepObserver {
     /// Announces a call, before it is made.
     pub fn expect(
         &mut self,
@@ -43,7 +43,7 @@ impl Listener {
         sender: Option<AgentId>,
         writes: Vec<(VarId, Value)>,
     ) {
-        self.expected.push_back(Expected { chart: chart.clone(), sender, writes });
+        self.expected.push_back(ExpectedCall { chart: chart.clone(), sender, writes });
     }
 
     /// Ends the explanation at the call to the host that follows this many.
@@ -66,13 +66,14 @@ impl Listener {
         let chart = &step.chart;
         let states = if std::mem::take(&mut self.has_chosen) { &step.before[..] } else { &[] };
         step.states = StateRows::all(chart, states, |row| {
-            let (fate, operands) = self.fates.remove(&row).unwrap_or((Fate::NeverAsked, None));
-            RowFate::new(chart, row, fate, operands)
+            let (status, operands) =
+                self.statuses.remove(&row).unwrap_or((RowStatus::NeverAsked, None));
+            RowOutcome::new(chart, row, status, operands)
         });
         step.after = after.to_vec();
-        let is_idle = match step.occasion {
-            Occasion::When => step.rows().all(|it| chart[it.row].trigger != Trigger::When),
-            Occasion::Update | Occasion::Writes => true,
+        let is_idle = match step.kind {
+            StepKind::When => step.rows().all(|it| chart[it.row].trigger != Trigger::When),
+            StepKind::Update | StepKind::Writes => true,
             _ => false,
         };
         if !is_idle || !step.effects.is_empty() {
@@ -81,54 +82,53 @@ impl Listener {
     }
 
     /// Closes the open step, and opens the next of the same call.
-    fn follow(&mut self, occasion: Occasion, active: &[StateId]) {
+    fn follow(&mut self, kind: StepKind, active: &[StateId]) {
         let Some(chart) = self.open.as_ref().map(|step| step.chart.clone()) else { return };
         self.close(active);
-        self.open = Some(blank(chart, occasion, active));
+        self.open = Some(blank(chart, kind, active));
     }
 
     fn begin_call(&mut self, active: &[StateId]) {
-        let Some((occasion, sender)) = self.postponed.take() else { return };
-        self.follow(occasion, active);
+        let Some((kind, sender)) = self.postponed.take() else { return };
+        self.follow(kind, active);
         self.open.iter_mut().for_each(|step| step.sender = sender);
     }
 
     fn choosing(&mut self, signal: Option<Signal>, payload: &[Value], view: MachineView) {
         let Some(open) = &self.open else { return };
         // The game's own event opened its step, with the sender, when the call began.
-        if !matches!(open.occasion, Occasion::Offered(..)) || self.has_chosen {
-            let occasion =
-                signal.map_or(Occasion::When, |it| Occasion::Offered(it, payload.into()));
-            self.follow(occasion, view.active());
+        if !matches!(open.kind, StepKind::Offered(..)) || self.has_chosen {
+            let kind = signal.map_or(StepKind::When, |it| StepKind::Offered(it, payload.into()));
+            self.follow(kind, view.active());
         }
         let Some(step) = &self.open else { return };
         self.has_chosen = true;
         let chart = &step.chart;
         for &row in view.active().iter().flat_map(|&state| &chart[state].rows) {
-            let fate = match chart[row].trigger.takes(signal) {
-                true => self.counted.remove(&row).unwrap_or((Fate::Unknown, None)),
-                false => (Fate::at_rest(chart, row, view), None),
+            let status = match chart[row].trigger.takes(signal) {
+                true => self.counted.remove(&row).unwrap_or((RowStatus::Unknown, None)),
+                false => (RowStatus::at_rest(chart, row, view), None),
             };
-            self.fates.insert(row, fate);
+            self.statuses.insert(row, status);
         }
     }
 
-    fn answered(&mut self, row: RowId, fate: Fate) {
-        let (Some(step), Some(readings)) = (&self.open, self.asking.take()) else { return };
-        let found = (fate, readings.show(&step.chart, row));
-        // Each region asks a shared row again. Once one has chosen it, the rest do not matter.
+    fn answered(&mut self, row: RowId, status: RowStatus) {
+        let (Some(step), Some(values)) = (&self.open, self.asking.take()) else { return };
+        let found = (status, values.show(&step.chart, row));
+        // Each region asks a shared transition again. Once one has chosen it, the rest do not matter.
         if step.chart[row].hold.is_some() {
             self.counted.insert(row, found);
-        } else if self.fates.get(&row).is_none_or(|it| it.0 != Fate::CutOff) {
-            self.fates.insert(row, found);
+        } else if self.statuses.get(&row).is_none_or(|it| it.0 != RowStatus::CutOff) {
+            self.statuses.insert(row, found);
         }
     }
 
     fn counted(&mut self, row: RowId, count: i32, needed: Option<i32>) {
-        let (fate, operands) = self.counted.entry(row).or_insert((Fate::Unknown, None));
+        let (status, operands) = self.counted.entry(row).or_insert((RowStatus::Unknown, None));
         match needed {
-            None => *fate = Fate::Faulted,
-            Some(needed) if count < needed => *fate = Fate::Counting { count, needed },
+            None => *status = RowStatus::Faulted,
+            Some(needed) if count < needed => *status = RowStatus::Counting { count, needed },
             Some(needed) => {
                 let guard = operands.as_deref().unwrap_or("true");
                 *operands = Some(format!("{guard}, for {count} of {needed} ticks"));
@@ -139,43 +139,48 @@ impl Listener {
     fn chose(&mut self, leaf: StateId, chosen: RowId) {
         let Some(chart) = self.open.as_ref().map(|step| step.chart.clone()) else { return };
         // It stays cut off only if it neither fires nor is overruled.
-        self.set(chosen, Fate::CutOff);
+        self.set(chosen, RowStatus::CutOff);
         let rows = chart.lineage(leaf).flat_map(|state| &chart[state].rows);
         for row in rows.skip_while(|&&row| row != chosen) {
-            if let Some((fate @ Fate::Unknown, _)) = self.fates.get_mut(row) {
-                *fate = Fate::Beaten(chosen);
+            if let Some((status @ RowStatus::Unknown, _)) = self.statuses.get_mut(row) {
+                *status = RowStatus::Beaten(chosen);
             }
         }
     }
 
-    fn set(&mut self, row: RowId, fate: Fate) {
-        self.fates.entry(row).and_modify(|it| it.0 = fate);
+    fn set(&mut self, row: RowId, status: RowStatus) {
+        self.statuses.entry(row).and_modify(|it| it.0 = status);
     }
 }
 
-fn blank(chart: Arc<Chart>, occasion: Occasion, active: &[StateId]) -> Step {
-    let (before, after, states, effects) = (active.to_vec(), vec![], vec![], vec![]);
-    Step { chart, occasion, sender: None, before, after, states, effects }
+fn blank(chart: Arc<Chart>, kind: StepKind, active: &[StateId]) -> Step {
+    let before = active.to_vec();
+    let after = vec![];
+    let states = vec![];
+    let effects = vec![];
+    Step { chart, kind, sender: None, before, after, states, effects }
 }
 
-impl Observer for Listener {
+impl Observer for StepObserver {
     fn begin(&mut self, call: Call<'_>, machine: &dyn Variables) {
-        let Some(Expected { chart, sender, writes }) = self.expected.pop_front() else { return };
+        let Some(ExpectedCall { chart, sender, writes }) = self.expected.pop_front() else {
+            return;
+        };
         let Snapshot { active, deferred, .. } = Snapshot::of(machine);
         self.counted.clear();
-        self.open = Some(blank(chart, Occasion::Writes, &active));
+        self.open = Some(blank(chart, StepKind::Writes, &active));
         writes.into_iter().for_each(|(var, value)| self.note(Effect::Wrote(var, value)));
-        let occasion = match call {
-            Call::Start => Occasion::Start,
-            Call::Tick => Occasion::Update,
-            Call::Send(event, payload) => Occasion::Offered(Signal::Event(event), payload.into()),
-            Call::Stop => Occasion::Stop,
-            _ => Occasion::Reload,
+        let kind = match call {
+            Call::Start => StepKind::Start,
+            Call::Tick => StepKind::Update,
+            Call::Send(event, payload) => StepKind::Offered(Signal::Event(event), payload.into()),
+            Call::Stop => StepKind::Stop,
+            _ => StepKind::Reload,
         };
-        let is_postponed = !deferred.is_empty() && occasion != Occasion::Reload;
-        self.postponed = Some((occasion, sender));
+        let is_postponed = !deferred.is_empty() && kind != StepKind::Reload;
+        self.postponed = Some((kind, sender));
         match is_postponed {
-            true => self.follow(Occasion::Migration, &active),
+            true => self.follow(StepKind::Migration, &active),
             false => self.begin_call(&active),
         }
     }
@@ -202,7 +207,7 @@ impl Observer for Listener {
     }
 
     fn fired(&mut self, row: RowId) {
-        self.set(row, Fate::Fired);
+        self.set(row, RowStatus::Fired);
     }
 
     fn entered(&mut self, state: StateId) {
@@ -217,22 +222,26 @@ impl Observer for Listener {
         self.note(Effect::Fault(fault));
     }
 
+    fn wants_reasons(&self) -> bool {
+        true
+    }
+
     fn reasoned(&mut self, reasoning: Reasoning<'_>) {
         match reasoning {
             Reasoning::Choosing(signal, payload, view) => {
                 self.choosing(signal, payload, view);
             }
             Reasoning::CaughtUp(view) => self.begin_call(view.active()),
-            Reasoning::Asking(_) => self.asking = Some(Readings::default()),
+            Reasoning::Asking(_) => self.asking = Some(OperandValues::default()),
             Reasoning::Evaluated(expr, value) => {
-                self.asking.iter_mut().for_each(|readings| readings.add(expr, value));
+                self.asking.iter_mut().for_each(|values| values.add(expr, value));
             }
-            Reasoning::Answered(row, Some(true)) => self.answered(row, Fate::Unknown),
-            Reasoning::Answered(row, Some(false)) => self.answered(row, Fate::False),
-            Reasoning::Answered(row, None) => self.answered(row, Fate::Faulted),
+            Reasoning::Answered(row, Some(true)) => self.answered(row, RowStatus::Unknown),
+            Reasoning::Answered(row, Some(false)) => self.answered(row, RowStatus::False),
+            Reasoning::Answered(row, None) => self.answered(row, RowStatus::Faulted),
             Reasoning::Counted { row, count, needed } => self.counted(row, count, needed),
             Reasoning::Chose { leaf, row } => self.chose(leaf, row),
-            Reasoning::Overruled { row, by } => self.set(row, Fate::Overruled(by)),
+            Reasoning::Overruled { row, by } => self.set(row, RowStatus::Overruled(by)),
             _ => {}
         }
     }

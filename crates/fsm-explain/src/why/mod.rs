@@ -1,8 +1,8 @@
 //! Why an agent did what it did on a tick, and why not something else. See [`why`].
 
-mod fate;
 mod listener;
 mod operands;
+mod status;
 mod step;
 mod trouble;
 mod ways;
@@ -10,12 +10,12 @@ mod ways;
 use std::fmt;
 use std::sync::Arc;
 
-pub use fate::{Fate, RowFate, StateRows};
 use fsm_chart::{Chart, RowId};
 use fsm_core::interpreter::Interpreter;
 use fsm_record::{Agent, Gap, Recording, RestepError, Tick};
-pub(crate) use listener::Listener;
-pub use step::{Occasion, Step};
+pub(crate) use listener::StepObserver;
+pub use status::{RowOutcome, RowStatus, StateRows};
+pub use step::{Step, StepKind};
 pub use trouble::{Trouble, previous_trouble};
 pub use ways::{Way, WhyNot};
 
@@ -25,7 +25,7 @@ pub use crate::narrator::Effect;
 /// Why a tick cannot be explained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Unexplained {
+pub enum WhyError {
     /// The agent had not appeared, or had gone.
     #[error("the agent is not there on tick {0}")]
     Absent(Tick),
@@ -45,7 +45,7 @@ pub enum Unexplained {
     Unfaithful(RestepError),
 }
 
-impl Unexplained {
+impl WhyError {
     pub(crate) fn new(agent: Agent, error: RestepError) -> Self {
         match error {
             RestepError::NoInputs(_) => Self::NoInputs,
@@ -79,19 +79,19 @@ pub struct Explanation {
 }
 
 /// Explains `tick` of `agent`, one of the agents of `recording`, by stepping it again.
-pub fn why(recording: &Recording, agent: Agent, tick: Tick) -> Result<Explanation, Unexplained> {
-    let mut listener = Listener::default();
+pub fn why(recording: &Recording, agent: Agent, tick: Tick) -> Result<Explanation, WhyError> {
+    let mut listener = StepObserver::default();
     for call in calls(agent, tick..=tick) {
-        let chart = recording.chart(call.chart).ok_or(Unexplained::NoInputs)?;
+        let chart = recording.chart(call.chart).ok_or(WhyError::NoInputs)?;
         listener.expect(chart, call.sender, call.writes);
     }
     let machine = agent.restep(tick..=tick, &mut listener);
-    let machine = machine.map_err(|error| Unexplained::new(agent, error))?;
+    let machine = machine.map_err(|error| WhyError::new(agent, error))?;
     Ok(Explanation::new(tick, listener, machine))
 }
 
 impl Explanation {
-    pub(crate) fn new(tick: Tick, listener: Listener, machine: Interpreter) -> Self {
+    pub(crate) fn new(tick: Tick, listener: StepObserver, machine: Interpreter) -> Self {
         Self { tick, steps: listener.into_steps(), machine }
     }
 
@@ -111,35 +111,35 @@ impl Explanation {
     }
 
     /// The whole tick at a glance: each state that was active in it, innermost first, with the
-    /// [`fate`](Self::fate) of each of its rows.
+    /// [`status`](Self::status) of each of its transitions.
     pub fn summary(&self) -> Vec<StateRows> {
         let earlier = self.steps_in_chart().flat_map(|step| &step.before);
         let mut states: Vec<_> = earlier.chain(self.machine.active()).copied().collect();
         states.sort_unstable();
         states.dedup();
-        StateRows::all(self.chart(), &states, |row| self.fate(row))
+        StateRows::all(self.chart(), &states, |row| self.status(row))
     }
 
     /// What became of `row` on the whole tick: that it fired, else how it last fared when its
     /// trigger came, else what it is waiting for. `row` must be of its [`chart`](Self::chart).
-    pub fn fate(&self, row: RowId) -> RowFate {
-        let fates = || self.steps_in_chart().filter_map(|step| step.fate(row));
-        let telling = fates().rfind(|it| it.fate == Fate::Fired);
-        let telling = telling.or_else(|| fates().rfind(|it| it.fate.was_candidate()));
-        let when_left = || fates().next_back().filter(|_| !self.is_active(row));
-        telling.or_else(when_left).cloned().unwrap_or_else(|| self.fate_at_rest(row))
+    pub fn status(&self, row: RowId) -> RowOutcome {
+        let statuses = || self.steps_in_chart().filter_map(|step| step.status(row));
+        let telling = statuses().rfind(|it| it.status == RowStatus::Fired);
+        let telling = telling.or_else(|| statuses().rfind(|it| it.status.was_candidate()));
+        let when_left = || statuses().next_back().filter(|_| !self.is_active(row));
+        telling.or_else(when_left).cloned().unwrap_or_else(|| self.status_at_rest(row))
     }
 
     fn is_active(&self, row: RowId) -> bool {
         !self.machine.is_ended() && self.machine.is_active(self.chart()[row].source)
     }
 
-    fn fate_at_rest(&self, row: RowId) -> RowFate {
-        let fate = match self.is_active(row) {
-            true => Fate::at_rest(self.chart(), row, self.machine.view()),
-            false => Fate::Inactive,
+    fn status_at_rest(&self, row: RowId) -> RowOutcome {
+        let status = match self.is_active(row) {
+            true => RowStatus::at_rest(self.chart(), row, self.machine.view()),
+            false => RowStatus::Inactive,
         };
-        RowFate::new(self.chart(), row, fate, None)
+        RowOutcome::new(self.chart(), row, status, None)
     }
 
     fn steps_in_chart(&self) -> impl DoubleEndedIterator<Item = &Step> {

@@ -8,15 +8,15 @@ use fsm_chart::{Chart, RowId, Value};
 
 /// What each part of one guard came to. Two parts can be equal, so a part goes by its address.
 #[derive(Default)]
-pub(super) struct Readings(HashMap<*const Expr, Value>);
+pub(super) struct OperandValues(HashMap<*const Expr, Value>);
 
-impl Readings {
+impl OperandValues {
     pub fn add(&mut self, part: &Expr, value: Value) {
         self.0.insert(part, value);
     }
 
     pub fn show(&self, chart: &Chart, row: RowId) -> Option<String> {
-        let printer = Printer { chart, readings: self, payload: payload_names(chart, row) };
+        let printer = Printer { chart, values: self, payload: payload_names(chart, row) };
         Some(printer.print(chart[row].guard.as_ref()?))
     }
 
@@ -40,7 +40,7 @@ fn payload_names(chart: &Chart, row: RowId) -> Vec<&str> {
 
 struct Printer<'a> {
     chart: &'a Chart,
-    readings: &'a Readings,
+    values: &'a OperandValues,
     payload: Vec<&'a str>,
 }
 
@@ -77,7 +77,7 @@ impl Printer<'_> {
             ExprKind::In(state) => format!("in({})", chart.path_or_name(*state)),
             ExprKind::Elapsed(_) => "elapsed()".to_owned(),
         };
-        match self.readings.of(expr) {
+        match self.values.of(expr) {
             Some(value) => format!("{name} {}", chart.show(value)),
             None => name,
         }
@@ -85,7 +85,7 @@ impl Printer<'_> {
 
     /// Parts that were not reached have no values, and say so.
     fn logic(&self, operands: &[Expr], symbol: &str) -> String {
-        let was_asked = |part: &Expr| part.any(|it| self.readings.of(it).is_some());
+        let was_asked = |part: &Expr| part.any(|it| self.values.of(it).is_some());
         let part = |operand: &Expr| {
             let text = match operand.kind {
                 ExprKind::All(_) | ExprKind::Any(_) => self.enclosed(operand),

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use fsm_record::{Agent, AgentId, Entry, Noted, Recording, Tick};
+use fsm_record::{Agent, AgentId, Entry, JournalEntry, Recording, Tick};
 
 use super::Effect;
 use crate::progress::Sweep;
@@ -36,7 +36,7 @@ pub fn previous_trouble(
 ) -> Result<Option<Trouble>, Cancelled> {
     let Some(last) = tick.checked_sub(1) else { return Ok(None) };
     let latest = |agent: Agent, ticks| {
-        agent.incidents(ticks).rev().find_map(|Noted { tick, chart, entry, .. }| {
+        agent.incidents(ticks).rev().find_map(|JournalEntry { tick, chart, entry, .. }| {
             let effect = match entry {
                 Entry::Dropped(event, payload) => Effect::Dropped(event, payload),
                 Entry::Fault(fault) => Effect::Fault(fault),

@@ -5,16 +5,16 @@ use std::fmt;
 
 use fsm_chart::{RowId, Signal, StateId, StateKind};
 
-use super::{Explanation, RowFate};
+use super::{Explanation, RowOutcome};
 
-const MOST_WAYS: usize = 8;
+const MAX_WAYS: usize = 8;
 
-/// Rows that would have to fire, in order, each with its present fate.
+/// Transitions that would have to fire, in order, each with its present fate.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Way {
-    /// Each row after the path of its state. The first stands in an active state.
-    pub rows: Vec<(String, RowFate)>,
+    /// Each transition after the path of its state. The first stands in an active state.
+    pub rows: Vec<(String, RowOutcome)>,
 }
 
 /// Why a state is not active.
@@ -25,14 +25,14 @@ pub enum WhyNot {
     Active,
     /// The machine has ended.
     Ended,
-    /// No rows lead there from the active states.
+    /// No transitions lead there from the active states.
     NoWay,
     /// The shortest ways there, at most eight. Whether their guards can hold is not judged.
     Ways(Vec<Way>),
 }
 
-/// For each state that can be reached: the rows that do so soonest, each after the state that it needs.
-type Arrivals = BTreeMap<StateId, Vec<(StateId, RowId)>>;
+/// For each state that can be reached: the transitions that do so soonest, each after the state that it needs.
+type ShortestPaths = BTreeMap<StateId, Vec<(StateId, RowId)>>;
 
 impl Explanation {
     /// What would have to happen, from the end of this tick, to reach `state` of its [chart](Self::chart).
@@ -43,8 +43,9 @@ impl Explanation {
             return WhyNot::Ended;
         }
         let arrivals = self.arrivals(state);
-        let (mut ways, mut partial) = (Vec::new(), vec![(state, Vec::new())]);
-        while let Some((needed, rows)) = partial.pop().filter(|_| ways.len() < MOST_WAYS) {
+        let mut ways = Vec::new();
+        let mut partial = vec![(state, Vec::new())];
+        while let Some((needed, rows)) = partial.pop().filter(|_| ways.len() < MAX_WAYS) {
             match arrivals.get(&needed).map(Vec::as_slice) {
                 None => {}
                 Some([]) if ways.contains(&rows) => {}
@@ -52,14 +53,15 @@ impl Explanation {
                 Some(last) => partial.extend(
                     last.iter()
                         .rev()
-                        .take(MOST_WAYS)
+                        .take(MAX_WAYS)
                         .map(|&(from, row)| (from, [&[row], &rows[..]].concat())),
                 ),
             }
         }
         let described = |row: RowId| {
-            let fate = if self.is_active(row) { self.fate(row) } else { self.fate_at_rest(row) };
-            (self.chart().path_or_name(self.chart()[row].source), fate)
+            let status =
+                if self.is_active(row) { self.status(row) } else { self.status_at_rest(row) };
+            (self.chart().path_or_name(self.chart()[row].source), status)
         };
         let way = |rows: Vec<RowId>| Way { rows: rows.into_iter().map(described).collect() };
         if ways.is_empty() {
@@ -70,14 +72,16 @@ impl Explanation {
     }
 
     /// Breadth first from the active states, no further than `goal`.
-    fn arrivals(&self, goal: StateId) -> Arrivals {
+    fn arrivals(&self, goal: StateId) -> ShortestPaths {
         let mut frontier = self.machine.active().to_vec();
-        let mut reached: Arrivals = frontier.iter().map(|&state| (state, Vec::new())).collect();
+        let mut reached: ShortestPaths =
+            frontier.iter().map(|&state| (state, Vec::new())).collect();
         while !frontier.is_empty() && !reached.contains_key(&goal) {
-            let mut next = Arrivals::new();
+            let mut next = ShortestPaths::new();
             for &from in &frontier {
                 for row in self.rows_opened_by(from) {
-                    let (row_of, mut entered) = (&self.chart()[row], Vec::new());
+                    let row_of = &self.chart()[row];
+                    let mut entered = Vec::new();
                     row_of
                         .domain
                         .inspect(|&domain| self.enter(domain, &row_of.targets, &mut entered));
@@ -92,7 +96,7 @@ impl Explanation {
         reached
     }
 
-    /// The rows that can fire once `state` is active. `on done` needs a final state, not its own.
+    /// The transitions that can fire once `state` is active. `on done` needs a final state, not its own.
     fn rows_opened_by(&self, state: StateId) -> Vec<RowId> {
         let chart = self.chart();
         let awaits_done =
@@ -141,7 +145,7 @@ impl fmt::Display for WhyNot {
         match self {
             Self::Active => writeln!(f, "it is active"),
             Self::Ended => writeln!(f, "the machine has ended"),
-            Self::NoWay => writeln!(f, "no rows lead there from the active states"),
+            Self::NoWay => writeln!(f, "no transitions lead there from the active states"),
             Self::Ways(ways) => {
                 f.write_str(&Vec::from_iter(ways.iter().map(Way::to_string)).join("or\n"))
             }

@@ -35,7 +35,8 @@ struct Turn<'a> {
 }
 
 fn play(source: &str, agents: usize, ticks: Tick, game: impl Fn(&mut Turn)) -> Report {
-    let (recorder, chart) = (Recorder::options().in_memory(), load(source).unwrap());
+    let recorder = Recorder::options().in_memory();
+    let chart = load(source).unwrap();
     let dice = &mut Xoshiro256PlusPlus::seed_from_u64(ticks);
     let host = |answer| move |_: FnId, _: &[Value]| Some(Value::Bool(answer));
     let mut cast = Vec::from_iter((0..agents).map(|_| {
@@ -88,7 +89,8 @@ fn a_fast_villager_dithers_at_a_door() {
         let recording = village(seed, 1, 12_000, 20);
         let report = report(&recording);
         let finding = report.findings.iter().find(|it| it.kind == Kind::Dither).unwrap();
-        let (agent, case) = (recording.agents().next().unwrap(), finding.worst());
+        let agent = recording.agents().next().unwrap();
+        let case = finding.worst();
         let [x, y] = agent.at(case.from.midpoint(case.to)).unwrap().position().unwrap();
         assert!((x - 100.0).abs().min((x - 500.0).abs()) < 25.0 && (y - 100.0).abs() < 25.0);
     }
@@ -156,7 +158,8 @@ fn overshooting_a_goal_is_dithering_at_any_scale() {
         let seek =
             |it: &mut Turn| it.position[1] += stride * (100.5 * stride - it.position[1]).signum();
         let report = play(STILL, 1, 1000, seek);
-        let (kind, case) = (report.findings[0].kind, report.findings[0].worst());
+        let kind = report.findings[0].kind;
+        let case = report.findings[0].worst();
         assert!(kind == Kind::Dither && case.from.abs_diff(100) < 5 && case.to == 1000, "{case:?}");
     }
 }
@@ -202,7 +205,8 @@ fn a_parent_whose_children_alternate_is_stuck_too() {
         .replace("state Strike", "state Legs { state Stand; } state Arms { state Strike")
         .replace("-> Strike; }", "-> Strike; } }");
     for agents in [1, 12] {
-        let (last, rest) = (agents - 1, "for 6901 ticks, where about 200 is usual");
+        let last = agents - 1;
+        let rest = "for 6901 ticks, where about 200 is usual";
         let expected = format!("agent {last}, ticks 3100 to 10000: stays in `Alive.Fight` {rest}");
         assert_eq!(fights(FIGHTER, agents, true), [expected]);
     }
@@ -240,8 +244,8 @@ fn outliving_the_others_is_healthy() {
                 state Look {{ after 50 -> Walk; }} state Walk {{ after 70 -> Look; }} }}
             state Dead; }}"
         );
-        let fate = |it: &mut Turn| it.answer = it.agent >= survivors && it.tick == 400;
-        assert_healthy(&play(&source, 20, 4000, fate));
+        let status = |it: &mut Turn| it.answer = it.agent >= survivors && it.tick == 400;
+        assert_healthy(&play(&source, 20, 4000, status));
     }
 }
 

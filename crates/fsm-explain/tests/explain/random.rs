@@ -6,7 +6,7 @@ use fsm_chart::{Chart, FnId, RowId, Signal, Value, VarId};
 use fsm_core::interpreter::{Interpreter, load};
 use fsm_explain::replay::{Verdict, replay};
 use fsm_explain::search::{Query, Search};
-use fsm_explain::why::{Explanation, Fate, Occasion, Step, WhyNot, why};
+use fsm_explain::why::{Explanation, RowStatus, Step, StepKind, WhyNot, why};
 use fsm_record::{Entry, Recorder, Recording, Sample, Tick};
 use fsm_tests::{Dice, Trace, random};
 
@@ -19,7 +19,8 @@ static RUNS: LazyLock<Vec<(Arc<Chart>, Recording)>> =
 fn run(seed: u64) -> Option<(Arc<Chart>, Recording)> {
     let chart = load(&random::chart(seed)).unwrap();
     let recorder = Recorder::options().block_ticks(1 + seed as u32 % 7).in_memory();
-    let (mut inputs, mut answers) = (Dice::new(seed), Dice::new(!seed));
+    let mut inputs = Dice::new(seed);
+    let mut answers = Dice::new(!seed);
     let host =
         &mut |function: FnId, _: &[Value]| chart[function].result.map(|ty| answers.value(ty));
     let track = || Some(recorder.track(&chart.source));
@@ -43,20 +44,23 @@ fn run(seed: u64) -> Option<(Arc<Chart>, Recording)> {
 }
 
 fn check_step(chart: &Chart, step: &Step) {
-    let signal = match step.occasion {
-        Occasion::Offered(signal, _) => Some(signal),
+    let signal = match step.kind {
+        StepKind::Offered(signal, _) => Some(signal),
         _ => None,
     };
     for row in step.rows() {
         assert!(step.before.contains(&chart[row.row].source));
-        assert_eq!(row.fate.was_candidate(), chart[row.row].trigger.takes(signal), "{step}");
-        match row.fate {
-            Fate::Unknown | Fate::Inactive => panic!("{step}"),
-            Fate::False => assert!(row.operands.is_some()),
-            Fate::Beaten(by) | Fate::Overruled(by) => {
-                let winner = step.fate(by).unwrap().fate;
+        assert_eq!(row.status.was_candidate(), chart[row.row].trigger.takes(signal), "{step}");
+        match row.status {
+            RowStatus::Unknown | RowStatus::Inactive => panic!("{step}"),
+            RowStatus::False => assert!(row.operands.is_some()),
+            RowStatus::Beaten(by) | RowStatus::Overruled(by) => {
+                let winner = step.status(by).unwrap().status;
                 assert!(
-                    matches!(winner, Fate::Fired | Fate::Overruled(_) | Fate::CutOff),
+                    matches!(
+                        winner,
+                        RowStatus::Fired | RowStatus::Overruled(_) | RowStatus::CutOff
+                    ),
                     "{step}"
                 );
             }
@@ -68,14 +72,14 @@ fn check_step(chart: &Chart, step: &Step) {
 /// A timer that is due in one tick runs out on the next, unless its state is left first.
 fn check_timers(chart: &Chart, earlier: &Explanation, later: &Explanation) {
     for row in earlier.steps().last().into_iter().flat_map(Step::rows) {
-        let (Fate::Due(1), &[timer @ Signal::Timer(_)]) =
-            (row.fate, chart[row.row].trigger.signals())
+        let (RowStatus::Due(1), &[timer @ Signal::Timer(_)]) =
+            (row.status, chart[row.row].trigger.signals())
         else {
             continue;
         };
         let steps = || earlier.steps().last().into_iter().chain(later.steps());
         let is_disturbed = steps().any(|step| step.fired().any(|row| chart[row].domain.is_some()));
-        let ran_out = steps().any(|step| step.occasion == Occasion::Offered(timer, vec![]));
+        let ran_out = steps().any(|step| step.kind == StepKind::Offered(timer, vec![]));
         assert!(ran_out || is_disturbed, "{earlier}{later}");
     }
 }
@@ -84,7 +88,8 @@ fn check_timers(chart: &Chart, earlier: &Explanation, later: &Explanation) {
 fn fates_agree_with_what_was_recorded() {
     let mut seen = std::collections::HashSet::new();
     for (chart, recording) in &*RUNS {
-        let (agent, mut earlier) = (first(recording), None::<Explanation>);
+        let agent = first(recording);
+        let mut earlier = None::<Explanation>;
         for tick in agent.life() {
             let explanation = why(recording, agent, tick).unwrap();
             let steps = explanation.steps();
@@ -106,7 +111,7 @@ fn fates_agree_with_what_was_recorded() {
             }
             steps.iter().for_each(|step| check_step(chart, step));
             seen.extend(
-                steps.iter().flat_map(Step::rows).map(|it| std::mem::discriminant(&it.fate)),
+                steps.iter().flat_map(Step::rows).map(|it| std::mem::discriminant(&it.status)),
             );
             if let Some(earlier) = &earlier {
                 check_timers(chart, earlier, &explanation);
@@ -128,7 +133,8 @@ fn fates_agree_with_what_was_recorded() {
 #[test]
 fn a_search_finds_just_the_ticks_on_which_it_holds() {
     for (chart, recording) in &*RUNS {
-        let (agent, state) = (first(recording), chart.state_ids().nth(1).unwrap());
+        let agent = first(recording);
+        let state = chart.state_ids().nth(1).unwrap();
         let text = format!("in({}) != (n > 0)", chart.path(state));
         let mut search = Search::new(Query::condition(recording, &text).unwrap(), None);
         search.run(recording, &mut go_on).unwrap();

@@ -37,7 +37,8 @@ fn host(
 
 impl Player {
     pub fn new(recorder: &Recorder, source: &str) -> Self {
-        let (chart, mut track) = (load(source).unwrap(), recorder.track(source));
+        let chart = load(source).unwrap();
+        let mut track = recorder.track(source);
         let machine = Interpreter::start(chart.clone(), &[], &mut host(&chart, 0), &mut track);
         Self { machine, track }
     }

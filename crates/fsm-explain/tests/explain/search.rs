@@ -55,7 +55,8 @@ fn a_logs_numbers_are_compared_exactly_and_its_text_too() {
 
 #[test]
 fn a_mistake_has_a_place_and_a_way_out() {
-    let (run, log) = (record(CHART, 1), log());
+    let run = record(CHART, 1);
+    let log = log();
     for (recording, text, place, help) in [
         (&run, "in(Wrok)", "Wrok", "did you mean `Work`?"),
         (&run, "n > 1 && spnet > 1", "spnet", "did you mean `spent`?"),
@@ -105,7 +106,9 @@ fn no_text_is_a_panic() {
         "gold coins < 1",
         "{",
     ];
-    let (log, mut dice, mut sound) = (log(), fsm_tests::Dice::new(1), 0);
+    let log = log();
+    let mut dice = fsm_tests::Dice::new(1);
+    let mut sound = 0;
     for _ in 0..3000 {
         let text = Vec::from_iter((0..dice.below(7)).map(|_| dice.pick(&words))).join(" ");
         match Query::condition(&log, &text) {

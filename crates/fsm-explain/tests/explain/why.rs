@@ -1,5 +1,5 @@
 use fsm_chart::{RowId, Value};
-use fsm_explain::why::{Fate, Unexplained, WhyNot, previous_trouble, why};
+use fsm_explain::why::{RowStatus, WhyError, WhyNot, previous_trouble, why};
 use fsm_record::{AgentId, Recording, Tick};
 
 use crate::runs::{Player, damaged, first, go_on, log, record, recorder};
@@ -56,7 +56,10 @@ fn a_tick_is_its_steps_with_the_states_between_them() {
         let leaf = |states: &[_]| step.chart.path(*states.last().unwrap());
         format!("{}: {} to {}", step.title(), leaf(&step.before), leaf(&step.after))
     });
-    assert_eq!(Vec::from_iter(told), ["tick: A to B", "when rows: B to C", "event go: C to D"]);
+    assert_eq!(
+        Vec::from_iter(told),
+        ["tick: A to B", "when transitions: B to C", "event go: C to D"]
+    );
 }
 
 #[test]
@@ -64,7 +67,7 @@ fn a_row_of_one_region_overrules_that_of_another() {
     let chart = "machine M { parallel P { state L { on tick -> X; } state R { on tick -> Y; } } state X; state Y; }";
     let recording = record(chart, 1);
     let explanation = why(&recording, first(&recording), 1).unwrap();
-    assert_eq!(explanation.fate(RowId(1)).fate, Fate::Overruled(RowId(0)));
+    assert_eq!(explanation.status(RowId(1)).status, RowStatus::Overruled(RowId(0)));
 }
 
 #[test]
@@ -72,7 +75,8 @@ fn a_message_leads_to_its_sender_and_a_dropped_one_is_found_again() {
     let chart =
         "machine M { event hit(damage: i32); state A { on hit(how) if how > 5 -> B; } state B; }";
     let recorder = recorder();
-    let (mut player, other) = (Player::new(&recorder, chart), Player::new(&recorder, chart));
+    let mut player = Player::new(&recorder, chart);
+    let other = Player::new(&recorder, chart);
     player.run(&recorder, 2);
     player.track.sent_by(other.track.id());
     player.send("hit", &[Value::I32(3)]);
@@ -80,7 +84,7 @@ fn a_message_leads_to_its_sender_and_a_dropped_one_is_found_again() {
     let recording = recorder.recording();
     let explanation = why(&recording, first(&recording), 2).unwrap();
     assert_eq!(explanation.steps()[1].sender, Some(AgentId(1)));
-    assert_eq!(explanation.fate(RowId(0)).verdict, "false: how 3 > 5");
+    assert_eq!(explanation.status(RowId(0)).verdict, "false: how 3 > 5");
     let before = |tick| previous_trouble(&recording, None, tick, &mut go_on).unwrap();
     assert_eq!(
         before(22).unwrap().to_string(),
@@ -112,12 +116,12 @@ fn why_not_gives_the_shortest_ways() {
 fn a_log_and_a_gap_say_why_they_have_no_explanation() {
     let log = log();
     for tick in [0, 7, 10, 3000, 5000] {
-        assert_eq!(why(&log, first(&log), tick).err(), Some(Unexplained::NoInputs));
+        assert_eq!(why(&log, first(&log), tick).err(), Some(WhyError::NoInputs));
     }
-    assert_eq!(why(&log, first(&log), 9999).err(), Some(Unexplained::Absent(9999)));
+    assert_eq!(why(&log, first(&log), 9999).err(), Some(WhyError::Absent(9999)));
     let damaged = damaged("machine M { state A { after 3 -> A; } }");
     let gap = first(&damaged).gaps(0..=40)[0];
-    assert_eq!(why(&damaged, first(&damaged), gap.from).err(), Some(Unexplained::Gap(gap)));
+    assert_eq!(why(&damaged, first(&damaged), gap.from).err(), Some(WhyError::Gap(gap)));
     assert!(why(&damaged, first(&damaged), gap.until).is_ok());
 }
 
@@ -125,5 +129,8 @@ fn a_log_and_a_gap_say_why_they_have_no_explanation() {
 fn the_row_that_would_be_one_step_too_many_is_cut_off() {
     let recording = record("machine M { var n: i32 = 0; state A { when n >= 0 { n += 1; } } }", 0);
     let explanation = why(&recording, first(&recording), 0).unwrap();
-    assert_eq!(explanation.steps().last().unwrap().fate(RowId(0)).unwrap().fate, Fate::CutOff);
+    assert_eq!(
+        explanation.steps().last().unwrap().status(RowId(0)).unwrap().status,
+        RowStatus::CutOff
+    );
 }

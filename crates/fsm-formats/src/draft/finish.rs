@@ -3,15 +3,15 @@
 use fsm_chart::{Analysis, Chart, Code, Diagnostic, Span, limits};
 
 use super::{Draft, Key, Trigger};
-use crate::{Imported, Refusal};
+use crate::{ImportFailure, Imported};
 
 /// Breaking one cycle can uncover another, and a check reports only so many. Each round checks the
 /// whole chart again.
-const MOST_ROUNDS: usize = limits::STATES / limits::ERRORS + 8;
+const MAX_ROUNDS: usize = limits::STATES / limits::ERRORS + 8;
 
 impl Draft {
     /// The formatted chart, or its first error, moved to the place in the source that caused it.
-    pub fn finish(mut self, original: &str) -> Result<Imported, Refusal> {
+    pub fn finish(mut self, original: &str) -> Result<Imported, ImportFailure> {
         let states = self.written_order();
         let rows =
             states.iter().flat_map(|&state| (0..self[state].rows.len()).map(move |at| (state, at)));
@@ -32,7 +32,7 @@ impl Draft {
             };
             let cycles = diagnostics.iter().filter(|error| error.code == Code::Cycle);
             let endless = Vec::from_iter(cycles.filter_map(|error| row_around(error.span)));
-            if endless.is_empty() || round == MOST_ROUNDS {
+            if endless.is_empty() || round == MAX_ROUNDS {
                 let state = chart.states.iter().rposition(|it| it.decl.span.contains(first.span));
                 let origin = match row_around(first.span) {
                     Some((state, at)) => self[state].rows[at].origin,
@@ -44,7 +44,7 @@ impl Draft {
         }
     }
 
-    fn print(&self) -> Result<String, Refusal> {
+    fn print(&self) -> Result<String, ImportFailure> {
         let printed = self.to_document().print().and_then(|printed| printed.formatted());
         printed.map_err(|problem| blamed(&problem.error, self.tree[Key::MACHINE].origin))
     }
@@ -67,7 +67,7 @@ impl Draft {
     }
 }
 
-fn blamed(error: &Diagnostic, origin: Span) -> Refusal {
+fn blamed(error: &Diagnostic, origin: Span) -> ImportFailure {
     let message = format!("this cannot become a chart: {}", error.message);
     let mut error = error.clone().moved_to(origin);
     error.message = message;

@@ -18,11 +18,11 @@ use std::ops::{Index, IndexMut};
 pub use events::{Events, duration, matching};
 use fsm_chart::syntax::{BUILTIN_FUNCTIONS, RESERVED};
 use fsm_chart::{Code, Diagnostic, Span, limits};
-pub use names::{LONGEST_NAME, Name, Names, condition_name, summary};
+pub use names::{MAX_NAME_LENGTH, Name, Names, condition_name, summary};
 use paths::Paths;
 pub use tree::{Key, Kind, Tree};
 
-use crate::{Refusal, past_limit};
+use crate::{ImportFailure, past_limit};
 
 /// Half of what `layout` allows, so that the distance between two corners fits too.
 pub const POSITION_LIMIT: f32 = 5e6;
@@ -246,13 +246,13 @@ impl Draft {
     }
 
     /// Counts what it takes to name `target`.
-    pub fn count_target(&mut self, target: Key, origin: Span) -> Result<(), Refusal> {
+    pub fn count_target(&mut self, target: Key, origin: Span) -> Result<(), ImportFailure> {
         self.counted(self.full_path(target), origin).map(drop)
     }
 
     /// Passes `code` on, counting it against the limit on text. Whatever can be far longer than its
     /// source goes through here, so that a small file cannot ask for an enormous chart.
-    pub fn counted(&mut self, code: String, origin: Span) -> Result<String, Refusal> {
+    pub fn counted(&mut self, code: String, origin: Span) -> Result<String, ImportFailure> {
         self.counted_bytes += code.len();
         if self.counted_bytes > limits::TEXT_BYTES {
             let message = "the chart would be over the limit of 16 MB of text";

@@ -6,7 +6,7 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 use unicode_normalization::UnicodeNormalization;
 
 /// In characters. A name is repeated wherever it is used, so the rest is left to the label.
-pub const LONGEST_NAME: usize = 100;
+pub const MAX_NAME_LENGTH: usize = 100;
 
 /// Signs that tell one condition from another, the longer ones first.
 const SIGNS: [(&str, &str); 19] = [
@@ -76,11 +76,11 @@ impl Names {
 }
 
 fn word_from(text: &str) -> Option<String> {
-    let text: String = text.nfc().take(LONGEST_NAME).collect();
+    let text: String = text.nfc().take(MAX_NAME_LENGTH).collect();
     // At either end, a sign is decoration.
     let inner = text.trim_start_matches(|c| !is_xid_continue(c) && c != '!');
     let text = spelt(inner.trim_end_matches(|c| !is_xid_continue(c)));
-    let text: String = text.trim_start().chars().take(LONGEST_NAME).collect();
+    let text: String = text.trim_start().chars().take(MAX_NAME_LENGTH).collect();
     let pieces: Vec<&str> =
         text.split(|c| !is_xid_continue(c)).filter(|piece| !piece.is_empty()).collect();
     let word = pieces.join("_");
@@ -115,6 +115,7 @@ pub fn summary(code: &str) -> String {
 fn snake_case(text: &str, most: usize) -> String {
     let is_in_word = |c: char| c != '_' && (c.is_alphanumeric() || is_xid_continue(c));
     let words = text.split(|c| !is_in_word(c)).filter(|word| !word.is_empty()).take(most);
-    let words = Vec::from_iter(words.map(|word| &word[..word.floor_char_boundary(LONGEST_NAME)]));
+    let words =
+        Vec::from_iter(words.map(|word| &word[..word.floor_char_boundary(MAX_NAME_LENGTH)]));
     heck::ToSnakeCase::to_snake_case(&*words.join(" "))
 }

@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use fsm_chart::{Span, limits};
 
-use crate::{Refusal, past_limit};
+use crate::{ImportFailure, past_limit};
 
 /// A state in a [`Tree`]. Siblings compare in written order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -72,7 +72,7 @@ impl Tree {
         kind: Kind,
         title: &str,
         origin: Span,
-    ) -> Result<Key, Refusal> {
+    ) -> Result<Key, ImportFailure> {
         if self.nodes.len() > limits::STATES {
             let message = "the chart is over the limit of 10,000 states";
             return Err(past_limit(origin, message, "split it into several machines"));

@@ -14,14 +14,14 @@ pub struct Assignment<'a> {
 
 /// What a variable is known to hold. It only ever rises, so inference ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Holds {
+enum InferredType {
     Unknown,
     Only(Type),
     /// Strings, objects, or both numbers and booleans.
     Foreign,
 }
 
-impl Holds {
+impl InferredType {
     fn or(self, other: Self) -> Self {
         match (self, other) {
             (Self::Unknown, known) | (known, Self::Unknown) => known,
@@ -36,8 +36,8 @@ impl Holds {
 
 /// The types of those `variables` that a chart can hold.
 pub fn infer<'a>(variables: &[&'a str], assignments: &[Assignment<'a>]) -> HashMap<&'a str, Type> {
-    let mut known: HashMap<&str, Holds> =
-        variables.iter().map(|&name| (name, Holds::Unknown)).collect();
+    let mut known: HashMap<&str, InferredType> =
+        variables.iter().map(|&name| (name, InferredType::Unknown)).collect();
     let mut rules = Vec::new();
     let mut readers: HashMap<&str, Vec<usize>> = HashMap::new();
     for &Assignment { variable, code, is_initial } in assignments {
@@ -47,7 +47,7 @@ pub fn infer<'a>(variables: &[&'a str], assignments: &[Assignment<'a>]) -> HashM
             read.into_iter().for_each(|name| readers.entry(name).or_default().push(rules.len()));
             rules.push((variable, expr));
         } else if is_initial || code.trim_start().starts_with(['\'', '"', '`', '[', '{', '<']) {
-            known.entry(variable).and_modify(|holds| *holds = Holds::Foreign);
+            known.entry(variable).and_modify(|holds| *holds = InferredType::Foreign);
         }
     }
     let mut pending: Vec<usize> = (0..rules.len()).rev().collect();
@@ -60,20 +60,22 @@ pub fn infer<'a>(variables: &[&'a str], assignments: &[Assignment<'a>]) -> HashM
         }
     }
     let typed = |(name, holds)| match holds {
-        Holds::Unknown => Some((name, Type::I32)),
-        Holds::Only(ty) => Some((name, ty)),
-        Holds::Foreign => None,
+        InferredType::Unknown => Some((name, Type::I32)),
+        InferredType::Only(ty) => Some((name, ty)),
+        InferredType::Foreign => None,
     };
     known.into_iter().filter_map(typed).collect()
 }
 
-fn result(expr: &Expr, known: &HashMap<&str, Holds>) -> Holds {
+fn result(expr: &Expr, known: &HashMap<&str, InferredType>) -> InferredType {
     let either = |operands: &[Expr; 2]| result(&operands[0], known).or(result(&operands[1], known));
     match expr {
-        Expr::Bool(_) | Expr::In(_) | Expr::Not(_) | Expr::Compare(..) => Holds::Only(Type::Bool),
-        Expr::Integer(_) => Holds::Only(Type::I32),
-        Expr::Float(_) | Expr::Arithmetic("/", _) => Holds::Only(Type::F32),
-        Expr::Variable(name) => known.get(name).copied().unwrap_or(Holds::Unknown),
+        Expr::Bool(_) | Expr::In(_) | Expr::Not(_) | Expr::Compare(..) => {
+            InferredType::Only(Type::Bool)
+        }
+        Expr::Integer(_) => InferredType::Only(Type::I32),
+        Expr::Float(_) | Expr::Arithmetic("/", _) => InferredType::Only(Type::F32),
+        Expr::Variable(name) => known.get(name).copied().unwrap_or(InferredType::Unknown),
         Expr::Negate(operand) | Expr::Abs(operand) => result(operand, known),
         Expr::Extreme(_, operands) | Expr::Logic(_, operands) | Expr::Arithmetic(_, operands) => {
             either(operands)

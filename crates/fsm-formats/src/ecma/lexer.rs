@@ -1,7 +1,7 @@
 //! Cuts an expression into tokens.
 
 /// Longer expressions are not translated, which bounds every recursion over one.
-const MOST_TOKENS: usize = 1000;
+const MAX_TOKENS: usize = 1000;
 
 /// Longest first. `++` and `--` are here so that they are not taken for two signs.
 const SYMBOLS: &[&str] = &[
@@ -22,7 +22,7 @@ pub fn tokenize(code: &str) -> Option<Vec<Token<'_>>> {
     let mut rest = code.trim().trim_end_matches(';');
     let mut tokens = Vec::new();
     while let Some(first) = rest.chars().next() {
-        let (token, length) = next_token(rest, first).filter(|_| tokens.len() < MOST_TOKENS)?;
+        let (token, length) = next_token(rest, first).filter(|_| tokens.len() < MAX_TOKENS)?;
         tokens.push(token);
         rest = rest[length..].trim_start();
     }

@@ -44,8 +44,8 @@ impl Index<StateId> for Ids {
 
 /// An id is repeated at every use, so it holds only so much of a name.
 fn start_of(name: &str) -> &str {
-    const LONGEST: usize = 80;
-    &name[..name.floor_char_boundary(LONGEST)]
+    const MAX_LENGTH: usize = 80;
+    &name[..name.floor_char_boundary(MAX_LENGTH)]
 }
 
 /// The `wanted` names in order, each with a number after it if it is `reserved` or taken.

@@ -31,7 +31,8 @@ pub fn write(chart: &Chart) -> Result<String, ExportError> {
 /// `code` with a blank line between items, and a space after each `///`. The printer keeps a string
 /// literal on one line, so none is touched.
 fn spaced(code: &str) -> String {
-    let (mut text, mut follows_item) = (String::new(), false);
+    let mut text = String::new();
+    let mut follows_item = false;
     for line in code.lines() {
         let words = line.trim_start();
         let starts_item =

@@ -11,7 +11,7 @@ const REAL_TIME: Loss = Loss {
 };
 const INNER_HISTORY: Loss = Loss {
     lack: "may exit fewer states on the way to a history state from deep inside its parent",
-    help: "it goes by what the history remembers; move the row up to the parent's child",
+    help: "it goes by what the history remembers; move the transition up to the parent's child",
 };
 const PARALLEL_INITIAL: Loss = Loss {
     lack: "has no `initial` on a parallel state, so it is left out",

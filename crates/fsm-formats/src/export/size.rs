@@ -6,19 +6,19 @@ use fsm_chart::{Chart, Span};
 use super::{ExportError, semantics};
 use crate::Format;
 
-const MOST_BYTES: usize = 256 << 20;
+const MAX_BYTES: usize = 256 << 20;
 /// About what one more element or object takes.
 const ITEM_BYTES: usize = 100;
 
 pub fn check(chart: &Chart, format: Format) -> Result<(), ExportError> {
     let (what, bytes) = match format {
         Format::Svg | Format::Png | Format::Rust => return Ok(()),
-        _ if names(chart) > MOST_BYTES => ("long names and labels", usize::MAX),
+        _ if names(chart) > MAX_BYTES => ("long names and labels", usize::MAX),
         Format::Scxml => ("each `cancel` for each delayed `send`", cancels(chart)),
         Format::XState => ("each `on _` for each event", wildcards(chart)),
         _ => return Ok(()),
     };
-    if bytes > MOST_BYTES { Err(ExportError::TooLarge(what)) } else { Ok(()) }
+    if bytes > MAX_BYTES { Err(ExportError::TooLarge(what)) } else { Ok(()) }
 }
 
 /// Each state's path at each use of it, and each event's label.
@@ -36,7 +36,8 @@ fn names(chart: &Chart) -> usize {
 }
 
 fn cancels(chart: &Chart) -> usize {
-    let (sends, mut count) = (semantics::delayed_sends(chart), 0);
+    let sends = semantics::delayed_sends(chart);
+    let mut count = 0;
     for block in chart.blocks() {
         block.visit(&mut |action| {
             if let Action::Cancel(event) = action {

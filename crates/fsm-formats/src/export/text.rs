@@ -47,7 +47,7 @@ pub fn xml(text: &str) -> String {
 /// The [`visible`] lines of `text`, broken at spaces so that few are longer than `width`.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
     /// In columns. Graphviz cannot read a token of more than 16 kB.
-    const LONGEST_WORD: usize = 666;
+    const MAX_WORD_LENGTH: usize = 666;
     let wrap = |text: &str, width, breaks_words| {
         let options = Options::new(width).word_splitter(WordSplitter::NoHyphenation);
         Vec::from_iter(
@@ -55,7 +55,7 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
         )
     };
     let lines = text.lines().flat_map(|line| wrap(&visible(line), width, false));
-    lines.flat_map(|line| wrap(&line, LONGEST_WORD, true)).collect()
+    lines.flat_map(|line| wrap(&line, MAX_WORD_LENGTH, true)).collect()
 }
 
 #[cfg(test)]

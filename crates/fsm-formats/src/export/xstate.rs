@@ -18,7 +18,7 @@ const CODE: Loss = Loss {
 };
 const UPDATES: Loss = Loss {
     lack: "has no `update`, so it becomes a transition on the event `tick.update`",
-    help: "send that before each `tick`; `when` rows run between the two, and a child's hides its parent's",
+    help: "send that before each `tick`; `when` transitions run between the two, and a child's hides its parent's",
 };
 const HOLD: Loss =
     Loss { lack: "has no `for`", help: "the guard's name includes it, and the guard must count" };
@@ -31,7 +31,7 @@ const HISTORY_BLOCK: Loss = Loss {
     help: "move them to the `enter` of its target",
 };
 const REGIONS: Loss = Loss {
-    lack: "does not leave a parallel state for a row among its regions",
+    lack: "does not leave a parallel state for a transition among its regions",
     help: "the regions restart, but the parallel's own blocks and timers do not; a dot avoids both",
 };
 const WILDCARD: Loss = Loss {
@@ -88,7 +88,9 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn state(&mut self, id: StateId) -> Object {
-        let (chart, state, mut node) = (self.chart, &self.chart[id], Object::default());
+        let chart = self.chart;
+        let state = &self.chart[id];
+        let mut node = Object::default();
         node.set("description", Some(&*state.decl.docs).filter(|docs| !docs.is_empty()));
         if key(&state.decl.name) != state.decl.name {
             self.losses.add(PROTO, state.decl.name_span);
@@ -121,7 +123,8 @@ impl Writer<'_> {
     }
 
     fn initial(&mut self, id: StateId) -> Value {
-        let (chart, initial) = (self.chart, &self.chart[id].initial);
+        let chart = self.chart;
+        let initial = &self.chart[id].initial;
         let child = chart.child_toward(id, initial.targets[0]);
         if initial.targets != [child] {
             self.losses.add(DEEP_INITIAL, chart[id].decl.name_span);
@@ -135,7 +138,8 @@ impl Writer<'_> {
 
     /// What the chart says and XState has no field for.
     fn meta(&self, id: StateId) -> Object {
-        let (chart, mut meta) = (self.chart, Object::default());
+        let chart = self.chart;
+        let mut meta = Object::default();
         meta.set("label", chart[id].decl.label.as_deref());
         meta.set(
             "position",
@@ -161,8 +165,10 @@ impl Writer<'_> {
     }
 
     fn transitions(&mut self, id: StateId, node: &mut Object) {
-        let (chart, state) = (self.chart, &self.chart[id]);
-        let (mut on, mut after) = (Object::default(), Object::default());
+        let chart = self.chart;
+        let state = &self.chart[id];
+        let mut on = Object::default();
+        let mut after = Object::default();
         if !state.update.actions.is_empty() {
             self.losses.add(UPDATES, state.update.span.unwrap_or_default());
             on.push(UPDATE, json!({ "actions": self.actions(&state.update) }));
@@ -211,7 +217,8 @@ impl Writer<'_> {
     }
 
     fn transition(&mut self, row: &Row) -> Value {
-        let (chart, mut transition) = (self.chart, Object::default());
+        let chart = self.chart;
+        let mut transition = Object::default();
         transition.set("target", self.targets(row.source, &row.targets));
         if let Some(domain) = row.domain.filter(|&domain| domain != row.source) {
             // Without `reenter` it stays in a state that holds the targets, or that a history leads to.
@@ -264,7 +271,8 @@ impl Writer<'_> {
     }
 
     fn delay(&mut self, timer: TimerId) -> String {
-        let (chart, timer) = (self.chart, &self.chart[timer]);
+        let chart = self.chart;
+        let timer = &self.chart[timer];
         if let Some(ticks) = timer.delay.constant() {
             return semantics::milliseconds(chart, ticks).to_string();
         }

@@ -60,7 +60,8 @@ impl Writer<'_> {
         let actions = self.actions(block, &mut notes);
         notes.comments.extend(self.comments_through(item.span));
 
-        let (chart, document) = (self.chart, &mut self.document);
+        let chart = self.chart;
+        let document = &mut self.document;
         let state = &mut document.states[id.index()];
         match &item.kind {
             ItemKind::Const(it) => state.consts.push(binding(chart, it, notes)),
@@ -68,7 +69,8 @@ impl Writer<'_> {
             ItemKind::Event(it) => document.events.push(signature(it, notes)),
             ItemKind::Function(it) => document.functions.push(signature(it, notes)),
             ItemKind::Enum(it) => {
-                let (name, variants) = (it.name.text.clone(), names(&it.variants));
+                let name = it.name.text.clone();
+                let variants = names(&it.variants);
                 document.enums.push(Enum { name, variants, notes });
             }
             ItemKind::Initial(_) => {
@@ -92,7 +94,8 @@ impl Writer<'_> {
     }
 
     fn state(&mut self, written: &ast::State, mut notes: Notes, span: Span) {
-        let (chart, id) = (self.chart, StateId::at(self.document.states.len()));
+        let chart = self.chart;
+        let id = StateId::at(self.document.states.len());
         let initial = written.default.as_ref().map(|default| Entry {
             to: paths(chart, &chart[id].initial.targets),
             actions: self.actions(default.block.as_ref(), &mut notes),

@@ -2,60 +2,60 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::diagram::{DOT, Diagram, Says, Shape};
-use super::lines::Piece;
+use super::diagram::{DOT, Diagram, Shape, StatementKind};
+use super::lines::Fragment;
 use super::outline::Outline;
 use super::text::label;
-use crate::Refusal;
+use crate::ImportFailure;
 use crate::draft::{Draft, Entry, Function, Key, Row, STANDS_FOR, Trigger, Type, condition_name};
 
 struct Arrow<'a> {
     to: Key,
     /// Empty for a bare arrow.
     text: String,
-    source: Piece<'a>,
+    source: Fragment<'a>,
 }
 
 /// How the arrows that leave one state are taken.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Leaving {
+enum ExitMode {
     OnEvents,
     ByChoice,
     AllAtOnce,
 }
 
-pub fn fill(diagram: &Diagram, outline: &Outline, draft: &mut Draft) -> Result<(), Refusal> {
+pub fn fill(diagram: &Diagram, outline: &Outline, draft: &mut Draft) -> Result<(), ImportFailure> {
     let arrows = gather(diagram, outline, draft);
-    let mut filler = Filler {
+    let mut filler = ArrowImporter {
         ending: outline.ending(draft.tree()),
         outline,
         draft,
         askers: HashMap::new(),
         joined: HashMap::new(),
     };
-    let ways: Vec<Leaving> = arrows.iter().map(|(&from, all)| filler.leaving(from, all)).collect();
+    let ways: Vec<ExitMode> = arrows.iter().map(|(&from, all)| filler.leaving(from, all)).collect();
     filler.find_joins(&arrows);
     let mut events = Vec::new();
     for ((&from, arrows), &way) in arrows.iter().zip(&ways) {
         for arrow in arrows {
             match way {
-                Leaving::OnEvents => events.extend(filler.event(from, arrow)),
-                Leaving::ByChoice => {
+                ExitMode::OnEvents => events.extend(filler.event(from, arrow)),
+                ExitMode::ByChoice => {
                     _ = filler.askers.entry(filler.text(arrow)).or_default().insert(from);
                 }
-                Leaving::AllAtOnce => {}
+                ExitMode::AllAtOnce => {}
             }
         }
     }
     let events = filler.draft.declare_events(events.iter().map(String::as_str).collect(), false);
     for ((&from, arrows), way) in arrows.iter().zip(ways) {
         match way {
-            Leaving::OnEvents => arrows.iter().try_for_each(|arrow| {
+            ExitMode::OnEvents => arrows.iter().try_for_each(|arrow| {
                 let event = filler.event(from, arrow).map_or("done", |event| &events[&event]);
                 filler.add(from, Trigger::On(event.to_owned()), None, arrow)
             })?,
-            Leaving::ByChoice => filler.choice(from, arrows)?,
-            Leaving::AllAtOnce => filler.fork(from, arrows)?,
+            ExitMode::ByChoice => filler.choice(from, arrows)?,
+            ExitMode::AllAtOnce => filler.fork(from, arrows)?,
         }
     }
     Ok(())
@@ -69,8 +69,9 @@ fn gather<'a>(
 ) -> BTreeMap<Key, Vec<Arrow<'a>>> {
     let mut arrows: BTreeMap<Key, Vec<Arrow>> = BTreeMap::new();
     for statement in &diagram.statements {
-        let Says::Arrow { from, to, text } = statement.says else { continue };
-        let (holder, source) = (outline.holder(statement.block), statement.source);
+        let StatementKind::Arrow { from, to, text } = statement.kind else { continue };
+        let holder = outline.holder(statement.block);
+        let source = statement.source;
         let target = if to == DOT { outline.ends[&holder] } else { outline.states[to] };
         let arrow = Arrow { to: target, text: label(text), source };
         if from != DOT {
@@ -100,7 +101,7 @@ fn gather<'a>(
     arrows
 }
 
-struct Filler<'a> {
+struct ArrowImporter<'a> {
     outline: &'a Outline<'a>,
     draft: &'a mut Draft,
     /// The states that can be done.
@@ -111,26 +112,26 @@ struct Filler<'a> {
     joined: HashMap<Key, Vec<Key>>,
 }
 
-impl Filler<'_> {
-    fn leaving(&mut self, from: Key, arrows: &[Arrow]) -> Leaving {
+impl ArrowImporter<'_> {
+    fn leaving(&mut self, from: Key, arrows: &[Arrow]) -> ExitMode {
         let tree = self.draft.tree();
         let is_start = tree[from].parent.and_then(|it| self.outline.starts.get(&it)) == Some(&from);
         match self.outline.shapes.get(&from) {
-            _ if is_start => return Leaving::ByChoice,
-            None => return Leaving::OnEvents,
-            Some(Shape::Choice) => return Leaving::ByChoice,
+            _ if is_start => return ExitMode::ByChoice,
+            None => return ExitMode::OnEvents,
+            Some(Shape::Choice) => return ExitMode::ByChoice,
             Some(Shape::Fork | Shape::Join) => {}
         }
         if arrows.len() > 1 {
             if tree.enterable(&targets(arrows)).len() == arrows.len() {
-                return Leaving::AllAtOnce;
+                return ExitMode::AllAtOnce;
             }
             let message = "these targets cannot be active together, so only one of them is taken";
             let help = "to enter them all, put each in a `--` region of one block";
             self.draft.warn(arrows[1].source.span(), message, help);
         }
         let has_bare = arrows.iter().any(|arrow| arrow.text.is_empty());
-        if has_bare { Leaving::ByChoice } else { Leaving::OnEvents }
+        if has_bare { ExitMode::ByChoice } else { ExitMode::OnEvents }
     }
 
     fn find_joins(&mut self, arrows: &BTreeMap<Key, Vec<Arrow>>) {
@@ -167,7 +168,7 @@ impl Filler<'_> {
         (!arrow.text.is_empty() || !self.ending.contains(&from)).then(|| self.text(arrow))
     }
 
-    fn choice(&mut self, choice: Key, arrows: &[Arrow]) -> Result<(), Refusal> {
+    fn choice(&mut self, choice: Key, arrows: &[Arrow]) -> Result<(), ImportFailure> {
         let is_default = |arrow: &Arrow| {
             let word = arrow.text.trim_matches(['[', ']', ' ']);
             ["", "else", "otherwise"].iter().any(|it| it.eq_ignore_ascii_case(word))
@@ -181,7 +182,7 @@ impl Filler<'_> {
     }
 
     /// One choice's "yes" is not another's, so a text that several have is named after each.
-    fn condition(&mut self, choice: Key, arrow: &Arrow) -> Result<String, Refusal> {
+    fn condition(&mut self, choice: Key, arrow: &Arrow) -> Result<String, ImportFailure> {
         let mut code = self.text(arrow);
         let mut name = condition_name(&code);
         if self.askers[&code].len() > 1 || !name.starts_with(char::is_alphabetic) {
@@ -195,7 +196,7 @@ impl Filler<'_> {
             .supplied(Function { purpose: STANDS_FOR, code, result: Some(Type::Bool) }, &name))
     }
 
-    fn fork(&mut self, fork: Key, arrows: &[Arrow]) -> Result<(), Refusal> {
+    fn fork(&mut self, fork: Key, arrows: &[Arrow]) -> Result<(), ImportFailure> {
         let mut row = Row::new(Trigger::When, targets(arrows), arrows[0].source.span());
         for Arrow { to, text, source } in arrows {
             self.draft.count_target(*to, source.span())?;
@@ -215,8 +216,9 @@ impl Filler<'_> {
         trigger: Trigger,
         guard: Option<String>,
         arrow: &Arrow,
-    ) -> Result<(), Refusal> {
-        let (tree, origin) = (self.draft.tree(), arrow.source.span());
+    ) -> Result<(), ImportFailure> {
+        let tree = self.draft.tree();
+        let origin = arrow.source.span();
         let others = self.joined.get(&arrow.to).into_iter().flatten();
         let others = others.filter(|&&other| tree.are_in_different_regions(from, other));
         let waits = others.map(|&other| format!("in({})", self.draft.path(from, other)));

@@ -2,7 +2,7 @@
 
 use fsm_chart::Span;
 
-use super::lines::Piece;
+use super::lines::Fragment;
 
 /// The dot where a block starts or ends.
 pub const DOT: &str = "[*]";
@@ -23,7 +23,7 @@ pub enum Shape {
     Join,
 }
 
-pub enum Says<'a> {
+pub enum StatementKind<'a> {
     /// A bare name, or one with a description or a shape, or the head of a block.
     State {
         id: &'a str,
@@ -49,9 +49,9 @@ pub enum Says<'a> {
 }
 
 pub struct Statement<'a> {
-    pub says: Says<'a>,
+    pub kind: StatementKind<'a>,
     pub block: Block<'a>,
-    pub source: Piece<'a>,
+    pub source: Fragment<'a>,
 }
 
 pub struct Diagram<'a> {

@@ -2,8 +2,8 @@
 
 use fsm_chart::Span;
 
-use super::lines::{Lines, Piece};
-use crate::{Refusal, refusal};
+use super::lines::{Fragment, Lines};
+use crate::{ImportFailure, refusal};
 
 const HEADERS: [&str; 2] = ["stateDiagram-v2", "stateDiagram"];
 
@@ -17,9 +17,9 @@ const OTHER_KINDS: &str = "architecture block C4Component C4Container C4Context 
 pub struct Source<'a> {
     /// From its front matter.
     pub title: Option<&'a str>,
-    pub header: Piece<'a>,
+    pub header: Fragment<'a>,
     /// What follows the header on its line.
-    pub rest: Piece<'a>,
+    pub rest: Fragment<'a>,
     pub lines: Lines<'a>,
 }
 
@@ -56,7 +56,7 @@ impl<'a> Source<'a> {
 }
 
 /// What follows the `}%%` that ends a directive, of which `line` is the start.
-pub fn end_of_directive<'a>(line: Piece<'a>, lines: &mut Lines<'a>) -> Option<Piece<'a>> {
+pub fn end_of_directive<'a>(line: Fragment<'a>, lines: &mut Lines<'a>) -> Option<Fragment<'a>> {
     std::iter::once(line).chain(lines).find_map(|line| Some(line.split_once("%%")?.1))
 }
 
@@ -66,7 +66,7 @@ pub fn holds_diagram(text: &str) -> bool {
 }
 
 /// The first state diagram in `text`, and the headers of the others.
-pub fn state_diagrams(text: &str) -> Result<(Source<'_>, Vec<Span>), Refusal> {
+pub fn state_diagrams(text: &str) -> Result<(Source<'_>, Vec<Span>), ImportFailure> {
     let mut found = diagrams(text).filter(Source::is_state_diagram);
     if let Some(first) = found.next() {
         return Ok((first, found.map(|other| other.header.span()).collect()));
@@ -120,7 +120,7 @@ struct Fence<'a> {
 }
 
 impl<'a> Fence<'a> {
-    fn on(line: Piece<'a>) -> Option<Self> {
+    fn on(line: Fragment<'a>) -> Option<Self> {
         if let Some(tag) = Self::tag(line) {
             return Some(tag);
         }
@@ -128,12 +128,13 @@ impl<'a> Fence<'a> {
         let fence = line.skip(is_list_or_quote);
         let mark = fence.text.chars().next().filter(|&c| matches!(c, '`' | '~' | ':'))?;
         let info = fence.skip(|c| c == mark);
-        let (marks, is_quoted) = (fence.up_to(info).text, line.text.starts_with('>'));
+        let marks = fence.up_to(info).text;
+        let is_quoted = line.text.starts_with('>');
         (marks.len() >= 3).then_some(Self { marks, info: info.text, is_quoted })
     }
 
     /// Site generators take a diagram between tags of HTML, or of their templates.
-    fn tag(line: Piece) -> Option<Self> {
+    fn tag(line: Fragment) -> Option<Self> {
         let is_markup = |c: char| c.is_whitespace() || "<>{}%\"'".contains(c);
         let mut words = line.text.split(is_markup).filter(|word| !word.is_empty());
         let is_one_tag = line.text.starts_with(['<', '{']) && line.text.matches('<').count() <= 1;

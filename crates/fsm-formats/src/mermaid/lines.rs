@@ -4,12 +4,12 @@ use fsm_chart::Span;
 
 /// A line, or a part of one, with no space at either end.
 #[derive(Clone, Copy, Default)]
-pub struct Piece<'a> {
+pub struct Fragment<'a> {
     pub text: &'a str,
     start: usize,
 }
 
-impl<'a> Piece<'a> {
+impl<'a> Fragment<'a> {
     fn new(text: &'a str, start: usize) -> Self {
         let is_space = |c: char| c.is_whitespace() || c == '\u{feff}';
         let text = text.trim_end_matches(is_space);
@@ -80,24 +80,24 @@ impl<'a> Lines<'a> {
     }
 
     /// Those that come before `end`.
-    pub fn up_to(self, end: Piece) -> Self {
+    pub fn up_to(self, end: Fragment) -> Self {
         Self { text: &self.text[..end.start], ..self }
     }
 
     /// All the text from the start of `first` to the end of `last`.
-    pub fn between(self, first: Piece, last: Piece) -> &'a str {
+    pub fn between(self, first: Fragment, last: Fragment) -> &'a str {
         &self.text[first.span().to(last.span()).range()]
     }
 }
 
 impl<'a> Iterator for Lines<'a> {
-    type Item = Piece<'a>;
+    type Item = Fragment<'a>;
 
-    fn next(&mut self) -> Option<Piece<'a>> {
+    fn next(&mut self) -> Option<Fragment<'a>> {
         while self.next < self.text.len() {
             let rest = &self.text[self.next..];
             let length = rest.find(['\n', '\r']).map_or(rest.len(), |end| end + 1);
-            let line = Piece::new(&rest[..length], self.next);
+            let line = Fragment::new(&rest[..length], self.next);
             self.next += length;
             let line = line.skip(|c| self.is_quoted && matches!(c, '>' | ' ' | '\t'));
             if !line.is_empty() {

@@ -3,19 +3,19 @@
 mod arrows;
 mod diagram;
 mod find;
-mod homes;
 mod lines;
 mod outline;
+mod parents;
 mod parse;
 mod text;
 
 pub use find::holds_diagram;
 
 use crate::draft::Draft;
-use crate::{Imported, Refusal, within_limit};
+use crate::{ImportFailure, Imported, within_limit};
 
 /// The chart that the first state diagram in `text` draws. `name` names it if it has no title.
-pub fn import(text: &str, name: &str) -> Result<Imported, Refusal> {
+pub fn import(text: &str, name: &str) -> Result<Imported, ImportFailure> {
     within_limit(text)?;
     let (first, others) = find::state_diagrams(text)?;
     let diagram = parse::diagram(first)?;

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use fsm_chart::{Span, limits};
 
-use super::diagram::{Block, DOT, Diagram, Says, Shape, Statement};
-use super::homes::{self, Home};
+use super::diagram::{Block, DOT, Diagram, Shape, Statement, StatementKind};
+use super::parents::{self, Placement};
 use super::text::{label, shown};
 use crate::draft::{Draft, Key, Kind, Tree};
-use crate::{Refusal, past_limit, refusal};
+use crate::{ImportFailure, past_limit, refusal};
 
 #[derive(Default)]
 pub struct Outline<'a> {
@@ -25,7 +25,7 @@ pub struct Outline<'a> {
 /// What one block holds.
 #[derive(Default)]
 struct Contents<'a> {
-    states: Vec<Home<'a>>,
+    states: Vec<Placement<'a>>,
     /// Its first arrow to `[*]`.
     end: Option<Span>,
 }
@@ -33,15 +33,15 @@ struct Contents<'a> {
 /// By owner, then by region.
 type Blocks<'a> = HashMap<Option<&'a str>, BTreeMap<usize, Contents<'a>>>;
 
-pub fn read<'a>(diagram: &Diagram<'a>, name: &str) -> Result<(Tree, Outline<'a>), Refusal> {
+pub fn read<'a>(diagram: &Diagram<'a>, name: &str) -> Result<(Tree, Outline<'a>), ImportFailure> {
     let mut blocks = Blocks::new();
-    let homes = homes::find(diagram);
+    let homes = parents::find(diagram);
     let origins: Vec<_> = homes.iter().map(|home| (home.id, home.origin)).collect();
     for home in homes {
         contents(&mut blocks, home.block).states.push(home);
     }
     for statement in &diagram.statements {
-        if let Says::Arrow { to: DOT, .. } = statement.says {
+        if let StatementKind::Arrow { to: DOT, .. } = statement.kind {
             contents(&mut blocks, statement.block).end.get_or_insert(statement.source.span());
         }
     }
@@ -86,7 +86,7 @@ impl<'a> Outline<'a> {
         blocks: &Blocks<'a>,
         owner: Option<&'a str>,
         state: Key,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ImportFailure> {
         for (count, (&region, contents)) in blocks.get(&owner).into_iter().flatten().enumerate() {
             let mut holder = state;
             if tree[state].kind == Kind::Parallel {
@@ -94,7 +94,7 @@ impl<'a> Outline<'a> {
                 holder = tree.add(state, Kind::State, &title, tree[state].origin)?;
                 self.regions.insert(Block { owner, region }, holder);
             }
-            for &Home { id, origin, .. } in &contents.states {
+            for &Placement { id, origin, .. } in &contents.states {
                 let child = tree.add(holder, kind(blocks, Some(id)), id, origin)?;
                 self.states.insert(id, child);
                 self.visit(tree, blocks, Some(id), child)?;
@@ -109,11 +109,11 @@ impl<'a> Outline<'a> {
     }
 
     /// Gives the states their labels and shapes, and adds the choices among start arrows.
-    fn declare(&mut self, tree: &mut Tree, diagram: &Diagram<'a>) -> Result<(), Refusal> {
+    fn declare(&mut self, tree: &mut Tree, diagram: &Diagram<'a>) -> Result<(), ImportFailure> {
         let mut first_starts = HashMap::new();
         for statement in &diagram.statements {
-            match statement.says {
-                Says::State { id, description, shape, .. } => {
+            match statement.kind {
+                StatementKind::State { id, description, shape, .. } => {
                     let state = self.states[id];
                     self.shapes.extend(shape.map(|shape| (state, shape)));
                     let text = description.map(label).filter(|text| !text.is_empty());
@@ -121,7 +121,7 @@ impl<'a> Outline<'a> {
                         tree.set_label(state, &text);
                     }
                 }
-                Says::Arrow { from: DOT, to, .. } => {
+                StatementKind::Arrow { from: DOT, to, .. } => {
                     let holder = self.holder(statement.block);
                     if self.can_start(tree, holder, to)
                         && *first_starts.entry(holder).or_insert(to) != to
@@ -156,34 +156,37 @@ impl<'a> Outline<'a> {
     /// Keeps all that is neither a state nor an arrow, as doc comments and comments.
     pub fn annotate(&self, diagram: &Diagram, draft: &mut Draft) {
         let mut comments = Vec::new();
-        for Statement { says, block, source } in &diagram.statements {
+        for Statement { kind, block, source } in &diagram.statements {
             let mut subject = self.holder(*block);
-            match says {
-                Says::Comment(text) => {
+            match kind {
+                StatementKind::Comment(text) => {
                     comments.push(shown(text));
                     continue;
                 }
-                Says::State { id, description, .. } => {
+                StatementKind::State { id, description, .. } => {
                     subject = self.states[id];
                     let is_label = |text: &&str| draft.tree()[subject].label == Some(label(text));
                     let more = description.filter(|text| !is_label(text)).map(shown);
                     draft[subject].docs.extend(more);
                 }
-                Says::Undrawn(id) if !self.states.contains_key(id) => {
+                StatementKind::Undrawn(id) if !self.states.contains_key(id) => {
                     let reason =
                         "Mermaid draws no state for this line alone, and nothing else names it";
                     draft.set_aside(subject, source.text, source.span(), reason);
                 }
-                Says::Undrawn(id) => subject = self.states[id],
-                Says::Arrow { from, .. } => subject = *self.states.get(from).unwrap_or(&subject),
-                Says::Note { about, text } => {
+                StatementKind::Undrawn(id) => subject = self.states[id],
+                StatementKind::Arrow { from, .. } => {
+                    subject = *self.states.get(from).unwrap_or(&subject);
+                }
+                StatementKind::Note { about, text } => {
                     subject = about.map_or(subject, |id| self.states[id]);
-                    let help = "write as rows and actions whatever a note says should happen";
+                    let help =
+                        "write as transitions and actions whatever a note says should happen";
                     draft.warn_once(source.span(), "each note becomes a comment", help);
                     comments.push(shown(text));
                 }
-                Says::Description(text) => draft[Key::MACHINE].docs.push(shown(text)),
-                Says::Styling => {
+                StatementKind::Description(text) => draft[Key::MACHINE].docs.push(shown(text)),
+                StatementKind::Styling => {
                     let message = "each line that styles the picture becomes a comment";
                     draft.warn_once(
                         source.span(),

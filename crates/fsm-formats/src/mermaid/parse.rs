@@ -2,17 +2,17 @@
 
 use fsm_chart::{Span, limits};
 
-use super::diagram::{Block, DOT, Diagram, Says, Shape, Statement};
+use super::diagram::{Block, DOT, Diagram, Shape, Statement, StatementKind};
 use super::find::{Source, end_of_directive};
-use super::lines::{Lines, Piece};
-use crate::{Refusal, past_limit, refusal};
+use super::lines::{Fragment, Lines};
+use crate::{ImportFailure, past_limit, refusal};
 
 /// The first words of the lines that only say how the picture looks.
 const STYLING: [&str; 7] = ["classDef", "class", "style", "click", "direction", "scale", "hide"];
 
-const MOST_STATEMENTS: usize = 200_000;
+const MAX_STATEMENTS: usize = 200_000;
 
-pub fn diagram(source: Source<'_>) -> Result<Diagram<'_>, Refusal> {
+pub fn diagram(source: Source<'_>) -> Result<Diagram<'_>, ImportFailure> {
     let Source { title, header, rest, lines } = source;
     let mut parser = Parser {
         lines,
@@ -28,7 +28,7 @@ pub fn diagram(source: Source<'_>) -> Result<Diagram<'_>, Refusal> {
     let mut next = Some(rest);
     while let Some(line) = next {
         let rest = if line.is_empty() { line } else { parser.statement(line)? };
-        if parser.diagram.statements.len() > MOST_STATEMENTS {
+        if parser.diagram.statements.len() > MAX_STATEMENTS {
             let message = "the diagram is over the limit of 200,000 statements";
             return Err(past_limit(line.span(), message, "split it into several machines"));
         }
@@ -41,7 +41,7 @@ pub fn diagram(source: Source<'_>) -> Result<Diagram<'_>, Refusal> {
 }
 
 /// What is left of a line once a statement has been read from it.
-type Rest<'a> = Result<Piece<'a>, Refusal>;
+type Rest<'a> = Result<Fragment<'a>, ImportFailure>;
 
 struct Parser<'a> {
     lines: Lines<'a>,
@@ -52,20 +52,20 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn add(&mut self, says: Says<'a>, source: Piece<'a>) {
-        self.diagram.statements.push(Statement { says, block: self.block, source });
+    fn add(&mut self, kind: StatementKind<'a>, source: Fragment<'a>) {
+        self.diagram.statements.push(Statement { kind, block: self.block, source });
     }
 
     /// Adds a statement that takes all of its line.
-    fn add_line(&mut self, says: Says<'a>, line: Piece<'a>) -> Rest<'a> {
-        self.add(says, line);
-        Ok(Piece::default())
+    fn add_line(&mut self, kind: StatementKind<'a>, line: Fragment<'a>) -> Rest<'a> {
+        self.add(kind, line);
+        Ok(Fragment::default())
     }
 
-    fn statement(&mut self, line: Piece<'a>) -> Rest<'a> {
+    fn statement(&mut self, line: Fragment<'a>) -> Rest<'a> {
         // A state may be called `Note` or `Title Screen`.
         let keyword = |word: &str| {
-            let is_about_a_state = |rest: &Piece| {
+            let is_about_a_state = |rest: &Fragment| {
                 let after_a_name = rest.split_at(word_length(rest.text)).1;
                 rest.text.starts_with([':', '-']) || after_a_name.text.starts_with("-->")
             };
@@ -76,7 +76,7 @@ impl<'a> Parser<'a> {
                 || refusal(line.span(), "this directive is never closed", "end it with `}%%`");
             end_of_directive(directive, &mut self.lines).ok_or_else(unclosed)
         } else if let Some(comment) = line.after("%%").or_else(|| line.after("#")) {
-            self.add_line(Says::Comment(comment.text), line)
+            self.add_line(StatementKind::Comment(comment.text), line)
         } else if let Some(rest) = line.after(";") {
             Ok(rest)
         } else if let Some(rest) = line.after("}") {
@@ -87,16 +87,16 @@ impl<'a> Parser<'a> {
             self.block.region += 1;
             Ok(line.skip(|c| c == '-'))
         } else if let Some(text) = line.after("accTitle").and_then(|rest| rest.after(":")) {
-            self.add_line(Says::Description(text.text.to_owned()), line)
+            self.add_line(StatementKind::Description(text.text.to_owned()), line)
         } else if let Some(rest) =
             line.after("accDescr").filter(|it| it.text.starts_with([':', '{']))
         {
             self.description(line, rest)
         } else if let Some(title) = keyword("title") {
             self.diagram.title.get_or_insert(title.text);
-            Ok(Piece::default())
+            Ok(Fragment::default())
         } else if STYLING.iter().any(|word| keyword(word).is_some()) {
-            self.add_line(Says::Styling, line)
+            self.add_line(StatementKind::Styling, line)
         } else if let Some(rest) = keyword("state") {
             self.declaration(line, rest)
         } else if let Some(rest) = keyword("note") {
@@ -106,19 +106,21 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn state_or_arrow(&mut self, line: Piece<'a>) -> Rest<'a> {
+    fn state_or_arrow(&mut self, line: Fragment<'a>) -> Rest<'a> {
         let (from, rest) = self.id(line)?;
         let (to, rest) = match rest.after("-->") {
             Some(rest) => self.id(rest).map(|(to, rest)| (Some(to), rest))?,
             None => (None, rest),
         };
         let (text, rest) = text_after_colon(rest);
-        let says = match to {
-            Some(to) => Says::Arrow { from, to, text: text.unwrap_or_default() },
+        let kind = match to {
+            Some(to) => StatementKind::Arrow { from, to, text: text.unwrap_or_default() },
             None if from == DOT => return Ok(rest),
-            None => Says::State { id: from, description: text, shape: None, has_block: false },
+            None => {
+                StatementKind::State { id: from, description: text, shape: None, has_block: false }
+            }
         };
-        self.add(says, line.up_to(rest));
+        self.add(kind, line.up_to(rest));
         if rest.text.starts_with(char::is_alphanumeric) {
             self.diagram.run_ons.push(rest.span());
         }
@@ -126,7 +128,7 @@ impl<'a> Parser<'a> {
     }
 
     /// What follows `state`.
-    fn declaration(&mut self, line: Piece<'a>, rest: Piece<'a>) -> Rest<'a> {
+    fn declaration(&mut self, line: Fragment<'a>, rest: Fragment<'a>) -> Rest<'a> {
         let (mut id, mut rest) = self.declared_id(rest)?;
         let mut description = None;
         if let Some(other) = rest.after_word("as") {
@@ -147,24 +149,27 @@ impl<'a> Parser<'a> {
                 };
                 rest = after;
                 if shape.is_none() {
-                    self.add(Says::Styling, line.up_to(rest));
+                    self.add(StatementKind::Styling, line.up_to(rest));
                 }
             }
         }
         let (text, rest) = text_after_colon(rest);
-        let (source, inside) = (line.up_to(rest), self.opening_brace(rest));
+        let source = line.up_to(rest);
+        let inside = self.opening_brace(rest);
         if inside.is_none() && !rest.is_empty() && !rest.text.starts_with(['%', '#', ';', '}']) {
             let help = "write `state \"Text\" as Id`, and any arrow on a line of its own";
             return Err(refusal(rest.span(), "this is no part of a state's declaration", help));
         }
-        let says = match (description.or(text), shape, inside.is_some()) {
+        let kind = match (description.or(text), shape, inside.is_some()) {
             _ if id == DOT => {
                 return Err(refusal(source.span(), "`[*]` is no state", "give it a name"));
             }
-            (None, None, false) => Says::Undrawn(id),
-            (description, shape, has_block) => Says::State { id, description, shape, has_block },
+            (None, None, false) => StatementKind::Undrawn(id),
+            (description, shape, has_block) => {
+                StatementKind::State { id, description, shape, has_block }
+            }
         };
-        self.add(says, source);
+        self.add(kind, source);
         if inside.is_some() {
             if self.open.len() == limits::NESTING {
                 let message =
@@ -178,7 +183,7 @@ impl<'a> Parser<'a> {
     }
 
     /// What follows the `{` that comes next, on this line or the next one.
-    fn opening_brace(&mut self, rest: Piece<'a>) -> Option<Piece<'a>> {
+    fn opening_brace(&mut self, rest: Fragment<'a>) -> Option<Fragment<'a>> {
         if !rest.is_empty() {
             return rest.after("{");
         }
@@ -186,9 +191,10 @@ impl<'a> Parser<'a> {
         ahead.next()?.after("{").inspect(|_| self.lines = ahead)
     }
 
-    fn note(&mut self, line: Piece<'a>, rest: Piece<'a>) -> Rest<'a> {
+    fn note(&mut self, line: Fragment<'a>, rest: Fragment<'a>) -> Rest<'a> {
         if let Some((text, _)) = rest.after("\"").and_then(|rest| rest.split_once("\"")) {
-            return self.add_line(Says::Note { about: None, text: text.text.to_owned() }, line);
+            return self
+                .add_line(StatementKind::Note { about: None, text: text.text.to_owned() }, line);
         }
         let side = rest.after_word("left").or_else(|| rest.after_word("right"));
         let Some(rest) = side.and_then(|side| side.after_word("of")) else {
@@ -197,38 +203,38 @@ impl<'a> Parser<'a> {
         };
         let (id, rest) = self.id(rest)?;
         let (text, rest) = match rest.after(":").filter(|text| !text.is_empty()) {
-            Some(text) => (text.text.to_owned(), Piece::default()),
+            Some(text) => (text.text.to_owned(), Fragment::default()),
             None => self
                 .lines_until(rest.skip(|c| c == ':'), |line| {
-                    Some((Piece::default(), line.after("end note")?))
+                    Some((Fragment::default(), line.after("end note")?))
                 })
                 .ok_or_else(|| {
                     refusal(line.span(), "this note is never closed", "end it with `end note`")
                 })?,
         };
-        self.add(Says::Note { about: (id != DOT).then_some(id), text }, line);
+        self.add(StatementKind::Note { about: (id != DOT).then_some(id), text }, line);
         Ok(rest)
     }
 
     /// What follows `accDescr`.
-    fn description(&mut self, line: Piece<'a>, rest: Piece<'a>) -> Rest<'a> {
+    fn description(&mut self, line: Fragment<'a>, rest: Fragment<'a>) -> Rest<'a> {
         let (mark, first) = rest.split_at(1);
         let (text, rest) = match mark.text {
-            ":" => (first.text.to_owned(), Piece::default()),
+            ":" => (first.text.to_owned(), Fragment::default()),
             _ => self.lines_until(first, |line| line.split_once("}")).ok_or_else(|| {
                 refusal(line.span(), "this description is never closed", "end it with `}`")
             })?,
         };
-        self.add(Says::Description(text), line);
+        self.add(StatementKind::Description(text), line);
         Ok(rest)
     }
 
     /// The text from `first` to the line that `end` parts in two, and the second of those parts.
     fn lines_until(
         &mut self,
-        first: Piece<'a>,
-        end: impl Fn(Piece<'a>) -> Option<(Piece<'a>, Piece<'a>)>,
-    ) -> Option<(String, Piece<'a>)> {
+        first: Fragment<'a>,
+        end: impl Fn(Fragment<'a>) -> Option<(Fragment<'a>, Fragment<'a>)>,
+    ) -> Option<(String, Fragment<'a>)> {
         let mut text = String::new();
         for line in std::iter::once(first).chain(&mut self.lines) {
             match end(line) {
@@ -240,7 +246,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The state that `start` names, and what follows it and its `:::class`.
-    fn id(&mut self, start: Piece<'a>) -> Result<(&'a str, Piece<'a>), Refusal> {
+    fn id(&mut self, start: Fragment<'a>) -> Result<(&'a str, Fragment<'a>), ImportFailure> {
         let (id, rest) = match start.after("\"") {
             Some(quoted) => self.quoted(quoted).ok_or_else(|| {
                 refusal(start.span(), "this text is never closed", "end it with `\"`")
@@ -255,15 +261,19 @@ impl<'a> Parser<'a> {
         };
         let Some(class) = rest.after(":::") else { return Ok((id, rest)) };
         let rest = class.split_at(word_length(class.text)).1;
-        self.add(Says::Styling, start.up_to(rest));
+        self.add(StatementKind::Styling, start.up_to(rest));
         Ok((id, rest))
     }
 
     /// As [`Self::id`]. After `state`, a name may have several words.
-    fn declared_id(&mut self, start: Piece<'a>) -> Result<(&'a str, Piece<'a>), Refusal> {
+    fn declared_id(
+        &mut self,
+        start: Fragment<'a>,
+    ) -> Result<(&'a str, Fragment<'a>), ImportFailure> {
         let (mut id, mut rest) = self.id(start)?;
-        let is_word =
-            |it: Piece| it.text.starts_with(char::is_alphanumeric) && it.after_word("as").is_none();
+        let is_word = |it: Fragment| {
+            it.text.starts_with(char::is_alphanumeric) && it.after_word("as").is_none()
+        };
         while !start.text.starts_with('"') && is_word(rest) {
             rest = rest.split_at(word_length(rest.text)).1;
             id = start.up_to(rest).text;
@@ -272,7 +282,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The text up to the closing quote, which may be on a later line, and what follows it.
-    fn quoted(&mut self, first: Piece<'a>) -> Option<(&'a str, Piece<'a>)> {
+    fn quoted(&mut self, first: Fragment<'a>) -> Option<(&'a str, Fragment<'a>)> {
         let mut lines = std::iter::once(first).chain(&mut self.lines);
         let (last, rest) = lines.find_map(|line| line.split_once("\""))?;
         Some((self.lines.between(first, last), rest))
@@ -294,7 +304,7 @@ fn word_length(text: &str) -> usize {
 }
 
 /// The text of a `: text` at the start of `rest`, and what is left: at most a comment.
-fn text_after_colon(rest: Piece<'_>) -> (Option<&str>, Piece<'_>) {
+fn text_after_colon(rest: Fragment<'_>) -> (Option<&str>, Fragment<'_>) {
     let Some(all) = rest.after(":") else { return (None, rest) };
     let (text, comment) = all.split_at(all.text.find(" %%").unwrap_or(all.text.len()));
     (Some(text.text).filter(|text| !text.is_empty()), comment)

@@ -1,16 +1,17 @@
 //! The text that Mermaid shows for a label.
 
 /// In bytes. The end of a tag or an entity is looked for no further.
-const LONGEST_MARKUP: usize = 120;
+const MAX_MARKUP_LENGTH: usize = 120;
 
 /// The tags that only change how their text looks.
 const STYLING: &str = "b big center code em font i p s small span strong sub sup u";
 
 /// `written` with its line breaks and entities turned into what they stand for.
 pub fn shown(written: &str) -> String {
-    let (mut shown, mut rest) = (String::new(), written);
+    let mut shown = String::new();
+    let mut rest = written;
     while let Some(first) = rest.chars().next() {
-        let near = &rest[..rest.floor_char_boundary(LONGEST_MARKUP)];
+        let near = &rest[..rest.floor_char_boundary(MAX_MARKUP_LENGTH)];
         let markup = match first {
             '<' => tag(near),
             '#' | '&' => entity(near),

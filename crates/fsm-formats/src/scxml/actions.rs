@@ -4,7 +4,7 @@ use fsm_chart::limits;
 
 use super::{Element, Importer, data};
 use crate::draft::{Action, Function, Key, summary};
-use crate::{Refusal, past_limit};
+use crate::{ImportFailure, past_limit};
 
 impl<'a> Importer<'a> {
     /// What the children of `parent` do, as a block that stands in `state`.
@@ -12,7 +12,7 @@ impl<'a> Importer<'a> {
         &mut self,
         state: Key,
         parent: Element<'a>,
-    ) -> Result<Vec<Action>, Refusal> {
+    ) -> Result<Vec<Action>, ImportFailure> {
         let mut actions = Vec::new();
         for element in parent.children() {
             self.action(state, element, 1, &mut actions)?;
@@ -27,7 +27,7 @@ impl<'a> Importer<'a> {
         element: Element<'a>,
         depth: usize,
         block: &mut Vec<Action>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ImportFailure> {
         let action = match element.tag() {
             "if" => self.branches(state, element, depth + 1)?,
             "raise" => match element.attribute("event") {
@@ -60,7 +60,7 @@ impl<'a> Importer<'a> {
         state: Key,
         element: Element<'a>,
         depth: usize,
-    ) -> Result<Action, Refusal> {
+    ) -> Result<Action, ImportFailure> {
         if depth > limits::NESTING {
             let message = format!("blocks are nested past the limit of {} levels", limits::NESTING);
             return Err(past_limit(
@@ -70,7 +70,8 @@ impl<'a> Importer<'a> {
             ));
         }
         let mut branches = Vec::new();
-        let (mut condition, mut block) = (Some(self.branch_condition(state, element)?), Vec::new());
+        let mut condition = Some(self.branch_condition(state, element)?);
+        let mut block = Vec::new();
         for child in element.children() {
             let next = match child.tag() {
                 "elseif" if condition.is_some() => Some(self.branch_condition(state, child)?),
@@ -81,7 +82,8 @@ impl<'a> Importer<'a> {
                 }
             };
             branches.push((condition, block));
-            (condition, block) = (next, Vec::new());
+            condition = next;
+            block = Vec::new();
             // SCXML wants these two empty, but some people put the branch inside.
             for inner in child.children() {
                 block.push(self.commented_out(
@@ -94,7 +96,7 @@ impl<'a> Importer<'a> {
         Ok(Action::If(branches))
     }
 
-    fn branch_condition(&mut self, state: Key, branch: Element) -> Result<String, Refusal> {
+    fn branch_condition(&mut self, state: Key, branch: Element) -> Result<String, ImportFailure> {
         Ok(self.condition(state, branch)?.unwrap_or_else(|| {
             self.draft.warn(
                 branch.span(),

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::events::{ANY, descriptors, posted};
 use super::outline::Outline;
 use super::{Element, Importer};
-use crate::Refusal;
+use crate::ImportFailure;
 use crate::draft::{Action, Key, Kind, Tree, matching};
 
 #[derive(Default)]
@@ -110,11 +110,12 @@ impl Completions {
 
 impl Importer<'_> {
     /// Makes the final state `last` raise the events of all that entering it completes.
-    pub(super) fn announce_completions(&mut self, last: Key) -> Result<(), Refusal> {
+    pub(super) fn announce_completions(&mut self, last: Key) -> Result<(), ImportFailure> {
         let lineage: Vec<Key> = self.draft.tree().lineage(last).collect();
         let mut conditions = Vec::new();
         for pair in lineage.windows(2) {
-            let (child, state) = (pair[0], pair[1]);
+            let child = pair[0];
+            let state = pair[1];
             let tree = self.draft.tree();
             let completes = child == last || tree[state].kind == Kind::Parallel;
             let Some(event) = self.completions.raised_event(state).filter(|_| completes) else {

@@ -6,7 +6,7 @@ use fsm_chart::Span;
 use fsm_chart::syntax::RESERVED;
 
 use super::{Element, Importer};
-use crate::Refusal;
+use crate::ImportFailure;
 use crate::draft::{Action, Function, Key, Names, Type, Var, condition_name, summary};
 use crate::ecma::{self, Assignment};
 
@@ -40,7 +40,7 @@ pub fn assignment(element: Element<'_>) -> Option<Assignment<'_>> {
 }
 
 impl<'a> Importer<'a> {
-    pub(super) fn declare_data(&mut self, elements: &[Element<'a>]) -> Result<(), Refusal> {
+    pub(super) fn declare_data(&mut self, elements: &[Element<'a>]) -> Result<(), ImportFailure> {
         let data = || elements.iter().copied().filter(|element| element.tag() == "data");
         let mut seen = HashSet::new();
         let mut ids: Vec<&str> =
@@ -76,7 +76,7 @@ impl<'a> Importer<'a> {
         initial: &Assignment,
         is_first: bool,
         names: &mut Names,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ImportFailure> {
         let owner =
             data.parent().and_then(Element::parent).and_then(|state| self.outline.key(state));
         let state =
@@ -109,7 +109,7 @@ impl<'a> Importer<'a> {
         state: Key,
         assignment: &Assignment,
         origin: Span,
-    ) -> Result<Action, Refusal> {
+    ) -> Result<Action, ImportFailure> {
         let &Assignment { variable, code, .. } = assignment;
         let Some(&var) = self.variables.get(variable) else {
             let function =
@@ -131,7 +131,7 @@ impl<'a> Importer<'a> {
         &mut self,
         state: Key,
         element: Element,
-    ) -> Result<Option<String>, Refusal> {
+    ) -> Result<Option<String>, ImportFailure> {
         let Some(code) = element.attribute("cond") else { return Ok(None) };
         let translated = ecma::parse(code)
             .and_then(|expr| ecma::condition(&expr, &View { importer: self, state }));

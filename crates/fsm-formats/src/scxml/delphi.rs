@@ -9,7 +9,7 @@ use roxmltree::{Document, Node};
 
 const SIGNATURE: &[u8] = b"TPF0";
 /// Of components, lists and collections together.
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 /// The top left corner of each state's box, by its id.
 pub type Corners = HashMap<String, [f32; 2]>;
@@ -23,7 +23,7 @@ pub fn corners(document: &Document) -> Corners {
 fn read(comment: &str) -> Option<Corners> {
     let bytes = BASE64_STANDARD.decode(comment.split_whitespace().collect::<String>()).ok()?;
     let mut corners = Corners::new();
-    Stream(bytes.strip_prefix(SIGNATURE)?).component(DEEPEST, &mut corners)?;
+    Stream(bytes.strip_prefix(SIGNATURE)?).component(MAX_DEPTH, &mut corners)?;
     Some(corners)
 }
 
@@ -38,8 +38,10 @@ struct Stream<'a>(&'a [u8]);
 impl<'a> Stream<'a> {
     fn component(&mut self, room: usize, corners: &mut Corners) -> Option<()> {
         let room = room.checked_sub(1)?;
-        let (class, _name) = (self.short()?, self.short()?);
-        let (mut id, mut corner) = (None, [0.0; 2]);
+        let class = self.short()?;
+        let _name = self.short()?;
+        let mut id = None;
+        let mut corner = [0.0; 2];
         while !self.ends()? {
             match (self.short()?, self.value(room)?) {
                 (b"Id", Value::Text(text)) => id = Some(text),

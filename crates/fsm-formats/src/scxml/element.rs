@@ -3,7 +3,7 @@
 use fsm_chart::Span;
 use roxmltree::{Document, Node};
 
-use crate::{Refusal, ecma, refusal};
+use crate::{ImportFailure, ecma, refusal};
 
 const NAMESPACE: &str = "www.w3.org/2005/07/scxml";
 
@@ -26,7 +26,7 @@ const CONTAINERS: &[&str] = &[
 pub struct Element<'a>(Node<'a, 'a>);
 
 impl<'a> Element<'a> {
-    pub fn root(document: &'a Document<'a>) -> Result<Self, Refusal> {
+    pub fn root(document: &'a Document<'a>) -> Result<Self, ImportFailure> {
         let root = Self(document.root_element());
         if root.tag() == "scxml" {
             return Ok(root);
@@ -94,7 +94,8 @@ impl<'a> Element<'a> {
 
     /// This element and those below it that belong to its chart, in written order.
     pub fn chart_elements(self) -> Vec<Self> {
-        let (mut found, mut pending) = (Vec::new(), vec![self]);
+        let mut found = Vec::new();
+        let mut pending = vec![self];
         while let Some(element) = pending.pop() {
             found.push(element);
             if CONTAINERS.contains(&element.tag()) {

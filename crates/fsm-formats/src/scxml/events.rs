@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::{Element, Importer, send};
-use crate::Refusal;
+use crate::ImportFailure;
 use crate::draft::{Key, Kind, Trigger, matching};
 
 /// The descriptor that matches every event.
@@ -61,8 +61,9 @@ impl<'a> Importer<'a> {
         &mut self,
         source: Key,
         transition: Element<'a>,
-    ) -> Result<Trigger, Refusal> {
-        let (mut distinct, mut listed) = (BTreeSet::new(), HashSet::new());
+    ) -> Result<Trigger, ImportFailure> {
+        let mut distinct = BTreeSet::new();
+        let mut listed = HashSet::new();
         let mut names = Vec::new();
         for descriptor in descriptors(transition).filter(|&descriptor| distinct.insert(descriptor))
         {

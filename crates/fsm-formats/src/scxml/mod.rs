@@ -20,7 +20,7 @@ use fsm_chart::Diagnostics;
 pub use xml::decode;
 
 use crate::draft::{Draft, Events, Key};
-use crate::{Imported, Refusal};
+use crate::{ImportFailure, Imported};
 
 /// The chart that the document `text` describes. `name` names the machine when the document does not.
 ///
@@ -29,7 +29,7 @@ pub fn import(text: &str, name: &str) -> Result<Imported, Diagnostics> {
     convert(text, name).map_err(|refusal| Diagnostics::new(text, vec![*refusal]))
 }
 
-fn convert(text: &str, name: &str) -> Result<Imported, Refusal> {
+fn convert(text: &str, name: &str) -> Result<Imported, ImportFailure> {
     let document = xml::parse(text)?;
     let root = Element::root(&document)?;
     let annotation = annotation::find(&document);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Element;
 use crate::draft::{Key, Kind, Tree};
-use crate::{Refusal, refusal};
+use crate::{ImportFailure, refusal};
 
 #[derive(Default)]
 pub struct Outline<'a> {
@@ -23,7 +23,7 @@ pub fn read<'a>(
     root: Element<'a>,
     elements: &[Element<'a>],
     name: &str,
-) -> Result<(Tree, Outline<'a>), Refusal> {
+) -> Result<(Tree, Outline<'a>), ImportFailure> {
     if !root.children().any(Element::is_state) {
         let help = r#"add one, such as `<state id="Idle"/>`"#;
         return Err(refusal(root.span(), "the document has no states", help));
@@ -61,7 +61,12 @@ impl<'a> Outline<'a> {
         self.key(transition.parent().filter(|parent| parent.tag() != "history")?)
     }
 
-    fn visit(&mut self, tree: &mut Tree, state: Key, element: Element<'a>) -> Result<(), Refusal> {
+    fn visit(
+        &mut self,
+        tree: &mut Tree,
+        state: Key,
+        element: Element<'a>,
+    ) -> Result<(), ImportFailure> {
         self.keys.insert(element, state);
         self.states.push((state, element));
         if let Some(id) = element.attribute("id").filter(|_| state != Key::MACHINE) {
@@ -110,7 +115,7 @@ impl<'a> Outline<'a> {
         &mut self,
         tree: &mut Tree,
         transition: Element<'a>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ImportFailure> {
         let Some(list) =
             transition.attribute("target").filter(|_| self.source(transition).is_some())
         else {

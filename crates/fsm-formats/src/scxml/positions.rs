@@ -17,7 +17,8 @@ pub fn place(draft: &mut Draft, outline: &Outline, by_id: &Corners) {
     let mut origins: HashMap<Key, [f32; 2]> = HashMap::new();
     for &(_, parent, [x, y]) in placed.iter().filter(|(_, parent, _)| *parent != Key::MACHINE) {
         let [left, top] = origins.entry(parent).or_insert([x, y]);
-        (*left, *top) = (left.min(x), top.min(y));
+        *left = left.min(x);
+        *top = top.min(y);
     }
     for (state, parent, [x, y]) in placed {
         let [left, top] = origins.get(&parent).copied().unwrap_or_default();

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::element::Setting;
 use super::{Element, Importer};
-use crate::Refusal;
+use crate::ImportFailure;
 use crate::draft::{Action, Function, Type, duration, summary};
 
 const INNER_QUEUE: &str = "#_internal";
@@ -88,7 +88,7 @@ impl Importer<'_> {
         Some(self.draft.call(function, &format!("delay_{}", summary(written)), send.span()))
     }
 
-    pub(super) fn cancel(&mut self, cancel: Element) -> Result<Vec<Action>, Refusal> {
+    pub(super) fn cancel(&mut self, cancel: Element) -> Result<Vec<Action>, ImportFailure> {
         let events = match cancel.setting("sendid") {
             Setting::Known(id) => self.delayed.events_by_id.get(id),
             _ => None,

@@ -1,11 +1,11 @@
 //! What each state does: its transitions, its default entry, and what runs on entry and exit.
 
 use super::{Element, Importer};
-use crate::Refusal;
+use crate::ImportFailure;
 use crate::draft::{Action, Entry, Key, Kind, Row, Trigger};
 
 impl<'a> Importer<'a> {
-    pub(super) fn fill_states(&mut self) -> Result<(), Refusal> {
+    pub(super) fn fill_states(&mut self) -> Result<(), ImportFailure> {
         for &(state, element) in &self.outline.states {
             self.warn_of_changes(state, element);
             // scxmlgui, after early drafts of the standard, keeps a state's content in another file.
@@ -45,7 +45,7 @@ impl<'a> Importer<'a> {
         }
     }
 
-    fn state(&mut self, state: Key, element: Element<'a>) -> Result<(), Refusal> {
+    fn state(&mut self, state: Key, element: Element<'a>) -> Result<(), ImportFailure> {
         for child in element.children() {
             match child.tag() {
                 "onentry" => {
@@ -112,7 +112,7 @@ impl<'a> Importer<'a> {
         source: Key,
         trigger: Trigger,
         transition: Element<'a>,
-    ) -> Result<Row, Refusal> {
+    ) -> Result<Row, ImportFailure> {
         let guard = self.condition(source, transition)?;
         let mut entry = self.entry(transition, "target", |_, _| true)?;
         entry.actions.extend(self.block(source, transition)?);
@@ -136,7 +136,7 @@ impl<'a> Importer<'a> {
         element: Element<'a>,
         attribute: &str,
         is_allowed: impl Fn(&Self, Key) -> bool,
-    ) -> Result<Entry, Refusal> {
+    ) -> Result<Entry, ImportFailure> {
         let Some(list) = element.attribute(attribute) else { return Ok(Entry::default()) };
         let mut ids = self.outline.split(list);
         ids.sort_unstable();
@@ -159,7 +159,7 @@ impl<'a> Importer<'a> {
         Ok(entry)
     }
 
-    fn initial(&mut self, state: Key, element: Element<'a>) -> Result<(), Refusal> {
+    fn initial(&mut self, state: Key, element: Element<'a>) -> Result<(), ImportFailure> {
         let tree = self.draft.tree();
         let is_compound = tree[state].kind != Kind::Parallel && !tree[state].children.is_empty();
         let is_inside =
@@ -186,7 +186,7 @@ impl<'a> Importer<'a> {
     }
 
     /// Some editors draw several start arrows. They leave a state of their own, the unguarded ones last.
-    fn choice(&mut self, choice: Key, initial: Element<'a>) -> Result<(), Refusal> {
+    fn choice(&mut self, choice: Key, initial: Element<'a>) -> Result<(), ImportFailure> {
         let message =
             "this `<initial>` has several transitions, so a state is added to choose among them";
         self.draft.warn(
@@ -207,7 +207,12 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
-    fn history(&mut self, history: Key, parent: Key, element: Element<'a>) -> Result<(), Refusal> {
+    fn history(
+        &mut self,
+        history: Key,
+        parent: Key,
+        element: Element<'a>,
+    ) -> Result<(), ImportFailure> {
         let transition = element.children_tagged("transition").next();
         for extra in element.children().filter(|&child| Some(child) != transition) {
             self.set_aside(history, extra, "a history state holds only its default transition");
@@ -243,7 +248,7 @@ impl<'a> Importer<'a> {
         parent: Key,
         transition: Element<'a>,
         is_allowed: impl Fn(&Self, Key) -> bool,
-    ) -> Result<Entry, Refusal> {
+    ) -> Result<Entry, ImportFailure> {
         let mut entry = self.entry(transition, "target", is_allowed)?;
         for name in ["event", "cond"] {
             if let Some(value) = transition.attribute(name) {

@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_8};
 use fsm_chart::{Code, Diagnostic, Span, limits};
 use roxmltree::{Document, Error, ParsingOptions};
 
-use crate::{Refusal, past_limit, within_limit};
+use crate::{ImportFailure, past_limit, within_limit};
 
 /// The text of a document, by its byte order mark or else the encoding that its declaration names.
 pub fn decode(bytes: Vec<u8>) -> io::Result<String> {
@@ -33,7 +33,7 @@ fn declared_encoding(bytes: &[u8]) -> Option<&str> {
     rest.split(['"', '\'']).nth(1)
 }
 
-pub fn parse(text: &str) -> Result<Document<'_>, Refusal> {
+pub fn parse(text: &str) -> Result<Document<'_>, ImportFailure> {
     within_limit(text)?;
     refuse_vast_entities(text)?;
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
@@ -41,17 +41,18 @@ pub fn parse(text: &str) -> Result<Document<'_>, Refusal> {
 }
 
 /// The XML parser bounds how entities nest, but not how much text they expand to.
-fn refuse_vast_entities(text: &str) -> Result<(), Refusal> {
+fn refuse_vast_entities(text: &str) -> Result<(), ImportFailure> {
     const KEYWORD: &str = "<!ENTITY";
     /// How many references the parser follows inside one entity.
-    const MOST_NESTED: usize = 256;
+    const MAX_NESTED: usize = 256;
     let references = text.matches('&').count().max(1);
-    let (mut declared_bytes, mut repeats) = (0_usize, 1);
+    let mut declared_bytes = 0_usize;
+    let mut repeats = 1;
     for (start, _) in text.match_indices(KEYWORD) {
         let declaration = through_first_string(&text[start..]);
         declared_bytes += declaration.len();
         if declaration.contains('&') {
-            repeats = MOST_NESTED;
+            repeats = MAX_NESTED;
         }
         if declared_bytes.saturating_mul(references).saturating_mul(repeats) > limits::TEXT_BYTES {
             let message = "these entities could expand past the limit of 16 MB of text";
@@ -72,7 +73,7 @@ fn through_first_string(text: &str) -> &str {
     close.map_or(text, |close| &text[..close])
 }
 
-fn malformed(text: &str, error: &Error) -> Refusal {
+fn malformed(text: &str, error: &Error) -> ImportFailure {
     let place = error.pos();
     let offset = match error {
         Error::AttributesLimitReached | Error::NamespacesLimitReached => {

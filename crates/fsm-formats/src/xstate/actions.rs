@@ -2,7 +2,7 @@
 
 use super::Importer;
 use super::value::{Json, Member};
-use crate::Refusal;
+use crate::ImportFailure;
 use crate::draft::{Action, Function, STANDS_FOR, Type, duration, summary};
 
 /// A built-in action that has a form in a chart.
@@ -54,7 +54,7 @@ impl<'a> Importer<'a> {
     pub(super) fn block(
         &mut self,
         actions: impl IntoIterator<Item = &'a Json<'a>>,
-    ) -> Result<Vec<Action>, Refusal> {
+    ) -> Result<Vec<Action>, ImportFailure> {
         let mut block = Vec::new();
         for action in actions.into_iter().filter(|action| !action.is_blank()) {
             let statements = match Builtin::read(action) {

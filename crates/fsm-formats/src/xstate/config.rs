@@ -4,7 +4,7 @@ use fsm_chart::Span;
 
 use super::transition::{ACTOR_DONE, ACTOR_ERROR, Cause, Transition, after_any};
 use super::value::{Json, Member, Value};
-use crate::Refusal;
+use crate::ImportFailure;
 use crate::draft::Kind;
 
 /// The members of a state that version 5 no longer has.
@@ -36,7 +36,7 @@ pub struct Config<'a> {
 }
 
 impl<'a> Config<'a> {
-    pub fn read(json: &'a Json<'a>) -> Result<Self, Refusal> {
+    pub fn read(json: &'a Json<'a>) -> Result<Self, ImportFailure> {
         let root = Self::new("", Span::at(json.span.start), json)?;
         Ok(Self {
             kind: if root.kind == Kind::Parallel { root.kind } else { Kind::Machine },
@@ -44,7 +44,7 @@ impl<'a> Config<'a> {
         })
     }
 
-    fn new(key: &'a str, origin: Span, json: &'a Json<'a>) -> Result<Self, Refusal> {
+    fn new(key: &'a str, origin: Span, json: &'a Json<'a>) -> Result<Self, ImportFailure> {
         if !json.is_object() && !matches!(json.value, Value::Null) {
             return Err(json.expected("a state", r#"{ "on": { "GO": "walking" } }"#));
         }
@@ -70,7 +70,7 @@ impl<'a> Config<'a> {
         Ok(config)
     }
 
-    fn read_transitions(&mut self) -> Result<(), Refusal> {
+    fn read_transitions(&mut self) -> Result<(), ImportFailure> {
         let mut on = keyed(self.json.get("on"), &["event", "eventType"], r#"{ "GO": "walking" }"#)?;
         if self.json.get("on").is_some_and(Json::is_object) {
             // An event's own name goes before any wildcard, and a longer wildcard before a shorter.
@@ -173,7 +173,7 @@ fn keyed<'a>(
     json: Option<&'a Json<'a>>,
     fields: &[&str],
     example: &str,
-) -> Result<Vec<(&'a str, &'a Json<'a>)>, Refusal> {
+) -> Result<Vec<(&'a str, &'a Json<'a>)>, ImportFailure> {
     let Some(json) = json else { return Ok(Vec::new()) };
     if json.is_object() {
         return Ok(json.members().iter().map(|it| (&*it.key, &it.value)).collect());

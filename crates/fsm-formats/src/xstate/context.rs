@@ -76,8 +76,8 @@ impl<'a> Importer<'a> {
     pub(super) fn assign(&self, members: &[Member]) -> Option<Vec<String>> {
         let mut written = HashSet::new();
         let statement = |member: &Member| {
-            let (code, (name, ty)) =
-                (code(&member.value), ecma::Scope::variable(self, &member.key)?);
+            let code = code(&member.value);
+            let (name, ty) = ecma::Scope::variable(self, &member.key)?;
             let mut words = code.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
             if words.any(|word| written.contains(word)) {
                 return None;

@@ -2,7 +2,7 @@
 
 use super::Importer;
 use super::value::Json;
-use crate::Refusal;
+use crate::ImportFailure;
 use crate::draft::{Key, Type};
 
 /// A condition, and whether it needs parentheses to be an operand.
@@ -36,7 +36,7 @@ impl Importer<'_> {
         &mut self,
         source: Key,
         transition: &Json,
-    ) -> Result<Option<String>, Refusal> {
+    ) -> Result<Option<String>, ImportFailure> {
         let mut parts = Vec::new();
         if let Some(value) = transition.get("in") {
             parts.push(self.state_in(source, source, value)?);
@@ -47,7 +47,7 @@ impl Importer<'_> {
         Ok((!parts.is_empty()).then(|| Condition::joined(parts, true).text))
     }
 
-    fn condition(&mut self, source: Key, guard: &Json) -> Result<Condition, Refusal> {
+    fn condition(&mut self, source: Key, guard: &Json) -> Result<Condition, ImportFailure> {
         if let Some(constant) = guard.flag() {
             return Ok(Condition::atom(constant.to_string()));
         }
@@ -73,11 +73,18 @@ impl Importer<'_> {
 
     /// Whether the states that `value` describes are active: a path, an id, or an object of them.
     /// Version 4 reads a path from the grandparent of the `scope`, and version 5 from the root.
-    fn state_in(&mut self, source: Key, scope: Key, value: &Json) -> Result<Condition, Refusal> {
-        let (mut paths, mut tests) = (Vec::new(), Vec::new());
+    fn state_in(
+        &mut self,
+        source: Key,
+        scope: Key,
+        value: &Json,
+    ) -> Result<Condition, ImportFailure> {
+        let mut paths = Vec::new();
+        let mut tests = Vec::new();
         self.leaves("", value, &mut paths)?;
         for path in paths {
-            let (tree, index) = (self.draft.tree(), &self.outline.index);
+            let tree = self.draft.tree();
+            let index = &self.outline.index;
             let start = tree.lineage(scope).nth(2).unwrap_or(index.root);
             let state = match path.strip_prefix('#') {
                 Some(id) => index.by_id(id),
@@ -104,7 +111,7 @@ impl Importer<'_> {
         above: &str,
         value: &Json,
         paths: &mut Vec<String>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ImportFailure> {
         let inside =
             |key: &str| if above.is_empty() { key.to_owned() } else { format!("{above}.{key}") };
         if value.members().is_empty() {

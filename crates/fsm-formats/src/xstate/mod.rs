@@ -16,7 +16,7 @@ use std::collections::{BTreeSet, HashMap};
 use serde_json::value::RawValue;
 
 use crate::draft::{Draft, Events, Key};
-use crate::{Imported, Refusal, json, within_limit};
+use crate::{ImportFailure, Imported, json, within_limit};
 use config::Config;
 use outline::Outline;
 
@@ -31,7 +31,7 @@ pub fn is_config(text: &str) -> bool {
 }
 
 /// The chart that the config `text` describes. `name` names it if it has no `id`.
-pub fn import(text: &str, name: &str) -> Result<Imported, Refusal> {
+pub fn import(text: &str, name: &str) -> Result<Imported, ImportFailure> {
     within_limit(text)?;
     let document = value::parse(text)?;
     let root = Config::read(&document.root)?;

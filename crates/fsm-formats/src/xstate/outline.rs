@@ -6,8 +6,8 @@ use super::config::{Config, is_wildcard};
 use super::targets::Index;
 use super::transition::Cause;
 use super::value::Json;
-use crate::draft::{Key, Kind, LONGEST_NAME, Tree};
-use crate::{Refusal, refusal};
+use crate::draft::{Key, Kind, MAX_NAME_LENGTH, Tree};
+use crate::{ImportFailure, refusal};
 
 pub struct Outline<'a> {
     /// The root and each state with its config, in written order.
@@ -21,7 +21,7 @@ pub struct Outline<'a> {
     pub services: HashMap<Key, Vec<String>>,
 }
 
-pub fn read<'a>(root: &'a Config<'a>, name: &str) -> Result<(Tree, Outline<'a>), Refusal> {
+pub fn read<'a>(root: &'a Config<'a>, name: &str) -> Result<(Tree, Outline<'a>), ImportFailure> {
     if !has_substates(root) {
         let help = r#"add one, such as `"states": { "idle": {} }`"#;
         return Err(refusal(root.origin, "the machine has no states", help));
@@ -57,7 +57,7 @@ fn has_substates(config: &Config) -> bool {
 /// Whether a service is named by `text`, which may also be code or an id that XState made up:
 /// `0.door.open` or `door.open:invocation[0]`.
 fn is_name(text: &str) -> bool {
-    text.len() <= LONGEST_NAME
+    text.len() <= MAX_NAME_LENGTH
         && !text.starts_with(|c: char| c.is_ascii_digit())
         && !text.contains(['[', '(', '>'])
 }
@@ -68,7 +68,7 @@ impl<'a> Outline<'a> {
         tree: &mut Tree,
         state: Key,
         config: &'a Config<'a>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ImportFailure> {
         self.states.push((state, config));
         self.index.add_id(config, state);
         if tree[state].kind.is_history() {
@@ -104,7 +104,7 @@ impl<'a> Outline<'a> {
         Ok(())
     }
 
-    fn add_unknown_targets(&mut self, tree: &mut Tree) -> Result<(), Refusal> {
+    fn add_unknown_targets(&mut self, tree: &mut Tree) -> Result<(), ImportFailure> {
         for &(state, config) in self.states.iter().filter(|(_, it)| !it.kind.is_history()) {
             for target in config.transitions.iter().flat_map(|it| &it.targets) {
                 let index = &self.index;

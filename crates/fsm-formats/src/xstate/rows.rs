@@ -7,7 +7,7 @@ use super::actions::Builtin;
 use super::config::{Config, is_wildcard};
 use super::transition::{ACTOR_DONE, ACTOR_ERROR, Cause, STATE_DONE, Transition, after_any};
 use super::value::Json;
-use crate::Refusal;
+use crate::ImportFailure;
 use crate::draft::{Action, Entry, Key, Kind, Row, Trigger, matching};
 
 fn outcome(service: &str, is_error: bool) -> String {
@@ -38,7 +38,8 @@ impl<'a> Importer<'a> {
     }
 
     pub(super) fn declare_events(&mut self, root: &Config) {
-        let (mut originals, mut backlog) = (Vec::new(), 0);
+        let mut originals = Vec::new();
+        let mut backlog = 0;
         let mut delayed: HashMap<&str, BTreeSet<&str>> = HashMap::new();
         for &(state, config) in &self.outline.states {
             backlog += usize::from(matches!(config.kind, Kind::Final | Kind::Parallel));
@@ -60,7 +61,8 @@ impl<'a> Importer<'a> {
         let keeps_tick = was_exported && !posts_tick();
         self.events =
             self.draft.declare_events(originals.iter().map(String::as_str).collect(), keeps_tick);
-        (self.delayed, self.draft.backlog) = (delayed, backlog);
+        self.delayed = delayed;
+        self.draft.backlog = backlog;
     }
 
     pub(super) fn row(
@@ -68,7 +70,7 @@ impl<'a> Importer<'a> {
         source: Key,
         config: &Config,
         transition: &'a Transition<'a>,
-    ) -> Result<Row, Refusal> {
+    ) -> Result<Row, ImportFailure> {
         let mut row = Row::new(self.trigger(source, transition)?, Vec::new(), transition.origin);
         row.guard = self.guard(source, transition.json)?;
         row.entry = self.entry(source, transition);
@@ -81,7 +83,7 @@ impl<'a> Importer<'a> {
             self.draft.warn(
                 transition.origin,
                 message,
-                "guard their rows with `!in(…)` of this state",
+                "guard their transitions with `!in(…)` of this state",
             );
         }
         row.entry.actions.extend(self.block(transition.actions())?);
@@ -107,7 +109,7 @@ impl<'a> Importer<'a> {
         })
     }
 
-    fn trigger(&mut self, source: Key, transition: &Transition) -> Result<Trigger, Refusal> {
+    fn trigger(&mut self, source: Key, transition: &Transition) -> Result<Trigger, ImportFailure> {
         let events = match (transition.cause, self.event(source, transition.cause)) {
             (Cause::Always, _) => return Ok(Trigger::When),
             (Cause::After(delay), _) => return Ok(Trigger::After(self.delay(delay))),
@@ -123,7 +125,7 @@ impl<'a> Importer<'a> {
                     self.draft.warn(
                         transition.origin,
                         message,
-                        "raise it in an `on done` row of that state",
+                        "raise it in an `on done` transition of that state",
                     );
                 }
                 self.events[&event].clone()
@@ -171,7 +173,8 @@ impl<'a> Importer<'a> {
 
     /// Keeps `row` from leaving its state, if the transition does not.
     fn keep_inside(&self, source: Key, config: &Config, transition: &Transition, row: &mut Row) {
-        let (tree, targets) = (self.draft.tree(), &mut row.entry.targets);
+        let tree = self.draft.tree();
+        let targets = &mut row.entry.targets;
         let flag = |key| transition.json.get(key).and_then(Json::flag);
         let has_dot = transition.targets.iter().any(|target| target.path.starts_with('.'));
         let is_internal = flag("reenter").map(|it| !it).or(flag("internal"));
@@ -198,7 +201,8 @@ impl<'a> Importer<'a> {
 
     /// Whether leaving and entering `state` does just what staying does. If so, its row keeps its arrow.
     fn can_reenter_unseen(&self, state: Key, config: &Config) -> bool {
-        let (tree, body) = (self.draft.tree(), &self.draft[state]);
+        let tree = self.draft.tree();
+        let body = &self.draft[state];
         tree[state].kind == Kind::State
             && tree[state].children.is_empty()
             && tree[state].parent.is_some_and(|parent| tree[parent].kind != Kind::Parallel)

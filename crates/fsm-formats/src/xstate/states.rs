@@ -4,7 +4,7 @@ use super::Importer;
 use super::config::Config;
 use super::transition::targets;
 use super::value::{Json, Member};
-use crate::Refusal;
+use crate::ImportFailure;
 use crate::draft::{Action, Entry, Function, Key, Kind, POSITION_LIMIT};
 
 /// The members that are read in any state, or that only instruct XState and its tools.
@@ -16,7 +16,7 @@ const BEHAVIOUR: &str =
     "states initial on after always onDone entry exit onEntry onExit invoke activities";
 
 impl<'a> Importer<'a> {
-    pub(super) fn fill_states(&mut self) -> Result<(), Refusal> {
+    pub(super) fn fill_states(&mut self) -> Result<(), ImportFailure> {
         for &(state, config) in &self.outline.states {
             self.annotate(state, config);
             match self.draft.tree()[state].parent {
@@ -75,7 +75,7 @@ impl<'a> Importer<'a> {
         }
     }
 
-    fn state(&mut self, state: Key, config: &'a Config<'a>) -> Result<(), Refusal> {
+    fn state(&mut self, state: Key, config: &'a Config<'a>) -> Result<(), ImportFailure> {
         let tree = self.draft.tree();
         let has_substates = tree.substates(state).next().is_some();
         if config.kind == Kind::Final && tree[state].kind != Kind::Final {
@@ -132,7 +132,7 @@ impl<'a> Importer<'a> {
         self.draft[state].exit.push(stop);
     }
 
-    fn initial(&mut self, state: Key, config: &'a Config<'a>) -> Result<(), Refusal> {
+    fn initial(&mut self, state: Key, config: &'a Config<'a>) -> Result<(), ImportFailure> {
         let tree = self.draft.tree();
         let first = tree.substates(state).next().filter(|_| tree[state].kind != Kind::Parallel);
         let initial = config.json.get("initial");
@@ -154,7 +154,7 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
-    fn history(&mut self, history: Key, parent: Key, config: &Config) -> Result<(), Refusal> {
+    fn history(&mut self, history: Key, parent: Key, config: &Config) -> Result<(), ImportFailure> {
         let Some(written) = config.json.get("target") else { return Ok(()) };
         let entry = self.default_entry(parent, written, |kind| !kind.is_history())?;
         if entry.targets.is_empty() {
@@ -171,8 +171,10 @@ impl<'a> Importer<'a> {
         parent: Key,
         written: &Json,
         is_allowed: impl Fn(Kind) -> bool,
-    ) -> Result<Entry, Refusal> {
-        let (tree, index, targets) = (self.draft.tree(), &self.outline.index, targets(written)?);
+    ) -> Result<Entry, ImportFailure> {
+        let tree = self.draft.tree();
+        let index = &self.outline.index;
+        let targets = targets(written)?;
         let found = targets.iter().filter_map(|it| {
             index.below(parent, it.path).or_else(|| index.guess(tree, parent, it.path))
         });

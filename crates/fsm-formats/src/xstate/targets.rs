@@ -7,7 +7,7 @@ use super::value::Json;
 use crate::draft::{Key, Tree};
 
 /// A dot parts the keys of a path, but people put dots in keys too. This many are allowed for.
-const MOST_DOTS: usize = 8;
+const MAX_DOTS: usize = 8;
 
 type Names<'a> = HashMap<&'a str, Key>;
 
@@ -75,5 +75,5 @@ fn step<'p>(names: &Names, path: &'p str) -> Option<(Key, Option<&'p str>)> {
         let state = names.get(&*path[..end].replace("\\.", "."))?;
         Some((*state, path.get(end + 1..)))
     };
-    dots.chain([path.len()]).take(MOST_DOTS + 1).filter_map(named).last()
+    dots.chain([path.len()]).take(MAX_DOTS + 1).filter_map(named).last()
 }

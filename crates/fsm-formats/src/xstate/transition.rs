@@ -3,7 +3,7 @@
 use fsm_chart::Span;
 
 use super::value::{Json, Member, Value};
-use crate::Refusal;
+use crate::ImportFailure;
 
 /// The members that are read, or that only repeat where the transition stands.
 const KNOWN: [&str; 14] = [
@@ -55,7 +55,7 @@ pub struct Target<'a> {
 
 impl<'a> Transition<'a> {
     /// Those that `json` lists. `null` stands for one that does nothing, and so forbids its event.
-    pub fn list(cause: Cause<'a>, json: &'a Json<'a>) -> Result<Vec<Self>, Refusal> {
+    pub fn list(cause: Cause<'a>, json: &'a Json<'a>) -> Result<Vec<Self>, ImportFailure> {
         let items = if matches!(json.value, Value::Null) {
             std::slice::from_ref(json)
         } else {
@@ -98,7 +98,7 @@ fn is_keyed_by_target(json: &Json) -> bool {
 }
 
 /// The states that `json` names. An empty string names none.
-pub fn targets<'a>(json: &'a Json<'a>) -> Result<Vec<Target<'a>>, Refusal> {
+pub fn targets<'a>(json: &'a Json<'a>) -> Result<Vec<Target<'a>>, ImportFailure> {
     let target = |item: &'a Json<'a>| {
         let path = item.word().ok_or_else(|| item.expected("the name of a state", r#""idle""#))?;
         Ok(Target { path, origin: item.span })

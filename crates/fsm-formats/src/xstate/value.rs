@@ -8,15 +8,15 @@ use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use serde::de::IgnoredAny;
 
-use crate::{Refusal, json, past_limit, refusal};
+use crate::{ImportFailure, json, past_limit, refusal};
 
 /// Each level of states takes two, which leaves as many again for what is in the innermost.
-const DEEPEST: usize = 4 * limits::NESTING;
+const MAX_DEPTH: usize = 4 * limits::NESTING;
 
-const MOST_VALUES: usize = 1_000_000;
+const MAX_VALUES: usize = 1_000_000;
 
 /// In bytes. A key is looked at again for each transition under it.
-const LONGEST_KEY: usize = 1000;
+const MAX_KEY_LENGTH: usize = 1000;
 
 pub struct Document<'a> {
     pub root: Json<'a>,
@@ -120,13 +120,13 @@ impl<'a> Json<'a> {
     }
 
     /// The error for a value that is not `what` it should be.
-    pub fn expected(&self, what: &str, example: &str) -> Refusal {
+    pub fn expected(&self, what: &str, example: &str) -> ImportFailure {
         let message = format!("this is not an XState machine: expected {what}");
         refusal(self.span, message, &format!("write it like `{example}`"))
     }
 }
 
-pub fn parse(text: &str) -> Result<Document<'_>, Refusal> {
+pub fn parse(text: &str) -> Result<Document<'_>, ImportFailure> {
     let json = text.trim_start_matches('\u{feff}');
     serde_json::from_str::<IgnoredAny>(json).map_err(|error| json::malformed(text, &error))?;
     let mut converter =
@@ -146,8 +146,8 @@ pub fn parse(text: &str) -> Result<Document<'_>, Refusal> {
     Ok(Document { root, overridden: converter.overridden })
 }
 
-fn too_deep(span: Span) -> Refusal {
-    let message = format!("the JSON is nested past the limit of {DEEPEST} levels");
+fn too_deep(span: Span) -> ImportFailure {
+    let message = format!("the JSON is nested past the limit of {MAX_DEPTH} levels");
     past_limit(Span::at(span.start), message, "move some of it up")
 }
 
@@ -163,13 +163,13 @@ impl<'a> Converter<'a> {
         Span::new(self.bom + range.start, self.bom + range.end)
     }
 
-    fn value(&mut self, parsed: ast::Value<'a>, depth: usize) -> Result<Json<'a>, Refusal> {
+    fn value(&mut self, parsed: ast::Value<'a>, depth: usize) -> Result<Json<'a>, ImportFailure> {
         let span = self.span(parsed.range());
-        if depth > DEEPEST {
+        if depth > MAX_DEPTH {
             return Err(too_deep(span));
         }
         self.values += 1;
-        if self.values > MOST_VALUES {
+        if self.values > MAX_VALUES {
             let message = "the JSON is over the limit of 1,000,000 values";
             return Err(past_limit(
                 Span::at(span.start),
@@ -195,13 +195,13 @@ impl<'a> Converter<'a> {
         &mut self,
         object: ast::Object<'a>,
         depth: usize,
-    ) -> Result<Vec<Member<'a>>, Refusal> {
+    ) -> Result<Vec<Member<'a>>, ImportFailure> {
         let mut members = Vec::<Member>::new();
         let mut places = HashMap::new();
         for ast::ObjectProp { name, value, .. } in object.properties {
             let key_span = self.span(name.range());
             let key = name.into_string();
-            if key.len() > LONGEST_KEY {
+            if key.len() > MAX_KEY_LENGTH {
                 let message = "this key is over the limit of 1,000 bytes";
                 return Err(past_limit(Span::at(key_span.start), message, "shorten it"));
             }

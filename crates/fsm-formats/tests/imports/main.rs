@@ -37,7 +37,8 @@ fn play(imported: &Imported, steps: &str) -> String {
     let chart = load(&imported.chart).unwrap();
     let mut machine =
         Interpreter::start(chart.clone(), &[], &mut |_: FnId, _: &[Value]| None, &mut ());
-    let (mut held, mut told) = (Vec::new(), Vec::new());
+    let mut held = Vec::new();
+    let mut told = Vec::new();
     for step in steps.split(',').map(str::trim).filter(|step| !step.is_empty()) {
         if let Some(guard) = step.strip_prefix('+') {
             assert!(chart.functions.iter().any(|it| it.decl.name == guard), "{}", imported.chart);

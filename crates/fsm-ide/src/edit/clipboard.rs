@@ -13,33 +13,33 @@ use fsm_chart::{Chart, Span, StateId};
 
 use super::fragment::Fragment;
 use super::lines::Section;
-use super::paths::{Mention, Purpose, Respell};
+use super::paths::{PathGroup, PathKind, Respell};
 use super::rewrite::Rewrite;
-use super::{Edited, Reading, Result, Selection, refuse, unused_name};
+use super::{Document, Edited, Result, Selection, refuse, unused_name};
 
 /// The machine that the clipboard's states stand in while they are read.
 const HOLDER: &str = "__Clipboard";
 
 /// The text for a copy of `roots`, in written order. `position` says where each state stands.
 pub fn copy(
-    reading: &Arc<Reading>,
+    document: &Arc<Document>,
     roots: &[StateId],
     position: impl Fn(StateId) -> Pos2,
 ) -> Result<String> {
-    let chart = &reading.chart;
+    let chart = &document.chart;
     let copied: Vec<StateId> = roots.iter().flat_map(|&root| chart.subtree(root)).collect();
     let twin = |state| copied.binary_search(&state).ok().map(|at| StateId::at(at + 1));
-    let spans = roots.iter().map(|&root| reading.with_comments(chart[root].decl.span));
-    let text: Vec<String> = spans.clone().map(|it| Fragment::copied(reading, it).text()).collect();
+    let spans = roots.iter().map(|&root| document.with_comments(chart[root].decl.span));
+    let text: Vec<String> = spans.clone().map(|it| Fragment::copied(document, it).text()).collect();
     let mut clip = Edited::of(&Arc::new(hold(&text.join("\n"))?));
 
-    let mut originals = reading.mentions();
+    let mut originals = document.mentions();
     originals.retain(|it| spans.clone().any(|span| span.contains(Span::at(it.start()))));
     let held = clip.current();
     let mut rewrite = Rewrite::new(&held);
     for (original, copy) in originals.iter().zip(held.mentions()) {
         for (was, is) in original.paths.iter().zip(copy.paths) {
-            if let Some(outside) = reading.state_named(was).filter(|&it| twin(it).is_none()) {
+            if let Some(outside) = document.state_named(was).filter(|&it| twin(it).is_none()) {
                 let full = chart.lineage(outside).map(|it| chart[it].decl.name.as_str());
                 let mut full: Vec<&str> = full.collect();
                 full.reverse();
@@ -49,19 +49,20 @@ pub fn copy(
     }
     clip.commit(rewrite)?;
     clip.point(Respell::Wrong, |mention, path| {
-        twin(reading.state_named(&originals[mention].paths[path])?)
+        twin(document.state_named(&originals[mention].paths[path])?)
     })?;
 
-    let mut text = states_of(&clip.reading).text() + "\n\nlayout {\n";
-    for (&state, twin) in copied.iter().zip(clip.reading.chart.state_ids().skip(1)) {
-        let (Pos2 { x, y }, path) = (position(state).round(), clip.reading.chart.path(twin));
+    let mut text = states_of(&clip.document).text() + "\n\nlayout {\n";
+    for (&state, twin) in copied.iter().zip(clip.document.chart.state_ids().skip(1)) {
+        let Pos2 { x, y } = position(state).round();
+        let path = clip.document.chart.path(twin);
         _ = writeln!(text, "    {path}: {x}, {y};");
     }
     Ok(text + "}\n")
 }
 
 /// Reads loose states, and any `layout` after them, as a chart.
-fn hold(text: &str) -> Result<Reading> {
+fn hold(text: &str) -> Result<Document> {
     let tokens = tokenize(text);
     let code: Vec<Span> =
         tokens.iter().filter(|it| it.kind != TokenKind::Comment).map(|it| it.span).collect();
@@ -70,14 +71,14 @@ fn hold(text: &str) -> Result<Reading> {
         .windows(3)
         .rfind(|it| matches!((word(it[0]), word(it[1]), word(it[2])), ("}" | ";", "layout", "{")));
     let (states, layout) = text.split_at(layout.map_or(text.len(), |it| it[1].start));
-    let held = Reading::new(&format!("machine {HOLDER} {{\n{states}\n}}\n{layout}"));
+    let held = Document::new(&format!("machine {HOLDER} {{\n{states}\n}}\n{layout}"));
     if held.is_broken() || held.chart.states.len() == 1 {
         return refuse("the clipboard holds no states");
     }
     Ok(held)
 }
 
-fn states_of(clip: &Reading) -> Fragment {
+fn states_of(clip: &Document) -> Fragment {
     let mut all = Fragment::default();
     for root in clip.all_children(StateId::ROOT) {
         all.extend(Fragment::copied(clip, clip.with_comments(clip.chart[root].decl.span)));
@@ -92,13 +93,13 @@ impl Edited {
         let clip = with_free_names(hold(text)?, &old, parent)?;
         let mut rewrite = Rewrite::new(&old);
         rewrite.add(parent, Section::States, &states_of(&clip));
-        let fates = self.restructure(rewrite)?;
+        let id_map = self.restructure(rewrite)?;
 
         let new = self.current();
         let first = new.chart[parent].last.index() + 2 - clip.chart.states.len();
         let twin = |state: StateId| StateId::at(first + state.index() - 1);
         let is_copied =
-            |it: &Mention<'_>| it.scope != StateId::ROOT || it.purpose == Purpose::Entry;
+            |it: &PathGroup<'_>| it.scope != StateId::ROOT || it.purpose == PathKind::Entry;
         let mut originals = clip.mentions();
         originals.retain(is_copied);
         let start = new.chart[StateId::at(first)].decl.span.start;
@@ -107,7 +108,7 @@ impl Edited {
             let path = originals.get(mention.checked_sub(earlier)?)?.paths.get(path)?;
             match clip.state_named(path) {
                 Some(inside) => Some(inside).filter(|&it| it != StateId::ROOT).map(twin),
-                None => fates.state(old.chart.state_at(path.joined().split_once('.')?.1)?),
+                None => id_map.state(old.chart.state_at(path.joined().split_once('.')?.1)?),
             }
         })?;
 
@@ -119,12 +120,12 @@ impl Edited {
 }
 
 /// Renames the clipboard's outermost states where `parent` has a child of that name already.
-fn with_free_names(clip: Reading, old: &Reading, parent: StateId) -> Result<Arc<Reading>> {
+fn with_free_names(clip: Document, old: &Document, parent: StateId) -> Result<Arc<Document>> {
     let mut clip = Edited::of(&Arc::new(clip));
-    let name = |reading: &Reading, state: StateId| reading.chart[state].decl.name.clone();
+    let name = |document: &Document, state: StateId| document.chart[state].decl.name.clone();
     let mut siblings: Vec<String> =
         old.all_children(parent).iter().map(|&it| name(old, it)).collect();
-    for root in clip.reading.all_children(StateId::ROOT) {
+    for root in clip.document.all_children(StateId::ROOT) {
         let held = clip.current();
         if siblings.contains(&name(&held, root)) {
             let states = || old.chart.states.iter().chain(&held.chart.states);
@@ -132,9 +133,9 @@ fn with_free_names(clip: Reading, old: &Reading, parent: StateId) -> Result<Arc<
                 unused_name(&name(&held, root), |name| states().any(|it| it.decl.name == name));
             clip.rename(Symbol::State(root), &free)?;
         }
-        siblings.push(name(&clip.reading, root));
+        siblings.push(name(&clip.document, root));
     }
-    Ok(clip.reading)
+    Ok(clip.document)
 }
 
 /// The clipboard's positions, with those of its `roots` shifted so that their corner is `at`.

@@ -7,7 +7,7 @@ use fsm_chart::{Chart, Diagnostic, EnumId, Span, StateId, Undeclared};
 use super::fragment::Fragment;
 use super::lines::Section;
 use super::rewrite::Rewrite;
-use super::{Edited, Field, Reading, Result, refuse, unused_name};
+use super::{Document, Edited, Field, Result, refuse, unused_name};
 
 /// What can be declared, other than a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,7 +61,7 @@ impl Declaration {
     }
 }
 
-impl Reading {
+impl Document {
     /// The declaration that would mend `problem`, if it is about an unknown name.
     pub fn missing(&self, problem: &Diagnostic) -> Option<(Declaration, &str)> {
         let name = self.text().get(problem.span.range())?;
@@ -113,11 +113,13 @@ impl Edited {
 
     pub(super) fn undeclare(&mut self, symbol: Symbol) -> Result<()> {
         let old = self.current();
-        let (decl, mut rewrite) = (old.chart.decl(symbol), Rewrite::new(&old));
+        let decl = old.chart.decl(symbol);
+        let mut rewrite = Rewrite::new(&old);
         match symbol {
             Symbol::State(_) => return refuse("a state is deleted, not undeclared"),
             Symbol::Variant(of, at) => {
-                let (variants, at) = (&old.chart[of].variants, at as usize);
+                let variants = &old.chart[of].variants;
+                let at = at as usize;
                 let gone = match (variants.get(at + 1), at.checked_sub(1)) {
                     (Some(next), _) => Span::new(decl.name_span.start, next.name_span.start),
                     (_, Some(last)) => Span::new(variants[last].name_span.end, decl.name_span.end),

@@ -1,7 +1,7 @@
 //! Where states start: their `initial`, and the defaults of history states.
 
 use fsm_chart::syntax::ast;
-use fsm_chart::{Chart, Span, Speller, StateId, StateKind};
+use fsm_chart::{Chart, PathWriter, Span, StateId, StateKind};
 
 use super::fragment::Fragment;
 use super::lines::Section;
@@ -52,7 +52,9 @@ impl Edited {
         stays: impl Fn(StateId, StateId, StateId) -> bool,
     ) -> Result<()> {
         let old = self.current();
-        let (chart, mut rewrite, mut changed) = (&old.chart, Rewrite::new(&old), Vec::new());
+        let chart = &old.chart;
+        let mut rewrite = Rewrite::new(&old);
+        let mut changed = Vec::new();
         for owner in chart.state_ids() {
             let Some((_, entry)) = old.entry(owner) else { continue };
             let scope = old.entry_scope(owner);
@@ -119,8 +121,9 @@ impl Rewrite<'_> {
     /// Has the `initial` or the default of `owner` name `targets`. Its actions stay.
     pub(super) fn lead_entry_to(&mut self, owner: StateId, targets: &[StateId]) -> Result<()> {
         let old = self.old;
-        let speller = Speller::new(&old.chart);
-        let paths = targets.iter().map(|&it| old.spell(&speller, old.entry_scope(owner), it, true));
+        let path_writer = PathWriter::new(&old.chart);
+        let paths =
+            targets.iter().map(|&it| old.spell(&path_writer, old.entry_scope(owner), it, true));
         let paths = paths.collect::<Result<Vec<_>>>()?.join(", ");
         match old.entry(owner).and_then(|(_, entry)| span_of(&entry.targets)) {
             Some(written) => self.replace(written, paths),
@@ -131,7 +134,8 @@ impl Rewrite<'_> {
 
     /// Makes `text`, with its `;` or block, the `initial` or the default of `owner`.
     pub(super) fn write_entry(&mut self, owner: StateId, text: &str) {
-        let (old, whole) = (self.old, self.old.chart[owner].decl.span);
+        let old = self.old;
+        let whole = self.old.chart[owner].decl.span;
         let rendered =
             |text: String, at| Fragment::new(&text).render(old.indent_at(at), old.newline());
         if old.chart[owner].kind.is_history() {

@@ -5,7 +5,7 @@ use fsm_chart::syntax::TokenKind;
 use fsm_chart::syntax::ast::{self, Hook, ItemKind};
 use fsm_chart::{RowId, Span, StateId};
 
-use super::{Item, Reading};
+use super::{Document, Item};
 
 /// A part of a chart that can be typed on its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,16 +28,16 @@ pub enum Field {
     Hook(StateId, Hook),
     /// `on hit(damage)`, `after 2s` or `when`.
     Trigger(RowId),
-    /// A row's guard, with any `for`.
+    /// A transition's guard, with any `for`.
     Guard(RowId),
-    /// A row's targets.
+    /// A transition's targets.
     Targets(RowId),
-    /// A row's actions.
+    /// A transition's actions.
     Actions(RowId),
 }
 
 impl Field {
-    /// The row that it is a part of.
+    /// The transition that it is a part of.
     pub fn row(self) -> Option<RowId> {
         if let Item::Row(row) = self.item() { Some(row) } else { None }
     }
@@ -78,7 +78,7 @@ impl Field {
     }
 }
 
-impl Reading {
+impl Document {
     /// The text of `field`.
     pub fn get(&self, field: Field) -> String {
         let chart = &self.chart;

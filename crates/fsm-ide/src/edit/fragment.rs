@@ -3,7 +3,7 @@
 use fsm_chart::Span;
 use fsm_chart::syntax::{TokenKind, tokenize};
 
-use super::Reading;
+use super::Document;
 use super::rewrite::Snippet;
 
 #[derive(Clone, Debug, Default)]
@@ -25,12 +25,12 @@ impl Fragment {
     }
 
     /// The old text at `span`, which is moving.
-    pub fn lifted(old: &Reading, span: Span) -> Self {
+    pub fn lifted(old: &Document, span: Span) -> Self {
         Self::cut(old.slice(span), old.indent_at(span.start), Some(span.start))
     }
 
     /// A copy of the text at `span`.
-    pub fn copied(from: &Reading, span: Span) -> Self {
+    pub fn copied(from: &Document, span: Span) -> Self {
         Self::cut(from.slice(span), from.indent_at(span.start), None)
     }
 

@@ -4,7 +4,7 @@ use fsm_chart::syntax::ast::{Item, ItemKind};
 use fsm_chart::syntax::{Token, TokenKind, doc_text};
 use fsm_chart::{Span, StateId};
 
-use super::Reading;
+use super::Document;
 use super::fragment::Fragment;
 use super::rewrite::{Rewrite, Snippet};
 
@@ -42,7 +42,7 @@ impl Section {
 
 const SPACES: [char; 2] = [' ', '\t'];
 
-impl Reading {
+impl Document {
     /// The line end that the text uses.
     pub fn newline(&self) -> &'static str {
         let first = self.text().split_once('\n');
@@ -149,7 +149,8 @@ impl Rewrite<'_> {
 
     /// Removes `span`, and the lines or spaces that it alone needed.
     pub fn erase(&mut self, span: Span) {
-        let (old, text) = (self.old, self.old.text());
+        let old = self.old;
+        let text = self.old.text();
         if !old.ends_line(span.end) {
             let end = text.len() - text[span.end..].trim_start_matches(SPACES).len();
             return self.replace(Span::new(span.start, end), "");
@@ -161,7 +162,8 @@ impl Rewrite<'_> {
         let (mut start, mut end) = (old.line_start(span.start), old.next_line(span.end));
         let above =
             old.line_start(text[..start].trim_end_matches('\u{feff}').len().saturating_sub(1));
-        let (is_blank_above, is_blank_below) = (old.is_blank(above, start), old.ends_line(end));
+        let is_blank_above = old.is_blank(above, start);
+        let is_blank_below = old.ends_line(end);
         if is_blank_below && (is_blank_above || text[..start].trim_end().ends_with('{')) {
             end = old.next_line(end);
         } else if is_blank_above && text[end..].trim_start().starts_with('}') {
@@ -172,7 +174,8 @@ impl Rewrite<'_> {
 
     /// Adds `new` to the body of `owner`, after the others of its section.
     pub fn add(&mut self, owner: StateId, section: Section, new: &Fragment) {
-        let (old, written) = (self.old, self.old.state(owner));
+        let old = self.old;
+        let written = self.old.state(owner);
         let whole = old.chart[owner].decl.span;
         let Some(body) = written.body else {
             return self.open_up(Span::new(whole.end - 1, whole.end), " ", new);
@@ -200,7 +203,9 @@ impl Rewrite<'_> {
 
     /// Adds `new` so that it ends just before `offset`.
     pub fn add_above(&mut self, offset: usize, new: &Fragment, is_set_apart: bool) {
-        let (old, newline, indent) = (self.old, self.old.newline(), self.old.indent_at(offset));
+        let old = self.old;
+        let newline = self.old.newline();
+        let indent = self.old.indent_at(offset);
         let text = new.render(indent, newline);
         if old.starts_line(offset) {
             let after = newline.repeat(1 + usize::from(is_set_apart));
@@ -213,8 +218,11 @@ impl Rewrite<'_> {
 
     /// Adds `new` after the item at `span`.
     pub fn add_after(&mut self, span: Span, new: &Fragment, is_set_apart: bool) {
-        let (old, newline, indent) = (self.old, self.old.newline(), self.old.indent_at(span.start));
-        let (end, text) = (old.with_trailing_comment(span).end, new.render(indent, newline));
+        let old = self.old;
+        let newline = self.old.newline();
+        let indent = self.old.indent_at(span.start);
+        let end = old.with_trailing_comment(span).end;
+        let text = new.render(indent, newline);
         let fresh_line = [newline, indent].concat();
         if old.ends_line(end) {
             let before = [if is_set_apart { newline } else { "" }, &fresh_line].concat();
@@ -228,7 +236,8 @@ impl Rewrite<'_> {
 
     /// Puts `new` in `body`, a pair of braces with at most comments between them.
     pub fn fill(&mut self, body: Span, new: &Fragment) {
-        let (old, closing) = (self.old, body.end - 1);
+        let old = self.old;
+        let closing = body.end - 1;
         if old.is_blank(body.start + 1, closing) {
             return self.open_up(body, "", new);
         }
@@ -240,10 +249,12 @@ impl Rewrite<'_> {
 
     /// Puts `gap`, and `new` in braces on lines of its own, in place of `span`.
     pub fn open_up(&mut self, span: Span, gap: &str, new: &Fragment) {
-        let (old, newline, outer) = (self.old, self.old.newline(), self.old.indent_at(span.start));
+        let old = self.old;
+        let newline = self.old.newline();
+        let outer = self.old.indent_at(span.start);
         let inner = [outer, old.indent_unit()].concat();
-        let (opening, closing) =
-            (format!("{gap}{{{newline}{inner}"), format!("{newline}{outer}}}"));
+        let opening = format!("{gap}{{{newline}{inner}");
+        let closing = format!("{newline}{outer}}}");
         self.replace(span, between(&opening, &new.render(&inner, newline), &closing));
     }
 }

@@ -9,16 +9,16 @@ use fsm_chart::{Code, LineIndex, RowId, Span, StateId, StateKind};
 use super::entries::shallowest_target;
 use super::paths::Respell;
 use super::rewrite::{Mapping, Rewrite};
-use super::{Edited, Reading, Result, refuse};
+use super::{Document, Edited, Result, refuse};
 
-/// What became of each state and row, by its old id.
-pub struct Fates {
+/// What became of each state and transition, by its old id.
+pub struct IdMap {
     states: Vec<Option<StateId>>,
     rows: Vec<Option<RowId>>,
 }
 
-impl Fates {
-    fn new(old: &Reading, new: &Reading, mapping: &Mapping) -> Self {
+impl IdMap {
+    fn new(old: &Document, new: &Document, mapping: &Mapping) -> Self {
         let now_at = |span: Span| mapping.get(span.start).map(|offset| new.at(offset));
         let states = old.chart.states.iter().map(|it| Some(now_at(it.decl.name_span)?.0));
         let rows = old.chart.rows.iter().map(|row| now_at(row.condition_span)?.1);
@@ -36,20 +36,20 @@ impl Fates {
 
 impl Edited {
     /// Commits `rewrite`, and then whatever keeps the meaning of what it did not touch.
-    pub(super) fn restructure(&mut self, rewrite: Rewrite<'_>) -> Result<Fates> {
+    pub(super) fn restructure(&mut self, rewrite: Rewrite<'_>) -> Result<IdMap> {
         let old = rewrite.old;
         let mapping = self.commit(rewrite)?;
         let new = self.current();
-        let fates = Fates::new(old, &new, &mapping);
+        let id_map = IdMap::new(old, &new, &mapping);
         refuse_new_clashes(old, &new)?;
         refuse_captured_values(old, &new, &mapping)?;
-        self.keep_paths(old, &mapping, &fates)?;
-        self.keep_initials(old, &fates)?;
-        self.close_emptied_states(old, &fates)?;
-        Ok(fates)
+        self.keep_paths(old, &mapping, &id_map)?;
+        self.keep_initials(old, &id_map)?;
+        self.close_emptied_states(old, &id_map)?;
+        Ok(id_map)
     }
 
-    fn keep_paths(&mut self, old: &Reading, mapping: &Mapping, fates: &Fates) -> Result<()> {
+    fn keep_paths(&mut self, old: &Document, mapping: &Mapping, id_map: &IdMap) -> Result<()> {
         let new = self.current();
         let mentions = new.mentions();
         let mut wanted = vec![Vec::new(); mentions.len()];
@@ -59,7 +59,7 @@ impl Edited {
                 offset.map(|offset| mentions.binary_search_by_key(&offset, |it| it.start()));
             let Some(Ok(at)) = found else { continue };
             for (was, is) in before.paths.iter().zip(mentions[at].paths) {
-                let meant = old.state_named(was).map(|state| fates.state(state));
+                let meant = old.state_named(was).map(|state| id_map.state(state));
                 if meant == Some(None) && new.state_named(is).is_some() {
                     return would_mean(old, was.span, "another state");
                 }
@@ -70,13 +70,15 @@ impl Edited {
     }
 
     /// A parent goes on starting where it did. If that state has left, the user is told.
-    fn keep_initials(&mut self, old: &Reading, fates: &Fates) -> Result<()> {
+    fn keep_initials(&mut self, old: &Document, id_map: &IdMap) -> Result<()> {
         let new = self.current();
-        let (chart, mut rewrite) = (&new.chart, Rewrite::new(&new));
+        let chart = &new.chart;
+        let mut rewrite = Rewrite::new(&new);
         for was in old.chart.state_ids().filter(|&it| old.chart[it].kind == StateKind::Compound) {
-            let Some(parent) = fates.state(was) else { continue };
-            let starts = old.chart[was].initial.targets.iter().map(|&start| fates.state(start));
-            let (starts, now) = (starts.collect::<Vec<_>>(), &chart[parent].initial.targets);
+            let Some(parent) = id_map.state(was) else { continue };
+            let starts = old.chart[was].initial.targets.iter().map(|&start| id_map.state(start));
+            let starts = starts.collect::<Vec<_>>();
+            let now = &chart[parent].initial.targets;
             let is_same =
                 now.len() == starts.len() && now.iter().all(|&it| starts.contains(&Some(it)));
             match starts[..] {
@@ -102,8 +104,8 @@ impl Edited {
     }
 
     /// Tells the user where entering `state` now leads.
-    pub(super) fn note_start(&mut self, reading: &Reading, state: StateId) {
-        let chart = &reading.chart;
+    pub(super) fn note_start(&mut self, document: &Document, state: StateId) {
+        let chart = &document.chart;
         let starts = chart[state].initial.targets.iter().map(|&it| format!("`{}`", chart.path(it)));
         let starts = starts.collect::<Vec<_>>().join(" and ");
         if !starts.is_empty() {
@@ -112,11 +114,11 @@ impl Edited {
     }
 
     /// Turns `state A { }` into `state A;`, where this edit took out all that it held.
-    fn close_emptied_states(&mut self, old: &Reading, fates: &Fates) -> Result<()> {
+    fn close_emptied_states(&mut self, old: &Document, id_map: &IdMap) -> Result<()> {
         let new = self.current();
         let mut rewrite = Rewrite::new(&new);
         let had_items = old.chart.state_ids().skip(1).filter(|&it| !old.state(it).items.is_empty());
-        for body in had_items.filter_map(|state| new.state(fates.state(state)?).body) {
+        for body in had_items.filter_map(|state| new.state(id_map.state(state)?).body) {
             let head = new.text()[..body.start].trim_end();
             let is_empty = new.slice(body)[1..].trim_start() == "}";
             if is_empty && new.comments_before(body.start).next().is_none() {
@@ -128,10 +130,10 @@ impl Edited {
 }
 
 /// Two things with one name, or a state where none can be, are never what a gesture meant.
-fn refuse_new_clashes(old: &Reading, new: &Reading) -> Result<()> {
+fn refuse_new_clashes(old: &Document, new: &Document) -> Result<()> {
     let is_clash = |code| matches!(code, Code::Duplicate | Code::Misplaced);
-    let [before, after] = [old, new].map(|reading| {
-        reading.problems.iter().filter(|problem| is_clash(problem.code)).collect::<Vec<_>>()
+    let [before, after] = [old, new].map(|document| {
+        document.problems.iter().filter(|problem| is_clash(problem.code)).collect::<Vec<_>>()
     });
     if after.len() <= before.len() {
         return Ok(());
@@ -141,7 +143,7 @@ fn refuse_new_clashes(old: &Reading, new: &Reading) -> Result<()> {
 }
 
 /// A variable has no longer path to be told apart by, so an edit that would swap it is refused.
-fn refuse_captured_values(old: &Reading, new: &Reading, mapping: &Mapping) -> Result<()> {
+fn refuse_captured_values(old: &Document, new: &Document, mapping: &Mapping) -> Result<()> {
     let is_value = |symbol| matches!(symbol, Symbol::Var(_) | Symbol::Const(_));
     for &(span, symbol) in old.chart.references.iter().filter(|&&(_, symbol)| is_value(symbol)) {
         let Some(offset) = mapping.get(span.start) else { continue };
@@ -161,7 +163,7 @@ fn refuse_captured_values(old: &Reading, new: &Reading, mapping: &Mapping) -> Re
     Ok(())
 }
 
-fn would_mean<T>(old: &Reading, span: Span, other: &str) -> Result<T> {
+fn would_mean<T>(old: &Document, span: Span, other: &str) -> Result<T> {
     let line = LineIndex::new(old.text()).place(span.start).line;
     refuse(format!("`{}` on line {line} would come to mean {other}", old.slice(span)))
 }

@@ -5,16 +5,16 @@
 
 mod clipboard;
 mod declarations;
+mod document;
 mod entries;
 mod fields;
-mod former;
 mod fragment;
 mod item;
 mod lines;
 mod meaning;
+mod old_name;
 mod paths;
 mod positions;
-mod reading;
 mod rewrite;
 mod rows;
 mod selection;
@@ -26,21 +26,21 @@ use std::sync::Arc;
 
 pub use clipboard::copy;
 pub use declarations::Declaration;
+pub use document::Document;
 use emath::Pos2;
 pub use fields::Field;
-pub use former::Former;
 use fsm_chart::model::Symbol;
 use fsm_chart::syntax::ast::StateKeyword;
 use fsm_chart::{EnumId, RowId, StateId};
 pub use item::Item;
-pub use reading::Reading;
+pub use old_name::OldName;
 use rewrite::{Mapping, Rewrite};
 pub use selection::Selection;
 
 /// A change to a chart. A position is measured from the origin of the state's parent.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
-    /// Adds a last child to `parent`, and a row to it if it is drawn `from` a state.
+    /// Adds a last child to `parent`, and a transition to it if it is drawn `from` a state.
     AddState { parent: StateId, kind: StateKeyword, at: Pos2, from: Option<StateId> },
     /// Gives states new positions.
     Place(Vec<(StateId, Pos2)>),
@@ -50,13 +50,13 @@ pub enum Edit {
     SetKind(StateId, StateKeyword),
     /// Has a state's parent start in it.
     MakeInitial(StateId),
-    /// Adds a last row to `source`. For a history state it sets the default.
+    /// Adds a last transition to `source`. For a history state it sets the default.
     AddRow { source: StateId, target: Option<StateId> },
-    /// Swaps one of a row's targets for another.
+    /// Swaps one of a transition's targets for another.
     Retarget { row: RowId, from: StateId, to: StateId },
-    /// Moves a row to `state`, before another of its rows or else last.
+    /// Moves a transition to `state`, before another of its transitions or else last.
     MoveRow { row: RowId, state: StateId, before: Option<RowId> },
-    /// Removes states and rows, with the rows that led to those states.
+    /// Removes states and transitions, with the transitions that led to those states.
     Delete(Selection),
     /// Adds the states in `text`, as [`copy`] writes them, with their top-left corner `at`.
     Paste { text: String, parent: StateId, at: Pos2 },
@@ -69,25 +69,25 @@ pub enum Edit {
     /// Writes what was typed into a field.
     Set(Field, String),
     /// Writes a `#[was]` for each.
-    MarkFormers(Vec<Former>),
+    MarkOldNames(Vec<OldName>),
 }
 
 /// Why an edit was not made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Refusal(String);
+pub struct EditError(String);
 
-type Result<T> = std::result::Result<T, Refusal>;
+type Result<T> = std::result::Result<T, EditError>;
 
 fn refuse<T>(why: impl Into<String>) -> Result<T> {
-    Err(Refusal(why.into()))
+    Err(EditError(why.into()))
 }
 
 /// The chart after an edit.
 #[derive(Clone, Debug)]
 pub struct Edited {
     /// The new text, read.
-    pub reading: Arc<Reading>,
+    pub document: Arc<Document>,
     /// What the edit made, if that should now be selected.
     pub selection: Option<Selection>,
     /// What else had to change, for the user to be told.
@@ -97,12 +97,12 @@ pub struct Edited {
 }
 
 impl Edit {
-    /// Makes the edit on `reading`, whose ids it uses.
-    pub fn apply(&self, reading: &Arc<Reading>) -> Result<Edited> {
-        if reading.is_broken() {
+    /// Makes the edit on `document`, whose ids it uses.
+    pub fn apply(&self, document: &Arc<Document>) -> Result<Edited> {
+        if document.is_broken() {
             return refuse("the text has a syntax error: mend it, or undo");
         }
-        let mut work = Edited::of(reading);
+        let mut work = Edited::of(document);
         match self {
             &Self::AddState { parent, kind, at, from } => work.add_state(parent, kind, at, from),
             Self::Place(states) => work.place(states),
@@ -118,20 +118,25 @@ impl Edit {
             &Self::AddVariant(of) => work.add_variant(of),
             &Self::Undeclare(symbol) => work.undeclare(symbol),
             Self::Set(field, typed) => work.set(*field, typed),
-            Self::MarkFormers(formers) => work.mark_formers(formers),
+            Self::MarkOldNames(old_names) => work.mark_old_names(old_names),
         }?;
         Ok(work)
     }
 }
 
 impl Edited {
-    fn of(reading: &Arc<Reading>) -> Self {
-        Self { reading: reading.clone(), selection: None, notes: Vec::new(), mappings: Vec::new() }
+    fn of(document: &Arc<Document>) -> Self {
+        Self {
+            document: document.clone(),
+            selection: None,
+            notes: Vec::new(),
+            mappings: Vec::new(),
+        }
     }
 
     /// Each item of `old`, the text that was edited, with the one that it has become.
-    pub fn survivors(&self, old: &Reading) -> impl Iterator<Item = (Item, Item)> {
-        let new = &self.reading.chart;
+    pub fn survivors(&self, old: &Document) -> impl Iterator<Item = (Item, Item)> {
+        let new = &self.document.chart;
         let starting_at: HashMap<usize, Item> =
             Item::all(new).map(|item| (item.span(new).start, item)).collect();
         Item::all(&old.chart).filter_map(move |item| {
@@ -142,26 +147,26 @@ impl Edited {
     }
 
     /// The text as it stands, to find the next splices in.
-    fn current(&self) -> Arc<Reading> {
-        self.reading.clone()
+    fn current(&self) -> Arc<Document> {
+        self.document.clone()
     }
 
     /// Takes the text that `rewrite` gives, as long as it parses.
     fn commit(&mut self, rewrite: Rewrite<'_>) -> Result<Mapping> {
         let (text, mapping) = rewrite.finish();
-        if text != self.reading.text() {
-            let reading = Reading::new(&text);
-            if let Some(error) = reading.syntax_error() {
+        if text != self.document.text() {
+            let document = Document::new(&text);
+            if let Some(error) = document.syntax_error() {
                 return Err(error.into());
             }
-            self.reading = Arc::new(reading);
+            self.document = Arc::new(document);
             self.mappings.push(mapping.clone());
         }
         Ok(mapping)
     }
 }
 
-impl From<&fsm_chart::Diagnostic> for Refusal {
+impl From<&fsm_chart::Diagnostic> for EditError {
     fn from(problem: &fsm_chart::Diagnostic) -> Self {
         Self(match &problem.help {
             Some(help) => format!("{}: {help}", problem.message),

@@ -1,21 +1,21 @@
 //! Every place where the text names a state, and how to make one name another.
 
 use fsm_chart::syntax::ast::{self, Action, Block, Expr, ExprKind, ItemKind, Trigger};
-use fsm_chart::{Span, Speller, StateId};
+use fsm_chart::{PathWriter, Span, StateId};
 
 use super::rewrite::Rewrite;
-use super::{Edited, Reading, Refusal, Result};
+use super::{Document, EditError, Edited, Result};
 
-/// Paths that are looked up together: the targets of a row or an entry, or a lone one.
-pub struct Mention<'a> {
+/// Paths that are looked up together: the targets of a transition or an entry, or a lone one.
+pub struct PathGroup<'a> {
     pub paths: &'a [ast::Path],
     /// The state that they are looked up from.
     pub scope: StateId,
-    pub purpose: Purpose,
+    pub purpose: PathKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
+pub enum PathKind {
     Targets,
     /// `initial`, or a history state's default.
     Entry,
@@ -31,7 +31,7 @@ pub enum Respell {
     All,
 }
 
-impl Mention<'_> {
+impl PathGroup<'_> {
     pub fn start(&self) -> usize {
         self.paths[0].span.start
     }
@@ -42,12 +42,12 @@ pub fn span_of(paths: &[ast::Path]) -> Option<Span> {
     Some(paths.first()?.span.to(paths.last()?.span))
 }
 
-impl Reading {
+impl Document {
     /// In written order.
-    pub(super) fn mentions(&self) -> Vec<Mention<'_>> {
+    pub(super) fn mentions(&self) -> Vec<PathGroup<'_>> {
         let mut finder = Finder { found: Vec::new(), scope: StateId::ROOT };
         for position in self.layout().iter().flat_map(|layout| &layout.entries) {
-            finder.note(std::slice::from_ref(&position.path), Purpose::Position);
+            finder.note(std::slice::from_ref(&position.path), PathKind::Position);
         }
         for state in self.chart.state_ids() {
             let written = self.state(state);
@@ -55,47 +55,49 @@ impl Reading {
             written.default.iter().for_each(|default| finder.entry(default));
             written.items.iter().for_each(|item| finder.item(&item.kind));
         }
-        finder.found.sort_by_key(Mention::start);
+        finder.found.sort_by_key(PathGroup::start);
         finder.found
     }
 
     /// How to write `targets` in a row of `source`: with the dot if they all lie inside it.
     pub(super) fn spell_targets(&self, source: StateId, targets: &[StateId]) -> Result<String> {
-        let (chart, speller) = (&self.chart, Speller::new(&self.chart));
+        let chart = &self.chart;
+        let path_writer = PathWriter::new(&self.chart);
         let is_dotted =
             source != StateId::ROOT && targets.iter().all(|&it| chart.is_below(it, source));
         let dot = if is_dotted { "." } else { "" };
         let paths = targets.iter().map(|&target| {
-            Ok(format!("{dot}{}", self.spell(&speller, source, target, is_dotted)?))
+            Ok(format!("{dot}{}", self.spell(&path_writer, source, target, is_dotted)?))
         });
         Ok(paths.collect::<Result<Vec<_>>>()?.join(", "))
     }
 
     pub(super) fn spell(
         &self,
-        speller: &Speller<'_>,
+        path_writer: &PathWriter<'_>,
         scope: StateId,
         state: StateId,
         inside: bool,
     ) -> Result<String> {
-        speller.spell(scope, state, inside).ok_or_else(|| {
+        path_writer.spell(scope, state, inside).ok_or_else(|| {
             let [state, scope] = [state, scope].map(|it| self.chart.path_or_name(it));
-            Refusal(format!("in `{scope}`, another state's name would hide `{state}`"))
+            EditError(format!("in `{scope}`, another state's name would hide `{state}`"))
         })
     }
 }
 
 impl Edited {
     /// Makes each path mean the state that `wanted` gives for it, if any. `wanted` is asked with a
-    /// mention's place among all [`Reading::mentions`], and the path's place in it.
+    /// mention's place among all [`Document::mentions`], and the path's place in it.
     pub(super) fn point(
         &mut self,
         which: Respell,
         wanted: impl Fn(usize, usize) -> Option<StateId>,
     ) -> Result<()> {
         let old = self.current();
-        let (mut rewrite, speller) = (Rewrite::new(&old), Speller::new(&old.chart));
-        for (at, Mention { paths, scope, purpose }) in old.mentions().into_iter().enumerate() {
+        let mut rewrite = Rewrite::new(&old);
+        let path_writer = PathWriter::new(&old.chart);
+        for (at, PathGroup { paths, scope, purpose }) in old.mentions().into_iter().enumerate() {
             let states = (0..paths.len()).map(|path| wanted(at, path));
             let had_dot = paths.iter().any(|path| path.dotted);
             let keeps_dot =
@@ -107,10 +109,13 @@ impl Edited {
                     continue;
                 }
                 let spelling = match purpose {
-                    Purpose::Position => old.chart.path(state),
-                    _ => {
-                        old.spell(&speller, scope, state, keeps_dot || purpose == Purpose::Entry)?
-                    }
+                    PathKind::Position => old.chart.path(state),
+                    _ => old.spell(
+                        &path_writer,
+                        scope,
+                        state,
+                        keeps_dot || purpose == PathKind::Entry,
+                    )?,
                 };
                 let dot = if keeps_dot && path.dotted { "." } else { "" };
                 rewrite.respell(path.span, &format!("{dot}{spelling}"));
@@ -121,14 +126,14 @@ impl Edited {
 }
 
 struct Finder<'a> {
-    found: Vec<Mention<'a>>,
+    found: Vec<PathGroup<'a>>,
     scope: StateId,
 }
 
 impl<'a> Finder<'a> {
-    fn note(&mut self, paths: &'a [ast::Path], purpose: Purpose) {
+    fn note(&mut self, paths: &'a [ast::Path], purpose: PathKind) {
         if !paths.is_empty() {
-            self.found.push(Mention { paths, scope: self.scope, purpose });
+            self.found.push(PathGroup { paths, scope: self.scope, purpose });
         }
     }
 
@@ -142,7 +147,7 @@ impl<'a> Finder<'a> {
                     self.exprs([delay]);
                 }
                 self.exprs(row.guard.iter().chain(&row.hold));
-                self.note(&row.targets, Purpose::Targets);
+                self.note(&row.targets, PathKind::Targets);
                 self.blocks(&row.block);
             }
             _ => {}
@@ -150,7 +155,7 @@ impl<'a> Finder<'a> {
     }
 
     fn entry(&mut self, entry: &'a ast::Entry) {
-        self.note(&entry.targets, Purpose::Entry);
+        self.note(&entry.targets, PathKind::Entry);
         self.blocks(&entry.block);
     }
 
@@ -176,7 +181,7 @@ impl<'a> Finder<'a> {
         let mut pending: Vec<&Expr> = exprs.into_iter().collect();
         while let Some(expr) = pending.pop() {
             match &expr.kind {
-                ExprKind::In(path) => self.note(std::slice::from_ref(path), Purpose::Question),
+                ExprKind::In(path) => self.note(std::slice::from_ref(path), PathKind::Question),
                 ExprKind::Call(ast::Call { args: parts, .. })
                 | ExprKind::All(parts)
                 | ExprKind::Any(parts) => pending.extend(parts),

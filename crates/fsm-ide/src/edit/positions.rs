@@ -10,7 +10,7 @@ use super::rewrite::Rewrite;
 use super::{Edited, Result};
 
 /// The furthest that the language lets a position be.
-const FURTHEST: f32 = 1e7;
+const MAX_COORDINATE: f32 = 1e7;
 
 impl Edited {
     pub(super) fn place(&mut self, states: &[(StateId, Pos2)]) -> Result<()> {
@@ -19,9 +19,11 @@ impl Edited {
         // Of two entries for one state the later counts, here as in the checker.
         let written: HashMap<_, _> =
             entries.iter().filter_map(|it| Some((old.state_named(&it.path)?, it))).collect();
-        let (mut rewrite, mut missing) = (Rewrite::new(&old), Vec::new());
+        let mut rewrite = Rewrite::new(&old);
+        let mut missing = Vec::new();
         for &(state, at) in states.iter().filter(|&&(state, _)| state != StateId::ROOT) {
-            let [x, y] = [at.x, at.y].map(|it| it.clamp(-FURTHEST, FURTHEST).round() as i32);
+            let [x, y] =
+                [at.x, at.y].map(|it| it.clamp(-MAX_COORDINATE, MAX_COORDINATE).round() as i32);
             let place = format!(": {x}, {y};");
             match written.get(&state) {
                 Some(entry) if [entry.x, entry.y] == [x as f32, y as f32] => {}
@@ -37,7 +39,8 @@ impl Edited {
             (_, Some(last)) => rewrite.add_after(last.span, &new, false),
             (Some(layout), None) => rewrite.fill(layout.body, &new),
             (None, None) => {
-                let (end, newline) = (Span::at(old.text().len()), old.newline());
+                let end = Span::at(old.text().len());
+                let newline = old.newline();
                 let gap = newline.repeat(if old.text().ends_with('\n') { 1 } else { 2 });
                 rewrite.open_up(end, &format!("{gap}layout "), &new);
                 rewrite.replace(end, newline);

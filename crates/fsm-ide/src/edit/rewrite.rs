@@ -2,7 +2,7 @@
 
 use fsm_chart::Span;
 
-use super::Reading;
+use super::Document;
 
 /// New text, parts of which may be old text that has moved.
 #[derive(Clone, Debug, Default)]
@@ -38,12 +38,12 @@ impl<T: Into<String>> From<T> for Snippet {
 
 /// Splices, all in terms of the old text, to be made together.
 pub struct Rewrite<'a> {
-    pub old: &'a Reading,
+    pub old: &'a Document,
     splices: Vec<(Span, Snippet)>,
 }
 
 impl<'a> Rewrite<'a> {
-    pub fn new(old: &'a Reading) -> Self {
+    pub fn new(old: &'a Document) -> Self {
         Self { old, splices: Vec::new() }
     }
 
@@ -60,7 +60,9 @@ impl<'a> Rewrite<'a> {
     }
 
     pub fn finish(mut self) -> (String, Mapping) {
-        let (old, mut new, mut done) = (self.old.text(), Snippet::default(), 0);
+        let old = self.old.text();
+        let mut new = Snippet::default();
+        let mut done = 0;
         self.splices.sort_by_key(|&(span, _)| span);
         for (span, snippet) in self.splices.iter().chain([&(Span::at(old.len()), "".into())]) {
             // Two removals may both claim the space between them.

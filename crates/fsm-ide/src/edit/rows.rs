@@ -1,4 +1,4 @@
-//! Adding, retargeting and moving rows.
+//! Adding, retargeting and moving transitions.
 
 use fsm_chart::{RowId, StateId};
 
@@ -27,7 +27,7 @@ impl Edited {
         let mut rewrite = Rewrite::new(&old);
         rewrite.add(source, Section::Rows, &Fragment::new(&text));
         self.restructure(rewrite)?;
-        self.selection = self.reading.chart[source].rows.last().copied().map(Selection::row);
+        self.selection = self.document.chart[source].rows.last().copied().map(Selection::row);
         Ok(())
     }
 
@@ -66,8 +66,9 @@ impl Edited {
             None => rewrite.add(state, Section::Rows, &lifted),
         }
         let Some(moved) = self.restructure(rewrite)?.row(row) else { return Ok(()) };
-        if old.is_dotted(row) && !self.reading.is_dotted(moved) {
-            self.notes.push("the row lost its dot, as its target is no longer inside".to_owned());
+        if old.is_dotted(row) && !self.document.is_dotted(moved) {
+            self.notes
+                .push("the transition lost its dot, as its target is no longer inside".to_owned());
         }
         self.selection = Some(Selection::row(moved));
         Ok(())

@@ -1,4 +1,4 @@
-//! Which states and rows an edit is about.
+//! Which states and transitions an edit is about.
 
 use std::collections::BTreeSet;
 
@@ -7,12 +7,12 @@ use fsm_chart::{Chart, RowId, StateId};
 
 use super::Item;
 
-/// Some of a chart's states and rows.
+/// Some of a chart's states and transitions.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selection {
     /// Never the machine itself.
     pub states: BTreeSet<StateId>,
-    /// The rows.
+    /// The transitions.
     pub rows: BTreeSet<RowId>,
 }
 
@@ -28,7 +28,7 @@ impl Selection {
         Self { states, rows: BTreeSet::new() }
     }
 
-    /// One row.
+    /// One transition.
     pub fn row(row: RowId) -> Self {
         Self { states: BTreeSet::new(), rows: BTreeSet::from([row]) }
     }
@@ -48,7 +48,7 @@ impl Selection {
         self.states.first().copied().filter(|_| self.len() == 1)
     }
 
-    /// The row, if that is all it holds.
+    /// The transition, if that is all it holds.
     pub fn only_row(&self) -> Option<RowId> {
         self.rows.first().copied().filter(|_| self.len() == 1)
     }

@@ -8,7 +8,7 @@ use fsm_chart::{RowId, Span, StateId};
 use super::fragment::Fragment;
 use super::lines::Section;
 use super::rewrite::Rewrite;
-use super::{Edited, Field, Reading, Result, refuse};
+use super::{Document, Edited, Field, Result, refuse};
 
 impl Edited {
     pub(super) fn set(&mut self, field: Field, typed: &str) -> Result<()> {
@@ -45,7 +45,8 @@ impl Edited {
                 (_, guard) => rewrite.condition(row, old.slice(old.row(row).trigger_span), guard),
             },
             Field::Targets(row) => {
-                let (end, targets) = (old.chart[row].condition_span.end, phrase(typed, &[])?);
+                let end = old.chart[row].condition_span.end;
+                let targets = phrase(typed, &[])?;
                 let arrow = if targets.is_empty() { "" } else { " -> " };
                 rewrite.replace(Span::new(end, old.row_head_end(row)), [arrow, targets].concat());
             }
@@ -58,8 +59,8 @@ impl Edited {
     }
 }
 
-impl Reading {
-    /// Where the last of a row's trigger, guard and targets ends.
+impl Document {
+    /// Where the last of a transition's trigger, guard and targets ends.
     fn row_head_end(&self, row: RowId) -> usize {
         self.chart[row].targets_span.unwrap_or(self.chart[row].condition_span).end
     }
@@ -89,7 +90,8 @@ impl Rewrite<'_> {
     }
 
     fn notes(&mut self, state: StateId, typed: &str) {
-        let (old, item) = (self.old, self.old.item(self.old.chart[state].decl.span));
+        let old = self.old;
+        let item = self.old.item(self.old.chart[state].decl.span);
         let starts = item.attributes.iter().map(|it| it.span.start).chain([item.keyword.start]);
         let comments = starts.flat_map(|start| old.comments_before(start));
         comments.filter(|&comment| old.is_doc(comment)).for_each(|doc| self.erase(doc));
@@ -148,7 +150,7 @@ impl Rewrite<'_> {
         self.replace(tail, Fragment::new(&text).render(old.indent_at(tail.start), old.newline()));
     }
 
-    /// The keyword `on` may be left out. A guard typed here takes the place of the row's own.
+    /// The keyword `on` may be left out. A guard typed here takes the place of the transition's own.
     fn trigger(&mut self, row: RowId, typed: &str) {
         let tokens = tokenize(typed);
         let words: Vec<&str> = tokens.iter().map(|token| &typed[token.span.range()]).collect();
@@ -195,7 +197,8 @@ fn phrase<'a>(typed: &'a str, also_banned: &[&str]) -> Result<&'a str> {
 
 /// `typed` with a last `;`, if it would stay within a pair of braces.
 fn actions(typed: &str) -> Result<String> {
-    let (mut depth, mut last) = (0_usize, None);
+    let mut depth = 0_usize;
+    let mut last = None;
     for token in whole_tokens(typed)?.iter().filter(|token| token.kind != TokenKind::Comment) {
         match &typed[token.span.range()] {
             "{" => depth += 1,

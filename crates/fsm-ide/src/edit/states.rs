@@ -8,7 +8,7 @@ use super::fragment::Fragment;
 use super::lines::Section;
 use super::paths::span_of;
 use super::rewrite::Rewrite;
-use super::{Edited, Reading, Result, Selection, refuse, unused_name};
+use super::{Document, Edited, Result, Selection, refuse, unused_name};
 
 /// How a state of this kind is declared, and a name for a new one.
 fn wording(kind: StateKeyword) -> (&'static str, &'static str) {
@@ -21,7 +21,7 @@ fn wording(kind: StateKeyword) -> (&'static str, &'static str) {
     }
 }
 
-impl Reading {
+impl Document {
     /// Refuses a history state, which has no body to put anything in.
     pub(super) fn require_body(&self, state: StateId) -> Result<()> {
         match self.chart[state].kind.is_history() {
@@ -52,10 +52,10 @@ impl Edited {
         let name = unused_name(stem, |name| old.chart.states.iter().any(|it| it.decl.name == name));
         let mut rewrite = Rewrite::new(&old);
         rewrite.add(parent, Section::States, &Fragment::new(&format!("{keyword} {name};")));
-        let fates = self.restructure(rewrite)?;
-        let added = self.reading.chart[parent].last;
+        let id_map = self.restructure(rewrite)?;
+        let added = self.document.chart[parent].last;
         self.place(&[(added, at)])?;
-        if let Some(source) = from.and_then(|source| fates.state(source)) {
+        if let Some(source) = from.and_then(|source| id_map.state(source)) {
             self.add_row(source, Some(added))?;
         }
         self.selection = Some(Selection::state(added));
@@ -63,8 +63,8 @@ impl Edited {
     }
 
     pub(super) fn nest(&mut self, states: &[(StateId, Pos2)], parent: StateId) -> Result<()> {
-        let chart = self.reading.chart.clone();
-        self.reading.require_body(parent)?;
+        let chart = self.document.chart.clone();
+        self.document.require_body(parent)?;
         if states.iter().any(|&(state, _)| chart.is_within(parent, state)) {
             return refuse("a state cannot go inside itself");
         }
@@ -81,20 +81,21 @@ impl Edited {
         })?;
 
         let old = self.current();
-        let (mut rewrite, mut lifted) = (Rewrite::new(&old), Fragment::default());
+        let mut rewrite = Rewrite::new(&old);
+        let mut lifted = Fragment::default();
         moving.iter().for_each(|&it| lifted.extend(rewrite.lift(old.chart[it].decl.span)));
         if !moving.is_empty() {
             rewrite.add(parent, Section::States, &lifted);
         }
-        let fates = self.restructure(rewrite)?;
-        let moved = states.iter().filter_map(|&(state, at)| Some((fates.state(state)?, at)));
+        let id_map = self.restructure(rewrite)?;
+        let moved = states.iter().filter_map(|&(state, at)| Some((id_map.state(state)?, at)));
         let moved: Vec<_> = moved.collect();
         self.selection = Some(Selection::states(moved.iter().map(|&(state, _)| state)));
         self.place(&moved)
     }
 
     pub(super) fn delete(&mut self, selection: &Selection) -> Result<()> {
-        let chart = self.reading.chart.clone();
+        let chart = self.document.chart.clone();
         let roots = selection.roots(&chart);
         let is_doomed = |state| roots.iter().any(|&root| chart.is_within(state, root));
         self.release_entries(|owner, _, target| is_doomed(owner) || !is_doomed(target))?;
@@ -116,10 +117,10 @@ impl Edited {
         positions.filter(|it| !survives(&it.path)).for_each(|it| rewrite.remove(it.span));
         match orphans {
             0 => {}
-            1 => self.notes.push("deleted the row that led there too".to_owned()),
-            _ => self.notes.push(format!("deleted the {orphans} rows that led there too")),
+            1 => self.notes.push("deleted the transition that led there too".to_owned()),
+            _ => self.notes.push(format!("deleted the {orphans} transitions that led there too")),
         }
-        // The side panel stays on the state that a row was deleted from.
+        // The side panel stays on the state that a transition was deleted from.
         let source = selection.only_row().map(|row| chart[row].source);
         self.selection = Some(Selection::states(source));
         self.restructure(rewrite).map(drop)
@@ -127,7 +128,8 @@ impl Edited {
 
     pub(super) fn set_kind(&mut self, state: StateId, kind: StateKeyword) -> Result<()> {
         let old = self.current();
-        let (item, written) = (old.item(old.chart[state].decl.span), old.state(state));
+        let item = old.item(old.chart[state].decl.span);
+        let written = old.state(state);
         let becomes_history = matches!(kind, StateKeyword::History { .. });
         let mut rewrite = Rewrite::new(&old);
         match (written.body, &written.default) {
@@ -152,7 +154,7 @@ impl Edited {
     }
 }
 
-impl Reading {
+impl Document {
     /// The name of `state`, with any label.
     pub(super) fn head(&self, state: StateId) -> Span {
         let ast::State { name, label, .. } = self.state(state);

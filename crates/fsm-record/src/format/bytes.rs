@@ -3,10 +3,10 @@
 use fsm_core::{EnumId, Type, Value};
 use integer_encoding::{VarInt, VarIntWriter};
 
-use super::limits::LONGEST_LIST;
+use super::limits::MAX_LIST_LENGTH;
 use crate::Kind;
 
-pub trait Put {
+pub trait Encode {
     /// Seven bits a byte, the lowest first.
     fn number(&mut self, number: u64);
 
@@ -46,7 +46,7 @@ pub trait Put {
     }
 }
 
-impl Put for Vec<u8> {
+impl Encode for Vec<u8> {
     #[inline]
     fn number(&mut self, number: u64) {
         _ = self.write_varint(number);
@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
 
     /// Room is made as the items come, never for the count that is claimed.
     pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
-        (0..self.small().filter(|&count| count <= LONGEST_LIST)?).map(|_| read(self)).collect()
+        (0..self.small().filter(|&count| count <= MAX_LIST_LENGTH)?).map(|_| read(self)).collect()
     }
 
     pub fn values(&mut self) -> Option<Vec<Value>> {

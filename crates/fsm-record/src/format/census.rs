@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fsm_core::StateId;
 
-use super::bytes::Put;
+use super::bytes::Encode;
 use super::series;
 use crate::format::tree::StateTree;
 use crate::{ChartId, Tick};

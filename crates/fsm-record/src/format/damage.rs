@@ -63,7 +63,8 @@ fn open(bytes: &[u8]) -> Result<Recording, FileError> {
 fn frames(bytes: &[u8]) -> Vec<(Header, std::ops::Range<usize>)> {
     let mut end = PREAMBLE;
     let next = || {
-        let (start, header) = (end, Header::read(&bytes[end..])?);
+        let start = end;
+        let header = Header::read(&bytes[end..])?;
         end += header.frame_length() as usize;
         Some((header, start..end))
     };
@@ -81,7 +82,8 @@ fn lines(recording: &Recording) -> BTreeSet<(Tick, String)> {
 #[test]
 fn cut_at_any_byte_it_opens_up_to_the_last_whole_block() {
     let bytes = file();
-    let (whole, frames) = (lines(&open(&bytes).unwrap()), frames(&bytes));
+    let whole = lines(&open(&bytes).unwrap());
+    let frames = frames(&bytes);
     assert_eq!(whole.len(), 2 * 4 * BLOCK as usize);
     for length in 0..bytes.len() {
         let Ok(cut) = open(&bytes[..length]) else {
@@ -98,7 +100,8 @@ fn cut_at_any_byte_it_opens_up_to_the_last_whole_block() {
 #[test]
 fn a_changed_byte_costs_at_most_one_block_and_that_is_marked() {
     let bytes = file();
-    let (whole, frames) = (lines(&open(&bytes).unwrap()), frames(&bytes));
+    let whole = lines(&open(&bytes).unwrap());
+    let frames = frames(&bytes);
     let without_index = &bytes[..frames.last().unwrap().1.start];
     for bytes in [&bytes[..], without_index] {
         for at in PREAMBLE..bytes.len() {
@@ -106,7 +109,8 @@ fn a_changed_byte_costs_at_most_one_block_and_that_is_marked() {
             changed[at] ^= 1 << (at % 8);
             let recording = open(&changed).unwrap();
             recording.verify(recording.ticks());
-            let (gaps, left) = (recording.gaps(), lines(&recording));
+            let gaps = recording.gaps();
+            let left = lines(&recording);
             assert!(left.is_subset(&whole) && left.len() >= 2 * 3 * BLOCK as usize, "at {at}");
             for (tick, _) in whole.difference(&left) {
                 let is_marked = gaps.iter().any(|gap| (gap.from..gap.until).contains(tick));
@@ -159,7 +163,8 @@ fn nothing_is_trusted_because_its_checksum_is_right() {
     let try_with =
         |frame: Vec<u8>| use_fully(&open(&[&bytes[..place.start], &frame].concat()).unwrap());
     let try_pieces = |census: &[u8], group: &[u8]| {
-        let (census_length, groups) = (census.len() as u32, vec![(0, group.len() as u32)]);
+        let census_length = census.len() as u32;
+        let groups = vec![(0, group.len() as u32)];
         let head = BlockHead { census: census_length, groups, ..head.clone() };
         try_with(frame::frame(kind::BLOCK, &head, &[census, group].concat()).unwrap());
     };

@@ -14,9 +14,9 @@ pub const MARK: [u8; 4] = *b"\xF5fr\x9A";
 pub const HEADER: usize = 17;
 
 /// The most bytes that a piece may unpack to.
-pub const LARGEST_PIECE: usize = 32 << 20;
+pub const MAX_PIECE_BYTES: usize = 32 << 20;
 
-const LARGEST_FRAME: u64 = 256 << 20;
+const MAX_FRAME_BYTES: u64 = 256 << 20;
 const CHECKSUM: usize = 4;
 const LEVEL: i32 = 1;
 
@@ -26,7 +26,7 @@ pub mod kind {
     pub const BLOCK: u8 = 2;
     pub const INDEX: u8 = 3;
     /// On a live link, that the game is still there.
-    pub const PULSE: u8 = 4;
+    pub const HEARTBEAT: u8 = 4;
 }
 
 /// What a frame is, and the lengths of its head, which is one piece, and of its body.
@@ -79,7 +79,7 @@ thread_local! {
 
 /// A checksum, then one zstd frame.
 pub fn pack(plain: &[u8]) -> io::Result<Vec<u8>> {
-    if plain.len() > LARGEST_PIECE {
+    if plain.len() > MAX_PIECE_BYTES {
         return Err(too_large());
     }
     let packed = PACKER.with_borrow_mut(|packer| match packer {
@@ -98,7 +98,7 @@ pub fn checked(piece: &[u8]) -> Option<&[u8]> {
 pub fn unpack(piece: &[u8]) -> Option<Vec<u8>> {
     let packed = checked(piece)?;
     let size = zstd::zstd_safe::get_frame_content_size(packed).ok()??;
-    let size = usize::try_from(size).ok().filter(|&size| size <= LARGEST_PIECE)?;
+    let size = usize::try_from(size).ok().filter(|&size| size <= MAX_PIECE_BYTES)?;
     UNPACKER.with_borrow_mut(|unpacker| unpacker.as_mut()?.decompress(packed, size).ok())
 }
 
@@ -115,7 +115,7 @@ pub fn head_of<T: DeserializeOwned>(frame: &[u8]) -> Option<T> {
 pub fn read(stream: &mut impl Read) -> io::Result<(u8, Vec<u8>)> {
     let mut frame = vec![0; HEADER];
     stream.read_exact(&mut frame)?;
-    let header = Header::read(&frame).filter(|header| header.frame_length() <= LARGEST_FRAME);
+    let header = Header::read(&frame).filter(|header| header.frame_length() <= MAX_FRAME_BYTES);
     let header = header.ok_or(io::ErrorKind::InvalidData)?;
     // The length is not believed: room is made as the bytes come.
     stream.take(header.frame_length() - HEADER as u64).read_to_end(&mut frame)?;

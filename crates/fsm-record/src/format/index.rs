@@ -11,16 +11,16 @@ use super::limits;
 use super::lives::Lives;
 use crate::{LAST_TICK, Landmark, Scene, Tick};
 
-/// The most agents whose stretches are packed together. Fewer are quicker to read one agent from.
+/// The most agents whose chunks are packed together. Fewer are quicker to read one agent from.
 pub const GROUP: usize = 32;
 
 /// No piece is shorter: it has a checksum and zstd's own header.
-const SHORTEST_PIECE: u32 = 12;
+const MIN_PIECE: u32 = 12;
 
 /// What blocks refer to by number.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Definitions {
-    pub about: Option<About>,
+    pub about: Option<Metadata>,
     /// Their sources.
     #[serde(deserialize_with = "limits::list")]
     pub charts: BTreeMap<u32, String>,
@@ -67,7 +67,7 @@ impl Definitions {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct About {
+pub struct Metadata {
     pub title: String,
     pub first_tick: Tick,
     bounds: Option<[[f32; 2]; 2]>,
@@ -124,7 +124,7 @@ impl AsMut<Definitions> for Index {
     }
 }
 
-impl About {
+impl Metadata {
     pub fn new(title: String, first_tick: Tick, scene: Scene) -> Self {
         let landmarks = scene.landmarks.into_iter().map(|it| (it.label, it.icon, it.position));
         Self {
@@ -175,7 +175,7 @@ impl BlockHead {
                 .all(|(agents, ticks)| !agents.is_empty() && is_inside(ticks, &self.ticks))
             && self.untracked.iter().all(|(_, ticks)| is_inside(ticks, &(0..self.ticks.end)))
             && agents <= (GROUP * self.groups.len()) as u64
-            && self.groups.iter().all(|group| group.1 >= SHORTEST_PIECE)
+            && self.groups.iter().all(|group| group.1 >= MIN_PIECE)
             && self.groups.is_sorted_by(|a, b| a.0 < b.0)
             && pieces + u64::from(self.census) <= body.into()
     }
@@ -191,7 +191,7 @@ fn is_sound(ticks: &Range<Tick>, lost: Option<&Range<Tick>>) -> bool {
 
 /// A block in the index.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Listed {
+pub struct IndexEntry {
     pub offset: u64,
     pub ticks: Range<Tick>,
     pub lost: Option<Range<Tick>>,
@@ -203,7 +203,7 @@ pub struct Index {
     pub definitions: Definitions,
     /// In the order of their ticks, which do not overlap.
     #[serde(deserialize_with = "limits::list")]
-    pub blocks: Vec<Listed>,
+    pub blocks: Vec<IndexEntry>,
     /// The ticks on which each agent is there.
     #[serde(deserialize_with = "limits::list")]
     pub lives: Lives,
@@ -211,10 +211,10 @@ pub struct Index {
 
 impl Index {
     /// Adds a block, and gives back those that it replaces: drafts that do not end before it.
-    pub fn add(&mut self, offset: u64, head: &BlockHead) -> Vec<Listed> {
+    pub fn add(&mut self, offset: u64, head: &BlockHead) -> Vec<IndexEntry> {
         let kept = self.blocks.partition_point(|block| block.ticks.end <= head.ticks.start);
         let replaced = self.blocks.split_off(kept);
-        self.blocks.push(Listed { offset, ticks: head.ticks.clone(), lost: head.lost.clone() });
+        self.blocks.push(IndexEntry { offset, ticks: head.ticks.clone(), lost: head.lost.clone() });
         let runs = head.present.iter().cloned();
         self.lives.extend(runs.flat_map(|(agents, ticks)| agents.zip(std::iter::repeat(ticks))));
         replaced

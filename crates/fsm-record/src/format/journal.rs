@@ -7,11 +7,11 @@ use fsm_core::Snapshot;
 use fsm_core::{Deferred, EventId, FnId, RowId, Signal, StateId, TimerId, VarId};
 use fsm_core::{Fault, FaultKind};
 
-use super::bytes::{Put, Reader};
+use super::bytes::{Encode, Reader};
 use crate::{AgentId, Entry, Tick};
 
 /// The most ticks that are stored as one, which bounds what a few bytes can unfold to.
-const LONGEST_RUN: Tick = 256;
+const MAX_RUN: Tick = 256;
 
 /// A fault's code is its place here.
 pub const FAULTS: [FaultKind; 3] =
@@ -24,7 +24,7 @@ pub fn fault_code(kind: FaultKind) -> u32 {
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
     bytes: Vec<u8>,
-    /// Where the last stored run ended, counted from the start of the stretch.
+    /// Where the last stored run ended, counted from the start of the chunk.
     stored_until: Tick,
     run: Range<Tick>,
     run_entries: Vec<u8>,
@@ -46,7 +46,7 @@ impl Journal {
         if self.entries.is_empty() {
             return;
         }
-        let has_room = offset - self.run.start < LONGEST_RUN;
+        let has_room = offset - self.run.start < MAX_RUN;
         if self.run.end == offset && has_room && self.entries == self.run_entries {
             self.run.end += 1;
         } else {
@@ -76,7 +76,7 @@ impl Journal {
 pub fn runs(mut bytes: Reader, mut tick: Tick) -> impl Iterator<Item = (Range<Tick>, Reader)> {
     iter::from_fn(move || {
         let from = tick.checked_add(bytes.number()?)?;
-        tick = from.checked_add(bytes.number().filter(|&count| count <= LONGEST_RUN)?)?;
+        tick = from.checked_add(bytes.number().filter(|&count| count <= MAX_RUN)?)?;
         Some((from..tick, bytes.section()?))
     })
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use serde::{Serialize, Serializer};
 
-use super::bytes::{Put, Reader};
+use super::bytes::{Encode, Reader};
 use crate::Tick;
 
 /// Agents whose numbers are packed together.

@@ -5,6 +5,7 @@
 
 pub mod bytes;
 pub mod census;
+pub mod chunk;
 #[cfg(test)]
 mod damage;
 pub mod frame;
@@ -14,7 +15,6 @@ pub mod limits;
 pub mod lives;
 pub mod output;
 pub mod series;
-pub mod stretch;
 pub mod symbols;
 pub mod tree;
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::frame::{self, kind};
 use super::index::{BlockHead, Definitions, Head, Index};
-use super::limits::LONGEST_LIST;
+use super::limits::MAX_LIST_LENGTH;
 use super::opening;
 
 /// A frame that was written in part is finished before any other, so a full disk leaves no debris.
@@ -43,7 +43,8 @@ impl<W: Write> Output<W> {
         self.drain()?;
         self.index.take_if(|index| {
             index.add(self.length, head);
-            index.lives.len().max(index.blocks.len()) > LONGEST_LIST || !head.untracked.is_empty()
+            index.lives.len().max(index.blocks.len()) > MAX_LIST_LENGTH
+                || !head.untracked.is_empty()
         });
         self.queue(frame);
         let repeated = std::mem::take(&mut self.to_repeat);

@@ -3,7 +3,7 @@
 //! The low bits that no step touches are left out. So an `f32` that moves in whole or half units
 //! takes about as little room as an integer.
 
-use super::bytes::{Put, Reader};
+use super::bytes::{Encode, Reader};
 use crate::Tick;
 
 /// Stands before a number of ticks with no change. It is free because no step is zero.
@@ -25,7 +25,8 @@ pub fn write(out: &mut Vec<u8>, origin: Tick, changes: &[(Tick, u64)]) {
             out.number(next_tick - tick - 1);
         }
         out.signed(next_bits.wrapping_sub(bits) as i64 >> shift);
-        (tick, bits) = (next_tick, next_bits);
+        tick = next_tick;
+        bits = next_bits;
     }
 }
 
@@ -66,7 +67,8 @@ impl<'a> Changes<'a> {
             && steps.iter().all(|step| (1..0x80).contains(step))
         {
             let sum: i64 = steps.iter().filter_map(|&step| Reader(&[step]).signed()).sum();
-            (tick, bits) = (tick + STRIDE as Tick, bits.wrapping_add_signed(sum << self.shift));
+            tick += STRIDE as Tick;
+            bits = bits.wrapping_add_signed(sum << self.shift);
             self.steps.0 = rest;
         }
         (tick, bits)
@@ -125,7 +127,8 @@ mod tests {
     fn the_value_at_a_tick_is_that_of_the_last_change() {
         let ticks = (7..200_u64).filter(|tick| !(60..70).contains(tick));
         let walk = ticks.map(|tick| (tick, 4 * (tick % 31 + 900 * (tick / 150))));
-        let (changes, mut bytes) = (Vec::from_iter(walk), Vec::new());
+        let changes = Vec::from_iter(walk);
+        let mut bytes = Vec::new();
         write(&mut bytes, 5, &changes);
         for tick in 0..220 {
             let last = changes.iter().rfind(|change| change.0 <= tick).map(|change| change.1);

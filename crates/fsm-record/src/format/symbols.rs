@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fsm_core::{RowSymbol, StateId, StateKind, StateSymbol, Symbols};
 
-use super::bytes::{Put, Reader, kind_of};
+use super::bytes::{Encode, Reader, kind_of};
 use crate::Kind;
 
 /// A state's kind is stored as its place here.

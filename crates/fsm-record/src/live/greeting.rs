@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 const PROTOCOL: &str = "FSMLIVE";
 const VERSION: &str = "1";
-pub const LONGEST_TOKEN: usize = 200;
-const LONGEST_LINE: usize = 400;
-const TIME_TO_GREET: Duration = Duration::from_secs(3);
+pub const MAX_TOKEN_LENGTH: usize = 200;
+const MAX_LINE_LENGTH: usize = 400;
+const GREETING_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// The game's answer.
 #[derive(Debug, PartialEq, Eq)]
@@ -61,8 +61,10 @@ fn is_same(token: &str, given: &str) -> bool {
 
 /// A byte at a time, so as to take nothing of what follows.
 fn read_line(stream: &mut TcpStream) -> io::Result<String> {
-    let (deadline, mut line, mut byte) = (Instant::now() + TIME_TO_GREET, Vec::new(), [0]);
-    while line.len() < LONGEST_LINE {
+    let deadline = Instant::now() + GREETING_TIMEOUT;
+    let mut line = Vec::new();
+    let mut byte = [0];
+    while line.len() < MAX_LINE_LENGTH {
         let left = deadline.checked_duration_since(Instant::now()).filter(|left| !left.is_zero());
         stream.set_read_timeout(Some(left.ok_or(io::ErrorKind::TimedOut)?))?;
         stream.read_exact(&mut byte)?;

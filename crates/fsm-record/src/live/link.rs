@@ -7,16 +7,16 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 use std::{fmt, thread};
 
-use super::PATIENCE;
+use super::IDLE_TIMEOUT;
 use super::greeting::{self, Answer};
 use crate::Recording;
 use crate::format::frame::{self, kind};
 use crate::read::preamble;
 
-const BETWEEN_TRIES: Duration = Duration::from_millis(400);
+const RETRY_INTERVAL: Duration = Duration::from_millis(400);
 
 /// While this many frames wait, no more are read, and the game takes this for a slow inspector.
-const MOST_WAITING: usize = 256;
+const MAX_WAITING: usize = 256;
 
 /// How a [`Link`] stands. It goes on trying whatever this is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl fmt::Display for LinkStatus {
 /// What [`Link::update`] did to the recording.
 #[derive(Debug)]
 #[non_exhaustive]
-pub enum News {
+pub enum LinkUpdate {
     /// Nothing.
     Nothing,
     /// It has grown.
@@ -76,13 +76,19 @@ impl Link {
     /// Starts to follow the game at `address`, which need not be running yet. `wake` is called, on
     /// another thread, whenever [`update`](Self::update) has something to take.
     pub fn connect(address: &str, token: Option<&str>, wake: impl Fn() + Send + 'static) -> Self {
-        let (sender, messages) = mpsc::sync_channel(MOST_WAITING);
-        let (address, token) = (address.to_owned(), token.unwrap_or_default().to_owned());
+        let (sender, messages) = mpsc::sync_channel(MAX_WAITING);
+        let address = address.to_owned();
+        let token = token.unwrap_or_default().to_owned();
         let alive = Arc::new(());
-        let follower =
-            Follower { address, token, sender, wake: Box::new(wake), link: Arc::downgrade(&alive) };
+        let reader = LinkReader {
+            address,
+            token,
+            sender,
+            wake: Box::new(wake),
+            link: Arc::downgrade(&alive),
+        };
         let status =
-            match thread::Builder::new().name("fsm-link".into()).spawn(move || follower.run()) {
+            match thread::Builder::new().name("fsm-link".into()).spawn(move || reader.run()) {
                 Ok(_) => LinkStatus::Waiting,
                 Err(cause) => LinkStatus::Refused(format!("no thread can be started: {cause}")),
             };
@@ -95,9 +101,9 @@ impl Link {
     }
 
     /// Adds what has come to `recording`, which starts as [`Recording::default`]. It never waits.
-    pub fn update(&mut self, recording: &mut Recording) -> News {
-        let mut news = News::Nothing;
-        for message in self.messages.try_iter().take(2 * MOST_WAITING) {
+    pub fn update(&mut self, recording: &mut Recording) -> LinkUpdate {
+        let mut news = LinkUpdate::Nothing;
+        for message in self.messages.try_iter().take(2 * MAX_WAITING) {
             match message {
                 Message::Status(LinkStatus::Waiting) if self.run.is_some() => {
                     self.status = LinkStatus::Lost;
@@ -106,12 +112,12 @@ impl Link {
                 Message::Run(run) => {
                     self.status = LinkStatus::Following;
                     if self.run.replace(run).is_some_and(|earlier| earlier != run) {
-                        return News::Restarted(Box::new(std::mem::take(recording)));
+                        return LinkUpdate::Restarted(Box::new(std::mem::take(recording)));
                     }
                 }
                 Message::Frame(frame) => {
                     recording.take_in_frame(frame.into());
-                    news = News::More;
+                    news = LinkUpdate::More;
                 }
             }
         }
@@ -119,7 +125,7 @@ impl Link {
     }
 }
 
-struct Follower {
+struct LinkReader {
     address: String,
     token: String,
     sender: SyncSender<Message>,
@@ -127,7 +133,7 @@ struct Follower {
     link: Weak<()>,
 }
 
-impl Follower {
+impl LinkReader {
     fn run(&self) {
         let mut told = LinkStatus::Waiting;
         while self.is_wanted() {
@@ -138,7 +144,7 @@ impl Follower {
             if std::mem::replace(&mut told, status) != told {
                 _ = self.tell(Message::Status(told.clone()));
             }
-            thread::sleep(BETWEEN_TRIES);
+            thread::sleep(RETRY_INTERVAL);
         }
     }
 
@@ -153,13 +159,14 @@ impl Follower {
                 ));
             }
         };
-        let stream = addresses.find_map(|it| TcpStream::connect_timeout(&it, PATIENCE / 5).ok());
+        let stream =
+            addresses.find_map(|it| TcpStream::connect_timeout(&it, IDLE_TIMEOUT / 5).ok());
         let mut stream = stream.ok_or(io::ErrorKind::NotConnected)?;
         let run = match greeting::ask(&mut stream, &self.token)? {
             Answer::Welcome(run) => run,
             Answer::Refused(why) => return Ok(why),
         };
-        stream.set_read_timeout(Some(PATIENCE))?;
+        stream.set_read_timeout(Some(IDLE_TIMEOUT))?;
         let mut stream = BufReader::new(stream);
         match preamble(&mut stream) {
             Err(crate::FileError::Io(error)) => return Err(error),
@@ -169,7 +176,7 @@ impl Follower {
         self.tell(Message::Run(run))?;
         while self.is_wanted() {
             match frame::read(&mut stream)? {
-                (kind::PULSE, _) => {}
+                (kind::HEARTBEAT, _) => {}
                 (_, frame) => self.tell(Message::Frame(frame))?,
             }
         }

@@ -11,14 +11,14 @@ mod server;
 use std::time::Duration;
 
 #[cfg(feature = "read")]
-pub use link::{Link, LinkStatus, News};
-pub(crate) use server::Served;
+pub use link::{Link, LinkStatus, LinkUpdate};
+pub(crate) use server::Servers;
 
 /// Where a game listens, and an inspector looks, unless told otherwise.
 pub const LIVE_ADDRESS: &str = "127.0.0.1:7436";
 
 /// A game with nothing to send says so this often.
-const PULSE: Duration = Duration::from_secs(1);
+const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Either side gives up on one that has taken or sent nothing for this long.
-const PATIENCE: Duration = Duration::from_secs(10);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(10);

@@ -10,25 +10,25 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::greeting::{self, LONGEST_TOKEN};
-use super::{PATIENCE, PULSE};
+use super::greeting::{self, MAX_TOKEN_LENGTH};
+use super::{HEARTBEAT_INTERVAL, IDLE_TIMEOUT};
 use crate::format::frame::{self, kind};
 use crate::format::index::Definitions;
 use crate::format::opening;
-use crate::record::{Kept, Tap};
+use crate::record::{DumpHandle, RetainedBlocks};
 use crate::{Recorder, Tick, lock};
 
-const MOST_INSPECTORS: usize = 8;
+const MAX_INSPECTORS: usize = 8;
 
 /// A stuck inspector keeps at most this much, and one block, from being freed.
-const LARGEST_BATCH: usize = 1 << 20;
-const SHORTEST_REST: Duration = Duration::from_millis(50);
+const MAX_BATCH: usize = 1 << 20;
+const MIN_REST: Duration = Duration::from_millis(50);
 
 /// A draft is packed on the recorder's thread, which must have time left for the game's own blocks.
-const REST_PER_WORK: u32 = 2 * MOST_INSPECTORS as u32;
+const REST_PER_WORK: u32 = 2 * MAX_INSPECTORS as u32;
 
 /// How long a game that is ending lets its inspectors have the last ticks.
-const FAREWELL: Duration = Duration::from_millis(500);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(500);
 
 impl Recorder {
     /// Lets inspectors on this computer follow the run: `fsm-inspector --connect ADDRESS`. Gives the
@@ -59,8 +59,8 @@ impl Recorder {
         address: impl ToSocketAddrs,
         token: &str,
     ) -> io::Result<SocketAddr> {
-        if !(1..=LONGEST_TOKEN).contains(&token.len()) || token.contains(char::is_control) {
-            let why = format!("a token is one line of 1 to {LONGEST_TOKEN} bytes");
+        if !(1..=MAX_TOKEN_LENGTH).contains(&token.len()) || token.contains(char::is_control) {
+            let why = format!("a token is one line of 1 to {MAX_TOKEN_LENGTH} bytes");
             return Err(io::Error::new(io::ErrorKind::InvalidInput, why));
         }
         self.serve(address, Some(token.to_owned()))
@@ -69,10 +69,12 @@ impl Recorder {
     fn serve(&self, address: impl ToSocketAddrs, token: Option<String>) -> io::Result<SocketAddr> {
         let listener = TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
-        let (address, tap) = (listener.local_addr()?, self.tap());
+        let address = listener.local_addr()?;
+        let dump_handle = self.dump_handle();
         let run = RandomState::new().hash_one((Instant::now(), std::process::id()));
-        let server = Arc::new(Server { tap, token, run, is_closing: AtomicBool::new(false) });
-        lock(&self.served().0).push(server.clone());
+        let server =
+            Arc::new(Server { dump_handle, token, run, is_closing: AtomicBool::new(false) });
+        lock(&self.servers().0).push(server.clone());
         spawn(move || server.accept(&listener))?;
         Ok(address)
     }
@@ -80,22 +82,23 @@ impl Recorder {
 
 /// A recorder's servers.
 #[derive(Default)]
-pub struct Served(Mutex<Vec<Arc<Server>>>);
+pub struct Servers(Mutex<Vec<Arc<Server>>>);
 
-impl Served {
+impl Servers {
     /// Has each send what is left and let go of its port. A stuck inspector is not waited for.
     pub fn close(&self) {
-        let (servers, deadline) = (std::mem::take(&mut *lock(&self.0)), Instant::now() + FAREWELL);
+        let servers = std::mem::take(&mut *lock(&self.0));
+        let deadline = Instant::now() + SHUTDOWN_TIMEOUT;
         servers.iter().for_each(|server| server.is_closing.store(true, Relaxed));
         while servers.iter().any(|it| Arc::strong_count(it) > 1) && Instant::now() < deadline {
-            thread::sleep(SHORTEST_REST / 10);
+            thread::sleep(MIN_REST / 10);
         }
     }
 }
 
 /// Each of its threads holds one reference, and so does the recorder.
 struct Server {
-    tap: Tap,
+    dump_handle: DumpHandle,
     token: Option<String>,
     /// Tells a game that was started again from one that was only out of reach.
     run: u64,
@@ -110,11 +113,11 @@ impl Server {
     fn accept(self: Arc<Self>, listener: &TcpListener) {
         while !self.is_closing.load(Relaxed) {
             let Ok((mut stream, _)) = listener.accept() else {
-                thread::sleep(SHORTEST_REST);
+                thread::sleep(MIN_REST);
                 continue;
             };
             // Whatever goes wrong with one inspector ends its link, and is no concern of the game's.
-            if Arc::strong_count(&self) < MOST_INSPECTORS + 2 {
+            if Arc::strong_count(&self) < MAX_INSPECTORS + 2 {
                 let server = self.clone();
                 _ = spawn(move || _ = server.attend(&mut stream));
             } else if stream.set_nonblocking(true).is_ok() {
@@ -126,21 +129,24 @@ impl Server {
     fn attend(&self, stream: &mut TcpStream) -> io::Result<()> {
         stream.set_nonblocking(false)?;
         stream.set_nodelay(true)?;
-        stream.set_write_timeout(Some(PATIENCE))?;
+        stream.set_write_timeout(Some(IDLE_TIMEOUT))?;
         if !greeting::answer(stream, self.token.as_deref(), self.run)? {
             return Ok(());
         }
         stream.write_all(&opening())?;
-        let (mut sent, mut last_word) = (Sent::default(), Instant::now());
+        let mut sent = ClientProgress::default();
+        let mut last_word = Instant::now();
         loop {
-            let (is_last, asked) = (self.is_closing.load(Relaxed), Instant::now());
-            let Some(kept) = self.tap.since(sent.block.as_ref().map_or(0, |it| it.0)) else {
+            let is_last = self.is_closing.load(Relaxed);
+            let asked = Instant::now();
+            let Some(kept) = self.dump_handle.since(sent.block.as_ref().map_or(0, |it| it.0))
+            else {
                 return Ok(());
             };
-            let rest = (asked.elapsed() * REST_PER_WORK).clamp(SHORTEST_REST, PULSE * 2);
+            let rest = (asked.elapsed() * REST_PER_WORK).clamp(MIN_REST, HEARTBEAT_INTERVAL * 2);
             let (mut frames, is_all) = sent.take_news(kept)?;
-            if frames.is_empty() && last_word.elapsed() >= PULSE {
-                frames.push(frame::frame(kind::PULSE, &(), &[])?.into());
+            if frames.is_empty() && last_word.elapsed() >= HEARTBEAT_INTERVAL {
+                frames.push(frame::frame(kind::HEARTBEAT, &(), &[])?.into());
             }
             for frame in frames {
                 stream.write_all(&frame)?;
@@ -157,30 +163,31 @@ impl Server {
     fn rest(&self, how_long: Duration) {
         let until = Instant::now() + how_long;
         while Instant::now() < until && !self.is_closing.load(Relaxed) {
-            thread::sleep(SHORTEST_REST);
+            thread::sleep(MIN_REST);
         }
     }
 }
 
 /// What one inspector has been sent.
 #[derive(Default)]
-struct Sent {
+struct ClientProgress {
     definitions: Arc<Definitions>,
     /// The last, which may have been a draft.
     block: Option<(Tick, Arc<[u8]>)>,
 }
 
-impl Sent {
+impl ClientProgress {
     /// The frames to send next, and whether they are all that there is.
-    fn take_news(&mut self, kept: Kept) -> io::Result<(Vec<Arc<[u8]>>, bool)> {
-        let (mut frames, mut bytes) = (Vec::new(), 0);
+    fn take_news(&mut self, kept: RetainedBlocks) -> io::Result<(Vec<Arc<[u8]>>, bool)> {
+        let mut frames = Vec::new();
+        let mut bytes = 0;
         if !Arc::ptr_eq(&self.definitions, &kept.definitions) {
             let fresh = kept.definitions.without(&self.definitions);
             frames.push(fresh.frame()?.into());
             self.definitions = kept.definitions;
         }
         for block in kept.blocks {
-            if bytes >= LARGEST_BATCH {
+            if bytes >= MAX_BATCH {
                 return Ok((frames, false));
             }
             if self.block.as_ref() != Some(&block) {

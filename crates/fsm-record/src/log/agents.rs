@@ -52,7 +52,7 @@ fn as_listed(table: &Table, arrivals: &[usize]) -> Option<Vec<usize>> {
 }
 
 /// What it means that an agent's rows stop before the log does.
-pub struct Silence {
+pub struct EndOfRows {
     /// Most rows are changes of state, so an agent that falls silent is still there.
     pub is_staying: bool,
     /// The warning, if that is a guess and some agent depends on it.
@@ -61,16 +61,18 @@ pub struct Silence {
 
 /// When one agent's rows come.
 #[derive(Clone, Default)]
-struct Pace {
+struct RowTiming {
     state: Option<u32>,
     tick: Option<Tick>,
     pause: Tick,
     longest_pause: Tick,
 }
 
-pub fn silence(table: &Table) -> Silence {
-    let mut paces = vec![Pace::default(); table.agents.list.len()];
-    let (mut changes, mut pauses, mut even_pauses) = (0, 0, 0);
+pub fn silence(table: &Table) -> EndOfRows {
+    let mut paces = vec![RowTiming::default(); table.agents.list.len()];
+    let mut changes = 0;
+    let mut pauses = 0;
+    let mut even_pauses = 0;
     for row in &table.rows {
         let pace = &mut paces[row.agent as usize];
         changes += usize::from(row.state.is_some() && row.state != pace.state);
@@ -81,7 +83,8 @@ pub fn silence(table: &Table) -> Silence {
             (pace.pause, pace.longest_pause) = (pause, pace.longest_pause.max(pause));
         }
     }
-    let (rows, end) = (table.rows.len(), table.rows.last().map_or(0, |row| row.tick()));
+    let rows = table.rows.len();
+    let end = table.rows.last().map_or(0, |row| row.tick());
     let is_staying = 10 * changes >= 9 * rows;
     // Rows on a steady beat could be samples, even if each shows a change.
     let is_clear = 2 * changes < rows || (changes == rows && 2 * even_pauses <= pauses);
@@ -90,14 +93,14 @@ pub fn silence(table: &Table) -> Silence {
         Some(format!("{} after tick {last}", quoted(name)))
     });
     let doubt = if is_clear { None } else { tell_of(&Vec::from_iter(silent), is_staying) };
-    Silence { is_staying, doubt }
+    EndOfRows { is_staying, doubt }
 }
 
 fn tell_of(silent: &[String], is_staying: bool) -> Option<String> {
-    const MOST_NAMED: usize = 5;
-    let mut named = silent.chunks(MOST_NAMED).next()?.join(", ");
-    if silent.len() > MOST_NAMED {
-        named += &format!(" and {} more", silent.len() - MOST_NAMED);
+    const MAX_NAMED: usize = 5;
+    let mut named = silent.chunks(MAX_NAMED).next()?.join(", ");
+    if silent.len() > MAX_NAMED {
+        named += &format!(" and {} more", silent.len() - MAX_NAMED);
     }
     let reading = match is_staying {
         true => {

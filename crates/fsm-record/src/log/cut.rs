@@ -2,7 +2,7 @@
 
 use super::delimited::Field;
 use super::plain::plain;
-use super::table::{Datum, Table, Words};
+use super::table::{CellValue, Interner, Table};
 
 #[derive(PartialEq)]
 pub enum Ending {
@@ -36,7 +36,7 @@ pub fn ending(table: &Table, field: Field, last: &str) -> Ending {
 
 /// `Ru` is a stump of `RunAway`, and `Fight` of `Fight.Melee`. `Run` may be a word of its own, and
 /// so may `1` beside `10`.
-fn of_word(words: &Words, last: &str) -> Ending {
+fn of_word(words: &Interner, last: &str) -> Ending {
     let rests = words.list.iter().filter_map(|word| word.strip_prefix(last)?.chars().next());
     let rests = Vec::from_iter(rests);
     if words.has(last) {
@@ -65,7 +65,7 @@ fn begins_plain(text: &str) -> bool {
 
 fn has_plain(table: &Table, column: u16) -> bool {
     let mut cells = table.rows.iter().flat_map(|row| table.cells(row));
-    cells.any(|(at, datum)| {
-        at == usize::from(column) && !matches!(datum, Datum::Empty | Datum::Text(_))
+    cells.any(|(at, cell_value)| {
+        at == usize::from(column) && !matches!(cell_value, CellValue::Empty | CellValue::Text(_))
     })
 }

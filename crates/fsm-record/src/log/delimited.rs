@@ -1,10 +1,10 @@
 //! Logs with a header, and cells parted by commas, semicolons, tabs or bars.
 
 use super::cut::{Ending, ending};
-use super::plain::{Plain, plain};
+use super::plain::{PlainCell, plain};
 use super::split::Record;
 use super::table::{Keys, Table};
-use super::{MOST_TITLE_LINES, OpenError, Progress, Result, quoted};
+use super::{MAX_TITLE_LINES, OpenError, Progress, Result, quoted};
 use crate::cell::Role;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -23,7 +23,7 @@ fn keys_in(line: &str, delimiter: u8) -> [bool; 3] {
 }
 
 fn is_number(cell: &str) -> bool {
-    matches!(plain(cell.trim()), Some(Plain::Whole(_) | Plain::Decimal(..)))
+    matches!(plain(cell.trim()), Some(PlainCell::Whole(_) | PlainCell::Decimal(..)))
 }
 
 /// Whether `line` has a number where `header` has `tick`.
@@ -40,7 +40,7 @@ pub fn delimiter_of(line: &str) -> Option<u8> {
 
 pub fn explain_missing_header(table: &Table) -> OpenError {
     let mut at = 0;
-    for line in table.text.split_inclusive('\n').take(MOST_TITLE_LINES) {
+    for line in table.text.split_inclusive('\n').take(MAX_TITLE_LINES) {
         for delimiter in DELIMITERS.into_iter().filter(|it| line.as_bytes().contains(it)) {
             let missing = match keys_in(line, delimiter) {
                 [true, ..] => "state",
@@ -173,13 +173,13 @@ impl Rows<'_> {
                 table.repeated_headers.push(at);
                 return Ok(());
             }
-            if self.is_chatter(table, record) {
+            if self.is_noise(table, record) {
                 if record.cells.len() == self.header.cells.len()
                     && keys.tick.contains(char::is_numeric)
                 {
                     self.first_skipped.get_or_insert_with(|| (at, keys.tick.to_owned()));
                 }
-                table.warn_of_chatter(at);
+                table.warn_of_noise(at);
                 return Ok(());
             }
             if is_header(record) {
@@ -217,7 +217,7 @@ impl Rows<'_> {
     }
 
     /// Whether a record with no plain tick is other output, rather than a row with a fault.
-    fn is_chatter(&self, table: &Table, record: &Record) -> bool {
+    fn is_noise(&self, table: &Table, record: &Record) -> bool {
         let Keys { tick, state, .. } = self.keys(record);
         if record.cells.len() == 1 || record.cell(0).trim_start().starts_with('#') {
             return true;
@@ -232,7 +232,8 @@ impl Rows<'_> {
     }
 
     fn check_shape(&mut self, table: &mut Table, at: usize, record: &Record) -> Result<()> {
-        let (cells, columns) = (record.cells.len(), self.header.cells.len());
+        let cells = record.cells.len();
+        let columns = self.header.cells.len();
         if record.cells.iter().skip(columns).any(|cell| !cell.trim().is_empty()) {
             let cause =
                 format!("the row has {cells} cells and the header {columns}; {QUOTE_ADVICE}");

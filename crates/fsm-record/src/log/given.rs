@@ -28,7 +28,8 @@ impl<'a> Index<'a> {
     pub fn new(chart: &'a Chart) -> Self {
         let mut index = Self { chart, exact: HashMap::new(), loose: HashMap::new() };
         for state in chart.state_ids().skip(1).filter(|&it| !chart[it].kind.is_history()) {
-            let (mut by_name, mut by_label) = (String::new(), String::new());
+            let mut by_name = String::new();
+            let mut by_label = String::new();
             for above in chart.lineage(state) {
                 let dot = if above == state { "" } else { "." };
                 by_name = format!("{}{dot}{by_name}", chart[above].decl.name);
@@ -76,7 +77,8 @@ impl<'a> Index<'a> {
     }
 
     fn leaf(&self, text: &str) -> Result<StateId, String> {
-        let (chart, name) = (self.chart, quoted(text));
+        let chart = self.chart;
+        let name = quoted(text);
         let at_path =
             Vec::from_iter(chart.state_at(text).filter(|&it| !chart[it].kind.is_history()));
         let named = || self.exact.get(text).or_else(|| self.loose.get(&loosely(text)));
@@ -119,7 +121,8 @@ pub fn moves<S: Copy + PartialEq>(
 /// The rows that lead from `old` to `new`, and whether each move has one. Where several rows could
 /// have made a move, none is named.
 pub fn rows_between(chart: &Chart, old: &[StateId], new: &[StateId]) -> (Vec<RowId>, bool) {
-    let (mut rows, mut is_explained) = (Vec::new(), true);
+    let mut rows = Vec::new();
+    let mut is_explained = true;
     for (from, to) in moves(old, new, |a, b| chart[chart.common_ancestor(a, b)].depth) {
         let reach = |target: StateId| match chart[target].kind {
             StateKind::History { .. } => chart[target].parent.unwrap_or(target),

@@ -14,10 +14,10 @@ use super::table::Table;
 use super::{Leaves, OpenError, Result, quoted};
 use crate::cell::{IMPLIED, INFERRED, NOTHING};
 
-const MOST_ROWS: usize = 20_000;
-const MOST_LEAVES: usize = 256;
+const MAX_ROWS: usize = 20_000;
+const MAX_LEAVES: usize = 256;
 /// Two levels are kept free for implied states, and two for the machine and its rows.
-const MOST_LEVELS: usize = limits::NESTING - 4;
+const MAX_LEVELS: usize = limits::NESTING - 4;
 const ROOT: usize = 0;
 
 #[derive(Default)]
@@ -112,8 +112,8 @@ impl<'a> Tree<'a> {
 
     fn add_state(&mut self, text: &'a str) -> Result<Vec<usize>, String> {
         let paths = paths(text);
-        if paths.len() > MOST_LEAVES || paths.iter().any(|path| path.len() > MOST_LEVELS) {
-            return Err(format!("a state may have {MOST_LEVELS} levels and {MOST_LEAVES} leaves"));
+        if paths.len() > MAX_LEAVES || paths.iter().any(|path| path.len() > MAX_LEVELS) {
+            return Err(format!("a state may have {MAX_LEVELS} levels and {MAX_LEAVES} leaves"));
         }
         // The machine itself cannot be parallel.
         let is_split_at_top = paths.iter().any(|path| path[0] != paths[0][0]);
@@ -137,7 +137,8 @@ impl<'a> Tree<'a> {
     }
 
     fn add_rows(&mut self, table: &Table, leaves: &[Vec<usize>]) -> Result<()> {
-        let (mut states, mut seen) = (vec![None; table.agents.list.len()], HashSet::new());
+        let mut states = vec![None; table.agents.list.len()];
+        let mut seen = HashSet::new();
         let mut count = 0;
         for row in &table.rows {
             let Some(new) = row.state else { continue };
@@ -149,7 +150,7 @@ impl<'a> Tree<'a> {
             for (from, to) in moves(&leaves[old as usize], &leaves[new as usize], depth) {
                 count += usize::from(self.nodes[from].targets.insert(to));
             }
-            if count > MOST_ROWS {
+            if count > MAX_ROWS {
                 let cause = "a log may have 20,000 different transitions; is `agent` missing?";
                 return Err(table.error(row.at as usize, cause));
             }

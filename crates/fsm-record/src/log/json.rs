@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::{Deserializer, Map, Value};
 
 use super::delimited::{key_of, value_name};
-use super::plain::{Plain, plain};
+use super::plain::{PlainCell, plain};
 use super::table::{Keys, Table};
 use super::{Progress, Result, quoted};
 
@@ -24,7 +24,8 @@ pub fn begins(text: &str) -> bool {
 
 /// Reads from the byte `start`.
 pub fn read(table: &mut Table, start: usize, progress: &mut Progress) -> Result<()> {
-    let (text, mut rest) = (table.text, &table.text[start..]);
+    let text = table.text;
+    let mut rest = &table.text[start..];
     let mut first_stranger = None;
     for step in 0.. {
         rest = after_filler(rest);
@@ -34,7 +35,7 @@ pub fn read(table: &mut Table, start: usize, progress: &mut Progress) -> Result<
             break;
         }
         if !rest.starts_with('{') {
-            table.warn_of_chatter(at);
+            table.warn_of_noise(at);
             rest = rest.split_once('\n').map_or("", |(_, later)| later);
             continue;
         }
@@ -45,7 +46,7 @@ pub fn read(table: &mut Table, start: usize, progress: &mut Progress) -> Result<
             }
             Some(Ok(_)) => {
                 first_stranger.get_or_insert(at);
-                table.warn_of_chatter(at);
+                table.warn_of_noise(at);
             }
             Some(Err(error)) if !error.is_eof() && !is_last_and_open(rest) => {
                 let error = error.to_string();
@@ -80,7 +81,8 @@ fn first_object(text: &str) -> (Option<serde_json::Result<Object>>, usize) {
 
 /// Makes JSON of what print statements write for it: `NaN`, `inf`, `True`, or a last comma.
 fn mended(line: &str) -> String {
-    let (mut out, mut rest) = (String::new(), line);
+    let mut out = String::new();
+    let mut rest = line;
     while let Some(first) = rest.chars().next() {
         let length = match first {
             '"' => {
@@ -96,7 +98,9 @@ fn mended(line: &str) -> String {
         };
         let (token, later) = rest.split_at(length);
         match plain(token.trim()) {
-            Some(Plain::Bool(_) | Plain::Decimal(..)) => out += &format!("\"{}\"", token.trim()),
+            Some(PlainCell::Bool(_) | PlainCell::Decimal(..)) => {
+                out += &format!("\"{}\"", token.trim());
+            }
             _ if token == ","
                 && later.trim_start().chars().next().is_none_or(|it| "}]".contains(it)) => {}
             _ => out += token,

@@ -1,30 +1,31 @@
 //! Whether `1,234` is about one or about a thousand. The other numbers of the log tell.
 
-use super::plain::Mark;
+use super::plain::DecimalMark;
 use super::quoted;
 
 /// What one column has shown, for the point and for the comma.
 #[derive(Clone, Default)]
-struct Seen {
+struct MarkCounts {
     is_decimal: [bool; 2],
     first_doubt: [Option<(usize, String)>; 2],
 }
 
 #[derive(Default)]
-pub struct Marks {
+pub struct DecimalMarks {
     /// What parts the cells, if it is not JSON.
     pub delimiter: Option<u8>,
     /// The ticks, then each column.
-    columns: Vec<Seen>,
+    columns: Vec<MarkCounts>,
     first_comma: Option<usize>,
 }
 
-impl Marks {
-    pub fn note(&mut self, column: Option<u16>, mark: Option<Mark>, at: usize, cell: &str) {
-        let Some(Mark { is_comma, is_doubtful }) = mark else { return };
+impl DecimalMarks {
+    pub fn note(&mut self, column: Option<u16>, mark: Option<DecimalMark>, at: usize, cell: &str) {
+        let Some(DecimalMark { is_comma, is_doubtful }) = mark else { return };
         let place = column.map_or(0, |column| usize::from(column) + 1);
-        self.columns.resize(self.columns.len().max(place + 1), Seen::default());
-        let (seen, mark) = (&mut self.columns[place], usize::from(is_comma));
+        self.columns.resize(self.columns.len().max(place + 1), MarkCounts::default());
+        let seen = &mut self.columns[place];
+        let mark = usize::from(is_comma);
         if is_doubtful {
             seen.first_doubt[mark].get_or_insert_with(|| (at, cell.trim().to_owned()));
         } else {

@@ -27,10 +27,10 @@ use crate::format::SIGNATURE;
 use crate::{FileError, Recording};
 use table::Table;
 
-const MOST_BYTES: u64 = 512 << 20;
+const MAX_BYTES: u64 = 512 << 20;
 
 /// How far down a log's header or first object may be.
-const MOST_TITLE_LINES: usize = 1000;
+const MAX_TITLE_LINES: usize = 1000;
 
 /// How [`open_any`] reads a log.
 #[derive(Clone, Debug, Default)]
@@ -98,7 +98,8 @@ pub fn open_any(
     options: &OpenOptions,
     progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
 ) -> Result<Opened> {
-    let (mut file, mut bytes) = (File::open(&path)?, Vec::new());
+    let mut file = File::open(&path)?;
+    let mut bytes = Vec::new();
     (&mut file).take(SIGNATURE.len() as u64).read_to_end(&mut bytes)?;
     if !bytes.is_empty() && SIGNATURE.starts_with(&bytes) {
         let recording = Recording::open_after(&bytes, file)?;
@@ -106,8 +107,8 @@ pub fn open_any(
         let warnings = Vec::from_iter(options.chart.as_ref().map(|_| unused.to_owned()));
         return Ok(Opened { recording, warnings, is_log: false });
     }
-    if file.metadata()?.len() > MOST_BYTES
-        || file.take(MOST_BYTES).read_to_end(&mut bytes)? as u64 == MOST_BYTES
+    if file.metadata()?.len() > MAX_BYTES
+        || file.take(MAX_BYTES).read_to_end(&mut bytes)? as u64 == MAX_BYTES
     {
         return Err(OpenError::Log("it is not a recording, and a log may have 512 MB".into()));
     }
@@ -152,8 +153,9 @@ type Leaves = Vec<Vec<StateId>>;
 /// Whatever is above the header or the first object is a title. A title may name the columns too, so
 /// the header is the last such line before the first row.
 fn read_rows(table: &mut Table, progress: &mut Progress) -> Result<()> {
-    let (mut start, mut header) = (0, None);
-    for line in table.text.split_inclusive('\n').take(MOST_TITLE_LINES) {
+    let mut start = 0;
+    let mut header = None;
+    for line in table.text.split_inclusive('\n').take(MAX_TITLE_LINES) {
         if header
             .is_some_and(|(_, names, delimiter)| delimited::is_row_under(names, line, delimiter))
         {

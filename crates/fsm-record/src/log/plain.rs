@@ -4,41 +4,41 @@ use crate::cell::{self, Numeral, Role};
 
 /// A cell that is not text.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Plain {
+pub enum PlainCell {
     Empty,
     Bool(bool),
     Whole(i128),
-    Decimal(f64, Option<Mark>),
+    Decimal(f64, Option<DecimalMark>),
 }
 
 /// The decimal mark of a number.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Mark {
+pub struct DecimalMark {
     pub is_comma: bool,
     /// It could as well set off thousands, as in `1,234`.
     pub is_doubtful: bool,
 }
 
 /// `None` if `cell`, which is trimmed, is text.
-pub fn plain(cell: &str) -> Option<Plain> {
+pub fn plain(cell: &str) -> Option<PlainCell> {
     if let Some(whole) = cell.parse().ok().filter(|_| cell != "-0") {
-        return Some(Plain::Whole(whole));
+        return Some(PlainCell::Whole(whole));
     }
     let is_any = |words| cell::is_any(cell, words);
     match Numeral::split(cell) {
-        Some(numeral) if numeral.is_whole() => numeral.whole().map(Plain::Whole),
-        Some(numeral) => Some(Plain::Decimal(numeral.decimal()?, mark(&numeral))),
-        None if cell::is_blank(cell) => Some(Plain::Empty),
-        None if is_any(cell::TRUTHS) => Some(Plain::Bool(cell.eq_ignore_ascii_case("true"))),
-        None if is_any(cell::NOT_NUMBERS) => Some(Plain::Decimal(f64::NAN, None)),
-        None if is_any(cell::INFINITIES) => Some(Plain::Decimal(cell.parse().ok()?, None)),
+        Some(numeral) if numeral.is_whole() => numeral.whole().map(PlainCell::Whole),
+        Some(numeral) => Some(PlainCell::Decimal(numeral.decimal()?, mark(&numeral))),
+        None if cell::is_blank(cell) => Some(PlainCell::Empty),
+        None if is_any(cell::TRUTHS) => Some(PlainCell::Bool(cell.eq_ignore_ascii_case("true"))),
+        None if is_any(cell::NOT_NUMBERS) => Some(PlainCell::Decimal(f64::NAN, None)),
+        None if is_any(cell::INFINITIES) => Some(PlainCell::Decimal(cell.parse().ok()?, None)),
         None => None,
     }
 }
 
-fn mark(numeral: &Numeral) -> Option<Mark> {
+fn mark(numeral: &Numeral) -> Option<DecimalMark> {
     let Numeral { grouped, mark, fraction, exponent, .. } = *numeral;
-    Some(Mark {
+    Some(DecimalMark {
         is_comma: mark? == b',',
         is_doubtful: (1..=3).contains(&grouped.len())
             && !grouped.starts_with('0')
@@ -61,8 +61,8 @@ mod tests {
     #[test]
     fn numbers_read_however_they_are_spelled() {
         let size = |cell| match plain(cell) {
-            Some(Plain::Whole(whole)) => Some(whole as f64),
-            Some(Plain::Decimal(number, _)) => Some(number),
+            Some(PlainCell::Whole(whole)) => Some(whole as f64),
+            Some(PlainCell::Decimal(number, _)) => Some(number),
             _ => None,
         };
         for cell in

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use fsm_chart::{Chart, Id, RowId};
 
-use super::table::{Datum, Row, Table};
+use super::table::{CellValue, Row, Table};
 use super::{Leaves, OpenError, Progress, Result, agents, given};
 use crate::{AgentId, Recorder, Recording, Tick, Track};
 
@@ -20,13 +20,13 @@ enum Width {
 }
 
 impl Width {
-    fn with(self, datum: Datum) -> Self {
-        let own = match datum {
-            Datum::Whole(whole) if i32::try_from(whole).is_ok() => Self::I32,
-            Datum::Decimal(number) if self != Self::F64 && fits_f32(number) => Self::F32,
-            Datum::Whole(_) | Datum::Decimal(_) => Self::F64,
-            Datum::Handle(_) => Self::Handle,
-            Datum::Empty | Datum::Bool(_) | Datum::Text(_) => return self,
+    fn with(self, cell_value: CellValue) -> Self {
+        let own = match cell_value {
+            CellValue::Whole(whole) if i32::try_from(whole).is_ok() => Self::I32,
+            CellValue::Decimal(number) if self != Self::F64 && fits_f32(number) => Self::F32,
+            CellValue::Whole(_) | CellValue::Decimal(_) => Self::F64,
+            CellValue::Handle(_) => Self::Handle,
+            CellValue::Empty | CellValue::Bool(_) | CellValue::Text(_) => return self,
         };
         match (self, own) {
             (Self::Handle, _) | (_, Self::Handle) => Self::Handle,
@@ -54,7 +54,7 @@ struct Series {
 }
 
 #[derive(Default)]
-struct Actor {
+struct LoggedAgent {
     track: Option<Box<Track>>,
     series: Vec<Series>,
     state: Option<u32>,
@@ -62,30 +62,30 @@ struct Actor {
     rows_left: usize,
 }
 
-fn cast(table: &Table) -> Vec<Actor> {
-    let mut actors = Vec::from_iter(table.agents.list.iter().map(|_| Actor::default()));
+fn cast(table: &Table) -> Vec<LoggedAgent> {
+    let mut actors = Vec::from_iter(table.agents.list.iter().map(|_| LoggedAgent::default()));
     for row in &table.rows {
-        let Actor { series, rows_left, .. } = &mut actors[row.agent as usize];
+        let LoggedAgent { series, rows_left, .. } = &mut actors[row.agent as usize];
         *rows_left += 1;
-        for (column, datum) in table.cells(row) {
+        for (column, cell_value) in table.cells(row) {
             series.resize(series.len().max(column + 1), Series::default());
-            series[column].width = series[column].width.with(datum);
-            series[column].has_wholes |= matches!(datum, Datum::Whole(_));
+            series[column].width = series[column].width.with(cell_value);
+            series[column].has_wholes |= matches!(cell_value, CellValue::Whole(_));
         }
     }
     actors
 }
 
-/// Each living agent costs a stretch in each block, so blocks are longer if most are silent. Each
+/// Each living agent costs a chunk in each block, so blocks are longer if most are silent. Each
 /// change between text and number costs one too, and a block has room for only so many.
 fn block_ticks(table: &Table, is_sparse: bool) -> u32 {
     let ticks = table.rows.chunk_by(|a, b| a.tick() == b.tick()).count();
     let silence = if is_sparse { table.agents.list.len() * ticks / table.rows.len() } else { 1 };
     let mut kinds = vec![0_u8; table.columns.list.len()];
-    for (column, datum) in table.rows.iter().flat_map(|row| table.cells(row)) {
-        kinds[column] |= match datum {
-            Datum::Empty | Datum::Text(_) => 1,
-            Datum::Bool(_) => 2,
+    for (column, cell_value) in table.rows.iter().flat_map(|row| table.cells(row)) {
+        kinds[column] |= match cell_value {
+            CellValue::Empty | CellValue::Text(_) => 1,
+            CellValue::Bool(_) => 2,
             _ => 4,
         };
     }
@@ -106,7 +106,8 @@ pub fn play(
     let options = Recorder::options().title(title).first_tick(table.rows[0].tick());
     let recorder = options.block_ticks(block_ticks(table, is_sparse)).in_memory();
     let chart_id = recorder.chart_id(&chart.source);
-    let (numbers, mut actors) = (agents::numbers(table), cast(table));
+    let numbers = agents::numbers(table);
+    let mut actors = cast(table);
     let paths = HashSet::<String>::from_iter(chart.state_ids().map(|state| chart.path(state)));
     let of_state = |name: &str| name.rsplit_once('.').is_some_and(|it| paths.contains(it.0));
     let is_of_state = Vec::from_iter(table.columns.list.iter().map(|name| of_state(name)));
@@ -116,11 +117,13 @@ pub fn play(
     for place in 0..table.rows.len() {
         progress.at(place, place, table.rows.len())?;
         let row = &table.rows[place];
-        let (at, agent) = (row.at as usize, row.agent as usize);
+        let at = row.at as usize;
+        let agent = row.agent as usize;
         let actor = &mut actors[agent];
         recorder.skip_to(row.tick());
         let track = actor.track.get_or_insert_with(|| {
-            let (number, name) = (numbers[agent], &table.agents.list[agent]);
+            let number = numbers[agent];
+            let name = &table.agents.list[agent];
             let mut track = recorder.track_numbered(number, chart_id);
             // The lowest agent of a block is packed first, and so sets the order of the columns.
             if number < lowest {
@@ -142,7 +145,7 @@ pub fn play(
         let is_repeat = actor.tick.replace(row.tick()) == Some(row.tick());
         (actor.state, actor.rows_left) = (new, actor.rows_left - 1);
         if actor.rows_left == 0 && !is_sparse {
-            *actor = Actor::default();
+            *actor = LoggedAgent::default();
         }
         if !is_explained {
             table.warn(at, "no single row of the chart makes this change of state");
@@ -161,25 +164,26 @@ pub fn play(
 }
 
 fn show_values(table: &Table, row: &Row, track: &mut Track, all: &mut [Series], of_state: &[bool]) {
-    for (column, datum) in table.cells(row) {
-        let (name, series) = (&*table.columns.list[column], &mut all[column]);
-        match (datum, series.width) {
-            (Datum::Empty, _) if series.is_fleeting => track.show_text(name, ""),
-            (Datum::Empty, _) => continue,
-            (Datum::Bool(value), _) => track.show(name, value),
-            (Datum::Text(text), _) => track.show_text(name, &table.texts.list[text as usize]),
-            (Datum::Handle(u64::MAX), _) => track.show_text(name, &u64::MAX.to_string()),
-            (Datum::Handle(handle), _) => track.show(name, Id(handle)),
-            (Datum::Whole(whole @ 0..), Width::Handle) => track.show(name, Id(whole as u64)),
-            (Datum::Whole(whole), Width::I32) => track.show(name, whole as i32),
-            (Datum::Whole(whole), _) => track.show_number(name, whole as f64),
-            (Datum::Decimal(number), Width::F32) => track.show(name, number as f32),
+    for (column, cell_value) in table.cells(row) {
+        let name = &*table.columns.list[column];
+        let series = &mut all[column];
+        match (cell_value, series.width) {
+            (CellValue::Empty, _) if series.is_fleeting => track.show_text(name, ""),
+            (CellValue::Empty, _) => continue,
+            (CellValue::Bool(value), _) => track.show(name, value),
+            (CellValue::Text(text), _) => track.show_text(name, &table.texts.list[text as usize]),
+            (CellValue::Handle(u64::MAX), _) => track.show_text(name, &u64::MAX.to_string()),
+            (CellValue::Handle(handle), _) => track.show(name, Id(handle)),
+            (CellValue::Whole(whole @ 0..), Width::Handle) => track.show(name, Id(whole as u64)),
+            (CellValue::Whole(whole), Width::I32) => track.show(name, whole as i32),
+            (CellValue::Whole(whole), _) => track.show_number(name, whole as f64),
+            (CellValue::Decimal(number), Width::F32) => track.show(name, number as f32),
             // `1.0` beside `1`: a new chart has changed a variable's type.
-            (Datum::Decimal(number), _) if series.has_wholes && is_small_whole(number) => {
+            (CellValue::Decimal(number), _) if series.has_wholes && is_small_whole(number) => {
                 track.show(name, number as f32);
             }
-            (Datum::Decimal(number), _) => track.show_number(name, number),
+            (CellValue::Decimal(number), _) => track.show_number(name, number),
         }
-        series.is_fleeting = of_state[column] || matches!(datum, Datum::Text(_));
+        series.is_fleeting = of_state[column] || matches!(cell_value, CellValue::Text(_));
     }
 }

@@ -5,28 +5,29 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::given::Index;
-use super::marks::Marks;
-use super::plain::{Plain, plain};
+use super::marks::DecimalMarks;
+use super::plain::{PlainCell, plain};
 use super::{OpenError, Result, quoted};
 use crate::cell::Role;
 use crate::{LAST_TICK, Tick};
 
-const MOST_AGENTS: usize = 100_000;
-const MOST_COLUMNS: usize = 1000;
-const MOST_ROWS: usize = 20_000_000;
-const MOST_CELLS: usize = 50_000_000;
+const MAX_AGENTS: usize = 100_000;
+const MAX_COLUMNS: usize = 1000;
+const MAX_ROWS: usize = 20_000_000;
+const MAX_CELLS: usize = 50_000_000;
 
 /// Texts, each kept once and known by its place.
 #[derive(Default)]
-pub struct Words {
+pub struct Interner {
     pub list: Vec<Rc<str>>,
     places: HashMap<Rc<str>, u32>,
 }
 
-impl Words {
+impl Interner {
     pub fn place(&mut self, word: &str) -> u32 {
         self.places.get(word).copied().unwrap_or_else(|| {
-            let (word, place) = (Rc::<str>::from(word), self.list.len() as u32);
+            let word = Rc::<str>::from(word);
+            let place = self.list.len() as u32;
             self.list.push(word.clone());
             self.places.insert(word, place);
             place
@@ -45,7 +46,7 @@ impl Words {
 }
 
 #[derive(Clone, Copy)]
-pub enum Datum {
+pub enum CellValue {
     Empty,
     Bool(bool),
     Whole(i64),
@@ -88,13 +89,13 @@ pub struct Table<'a> {
     /// The bytes at which the header comes again, rising.
     pub repeated_headers: Vec<usize>,
     pub rows: Vec<Row>,
-    pub agents: Words,
-    pub states: Words,
-    pub columns: Words,
-    pub texts: Words,
-    pub marks: Marks,
+    pub agents: Interner,
+    pub states: Interner,
+    pub columns: Interner,
+    pub texts: Interner,
+    pub marks: DecimalMarks,
     cell_columns: Vec<u16>,
-    cell_data: Vec<Datum>,
+    cell_data: Vec<CellValue>,
     /// Each warning, with the byte where it first applies and how often it does.
     warnings: Vec<(&'static str, usize, usize)>,
     /// Warnings about the log as a whole.
@@ -134,7 +135,7 @@ impl<'a> Table<'a> {
         self.warn(at, "the last line is cut off, and is left out");
     }
 
-    pub fn warn_of_chatter(&mut self, at: usize) {
+    pub fn warn_of_noise(&mut self, at: usize) {
         self.warn(at, "this is not a row of the log, and is left out");
     }
 
@@ -148,28 +149,30 @@ impl<'a> Table<'a> {
 
     pub fn column(&mut self, at: usize, name: &str) -> Result<u16> {
         match self.columns.place(name) as usize {
-            MOST_COLUMNS.. => Err(self.error(at, "a log may have 1,000 columns of values")),
+            MAX_COLUMNS.. => Err(self.error(at, "a log may have 1,000 columns of values")),
             place => Ok(place as u16),
         }
     }
 
     /// Adds a value to the row that the next [`end_row`](Self::end_row) ends.
     pub fn add_cell(&mut self, at: usize, column: u16, cell: &str) {
-        let datum = match plain(cell.trim()) {
-            Some(Plain::Empty) => Datum::Empty,
-            Some(Plain::Bool(value)) => Datum::Bool(value),
-            Some(Plain::Whole(whole)) if whole.abs() <= 1 << 53 => Datum::Whole(whole as i64),
-            Some(Plain::Whole(whole)) => {
-                u64::try_from(whole).map_or(Datum::Decimal(whole as f64), Datum::Handle)
+        let cell_value = match plain(cell.trim()) {
+            Some(PlainCell::Empty) => CellValue::Empty,
+            Some(PlainCell::Bool(value)) => CellValue::Bool(value),
+            Some(PlainCell::Whole(whole)) if whole.abs() <= 1 << 53 => {
+                CellValue::Whole(whole as i64)
             }
-            Some(Plain::Decimal(number, mark)) => {
+            Some(PlainCell::Whole(whole)) => {
+                u64::try_from(whole).map_or(CellValue::Decimal(whole as f64), CellValue::Handle)
+            }
+            Some(PlainCell::Decimal(number, mark)) => {
                 self.marks.note(Some(column), mark, at, cell);
-                Datum::Decimal(number)
+                CellValue::Decimal(number)
             }
-            None => Datum::Text(self.texts.place(Role::Value.unescape(cell))),
+            None => CellValue::Text(self.texts.place(Role::Value.unescape(cell))),
         };
         self.cell_columns.push(column);
-        self.cell_data.push(datum);
+        self.cell_data.push(cell_value);
     }
 
     pub fn end_row(&mut self, at: usize, keys: &Keys) -> Result<()> {
@@ -184,22 +187,22 @@ impl<'a> Table<'a> {
         let cells = self.rows.last().map_or(0, |row| row.cells.end)..self.cell_data.len() as u32;
         self.rows.push(Row { tick, at: at as u32, agent, state, cells });
         let limit = match () {
-            () if self.agents.list.len() > MOST_AGENTS => "100,000 agents",
-            () if self.rows.len() > MOST_ROWS => "20 million rows",
-            () if self.cell_data.len() > MOST_CELLS => "50 million values",
+            () if self.agents.list.len() > MAX_AGENTS => "100,000 agents",
+            () if self.rows.len() > MAX_ROWS => "20 million rows",
+            () if self.cell_data.len() > MAX_CELLS => "50 million values",
             () => return Ok(()),
         };
         Err(self.error(at, format!("a log may have {limit}; split it")))
     }
 
     pub fn tick(&mut self, at: usize, cell: &str) -> Result<i128> {
-        let cause = match cell.parse().ok().map(Plain::Whole).or_else(|| plain(cell)) {
-            Some(Plain::Whole(tick)) => return Ok(tick),
-            Some(Plain::Decimal(tick, mark)) if tick.fract() == 0.0 => {
+        let cause = match cell.parse().ok().map(PlainCell::Whole).or_else(|| plain(cell)) {
+            Some(PlainCell::Whole(tick)) => return Ok(tick),
+            Some(PlainCell::Decimal(tick, mark)) if tick.fract() == 0.0 => {
                 self.marks.note(None, mark, at, cell);
                 return Ok(tick as i128);
             }
-            Some(Plain::Empty) => "the row has no tick".to_owned(),
+            Some(PlainCell::Empty) => "the row has no tick".to_owned(),
             _ => format!(
                 "the tick {} is not a whole number in plain digits; log a count of frames or of milliseconds",
                 quoted(cell)
@@ -208,7 +211,7 @@ impl<'a> Table<'a> {
         Err(self.error(at, cause))
     }
 
-    pub fn cells(&self, row: &Row) -> impl Iterator<Item = (usize, Datum)> {
+    pub fn cells(&self, row: &Row) -> impl Iterator<Item = (usize, CellValue)> {
         let cells = row.cells.start as usize..row.cells.end as usize;
         cells.map(|cell| (self.cell_columns[cell].into(), self.cell_data[cell]))
     }
@@ -216,15 +219,16 @@ impl<'a> Table<'a> {
     /// Points at what is read as typed, but looks like a slip.
     fn warn_of_slips(&mut self) {
         let mut has_numbers = vec![false; self.columns.list.len()];
-        for (&column, datum) in self.cell_columns.iter().zip(&self.cell_data) {
+        for (&column, cell_value) in self.cell_columns.iter().zip(&self.cell_data) {
             has_numbers[usize::from(column)] |=
-                matches!(datum, Datum::Whole(_) | Datum::Decimal(_));
+                matches!(cell_value, CellValue::Whole(_) | CellValue::Decimal(_));
         }
-        let is_garbled = |(column, datum): (usize, Datum)| {
+        let is_garbled = |(column, cell_value): (usize, CellValue)| {
             has_numbers[column]
-                && matches!(datum, Datum::Text(it) if self.texts.list[it as usize].contains(char::is_numeric))
+                && matches!(cell_value, CellValue::Text(it) if self.texts.list[it as usize].contains(char::is_numeric))
         };
-        let (state, agent) = (self.states.first_twin(), self.agents.first_twin());
+        let state = self.states.first_twin();
+        let agent = self.agents.first_twin();
         let first = |is_it: &dyn Fn(&Row) -> bool| {
             self.rows.iter().find(|row| is_it(row)).map(|row| row.at)
         };
@@ -282,7 +286,8 @@ impl<'a> Table<'a> {
         let (Some(first), Some(last)) = (self.rows.first(), self.rows.last()) else {
             return Err(OpenError::Log("the log has no rows".into()));
         };
-        let (origin, most) = (first.tick, i128::from(LAST_TICK));
+        let origin = first.tick;
+        let most = i128::from(LAST_TICK);
         if last.tick.saturating_sub(origin) > most {
             let cause = format!("the tick is over 2^53 after the first, which is {origin}");
             return Err(self.error(last.at as usize, cause));

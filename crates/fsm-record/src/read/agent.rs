@@ -7,7 +7,7 @@ use fsm_chart::{RowId, StateId};
 
 use super::blocks::{half_open, overlap};
 use super::buckets::{Buckets, bucket_width};
-use super::stretch::Stretch;
+use super::chunk::Chunk;
 use super::{Bucket, Moment, Recording};
 use crate::{AgentId, ChartId, Entry, Sample, Tick};
 
@@ -37,7 +37,7 @@ impl Stay {
 /// An entry of an agent's journal.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Noted {
+pub struct JournalEntry {
     /// When.
     pub tick: Tick,
     /// The chart that its ids are of.
@@ -94,38 +94,37 @@ impl<'a> Agent<'a> {
         let listed = self.recording.listed(&(last..last + 1)).first();
         let group = listed.and_then(|listed| self.recording.group_of(listed, self.id));
         let own = group.and_then(|group| group.iter().find(|it| it.agent == self.id).cloned());
-        own.or_else(|| self.stretches(&(self.from..self.until)).next_back())?
-            .name()
-            .map(str::to_owned)
+        own.or_else(|| self.chunks(&(self.from..self.until)).next_back())?.name().map(str::to_owned)
     }
 
     /// How it is at the end of `tick`. `None` outside its life, and in a gap.
     pub fn at(self, tick: Tick) -> Option<Moment<'a>> {
-        let mut stretches = self.stretches(&half_open(&(tick..=tick)));
-        let stretch = stretches.find(|stretch| stretch.ticks.contains(&tick))?;
-        Some(Moment::new(self.recording, stretch, tick))
+        let mut chunks = self.chunks(&half_open(&(tick..=tick)));
+        let chunk = chunks.find(|chunk| chunk.ticks.contains(&tick))?;
+        Some(Moment::new(self.recording, chunk, tick))
     }
 
     /// How it is at `tick` if that is known, else when it was last known, else when it first is.
     pub fn nearest(self, tick: Tick) -> Option<Moment<'a>> {
-        let is_known = |stretch: &Arc<Stretch>| !stretch.ticks.is_empty();
-        let mut earlier = self.stretches(&half_open(&(0..=tick))).filter(is_known);
-        let stretch = earlier.rfind(|stretch| stretch.ticks.start <= tick);
-        let stretch = stretch.or_else(|| self.stretches(&(tick..Tick::MAX)).find(is_known))?;
-        let tick = tick.clamp(stretch.ticks.start, stretch.ticks.end - 1);
-        Some(Moment::new(self.recording, stretch, tick))
+        let is_known = |chunk: &Arc<Chunk>| !chunk.ticks.is_empty();
+        let mut earlier = self.chunks(&half_open(&(0..=tick))).filter(is_known);
+        let chunk = earlier.rfind(|chunk| chunk.ticks.start <= tick);
+        let chunk = chunk.or_else(|| self.chunks(&(tick..Tick::MAX)).find(is_known))?;
+        let tick = tick.clamp(chunk.ticks.start, chunk.ticks.end - 1);
+        Some(Moment::new(self.recording, chunk, tick))
     }
 
     /// The stays that are under way on any of `ticks`: by chart, then by region, then in order.
     pub fn stays(self, ticks: RangeInclusive<Tick>) -> Vec<Stay> {
-        let (ticks, mut stays) = (half_open(&ticks), Vec::new());
-        for stretch in self.stretches(&ticks) {
-            let part = overlap(&stretch.ticks, &ticks);
-            let met = stretch.stays().filter(|it| !overlap(&(it.from..it.until), &part).is_empty());
+        let ticks = half_open(&ticks);
+        let mut stays = Vec::new();
+        for chunk in self.chunks(&ticks) {
+            let part = overlap(&chunk.ticks, &ticks);
+            let met = chunk.stays().filter(|it| !overlap(&(it.from..it.until), &part).is_empty());
             stays.extend(met.map(|stay| Stay { until: stay.until.min(part.end), ..stay }));
         }
         stays.sort_by_key(|stay| (stay.chart, stay.region));
-        // One that lasts is in each of its stretches.
+        // One that lasts is in each of its chunks.
         stays.dedup_by(|next, stay| {
             let goes_on = Stay { until: next.until, ..*stay } == *next;
             if goes_on {
@@ -137,17 +136,23 @@ impl<'a> Agent<'a> {
     }
 
     /// All that its machine was given, asked and did on `ticks`, in order.
-    pub fn journal(self, ticks: RangeInclusive<Tick>) -> impl DoubleEndedIterator<Item = Noted> {
+    pub fn journal(
+        self,
+        ticks: RangeInclusive<Tick>,
+    ) -> impl DoubleEndedIterator<Item = JournalEntry> {
         let ticks = half_open(&ticks);
-        self.stretches(&ticks).flat_map(move |stretch| noted(&stretch, &ticks, |_| true))
+        self.chunks(&ticks).flat_map(move |chunk| noted(&chunk, &ticks, |_| true))
     }
 
     /// Those of the [`journal`](Self::journal) that are transitions, faults, and events sent or
     /// dropped. This is far quicker.
-    pub fn incidents(self, ticks: RangeInclusive<Tick>) -> impl DoubleEndedIterator<Item = Noted> {
+    pub fn incidents(
+        self,
+        ticks: RangeInclusive<Tick>,
+    ) -> impl DoubleEndedIterator<Item = JournalEntry> {
         let ticks = half_open(&ticks);
-        let eventful = self.stretches(&ticks).filter(|stretch| stretch.has_incidents());
-        eventful.flat_map(move |stretch| noted(&stretch, &ticks, Entry::is_incident))
+        let eventful = self.chunks(&ticks).filter(|chunk| chunk.has_incidents());
+        eventful.flat_map(move |chunk| noted(&chunk, &ticks, Entry::is_incident))
     }
 
     /// The transitions among the [`incidents`](Self::incidents).
@@ -155,7 +160,7 @@ impl<'a> Agent<'a> {
         self,
         ticks: RangeInclusive<Tick>,
     ) -> impl DoubleEndedIterator<Item = Transition> {
-        self.incidents(ticks).filter_map(|Noted { tick, chart, entry }| match entry {
+        self.incidents(ticks).filter_map(|JournalEntry { tick, chart, entry }| match entry {
             Entry::Transition(row) => Some(Transition { tick, chart, row }),
             _ => None,
         })
@@ -163,10 +168,11 @@ impl<'a> Agent<'a> {
 
     /// Each value that the column `name` holds on `ticks`, with the ticks on which it does.
     pub fn values(self, name: &str, ticks: RangeInclusive<Tick>) -> Vec<(Range<Tick>, Sample)> {
-        let (ticks, mut values) = (half_open(&ticks), Vec::<(Range<Tick>, Sample)>::new());
-        for stretch in self.stretches(&ticks) {
-            let Some(series) = self.recording.series(&stretch, name) else { continue };
-            for run in stretch.in_scope(series.key, &ticks) {
+        let ticks = half_open(&ticks);
+        let mut values = Vec::<(Range<Tick>, Sample)>::new();
+        for chunk in self.chunks(&ticks) {
+            let Some(series) = self.recording.series(&chunk, name) else { continue };
+            for run in chunk.in_scope(series.key, &ticks) {
                 let mut changes = series.changes.clone().within(run.start, run.end).peekable();
                 while let Some((from, bits)) = changes.next() {
                     let until = changes.peek().map_or(run.end, |next| next.0);
@@ -187,9 +193,11 @@ impl<'a> Agent<'a> {
     /// With a bucket for each pixel, a spike of one tick shows at any zoom.
     pub fn outline(self, name: &str, ticks: RangeInclusive<Tick>, count: usize) -> Vec<Bucket> {
         const SHEET: Tick = 32;
-        let (width, ticks) = (bucket_width(&ticks, count), self.alive_on(&half_open(&ticks)));
+        let width = bucket_width(&ticks, count);
+        let ticks = self.alive_on(&half_open(&ticks));
         // Sheets of buckets that can no longer change are kept, so a long run is read once for each zoom.
-        let (span, settled) = (SHEET * width, self.recording.latest_block_start());
+        let span = SHEET * width;
+        let settled = self.recording.latest_block_start();
         let mut buckets = Vec::new();
         for sheet in ticks.start / span..ticks.end.div_ceil(span) {
             let part = overlap(&(sheet * span..(sheet + 1) * span), &ticks);
@@ -208,9 +216,9 @@ impl<'a> Agent<'a> {
 
     fn buckets(self, name: &str, ticks: &Range<Tick>, width: Tick) -> Vec<Bucket> {
         let mut buckets = Buckets::new(width);
-        for stretch in self.stretches(ticks) {
-            let Some(series) = self.recording.series(&stretch, name) else { continue };
-            for run in stretch.in_scope(series.key, ticks) {
+        for chunk in self.chunks(ticks) {
+            let Some(series) = self.recording.series(&chunk, name) else { continue };
+            for run in chunk.in_scope(series.key, ticks) {
                 let changes = series.changes.clone().within(run.start, run.end);
                 buckets.add(changes.map(|(tick, bits)| (tick, series.to_f64(bits))), run.end);
             }
@@ -218,32 +226,32 @@ impl<'a> Agent<'a> {
         buckets.finish()
     }
 
-    /// Its stretches in the blocks that have any of `ticks`.
-    pub(super) fn stretches(
+    /// Its chunks in the blocks that have any of `ticks`.
+    pub(super) fn chunks(
         self,
         ticks: &Range<Tick>,
-    ) -> impl DoubleEndedIterator<Item = Arc<Stretch>> + use<'a> {
+    ) -> impl DoubleEndedIterator<Item = Arc<Chunk>> + use<'a> {
         self.recording.listed(&self.alive_on(ticks)).iter().flat_map(move |listed| {
-            let stretches = self.recording.stretches(listed, self.id).unwrap_or_default();
-            (0..stretches.len()).map(move |at| stretches[at].clone())
+            let chunks = self.recording.chunks(listed, self.id).unwrap_or_default();
+            (0..chunks.len()).map(move |at| chunks[at].clone())
         })
     }
 }
 
 /// Holds each run's entries once, and repeats them as they are asked for.
 fn noted(
-    stretch: &Stretch,
+    chunk: &Chunk,
     ticks: &Range<Tick>,
     is_wanted: fn(&Entry) -> bool,
-) -> impl DoubleEndedIterator<Item = Noted> + use<> {
-    let runs = stretch.journal().map(|(run, entries)| (overlap(&run, ticks), entries));
+) -> impl DoubleEndedIterator<Item = JournalEntry> + use<> {
+    let runs = chunk.journal().map(|(run, entries)| (overlap(&run, ticks), entries));
     let runs = runs.filter(|run| !run.0.is_empty());
     let runs = runs.map(|(run, entries)| (run, Vec::from_iter(entries.filter(is_wanted))));
-    let (runs, chart) =
-        (Vec::from_iter(runs.filter(|run| !run.1.is_empty())), stretch.chart.tree.id);
+    let runs = Vec::from_iter(runs.filter(|run| !run.1.is_empty()));
+    let chart = chunk.chart.tree.id;
     runs.into_iter().flat_map(move |(run, entries)| {
         run.flat_map(move |tick| {
-            entries.clone().into_iter().map(move |entry| Noted { tick, chart, entry })
+            entries.clone().into_iter().map(move |entry| JournalEntry { tick, chart, entry })
         })
     })
 }

@@ -7,16 +7,16 @@ use std::sync::{Arc, Mutex};
 use fsm_chart::ChartDiff;
 
 use super::cache::Cache;
-use super::stretch::Stretch;
+use super::chunk::Chunk;
 use super::{Bucket, Recording};
 use crate::format::bytes::Reader;
 use crate::format::census::Census;
 use crate::format::frame::{self, Header, kind};
-use crate::format::index::{BlockHead, Listed};
-use crate::format::limits::{LARGEST_BLOCK, MOST_STRETCHES};
+use crate::format::index::{BlockHead, IndexEntry};
+use crate::format::limits::{MAX_BLOCK_BYTES, MAX_CHUNKS};
 use crate::{AgentId, ChartId, Tick, lock};
 
-pub type Stretches = Arc<[Arc<Stretch>]>;
+pub type Chunks = Arc<[Arc<Chunk>]>;
 
 /// Whose outline, of which column, over which ticks.
 type SheetKey = (AgentId, Box<str>, Range<Tick>);
@@ -41,8 +41,8 @@ pub struct Caches {
     censuses: Cache<u64, Arc<[u8]>>,
     /// Groups as bytes, so that reading their agents one by one unpacks each once.
     unpacked: Cache<(u64, usize), Arc<Vec<u8>>>,
-    groups: Cache<(u64, usize), Stretches>,
-    agents: Cache<(u64, AgentId), Stretches>,
+    groups: Cache<(u64, usize), Chunks>,
+    agents: Cache<(u64, AgentId), Chunks>,
     pub sheets: Cache<SheetKey, Arc<[Bucket]>>,
     pub diffs: Cache<(ChartId, ChartId), Option<Arc<ChartDiff>>>,
     /// The first tick of each block with a piece that could not be read.
@@ -80,27 +80,27 @@ pub fn overlap(a: &Range<Tick>, b: &Range<Tick>) -> Range<Tick> {
     a.start.max(b.start)..a.end.min(b.end)
 }
 
-fn weighed(stretches: Stretches) -> (Stretches, usize) {
-    let weight = stretches.iter().map(|stretch| stretch.weight()).sum();
-    (stretches, weight)
+fn weighed(chunks: Chunks) -> (Chunks, usize) {
+    let weight = chunks.iter().map(|chunk| chunk.weight()).sum();
+    (chunks, weight)
 }
 
 impl Recording {
     /// The blocks that have any of `ticks`.
-    pub(super) fn listed(&self, ticks: &Range<Tick>) -> &[Listed] {
+    pub(super) fn listed(&self, ticks: &Range<Tick>) -> &[IndexEntry] {
         let blocks = &self.index.blocks;
         let later = &blocks[blocks.partition_point(|block| block.ticks.end <= ticks.start)..];
         &later[..later.partition_point(|block| !ticks.is_empty() && block.ticks.start < ticks.end)]
     }
 
-    pub(super) fn unless_damaged<T>(&self, listed: &Listed, read: Option<T>) -> Option<T> {
+    pub(super) fn unless_damaged<T>(&self, listed: &IndexEntry, read: Option<T>) -> Option<T> {
         if read.is_none() {
             lock(&self.caches.damaged).insert(listed.ticks.start);
         }
         read
     }
 
-    pub(super) fn block(&self, listed: &Listed) -> Option<Arc<Block>> {
+    pub(super) fn block(&self, listed: &IndexEntry) -> Option<Arc<Block>> {
         let load = || {
             let header = self.store.header(listed.offset).filter(|it| it.kind == kind::BLOCK)?;
             let head: BlockHead = frame::unpack_head(&self.store.head(listed.offset, header)?)?;
@@ -115,15 +115,20 @@ impl Recording {
         self.unless_damaged(listed, self.caches.blocks.get(listed.offset, load))
     }
 
-    pub(super) fn census_piece(&self, listed: &Listed, block: &Block) -> Option<Vec<u8>> {
+    pub(super) fn census_piece(&self, listed: &IndexEntry, block: &Block) -> Option<Vec<u8>> {
         self.store.piece(listed.offset, block.header.body_start(), block.head.census)
     }
 
-    pub(super) fn group_piece(&self, listed: &Listed, block: &Block, at: usize) -> Option<Vec<u8>> {
+    pub(super) fn group_piece(
+        &self,
+        listed: &IndexEntry,
+        block: &Block,
+        at: usize,
+    ) -> Option<Vec<u8>> {
         self.store.piece(listed.offset, block.starts[at], block.head.groups[at].1)
     }
 
-    pub(super) fn census_of(&self, listed: &Listed) -> Option<Arc<[u8]>> {
+    pub(super) fn census_of(&self, listed: &IndexEntry) -> Option<Arc<[u8]>> {
         let load = || {
             let is_here = |(_, ticks)| !overlap(&ticks, &listed.ticks).is_empty();
             let bytes = match self.untracked.iter().any(is_here) {
@@ -136,14 +141,14 @@ impl Recording {
     }
 
     /// The stored census counts agents in states that they were later found not to be in.
-    fn recount(&self, listed: &Listed) -> Vec<u8> {
+    fn recount(&self, listed: &IndexEntry) -> Vec<u8> {
         let mut census = Census::default();
         for group in self.groups_once(listed) {
-            for stretch in group.iter() {
-                for stay in stretch.stays() {
-                    let ticks = overlap(&(stay.from..stay.until), &stretch.ticks);
+            for chunk in group.iter() {
+                for stay in chunk.stays() {
+                    let ticks = overlap(&(stay.from..stay.until), &chunk.ticks);
                     if !ticks.is_empty() {
-                        census.add(&stretch.chart.tree, stay.state, ticks);
+                        census.add(&chunk.chart.tree, stay.state, ticks);
                     }
                 }
             }
@@ -151,23 +156,23 @@ impl Recording {
         census.to_bytes(&listed.ticks)
     }
 
-    /// The part of `stretch` before any untracked ticks. Those always last to the end of a stretch.
-    fn tracked_part(&self, mut stretch: Stretch) -> Option<Arc<Stretch>> {
-        match self.untracked.within(stretch.agent, stretch.ticks.clone()).last() {
-            Some(unknown) if unknown.start == stretch.ticks.start => return None,
-            Some(unknown) => stretch.truncate(unknown.start),
+    /// The part of `chunk` before any untracked ticks. Those always last to the end of a chunk.
+    fn tracked_part(&self, mut chunk: Chunk) -> Option<Arc<Chunk>> {
+        match self.untracked.within(chunk.agent, chunk.ticks.clone()).last() {
+            Some(unknown) if unknown.start == chunk.ticks.start => return None,
+            Some(unknown) => chunk.truncate(unknown.start),
             None => {}
         }
-        Some(Arc::new(stretch))
+        Some(Arc::new(chunk))
     }
 
     fn load_group(
         &self,
-        listed: &Listed,
+        listed: &IndexEntry,
         block: &Block,
         at: usize,
         only: Option<AgentId>,
-    ) -> Option<Stretches> {
+    ) -> Option<Chunks> {
         let unpack = || {
             let bytes = frame::unpack(&self.group_piece(listed, block, at)?)?;
             let weight = bytes.len();
@@ -177,35 +182,39 @@ impl Recording {
             Some(_) => self.caches.unpacked.get((listed.offset, at), unpack)?,
             None => unpack()?.0,
         };
-        let (mut bytes, mut stretches) = (Reader(&bytes), Vec::<Arc<Stretch>>::new());
+        let mut bytes = Reader(&bytes);
+        let mut chunks = Vec::<Arc<Chunk>>::new();
         while !bytes.is_empty() {
             let agent = AgentId(block.head.groups[at].0.checked_add(bytes.small()?)?);
-            let body = bytes.section().filter(|_| stretches.len() < MOST_STRETCHES)?;
+            let body = bytes.section().filter(|_| chunks.len() < MAX_CHUNKS)?;
             if only.is_none_or(|only| only == agent) {
                 // Readers count on an agent's time never going back.
-                let reached = stretches.last().map(|last| (last.agent, last.ticks.end));
+                let reached = chunks.last().map(|last| (last.agent, last.ticks.end));
                 let is_here = block.head.groups.get(at + 1).is_none_or(|next| agent.0 < next.0);
-                let stretch = Stretch::read(agent, body, &listed.ticks, &self.charts)
+                let chunk = Chunk::read(agent, body, &listed.ticks, &self.charts)
                     .filter(|it| is_here && reached <= Some((agent, it.ticks.start)));
-                let stretch = self.unless_damaged(listed, stretch);
-                stretches.extend(stretch.and_then(|it| self.tracked_part(it)));
+                let chunk = self.unless_damaged(listed, chunk);
+                chunks.extend(chunk.and_then(|it| self.tracked_part(it)));
             }
         }
-        Some(stretches.into())
+        Some(chunks.into())
     }
 
-    fn group(&self, listed: &Listed, block: &Block, at: usize) -> Option<Stretches> {
+    fn group(&self, listed: &IndexEntry, block: &Block, at: usize) -> Option<Chunks> {
         let load = || self.load_group(listed, block, at, None).map(weighed);
         self.unless_damaged(listed, self.caches.groups.get((listed.offset, at), load))
     }
 
-    /// The stretches of all agents in a block, group by group.
-    pub(super) fn groups<'a>(&'a self, listed: &'a Listed) -> impl Iterator<Item = Stretches> {
+    /// The chunks of all agents in a block, group by group.
+    pub(super) fn groups<'a>(&'a self, listed: &'a IndexEntry) -> impl Iterator<Item = Chunks> {
         self.each_group(listed, move |block, at| self.group(listed, block, at))
     }
 
     /// As [`groups`](Self::groups), but they push nothing out of the cache.
-    pub(super) fn groups_once<'a>(&'a self, listed: &'a Listed) -> impl Iterator<Item = Stretches> {
+    pub(super) fn groups_once<'a>(
+        &'a self,
+        listed: &'a IndexEntry,
+    ) -> impl Iterator<Item = Chunks> {
         self.each_group(listed, move |block, at| {
             self.unless_damaged(listed, self.load_group(listed, block, at, None))
         })
@@ -213,32 +222,32 @@ impl Recording {
 
     fn each_group<'a>(
         &'a self,
-        listed: &'a Listed,
-        load: impl Fn(&Block, usize) -> Option<Stretches> + Copy,
-    ) -> impl Iterator<Item = Stretches> {
+        listed: &'a IndexEntry,
+        load: impl Fn(&Block, usize) -> Option<Chunks> + Copy,
+    ) -> impl Iterator<Item = Chunks> {
         let groups = self
             .block(listed)
             .into_iter()
             .flat_map(move |block| (0..block.starts.len()).filter_map(move |at| load(&block, at)));
-        groups.map(weighed).scan(LARGEST_BLOCK, move |room, (group, weight)| {
+        groups.map(weighed).scan(MAX_BLOCK_BYTES, move |room, (group, weight)| {
             *room = self.unless_damaged(listed, room.checked_sub(weight))?;
             Some(group)
         })
     }
 
-    pub(super) fn group_of(&self, listed: &Listed, agent: AgentId) -> Option<Stretches> {
+    pub(super) fn group_of(&self, listed: &IndexEntry, agent: AgentId) -> Option<Chunks> {
         let block = self.block(listed)?;
         self.group(listed, &block, block.place_of(agent)?)
     }
 
-    /// One agent's stretches in a block. They are kept apart from their group, so that one agent's
+    /// One agent's chunks in a block. They are kept apart from their group, so that one agent's
     /// whole life fits in the cache.
-    pub(super) fn stretches(&self, listed: &Listed, agent: AgentId) -> Option<Stretches> {
+    pub(super) fn chunks(&self, listed: &IndexEntry, agent: AgentId) -> Option<Chunks> {
         let load = || {
             let block = self.block(listed)?;
             match block.place_of(agent) {
                 Some(at) => self.load_group(listed, &block, at, Some(agent)).map(weighed),
-                None => Some((Stretches::default(), 0)),
+                None => Some((Chunks::default(), 0)),
             }
         };
         self.unless_damaged(listed, self.caches.agents.get((listed.offset, agent), load))

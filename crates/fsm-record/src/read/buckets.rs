@@ -63,7 +63,8 @@ impl Buckets {
             let end = until.min((from | (self.width - 1)) + 1);
             match self.buckets.last_mut() {
                 Some(open) if open.from ^ from < self.width => {
-                    (open.until, open.last) = (end, value);
+                    open.until = end;
+                    open.last = value;
                     if value < open.low.value {
                         open.low = point;
                     } else if value > open.high.value {

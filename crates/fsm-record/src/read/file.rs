@@ -11,7 +11,7 @@ use super::store::Store;
 use crate::Replacement;
 use crate::format::frame::{self, HEADER, Header, MARK, kind};
 use crate::format::index::{BlockHead, Head, Index};
-use crate::format::limits::LARGEST_PIPED;
+use crate::format::limits::MAX_PIPED_BYTES;
 use crate::format::output::Output;
 use crate::format::{PREAMBLE, SIGNATURE, VERSION};
 
@@ -48,7 +48,7 @@ impl Recording {
     pub(crate) fn open_after(start: &[u8], file: File) -> Result<Self, FileError> {
         match file.metadata()?.is_file() {
             true => Self::read(file),
-            false => Self::read_whole(start.chain(file), LARGEST_PIPED),
+            false => Self::read_whole(start.chain(file), MAX_PIPED_BYTES),
         }
     }
 
@@ -138,7 +138,7 @@ impl Recording {
             let head = self.store.head(found, header).unwrap_or_default();
             match header.kind {
                 kind::DEFINITIONS => {
-                    self.define(&Head::into_inner(frame::unpack_head(&head).unwrap_or_default()))
+                    self.define(&Head::into_inner(frame::unpack_head(&head).unwrap_or_default()));
                 }
                 kind::BLOCK => {
                     let head = frame::unpack_head::<BlockHead>(&head);

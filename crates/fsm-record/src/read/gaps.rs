@@ -73,7 +73,8 @@ fn extend(gaps: &mut Vec<Gap>, ticks: Range<Tick>, cause: Cause) {
 impl Recording {
     /// In order. Damage is found as blocks are read; [`verify`](Self::verify) finds it all.
     pub fn gaps(&self) -> Vec<Gap> {
-        let (mut gaps, mut reached) = (Vec::new(), self.first_tick());
+        let mut gaps = Vec::new();
+        let mut reached = self.first_tick();
         let damaged = lock(&self.caches.damaged);
         for block in &self.index.blocks {
             extend(&mut gaps, reached..block.ticks.start, Cause::Missing);
@@ -127,18 +128,19 @@ impl Recording {
 impl Agent<'_> {
     /// The ticks of its life, among `ticks`, on which this agent is not known.
     pub fn gaps(&self, ticks: RangeInclusive<Tick>) -> Vec<Gap> {
-        let (ticks, mut gaps) = (self.alive_on(&half_open(&ticks)), Vec::new());
+        let ticks = self.alive_on(&half_open(&ticks));
+        let mut gaps = Vec::new();
         let mut reached = ticks.start;
         for listed in self.recording.listed(&ticks) {
             extend(&mut gaps, reached..listed.ticks.start, Cause::Missing);
-            let stretches = self.recording.stretches(listed, self.id).unwrap_or_default();
+            let chunks = self.recording.chunks(listed, self.id).unwrap_or_default();
             let is_damaged = lock(&self.recording.caches.damaged).contains(&listed.ticks.start);
             let cause = if is_damaged { Cause::Damaged } else { Cause::NotKept };
             let block = overlap(&listed.ticks, &ticks);
             reached = block.start;
-            for stretch in stretches.iter() {
-                self.explain(&mut gaps, reached..stretch.ticks.start.min(block.end), cause);
-                reached = reached.max(stretch.ticks.end);
+            for chunk in chunks.iter() {
+                self.explain(&mut gaps, reached..chunk.ticks.start.min(block.end), cause);
+                reached = reached.max(chunk.ticks.end);
             }
             self.explain(&mut gaps, reached..block.end, cause);
             reached = block.end;

@@ -5,13 +5,13 @@ mod blocks;
 mod buckets;
 mod cache;
 mod chart;
+mod chunk;
 mod file;
 mod gaps;
 mod moment;
-mod passage;
 mod restep;
+mod segment;
 mod store;
-mod stretch;
 mod trace;
 mod untracked;
 
@@ -20,22 +20,22 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub use agent::{Agent, Noted, Stay, Transition};
+pub use agent::{Agent, JournalEntry, Stay, Transition};
 pub use buckets::{Bucket, Point};
 pub use file::FileError;
 pub(crate) use file::preamble;
 use fsm_chart::{Chart, ChartDiff, StateId};
 pub use gaps::{Cause, Gap};
 pub use moment::Moment;
-pub use passage::Passage;
 pub use restep::RestepError;
+pub use segment::Segment;
 
 use crate::format::bytes::Reader;
+use crate::format::chunk::Key;
 use crate::format::frame::{self, Header, kind};
-use crate::format::index::{BlockHead, Definitions, Head, Index, Listed};
-use crate::format::limits::{ALL_DEFINITIONS, SMALLEST_DEFINITION};
+use crate::format::index::{BlockHead, Definitions, Head, Index, IndexEntry};
+use crate::format::limits::{ALL_DEFINITIONS, MIN_DEFINITION};
 use crate::format::series::Changes;
-use crate::format::stretch::Key;
 use crate::{AgentId, ChartId, Recorder, Scene, Tick};
 use blocks::{Caches, half_open, overlap};
 use buckets::{Buckets, bucket_width};
@@ -88,7 +88,7 @@ impl Recording {
 
     /// Whether every agent began with no machine, as in a log, so that there are no inputs.
     pub fn is_log(&self) -> bool {
-        self.agents().filter_map(|agent| agent.nearest(0)).all(|first| first.stretch.is_log())
+        self.agents().filter_map(|agent| agent.nearest(0)).all(|first| first.chunk.is_log())
     }
 
     /// The world that the agents move in.
@@ -184,8 +184,8 @@ impl Recording {
     pub fn crowd(&self, tick: Tick) -> Vec<Moment<'_>> {
         let mut moments = Vec::new();
         for group in self.listed(&half_open(&(tick..=tick))).iter().flat_map(|it| self.groups(it)) {
-            let there = group.iter().filter(|stretch| stretch.ticks.contains(&tick));
-            moments.extend(there.map(|stretch| Moment::new(self, stretch.clone(), tick)));
+            let there = group.iter().filter(|chunk| chunk.ticks.contains(&tick));
+            moments.extend(there.map(|chunk| Moment::new(self, chunk.clone(), tick)));
         }
         moments
     }
@@ -203,7 +203,8 @@ impl Recording {
         let ticks = half_open(&ticks);
         for listed in self.listed(&ticks) {
             let Some(bytes) = self.census_of(listed) else { continue };
-            let (mut bytes, part) = (Reader(&bytes), overlap(&listed.ticks, &ticks));
+            let mut bytes = Reader(&bytes);
+            let part = overlap(&listed.ticks, &ticks);
             let mut all =
                 std::iter::from_fn(|| Some((bytes.small()?, bytes.small()?, bytes.section()?)));
             let series = all.find(|it| (it.0, it.1) == (chart.0, state.0)).map(|it| it.2);
@@ -242,8 +243,7 @@ impl Recording {
             known.about = Some(about.clone());
         }
         let mut fits = |text: &[u8]| {
-            self.defined_bytes =
-                self.defined_bytes.saturating_add(text.len().max(SMALLEST_DEFINITION));
+            self.defined_bytes = self.defined_bytes.saturating_add(text.len().max(MIN_DEFINITION));
             self.defined_bytes <= ALL_DEFINITIONS
         };
         // A chart's symbols come after its source if its agents showed values before their first call.
@@ -303,7 +303,7 @@ impl Recording {
     }
 
     /// Gives back the drafts that it replaces.
-    fn add_block(&mut self, offset: u64, head: &BlockHead) -> Vec<Listed> {
+    fn add_block(&mut self, offset: u64, head: &BlockHead) -> Vec<IndexEntry> {
         if !head.untracked.is_empty() {
             head.untracked.iter().for_each(|(id, ticks)| self.untracked.add(AgentId(*id), ticks));
             self.caches = self.caches.emptied();

@@ -3,32 +3,32 @@ use std::sync::Arc;
 
 use fsm_chart::{Chart, RowId, StateId};
 
-use super::stretch::{Series, Stretch};
+use super::chunk::{Chunk, Series};
 use super::{Recording, Stay};
-use crate::format::stretch::Key;
+use crate::format::chunk::Key;
 use crate::{AgentId, ChartId, Column, Entry, Sample, Tick};
 
 /// One agent at the end of one tick. Each answer is worked out when it is asked for.
 #[derive(Clone)]
 pub struct Moment<'a> {
     recording: &'a Recording,
-    pub(super) stretch: Arc<Stretch>,
+    pub(super) chunk: Arc<Chunk>,
     tick: Tick,
 }
 
 impl<'a> Moment<'a> {
-    pub(super) fn new(recording: &'a Recording, stretch: Arc<Stretch>, tick: Tick) -> Self {
-        Self { recording, stretch, tick }
+    pub(super) fn new(recording: &'a Recording, chunk: Arc<Chunk>, tick: Tick) -> Self {
+        Self { recording, chunk, tick }
     }
 
     /// Whose it is.
     pub fn agent(&self) -> AgentId {
-        self.stretch.agent
+        self.chunk.agent
     }
 
     /// The agent's name, if the game gave it one.
     pub fn name(&self) -> Option<&str> {
-        self.stretch.name()
+        self.chunk.name()
     }
 
     /// When it is.
@@ -38,18 +38,18 @@ impl<'a> Moment<'a> {
 
     /// The id of [`chart`](Self::chart).
     pub fn chart_id(&self) -> ChartId {
-        self.stretch.chart.tree.id
+        self.chunk.chart.tree.id
     }
 
     /// The chart that the agent runs now, which all ids here are of.
     pub fn chart(&self) -> &Arc<Chart> {
-        &self.stretch.chart.chart
+        &self.chunk.chart.chart
     }
 
     /// The stay that is under way in each active region, the machine's first. Each is cut off at
     /// this tick, so its [`length`](Stay::length) is the time in that state.
     pub fn stays(&self) -> impl Iterator<Item = Stay> {
-        let under_way = self.stretch.stays().filter(|it| (it.from..it.until).contains(&self.tick));
+        let under_way = self.chunk.stays().filter(|it| (it.from..it.until).contains(&self.tick));
         under_way.map(|stay| Stay { until: self.tick + 1, ..stay })
     }
 
@@ -65,13 +65,13 @@ impl<'a> Moment<'a> {
 
     /// Whether `state` is active.
     pub fn is_active(&self, state: StateId) -> bool {
-        self.stretch.chart.tree.has(state)
+        self.chunk.chart.tree.has(state)
             && self.stays().any(|stay| self.chart().is_within(stay.state, state))
     }
 
     /// The rows with no target that fired on this tick: what the agent was doing.
     pub fn acting(&self) -> Vec<RowId> {
-        let run = self.stretch.journal().find(|(ticks, _)| ticks.contains(&self.tick));
+        let run = self.chunk.journal().find(|(ticks, _)| ticks.contains(&self.tick));
         let mut rows = Vec::new();
         for entry in run.into_iter().flat_map(|(_, entries)| entries) {
             match entry {
@@ -84,19 +84,19 @@ impl<'a> Moment<'a> {
 
     /// Its variables, then its shown values.
     pub fn columns(&self) -> impl Iterator<Item = Column<'_>> {
-        self.stretch.series().filter_map(|Series { key, kind, .. }| {
+        self.chunk.series().filter_map(|Series { key, kind, .. }| {
             let var = if let Key::Var(var) = key { Some(var) } else { None };
-            Some(Column { name: self.recording.column_name(&self.stretch.chart, key)?, kind, var })
+            Some(Column { name: self.recording.column_name(&self.chunk.chart, key)?, kind, var })
         })
     }
 
     /// The value of the column `name`. A state's variable has none outside its state.
     pub fn value(&self, name: &str) -> Option<Sample> {
-        self.sample(&self.recording.series(&self.stretch, name)?)
+        self.sample(&self.recording.series(&self.chunk, name)?)
     }
 
     fn sample(&self, series: &Series) -> Option<Sample> {
-        let is_in_scope = self.stretch.owner(series.key).is_none_or(|state| self.is_active(state));
+        let is_in_scope = self.chunk.owner(series.key).is_none_or(|state| self.is_active(state));
         series.sample(series.changes.clone().at(self.tick).filter(|_| is_in_scope)?)
     }
 
@@ -104,8 +104,8 @@ impl<'a> Moment<'a> {
     pub fn position(&self) -> Option<[f32; 2]> {
         // Both in one pass, because a crowd is asked this on every frame.
         let (mut x, mut y) = (None, None);
-        for series in self.stretch.series() {
-            match self.recording.plain_name(&self.stretch, series.key) {
+        for series in self.chunk.series() {
+            match self.recording.plain_name(&self.chunk, series.key) {
                 Some("x") if x.is_none() => x = Some(self.sample(&series)?.to_f64() as f32),
                 Some("y") if y.is_none() => y = Some(self.sample(&series)?.to_f64() as f32),
                 _ => {}
@@ -117,19 +117,19 @@ impl<'a> Moment<'a> {
 
 impl Recording {
     /// As the game gave it, so a variable and a shown value may have the same.
-    fn plain_name<'a>(&'a self, stretch: &'a Stretch, key: Key) -> Option<&'a str> {
+    fn plain_name<'a>(&'a self, chunk: &'a Chunk, key: Key) -> Option<&'a str> {
         match key {
-            Key::Var(var) => Some(&stretch.chart.var_paths[var.index()]),
+            Key::Var(var) => Some(&chunk.chart.var_paths[var.index()]),
             Key::Shown(number) => Some(&self.shown.get(&number)?[0]),
         }
     }
 
-    pub(super) fn series<'s>(&self, stretch: &'s Stretch, name: &str) -> Option<Series<'s>> {
+    pub(super) fn series<'s>(&self, chunk: &'s Chunk, name: &str) -> Option<Series<'s>> {
         let is_named =
             |number| self.shown.get(&number).is_some_and(|it| it.iter().any(|it| it == name));
         // The variables come first, so a name that both have finds the variable.
-        stretch.series().find(|series| match series.key {
-            Key::Var(var) => stretch.chart.var_paths[var.index()] == name,
+        chunk.series().find(|series| match series.key {
+            Key::Var(var) => chunk.chart.var_paths[var.index()] == name,
             Key::Shown(number) => is_named(number),
         })
     }

@@ -8,7 +8,7 @@ use fsm_chart::{Chart, FnId, RowId, Value};
 use fsm_core::Observer;
 use fsm_core::interpreter::{Interpreter, ResumeError, Snapshot};
 
-use super::{Agent, Noted};
+use super::{Agent, JournalEntry};
 use crate::{Entry, Tick};
 
 /// Why ticks could not be stepped again.
@@ -48,17 +48,17 @@ impl Agent<'_> {
         if let Some(&outside) = [first, last].iter().find(|tick| !self.life().contains(tick)) {
             return Err(RestepError::Unknown(outside));
         }
-        if self.stretches(&(first..last + 1)).any(|stretch| !stretch.chart.is_runnable) {
+        if self.chunks(&(first..last + 1)).any(|chunk| !chunk.chart.is_runnable) {
             return Err(RestepError::NotRunnable);
         }
         let from = self.snapshot_before(first);
         if let Some(gap) = self.gaps(from..=last).first() {
             return Err(RestepError::Unknown(gap.from));
         }
-        let is_snapshot = |noted: &Noted| matches!(noted.entry, Entry::Snapshot(_));
+        let is_snapshot = |noted: &JournalEntry| matches!(noted.entry, Entry::Snapshot(_));
         let mut journal = self.journal(from..=last).skip_while(|it| !is_snapshot(it)).peekable();
         let mut machine = None;
-        while let Some(Noted { tick, chart, entry }) = journal.next() {
+        while let Some(JournalEntry { tick, chart, entry }) = journal.next() {
             match (entry, &mut machine) {
                 (Entry::Snapshot(snapshot), earlier) => {
                     let chart = self.recording.chart(chart).ok_or(RestepError::Unknown(tick))?;
@@ -87,10 +87,10 @@ impl Agent<'_> {
     /// The tick of the next entry after `last`, if that is a snapshot that contradicts `machine`.
     fn contradiction_after(self, machine: &Interpreter, last: Tick) -> Option<Tick> {
         let mut reached = last + 1;
-        for stretch in self.stretches(&(reached..Tick::MAX)) {
-            (stretch.ticks.start <= reached).then_some(())?;
-            reached = reached.max(stretch.ticks.end);
-            let Some((ticks, mut entries)) = stretch.journal().find(|run| run.0.end > last + 1)
+        for chunk in self.chunks(&(reached..Tick::MAX)) {
+            (chunk.ticks.start <= reached).then_some(())?;
+            reached = reached.max(chunk.ticks.end);
+            let Some((ticks, mut entries)) = chunk.journal().find(|run| run.0.end > last + 1)
             else {
                 continue;
             };
@@ -102,9 +102,9 @@ impl Agent<'_> {
 
     /// The tick of the latest snapshot that was taken before any call on `tick`, or else `tick`.
     fn snapshot_before(self, tick: Tick) -> Tick {
-        let is_snapshot = |noted: &Noted| matches!(noted.entry, Entry::Snapshot(_));
+        let is_snapshot = |noted: &JournalEntry| matches!(noted.entry, Entry::Snapshot(_));
         if self.journal(tick..=tick).next().is_some_and(|first| is_snapshot(&first))
-            || self.at(tick).is_some_and(|moment| moment.stretch.is_log())
+            || self.at(tick).is_some_and(|moment| moment.chunk.is_log())
         {
             return tick;
         }
@@ -141,7 +141,7 @@ impl Observer for Fired {
     }
 }
 
-fn is_within_a_call(noted: &Noted) -> bool {
+fn is_within_a_call(noted: &JournalEntry) -> bool {
     use Entry::{Acted, Asked, Dropped, Fault, Transition};
     matches!(noted.entry, Asked(..) | Acted(_) | Transition(_) | Dropped(..) | Fault(_))
 }
@@ -150,7 +150,7 @@ fn is_within_a_call(noted: &Noted) -> bool {
 fn step(
     machine: &mut Interpreter,
     call: &Entry,
-    journal: &mut Peekable<impl Iterator<Item = Noted>>,
+    journal: &mut Peekable<impl Iterator<Item = JournalEntry>>,
     observer: &mut impl Observer,
 ) -> Option<()> {
     let mut recorded = Vec::new();

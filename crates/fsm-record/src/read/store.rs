@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex};
 
-use crate::format::frame::{HEADER, Header, LARGEST_PIECE};
+use crate::format::frame::{HEADER, Header, MAX_PIECE_BYTES};
 use crate::lock;
 
 pub trait Source: Read + Seek + Send {}
@@ -42,16 +42,18 @@ impl Store {
         if let Some(frame) = self.frames.get(&offset) {
             return Some(frame.get(start.ok()?..)?.get(..count.ok()?)?.to_vec());
         }
-        let (start, count) = (offset.checked_add(skip)?, count.ok()?);
+        let start = offset.checked_add(skip)?;
+        let count = count.ok()?;
         self.length.checked_sub(start)?.checked_sub(count as u64)?;
-        let (mut bytes, mut file) = (vec![0; count], lock(self.file.as_ref()?));
+        let mut bytes = vec![0; count];
+        let mut file = lock(self.file.as_ref()?);
         file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut bytes)).ok()?;
         Some(bytes)
     }
 
     pub fn piece(&self, offset: u64, skip: u64, count: u32) -> Option<Vec<u8>> {
         // Packing adds a little to what will not shrink.
-        (count as usize <= LARGEST_PIECE + LARGEST_PIECE / 64).then_some(())?;
+        (count as usize <= MAX_PIECE_BYTES + MAX_PIECE_BYTES / 64).then_some(())?;
         self.read(offset, skip, count.into())
     }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use fsm_chart::{StateId, Value};
 
-use super::stretch::Series;
+use super::chunk::Series;
 use super::{Moment, Recording};
 use crate::cell::{NOTHING, Role, is_any};
 use crate::format::series::Changes;
@@ -37,12 +37,12 @@ impl Recording {
         let life = only.map(|agent| self.index.lives.get(agent.0).unwrap_or(0..0));
         for listed in self.listed(&life.unwrap_or(0..Tick::MAX)) {
             let groups: Vec<_> = match only {
-                Some(agent) => self.stretches(listed, agent).into_iter().collect(),
+                Some(agent) => self.chunks(listed, agent).into_iter().collect(),
                 None => self.groups(listed).collect(),
             };
-            let stretches = groups.iter().flat_map(|group| group.iter());
+            let chunks = groups.iter().flat_map(|group| group.iter());
             let firsts: Vec<_> =
-                stretches.map(|it| Moment::new(self, it.clone(), it.ticks.start)).collect();
+                chunks.map(|it| Moment::new(self, it.clone(), it.ticks.start)).collect();
             let mut rows: Vec<_> = firsts
                 .iter()
                 .filter_map(|it| Some(Rows::new(self, it, &places, agents.get_mut(&it.agent())?)))
@@ -58,14 +58,14 @@ impl Recording {
         csv.flush()
     }
 
-    fn traced_agents(&self) -> HashMap<AgentId, Traced> {
+    fn traced_agents(&self) -> HashMap<AgentId, TraceState> {
         let labels = self.agents().map(|it| (it.id(), it.name().unwrap_or(it.id().to_string())));
         let (labels, mut uses) = (Vec::from_iter(labels), HashMap::<&str, usize>::new());
         labels.iter().for_each(|(_, label)| *uses.entry(label).or_default() += 1);
         let traced = labels.iter().map(|(id, label)| {
             let label = Role::Name.escape(label).into_owned()
                 + &if uses[&**label] > 1 { format!("#{id}") } else { String::new() };
-            (*id, Traced { label, places: BTreeSet::new() })
+            (*id, TraceState { label, places: BTreeSet::new() })
         });
         traced.collect()
     }
@@ -80,14 +80,14 @@ fn header(name: &str, values: &HashMap<&str, usize>) -> String {
     header
 }
 
-/// What is kept of an agent from one stretch to the next.
-struct Traced {
+/// What is kept of an agent from one chunk to the next.
+struct TraceState {
     label: String,
     /// The columns that it has had.
     places: BTreeSet<usize>,
 }
 
-/// The lines of one stretch. Each cell is made only when it changes.
+/// The lines of one chunk. Each cell is made only when it changes.
 struct Rows<'a> {
     recording: &'a Recording,
     first: &'a Moment<'a>,
@@ -117,14 +117,14 @@ impl<'a> Rows<'a> {
         recording: &'a Recording,
         first: &'a Moment<'a>,
         places: &HashMap<&str, usize>,
-        traced: &mut Traced,
+        traced: &mut TraceState,
     ) -> Self {
-        let stretch = &*first.stretch;
-        let cells = stretch.series().filter_map(|series| {
+        let chunk = &*first.chunk;
+        let cells = chunk.series().filter_map(|series| {
             Some(Cell {
-                place: *places.get(recording.column_name(&stretch.chart, series.key)?)?,
+                place: *places.get(recording.column_name(&chunk.chart, series.key)?)?,
                 changes: series.changes.clone().peekable(),
-                owner: stretch.owner(series.key),
+                owner: chunk.owner(series.key),
                 text: String::new(),
                 series,
             })
@@ -134,14 +134,14 @@ impl<'a> Rows<'a> {
         let is_lost = |place: &usize| cells.binary_search_by_key(place, |it| it.place).is_err();
         let lost = traced.places.iter().copied().filter(is_lost).collect();
         traced.places.extend(cells.iter().map(|cell| cell.place));
-        let seen = stretch
+        let seen = chunk
             .journal()
             .filter_map(|(run, mut entries)| entries.any(|it| it == Entry::Seen).then_some(run));
-        let Range { start, end } = stretch.ticks;
+        let Range { start, end } = chunk.ticks;
         Self {
             recording,
             first,
-            ticks: match stretch.is_log() {
+            ticks: match chunk.is_log() {
                 true => Box::new(seen.flatten().take_while(move |&tick| tick < end)),
                 false => Box::new(start..end),
             },
@@ -156,14 +156,13 @@ impl<'a> Rows<'a> {
     }
 
     fn write(&mut self, tick: Tick, csv: &mut impl Write) -> io::Result<()> {
-        let stretch = &self.first.stretch;
+        let chunk = &self.first.chunk;
         if tick >= self.state_until {
-            self.moment = Moment::new(self.recording, stretch.clone(), tick);
-            let paths =
-                Vec::from_iter(self.moment.leaves().map(|it| stretch.chart.logged_path(it)));
+            self.moment = Moment::new(self.recording, chunk.clone(), tick);
+            let paths = Vec::from_iter(self.moment.leaves().map(|it| chunk.chart.logged_path(it)));
             let state = if paths.is_empty() { NOTHING.to_owned() } else { paths.join("+") };
             self.state = Role::Name.escape(&state).into_owned();
-            let edges = stretch.stays().flat_map(|stay| [stay.from, stay.until]);
+            let edges = chunk.stays().flat_map(|stay| [stay.from, stay.until]);
             self.state_until = edges.filter(|&edge| edge > tick).min().unwrap_or(Tick::MAX);
         }
         write!(csv, "{tick}")?;

@@ -1,6 +1,6 @@
 //! Ticks that were recorded, and that the agent's machine then contradicted.
 //!
-//! They may be in blocks that were written long before, so they are cut out as stretches are read.
+//! They may be in blocks that were written long before, so they are cut out as chunks are read.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

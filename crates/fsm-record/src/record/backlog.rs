@@ -11,7 +11,7 @@ use super::shared::Shared;
 use crate::lock;
 
 /// A disk that has taken nothing for this long is stalled, and the game no longer waits for it.
-const STALL: Duration = Duration::from_secs(2);
+const STALL_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Small enough that a slow disk is not taken for a stalled one.
 const MAX_WRITE: usize = 16 << 10;
@@ -90,7 +90,7 @@ impl Backlog {
     }
 
     pub fn is_stalled(&self) -> bool {
-        lock(&self.writing_since).is_some_and(|since| since.elapsed() > STALL)
+        lock(&self.writing_since).is_some_and(|since| since.elapsed() > STALL_TIMEOUT)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Packs the stretches of all agents into one block.
+//! Packs the chunks of all agents into one block.
 
 use std::collections::HashMap;
 use std::io;
@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use super::shared::{Description, Problem, Shared};
 use crate::format::census::Census;
-use crate::format::frame::{self, LARGEST_PIECE, kind};
+use crate::format::chunk::OpenChunk;
+use crate::format::frame::{self, MAX_PIECE_BYTES, kind};
 use crate::format::index::{BlockHead, Definitions, GROUP};
-use crate::format::stretch::OpenStretch;
 use crate::format::symbols;
 use crate::format::tree::StateTree;
 use crate::{AgentId, ChartId, Tick};
@@ -90,24 +90,20 @@ impl<'a> BlockBuilder<'a> {
     }
 
     /// Agents come in the order of their numbers.
-    pub fn add_stretch(&mut self, agent: (AgentId, &str), stretch: &mut OpenStretch, until: Tick) {
-        let (first, before) = (*self.group_start.get_or_insert(agent.0), self.group.len());
-        stretch.write(
-            &mut self.group,
-            (agent.0.0 - first.0, agent.1),
-            self.head.ticks.start,
-            until,
-        );
-        if self.group.len() > LARGEST_PIECE {
+    pub fn add_chunk(&mut self, agent: (AgentId, &str), chunk: &mut OpenChunk, until: Tick) {
+        let first = *self.group_start.get_or_insert(agent.0);
+        let before = self.group.len();
+        chunk.write(&mut self.group, (agent.0.0 - first.0, agent.1), self.head.ticks.start, until);
+        if self.group.len() > MAX_PIECE_BYTES {
             self.group.truncate(before);
             self.shared.report(Problem::Overrun);
-            return self.add_loss(stretch.from..until);
+            return self.add_loss(chunk.from..until);
         }
-        for lane in &stretch.lanes {
+        for lane in &chunk.lanes {
             let ends = lane.iter().skip(1).map(|change| change.0).chain([until]);
             for (&(since, deepest), end) in lane.iter().zip(ends) {
                 if let Some(deepest) = deepest {
-                    self.census.add(&stretch.chart, deepest, since.max(stretch.from)..end);
+                    self.census.add(&chunk.chart, deepest, since.max(chunk.from)..end);
                 }
             }
         }
@@ -131,7 +127,7 @@ impl<'a> BlockBuilder<'a> {
         }
     }
 
-    /// Follows the agent's stretches.
+    /// Follows the agent's chunks.
     pub fn add_agent(&mut self, agent: AgentId, ticks: Range<Tick>) {
         match self.head.present.last_mut() {
             Some(run) if run.0.end == agent.0 && run.1 == ticks => run.0.end += 1,

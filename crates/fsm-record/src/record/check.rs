@@ -7,7 +7,7 @@
 use fsm_core::StateId;
 
 use crate::Tick;
-use crate::format::stretch::OpenStretch;
+use crate::format::chunk::OpenChunk;
 
 #[derive(Clone, Debug, Default)]
 pub struct StateCheck {
@@ -19,13 +19,13 @@ pub struct StateCheck {
 
 impl StateCheck {
     /// Begins again, from a snapshot.
-    pub fn restart(&mut self, open: &OpenStretch, tick: Tick) {
+    pub fn restart(&mut self, open: &OpenChunk, tick: Tick) {
         self.confirmed.clear();
         self.confirmed.resize(open.lanes.len(), tick);
     }
 
     /// The machine has entered `state`.
-    pub fn entered(&mut self, open: &OpenStretch, state: StateId, tick: Tick) {
+    pub fn entered(&mut self, open: &OpenChunk, state: StateId, tick: Tick) {
         if let Some(lane) = self.lane_of(open, state) {
             self.confirmed[lane] = tick;
         }
@@ -33,7 +33,7 @@ impl StateCheck {
 
     /// The machine has done something that it can do only while `state` is active.
     #[inline]
-    pub fn expect_active(&mut self, open: &OpenStretch, state: StateId, tick: Tick) {
+    pub fn expect_active(&mut self, open: &OpenChunk, state: StateId, tick: Tick) {
         let Some(lane) = self.lane_of(open, state) else { return };
         match open.deepest(lane) {
             Some(deepest) if deepest == state => self.confirmed[lane] = tick,
@@ -43,7 +43,7 @@ impl StateCheck {
     }
 
     /// A snapshot that should follow from the earlier calls has these `active` states.
-    pub fn expect_snapshot(&mut self, open: &OpenStretch, active: &[StateId]) {
+    pub fn expect_snapshot(&mut self, open: &OpenChunk, active: &[StateId]) {
         if active.is_empty() && open.has_ended() {
             return;
         }
@@ -56,7 +56,7 @@ impl StateCheck {
     }
 
     #[inline]
-    fn lane_of(&self, open: &OpenStretch, state: StateId) -> Option<usize> {
+    fn lane_of(&self, open: &OpenChunk, state: StateId) -> Option<usize> {
         (open.chart.has(state) && !self.confirmed.is_empty()).then(|| open.chart.lane_of(state))
     }
 

@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex};
 use std::{io, iter, panic, thread};
 
 use super::shared::Shared;
-use super::worker::{Kept, Message};
-use super::{LAST_WAIT, Problem, Recorder};
+use super::worker::{Message, RetainedBlocks};
+use super::{FINISH_TIMEOUT, Problem, Recorder};
 use crate::format::PREAMBLE;
 use crate::format::frame::{self, kind};
 use crate::format::index::{BlockHead, Definitions};
@@ -48,7 +48,7 @@ impl Dump {
 
 impl Recorder {
     /// The blocks that it holds which start at `tick` or later. This waits for the recorder's thread.
-    pub(crate) fn kept_since(&self, tick: Tick) -> Option<Kept> {
+    pub(crate) fn kept_since(&self, tick: Tick) -> Option<RetainedBlocks> {
         request(&self.shared, tick)
             .recv()
             .inspect_err(|_| self.shared.report(Problem::Stopped))
@@ -74,42 +74,44 @@ impl Recorder {
         }
         let shared = Arc::downgrade(&self.shared);
         let file = self.file.clone();
-        let (earlier, turn) = (panic::take_hook(), Mutex::new(()));
+        let earlier = panic::take_hook();
+        let turn = Mutex::new(());
         panic::set_hook(Box::new(move |info| {
             earlier(info);
             let is_ours = thread::current().name() == Some(super::THREAD_NAME);
             let Some(shared) = shared.upgrade().filter(|_| !is_ours) else { return };
             let _turn = lock(&turn);
-            let news = match dump(&shared, file.clone(), path.clone()).0.recv_timeout(LAST_WAIT) {
-                Ok(Ok(())) => format!("the recording is in {}\n", path.display()),
-                Ok(Err(Problem::Stopped)) => return,
-                Ok(Err(problem)) => format!("{problem}\n"),
-                Err(_) => format!("gave up waiting for {}\n", path.display()),
-            };
+            let news =
+                match dump(&shared, file.clone(), path.clone()).0.recv_timeout(FINISH_TIMEOUT) {
+                    Ok(Ok(())) => format!("the recording is in {}\n", path.display()),
+                    Ok(Err(Problem::Stopped)) => return,
+                    Ok(Err(problem)) => format!("{problem}\n"),
+                    Err(_) => format!("gave up waiting for {}\n", path.display()),
+                };
             _ = io::Write::write_all(&mut io::stderr(), news.as_bytes());
         }));
     }
 }
 
 /// A way for another thread to ask a recorder what it holds.
-pub struct Tap(Arc<Shared>);
+pub struct DumpHandle(Arc<Shared>);
 
 impl Recorder {
     /// From now on it holds some of the past, even if it writes as it goes.
-    pub(crate) fn tap(&self) -> Tap {
+    pub(crate) fn dump_handle(&self) -> DumpHandle {
         self.shared.send(Message::Keep(KEPT_BYTES));
-        Tap(self.shared.clone())
+        DumpHandle(self.shared.clone())
     }
 }
 
-impl Tap {
+impl DumpHandle {
     /// The blocks that start at `tick` or later. `None` once the recorder has ended.
-    pub fn since(&self, tick: Tick) -> Option<Kept> {
+    pub fn since(&self, tick: Tick) -> Option<RetainedBlocks> {
         self.0.ask(|reply| Message::Poll(tick, reply)).recv().ok()
     }
 }
 
-fn request(shared: &Shared, from: Tick) -> Receiver<Kept> {
+fn request(shared: &Shared, from: Tick) -> Receiver<RetainedBlocks> {
     shared.ask(|reply| Message::Copy(from, shared.now.load(Acquire), reply))
 }
 
@@ -124,7 +126,7 @@ fn dump(shared: &Arc<Shared>, file: Option<OwnFile>, path: PathBuf) -> Dump {
     let kept = request(shared, 0);
     let save = move || {
         let kept = kept.recv().map_err(|_| Problem::Stopped)?;
-        Ok(write_dump(&path, file, &kept).map_err(|cause| cannot_write(&path, &cause))?)
+        Ok(write_dump(&path, file.as_ref(), &kept).map_err(|cause| cannot_write(&path, &cause))?)
     };
     let (reply, outcome) = mpsc::channel();
     let reporter = shared.clone();
@@ -135,8 +137,8 @@ fn dump(shared: &Arc<Shared>, file: Option<OwnFile>, path: PathBuf) -> Dump {
 }
 
 /// Writes the blocks of the recorder's own `file`, and then those that only its memory has.
-fn write_dump(path: &Path, file: Option<OwnFile>, kept: &Kept) -> io::Result<()> {
-    let mut file = file.as_ref().map(|file| lock(&file.reader));
+fn write_dump(path: &Path, file: Option<&OwnFile>, kept: &RetainedBlocks) -> io::Result<()> {
+    let mut file = file.map(|file| lock(&file.reader));
     // If its file cannot be read, what is in memory is still worth having.
     file.take_if(|file| file.seek(SeekFrom::Start(PREAMBLE as u64)).is_err());
     let mut file = file.as_deref().map(BufReader::new);

@@ -34,21 +34,22 @@ impl Drop for Page {
 }
 
 #[derive(Default)]
-struct Common {
+struct FeedShared {
     /// How many words are ready to read.
     published: AtomicU64,
     name: OnceLock<String>,
 }
 
 pub fn feed() -> (Producer, Consumer) {
-    let (page, common) = (Page::new(), Arc::new(Common::default()));
+    let page = Page::new();
+    let common = Arc::new(FeedShared::default());
     let consumer = Consumer { page: page.clone(), common: common.clone(), at: 0, taken: 0 };
     (Producer { page, common, at: 0, earlier: 0 }, consumer)
 }
 
 pub struct Producer {
     page: Arc<Page>,
-    common: Arc<Common>,
+    common: Arc<FeedShared>,
     at: usize,
     /// The words on earlier pages.
     earlier: u64,
@@ -68,7 +69,9 @@ impl Producer {
     pub fn push_on_new_page(&mut self, word: u32) {
         let page = self.page.next.get_or_init(Page::new).clone();
         page.words[0].store(word, Relaxed);
-        (self.page, self.at, self.earlier) = (page, 1, self.earlier + WORDS as u64);
+        self.page = page;
+        self.at = 1;
+        self.earlier += WORDS as u64;
     }
 
     #[inline]
@@ -83,7 +86,7 @@ impl Producer {
 
 pub struct Consumer {
     page: Arc<Page>,
-    common: Arc<Common>,
+    common: Arc<FeedShared>,
     at: usize,
     taken: u64,
 }
@@ -107,7 +110,9 @@ impl Consumer {
         while self.at > WORDS
             && let Some(next) = self.page.next.get().cloned()
         {
-            (self.page, self.at, freed) = (next, self.at - WORDS, freed + 1);
+            self.page = next;
+            self.at -= WORDS;
+            freed += 1;
         }
         freed
     }
@@ -127,7 +132,8 @@ impl Iterator for Words<'_> {
     fn next(&mut self) -> Option<u32> {
         self.left = self.left.checked_sub(1)?;
         if self.at >= WORDS {
-            (self.page, self.at) = (self.page.next.get()?, 0);
+            self.page = self.page.next.get()?;
+            self.at = 0;
         }
         self.at += 1;
         Some(self.page.words[self.at - 1].load(Relaxed))

@@ -1,12 +1,12 @@
 //! The game's side. Tracks append words to their feeds, and one thread packs those into blocks.
 
+mod agent_state;
 mod backlog;
 mod block;
 mod check;
 mod dump;
 mod feed;
-mod follower;
-mod open_stretch;
+mod open_chunk;
 mod options;
 mod shared;
 mod track;
@@ -23,14 +23,14 @@ use std::time::Duration;
 use std::{fmt, thread};
 
 pub use dump::Dump;
-pub(crate) use dump::Tap;
+pub(crate) use dump::DumpHandle;
 pub use options::Options;
 pub use shared::Problem;
 pub use track::Track;
-pub(crate) use worker::Kept;
+pub(crate) use worker::RetainedBlocks;
 
-use crate::format::index::About;
-use crate::live::Served;
+use crate::format::index::Metadata;
+use crate::live::Servers;
 use crate::{AgentId, ChartId, LAST_TICK, Tick, lock};
 use backlog::{Backlog, TimedWriter};
 use dump::OwnFile;
@@ -40,10 +40,10 @@ use worker::{Message, Worker};
 const THREAD_NAME: &str = "fsm-record";
 
 /// How long a game that is ending waits for a stuck disk.
-const LAST_WAIT: Duration = Duration::from_secs(10);
+const FINISH_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// How long a game that is starting waits for its file to have something in it.
-const FIRST_WAIT: Duration = Duration::from_secs(1);
+const START_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// How often a game that waits for room looks whether there is some.
 const POLL_INTERVAL: Duration = Duration::from_millis(1);
@@ -52,7 +52,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(1);
 const FULL_BLOCK: u64 = 8 << 20;
 
 /// But it has at least this many ticks, or its snapshots would outweigh the rest.
-const FEWEST_TICKS: u32 = 16;
+const MIN_TICKS: u32 = 16;
 
 /// Records any number of agents, of any charts, on any threads.
 ///
@@ -63,13 +63,13 @@ pub struct Recorder {
     shared: Arc<Shared>,
     file: Option<OwnFile>,
     agents: AtomicU32,
-    block: Mutex<BlockSoFar>,
+    block: Mutex<BlockProgress>,
     options: Options,
-    served: Served,
+    servers: Servers,
 }
 
 #[derive(Default)]
-struct BlockSoFar {
+struct BlockProgress {
     ticks: u32,
     bytes_before: u64,
     /// It began with no room, because the recorder is stuck.
@@ -84,7 +84,7 @@ impl Recorder {
         Self::options().create(path)
     }
 
-    /// A flight recorder: it keeps the latest stretch in `bytes` of memory, for [`dump`](Self::dump).
+    /// A flight recorder: it keeps the latest chunk in `bytes` of memory, for [`dump`](Self::dump).
     pub fn flight(bytes: usize) -> Self {
         Self::options().flight(bytes)
     }
@@ -99,7 +99,7 @@ impl Recorder {
         let (messages, inbox) = mpsc::channel();
         let shared = Arc::new(Shared::new(options.first_tick, Backlog::new(limit), messages));
         let out = out.map(|out| TimedWriter { out, shared: shared.clone() });
-        let about = About::new(options.title.clone(), options.first_tick, options.scene.clone());
+        let about = Metadata::new(options.title.clone(), options.first_tick, options.scene.clone());
         let worker = Worker::new(shared.clone(), about, out, room_to_keep);
         spawn(&shared, move || worker.run(&inbox));
         Self {
@@ -108,7 +108,7 @@ impl Recorder {
             agents: AtomicU32::new(0),
             block: Mutex::default(),
             options,
-            served: Served::default(),
+            servers: Servers::default(),
         }
     }
 
@@ -144,7 +144,8 @@ impl Recorder {
 
     /// Begins `tick`, if it is later than the one under way. States and values hold in between.
     pub fn skip_to(&self, tick: Tick) {
-        let (tick, mut block) = (tick.min(LAST_TICK), lock(&self.block));
+        let tick = tick.min(LAST_TICK);
+        let mut block = lock(&self.block);
         if tick <= self.now() {
             return;
         }
@@ -156,7 +157,7 @@ impl Recorder {
         block.ticks += 1;
         let bytes = backlog.total_bytes() - block.bytes_before;
         let is_full = block.ticks >= self.options.block_ticks
-            || (bytes >= FULL_BLOCK && block.ticks >= FEWEST_TICKS)
+            || (bytes >= FULL_BLOCK && block.ticks >= MIN_TICKS)
             || bytes >= self.options.buffer as u64 / 4;
         if is_full || self.shared.is_block_due.load(Relaxed) {
             if self.options.is_lossless {
@@ -196,7 +197,7 @@ impl Recorder {
 
     /// So that the file opens even if the process exits at once.
     fn flush_first(&self) {
-        _ = self.shared.ask(|reply| Message::Flush(self.now(), reply)).recv_timeout(FIRST_WAIT);
+        _ = self.shared.ask(|reply| Message::Flush(self.now(), reply)).recv_timeout(START_TIMEOUT);
     }
 
     /// What has gone wrong since this was last asked, each kind once. It is cheap to ask every frame.
@@ -208,13 +209,13 @@ impl Recorder {
     ///
     /// Dropping the recorder does the same, but gives up after ten seconds and cannot report.
     pub fn finish(self) -> Result<(), Problem> {
-        self.served.close();
+        self.servers.close();
         let answer = self.shared.ask(Message::Finish).recv().map_err(|_| Problem::Stopped);
         self.shared.first_problem().map_or(answer, Err)
     }
 
-    pub(crate) fn served(&self) -> &Served {
-        &self.served
+    pub(crate) fn servers(&self) -> &Servers {
+        &self.servers
     }
 }
 
@@ -226,8 +227,8 @@ fn spawn(shared: &Shared, work: impl FnOnce() + Send + 'static) {
 
 impl Drop for Recorder {
     fn drop(&mut self) {
-        self.served.close();
-        _ = self.shared.ask(Message::Finish).recv_timeout(LAST_WAIT);
+        self.servers.close();
+        _ = self.shared.ask(Message::Finish).recv_timeout(FINISH_TIMEOUT);
     }
 }
 

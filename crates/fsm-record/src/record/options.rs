@@ -89,7 +89,7 @@ impl Options {
         Recorder::start(self, Some(Box::new(out)), 0)
     }
 
-    /// Keeps the latest stretch in `bytes` of memory, for [`Recorder::dump`]. Up to half of that is
+    /// Keeps the latest chunk in `bytes` of memory, for [`Recorder::dump`]. Up to half of that is
     /// the [`buffer`](Self::buffer). Each living agent takes up to 5 KB besides.
     pub fn flight(self, bytes: usize) -> Recorder {
         let buffer = self.buffer.min(bytes / 2);

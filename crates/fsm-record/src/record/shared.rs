@@ -118,7 +118,8 @@ impl Shared {
     pub fn chart_id(&self, source: &str) -> ChartId {
         let charts = &mut *lock(&self.charts);
         charts.ids.get(source).copied().unwrap_or_else(|| {
-            let (id, source) = (ChartId(charts.sources.len() as u32), Arc::from(source));
+            let id = ChartId(charts.sources.len() as u32);
+            let source = Arc::from(source);
             charts.sources.push((Arc::clone(&source), Description::Awaited));
             charts.ids.insert(source, id);
             id
@@ -139,7 +140,8 @@ impl Shared {
     }
 
     pub fn report(&self, problem: impl Into<Problem>) {
-        let (problem, problems) = (problem.into(), &mut *lock(&self.problems));
+        let problem = problem.into();
+        let problems = &mut *lock(&self.problems);
         problems.first.get_or_insert_with(|| problem.clone());
         if problems.untold.iter().all(|it| mem::discriminant(it) != mem::discriminant(&problem)) {
             problems.untold.push(problem);

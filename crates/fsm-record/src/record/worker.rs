@@ -6,20 +6,20 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
+use super::agent_state::AgentState;
 use super::backlog::TimedWriter;
 use super::block::{BlockBuilder, Catalog};
 use super::feed::Consumer;
-use super::follower::Follower;
 use super::shared::{Problem, Shared};
-use crate::format::index::{About, BlockHead, Definitions};
+use crate::format::index::{BlockHead, Definitions, Metadata};
 use crate::format::output::Output;
 use crate::{AgentId, ChartId, Tick};
 
 /// A block that has lasted this long ends at the next tick.
-const LONGEST_BLOCK: Duration = Duration::from_secs(2);
+const MAX_BLOCK_TICKS: Duration = Duration::from_secs(2);
 
 /// If that tick does not come within this, the game has paused or hung, and a draft is written.
-const PATIENCE: Duration = Duration::from_secs(1);
+const TICK_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Until there is a block, drafts are written from this age on, at each doubling of it.
 const FIRST_DRAFT: Duration = Duration::from_millis(50);
@@ -34,10 +34,10 @@ pub enum Message {
     /// Answer, now that all earlier messages are dealt with.
     Ping(Sender<()>),
     /// Send what is kept, from the first tick up to and with the second.
-    Copy(Tick, Tick, Sender<Kept>),
+    Copy(Tick, Tick, Sender<RetainedBlocks>),
     /// Send what is kept from this tick on. A reader that will ask again gets no draft while
     /// blocks wait to be sealed, so that it does not hold the game up.
-    Poll(Tick, Sender<Kept>),
+    Poll(Tick, Sender<RetainedBlocks>),
     /// Write all up to and with this tick.
     Flush(Tick, Sender<Result<(), Problem>>),
     /// If it writes as it goes, keep this many bytes of blocks from now on.
@@ -47,7 +47,7 @@ pub enum Message {
 
 /// The latest part of a run, in memory.
 #[derive(Clone, Default)]
-pub struct Kept {
+pub struct RetainedBlocks {
     pub definitions: Arc<Definitions>,
     /// Each frame with its first tick.
     pub blocks: VecDeque<(Tick, Arc<[u8]>)>,
@@ -55,14 +55,14 @@ pub struct Kept {
 
 pub struct Worker {
     shared: Arc<Shared>,
-    agents: BTreeMap<AgentId, (Consumer, Follower)>,
+    agents: BTreeMap<AgentId, (Consumer, AgentState)>,
     catalog: Catalog,
     /// The first tick that is in no sealed block.
     sealed: Tick,
     /// The tick, and the words that were waiting, at the last draft that was written.
     drafted: Option<(Tick, u64)>,
     output: Option<Output<TimedWriter>>,
-    kept: Kept,
+    kept: RetainedBlocks,
     kept_bytes: usize,
     room_to_keep: usize,
 }
@@ -70,11 +70,12 @@ pub struct Worker {
 impl Worker {
     pub fn new(
         shared: Arc<Shared>,
-        about: About,
+        about: Metadata,
         out: Option<TimedWriter>,
         room_to_keep: usize,
     ) -> Self {
-        let (sealed, mut catalog) = (about.first_tick, Catalog::default());
+        let sealed = about.first_tick;
+        let mut catalog = Catalog::default();
         catalog.fresh.about = Some(about);
         Self {
             shared,
@@ -83,7 +84,7 @@ impl Worker {
             sealed,
             drafted: None,
             output: out.map(Output::new),
-            kept: Kept::default(),
+            kept: RetainedBlocks::default(),
             kept_bytes: 0,
             room_to_keep,
         }
@@ -96,11 +97,11 @@ impl Worker {
         let mut due = started + FIRST_DRAFT;
         loop {
             if self.output.is_some() && Instant::now() >= due {
-                let is_young = self.sealed == first_tick && started.elapsed() < LONGEST_BLOCK;
+                let is_young = self.sealed == first_tick && started.elapsed() < MAX_BLOCK_TICKS;
                 if is_young || self.shared.is_block_due.swap(true, Relaxed) {
                     self.write_draft();
                 }
-                due = Instant::now() + started.elapsed().min(PATIENCE);
+                due = Instant::now() + started.elapsed().min(TICK_TIMEOUT);
             }
             let message = match self.output {
                 Some(_) => messages.recv_timeout(due.saturating_duration_since(Instant::now())),
@@ -108,10 +109,10 @@ impl Worker {
             };
             match message {
                 Ok(Message::Join(agent, chart, feed)) => {
-                    self.agents.insert(agent, (feed, Follower::new(chart)));
+                    self.agents.insert(agent, (feed, AgentState::new(chart)));
                 }
                 Ok(Message::Seal { until, lost_since }) => {
-                    due = Instant::now() + LONGEST_BLOCK;
+                    due = Instant::now() + MAX_BLOCK_TICKS;
                     self.seal(until, lost_since);
                 }
                 Ok(Message::Keep(bytes)) if self.output.is_some() => self.room_to_keep = bytes,
@@ -141,10 +142,10 @@ impl Worker {
     fn seal(&mut self, until: Tick, lost_since: Tick) {
         let mut block = BlockBuilder::new(self.sealed..until, &mut self.catalog, &self.shared);
         block.add_loss(lost_since.max(self.sealed)..until);
-        self.agents.retain(|&agent, (feed, follower)| {
-            let count = follower.follow((agent, feed.name()), feed.words(), &mut block);
-            self.shared.backlog.free(feed.take(count), follower.is_gone);
-            !follower.is_gone
+        self.agents.retain(|&agent, (feed, state)| {
+            let count = state.follow((agent, feed.name()), feed.words(), &mut block);
+            self.shared.backlog.free(feed.take(count), state.is_gone);
+            !state.is_gone
         });
         let block = block.finish().map_err(|error| self.shared.report(error));
         self.sealed = until;
@@ -165,8 +166,8 @@ impl Worker {
         let ticks = Some(self.sealed..last + 1).filter(|ticks| !ticks.is_empty())?;
         let mut block = BlockBuilder::new(ticks, &mut self.catalog, &self.shared);
         block.add_loss(self.shared.lost_since.load(Relaxed).max(self.sealed)..last + 1);
-        for (&agent, (feed, follower)) in &self.agents {
-            follower.clone().follow((agent, feed.name()), feed.words(), &mut block);
+        for (&agent, (feed, state)) in &self.agents {
+            state.clone().follow((agent, feed.name()), feed.words(), &mut block);
         }
         let block = block.finish().map_err(|error| self.shared.report(error));
         self.define();
@@ -191,11 +192,11 @@ impl Worker {
         self.draft(last).map_or(Ok(()), |(head, frame)| self.write(&head, &frame))
     }
 
-    fn copy(&mut self, from: Tick, to: Option<Tick>) -> Kept {
+    fn copy(&mut self, from: Tick, to: Option<Tick>) -> RetainedBlocks {
         let draft = to.and_then(|to| self.draft(to));
         let draft = draft.map(|(head, frame)| (head.ticks.start, frame.into()));
         let sealed = self.kept.blocks.range(self.kept.blocks.partition_point(|it| it.0 < from)..);
-        Kept {
+        RetainedBlocks {
             definitions: self.kept.definitions.clone(),
             blocks: sealed.cloned().chain(draft).collect(),
         }

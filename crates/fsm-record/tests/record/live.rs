@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use fsm_record::{Cause, Link, LinkStatus, News, Recorder, Recording, Tick, Track};
+use fsm_record::{Cause, Link, LinkStatus, LinkUpdate, Recorder, Recording, Tick, Track};
 
 fsm_core::machine! {
     machine Lamp {
@@ -79,7 +79,7 @@ impl Inspector {
                 self.recording
             );
             thread::sleep(Duration::from_millis(5));
-            if let News::Restarted(earlier) = self.link.update(&mut self.recording) {
+            if let LinkUpdate::Restarted(earlier) = self.link.update(&mut self.recording) {
                 self.earlier.push(*earlier);
             }
         }
@@ -133,7 +133,8 @@ fn a_game_that_is_started_again_is_a_new_recording() {
 
 /// Stands between an inspector and the game at `game`. The list holds the wires, to be cut.
 fn relay(game: SocketAddr) -> (SocketAddr, Arc<Mutex<Vec<TcpStream>>>) {
-    let (listener, wires) = (TcpListener::bind(ANY_PORT).unwrap(), Arc::<Mutex<Vec<_>>>::default());
+    let listener = TcpListener::bind(ANY_PORT).unwrap();
+    let wires = Arc::<Mutex<Vec<_>>>::default();
     let answer = (listener.local_addr().unwrap(), wires.clone());
     thread::spawn(move || {
         for near in listener.incoming().flatten() {

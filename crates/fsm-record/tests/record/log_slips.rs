@@ -14,7 +14,8 @@ fn open(log: &str, chart: Option<&str>) -> Result<Opened, String> {
 /// `rows` is the trace without its header. An empty `warning` means that there is none.
 #[track_caller]
 fn check_with(log: &str, chart: Option<&str>, rows: &str, warning: &str) {
-    let (opened, mut trace) = (open(log, chart).unwrap(), Vec::new());
+    let opened = open(log, chart).unwrap();
+    let mut trace = Vec::new();
     opened.recording.write_csv(None, &mut trace).unwrap();
     assert_eq!(String::from_utf8(trace).unwrap().split_once('\n').unwrap().1, rows, "{log}");
     let told = opened.warnings.join("\n");
@@ -76,7 +77,8 @@ fn a_tick_that_goes_back_is_found_among_other_agents() {
 
 #[test]
 fn a_last_line_is_dropped_only_if_it_is_cut() {
-    let (kept, dropped) = ("may be cut off", "is cut off");
+    let kept = "may be cut off";
+    let dropped = "is cut off";
     check("tick,state\n0,Idle\n9,Atta", "0,0,Idle\n9,0,Atta\n", kept);
     check("tick,state\n0,RunAway\n9,Run", "0,0,RunAway\n9,0,Run\n", kept);
     check("tick,state\n0,RunAway\n9,Ru", "0,0,RunAway\n", dropped);
@@ -97,7 +99,8 @@ fn a_guess_about_silent_agents_is_told() {
         let log = format!("tick,agent,state\n0,b,A\n{}", String::from_iter(rows));
         open(&log, None).unwrap().warnings.join("\n")
     };
-    let (steady, uneven) = ([0, 10, 20, 30, 40, 50], [0, 3, 20, 24, 45, 50]);
+    let steady = [0, 10, 20, 30, 40, 50];
+    let uneven = [0, 3, 20, 24, 45, 50];
     let told = "there are no rows for `b` after tick 0: a silent agent is taken to be";
     assert!(warnings(&steady, "ABABAB").starts_with(&format!("{told} still there")));
     assert!(warnings(&uneven, "ABBABA").starts_with(&format!("{told} gone")));

@@ -71,7 +71,10 @@ fn utf16(text: &str) -> Vec<u8> {
 #[test]
 fn utf16_with_no_byte_order_mark_is_refused_by_name() {
     let refusal = open_with(utf16(CLEAN), None).err().unwrap().to_string();
-    assert!(refusal.contains("UTF-16 with no byte order mark; save the file as UTF-8"), "{refusal}");
+    assert!(
+        refusal.contains("UTF-16 with no byte order mark; save the file as UTF-8"),
+        "{refusal}"
+    );
 }
 
 #[test]
@@ -231,7 +234,8 @@ fn a_trace_reads_back_the_same() {
         for (number, (track, source, start, machine)) in agents.iter_mut().enumerate() {
             if (number, tick) == (3, 30) {
                 track.chart_replaced(lamp);
-                (*source, *start) = (lamp, tick);
+                *source = lamp;
+                *start = tick;
             }
             if tick == *start {
                 *machine = Some(Interpreter::start(load(source).unwrap(), &[], host, track));
@@ -313,7 +317,7 @@ fn a_log_past_a_limit_is_refused_by_name() {
 #[ignore = "it reads 200 MB"]
 fn a_log_has_limits_on_its_rows_and_values() {
     assert_refused(&format!("tick,state\n{}", "0,A\n".repeat(20_000_001)), "20 million rows");
-    let (names, row) =
-        (repeat(1000, |at| format!(",v{at}")), format!("0,A{}\n", ",1".repeat(1000)));
+    let names = repeat(1000, |at| format!(",v{at}"));
+    let row = format!("0,A{}\n", ",1".repeat(1000));
     assert_refused(&format!("tick,state{names}\n{}", row.repeat(50_001)), "50 million values");
 }

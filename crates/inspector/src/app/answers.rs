@@ -21,9 +21,9 @@ impl Inspector {
             (Some(Err(problem)), Some(dialog)) => dialog.complain(problem),
             (Some(Err(problem)), None) => self.notice = Some(Notice::Error(problem)),
             (None, _) => {
-                let wish =
+                let command =
                     dialogs::progress(ctx, "Opening", &loading.source().path, loading.share());
-                if wish.is_continue() {
+                if command.is_continue() {
                     return self.loading = Some(loading);
                 }
             }
@@ -39,7 +39,9 @@ impl Inspector {
             Some(Ok(())) => {
                 self.notice = Some(Notice::Done(format!("Saved {}", path.display())));
                 self.settings.add_recent_file(&path, None);
-                (self.path, self.dialog, self.other_run) = (Some(path), None, None);
+                self.path = Some(path);
+                self.dialog = None;
+                self.other_run = None;
             }
             Some(Err(problem)) => {
                 self.dialog.iter_mut().for_each(|it| it.complain(problem.clone()));
@@ -87,7 +89,8 @@ impl Inspector {
             Answer::FollowChart(path) => match ChartFile::open(self.demos, &path) {
                 Ok((file, setup)) => {
                     self.open(ctx, Source::Simulation(setup.with_one_group()));
-                    (self.chart_file, self.dialog) = (Some(file), None);
+                    self.chart_file = Some(file);
+                    self.dialog = None;
                 }
                 Err(problem) => self.dialog.iter_mut().for_each(|it| it.complain(problem.clone())),
             },

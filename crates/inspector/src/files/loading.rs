@@ -37,8 +37,9 @@ impl Start {
     pub fn apply(&self, session: &mut Session) -> Result<(), String> {
         if let Some(typed) = &self.agent {
             let agent = session.recording().find_agent(typed).ok_or_else(|| {
-                let (cast, all) = (session.cast(), session.cast().in_order());
-                let some: Vec<_> = all.iter().take(5).map(|&id| cast.label(id)).collect();
+                let agent_list = session.agent_list();
+                let all = session.agent_list().in_order();
+                let some: Vec<_> = all.iter().take(5).map(|&id| agent_list.label(id)).collect();
                 let rest = match all.len() - some.len() {
                     0 => String::new(),
                     more => format!(" and {more} more"),
@@ -83,9 +84,9 @@ impl Loading {
         self.job.share()
     }
 
-    /// The outcome, if it comes within `patience`. It is given once.
-    pub fn wait(&self, patience: Duration) -> Option<Result<Loaded, String>> {
-        self.job.wait(patience)
+    /// The outcome, if it comes within `timeout`. It is given once.
+    pub fn wait(&self, timeout: Duration) -> Option<Result<Loaded, String>> {
+        self.job.wait(timeout)
     }
 }
 
@@ -96,7 +97,8 @@ fn cannot_open(path: &Path, cause: impl std::fmt::Display) -> String {
 fn load(source: &InputFile, start: &Start, progress: Progress) -> Result<Loaded, String> {
     /// The part of the progress bar that is for reading. The rest is for checking.
     const READING: f32 = 0.7;
-    let (path, mut warnings) = (&source.path, Vec::new());
+    let path = &source.path;
+    let mut warnings = Vec::new();
     let chart = source.chart.as_deref().map(|it| read_chart(it, &mut warnings)).transpose()?;
     let options = OpenOptions { chart };
     let opened = fsm_record::open_any(path, &options, &mut |done| progress(READING * done))

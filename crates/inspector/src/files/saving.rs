@@ -16,7 +16,8 @@ pub struct Saving {
 impl Saving {
     /// Begins to write what `recording` holds now to `path`, unless that is one of `inputs`.
     pub fn begin(recording: &Recording, path: PathBuf, inputs: &[PathBuf]) -> Self {
-        let (recording, goal) = (recording.frozen(), path.clone());
+        let recording = recording.frozen();
+        let goal = path.clone();
         let is_input = inputs.iter().any(|input| would_replace(&path, input));
         let job = Job::begin(move |progress| {
             let saved = match is_input {
@@ -38,8 +39,8 @@ impl Saving {
         self.job.share()
     }
 
-    /// The outcome, if it comes within `patience`. It is given once.
-    pub fn wait(&self, patience: Duration) -> Option<Result<(), String>> {
-        self.job.wait(patience)
+    /// The outcome, if it comes within `timeout`. It is given once.
+    pub fn wait(&self, timeout: Duration) -> Option<Result<(), String>> {
+        self.job.wait(timeout)
     }
 }

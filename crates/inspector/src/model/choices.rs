@@ -11,12 +11,12 @@ const FEW_CHARTS: usize = 2;
 
 /// What was switched on or off. Values go by name, so a choice holds from one agent to the next.
 #[derive(Default)]
-pub struct Choices {
+pub struct PlotChoices {
     pub values: HashMap<String, bool>,
     pub censuses: HashMap<ChartId, bool>,
 }
 
-impl Choices {
+impl PlotChoices {
     /// Unasked, all but positions, which the world shows.
     pub fn shows(&self, session: &Session, sample: &Moment, column: &Column) -> bool {
         self.values.get(column.name).copied().unwrap_or_else(|| {

@@ -7,7 +7,7 @@ use fsm_explain::replay::{Replayed, Verdict, replay};
 use fsm_record::Recording;
 
 use super::Job;
-use super::checkup::counted;
+use super::doctor_report::counted;
 use crate::files::read_chart;
 
 /// How the chart in a file compares with what was recorded.

@@ -6,15 +6,16 @@ use egui::{Pos2, Rect, pos2};
 pub fn extent(places: impl Iterator<Item = Pos2>) -> Option<Rect> {
     /// How many times the spread of the middle half a place may lie outside that half.
     const REACH: f32 = 12.0;
-    const FURTHEST: f32 = 1e15;
+    const MAX_COORDINATE: f32 = 1e15;
     let places: Vec<Pos2> =
-        places.filter(|it| it.x.abs() < FURTHEST && it.y.abs() < FURTHEST).collect();
+        places.filter(|it| it.x.abs() < MAX_COORDINATE && it.y.abs() < MAX_COORDINATE).collect();
     let quartiles = |coordinate: fn(&Pos2) -> f32| {
         let mut all: Vec<f32> = places.iter().map(coordinate).collect();
         all.sort_by(f32::total_cmp);
         Some([*all.get(all.len() / 4)?, all[all.len() - 1 - all.len() / 4]])
     };
-    let ([left, right], [top, bottom]) = (quartiles(|it| it.x)?, quartiles(|it| it.y)?);
+    let [left, right] = quartiles(|it| it.x)?;
+    let [top, bottom] = quartiles(|it| it.y)?;
     let middle = Rect::from_min_max(pos2(left, top), pos2(right, bottom));
     let spread = middle.size().max_elem();
     let is_near = |&place: &Pos2| spread == 0.0 || middle.expand(REACH * spread).contains(place);

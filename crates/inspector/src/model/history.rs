@@ -1,5 +1,5 @@
 use fsm_chart::{RowId, StateId};
-use fsm_record::{Agent, AgentId, ChartId, Entry, Gap, Noted, Recording, Stay, Tick};
+use fsm_record::{Agent, AgentId, ChartId, Entry, Gap, JournalEntry, Recording, Stay, Tick};
 
 /// What one agent has done on one chart, kept so that a long run is not read on every frame.
 #[derive(Debug)]
@@ -16,7 +16,7 @@ pub struct History {
     charts: Vec<ChartId>,
     reloads: Vec<Tick>,
     transitions: Vec<(Tick, RowId)>,
-    incidents: Vec<Noted>,
+    incidents: Vec<JournalEntry>,
     drops: Vec<Tick>,
     faults: Vec<Tick>,
     gaps: Vec<Gap>,
@@ -125,7 +125,7 @@ impl History {
     }
 
     /// The transitions, dropped events and faults, in order.
-    pub(crate) fn incidents(&self) -> &[Noted] {
+    pub(crate) fn incidents(&self) -> &[JournalEntry] {
         &self.incidents
     }
 
@@ -147,7 +147,11 @@ impl History {
 
 /// A transition or a fault by the ids of `chart`, if that has what it tells of. A dropped event
 /// of another version is left out, as its payload may have other types.
-fn noted_on(recording: &Recording, mut noted: Noted, chart: ChartId) -> Option<Noted> {
+fn noted_on(
+    recording: &Recording,
+    mut noted: JournalEntry,
+    chart: ChartId,
+) -> Option<JournalEntry> {
     if noted.chart != chart {
         let diff = recording.diff(std::mem::replace(&mut noted.chart, chart), chart)?;
         match &mut noted.entry {
@@ -173,7 +177,9 @@ fn on_chart(recording: &Recording, mut stay: Stay, chart: ChartId) -> Option<Sta
         let diff = recording.diff(stay.chart, chart)?;
         match diff.state(stay.state) {
             Some(state) => {
-                (stay.chart, stay.region, stay.state) = (chart, diff.new.region_of(state), state);
+                stay.chart = chart;
+                stay.region = diff.new.region_of(state);
+                stay.state = state;
             }
             None => {
                 stay.region = diff.state(stay.region).filter(|&it| diff.new.region_of(it) == it)?;

@@ -24,7 +24,8 @@ pub struct Job<T> {
 impl<T: Send + 'static> Job<T> {
     /// Begins `work`, which is to report its progress and stop when that breaks.
     pub fn begin(work: impl FnOnce(Progress) -> Result<T, String> + Send + 'static) -> Self {
-        let (share, (sender, outcome)) = (Arc::new(AtomicU32::new(0)), mpsc::channel());
+        let share = Arc::new(AtomicU32::new(0));
+        let (sender, outcome) = mpsc::channel();
         let watched = Arc::downgrade(&share);
         let thread = std::thread::Builder::new().stack_size(STACK).spawn(move || {
             let mut progress = |done: f32| {
@@ -45,9 +46,9 @@ impl<T> Job<T> {
         f32::from_bits(self.share.load(Ordering::Relaxed))
     }
 
-    /// The outcome, if it comes within `patience`. It is given once.
-    pub fn wait(&self, patience: Duration) -> Option<Result<T, String>> {
-        match self.outcome.recv_timeout(patience) {
+    /// The outcome, if it comes within `timeout`. It is given once.
+    pub fn wait(&self, timeout: Duration) -> Option<Result<T, String>> {
+        match self.outcome.recv_timeout(timeout) {
             Ok(outcome) => Some(outcome),
             Err(RecvTimeoutError::Timeout) => None,
             Err(RecvTimeoutError::Disconnected) => {
@@ -74,10 +75,10 @@ pub enum Task<T> {
 }
 
 impl<T> Task<T> {
-    /// Takes the job's outcome, if that comes within `patience`.
-    pub fn wait(&mut self, patience: Duration) {
+    /// Takes the job's outcome, if that comes within `timeout`.
+    pub fn wait(&mut self, timeout: Duration) {
         if let Self::Running(job) = self
-            && let Some(outcome) = job.wait(patience)
+            && let Some(outcome) = job.wait(timeout)
         {
             *self = outcome.map_or_else(Self::Failed, Self::Answered);
         }

@@ -46,21 +46,23 @@ pub fn place_of(thing: &str, moment: &Moment) -> Option<[f32; 2]> {
 /// A transition flashes and fades over a second of playing. The latest stays faintly lit,
 /// and when paused it is the only one.
 pub fn highlights(session: &Session) -> Highlights {
-    const AFTERGLOW: f32 = 0.2;
-    const MOST_FLASHING: usize = 32;
+    const HIGHLIGHT_SECONDS: f32 = 0.2;
+    const MAX_FLASHING: usize = 32;
     let Some(moment) = session.moment() else { return Highlights::default() };
-    let (chart, cursor, all) = (moment.chart(), moment.tick(), session.history().transitions());
+    let chart = moment.chart();
+    let cursor = moment.tick();
+    let all = session.history().transitions();
     let mut active: Vec<_> = moment.leaves().flat_map(|leaf| chart.lineage(leaf)).collect();
     active.sort_unstable();
     active.dedup();
 
     let so_far = &all[..all.partition_point(|&(tick, _)| tick <= cursor)];
-    let flashes = so_far.iter().rev().take(MOST_FLASHING).map(|&(tick, row)| {
+    let flashes = so_far.iter().rev().take(MAX_FLASHING).map(|&(tick, row)| {
         let fresh =
             1.0 - ((cursor - tick) as f64 / session.playback().ticks_per_second().max(1.0)) as f32;
         let is_latest = so_far.last().is_some_and(|&(latest, _)| latest == tick);
         let glow = match (is_latest, session.playback().is_playing()) {
-            (true, _) => fresh.max(AFTERGLOW),
+            (true, _) => fresh.max(HIGHLIGHT_SECONDS),
             (false, true) => fresh,
             (false, false) => 0.0,
         };

@@ -48,7 +48,8 @@ impl Names {
             for &state in &alike {
                 let above = chart.lineage(state).nth(levels_up).filter(|&it| it != StateId::ROOT);
                 let Some(above) = above else { continue };
-                let (path, title) = (&mut names[state.index()].path, &titles[above.index()]);
+                let path = &mut names[state.index()].path;
+                let title = &titles[above.index()];
                 *path = if path.is_empty() { title.clone() } else { format!("{title}.{path}") };
                 has_grown = true;
             }

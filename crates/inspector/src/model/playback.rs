@@ -7,9 +7,9 @@ use super::TimeWindow;
 /// The speeds on offer, as multiples of the chart's own rate.
 pub const SPEEDS: [f64; 9] = [0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 25.0, 100.0];
 
-/// A run longer than this many seconds, or one still going, starts at [`BRISK`] speed.
+/// A run longer than this many seconds, or one still going, starts at [`FAST_SPEED`] speed.
 const LONG_RUN: f64 = 30.0;
-const BRISK: f64 = 5.0;
+const FAST_SPEED: f64 = 5.0;
 
 /// How much of a live run is in view at first, in seconds.
 const LIVE_WINDOW: f64 = 100.0;
@@ -38,12 +38,13 @@ pub struct Playback {
 impl Playback {
     /// Playing from the start of a run that has `ticks` so far, and can go on to `end`.
     pub fn new(rate: u32, ticks: RangeInclusive<Tick>, end: Tick) -> Self {
-        let (rate, (first, now)) = (f64::from(rate), ticks.into_inner());
+        let rate = f64::from(rate);
+        let (first, now) = ticks.into_inner();
         let in_view = if now < end { first + (LIVE_WINDOW * rate) as Tick } else { now };
         Self {
             position: first as f64,
             is_playing: end > first,
-            speed: if (end - first) as f64 > LONG_RUN * rate { BRISK } else { 1.0 },
+            speed: if (end - first) as f64 > LONG_RUN * rate { FAST_SPEED } else { 1.0 },
             rate,
             first,
             now,
@@ -137,7 +138,8 @@ impl Playback {
     /// Pauses at `tick`.
     pub fn seek(&mut self, tick: Tick) {
         self.move_to(tick as f64);
-        (self.is_playing, self.window_trails_cursor) = (false, true);
+        self.is_playing = false;
+        self.window_trails_cursor = true;
         self.window.reveal(self.position, self.first, self.now);
     }
 
@@ -171,20 +173,24 @@ impl Playback {
 
     /// Shows the whole run.
     pub(crate) fn fit(&mut self) {
-        (self.window, self.window_trails_cursor) = (TimeWindow::over(self.first, self.now), true);
+        self.window = TimeWindow::over(self.first, self.now);
+        self.window_trails_cursor = true;
     }
 
     /// Follows a running game from here on.
-    pub(super) fn be_fed(&mut self) {
+    pub(super) fn follow_live(&mut self) {
         let in_view = self.first + (LIVE_WINDOW * self.rate) as Tick;
-        (self.is_fed, self.speed, self.window) = (true, 1.0, TimeWindow::over(self.first, in_view));
+        self.is_fed = true;
+        self.speed = 1.0;
+        self.window = TimeWindow::over(self.first, in_view);
         self.follow();
     }
 
     /// Notes that the game has reached `tick`.
     pub(super) fn grow_to(&mut self, tick: Tick) {
         let was_following = self.is_following();
-        (self.now, self.end) = (self.now.max(tick), self.end.max(tick));
+        self.now = self.now.max(tick);
+        self.end = self.end.max(tick);
         if was_following {
             self.position = self.now as f64;
         }
@@ -192,13 +198,14 @@ impl Playback {
 
     /// Takes the speed and the time window of `other`.
     pub(super) fn look_like(&mut self, other: &Self) {
-        (self.speed, self.window) = (other.speed, other.window);
+        self.speed = other.speed;
+        self.window = other.window;
     }
 
     /// Pauses at `from`, with the ticks up to `to` in view, and some on either side.
     pub(crate) fn review(&mut self, from: Tick, to: Tick) {
-        const LEAST_MARGIN: Tick = 20;
-        let margin = (to.saturating_sub(from) / 4).max(LEAST_MARGIN);
+        const MIN_MARGIN: Tick = 20;
+        let margin = (to.saturating_sub(from) / 4).max(MIN_MARGIN);
         self.seek(from);
         let first = self.cursor().saturating_sub(margin).max(self.first);
         self.window =

@@ -47,7 +47,7 @@ pub fn number_at(kind: Kind, height: f64) -> Option<Sample> {
 
 /// A stretch of time for which a column kept one value, or several short ones together.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Hold {
+pub struct ConstantSpan {
     /// `None` for several.
     pub value: Option<Sample>,
     pub from: Tick,
@@ -56,11 +56,18 @@ pub struct Hold {
 }
 
 /// What the column `name` held over `ticks`. Neighbours shorter than `narrow` ticks merge.
-pub fn holds(agent: Agent, name: &str, ticks: RangeInclusive<Tick>, narrow: f64) -> Vec<Hold> {
+pub fn holds(
+    agent: Agent,
+    name: &str,
+    ticks: RangeInclusive<Tick>,
+    narrow: f64,
+) -> Vec<ConstantSpan> {
     let is_narrow = |from: Tick, until: Tick| ((until - from) as f64) < narrow;
-    let mut holds: Vec<Hold> = Vec::new();
+    let mut holds: Vec<ConstantSpan> = Vec::new();
     for (ticks, value) in agent.values(name, ticks) {
-        let (from, until, value) = (ticks.start, ticks.end, Some(value));
+        let from = ticks.start;
+        let until = ticks.end;
+        let value = Some(value);
         match holds.last_mut() {
             Some(last)
                 if is_narrow(from, until)
@@ -70,7 +77,7 @@ pub fn holds(agent: Agent, name: &str, ticks: RangeInclusive<Tick>, narrow: f64)
                 last.value.take_if(|held| Some(&*held) != value.as_ref());
                 last.until = until;
             }
-            _ => holds.push(Hold { value, from, until }),
+            _ => holds.push(ConstantSpan { value, from, until }),
         }
     }
     holds
@@ -145,7 +152,7 @@ mod tests {
         }
     }
 
-    fn hunt(ticks: u64) -> Recording {
+    fn search_progress(ticks: u64) -> Recording {
         let recorder = Recorder::options().in_memory();
         let track = &mut recorder.track(Hunter::TABLE.source);
         let mut hunter = Hunter::new_with(Default::default(), &mut (), track);
@@ -159,7 +166,7 @@ mod tests {
 
     #[test]
     fn a_variable_has_no_line_while_its_state_is_inactive() {
-        let recording = hunt(8);
+        let recording = search_progress(8);
         let agent = recording.agent(AgentId(0)).unwrap();
         let stay =
             |from: f64| [[from, 7.0], [from + 1.0, 7.0], [from + 1.0, 8.0], [from + 2.0, 8.0]];
@@ -168,12 +175,15 @@ mod tests {
 
     #[test]
     fn an_id_is_shown_as_the_values_that_it_held() {
-        let recording = hunt(20);
+        let recording = search_progress(20);
         let agent = recording.agent(AgentId(0)).unwrap();
         let at = |narrow| holds(agent, "prey", 0..=20, narrow);
-        let first =
-            Hold { value: Some(Sample::Value(Value::Id(fsm_core::Id(10)))), from: 1, until: 11 };
-        assert_eq!(at(4.0), [first, Hold { value: None, from: 11, until: 21 }]);
+        let first = ConstantSpan {
+            value: Some(Sample::Value(Value::Id(fsm_core::Id(10)))),
+            from: 1,
+            until: 11,
+        };
+        assert_eq!(at(4.0), [first, ConstantSpan { value: None, from: 11, until: 21 }]);
         assert_eq!(at(0.5).len(), 11);
     }
 

@@ -10,13 +10,13 @@ use super::Job;
 const ROUND: Duration = Duration::from_millis(500);
 
 /// Ticks in order, each with the first agent that had the trouble on it.
-pub type Sightings = Vec<(Tick, AgentId)>;
+pub type TroubleTicks = Vec<(Tick, AgentId)>;
 
 /// What has been found so far.
 #[derive(Default)]
 pub struct Troubles {
-    pub drops: Sightings,
-    pub faults: Sightings,
+    pub drops: TroubleTicks,
+    pub faults: TroubleTicks,
     /// The last tick that has been searched.
     reached: Option<Tick>,
     job: Option<Job<Self>>,
@@ -32,12 +32,14 @@ impl Troubles {
                 let known = all.last().map(|last| last.0);
                 all.extend(more.into_iter().filter(|it| Some(it.0) > known));
             }
-            (self.reached, self.job) = (found.reached.or(Some(Tick::MAX)), None);
+            self.reached = found.reached.or(Some(Tick::MAX));
+            self.job = None;
         }
         let is_due = self.last_begun.is_none_or(|begun| begun.elapsed() >= ROUND);
         if is_due && self.job.is_none() && self.is_behind(recording) {
             // A running game may have been in the middle of what was its last tick.
-            let (recording, from) = (recording.frozen(), self.reached.unwrap_or(0));
+            let recording = recording.frozen();
+            let from = self.reached.unwrap_or(0);
             self.job = Some(Job::begin(move |_| Ok(Self::search(&recording, from))));
             self.last_begun = Some(Instant::now());
         }
@@ -50,7 +52,8 @@ impl Troubles {
     }
 
     fn search(recording: &Recording, from: Tick) -> Self {
-        let (begun, last) = (Instant::now(), recording.last_tick());
+        let begun = Instant::now();
+        let last = recording.last_tick();
         let mut found = Self { reached: Some(last), ..Self::default() };
         for piece in recording.pieces(from..=last) {
             for agent in recording.agents() {

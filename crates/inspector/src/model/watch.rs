@@ -96,7 +96,8 @@ impl Pass {
     /// Gives what it has cost.
     fn visit(&mut self, recording: &Recording, agent: Agent, queries: &mut [&mut Query]) -> Tick {
         self.done = Some(agent.id());
-        let (ticks, life) = (&self.ticks, agent.life());
+        let ticks = &self.ticks;
+        let life = agent.life();
         let lived = *life.start().max(ticks.start())..=*life.end().min(ticks.end());
         if lived.is_empty() {
             return 1;

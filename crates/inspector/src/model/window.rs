@@ -11,7 +11,7 @@ pub struct TimeWindow {
     pub span: f64,
 }
 
-const NARROWEST: f64 = 10.0;
+const MIN_SPAN: f64 = 10.0;
 
 /// The share of the window that is kept free beyond the cursor and the end of the run.
 const LEAD: f64 = 0.04;
@@ -19,10 +19,7 @@ const LEAD: f64 = 0.04;
 impl TimeWindow {
     /// From `first` to a little past `last`.
     pub fn over(first: Tick, last: Tick) -> Self {
-        Self {
-            start: first as f64,
-            span: ((last - first + 1) as f64 / (1.0 - LEAD)).max(NARROWEST),
-        }
+        Self { start: first as f64, span: ((last - first + 1) as f64 / (1.0 - LEAD)).max(MIN_SPAN) }
     }
 
     /// At the right edge.
@@ -41,7 +38,7 @@ impl TimeWindow {
 
     /// Magnifies by `factor`, keeping `pivot` in its place, and no wider than `widest`.
     pub(super) fn zoom(&mut self, factor: f64, pivot: f64, widest: f64, first: Tick) {
-        let span = (self.span / factor).clamp(NARROWEST, widest.max(self.span));
+        let span = (self.span / factor).clamp(MIN_SPAN, widest.max(self.span));
         *self = Self {
             start: (pivot - (pivot - self.start) * span / self.span).max(first as f64),
             span,

@@ -11,8 +11,8 @@ use fsm_ui::theme::Palette;
 use super::View;
 use super::side::Tab;
 use super::text::{name_in, text_in};
+use crate::model::agent_table::{self, Line, Order, Query};
 use crate::model::names::Name;
-use crate::model::roster::{self, Line, Order, Query};
 use crate::model::{Command, Session};
 
 const ROW_HEIGHT: f32 = 22.0;
@@ -35,14 +35,15 @@ impl Tab for Agents {
     }
 
     fn is_offered(&self, session: &Session) -> bool {
-        session.cast().is_crowd() || session.playback().is_fed()
+        session.agent_list().is_crowd() || session.playback().is_fed()
     }
 
     fn show(&mut self, ui: &mut Ui, view: &mut View) {
         self.filters(ui, view);
         let asked = Some((self.query.clone(), view.playback.cursor()));
         if self.answered != asked {
-            (self.lines, self.answered) = (self.query.lines(view.session), asked);
+            self.lines = self.query.lines(view.session);
+            self.answered = asked;
         }
         self.summary(ui, view);
         self.headings(ui);
@@ -70,7 +71,8 @@ impl Agents {
                 let picker = picker.selected_text(chosen.as_deref().unwrap_or("any state"));
                 picker.show_ui(ui, |ui| self.states(ui, view)).response.labelled_by(label.id);
             });
-            let (label, rate) = (ui.weak("for at least"), f64::from(view.chart.rate));
+            let label = ui.weak("for at least");
+            let rate = f64::from(view.chart.rate);
             let mut seconds = self.query.at_least as f64 / rate;
             let field = DragValue::new(&mut seconds).range(0.0..=1e9).speed(0.1).max_decimals(2);
             if ui.add(field.suffix(" s")).labelled_by(label.id).changed() {
@@ -82,7 +84,7 @@ impl Agents {
     fn states(&mut self, ui: &mut Ui, view: &View) {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.selectable_value(&mut self.query.state, None, "any state");
-        let has_several = view.looks.len() > 1;
+        let has_several = view.styles.len() > 1;
         for (id, chart) in view.session.recording().charts() {
             for state in chart.state_ids().skip((!has_several).into()) {
                 let depth = chart.lineage(state).count() - 1 - usize::from(!has_several);
@@ -98,7 +100,8 @@ impl Agents {
     fn summary(&mut self, ui: &mut Ui, view: &View) {
         let Query { order, is_descending, .. } = self.query;
         let unfiltered = Query { order, is_descending, ..Query::default() };
-        let (all, here) = (view.session.cast().in_order().len(), view.session.crowd().members());
+        let all = view.session.agent_list().in_order().len();
+        let here = view.session.crowd().members();
         ui.horizontal(|ui| {
             if self.query != unfiltered {
                 ui.weak(format!("{} of {all} agents", self.lines.len()));
@@ -114,7 +117,8 @@ impl Agents {
     }
 
     fn headings(&mut self, ui: &mut Ui) {
-        let (palette, query) = (Palette::of(ui), &mut self.query);
+        let palette = Palette::of(ui);
+        let query = &mut self.query;
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), 18.0));
         let headings = [
             ("Agent", Order::Agent, Align2::LEFT_CENTER),
@@ -178,7 +182,7 @@ fn chart_of<'a>(view: &View<'a>, id: ChartId) -> &'a Chart {
 fn state_title(view: &View, chart: ChartId, state: StateId) -> String {
     match state {
         StateId::ROOT => view.chart_title(chart),
-        _ => view.looks[&chart].names[state].to_string(),
+        _ => view.styles[&chart].names[state].to_string(),
     }
 }
 
@@ -191,22 +195,26 @@ fn cells(row: Rect) -> [Rect; 3] {
 }
 
 fn row(ui: &mut Ui, view: &mut View, query: &Query, Line { agent, stay }: Line) {
-    let (session, palette, is_selected) = (view.session, Palette::of(ui), agent == view.agent.id());
+    let session = view.session;
+    let palette = Palette::of(ui);
+    let is_selected = agent == view.agent.id();
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
-    let (painter, [name_cell, state_cell, time_cell]) = (ui.painter(), cells(rect));
+    let painter = ui.painter();
+    let [name_cell, state_cell, time_cell] = cells(rect);
     if is_selected || response.hovered() {
         painter.rect_filled(rect.shrink2(vec2(2.0, 1.0)), 4.0, palette.rule.gamma_multiply(0.6));
     }
     if is_selected {
         painter.vline(rect.left() + 3.0, rect.y_range().shrink(3.0), (2.5, palette.accent));
     }
-    let (label, font, left) =
-        (session.cast().label(agent), FontId::proportional(13.5), Align2::LEFT_CENTER);
+    let label = session.agent_list().label(agent);
+    let font = FontId::proportional(13.5);
+    let left = Align2::LEFT_CENTER;
     let colour = if stay.is_some() { palette.text } else { palette.muted };
     text_in(painter, name_cell, left, label, font.clone(), colour);
     let told = if let Some((stay, member)) = stay.zip(session.crowd().member(agent)) {
-        let look = &view.looks[&stay.chart];
+        let look = &view.styles[&stay.chart];
         let states = look.names.list(query.stays(session, member).map(|stay| stay.state));
         let colour = look.colours.of(stay.state, ui).solid;
         painter.circle_filled(state_cell.left_center() + vec2(4.0, 0.5), 4.0, colour);
@@ -218,7 +226,7 @@ fn row(ui: &mut Ui, view: &mut View, query: &Query, Line { agent, stay }: Line) 
             font,
             palette.text,
         );
-        let time = roster::duration(stay.length(), chart_of(view, stay.chart).rate);
+        let time = agent_table::duration(stay.length(), chart_of(view, stay.chart).rate);
         text_in(
             painter,
             time_cell,

@@ -8,7 +8,7 @@ use super::View;
 use crate::model::{Command, TimeWindow};
 
 /// No block of a lane is drawn narrower, however short it is.
-const SLIVER: f32 = 3.0;
+const MIN_BLOCK_WIDTH: f32 = 3.0;
 
 #[derive(Clone, Copy)]
 pub struct Axis {
@@ -53,11 +53,14 @@ impl Axis {
         let placed = blocks.iter().map(|block| {
             let (from, until) = ticks(block);
             let rect = self.stretch(row, from, until);
-            let left = rect.left().min(row.right() - SLIVER);
-            (block, rect.with_min_x(left).with_max_x((rect.right() - 1.0).max(left + SLIVER)))
+            let left = rect.left().min(row.right() - MIN_BLOCK_WIDTH);
+            (
+                block,
+                rect.with_min_x(left).with_max_x((rect.right() - 1.0).max(left + MIN_BLOCK_WIDTH)),
+            )
         });
         let mut placed: Vec<_> = placed.collect();
-        placed.sort_by_key(|(_, rect)| rect.width() < SLIVER + 0.5);
+        placed.sort_by_key(|(_, rect)| rect.width() < MIN_BLOCK_WIDTH + 0.5);
         placed
     }
 
@@ -103,7 +106,7 @@ impl Axis {
 /// Paints a block that holds more than can be seen.
 pub fn hatch(painter: &Painter, rect: Rect, palette: Palette) {
     // Too narrow for stripes, it must still stand out from any neighbour.
-    if rect.width() < 2.0 * SLIVER {
+    if rect.width() < 2.0 * MIN_BLOCK_WIDTH {
         painter.rect_filled(rect, 0.0, palette.text);
         return;
     }

@@ -16,7 +16,7 @@ use crate::model::census::{Censuses, Count};
 use crate::model::names::Name;
 use crate::model::series;
 
-const LONGEST_TOOLTIP: usize = 20;
+const MAX_TOOLTIP_LENGTH: usize = 20;
 
 /// What the legend may need beyond its first line.
 pub fn extra_height(view: &View, chart: ChartId, width: f32) -> f32 {
@@ -33,14 +33,16 @@ pub fn census(
     chart: ChartId,
     [gutter, strip]: [Rect; 2],
 ) {
-    let (palette, look, recording) =
-        (Palette::of(ui), &view.looks[&chart], view.session.recording());
+    let palette = Palette::of(ui);
+    let look = &view.styles[&chart];
+    let recording = view.session.recording();
     let ticks = axis.window.ticks(view.playback.now());
     let counts = censuses.of(recording, chart, ticks, strip.width() as usize);
     let count_at = |tick: Tick, state: StateId| {
         recording.census(chart, state, tick..=tick, 1).first().map_or(0, |it| it.last as usize)
     };
-    let (title, cursor) = (view.chart_title(chart), view.playback.cursor());
+    let title = view.chart_title(chart);
+    let cursor = view.playback.cursor();
     let (above, below) = gutter.split_top_bottom_at_fraction(0.46);
     let total = count_at(cursor, StateId::ROOT);
     let total = format!("{total} agent{}", if total == 1 { "" } else { "s" });
@@ -96,13 +98,15 @@ pub fn census(
 fn fullest(mut tally: Vec<(usize, &Name)>) -> String {
     tally.retain(|&(count, _)| count > 0);
     tally.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
-    let rest = tally.len().saturating_sub(LONGEST_TOOLTIP);
-    let lines = tally.iter().take(LONGEST_TOOLTIP).map(|(count, name)| format!("{name}: {count}"));
+    let rest = tally.len().saturating_sub(MAX_TOOLTIP_LENGTH);
+    let lines =
+        tally.iter().take(MAX_TOOLTIP_LENGTH).map(|(count, name)| format!("{name}: {count}"));
     Vec::from_iter(lines.chain((rest > 0).then(|| format!("and {rest} more")))).join("\n")
 }
 
 fn lines(ui: &Ui, view: &View, axis: Axis, chart: ChartId, counts: &[Count], field: Rect) {
-    let (palette, painter) = (Palette::of(ui), ui.painter_at(field));
+    let palette = Palette::of(ui);
+    let painter = ui.painter_at(field);
     let buckets = counts.iter().flat_map(|count| &count.buckets);
     let most = buckets.map(|bucket| bucket.high.value).fold(1.0, f64::max);
     let (top, bottom) = (field.top() + 3.0, field.bottom() - 3.0);
@@ -113,7 +117,7 @@ fn lines(ui: &Ui, view: &View, axis: Axis, chart: ChartId, counts: &[Count], fie
         painter.hline(field.x_range(), height, Stroke::new(1.0, palette.rule));
     }
     for Count { state, buckets } in counts {
-        let colour = view.looks[&chart].colours.of(*state, ui).solid;
+        let colour = view.styles[&chart].colours.of(*state, ui).solid;
         for run in buckets.chunk_by(|a: &Bucket, b| a.until == b.from) {
             let points: Vec<Pos2> = run.iter().flat_map(series::ends).map(place).collect();
             // A level stretch is one segment, or it would look dotted.

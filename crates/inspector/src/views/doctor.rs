@@ -11,12 +11,12 @@ use super::View;
 use super::explanation::sentence;
 use super::side::Tab;
 use super::task::{prose, status};
-use crate::model::checkup::counted;
-use crate::model::{Checkup, Command, Session, Task};
+use crate::model::doctor_report::counted;
+use crate::model::{Command, DoctorReport, Session, Task};
 
 #[derive(Default)]
 pub struct Doctor {
-    task: Task<Checkup>,
+    task: Task<DoctorReport>,
     hides_usage: bool,
 }
 
@@ -37,59 +37,61 @@ impl Tab for Doctor {
         let recording = view.session.recording();
         status(ui, &mut self.task, "Examining");
         let is_wanted = match &self.task {
-            Task::Unasked if view.session.journey().is_some() => {
+            Task::Unasked if view.session.pending_seek().is_some() => {
                 ui.weak("Waiting for the run to reach its tick.");
                 false
             }
             Task::Unasked => true,
             Task::Running(_) => false,
             Task::Cancelled | Task::Failed(_) => ui.button("Examine again").clicked(),
-            Task::Answered(checkup) => {
-                let is_wanted = summary(ui, view, checkup);
+            Task::Answered(doctor_report) => {
+                let is_wanted = summary(ui, view, doctor_report);
                 let mut shows_usage = !self.hides_usage;
                 ui.checkbox(&mut shows_usage, "Show usage on the graph").on_hover_text(
-                    "The share of time in each state, and how often each row fired, of all agents",
+                    "The share of time in each state, and how often each transition fired, of all agents",
                 );
                 self.hides_usage = !shows_usage;
-                view.lit.tally = checkup.tally(view.session).filter(|_| shows_usage);
+                view.lit.tally = doctor_report.tally(view.session).filter(|_| shows_usage);
                 ui.separator();
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| report(ui, view, checkup));
+                ScrollArea::vertical()
+                    .auto_shrink(false)
+                    .show(ui, |ui| report(ui, view, doctor_report));
                 is_wanted
             }
         };
         if is_wanted {
-            self.task = Task::Running(Checkup::begin(recording));
+            self.task = Task::Running(DoctorReport::begin(recording));
             ui.ctx().request_repaint();
         }
     }
 }
 
 /// Gives whether to examine again.
-fn summary(ui: &mut Ui, view: &View, checkup: &Checkup) -> bool {
+fn summary(ui: &mut Ui, view: &View, doctor_report: &DoctorReport) -> bool {
     let palette = Palette::of(ui);
-    let colour = if checkup.warnings() == 0 { palette.text } else { palette.warning };
-    ui.label(RichText::new(checkup.headline()).size(16.0).color(colour));
-    ui.weak(checkup.extent());
+    let colour = if doctor_report.warnings() == 0 { palette.text } else { palette.warning };
+    ui.label(RichText::new(doctor_report.headline()).size(16.0).color(colour));
+    ui.weak(doctor_report.extent());
     let latest = view.session.recording().last_tick();
     let offer = |ui: &mut Ui| {
         let is_clicked = ui.button("Examine again").clicked();
         ui.weak(format!("now at tick {latest}"));
         is_clicked
     };
-    latest > checkup.last_tick && ui.horizontal(offer).inner
+    latest > doctor_report.last_tick && ui.horizontal(offer).inner
 }
 
-fn report(ui: &mut Ui, view: &mut View, checkup: &Checkup) {
-    for (place, finding) in checkup.report.findings.iter().enumerate() {
+fn report(ui: &mut Ui, view: &mut View, doctor_report: &DoctorReport) {
+    for (place, finding) in doctor_report.report.findings.iter().enumerate() {
         ui.push_id(place, |ui| {
             card(ui, view, finding);
             other_cases(ui, view, finding);
         });
     }
-    if checkup.report.omitted > 0 {
-        ui.weak(format!("{} left out.", counted(checkup.report.omitted, "lesser finding")));
+    if doctor_report.report.omitted > 0 {
+        ui.weak(format!("{} left out.", counted(doctor_report.report.omitted, "lesser finding")));
     }
-    unused(ui, view, checkup);
+    unused(ui, view, doctor_report);
 }
 
 fn review(case: Case) -> Command {
@@ -97,7 +99,8 @@ fn review(case: Case) -> Command {
 }
 
 fn card(ui: &mut Ui, view: &mut View, finding: &Finding) {
-    let (palette, case) = (Palette::of(ui), finding.worst());
+    let palette = Palette::of(ui);
+    let case = finding.worst();
     let colour = match finding.severity {
         Severity::Warning => palette.warning,
         _ => palette.muted,
@@ -151,13 +154,13 @@ fn other_cases(ui: &mut Ui, view: &mut View, finding: &Finding) {
     });
 }
 
-fn unused(ui: &mut Ui, view: &View, checkup: &Checkup) {
+fn unused(ui: &mut Ui, view: &View, doctor_report: &DoctorReport) {
     /// A longer list starts folded.
     const SHORT: usize = 12;
-    let charts = &checkup.report.usage;
+    let charts = &doctor_report.report.usage;
     for &chart in charts.keys() {
         let (states, rows): (Vec<_>, Vec<_>) =
-            checkup.unused(chart).partition(|it| matches!(it.part, Part::State(_)));
+            doctor_report.unused(chart).partition(|it| matches!(it.part, Part::State(_)));
         let place = if charts.len() > 1 {
             format!(" in {}", view.chart_title(chart))
         } else {

@@ -1,20 +1,20 @@
 //! Draws an explanation: rows with their fates, steps with their effects, and ways to a state.
 
 use egui::{Color32, Frame, Label, Margin, Response, RichText, TextWrapMode, Ui};
-use fsm_explain::why::{Effect, Fate, RowFate, StateRows, Step, WhyNot};
+use fsm_explain::why::{Effect, RowOutcome, RowStatus, StateRows, Step, WhyNot};
 use fsm_ui::StateColours;
 use fsm_ui::theme::Palette;
 
 /// How the parts of an explanation are drawn.
 #[derive(Clone, Copy)]
-pub struct Sheet<'a> {
+pub struct ExplanationStyle<'a> {
     /// Of the chart that is explained, if it has any.
     pub colours: Option<&'a StateColours>,
     /// Keeps each text that changes to one line, so that nothing moves.
     pub is_steady: bool,
 }
 
-impl Sheet<'_> {
+impl ExplanationStyle<'_> {
     /// Each state's name over its rows.
     pub fn states(self, ui: &mut Ui, states: &[StateRows]) {
         for StateRows { state, name, rows, .. } in states {
@@ -26,10 +26,10 @@ impl Sheet<'_> {
     }
 
     /// A card with the row as it is written, and its fate.
-    pub fn row(self, ui: &mut Ui, heading: Option<&str>, row: &RowFate) {
+    pub fn row(self, ui: &mut Ui, heading: Option<&str>, row: &RowOutcome) {
         let palette = Palette::of(ui);
-        let colour = colour(row.fate, palette);
-        let tint = if row.fate == Fate::Fired { 0.12 } else { 0.0 };
+        let colour = colour(row.status, palette);
+        let tint = if row.status == RowStatus::Fired { 0.12 } else { 0.0 };
         let card = Frame::new().fill(palette.canvas.lerp_to_gamma(colour, tint)).corner_radius(4);
         let card = card.inner_margin(Margin { left: 10, right: 6, top: 4, bottom: 4 });
         let shown = card.show(ui, |ui| {
@@ -67,8 +67,8 @@ impl Sheet<'_> {
         };
         for (place, way) in ways.iter().enumerate() {
             ui.weak(match (place, way.rows.len()) {
-                (0, 1) => "This row would have to fire:",
-                (0, _) => "These rows would have to fire, in order:",
+                (0, 1) => "This transition would have to fire:",
+                (0, _) => "These transitions would have to fire, in order:",
                 (_, 1) => "Or this:",
                 _ => "Or these:",
             });
@@ -84,13 +84,13 @@ impl Sheet<'_> {
     }
 }
 
-fn colour(fate: Fate, palette: Palette) -> Color32 {
-    match fate {
-        Fate::Fired => palette.success,
-        Fate::False => palette.literal,
-        Fate::Faulted | Fate::CutOff => palette.error,
-        Fate::Beaten(_) | Fate::Overruled(_) => palette.keyword,
-        Fate::Counting { .. } | Fate::Due(_) | Fate::Waiting => palette.selected,
+fn colour(status: RowStatus, palette: Palette) -> Color32 {
+    match status {
+        RowStatus::Fired => palette.success,
+        RowStatus::False => palette.literal,
+        RowStatus::Faulted | RowStatus::CutOff => palette.error,
+        RowStatus::Beaten(_) | RowStatus::Overruled(_) => palette.keyword,
+        RowStatus::Counting { .. } | RowStatus::Due(_) | RowStatus::Waiting => palette.selected,
         _ => palette.muted,
     }
 }

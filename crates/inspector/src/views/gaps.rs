@@ -19,15 +19,16 @@ pub fn places<'a>(
 }
 
 pub fn mark(ui: &Ui, view: &View, axis: Axis, rows: Rect) {
-    let (palette, painter) = (Palette::of(ui), ui.painter());
+    let palette = Palette::of(ui);
+    let painter = ui.painter();
     for (gap, rect) in places(view, axis, rows) {
         painter.rect_filled(rect, 0.0, palette.canvas.lerp_to_gamma(palette.warning, 0.12));
         for edge in [rect.left(), rect.right()] {
             painter.vline(edge, rect.y_range(), Stroke::new(1.0, palette.warning));
         }
         if rect.width() > 32.0 {
-            let (place, font) =
-                (rect.center_top() + egui::vec2(0.0, 4.0), FontId::proportional(12.5));
+            let place = rect.center_top() + egui::vec2(0.0, 4.0);
+            let font = FontId::proportional(12.5);
             painter.text(place, Align2::CENTER_TOP, "Gap", font, palette.warning);
         }
         let words = format!("There is {gap}");

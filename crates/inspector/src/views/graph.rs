@@ -41,9 +41,9 @@ pub fn graph(ui: &mut Ui, view: &mut View, layout: &mut Task<Canvas>, side: &mut
         }
     };
     let response = canvas.show(ui, view.chart, view.colours, &view.lit);
-    if let Some(hit) = view.inquiry.hit() {
+    if let Some(hit) = view.debugger.hit() {
         banner(ui, response.rect, &format!("Paused: {}", hit.cause));
-    } else if let Some(tick) = view.inquiry.unchecked()
+    } else if let Some(tick) = view.debugger.unchecked()
         && tick + Tick::from(view.chart.rate) < view.playback.cursor()
     {
         banner(ui, response.rect, &format!("Checking breakpoints: at tick {tick}"));
@@ -67,7 +67,9 @@ pub fn graph(ui: &mut Ui, view: &mut View, layout: &mut Task<Canvas>, side: &mut
 
 /// Says why playback has paused or waits, which the side panel cannot while it is closed.
 fn banner(ui: &Ui, graph: Rect, words: &str) {
-    let (palette, painter, padding) = (Palette::of(ui), ui.painter(), vec2(8.0, 3.0));
+    let palette = Palette::of(ui);
+    let painter = ui.painter();
+    let padding = vec2(8.0, 3.0);
     let font = FontId::proportional(12.5);
     let text = one_line(painter, words, font, palette.text, graph.width() - 28.0);
     let place =

@@ -9,9 +9,9 @@ use super::text::{one_line, shortened};
 use crate::model::names::Name;
 
 pub const LINE_HEIGHT: f32 = 16.0;
-const MOST_LINES: usize = 3;
-const USUAL_ENTRY: f32 = 88.0;
-const WIDEST_NAME: f32 = 150.0;
+const MAX_LINES: usize = 3;
+const DEFAULT_ENTRY_WIDTH: f32 = 88.0;
+const MAX_NAME_WIDTH: f32 = 150.0;
 const ROOM_FOR_THE_REST: f32 = 64.0;
 
 pub struct Entry<'a> {
@@ -25,16 +25,18 @@ pub struct Entry<'a> {
 
 /// The lines to set aside for this many entries.
 pub fn lines_for(entries: usize, width: f32) -> usize {
-    ((entries as f32 * USUAL_ENTRY / width.max(1.0)).ceil() as usize).clamp(1, MOST_LINES)
+    ((entries as f32 * DEFAULT_ENTRY_WIDTH / width.max(1.0)).ceil() as usize).clamp(1, MAX_LINES)
 }
 
 /// Draws at the top of `room`. Gives the height taken, and the place of the entry under the pointer.
 pub fn show(ui: &Ui, entries: &[Entry], room: Rect) -> (f32, Option<usize>) {
-    let (palette, painter) = (Palette::of(ui), ui.painter());
-    let (font, digits) = (FontId::proportional(12.0), FontId::monospace(11.0));
+    let palette = Palette::of(ui);
+    let painter = ui.painter();
+    let font = FontId::proportional(12.0);
+    let digits = FontId::monospace(11.0);
     let name_of = |entry: &Entry| {
-        let name = shortened(painter, entry.name, &font, WIDEST_NAME);
-        one_line(painter, &name, font.clone(), palette.muted, WIDEST_NAME)
+        let name = shortened(painter, entry.name, &font, MAX_NAME_WIDTH);
+        one_line(painter, &name, font.clone(), palette.muted, MAX_NAME_WIDTH)
     };
     let mut ranked: Vec<usize> = (0..entries.len()).collect();
     ranked.sort_by_key(|&place| Reverse(entries[place].peak));
@@ -42,15 +44,19 @@ pub fn show(ui: &Ui, entries: &[Entry], room: Rect) -> (f32, Option<usize>) {
         let entry = &entries[place];
         (place, name_of(entry).size().x + 7.0 * entry.peak.to_string().len() as f32 + 25.0)
     });
-    let (lines, width) = ((room.height() / LINE_HEIGHT).round() as usize, room.width() - 8.0);
+    let lines = (room.height() / LINE_HEIGHT).round() as usize;
+    let width = room.width() - 8.0;
     let shown = choose(sized, entries.len(), lines, width);
 
     let mut cells = flow(shown.iter().map(|it| it.1).chain([ROOM_FOR_THE_REST]), width)
         .map(|cell| cell.translate(room.min.to_vec2() + vec2(6.0, 2.0)));
-    let (mut bottom, mut hovered) = (room.top(), None);
+    let mut bottom = room.top();
+    let mut hovered = None;
     for (&(place, _), cell) in shown.iter().zip(&mut cells) {
-        let (entry, name) = (&entries[place], name_of(&entries[place]));
-        let (left, size) = (cell.left_center(), name.size());
+        let entry = &entries[place];
+        let name = name_of(&entries[place]);
+        let left = cell.left_center();
+        let size = name.size();
         painter.circle_filled(left + vec2(3.5, 0.0), 3.5, entry.colour);
         painter.galley(left + vec2(11.0, -size.y / 2.0), name, palette.muted);
         let after = left + vec2(size.x + 15.0, 0.0);

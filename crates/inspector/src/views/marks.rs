@@ -7,7 +7,7 @@ use fsm_ui::theme::Palette;
 use super::View;
 use super::axis::Axis;
 use super::text::text_in;
-use crate::model::troubles::{Sightings, Troubles};
+use crate::model::troubles::{TroubleTicks, Troubles};
 use crate::model::{Command, Session};
 
 /// The width of a mark. Ticks closer than this share one.
@@ -28,7 +28,7 @@ pub fn all<'a>(session: &'a Session, troubles: Option<&'a Troubles>) -> Vec<Mark
     let history = session.history();
     // A crowd's demo is run a little ahead of what is shown.
     let so_far =
-        |all: &'a Sightings| &all[..all.partition_point(|it| it.0 <= session.playback().now())];
+        |all: &'a TroubleTicks| &all[..all.partition_point(|it| it.0 <= session.playback().now())];
     let [drops, faults] = troubles.map_or([&[][..]; 2], |it| [&it.drops, &it.faults].map(so_far));
     let all = [
         Marks { name: "New chart", colour: |it| it.selected, ticks: history.reloads(), crowd: &[] },
@@ -58,7 +58,9 @@ fn clusters_by<T>(all: &[T], axis: Axis, tick: fn(&T) -> Tick) -> impl Iterator<
 }
 
 pub fn row(ui: &Ui, view: &mut View, axis: Axis, marks: Marks, [gutter, strip]: [Rect; 2]) {
-    let (palette, painter, font) = (Palette::of(ui), ui.painter(), FontId::proportional(13.5));
+    let palette = Palette::of(ui);
+    let painter = ui.painter();
+    let font = FontId::proportional(13.5);
     text_in(painter, gutter, Align2::LEFT_CENTER, marks.name, font, palette.muted);
     painter.rect_filled(strip, 3.0, palette.canvas);
     let own: Vec<_> = clusters(marks.ticks, axis).collect();
@@ -66,7 +68,8 @@ pub fn row(ui: &Ui, view: &mut View, axis: Axis, marks: Marks, [gutter, strip]: 
     let others = clusters_by(marks.crowd, axis, |it| it.0).map(|cluster| cluster[0]);
     let others: Vec<_> = others.filter(|&(tick, _)| is_clear(tick)).collect();
     let diamond = |tick, fill| {
-        let (middle, half) = (pos2(axis.x(tick), strip.center().y), WIDTH / 2.0 - 0.5);
+        let middle = pos2(axis.x(tick), strip.center().y);
+        let half = WIDTH / 2.0 - 0.5;
         let corners = [vec2(0.0, -5.5), vec2(half, 0.0), vec2(0.0, 5.5), vec2(-half, 0.0)];
         let outline = Stroke::new(1.0, (marks.colour)(palette));
         Shape::convex_polygon(corners.map(|corner| middle + corner).to_vec(), fill, outline)

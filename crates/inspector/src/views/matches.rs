@@ -6,21 +6,22 @@ use fsm_ui::theme::Palette;
 use super::View;
 use super::axis::Axis;
 use super::marks::{self, Marks};
-use crate::model::Hunt;
+use crate::model::SearchProgress;
 
 /// It is empty while the condition has errors, so that the timeline keeps its height during typing.
 pub fn row(ui: &Ui, view: &mut View, axis: Axis, room @ [_, strip]: [Rect; 2]) {
-    let hunt = view.inquiry.hunt();
+    let search_progress = view.debugger.search_progress();
     let marks = Marks {
         name: "Matches",
         colour: |it| it.selected,
-        ticks: hunt.map_or(&[], Hunt::starts),
+        ticks: search_progress.map_or(&[], SearchProgress::starts),
         crowd: &[],
     };
     marks::row(ui, view, axis, marks, room);
 
-    let (band, colour) = (strip.shrink2(vec2(0.0, 9.0)), Palette::of(ui).selected);
-    let mut rest = hunt.map_or(&[][..], Hunt::stretches);
+    let band = strip.shrink2(vec2(0.0, 9.0));
+    let colour = Palette::of(ui).selected;
+    let mut rest = search_progress.map_or(&[][..], SearchProgress::stretches);
     let mut drawn_to = axis.window.start;
     loop {
         // Those that end in a point already drawn are skipped, so a million cost no more than a few.

@@ -40,15 +40,15 @@ pub use side::tab_titles;
 pub use title::Notice;
 pub use what_if::Branching;
 
-use crate::model::choices::Choices;
+use crate::model::choices::PlotChoices;
 use crate::model::lanes::{self, Block};
 use crate::model::names::Names;
 use crate::model::troubles::Troubles;
-use crate::model::{Command, Inquiry, Playback, Request, Session, moment, series};
+use crate::model::{Command, Debugger, Playback, Request, Session, moment, series};
 use crate::shortcuts::Action;
 
 /// How the states of one chart are shown.
-pub struct Look {
+pub struct ChartStyle {
     pub colours: StateColours,
     pub names: Names,
 }
@@ -70,12 +70,12 @@ pub struct View<'a> {
     pub marks: Vec<Marks<'a>>,
     pub playback: &'a Playback,
     pub colours: &'a StateColours,
-    pub looks: &'a HashMap<ChartId, Look>,
+    pub styles: &'a HashMap<ChartId, ChartStyle>,
     pub names: &'a Names,
     pub actions: Vec<Action>,
     pub branching: Option<Branching>,
     pub recent_file: Option<RecentFile>,
-    pub inquiry: &'a Inquiry,
+    pub debugger: &'a Debugger,
     pub requests: Vec<Request>,
     /// What the graph lights. It is drawn last, so a tab can change this.
     pub lit: Highlights,
@@ -85,16 +85,16 @@ impl<'a> View<'a> {
     fn new(
         session: &'a Session,
         sample: Option<&'a Moment>,
-        looks: &'a HashMap<ChartId, Look>,
-        choices: &Choices,
-        inquiry: &'a Inquiry,
+        styles: &'a HashMap<ChartId, ChartStyle>,
+        choices: &PlotChoices,
+        debugger: &'a Debugger,
         troubles: Option<&'a Troubles>,
     ) -> Self {
         let chosen =
             |sample: &'a Moment| sample.columns().filter(|it| choices.shows(session, sample, it));
         let (plotted, laned) = sample.into_iter().flat_map(chosen).partition(series::is_plotted);
         let charts = session.recording().charts().map(|(id, _)| id);
-        let Look { colours, names } = &looks[&session.chart_id()];
+        let ChartStyle { colours, names } = &styles[&session.chart_id()];
         Self {
             session,
             chart: session.chart(),
@@ -107,16 +107,16 @@ impl<'a> View<'a> {
             marks: marks::all(session, troubles),
             playback: session.playback(),
             colours,
-            looks,
+            styles,
             names,
             actions: Vec::new(),
             branching: None,
             recent_file: None,
-            inquiry,
+            debugger,
             requests: Vec::new(),
             lit: Highlights {
-                picked: inquiry.picked_in(session.chart_id()),
-                breakpoints: inquiry.breakpoints_in(session.chart_id()),
+                picked: debugger.picked_in(session.chart_id()),
+                breakpoints: debugger.breakpoints_in(session.chart_id()),
                 ..moment::highlights(session)
             },
         }
@@ -127,20 +127,21 @@ impl<'a> View<'a> {
         let (original, _) = self.session.original()?;
         Some(Self {
             playback: self.playback,
-            ..Self::new(original, None, self.looks, &Choices::default(), self.inquiry, None)
+            ..Self::new(original, None, self.styles, &PlotChoices::default(), self.debugger, None)
         })
     }
 
     /// What `region` was in along `axis`, under any version of the chart.
     fn blocks(&self, region: StateId, axis: Axis) -> Vec<Block> {
-        let (history, now) = (self.session.history(), self.playback.now());
+        let history = self.session.history();
+        let now = self.playback.now();
         let both = [history.foreign_lane(region), history.lane(region)];
         both.map(|lane| lanes::blocks(lane, axis.window, now, axis.screen.span())).concat()
     }
 
     /// Its name, or "Agent 7".
     fn agent_title(&self, agent: AgentId) -> String {
-        let label = self.session.cast().label(agent);
+        let label = self.session.agent_list().label(agent);
         if label.parse::<u64>().is_ok() { format!("Agent {label}") } else { label.to_owned() }
     }
 

@@ -12,7 +12,9 @@ use crate::model::{TimeWindow, lanes};
 pub fn overview(ui: &mut Ui, view: &mut View) {
     let (rect, response) = ui
         .allocate_exact_size(vec2(ui.available_width().max(0.0), 20.0), Sense::CLICK | Sense::DRAG);
-    let (playback, palette, bar) = (view.playback, Palette::of(ui), rect.shrink2(vec2(7.0, 7.0)));
+    let playback = view.playback;
+    let palette = Palette::of(ui);
+    let bar = rect.shrink2(vec2(7.0, 7.0));
     let axis = Axis {
         window: TimeWindow {
             start: playback.first() as f64,
@@ -31,7 +33,7 @@ pub fn overview(ui: &mut Ui, view: &mut View) {
     let blocks = view.blocks(lanes::telling(view.chart, StateId::ROOT), axis);
     for (block, stretch) in axis.blocks(bar, &blocks, |block| (block.from, block.until)) {
         let colour = if block.stays == 1 {
-            view.looks[&block.chart].colours.of(block.state, ui).solid
+            view.styles[&block.chart].colours.of(block.state, ui).solid
         } else {
             palette.muted
         };

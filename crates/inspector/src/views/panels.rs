@@ -9,12 +9,14 @@ use fsm_sim::Demo;
 use fsm_ui::{Camera, Canvas, Dock, Pane, RecentFile, Settings, StateColours};
 
 use super::side::Side;
-use super::{Branching, Look, Notice, View, graph, time, title, transitions, transport, world};
+use super::{
+    Branching, ChartStyle, Notice, View, graph, time, title, transitions, transport, world,
+};
 use crate::model::census::Censuses;
-use crate::model::choices::Choices;
+use crate::model::choices::PlotChoices;
 use crate::model::names::Names;
 use crate::model::troubles::Troubles;
-use crate::model::{Inquiry, Session, Task, moment};
+use crate::model::{Debugger, Session, Task, moment};
 use crate::shortcuts::Action;
 
 /// In a narrower window, the timeline needs the whole width, and the side panel ends above it.
@@ -22,15 +24,15 @@ const WIDE_WINDOW: f32 = 1180.0;
 
 /// The views of one recording.
 pub struct Panels {
-    looks: HashMap<ChartId, Look>,
+    styles: HashMap<ChartId, ChartStyle>,
     /// For each chart that has been shown.
     graphs: HashMap<ChartId, Task<Canvas>>,
     world: Camera,
-    choices: Choices,
+    choices: PlotChoices,
     censuses: Censuses,
     troubles: Troubles,
     pub side: Side,
-    pub inquiry: Inquiry,
+    pub debugger: Debugger,
     /// What the user has asked for, until the app takes it.
     pub branching: Option<Branching>,
     pub recent_file: Option<RecentFile>,
@@ -39,16 +41,16 @@ pub struct Panels {
 impl Panels {
     pub fn new(session: &Session, settings: &Settings) -> Self {
         Self {
-            looks: HashMap::new(),
+            styles: HashMap::new(),
             branching: None,
             graphs: HashMap::new(),
             world: Camera::default(),
-            choices: Choices::default(),
+            choices: PlotChoices::default(),
             censuses: Censuses::default(),
             troubles: Troubles::default(),
             recent_file: None,
             side: Side::new(session, settings),
-            inquiry: Inquiry::default(),
+            debugger: Debugger::default(),
         }
     }
 
@@ -56,7 +58,8 @@ impl Panels {
     pub fn carry_to(&mut self, session: &Session) {
         let old = std::mem::replace(self, Self::new(session, &Settings::default()));
         self.side.turn_like(&old.side);
-        (self.inquiry, self.choices.values) = (old.inquiry.carried_to(session), old.choices.values);
+        self.debugger = old.debugger.carried_to(session);
+        self.choices.values = old.choices.values;
     }
 
     /// Whether any is still working out what to show.
@@ -74,22 +77,23 @@ impl Panels {
         demos: &[Demo],
         notice: &mut Option<Notice>,
     ) -> Vec<Action> {
-        let Self { looks, graphs, world, choices, censuses, troubles, side, inquiry, .. } = self;
+        let Self { styles, graphs, world, choices, censuses, troubles, side, debugger, .. } = self;
         troubles.update(session.recording());
         if troubles.is_behind(session.recording()) {
             ui.ctx().request_repaint_after(Duration::from_millis(300));
         }
         // A game or a branch may bring another chart at any time.
         for (id, chart) in session.recording().charts() {
-            looks.entry(id).or_insert_with(|| Look {
+            styles.entry(id).or_insert_with(|| ChartStyle {
                 colours: StateColours::new(chart),
                 names: Names::new(chart),
             });
         }
         let sample = sample(session);
-        let has_world =
-            session.cast().extent().is_some() || sample.as_ref().is_some_and(moment::has_position);
-        let mut view = View::new(session, sample.as_ref(), looks, choices, inquiry, Some(troubles));
+        let has_world = session.agent_list().extent().is_some()
+            || sample.as_ref().is_some_and(moment::has_position);
+        let mut view =
+            View::new(session, sample.as_ref(), styles, choices, debugger, Some(troubles));
         let size = ui.available_size();
 
         Panel::top("title").frame(frame(ui)).show(ui, |ui| {
@@ -118,10 +122,11 @@ impl Panels {
             .frame(frame(ui))
             .show(ui, |ui| graph::graph(ui, &mut view, layout, side));
         let View { actions, requests, branching, recent_file, .. } = view;
-        (self.branching, self.recent_file) = (branching, recent_file);
+        self.branching = branching;
+        self.recent_file = recent_file;
         let has_asked = !requests.is_empty();
-        requests.into_iter().for_each(|request| inquiry.apply(session, request));
-        if has_asked || (inquiry.is_busy(session) && ui.is_enabled()) {
+        requests.into_iter().for_each(|request| debugger.apply(session, request));
+        if has_asked || (debugger.is_busy(session) && ui.is_enabled()) {
             ui.ctx().request_repaint();
         }
         actions

@@ -14,8 +14,10 @@ use crate::model::lanes;
 use crate::model::series::{self, Point, Threshold};
 
 pub fn plot(ui: &mut Ui, view: &mut View, axis: Axis, column: &Column, [gutter, strip]: [Rect; 2]) {
-    let (painter, palette) = (ui.painter(), Palette::of(ui));
-    let (name, value) = (view.names.of_column(view.chart, column), current(view, column));
+    let painter = ui.painter();
+    let palette = Palette::of(ui);
+    let name = view.names.of_column(view.chart, column);
+    let value = current(view, column);
     let (above, below) = gutter.split_top_bottom_at_fraction(0.46);
     name_in(painter, above, Align2::LEFT_BOTTOM, &name, FontId::proportional(13.5), palette.muted);
     let font = font_to_fit(painter, &value, 16, below.width());
@@ -34,7 +36,9 @@ fn current(view: &View, column: &Column) -> String {
 
 /// Gives `strip` the gestures of the time axis, and a tooltip of the value under the pointer.
 pub fn interact(ui: &Ui, view: &mut View, axis: Axis, column: &Column, strip: Rect) {
-    let (chart, playback, shown) = (view.chart, view.playback, current(view, column));
+    let chart = view.chart;
+    let playback = view.playback;
+    let shown = current(view, column);
     let response =
         ui.interact(strip, ui.scope_id().with(("plot", column.name)), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| {
@@ -64,7 +68,9 @@ fn draw(
     outline: &[Vec<Point>],
     strip: Rect,
 ) {
-    let (chart, playback, palette) = (view.chart, view.playback, Palette::of(ui));
+    let chart = view.chart;
+    let playback = view.playback;
+    let palette = Palette::of(ui);
     let thresholds = column.var.map(|var| series::thresholds(chart, var)).unwrap_or_default();
     let original = view.session.original().map_or_else(Vec::new, |(original, _)| {
         series::outline(
@@ -95,7 +101,7 @@ fn draw(
         .iter()
         .map(|block| {
             let fill = if block.stays == 1 {
-                view.looks[&block.chart].colours.of(block.state, ui).wash
+                view.styles[&block.chart].colours.of(block.state, ui).wash
             } else {
                 palette.card
             };
@@ -148,7 +154,8 @@ fn draw(
 
 /// Writes each label at its height, unless an earlier one is in the way.
 fn label_heights(ui: &Ui, transform: &PlotTransform, marks: impl Iterator<Item = Threshold>) {
-    let (palette, frame) = (Palette::of(ui), *transform.frame());
+    let palette = Palette::of(ui);
+    let frame = *transform.frame();
     let mut taken: Vec<Rect> = Vec::new();
     for Threshold { value, label } in marks {
         let text = ui.painter().layout_no_wrap(label, FontId::monospace(10.5), palette.muted);

@@ -11,7 +11,7 @@ use fsm_ui::dialog::{FileKind, PathDialog, Reply};
 use fsm_ui::theme::Palette;
 
 use super::View;
-use super::explanation::Sheet;
+use super::explanation::ExplanationStyle;
 use super::side::Tab;
 use super::task::{prose, status};
 use crate::model::{Command, Comparison, Session, Task};
@@ -83,7 +83,8 @@ impl Replay {
         let row = ui.horizontal(|ui| {
             if ui.button("Choose a chart…").clicked() {
                 let extensions = fsm_formats::IMPORT_EXTENSIONS.to_vec();
-                let (kind, last) = (FileKind { name: "Chart", extensions }, self.path.as_deref());
+                let kind = FileKind { name: "Chart", extensions };
+                let last = self.path.as_deref();
                 self.dialog = Some(PathDialog::open("Replay with a chart", kind, last));
             }
             let again = ui.add_enabled(self.path.is_some(), Button::new("Replay again"));
@@ -107,7 +108,8 @@ impl Replay {
 }
 
 fn verdict(ui: &mut Ui, view: &mut View, comparison: &Comparison) {
-    let (palette, divergence) = (Palette::of(ui), &comparison.replayed.divergence);
+    let palette = Palette::of(ui);
+    let divergence = &comparison.replayed.divergence;
     let colour = if divergence.is_some() { palette.warning } else { palette.text };
     ui.label(RichText::new(comparison.headline()).size(16.0).color(colour));
     ui.weak(comparison.extent());
@@ -147,7 +149,7 @@ fn difference(ui: &mut Ui, view: &mut View, divergence: &Divergence) {
 /// The fate of each row, and then what each step did.
 fn explain(ui: &mut Ui, explanation: &Explanation) {
     let colours = StateColours::new(explanation.chart());
-    let sheet = Sheet { colours: Some(&colours), is_steady: false };
+    let sheet = ExplanationStyle { colours: Some(&colours), is_steady: false };
     sheet.states(ui, &explanation.summary());
     for (at, step) in explanation.steps().iter().enumerate() {
         sheet.text(ui, RichText::new(format!("{}. {}", at + 1, step.title())).weak());

@@ -13,7 +13,7 @@ use fsm_ui::theme::Palette;
 
 use super::View;
 use super::side::Tab;
-use crate::model::{Command, Hunt, Request, Session};
+use crate::model::{Command, Request, SearchProgress, Session};
 
 pub const TITLE: &str = "Search";
 
@@ -33,17 +33,17 @@ impl Tab for Search {
     }
 
     fn show(&mut self, ui: &mut Ui, view: &mut View) {
-        if view.session.cast().is_crowd() {
+        if view.session.agent_list().is_crowd() {
             scope(ui, view);
         }
         if !std::mem::replace(&mut self.has_been_shown, true) {
-            view.inquiry.typed().clone_into(&mut self.text);
+            view.debugger.typed().clone_into(&mut self.text);
         }
         let is_entered = self.field(ui, view);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            match (view.inquiry.errors(), view.inquiry.hunt()) {
+            match (view.debugger.errors(), view.debugger.search_progress()) {
                 (Some(errors), _) => complain(ui, errors),
-                (None, Some(hunt)) => matches(ui, view, hunt, is_entered),
+                (None, Some(search_progress)) => matches(ui, view, search_progress, is_entered),
                 (None, None) => {
                     ui.weak(
                         "Type a condition as in a guard, over states, variables and shown values.",
@@ -60,7 +60,7 @@ impl Tab for Search {
 impl Search {
     /// Says whether Enter was pressed in it.
     fn field(&mut self, ui: &mut Ui, view: &mut View) -> bool {
-        let errors = view.inquiry.errors();
+        let errors = view.debugger.errors();
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {
             ui.painter().layout_job(underlined(text.as_str(), errors, Palette::of(ui)))
         };
@@ -89,7 +89,8 @@ fn underlined(text: &str, errors: Option<&Diagnostics>, palette: Palette) -> Lay
     for (at, letter) in text.char_indices() {
         let mut format = TextFormat::simple(FontId::monospace(12.5), palette.text);
         if errors.iter().any(|error| covers(error.span.range(), at)) {
-            (format.color, format.underline) = (palette.error, Stroke::new(1.5, palette.error));
+            format.color = palette.error;
+            format.underline = Stroke::new(1.5, palette.error);
         }
         job.append(&text[at..at + letter.len_utf8()], 0.0, format);
     }
@@ -109,20 +110,21 @@ fn complain(ui: &mut Ui, errors: &Diagnostics) {
 }
 
 fn scope(ui: &mut Ui, view: &mut View) {
-    let mut is_of_all = view.inquiry.is_of_all_agents();
+    let mut is_of_all = view.debugger.is_of_all_agents();
     ui.horizontal(|ui| {
         ui.radio_value(&mut is_of_all, false, "This agent");
         ui.radio_value(&mut is_of_all, true, "All agents");
     });
-    if is_of_all != view.inquiry.is_of_all_agents() {
+    if is_of_all != view.debugger.is_of_all_agents() {
         view.requests.push(Request::SetAllAgents(is_of_all));
     }
 }
 
-fn matches(ui: &mut Ui, view: &mut View, hunt: &Hunt, is_entered: bool) {
-    let (search, cursor) = (hunt.search(), view.playback.cursor());
-    let share = hunt.progress(view.session.recording());
-    match (share, hunt.is_cancelled()) {
+fn matches(ui: &mut Ui, view: &mut View, search_progress: &SearchProgress, is_entered: bool) {
+    let search = search_progress.search();
+    let cursor = view.playback.cursor();
+    let share = search_progress.progress(view.session.recording());
+    match (share, search_progress.is_cancelled()) {
         (Some(share), false) if progress(ui, share, &search.to_string(), "Cancel") => {
             view.requests.push(Request::Cancel);
         }
@@ -136,7 +138,8 @@ fn matches(ui: &mut Ui, view: &mut View, hunt: &Hunt, is_entered: bool) {
             ui.horizontal(|ui| ui.label(format!("{search}{so_far}")));
         }
     }
-    let (previous, next) = (search.previous(cursor), search.next(cursor));
+    let previous = search.previous(cursor);
+    let next = search.next(cursor);
     let mut goal = next.or(previous.filter(|_| share.is_none())).filter(|_| is_entered);
     ui.horizontal(|ui| {
         for (name, found) in [("Previous match", previous), ("Next match", next)] {
@@ -149,7 +152,7 @@ fn matches(ui: &mut Ui, view: &mut View, hunt: &Hunt, is_entered: bool) {
         view.send(Command::Select(agent));
         view.send(Command::GoTo(from));
     }
-    let mut is_pausing = view.inquiry.is_pausing();
+    let mut is_pausing = view.debugger.is_pausing();
     if ui.checkbox(&mut is_pausing, "Pause playback on the next match").changed() {
         view.requests.push(Request::SetPausing(is_pausing));
     }
@@ -165,9 +168,9 @@ fn matches(ui: &mut Ui, view: &mut View, hunt: &Hunt, is_entered: bool) {
 
 fn breakpoints(ui: &mut Ui, view: &mut View) {
     ui.label(RichText::new("Breakpoints").size(15.0));
-    for breakpoint in view.inquiry.breakpoints() {
+    for breakpoint in view.debugger.breakpoints() {
         let mut title = breakpoint.query.to_string();
-        if view.looks.len() > 1 {
+        if view.styles.len() > 1 {
             title = format!("{}: {title}", view.chart_title(breakpoint.chart));
         }
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
@@ -188,7 +191,7 @@ fn breakpoints(ui: &mut Ui, view: &mut View) {
         });
     }
     ui.weak(
-        "Click a state or a row in the graph to pause playback when it is entered or fires. \
+        "Click a state or a transition in the graph to pause playback when it is entered or fires. \
          A right-click does so from any tab.",
     );
 }

@@ -71,7 +71,8 @@ impl Side {
     /// Opens it on the tab called `title`.
     pub fn turn_to(&mut self, title: &str) {
         if let Some(place) = self.tabs.iter().position(|tab| tab.title() == title) {
-            (self.current, self.is_open) = (place, true);
+            self.current = place;
+            self.is_open = true;
         }
     }
 
@@ -114,7 +115,8 @@ impl Side {
             // A panel would shrink to a narrow tab, and move the others' titles.
             ui.set_min_width(ui.available_width());
             ui.horizontal_wrapped(|ui| {
-                (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 5.0);
+                ui.spacing_mut().item_spacing.x = 1.0;
+                ui.spacing_mut().button_padding.x = 5.0;
                 for (place, tab) in self.tabs.iter().enumerate() {
                     if ui.selectable_value(&mut self.current, place, tab.title()).clicked() {
                         Settings::of(ui.ctx()).set(TAB, tab.title());

@@ -37,10 +37,8 @@ impl<'a> Sprites<'a> {
     /// It stands behind its spot, so that an agent on the spot is at its door.
     pub fn landmark(&self, landmark: &Landmark, spot: Pos2) {
         let Self { painter, palette, size } = *self;
-        let (tile, edge) = (
-            Rect::from_center_size(spot - self.by(0.0, 38.0), self.by(38.0, 38.0)),
-            Stroke::new(1.0, palette.muted),
-        );
+        let tile = Rect::from_center_size(spot - self.by(0.0, 38.0), self.by(38.0, 38.0));
+        let edge = Stroke::new(1.0, palette.muted);
         painter.add(Shape::ellipse_stroke(spot, self.by(15.0, 6.0), edge));
         painter.rect(tile, 8.0, palette.panel, edge, StrokeKind::Inside);
         painter.text(
@@ -59,7 +57,8 @@ impl<'a> Sprites<'a> {
 
     /// A wall, or ground.
     pub fn solid(&self, rect: Rect) {
-        let (fill, edge) = (self.palette.muted.gamma_multiply(0.35), (1.0, self.palette.muted));
+        let fill = self.palette.muted.gamma_multiply(0.35);
+        let edge = (1.0, self.palette.muted);
         self.painter.rect(rect, 2.0, fill, edge, StrokeKind::Inside);
     }
 
@@ -83,7 +82,8 @@ impl<'a> Sprites<'a> {
 
     /// Sets a figure off from the crowd around it, which still shows through.
     pub fn halo(&self, feet: Pos2) {
-        let (fill, edge) = (self.palette.canvas.gamma_multiply(0.7), (1.5, self.palette.accent));
+        let fill = self.palette.canvas.gamma_multiply(0.7);
+        let edge = (1.5, self.palette.accent);
         let room = self.around_figure(feet);
         self.painter.circle(room.center(), room.width() / 2.0, fill, edge);
     }
@@ -95,11 +95,12 @@ impl<'a> Sprites<'a> {
     /// A little person, mid-stride when it is moving.
     pub fn figure(&self, feet: Pos2, swatch: Swatch, is_moving: bool) {
         let Self { painter, size, .. } = *self;
-        let (hip, outline) = (feet - self.by(0.0, 6.0), Stroke::new(1.5, swatch.on_solid));
+        let hip = feet - self.by(0.0, 6.0);
+        let outline = Stroke::new(1.5, swatch.on_solid);
         painter.add(Shape::ellipse_filled(feet, self.by(8.0, 3.0), Color32::from_black_alpha(60)));
-        let stride = if is_moving { 5.0 } else { 2.0 };
+        let ticks_per_frame = if is_moving { 5.0 } else { 2.0 };
         for side in [-1.0, 1.0] {
-            let leg = [hip + self.by(2.0 * side, 0.0), feet + self.by(stride * side, 0.0)];
+            let leg = [hip + self.by(2.0 * side, 0.0), feet + self.by(ticks_per_frame * side, 0.0)];
             painter.line_segment(leg, Stroke::new(2.6 * size, swatch.solid));
         }
         let body = Rect::from_min_max(hip + self.by(-5.0, -10.0), hip + self.by(5.0, 1.0));

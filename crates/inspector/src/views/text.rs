@@ -66,13 +66,13 @@ pub fn shortened(painter: &Painter, name: &Name, font: &FontId, width: f32) -> S
 
 fn without_middle(name: &str, fits: impl Fn(&str) -> bool) -> String {
     /// Fewer letters than this say more from the start alone.
-    const FEWEST: usize = 6;
+    const MIN_LETTERS: usize = 6;
     let letters: Vec<char> = name.chars().collect();
     let keeping = |kept: usize| {
         let (start, end) = (&letters[..kept - kept / 3], &letters[letters.len() - kept / 3..]);
         start.iter().chain(&['…']).chain(end).collect::<String>()
     };
-    let sizes: Vec<usize> = (FEWEST..letters.len()).collect();
+    let sizes: Vec<usize> = (MIN_LETTERS..letters.len()).collect();
     let fitting = sizes[..sizes.partition_point(|&kept| fits(&keeping(kept)))].last();
     // A name that nearly fits reads better with its end cut off.
     let kept = fitting.filter(|&&kept| 3 * kept < 2 * letters.len());
@@ -82,11 +82,11 @@ fn without_middle(name: &str, fits: impl Fn(&str) -> bool) -> String {
 /// The monospace font, no larger than `size`, in which all of `value` fits in `width`.
 /// A number with its end cut off would read as another number.
 pub fn font_to_fit(painter: &Painter, value: &str, size: u8, width: f32) -> FontId {
-    const SMALLEST: u8 = 9;
-    let mut fonts = (SMALLEST..=size).rev().map(|size| FontId::monospace(size.into()));
+    const MIN_SIZE: u8 = 9;
+    let mut fonts = (MIN_SIZE..=size).rev().map(|size| FontId::monospace(size.into()));
     fonts
         .find(|font| width_of(painter, value, font) <= width)
-        .unwrap_or(FontId::monospace(SMALLEST.into()))
+        .unwrap_or(FontId::monospace(MIN_SIZE.into()))
 }
 
 fn width_of(painter: &Painter, text: &str, font: &FontId) -> f32 {

@@ -17,7 +17,7 @@ use crate::model::names::Name;
 const GUTTER: f32 = 112.0;
 const RULER_HEIGHT: f32 = 20.0;
 const LANE_HEIGHT: f32 = 22.0;
-const LOWEST_PLOT: f32 = 54.0;
+const MIN_PLOT_HEIGHT: f32 = 54.0;
 const GAP: f32 = 4.0;
 
 /// The regions worth a lane. The machine's is not, when it holds one parallel state throughout.
@@ -28,7 +28,7 @@ fn shown_lanes(view: &View) -> Vec<StateId> {
 
 fn lanes_height(view: &View) -> f32 {
     let originals = view.original().map_or(0, |original| shown_lanes(&original).len());
-    let marked = view.marks.len() + usize::from(view.inquiry.has_condition());
+    let marked = view.marks.len() + usize::from(view.debugger.has_condition());
     (shown_lanes(view).len() + originals + view.laned.len() + marked) as f32 * (LANE_HEIGHT + GAP)
 }
 
@@ -47,8 +47,9 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
     let axis = Axis { window: view.playback.window(), screen };
     let [gutter, strip] = row(ui, RULER_HEIGHT);
     ruler(ui, view, axis, strip);
-    if view.session.cast().is_crowd() {
-        let (who, font) = (view.agent_title(view.agent.id()), FontId::proportional(13.5));
+    if view.session.agent_list().is_crowd() {
+        let who = view.agent_title(view.agent.id());
+        let font = FontId::proportional(13.5);
         text_in(ui.painter(), gutter, Align2::LEFT_CENTER, &who, font, Palette::of(ui).text);
     }
 
@@ -57,7 +58,7 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
         view.counted.iter().map(|&it| (it, census::extra_height(view, it, strip.width())));
     let legends: Vec<_> = legends.collect();
     let fixed = lanes_height(view) + legends.iter().map(|it| it.1).sum::<f32>();
-    let plot_height = ((ui.available_height() - fixed) / plots - GAP).floor().max(LOWEST_PLOT);
+    let plot_height = ((ui.available_height() - fixed) / plots - GAP).floor().max(MIN_PLOT_HEIGHT);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let top = ui.cursor().top();
         rows(ui, LANE_HEIGHT, shown_lanes(view), |ui, it, room| {
@@ -69,7 +70,7 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
             });
             view.actions.append(&mut original.actions);
         }
-        rows(ui, LANE_HEIGHT, vec![(); view.inquiry.has_condition().into()], |ui, (), room| {
+        rows(ui, LANE_HEIGHT, vec![(); view.debugger.has_condition().into()], |ui, (), room| {
             matches::row(ui, view, axis, room);
         });
         rows(ui, LANE_HEIGHT, view.marks.clone(), |ui, it, room| {
@@ -89,8 +90,8 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
         let rows = Rect::from_x_y_ranges(screen, top..=ui.min_rect().bottom());
         gaps::mark(ui, view, axis, rows);
         if let Some((_, what_if)) = view.session.original() {
-            let (x, stroke) =
-                (axis.x(what_if.tick + 1), Stroke::new(1.5, Palette::of(ui).selected));
+            let x = axis.x(what_if.tick + 1);
+            let stroke = Stroke::new(1.5, Palette::of(ui).selected);
             ui.painter_at(rows).vline(x, rows.y_range(), stroke);
         }
         for cluster in marks::clusters(view.session.history().reloads(), axis) {
@@ -123,7 +124,9 @@ fn ruler(ui: &Ui, view: &mut View, axis: Axis, strip: Rect) {
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Ruler"));
     axis.interact(ui, &response, view);
 
-    let (palette, painter, cursor) = (Palette::of(ui), ui.painter(), view.playback.cursor());
+    let palette = Palette::of(ui);
+    let painter = ui.painter();
+    let cursor = view.playback.cursor();
     let number =
         painter.layout_no_wrap(cursor.to_string(), FontId::monospace(11.0), palette.canvas);
     let half_flag = number.size().x / 2.0 + 5.0;
@@ -161,7 +164,8 @@ fn lane(
     (region, run): (StateId, &str),
     [gutter, strip]: [Rect; 2],
 ) {
-    let (palette, painter) = (Palette::of(ui), ui.painter_at(strip));
+    let palette = Palette::of(ui);
+    let painter = ui.painter_at(strip);
     let name = if region == StateId::ROOT { &Name::plain(run) } else { &view.names[region] };
     name_in(
         ui.painter(),
@@ -181,7 +185,8 @@ fn lane(
     let placed = axis.blocks(strip, &blocks, |block| (block.from, block.until));
     for &(block, rect) in &placed {
         let (name, colour) = fill(ui, view, &painter, block, rect);
-        let (font, room) = (FontId::proportional(12.5), rect.width() - 7.0);
+        let font = FontId::proportional(12.5);
+        let room = rect.width() - 7.0;
         let label =
             one_line(&painter, &shortened(&painter, &name, &font, room), font, colour, room);
         if (!label.elided && label.size().x < rect.width())
@@ -222,8 +227,9 @@ fn fill(
     block: &Block,
     rect: Rect,
 ) -> (Name, egui::Color32) {
-    let look = &view.looks[&block.chart];
-    let (palette, swatch) = (Palette::of(ui), look.colours.of(block.state, ui));
+    let look = &view.styles[&block.chart];
+    let palette = Palette::of(ui);
+    let swatch = look.colours.of(block.state, ui);
     if block.stays == 1 {
         painter.rect_filled(rect, 3.0, swatch.solid);
         return (look.names[block.state].clone(), swatch.on_solid);

@@ -7,7 +7,7 @@ use fsm_sim::Demo;
 use super::View;
 use super::side::Side;
 use super::transport::button;
-use crate::model::choices::Choices;
+use crate::model::choices::PlotChoices;
 use crate::model::names::flattened;
 use crate::shortcuts::{self, Action, Control};
 
@@ -23,11 +23,18 @@ pub enum Notice {
     Error(String),
 }
 
-pub fn bar(ui: &mut Ui, view: &mut View, demos: &[Demo], choices: &mut Choices, side: &mut Side) {
+pub fn bar(
+    ui: &mut Ui,
+    view: &mut View,
+    demos: &[Demo],
+    choices: &mut PlotChoices,
+    side: &mut Side,
+) {
     let is_narrow = ui.available_width() < 1000.0;
     ui.horizontal(|ui| {
         if is_narrow {
-            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (4.0, 5.0);
+            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.spacing_mut().button_padding.x = 5.0;
         }
         button(ui, view, Button::new(shortcuts::OPEN.name), shortcuts::OPEN);
         view.recent_file = fsm_ui::recent_menu(ui, "Recent");
@@ -99,7 +106,7 @@ fn demo_menu(ui: &mut Ui, view: &mut View, demos: &[Demo]) {
     }
 }
 
-fn plots(ui: &mut Ui, view: &View, choices: &mut Choices) {
+fn plots(ui: &mut Ui, view: &View, choices: &mut PlotChoices) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
         let mut has_values = false;
@@ -114,7 +121,7 @@ fn plots(ui: &mut Ui, view: &View, choices: &mut Choices) {
         if !has_values {
             ui.weak("This agent has no values");
         }
-        if view.session.cast().is_crowd() {
+        if view.session.agent_list().is_crowd() {
             ui.separator();
             for (chart, _) in view.session.recording().charts() {
                 let mut is_shown = view.counted.contains(&chart);

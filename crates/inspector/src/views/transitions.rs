@@ -2,7 +2,7 @@
 
 use egui::{Align2, FontId, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 use fsm_chart::RowId;
-use fsm_record::{Entry, Noted};
+use fsm_record::{Entry, JournalEntry};
 use fsm_ui::theme::Palette;
 
 use super::View;
@@ -13,7 +13,8 @@ use crate::model::names::Name;
 const ROW_HEIGHT: f32 = 38.0;
 
 pub fn transitions(ui: &mut Ui, view: &mut View) {
-    let (all, cursor) = (view.session.history().incidents(), view.playback.cursor());
+    let all = view.session.history().incidents();
+    let cursor = view.playback.cursor();
     ui.add_space(2.0);
     let history = view.session.history();
     let heading =
@@ -34,7 +35,8 @@ pub fn transitions(ui: &mut Ui, view: &mut View) {
     let latest = all[..passed].last().map(|noted| noted.tick);
 
     // The list follows the cursor, but only when that has moved on, so that it can still be scrolled.
-    let (id, height) = (ui.scope_id().with("followed"), ui.available_height());
+    let id = ui.scope_id().with("followed");
+    let height = ui.available_height();
     let (followed, offset): (usize, f32) = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let bottom = passed as f32 * ROW_HEIGHT;
     let mut area = ScrollArea::vertical().auto_shrink(false);
@@ -55,8 +57,10 @@ pub fn transitions(ui: &mut Ui, view: &mut View) {
     ui.data_mut(|data| data.insert_temp(id, (passed, shown.state.clamped_offset().y)));
 }
 
-fn entry(ui: &mut Ui, view: &mut View, noted: &Noted, is_latest: bool, digits: usize) {
-    let (chart, palette, tick) = (view.chart, Palette::of(ui), noted.tick);
+fn entry(ui: &mut Ui, view: &mut View, noted: &JournalEntry, is_latest: bool, digits: usize) {
+    let chart = view.chart;
+    let palette = Palette::of(ui);
+    let tick = noted.tick;
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     let painter = ui.painter();
@@ -92,7 +96,7 @@ fn entry(ui: &mut Ui, view: &mut View, noted: &Noted, is_latest: bool, digits: u
         }
         Entry::Dropped(event, payload) => {
             let words = format!("Dropped {}", chart.show_event(*event, payload));
-            (problem(words, palette.warning), "no row took it".to_owned(), None)
+            (problem(words, palette.warning), "no transition took it".to_owned(), None)
         }
         Entry::Fault(fault) => {
             let place = format!("in {}", chart.path_or_name(fault.state));
@@ -116,10 +120,12 @@ fn entry(ui: &mut Ui, view: &mut View, noted: &Noted, is_latest: bool, digits: u
 
 /// Paints where `row` leads from and to, and gives that in words.
 fn arrow(ui: &Ui, view: &View, row: RowId, room: Rect) -> String {
-    let (source, targets) = (view.chart[row].source, &view.chart[row].targets);
+    let source = view.chart[row].source;
+    let targets = &view.chart[row].targets;
     let (from, to) = (&view.names[source], view.names.list(targets.iter().copied()));
     let name = |room: Rect, text: &Name, state| {
-        let (font, colour) = (FontId::proportional(13.5), view.colours.of(state, ui).solid);
+        let font = FontId::proportional(13.5);
+        let colour = view.colours.of(state, ui).solid;
         name_in(ui.painter(), room, Align2::LEFT_CENTER, text, font, colour)
     };
     let left = name(room.with_max_x(room.center().x), from, source);

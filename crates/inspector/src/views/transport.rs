@@ -5,7 +5,7 @@ use egui::{
 };
 
 use super::{View, overview};
-use crate::model::{Command, Journey, SPEEDS};
+use crate::model::{Command, PendingSeek, SPEEDS};
 use crate::shortcuts::{self, Control};
 
 pub fn button(ui: &mut Ui, view: &mut View, button: Button, control: Control) {
@@ -55,8 +55,8 @@ pub fn transport(ui: &mut Ui, view: &mut View) {
                 shortcuts::FOLLOW,
             );
             ui.add_space(4.0);
-            match view.session.journey() {
-                Some(journey) => progress(ui, view, journey),
+            match view.session.pending_seek() {
+                Some(pending_seek) => progress(ui, view, pending_seek),
                 None => overview::overview(ui, view),
             }
         });
@@ -64,7 +64,7 @@ pub fn transport(ui: &mut Ui, view: &mut View) {
     ui.add_space(3.0);
 }
 
-fn progress(ui: &mut Ui, view: &mut View, Journey { from, to }: Journey) {
+fn progress(ui: &mut Ui, view: &mut View, PendingSeek { from, to }: PendingSeek) {
     button(ui, view, Button::new(shortcuts::CANCEL.name), shortcuts::CANCEL);
     if ui.input(|input| input.key_pressed(shortcuts::CANCEL.shortcut.logical_key)) {
         view.actions.push(shortcuts::CANCEL.action);
@@ -74,7 +74,8 @@ fn progress(ui: &mut Ui, view: &mut View, Journey { from, to }: Journey) {
 }
 
 fn speed_picker(ui: &mut Ui, view: &mut View) {
-    let (current, rate) = (view.playback.speed(), f64::from(view.chart.rate));
+    let current = view.playback.speed();
+    let rate = f64::from(view.chart.rate);
     let label = ui.weak("Speed");
     let picker = ComboBox::from_id_salt("speed")
         .width(62.0)
@@ -98,7 +99,8 @@ fn speed_picker(ui: &mut Ui, view: &mut View) {
 }
 
 fn tick_field(ui: &mut Ui, view: &mut View) {
-    let (playback, mut tick) = (view.playback, view.playback.cursor());
+    let playback = view.playback;
+    let mut tick = view.playback.cursor();
     let label = ui.weak("Tick");
     let field = DragValue::new(&mut tick)
         .range(playback.first()..=playback.end())

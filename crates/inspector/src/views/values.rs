@@ -13,7 +13,8 @@ use super::{View, plot};
 use crate::model::series;
 
 pub fn lane(ui: &Ui, view: &mut View, axis: Axis, column: &Column, [gutter, strip]: [Rect; 2]) {
-    let (palette, painter) = (Palette::of(ui), ui.painter_at(strip));
+    let palette = Palette::of(ui);
+    let painter = ui.painter_at(strip);
     let name = view.names.of_column(view.chart, column);
     let font = FontId::proportional(13.5);
     name_in(ui.painter(), gutter, Align2::LEFT_CENTER, &name, font, palette.muted);

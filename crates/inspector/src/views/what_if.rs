@@ -59,7 +59,7 @@ impl Tab for WhatIfTab {
             self.values(ui, view, setup);
             ui.add_space(4.0);
             self.chart_choice(ui, setup);
-            if view.session.cast().is_crowd() {
+            if view.session.agent_list().is_crowd() {
                 ui.checkbox(
                     &mut self.is_for_one,
                     format!("Only {}", view.agent_title(view.agent.id())),

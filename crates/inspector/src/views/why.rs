@@ -13,17 +13,17 @@ use fsm_ui::Part;
 use fsm_ui::theme::Palette;
 
 use super::View;
-use super::explanation::{Sheet, sentence};
+use super::explanation::{ExplanationStyle, sentence};
 use super::search::progress;
 use super::side::Tab;
-use crate::model::{Backtrack, Breakpoint, Command, Reasons, Request, SLICE, Session};
+use crate::model::{Breakpoint, Command, FRAME_BUDGET, Request, Session, TroubleSearch, WhyCache};
 
 pub const TITLE: &str = "Why";
 
 #[derive(Default)]
 pub struct Why {
-    reasons: Reasons,
-    backtrack: Option<Backtrack>,
+    why_cache: WhyCache,
+    backtrack: Option<TroubleSearch>,
     /// Where looking back has found nothing.
     untroubled: Option<(AgentId, Tick)>,
 }
@@ -38,9 +38,10 @@ impl Tab for Why {
     }
 
     fn show(&mut self, ui: &mut Ui, view: &mut View) {
-        self.reasons.update(view.session);
-        let (who, tick) = (view.agent_title(view.agent.id()), view.playback.cursor());
-        let is_crowd = view.session.cast().is_crowd();
+        self.why_cache.update(view.session);
+        let who = view.agent_title(view.agent.id());
+        let tick = view.playback.cursor();
+        let is_crowd = view.session.agent_list().is_crowd();
         let heading = if is_crowd { format!("{who}, tick {tick}") } else { format!("Tick {tick}") };
         ui.add(Label::new(RichText::new(heading).size(15.0)).truncate());
         self.stepper(ui);
@@ -48,11 +49,11 @@ impl Tab for Why {
         let foot =
             |id, height| Panel::bottom(id).frame(Frame::new()).resizable(false).exact_size(height);
         foot("trouble", 56.0).show(ui, |ui| self.trouble(ui, view));
-        if let Some(part) = view.inquiry.picked_in(view.session.chart_id()) {
+        if let Some(part) = view.debugger.picked_in(view.session.chart_id()) {
             foot("picked", 0.45 * ui.available_height()).show(ui, |ui| self.picked(ui, view, part));
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.body(ui, view));
-        if let Some(step) = self.reasons.step().filter(|it| is_shown(view, it)) {
+        if let Some(step) = self.why_cache.step().filter(|it| is_shown(view, it)) {
             view.lit.active.clone_from(&step.after);
             view.lit.rows = step.fired().map(|row| (row, 1.0)).collect();
         }
@@ -61,7 +62,8 @@ impl Tab for Why {
 
 impl Why {
     fn stepper(&mut self, ui: &mut Ui) {
-        let (steps, mut chosen) = (self.reasons.steps(), self.reasons.chosen());
+        let steps = self.why_cache.steps();
+        let mut chosen = self.why_cache.chosen();
         let title = |step: Option<usize>| match step {
             Some(at) => format!("{} of {}: {}", at + 1, steps.len(), steps[at].title()),
             None => "The whole tick".to_owned(),
@@ -85,12 +87,12 @@ impl Why {
             });
             shown.response.widget_info(|| WidgetInfo::labeled(Role::ComboBox, true, "Step"));
         });
-        self.reasons.choose(chosen);
+        self.why_cache.choose(chosen);
     }
 
     fn body(&mut self, ui: &mut Ui, view: &mut View) {
         ui.add_space(4.0);
-        let explanation = match self.reasons.answer() {
+        let explanation = match self.why_cache.answer() {
             Some(Ok(explanation)) => explanation,
             Some(Err(cause)) => {
                 ui.label("There is no explanation here.");
@@ -99,8 +101,8 @@ impl Why {
             }
             None => return,
         };
-        let mut chosen = self.reasons.chosen();
-        match self.reasons.step() {
+        let mut chosen = self.why_cache.chosen();
+        match self.why_cache.step() {
             Some(step) => {
                 let sheet = sheet(view, is_shown(view, step));
                 sheet.text(ui, RichText::new(step.title()));
@@ -110,24 +112,28 @@ impl Why {
             }
             None => chosen = whole_tick(ui, view, explanation),
         }
-        self.reasons.choose(chosen);
+        self.why_cache.choose(chosen);
     }
 
     /// The state or row that was clicked in the graph.
     fn picked(&self, ui: &mut Ui, view: &mut View, part: Part) {
-        let (chart, id) = (view.chart, view.session.chart_id());
-        let explanation = self.reasons.answer().and_then(|it| it.as_ref().ok());
+        let chart = view.chart;
+        let id = view.session.chart_id();
+        let explanation = self.why_cache.answer().and_then(|it| it.as_ref().ok());
         let explanation = explanation.filter(|it| Arc::ptr_eq(it.chart(), view.session.chart()));
         let (heading, offer, ways) = match part {
             Part::State(state) => {
-                let (name, ways) = (&view.names[state], explanation.map(|it| it.why_not(state)));
+                let name = &view.names[state];
+                let ways = explanation.map(|it| it.why_not(state));
                 let is_asked = ways.as_ref().is_some_and(|ways| *ways != WhyNot::Active);
                 let heading = if is_asked { format!("Why not {name}?") } else { name.to_string() };
                 (heading, "Pause when it is entered", ways)
             }
-            Part::Row(row) => {
-                (format!("A row of {}", view.names[chart[row].source]), "Pause when it fires", None)
-            }
+            Part::Row(row) => (
+                format!("A transition of {}", view.names[chart[row].source]),
+                "Pause when it fires",
+                None,
+            ),
         };
         ui.add_space(6.0);
         ui.horizontal(|ui| {
@@ -148,7 +154,7 @@ impl Why {
         let sheet = sheet(view, true);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match (part, &ways, explanation) {
             (_, Some(ways), _) => sheet.ways(ui, ways),
-            (Part::Row(row), _, Some(explanation)) => sheet.row(ui, None, &explanation.fate(row)),
+            (Part::Row(row), _, Some(explanation)) => sheet.row(ui, None, &explanation.status(row)),
             (Part::Row(row), ..) => _ = ui.monospace(chart.show_row(row)),
             (Part::State(_), ..) => {}
         });
@@ -159,14 +165,15 @@ impl Why {
     }
 
     fn trouble(&mut self, ui: &mut Ui, view: &mut View) {
-        let (recording, here) =
-            (view.session.recording(), (view.agent.id(), view.playback.cursor()));
+        let recording = view.session.recording();
+        let here = (view.agent.id(), view.playback.cursor());
         if let Some(backtrack) = &mut self.backtrack {
             ui.ctx().request_repaint();
-            if let ControlFlow::Break(found) = backtrack.work(recording, SLICE) {
-                (self.backtrack, self.untroubled) = (None, found.is_none().then_some(here));
+            if let ControlFlow::Break(found) = backtrack.work(recording, FRAME_BUDGET) {
+                self.backtrack = None;
+                self.untroubled = found.is_none().then_some(here);
                 if let Some(trouble) = found {
-                    self.reasons.expect(&trouble);
+                    self.why_cache.expect(&trouble);
                     view.send(Command::Select(trouble.agent));
                     view.send(Command::GoTo(trouble.tick));
                 }
@@ -184,12 +191,12 @@ impl Why {
             return;
         }
         ui.horizontal(|ui| {
-            let is_crowd = view.session.cast().is_crowd();
+            let is_crowd = view.session.agent_list().is_crowd();
             if ui.button(if is_crowd { "Of this agent" } else { "Go there" }).clicked() {
-                self.backtrack = Some(Backtrack::new(Some(here.0), here.1));
+                self.backtrack = Some(TroubleSearch::new(Some(here.0), here.1));
             }
             if is_crowd && ui.button("Of any agent").clicked() {
-                self.backtrack = Some(Backtrack::new(None, here.1));
+                self.backtrack = Some(TroubleSearch::new(None, here.1));
             }
         });
     }
@@ -200,9 +207,9 @@ fn is_shown(view: &View, step: &Step) -> bool {
     Arc::ptr_eq(&step.chart, view.session.chart())
 }
 
-fn sheet<'a>(view: &View<'a>, is_shown: bool) -> Sheet<'a> {
+fn sheet<'a>(view: &View<'a>, is_shown: bool) -> ExplanationStyle<'a> {
     let is_steady = view.playback.is_playing() || view.session.is_moving();
-    Sheet { colours: is_shown.then_some(view.colours), is_steady }
+    ExplanationStyle { colours: is_shown.then_some(view.colours), is_steady }
 }
 
 /// Gives the step that was clicked.
@@ -228,7 +235,7 @@ fn whole_tick(ui: &mut Ui, view: &mut View, explanation: &Explanation) -> Option
             ui.indent(at, |ui| outcome(ui, view, step));
         }
     }
-    if view.inquiry.picked_in(view.session.chart_id()).is_none() {
+    if view.debugger.picked_in(view.session.chart_id()).is_none() {
         ui.add_space(8.0);
         ui.weak("Click a state in the graph to see what would lead there.");
     }

@@ -17,15 +17,16 @@ use crate::model::{Command, Member, moment};
 const TRAIL_TICKS: Tick = 360;
 
 /// With more agents than this, their dots have no names. Nor has one in a huddle.
-const MOST_LABELLED: usize = 4;
+const MAX_LABELLED: usize = 4;
 
 pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
-    let (recording, cursor, palette) =
-        (view.session.recording(), view.playback.cursor(), Palette::of(ui));
+    let recording = view.session.recording();
+    let cursor = view.playback.cursor();
+    let palette = Palette::of(ui);
     let own = view.moment.clone();
-    let (position, caption) =
-        (own.as_ref().and_then(place), own.as_ref().and_then(moment::caption));
+    let position = own.as_ref().and_then(place);
+    let caption = own.as_ref().and_then(moment::caption);
     let names = view.names.list(own.iter().flat_map(Moment::leaves)).to_string();
     let whereabouts = own.as_ref().and_then(moment::whereabouts).unwrap_or_default();
     response.widget_info(|| {
@@ -70,7 +71,7 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
         let swatch = swatch(ui, view, own);
         let is_moving =
             view.agent.at(cursor.saturating_sub(1)).as_ref().and_then(place) != position;
-        if view.session.cast().is_crowd() {
+        if view.session.agent_list().is_crowd() {
             sprites.halo(feet);
         }
         sprites.figure(feet, swatch, is_moving);
@@ -79,7 +80,7 @@ pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
     for (thing, at) in own.iter().flat_map(|own| things(view, own)) {
         sprites.thing(thing, to_screen * at);
     }
-    let whereabouts = match (view.session.cast().is_crowd(), position) {
+    let whereabouts = match (view.session.agent_list().is_crowd(), position) {
         (false, _) => whereabouts,
         (true, Some(_)) => format!("{}: {whereabouts}", view.agent_title(view.agent.id())),
         (true, None) => format!("{}: no position", view.agent_title(view.agent.id())),
@@ -106,22 +107,23 @@ fn others(
     to_screen: TSTransform,
 ) {
     const REACH: f32 = 10.0;
-    let (palette, members, selected) =
-        (Palette::of(ui), view.session.crowd().members(), view.agent.id());
+    let palette = Palette::of(ui);
+    let members = view.session.crowd().members();
+    let selected = view.agent.id();
     let dots = members.iter().filter(|member| member.agent != selected);
     let dots = dots.filter_map(|member| Some((member, to_screen * member.position?)));
     let dots: Vec<(&Member, Pos2)> = dots.filter(|(_, at)| response.rect.contains(*at)).collect();
     let radius = (0.14 * (response.rect.area() / dots.len().max(1) as f32).sqrt()).clamp(1.5, 5.0);
     let mut shapes = Vec::with_capacity(dots.len());
     for of_one_chart in dots.chunk_by(|a, b| a.0.chart == b.0.chart) {
-        let colours = &view.looks[&of_one_chart[0].0.chart].colours;
+        let colours = &view.styles[&of_one_chart[0].0.chart].colours;
         shapes.extend(of_one_chart.iter().map(|(member, at)| {
             let colour = colours.solid(member.state(), ui).gamma_multiply(0.8);
             Shape::circle_filled(*at, radius, colour)
         }));
     }
     painter.extend(shapes);
-    for (member, at) in dots.iter().filter(|_| members.len() <= MOST_LABELLED) {
+    for (member, at) in dots.iter().filter(|_| members.len() <= MAX_LABELLED) {
         let is_near =
             |other: &&Member| other.position.is_some_and(|it| at.distance(to_screen * it) < 28.0);
         if members.iter().filter(is_near).count() == 1 {
@@ -135,7 +137,7 @@ fn others(
     let nearest = near.min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)));
     let Some(&(member, at)) = nearest else { return };
     painter.circle_stroke(at, radius + 2.5, Stroke::new(1.5, palette.text));
-    let states = view.looks[&member.chart].names.list(member.stays.iter().map(|stay| stay.state));
+    let states = view.styles[&member.chart].names.list(member.stays.iter().map(|stay| stay.state));
     let hovered = response.clone().on_hover_cursor(egui::CursorIcon::PointingHand);
     hovered.on_hover_text_at_pointer(format!("{}: {states}", view.agent_title(member.agent)));
     if response.clicked() {
@@ -154,7 +156,7 @@ fn place(moment: &Moment) -> Option<Pos2> {
 
 fn swatch(ui: &Ui, view: &View, moment: &Moment) -> Swatch {
     let state = moment.leaves().next().unwrap_or(fsm_chart::StateId::ROOT);
-    view.looks[&moment.chart_id()].colours.of(state, ui)
+    view.styles[&moment.chart_id()].colours.of(state, ui)
 }
 
 /// For a scene with no bounds: the landmarks, the crowd and the agent's whole path.
@@ -170,7 +172,7 @@ fn roamed(view: &View) -> Rect {
         .iter()
         .map(|landmark| Pos2::from(landmark.position));
     let crowd = view.session.crowd().members().iter().filter_map(|member| member.position);
-    let earlier = view.session.cast().extent().into_iter().flat_map(|it| [it.min, it.max]);
+    let earlier = view.session.agent_list().extent().into_iter().flat_map(|it| [it.min, it.max]);
     let [path, crowd] =
         [extent(path), extent(crowd)].map(|it| it.into_iter().flat_map(|it| [it.min, it.max]));
     let all = path.chain(crowd).chain(earlier).chain(landmarks.filter(|it| it.is_finite()));

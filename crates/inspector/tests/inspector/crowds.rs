@@ -51,7 +51,8 @@ fn the_table_sorts_and_filters() {
     let session = keep();
     let check = |query: Query, expected: &str| {
         let lines = query.lines(&session);
-        let labels: Vec<_> = lines.iter().map(|line| session.cast().label(line.agent)).collect();
+        let labels: Vec<_> =
+            lines.iter().map(|line| session.agent_list().label(line.agent)).collect();
         assert_eq!(labels.join(", "), expected, "{query:?}");
     };
     let sorted = |order, is_descending| Query { order, is_descending, ..Query::default() };

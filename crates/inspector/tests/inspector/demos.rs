@@ -152,7 +152,8 @@ fn a_chart_of_no_demo_is_told_which_there_are() {
 
 #[test]
 fn going_back_to_an_earlier_chart_is_marked_too_and_a_branch_shares_a_save() {
-    let (mut session, edited) = (crate::villager(), VILLAGER.replace("sleep -= 1", "sleep -= 2"));
+    let mut session = crate::villager();
+    let edited = VILLAGER.replace("sleep -= 1", "sleep -= 2");
     for (tick, source) in [(100, &*edited), (200, VILLAGER)] {
         session.apply(Command::GoTo(tick));
         session.reload(source).unwrap().unwrap();
@@ -192,7 +193,8 @@ fn a_missing_editor_is_answered_with_how_to_install_it() {
 fn a_demo_follows_what_the_editor_saves() {
     let folder = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink("/usr/bin/true", folder.path().join("fsm-editor")).unwrap();
-    let (mut app, path) = (with_editor_in(folder.path()), folder.path().join("my villager.fsm"));
+    let mut app = with_editor_in(folder.path());
+    let path = folder.path().join("my villager.fsm");
     click(&mut app, "Edit the chart…");
     enter(&mut app, &path.to_string_lossy());
     assert_eq!(std::fs::read_to_string(&path).unwrap(), VILLAGER);

@@ -27,7 +27,8 @@ fn load(source: InputFile, agent: Option<&str>) -> Result<Loaded, String> {
 #[test]
 fn saving_an_opened_recording_suggests_another_name() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, mut app) = (folder.path().join("run.fsmrec"), paused_at(10));
+    let path = folder.path().join("run.fsmrec");
+    let mut app = paused_at(10);
     app.state().session().unwrap().recording().save(&path).unwrap();
     click(&mut app, "Open…");
     enter(&mut app, &path.to_string_lossy());
@@ -48,7 +49,7 @@ fn a_log_opens_with_a_chart_of_any_format_and_the_agent_asked_for() {
         let chart = Some(write(folder.path(), name, chart));
         let session = load(InputFile { path: path.clone(), chart }, Some("bob")).unwrap().session;
         assert!(session.chart().state_at("Unseen").is_some());
-        assert_eq!(session.cast().label(session.agent().id()), "bob");
+        assert_eq!(session.agent_list().label(session.agent().id()), "bob");
     }
     let chart = Some(write(folder.path(), "bad.fsm", "machine M { state }"));
     assert!(
@@ -75,7 +76,8 @@ impl egui::DroppedFile for Dropped {
 
 #[test]
 fn a_dropped_file_opens_with_its_warnings_or_leaves_the_run_as_it_was() {
-    let (folder, mut app) = (tempfile::tempdir().unwrap(), paused_at(7));
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = paused_at(7);
     let cut = format!("{LOG}12,an");
     for (content, told, is_demo) in [("junk", "cannot open", true), (&cut, "is cut off", false)] {
         let file = Dropped(write(folder.path(), "game.csv", content));
@@ -88,7 +90,8 @@ fn a_dropped_file_opens_with_its_warnings_or_leaves_the_run_as_it_was() {
 
 #[test]
 fn damage_is_told_as_the_file_opens() {
-    let (mut run, mut bytes) = (setup().start(), Vec::new());
+    let mut run = setup().start();
+    let mut bytes = Vec::new();
     run.advance_to(9000);
     run.recorder().recording().write(&mut bytes).unwrap();
     let middle = bytes.len() / 2;
@@ -155,7 +158,8 @@ fn files_from_windows_open_and_are_never_saved_over() {
     assert!(session.chart().state_at("村").is_some());
 
     // These windows have none of the system's fonts.
-    let (path, mut app) = (write(folder.path(), "game.CSV", utf16(LOG)), paused_at(10));
+    let path = write(folder.path(), "game.CSV", utf16(LOG));
+    let mut app = paused_at(10);
     for (button, path) in [("Open…", path.clone()), ("Save…", folder.path().join("./game.CSV"))]
     {
         click(&mut app, button);

@@ -18,7 +18,8 @@ fn session(recording: Recording, commands: &[Command]) -> Session {
 
 #[test]
 fn damage_is_a_gap_in_the_timeline_and_a_cut_is_told() {
-    let (mut run, mut bytes) = (setup().start(), Vec::new());
+    let mut run = setup().start();
+    let mut bytes = Vec::new();
     run.advance_to(900);
     run.recorder().recording().write(&mut bytes).unwrap();
     bytes.pop();
@@ -50,7 +51,8 @@ fn the_graph_is_that_of_the_agent_at_the_cursor_and_time_starts_where_the_record
         }
         open(session(recorder.recording(), commands))
     };
-    let (end, second) = (Command::GoTo(5100), Command::Select(AgentId(1)));
+    let end = Command::GoTo(5100);
+    let second = Command::Select(AgentId(1));
     for (commands, state) in
         [(&[Command::GoTo(0)][..], "Older"), (&[end], "New"), (&[end, second], "Other")]
     {

@@ -1,12 +1,12 @@
 //! The inspector, from the model up to the real window.
 
-mod checkups;
 mod crowds;
+mod debugger;
 mod demos;
 mod dialogs;
+mod doctor;
 mod files;
 mod games;
-mod inquiry;
 mod live;
 mod playback;
 mod text;

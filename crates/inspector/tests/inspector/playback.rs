@@ -84,10 +84,8 @@ fn zooming_keeps_its_pivot_in_place() {
     let share = |session: &Session| {
         (2000.0 - session.playback().window().start) / session.playback().window().span
     };
-    let (before, zoomed) = (
-        after(&[Command::GoTo(3000)]),
-        after(&[Command::GoTo(3000), Command::Zoom(8.0, Some(2000.0))]),
-    );
+    let before = after(&[Command::GoTo(3000)]);
+    let zoomed = after(&[Command::GoTo(3000), Command::Zoom(8.0, Some(2000.0))]);
     assert!((share(&before) - share(&zoomed)).abs() < 1e-9);
     assert_eq!(zoomed.playback().window().span * 8.0, before.playback().window().span);
 }
@@ -122,6 +120,6 @@ fn moving_the_cursor_ends_a_journey() {
     for (command, cursor) in [(Command::Cancel, 100_000), (Command::Scrub(5), 5)] {
         let mut session = after(&[Command::GoTo(u64::MAX), command]);
         session.advance(1.0);
-        assert_eq!((session.journey(), session.playback().cursor()), (None, cursor));
+        assert_eq!((session.pending_seek(), session.playback().cursor()), (None, cursor));
     }
 }

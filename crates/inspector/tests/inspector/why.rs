@@ -8,7 +8,7 @@ use fsm_inspector::Inspector;
 use fsm_inspector::model::{Command, Session};
 use fsm_record::{AgentId, Recorder};
 
-use crate::inquiry::bells;
+use crate::debugger::bells;
 use crate::villager;
 use crate::widgets::{App, click, enter, paused_at, playback};
 
@@ -52,7 +52,7 @@ fn click_in_graph(app: &mut App, text: &str, button: PointerButton) {
 fn each_row_has_its_fate() {
     let app = open_on("Why", villager(), &[Command::GoTo(992)]);
     let tops = ["false: hunger 1009 < 20", "fired: sleep 9 < 10", "beaten by `on tick if sleep"]
-        .map(|fate| app.get_by_label_contains(fate).rect().top());
+        .map(|status| app.get_by_label_contains(status).rect().top());
     assert!(tops.is_sorted());
 }
 
@@ -88,7 +88,7 @@ fn the_previous_dropped_event_is_a_click_away() {
 fn a_click_on_a_state_asks_why_not_and_offers_a_breakpoint() {
     let mut app = paused_at(992);
     click_in_graph(&mut app, "Hungry", PointerButton::Primary);
-    for label in ["Why not Hungry?", "These rows would have to fire", "Hang is not active"] {
+    for label in ["Why not Hungry?", "These transitions would have to fire", "Hang is not active"] {
         assert_shows(&app, label);
     }
     click(&mut app, "Pause when it is entered");

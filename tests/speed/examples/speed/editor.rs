@@ -15,8 +15,8 @@ const DRAGS: u8 = 20;
 
 /// Parents in a ring, each with a ring of nine children that are joined by a second row too.
 fn chart(states: usize) -> String {
-    let (mut text, parents) =
-        ("machine Army {\n    event seen;\n    event lost;\n".to_owned(), states / 10);
+    let mut text = "machine Army {\n    event seen;\n    event lost;\n".to_owned();
+    let parents = states / 10;
     for parent in 0..parents {
         _ = writeln!(
             text,
@@ -24,7 +24,8 @@ fn chart(states: usize) -> String {
             (parent + 1) % parents
         );
         for child in 0..9 {
-            let (next, other) = ((child + 1) % 9, (child * 4 + parent) % 9);
+            let next = (child + 1) % 9;
+            let other = (child * 4 + parent) % 9;
             _ = writeln!(text, "        state S{child} {{\n            on seen -> S{next};");
             _ = writeln!(text, "            on lost -> S{other};\n        }}");
         }
@@ -50,7 +51,8 @@ pub fn measure(clock: Clock) -> Outcome {
     name.contains("xxx").then_some(()).ok_or("nothing was typed")?;
     report_times("a frame, with a key", &typing);
 
-    let (mut dragging, mut dropping) = (Vec::new(), Vec::new());
+    let mut dragging = Vec::new();
+    let mut dropping = Vec::new();
     for parent in 0..DRAGS {
         let before = window.app.session().text().to_owned();
         let chart = window.app.session().drawing().chart();

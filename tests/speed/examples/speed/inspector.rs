@@ -36,7 +36,7 @@ pub fn measure(path: &Path, clock: Clock) -> Outcome {
     (cursor(&window) > dropped_at).then_some(()).ok_or("it did not play")?;
     report_times("a frame, playing", &playing);
 
-    if window.app.session().unwrap().cast().is_crowd() {
+    if window.app.session().unwrap().agent_list().is_crowd() {
         report_times("selecting another agent", &select_agents(&mut window)?);
     }
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();

@@ -28,7 +28,8 @@ impl<App> Window<App> {
     }
 
     pub fn button(&mut self, pos: Pos2, pressed: bool) -> f64 {
-        let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+        let button = PointerButton::Primary;
+        let modifiers = Modifiers::NONE;
         let click = Event::PointerButton { pos, button, pressed, modifiers };
         self.frame(vec![Event::PointerMoved(pos), click])
     }

@@ -113,7 +113,8 @@ fn graphviz_drawing(graph: &Value) -> Drawing {
     let name = |index: &Value| objects[index.as_u64().unwrap() as usize]["name"].as_str().unwrap();
     // A title is what is drawn in the larger font.
     let drawn = |object: &Value, wanted_size: f64| {
-        let (mut size, mut lines) = (0.0, Vec::new());
+        let mut size = 0.0;
+        let mut lines = Vec::new();
         for op in list(&object["_ldraw_"]) {
             size = op["size"].as_f64().unwrap_or(size);
             lines.extend(op["text"].as_str().filter(|_| size == wanted_size).map(str::to_owned));
@@ -179,7 +180,8 @@ fn plantuml_drawing(model: &str, picture: &str) -> Drawing {
         let id = |node: roxmltree::Node| node.attribute("xmi.id").map(str::to_owned);
         let name =
             state.attribute("name").filter(|name| !name.is_empty() && !name.starts_with('*'));
-        let (parent, title) = (state.parent().and_then(id), name.map(unescape));
+        let parent = state.parent().and_then(id);
+        let title = name.map(unescape);
         drawing.nodes.push(Node { id: id(state).unwrap(), parent, title });
     }
     let ends = model.descendants().filter(|node| node.has_tag_name("AssociationEnd"));

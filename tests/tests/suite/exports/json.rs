@@ -10,7 +10,9 @@ use super::{FEATURES, charts, import, load, text};
 
 /// All that an observer hears of a run with random inputs and answers, faults included.
 pub fn trace(chart: &Chart) -> Vec<Note> {
-    let (mut inputs, mut answers, mut trace) = (Dice::new(1), Dice::new(2), Trace::default());
+    let mut inputs = Dice::new(1);
+    let mut answers = Dice::new(2);
+    let mut trace = Trace::default();
     let host =
         &mut |function: FnId, _: &[Value]| chart[function].result.map(|ty| answers.value(ty));
     let mut machine = Interpreter::start(Arc::new(chart.clone()), &[], host, &mut trace);

@@ -59,10 +59,12 @@ pub fn moments(chart: &Chart, steps: &[Step]) -> Vec<Moment> {
             chart[function].result.map(|ty| number(ty, 3 * i32::from(answer)))
         }
     };
-    let (mut trace, first) = (Trace::default(), steps[0].answer);
+    let mut trace = Trace::default();
+    let first = steps[0].answer;
     let mut machine =
         Interpreter::start(Arc::new(chart.clone()), &[], &mut host(first), &mut trace);
-    let (mut moments, mut steps) = (Vec::new(), steps.iter());
+    let mut moments = Vec::new();
+    let mut steps = steps.iter();
     loop {
         let notes = std::mem::take(&mut trace.notes);
         let Some(Note::End(values)) = notes.last() else { unreachable!("every call ends") };

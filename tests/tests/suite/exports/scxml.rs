@@ -23,7 +23,7 @@ fn characters_that_xml_forbids_come_back() {
 #[test]
 fn an_editor_may_move_boxes_and_lay_the_file_out_anew() {
     let saved = text(&load(VILLAGER), Format::Scxml)
-        .replace("\n    <transition", "<!-- a row --><transition type='external'")
+        .replace("\n    <transition", "<!-- a transition --><transition type='external'")
         .replace("<state id=\"Hang\">", "<state id='Hang'><qt:editorinfo xmlns:qt='urn:qt'/>");
     assert_eq!(import(&saved).chart, load(VILLAGER).source);
 }

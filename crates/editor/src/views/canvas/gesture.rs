@@ -25,7 +25,7 @@ pub enum Gesture {
         held: StateId,
         states: Vec<StateId>,
     },
-    /// Draws a new row, or a history state's default.
+    /// Draws a new transition, or a history state's default.
     Link {
         source: StateId,
     },
@@ -115,8 +115,8 @@ fn aimed_at(drawing: &Drawing, point: Pos2) -> StateId {
     drawing.chart().substates(around).find(is_near).unwrap_or(around)
 }
 
-/// Whether a row from `source` ends in the free space of a state around it. That asks for a new
-/// state there; a row to the parent itself ends on its title.
+/// Whether a transition from `source` ends in the free space of a state around it. That asks for a new
+/// state there; a transition to the parent itself ends on its title.
 fn is_in_own_space(drawing: &Drawing, source: StateId, under: StateId, stroke: Stroke) -> bool {
     is_open(drawing, under)
         && drawing.chart().is_within(source, under)
@@ -135,7 +135,7 @@ pub fn new_state(drawing: &Drawing, parent: StateId, point: Pos2, from: Option<S
 
 /// The position for a new box around `point`, or as near to it as leaves the others where they are.
 pub fn position_around(drawing: &Drawing, parent: StateId, point: Pos2) -> Pos2 {
-    const MOST_STEPS: u8 = 30;
+    const MAX_SEARCH_STEPS: u8 = 30;
 
     let is_free = |&middle: &Pos2| {
         let room = Rect::from_center_size(middle, NEW_BOX).expand(1.5 * GRID);
@@ -144,7 +144,7 @@ pub fn position_around(drawing: &Drawing, parent: StateId, point: Pos2) -> Pos2 
     };
     let ways = [Vec2::DOWN, Vec2::RIGHT, Vec2::UP, Vec2::LEFT];
     let mut outward =
-        (0..MOST_STEPS).flat_map(|step| ways.map(|way| point + way * GRID * f32::from(step)));
+        (0..MAX_SEARCH_STEPS).flat_map(|step| ways.map(|way| point + way * GRID * f32::from(step)));
     snapped(drawing.position_in(parent, outward.find(is_free).unwrap_or(point) - NEW_BOX / 2.0))
 }
 
@@ -159,7 +159,8 @@ pub fn shift(drawing: &Drawing, held: StateId, stroke: Stroke) -> Vec2 {
 }
 
 fn carried(drawing: &Drawing, held: StateId, states: &[StateId], stroke: Stroke) -> Option<Edit> {
-    let (chart, by) = (drawing.chart(), shift(drawing, held, stroke));
+    let chart = drawing.chart();
+    let by = shift(drawing, held, stroke);
     let own_parent = chart[held].parent?;
     let is_carried = |state| states.iter().any(|&root| chart.is_within(state, root));
     let parent = state_at(drawing, stroke.to, |it| !is_carried(it) && !chart[it].kind.is_history());
@@ -183,7 +184,7 @@ fn carried(drawing: &Drawing, held: StateId, states: &[StateId], stroke: Stroke)
     Some(Edit::Nest { states: places.collect(), parent })
 }
 
-/// `kept`, with the states wholly inside `area`. If there are none, with the rows labelled there.
+/// `kept`, with the states wholly inside `area`. If there are none, with the transitions labelled there.
 pub fn lassoed(drawing: &Drawing, kept: &Selection, area: Rect) -> Selection {
     let is_caught = |&state: &StateId| {
         drawing.node(state).is_drawn && area.contains_rect(drawing.node(state).rect)

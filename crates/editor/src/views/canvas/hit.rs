@@ -17,7 +17,7 @@ pub enum Hit {
     Space(StateId),
     /// The part of a box that it is dragged by.
     State(StateId),
-    /// A box's edge, from which a row is drawn.
+    /// A box's edge, from which a transition is drawn.
     Edge(StateId),
     /// The sign that collapses a parent.
     Fold(StateId),
@@ -30,7 +30,8 @@ pub enum Hit {
 impl Hit {
     /// `scale` is how large the picture is shown.
     pub fn at(drawing: &Drawing, selection: &Selection, point: Pos2, scale: f32) -> Self {
-        let (reach, arrows) = (REACH / scale, &drawing.diagram().arrows);
+        let reach = REACH / scale;
+        let arrows = &drawing.diagram().arrows;
         let is_selected = |row: Option<RowId>| row.is_some_and(|row| selection.rows.contains(&row));
         let nearest = |distance: &dyn Fn(&Arrow) -> f32, reach: f32| {
             let near = arrows.iter().map(distance).enumerate().filter(|&(_, it)| it <= reach);
@@ -38,7 +39,7 @@ impl Hit {
                 |&(at, distance): &(usize, f32)| (!is_selected(arrows[at].row), distance.to_bits());
             near.min_by_key(rank).map(|(at, _)| at)
         };
-        // A tail lies on its box's edge, so it is only taken for one while its row is selected.
+        // A tail lies on its box's edge, so it is only taken for one while its transition is selected.
         let to_tail = |it: &Arrow| {
             if is_selected(it.row) { it.path[0].distance(point) } else { f32::INFINITY }
         };
@@ -60,7 +61,8 @@ impl Hit {
 
     fn in_a_box(drawing: &Drawing, point: Pos2) -> Self {
         let state = state_at(drawing, point, |_| true);
-        let (node, is_parent) = (drawing.node(state), drawing.chart().has_substates(state));
+        let node = drawing.node(state);
+        let is_parent = drawing.chart().has_substates(state);
         match () {
             () if state == StateId::ROOT => Self::Space(state),
             () if is_parent && fold_rect(node).contains(point) => Self::Fold(state),

@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>, (parent, at): (StateId, Pos2)) {
     if let Some(state) = selection.only_state().filter(|_| !view.session.is_stale()) {
         ui.menu_button("Kind", |ui| {
             for (kind, name) in KINDS {
-                if ui.selectable_label(view.reading().keyword(state) == kind, name).clicked() {
+                if ui.selectable_label(view.document().keyword(state) == kind, name).clicked() {
                     view.edit(Edit::SetKind(state, kind));
                 }
             }

@@ -24,7 +24,7 @@ use overlay::Overlay;
 use super::{Action, Tab, View};
 use crate::commands::Command;
 use crate::model::{Drawing, Trial};
-use fsm_ide::edit::{Edit, Field, Reading, Selection};
+use fsm_ide::edit::{Document, Edit, Field, Selection};
 
 #[derive(Default)]
 pub struct Canvas {
@@ -40,7 +40,7 @@ struct Drag {
     gesture: Gesture,
     from: Pos2,
     /// The text whose ids the gesture has.
-    reading: Arc<Reading>,
+    document: Arc<Document>,
 }
 
 struct Renaming {
@@ -76,7 +76,8 @@ impl Canvas {
     }
 
     pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let (session, drawing) = (view.session, view.session.drawing());
+        let session = view.session;
+        let drawing = view.session.drawing();
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Canvas"));
         let to_screen = self.aim(ui, &response, view);
@@ -147,7 +148,8 @@ impl Canvas {
     }
 
     fn click(&mut self, ui: &Ui, response: &Response, view: &mut View<'_>, hit: Hit, point: Pos2) {
-        let (drawing, selection) = (view.session.drawing(), view.session.selection());
+        let drawing = view.session.drawing();
+        let selection = view.session.selection();
         let picked = hit.selection(drawing);
         if response.secondary_clicked()
             && selection.toggled(&picked).len() != selection.len().wrapping_sub(1)
@@ -192,8 +194,9 @@ impl Canvas {
         view: &mut View<'_>,
         to_screen: TSTransform,
     ) -> Option<(Gesture, Stroke)> {
-        let (session, drawing, to_picture) =
-            (view.session, view.session.drawing(), to_screen.inverse());
+        let session = view.session;
+        let drawing = view.session.drawing();
+        let to_picture = to_screen.inverse();
         let (modifiers, origin) = ui.input(|input| (input.modifiers, input.pointer.press_origin()));
         if let Some(from) = origin.filter(|_| response.drag_started()).map(|it| to_picture * it) {
             let pans = !response.dragged_by(PointerButton::Primary)
@@ -212,16 +215,16 @@ impl Canvas {
             {
                 view.actions.push(Action::Select(hit.selection(drawing)));
             }
-            self.drag = Some(Drag { gesture, from, reading: session.reading().clone() });
+            self.drag = Some(Drag { gesture, from, document: session.document().clone() });
         }
         let is_cancelled = ui.input(|input| input.key_pressed(Key::Escape));
         let drag = self
             .drag
             .take()
-            .filter(|it| !is_cancelled && Arc::ptr_eq(&it.reading, session.reading()))?;
+            .filter(|it| !is_cancelled && Arc::ptr_eq(&it.document, session.document()))?;
         let to = to_picture * ui.ctx().pointer_interact_pos()?;
-        let (gesture, stroke) =
-            (drag.gesture.clone(), Stroke { from: drag.from, to, keeps_parent: modifiers.alt });
+        let gesture = drag.gesture.clone();
+        let stroke = Stroke { from: drag.from, to, keeps_parent: modifiers.alt };
         match &gesture {
             Gesture::Pan => self.camera.pan(response.drag_delta()),
             _ if response.dragged() => self.scroll_at_the_edge(ui, response.rect, to_screen * to),

@@ -57,14 +57,15 @@ impl Overlay<'_> {
         self.outline(self.session.selection(), 1.0);
         // Errors come last, to cover a warning in the same place.
         for is_error in [false, true] {
-            let problems = drawing.reading().problems.iter().filter(|it| it.is_error() == is_error);
+            let problems =
+                drawing.document().problems.iter().filter(|it| it.is_error() == is_error);
             problems.for_each(|problem| self.badge(problem));
         }
         let view = self.painter.clip_rect();
         if self.session.is_blank() {
             self.painter.rect_filled(view, 6.0, self.palette().canvas);
             self.invite(view.center());
-        } else if let Some(error) = self.session.reading().syntax_error() {
+        } else if let Some(error) = self.session.document().syntax_error() {
             self.painter.rect_filled(view, 6.0, self.palette().canvas.gamma_multiply(0.6));
             let line = LineIndex::new(self.session.text()).place(error.span.start).line;
             let text = format!("This picture is stale: line {line} of the text does not parse");
@@ -83,7 +84,8 @@ impl Overlay<'_> {
     }
 
     fn invite(&self, at: Pos2) {
-        let (text, font) = ("Double-click to add the first state", FontId::proportional(16.0));
+        let text = "Double-click to add the first state";
+        let font = FontId::proportional(16.0);
         self.painter.text(at, Align2::CENTER_CENTER, text, font, self.palette().muted);
     }
 
@@ -123,7 +125,8 @@ impl Overlay<'_> {
     fn fold_sign(&self, state: StateId) {
         let rect =
             self.to_screen * fold_rect(&self.diagram.nodes[state.index()]).shrink2(vec2(4.5, 6.5));
-        let (middle, stroke) = (rect.center(), Stroke::new(1.3, self.palette().muted));
+        let middle = rect.center();
+        let stroke = Stroke::new(1.3, self.palette().muted);
         let points = [rect.left_top(), rect.center_bottom(), rect.right_top()];
         let is_shut = self.session.drawing().is_collapsed(state);
         let turned = points.map(|it| if is_shut { middle + (it - middle).rot90() } else { it });
@@ -171,9 +174,9 @@ impl Overlay<'_> {
         );
     }
 
-    /// The state or row that `problem` is in.
+    /// The state or transition that `problem` is in.
     fn subject_of(&self, problem: &Diagnostic) -> (StateId, Option<RowId>) {
-        let (state, row) = self.session.drawing().reading().at(problem.span.start);
+        let (state, row) = self.session.drawing().document().at(problem.span.start);
         (self.diagram.nodes[state.index()].shown_as, row)
     }
 
@@ -190,7 +193,8 @@ impl Overlay<'_> {
         else {
             return;
         };
-        let (colour, ink) = (colour_of(problem, self.ui), self.palette().canvas);
+        let colour = colour_of(problem, self.ui);
+        let ink = self.palette().canvas;
         let radius = (14.0 * self.to_screen.scaling).clamp(3.5, 7.5);
         // The shape tells an error from a warning, as well as the colour.
         if problem.is_error() {
@@ -225,7 +229,7 @@ impl Overlay<'_> {
     /// The problems whose badge is at `point`, or else the text there in full.
     pub fn tooltip(&self, response: &Response, picture: &Picture<'_>, hit: Hit, point: Pos2) {
         let is_near = |at: Pos2| at.distance(self.to_screen * point) < 10.0;
-        let all = self.session.drawing().reading().problems.iter();
+        let all = self.session.drawing().document().problems.iter();
         let problems: Vec<_> = all.filter(|it| self.badge_place(it).is_some_and(is_near)).collect();
         let text = picture.text_at(point).filter(|_| !matches!(hit, Hit::Edge(_) | Hit::Tip(_)));
         if !problems.is_empty() {
@@ -239,14 +243,16 @@ impl Overlay<'_> {
 
     /// Shows a drag, and says what letting go would do.
     pub fn drag(&self, gesture: &Gesture, stroke: gesture::Stroke) {
-        let (drawing, colour) = (self.session.drawing(), self.palette().selected);
+        let drawing = self.session.drawing();
+        let colour = self.palette().selected;
         let [from, to] = [stroke.from, stroke.to].map(|point| self.to_screen * point);
         let arrow = |points: [Pos2; 2]| {
             paint_arrow(self.painter, points.into(), Stroke::new(1.8, colour), 10.0);
         };
         match *gesture {
             Gesture::Lasso { ref kept } => {
-                let (area, fill) = (Rect::from_two_pos(from, to), colour.gamma_multiply(0.08));
+                let area = Rect::from_two_pos(from, to);
+                let fill = colour.gamma_multiply(0.08);
                 self.painter.rect(area, 0.0, fill, Stroke::new(1.0, colour), StrokeKind::Inside);
                 self.outline(
                     &gesture::lassoed(drawing, kept, self.to_screen.inverse() * area),

@@ -26,7 +26,7 @@ pub fn all(ui: &mut Ui, view: &mut View<'_>, owner: StateId) {
                 view.edit(Edit::Declare { owner, what, name: None });
             }
         });
-        for symbol in what.all_in(&view.reading().chart, owner) {
+        for symbol in what.all_in(&view.document().chart, owner) {
             line(ui, view, symbol);
             if let Symbol::Enum(of) = symbol {
                 ui.indent(of, |ui| variants(ui, view, of));
@@ -36,8 +36,10 @@ pub fn all(ui: &mut Ui, view: &mut View<'_>, owner: StateId) {
 }
 
 fn line(ui: &mut Ui, view: &mut View<'_>, symbol: Symbol) {
-    let (reading, decl) = (view.reading(), view.reading().chart.decl(symbol));
-    let (name, definition) = (Field::Name(symbol), Field::Definition(symbol));
+    let document = view.document();
+    let decl = view.document().chart.decl(symbol);
+    let name = Field::Name(symbol);
+    let definition = Field::Definition(symbol);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let has_definition = !matches!(symbol, Symbol::Enum(_) | Symbol::Variant(..));
@@ -54,12 +56,12 @@ fn line(ui: &mut Ui, view: &mut View<'_>, symbol: Symbol) {
         }
     });
     view.refusal(ui, &[name, definition]);
-    let errors = reading.problems_in(decl.span).iter().filter(|problem| problem.is_error());
+    let errors = document.problems_in(decl.span).iter().filter(|problem| problem.is_error());
     errors.for_each(|error| explain(ui, error));
 }
 
 fn variants(ui: &mut Ui, view: &mut View<'_>, of: EnumId) {
-    let declared = &view.reading().chart[of];
+    let declared = &view.document().chart[of];
     (0..).take(declared.variants.len()).for_each(|at| line(ui, view, Symbol::Variant(of, at)));
     if ui.button("Add a variant").clicked() {
         view.edit(Edit::AddVariant(of));

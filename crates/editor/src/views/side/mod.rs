@@ -43,7 +43,7 @@ pub fn side(ui: &mut Ui, view: &mut View<'_>) {
         area.auto_shrink(false).animated(false).show(ui, |ui| {
             // Room for the scroll bar, which floats.
             ui.set_width(ui.available_width() - 8.0);
-            if view.reading().is_broken() {
+            if view.document().is_broken() {
                 ui.weak("The text must parse before the chart can be edited here.");
                 return;
             }

@@ -8,16 +8,17 @@ use crate::views::{Action, View, colour_of, explain};
 use fsm_ide::edit::Selection;
 
 const LINE: f32 = 22.0;
-const MOST_IN_VIEW: usize = 5;
+const MAX_IN_VIEW: usize = 5;
 
 pub fn height(view: &View<'_>) -> f32 {
     let refused = usize::from(view.fields.typing.first_refused(view.session).is_some());
-    28.0 + LINE * (refused + view.session.reading().problems.len().min(MOST_IN_VIEW)) as f32
+    28.0 + LINE * (refused + view.session.document().problems.len().min(MAX_IN_VIEW)) as f32
 }
 
 pub fn list(ui: &mut Ui, view: &mut View<'_>) {
-    let reading = view.session.reading();
-    let (problems, lines) = (&reading.problems, LineIndex::new(reading.text()));
+    let document = view.session.document();
+    let problems = &document.problems;
+    let lines = LineIndex::new(document.text());
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     let counts = [(errors, "error"), (problems.len() - errors, "warning")].into_iter();
     let counts = counts.filter(|&(count, _)| count > 0);
@@ -55,10 +56,10 @@ pub fn list(ui: &mut Ui, view: &mut View<'_>) {
 /// Leads to text that the chart has not taken. If its field is gone, it can still be copied.
 fn refused_text(ui: &mut Ui, view: &mut View<'_>) {
     let Some((typed, field)) = view.fields.typing.first_refused(view.session) else { return };
-    let reading = view.reading();
+    let document = view.document();
     let words = match field {
         Some(field) => {
-            let state = &reading.chart[reading.owner(field)].decl.name;
+            let state = &document.chart[document.owner(field)].decl.name;
             format!("A field of {state} is not in the chart")
         }
         None => format!("Copy what was typed for {}", typed.state),
@@ -74,7 +75,7 @@ fn refused_text(ui: &mut Ui, view: &mut View<'_>) {
         }
         match field {
             Some(field) => {
-                let owner = Selection::state(reading.owner(field));
+                let owner = Selection::state(document.owner(field));
                 view.actions.extend([Action::Show(owner), Action::Focus(field)]);
             }
             None => ui.ctx().copy_text(typed.text.clone()),

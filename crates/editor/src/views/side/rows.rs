@@ -1,4 +1,4 @@
-//! A state's rows, in priority order, and those that it inherits.
+//! A state's transitions, in priority order, and those that it inherits.
 
 use egui::{AtomExt as _, Button, CursorIcon, Frame, Id, Rect, RichText, Sense, Stroke, Ui, vec2};
 use fsm_chart::{RowId, StateId};
@@ -9,7 +9,7 @@ use crate::views::{Action, View, colour_of};
 use fsm_ide::edit::{Edit, Field, Selection};
 
 pub fn own(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
-    let rows = &view.reading().chart[state].rows;
+    let rows = &view.document().chart[state].rows;
     if rows.is_empty() {
         ui.weak("None yet.");
     }
@@ -33,9 +33,11 @@ struct Card {
 }
 
 fn card(ui: &mut Ui, view: &mut View<'_>, row: RowId) -> Card {
-    let (reading, palette) = (view.reading(), Palette::of(ui));
-    let (chart, is_open) = (&reading.chart, view.session.selection().only_row() == Some(row));
-    let problems = reading.problems_in(chart[row].span);
+    let document = view.document();
+    let palette = Palette::of(ui);
+    let chart = &document.chart;
+    let is_open = view.session.selection().only_row() == Some(row);
+    let problems = document.problems_in(chart[row].span);
     let edge = match problems.iter().max_by_key(|problem| problem.is_error()) {
         _ if is_open => palette.selected,
         Some(worst) => colour_of(worst, ui),
@@ -61,9 +63,9 @@ fn card(ui: &mut Ui, view: &mut View<'_>, row: RowId) -> Card {
     Card { row, rect: shown.response.rect, grip: shown.inner }
 }
 
-/// The row on one line. A click opens it and a drag moves it.
+/// The transition on one line. A click opens it and a drag moves it.
 fn summary(ui: &mut Ui, view: &mut View<'_>, row: RowId, is_open: bool) -> egui::Response {
-    let chart = &view.reading().chart;
+    let chart = &view.document().chart;
     ui.spacing_mut().item_spacing.x = 0.0;
     let size = vec2(ui.available_width() - 26.0, ui.spacing().interact_size.y);
     // The shortest wording leaves room for the target.
@@ -77,7 +79,8 @@ fn summary(ui: &mut Ui, view: &mut View<'_>, row: RowId, is_open: bool) -> egui:
     let button =
         Button::new((egui::Atom::default().atom_size(vec2(6.0, 0.0)), text, egui::Atom::grow()));
     let button = button.frame_when_inactive(false).truncate().sense(Sense::click_and_drag());
-    let grip = ui.add_sized(size, button).accessible_name(format!("Row {}", chart.show_row(row)));
+    let grip =
+        ui.add_sized(size, button).accessible_name(format!("Transition {}", chart.show_row(row)));
     for dot in [-4.0, 0.0, 4.0].into_iter().flat_map(|y| [vec2(6.0, y), vec2(10.0, y)]) {
         ui.painter().circle_filled(grip.rect.left_center() + dot, 1.0, Palette::of(ui).muted);
     }
@@ -85,15 +88,15 @@ fn summary(ui: &mut Ui, view: &mut View<'_>, row: RowId, is_open: bool) -> egui:
         let source = Selection::state(chart[row].source);
         view.actions.push(Action::Select(if is_open { source } else { Selection::row(row) }));
     }
-    if remove_button(ui, &format!("the row {}", chart.show_row(row))) {
+    if remove_button(ui, &format!("the transition {}", chart.show_row(row))) {
         view.edit(Edit::Delete(Selection::row(row)));
     }
     grip.on_hover_and_drag_cursor(CursorIcon::Grab)
 }
 
-/// The rows of the states around `state`, which are asked after its own.
+/// The transitions of the states around `state`, which are asked after its own.
 pub fn inherited(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
-    let chart = &view.reading().chart;
+    let chart = &view.document().chart;
     for above in chart.lineage(state).skip(1).filter(|&above| !chart[above].rows.is_empty()) {
         heading(ui, &format!("Then, from {}", chart[above].decl.name), |_| ());
         for &row in &chart[above].rows {

@@ -11,7 +11,7 @@ use crate::views::{KINDS, View, explain};
 use fsm_ide::edit::{Edit, Field};
 
 pub fn form(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
-    let chart = &view.reading().chart;
+    let chart = &view.document().chart;
     view.labelled(
         ui,
         if state == StateId::ROOT { "Machine" } else { "Name" },
@@ -25,13 +25,13 @@ pub fn form(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
     if chart[state].kind.is_history() {
         view.labelled(ui, "Default", Field::Entry(state));
     }
-    let own = view.reading().problems.iter().filter(|it| it.span == chart[state].decl.name_span);
+    let own = view.document().problems.iter().filter(|it| it.span == chart[state].decl.name_span);
     own.for_each(|problem| explain(ui, problem));
 
     if !chart[state].kind.is_history() {
-        heading(ui, "Rows, first wins", |ui| {
+        heading(ui, "Transitions, first wins", |ui| {
             if ui
-                .add(Button::new("Add a row"))
+                .add(Button::new("Add a transition"))
                 .on_hover_text("Or drag from the state's edge (R)")
                 .clicked()
             {
@@ -45,9 +45,9 @@ pub fn form(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
         {
             view.labelled(ui, name, Field::Hook(state, hook));
             let problems = view
-                .reading()
+                .document()
                 .span_of(Field::Hook(state, hook))
-                .map(|it| view.reading().problems_in(it));
+                .map(|it| view.document().problems_in(it));
             problems.into_iter().flatten().for_each(|problem| view.explain_and_mend(ui, problem));
         }
     }
@@ -56,7 +56,8 @@ pub fn form(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
 }
 
 fn kind(ui: &mut Ui, view: &mut View<'_>, state: StateId, parent: StateId) {
-    let (chart, keyword) = (&view.reading().chart, view.reading().keyword(state));
+    let chart = &view.document().chart;
+    let keyword = view.document().keyword(state);
     let current = KINDS.iter().find(|(kind, _)| *kind == keyword).map_or("", |(_, name)| name);
     let menu = ComboBox::from_id_salt("kind").selected_text(current).show_ui(ui, |ui| {
         for (kind, name) in KINDS {
@@ -79,7 +80,7 @@ fn kind(ui: &mut Ui, view: &mut View<'_>, state: StateId, parent: StateId) {
 
 /// What most states do without.
 fn more(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
-    let chart = &view.reading().chart;
+    let chart = &view.document().chart;
     let has_values = state != StateId::ROOT && !chart[state].kind.is_history();
     let is_used = has_values && !chart[state].vars.is_empty();
     CollapsingHeader::new("More").id_salt(("more", state)).default_open(is_used).show_unindented(

@@ -12,13 +12,13 @@ use super::heading;
 use crate::model::{Step, Trial};
 use crate::views::{Action, View};
 
-const MOST_LINES: usize = 40;
-const NARROWEST_CELL: f32 = 110.0;
+const MAX_LINES: usize = 40;
+const MIN_CELL_WIDTH: f32 = 110.0;
 
 pub fn controls(ui: &mut Ui, view: &mut View<'_>) {
     let running = view.session.trial().and_then(|trial| Some((trial, trial.machine()?)));
     let Some((trial, machine)) = running else {
-        if let Some(error) = view.reading().first_error() {
+        if let Some(error) = view.document().first_error() {
             ui.label("The chart will run as soon as its errors are mended.");
             view.explain_and_mend(ui, error);
         }
@@ -105,7 +105,7 @@ fn event(ui: &mut Ui, chart: &Chart, event: EventId) -> Option<Step> {
 /// The first cell of a grid's line, which leaves room for the value however long the name is.
 fn name_cell(ui: &mut Ui, name: RichText, line: f32) {
     let size =
-        vec2(line - NARROWEST_CELL - ui.spacing().item_spacing.x, ui.spacing().interact_size.y);
+        vec2(line - MIN_CELL_WIDTH - ui.spacing().item_spacing.x, ui.spacing().interact_size.y);
     let layout = Layout::left_to_right(Align::Center);
     ui.allocate_ui_with_layout(size, layout, |ui| ui.add(Label::new(name).truncate()));
 }
@@ -116,9 +116,10 @@ fn variables(ui: &mut Ui, machine: &Interpreter, steps: &mut Vec<Step>) {
         heading(ui, "Variables", |_| ());
     }
     let line = ui.available_width();
-    Grid::new("variables").num_columns(2).min_col_width(NARROWEST_CELL).show(ui, |ui| {
+    Grid::new("variables").num_columns(2).min_col_width(MIN_CELL_WIDTH).show(ui, |ui| {
         for (var, mut value) in chart.var_ids().filter_map(|var| Some((var, machine.get(var)?))) {
-            let (owner, name) = (chart[var].state, &chart[var].decl.name);
+            let owner = chart[var].state;
+            let name = &chart[var].decl.name;
             if owner == StateId::ROOT {
                 name_cell(ui, name.into(), line);
                 if value_field(ui, chart, &format!("Value of {name}"), &mut value).changed() {
@@ -149,7 +150,7 @@ fn answers(ui: &mut Ui, trial: &Trial, chart: &Chart, steps: &mut Vec<Step>) {
         heading(ui, "The game's answers", |_| ());
     }
     let line = ui.available_width();
-    Grid::new("answers").num_columns(2).min_col_width(NARROWEST_CELL).show(ui, |ui| {
+    Grid::new("answers").num_columns(2).min_col_width(MIN_CELL_WIDTH).show(ui, |ui| {
         for (function, mut value) in answers {
             let name = &chart[function].decl.name;
             name_cell(ui, format!("{name}()").into(), line);
@@ -213,16 +214,13 @@ fn log(ui: &mut Ui, trial: &Trial) {
     if trial.log().is_empty() {
         ui.weak("No transition yet.");
     }
-    for happening in trial.log().iter().rev().take(MOST_LINES) {
-        let times = if happening.times > 1 {
-            format!(" ({} times)", happening.times)
-        } else {
-            String::new()
-        };
-        let text = RichText::new(format!("{}{times}", happening.text)).monospace().size(11.5);
-        let text = if happening.is_trouble { text.color(ui.visuals().warn_fg_color) } else { text };
+    for log_line in trial.log().iter().rev().take(MAX_LINES) {
+        let times =
+            if log_line.times > 1 { format!(" ({} times)", log_line.times) } else { String::new() };
+        let text = RichText::new(format!("{}{times}", log_line.text)).monospace().size(11.5);
+        let text = if log_line.is_trouble { text.color(ui.visuals().warn_fg_color) } else { text };
         ui.horizontal_top(|ui| {
-            ui.label(RichText::new(format!("{:>5}", happening.tick)).monospace().size(11.5).weak());
+            ui.label(RichText::new(format!("{:>5}", log_line.tick)).monospace().size(11.5).weak());
             ui.add(Label::new(text).wrap());
         });
     }

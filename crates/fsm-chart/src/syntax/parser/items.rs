@@ -155,15 +155,15 @@ impl Parser<'_> {
                     "`layout` stands after the machine's closing `}`".to_owned()
                 }
                 _ if word == "if" => {
-                    "a row starts with a trigger: `on tick if …` or `when …`".to_owned()
+                    "a transition starts with a trigger: `on tick if …` or `when …`".to_owned()
                 }
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => {
-                    "actions stand in `enter { … }`, `exit { … }`, `update { … }` or a row's block"
+                    "actions stand in `enter { … }`, `exit { … }`, `update { … }` or a transition's block"
                         .to_owned()
                 }
             };
-            return Err(self.expected_with_help("a state, a row or a declaration", help));
+            return Err(self.expected_with_help("a state, a transition or a declaration", help));
         }
         let keyword = self.take_as(Role::Keyword);
         self.like(example(word), |parser| {
@@ -329,12 +329,12 @@ impl Parser<'_> {
     }
 
     fn coordinate(&mut self) -> Parsed<f32> {
-        const FURTHEST: f32 = 1e7;
+        const MAX_COORDINATE: f32 = 1e7;
         let start = self.span();
         let sign = if self.eat_as("-", Role::Prefix) { -1.0 } else { 1.0 };
         match self.number()? {
-            Literal::Integer(value) if value as f32 <= FURTHEST => Ok(sign * value as f32),
-            Literal::Float(value) if value <= FURTHEST => Ok(sign * value),
+            Literal::Integer(value) if value as f32 <= MAX_COORDINATE => Ok(sign * value as f32),
+            Literal::Float(value) if value <= MAX_COORDINATE => Ok(sign * value),
             _ => {
                 let error =
                     Diagnostic::error(Code::Syntax, self.since(start), "this is not a position");

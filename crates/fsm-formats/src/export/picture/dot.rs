@@ -40,7 +40,9 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn state(&mut self, id: StateId) {
-        let (picture, state, name) = (self.picture, &self.picture.chart[id], &self.picture.ids[id]);
+        let picture = self.picture;
+        let state = &self.picture.chart[id];
+        let name = &self.picture.ids[id];
         let is_region = picture.chart.is_region(id);
         self.comments(id);
         let label = self.label(id);

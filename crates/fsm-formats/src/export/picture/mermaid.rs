@@ -14,7 +14,7 @@ const RESERVED: &str = "accdescr acctitle as class classdef click default end hi
 /// It calls the dots in `A` `A_start` and `A_end`, and looks for `direction` anywhere in a line.
 const RESERVED_ENDINGS: [&str; 3] = ["_start", "_end", "direction"];
 
-const MOST_CHARACTERS: usize = 50_000;
+const MAX_CHARACTERS: usize = 50_000;
 const TOO_LONG: Loss = Loss {
     lack: "does not draw a diagram of over 50,000 characters unless it is set up to",
     help: "raise its `maxTextSize`, or export SVG",
@@ -48,7 +48,7 @@ pub fn write(chart: &Chart, losses: &mut Losses) -> String {
         writer.arrow(&picture.ids[arrow.from], arrow);
     }
     let diagram = writer.out.finish();
-    if diagram.encode_utf16().count() > MOST_CHARACTERS {
+    if diagram.encode_utf16().count() > MAX_CHARACTERS {
         losses.add(TOO_LONG, chart[StateId::ROOT].decl.name_span);
     }
     diagram
@@ -63,8 +63,10 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn state(&mut self, state: StateId) {
-        let (picture, id) = (self.picture, &self.picture.ids[state]);
-        let (title, lines) = (text(&picture.of(state).title), text(&picture.of(state).lines));
+        let picture = self.picture;
+        let id = &self.picture.ids[state];
+        let title = text(&picture.of(state).title);
+        let lines = text(&picture.of(state).lines);
         self.comments(state);
         let header = format!("state \"{title}\" as {id}");
         if picture.chart[state].children.is_empty() {
@@ -87,7 +89,8 @@ impl Writer<'_> {
     }
 
     fn contents(&mut self, parent: StateId) {
-        let (picture, state) = (self.picture, &self.picture.chart[parent]);
+        let picture = self.picture;
+        let state = &self.picture.chart[parent];
         // These come first: the last block to mention a state keeps it.
         picture.of(parent).starts.iter().for_each(|start| self.arrow("[*]", start));
         for child in picture.inside(parent) {

@@ -68,7 +68,8 @@ impl<'a> Picture<'a> {
     }
 
     fn add(&mut self, id: StateId, comments: Vec<String>) {
-        let (chart, state) = (self.chart, &self.chart[id]);
+        let chart = self.chart;
+        let state = &self.chart[id];
         let arrows = |targets: &[StateId], label: &str| -> Vec<Arrow> {
             let label = wrap(label, WIDTH);
             // The first arrow of a row tells it all, so that text grows only in step with the chart.
@@ -83,7 +84,8 @@ impl<'a> Picture<'a> {
                 targets => self.arrows.extend(arrows(targets, &text)),
             }
         }
-        let (targets, block) = (&state.initial.targets, &state.initial.block);
+        let targets = &state.initial.targets;
+        let block = &state.initial.block;
         let mut starts = Vec::new();
         match state.kind {
             StateKind::History { .. } => {

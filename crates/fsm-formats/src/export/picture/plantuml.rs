@@ -63,7 +63,9 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn state(&mut self, state: StateId) {
-        let (picture, chart, id) = (self.picture, self.picture.chart, &self.picture.ids[state]);
+        let picture = self.picture;
+        let chart = self.picture.chart;
+        let id = &self.picture.ids[state];
         self.comments(state);
         let title = text(&picture.of(state).title);
         let mut header = match title == id {
@@ -96,7 +98,8 @@ impl Writer<'_> {
 
     /// A state belongs where it is first mentioned, so every arrow follows both its ends.
     fn contents(&mut self, parent: StateId) {
-        let (picture, chart) = (self.picture, self.picture.chart);
+        let picture = self.picture;
+        let chart = self.picture.chart;
         for child in picture.inside(parent) {
             let follows_region = chart.is_region(child) && chart[parent].children[0] != child;
             if follows_region && !self.is_crossed[parent.index()] {

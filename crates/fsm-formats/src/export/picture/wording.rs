@@ -69,13 +69,16 @@ fn condition(chart: &Chart, row: RowId) -> String {
         Signal::Event(event) => Some(&chart[event].decl),
         _ => None,
     });
-    let (mut next, mut text, mut copied) = (events.next(), String::new(), 0);
+    let mut next = events.next();
+    let mut text = String::new();
+    let mut copied = 0;
     for token in tokenize(written) {
         let Some(event) = next else { break };
         if written[token.span.range()].trim_start_matches("r#") == event.name {
             text += &written[copied..token.span.start];
             text += if event.title().trim().is_empty() { &event.name } else { event.title() };
-            (next, copied) = (events.next(), token.span.end);
+            next = events.next();
+            copied = token.span.end;
         }
     }
     text + &written[copied..]

@@ -37,7 +37,8 @@ pub fn hold_vars(row: RowId) -> [String; 2] {
 
 impl Writer<'_> {
     pub(super) fn data_model(&mut self) {
-        let (chart, script) = (self.chart, self.script);
+        let chart = self.chart;
+        let script = self.script;
         let zero = |name: String| (name, "0".to_owned());
         let starts = chart.vars.iter().map(|var| script.value(var.default_value()));
         let mut data: Vec<_> = script.vars.iter().cloned().zip(starts).collect();
@@ -68,7 +69,8 @@ impl Writer<'_> {
 
     /// The machine's transitions that keep the clock. They come after its rows.
     pub(super) fn keep_clock(&mut self) {
-        let (chart, clock) = (self.chart, self.clock);
+        let chart = self.chart;
+        let clock = self.clock;
         self.element("transition", &[("event", "tick".to_owned())], |this| {
             // First, so that it comes before whatever the updates raise.
             this.empty("raise", &[("event", clock.event().to_owned())]);
@@ -100,7 +102,9 @@ impl Writer<'_> {
     }
 
     fn count_hold(&mut self, id: RowId) {
-        let (row, script, [held, ready]) = (&self.chart[id], self.script, hold_vars(id));
+        let row = &self.chart[id];
+        let script = self.script;
+        let [held, ready] = hold_vars(id);
         let guard = row.guard.as_ref().map_or("true".to_owned(), |it| script.expr(it, &[]));
         self.element("if", &[("cond", guard)], |this| {
             this.assign(&held, &format!("{held} + 1"));

@@ -80,7 +80,8 @@ impl Writer<'_> {
         params: &[Param],
         mut attributes: Vec<(&str, String)>,
     ) {
-        let (event, script) = (&self.chart[event], self.script);
+        let event = &self.chart[event];
+        let script = self.script;
         attributes.insert(0, ("event", event.decl.name.clone()));
         self.element("send", &attributes, |this| {
             for (param, value) in event.params.iter().zip(payload) {
@@ -100,7 +101,8 @@ impl Writer<'_> {
         if let Some(ticks) = ticks.constant() {
             return ("delay", format!("{}ms", milliseconds(self.chart, ticks)));
         }
-        let (ticks, rate) = (self.script.operand(ticks, params, Binding::Or), self.chart.rate);
+        let ticks = self.script.operand(ticks, params, Binding::Or);
+        let rate = self.chart.rate;
         ("delayexpr", format!("Math.floor(Math.max({ticks}, 1) * 1000 / {rate}) + 'ms'"))
     }
 }

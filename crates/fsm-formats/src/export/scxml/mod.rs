@@ -80,7 +80,8 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn document(&mut self) {
-        let (chart, machine) = (self.chart, &self.chart[StateId::ROOT]);
+        let chart = self.chart;
+        let machine = &self.chart[StateId::ROOT];
         // `<scxml>` can do nothing itself, so a machine that does becomes a state.
         let is_state = self.clock.is_kept
             || !machine.rows.is_empty()

@@ -45,7 +45,8 @@ impl<'a> Script<'a> {
                 name => format!("v{name}"),
             });
         let vars = distinct(wanted, &RESERVED.split(' ').collect::<Vec<_>>());
-        let (mut timed, mut numbered) = (BTreeSet::new(), BTreeSet::new());
+        let mut timed = BTreeSet::new();
+        let mut numbered = BTreeSet::new();
         chart.visit_exprs(&mut |expr| match &expr.kind {
             ExprKind::Elapsed(state) => _ = timed.insert(*state),
             ExprKind::Cast(operand, _) => {

@@ -16,7 +16,7 @@ const IS_DECLARED: &str = r"!/^tick$|^tick-|^timer-|^done\./.test(_event.name)";
 
 const DOT_IN_PARALLEL: Loss = Loss {
     lack: "cannot move within a parallel state without leaving it",
-    help: "the parallel's own `exit` and `enter` run too; move the row into a region",
+    help: "the parallel's own `exit` and `enter` run too; move the transition into a region",
 };
 
 impl Writer<'_> {
@@ -29,7 +29,8 @@ impl Writer<'_> {
     }
 
     pub(super) fn state(&mut self, id: StateId) {
-        let (chart, state) = (self.chart, &self.chart[id]);
+        let chart = self.chart;
+        let state = &self.chart[id];
         let mut attributes = vec![("id", self.script.ids[id].to_owned())];
         let has_initial_block = !state.initial.block.actions.is_empty();
         let tag = match state.kind {
@@ -73,7 +74,9 @@ impl Writer<'_> {
     }
 
     fn on_entry(&mut self, id: StateId) {
-        let (chart, script, state) = (self.chart, self.script, &self.chart[id]);
+        let chart = self.chart;
+        let script = self.script;
+        let state = &self.chart[id];
         if script.timed.contains(&id) {
             self.assign(&script.entered(id), NOW);
         }
@@ -82,7 +85,8 @@ impl Writer<'_> {
         }
         self.actions(&state.enter.actions, &[]);
         for &timer in &state.timers {
-            let (name, delay) = (self.timer(timer), self.delay(&chart[timer].delay, &[]));
+            let name = self.timer(timer);
+            let delay = self.delay(&chart[timer].delay, &[]);
             self.empty("send", &[("event", name.clone()), ("id", name), delay]);
         }
     }
@@ -120,7 +124,8 @@ impl Writer<'_> {
 
     /// The row `id`, as a transition of the state `holder`.
     fn transition(&mut self, holder: StateId, id: RowId) {
-        let (chart, row) = (self.chart, &self.chart[id]);
+        let chart = self.chart;
+        let row = &self.chart[id];
         let params = match row.trigger.signals() {
             &[Signal::Event(event)] => &chart[event].params[..],
             _ => &[],

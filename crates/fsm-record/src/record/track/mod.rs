@@ -21,7 +21,7 @@ use mute::{Muted, Shown};
 const STALE: Tick = LAST_TICK + 1;
 
 /// The most bytes that are kept of a shown text or name.
-const LONGEST_TEXT: usize = 4096;
+const MAX_TEXT_LENGTH: usize = 4096;
 
 /// One agent's way into a recording: the [`Observer`](fsm_core::Observer) to give to every call of its machine.
 ///
@@ -231,7 +231,7 @@ impl Track {
 }
 
 fn clipped(text: &str) -> &str {
-    &text[..text.floor_char_boundary(LONGEST_TEXT)]
+    &text[..text.floor_char_boundary(MAX_TEXT_LENGTH)]
 }
 
 impl Drop for Track {

@@ -8,9 +8,9 @@ use fsm_chart::Chart;
 
 use fsm_record::{Agent, AgentId, ChartId, Moment, Recording, Tick};
 
-pub use source::MOST_AGENTS;
+pub use source::MAX_AGENTS;
 
-use super::{Cast, Crowd, History, Playback};
+use super::{AgentList, Crowd, History, Playback};
 
 /// What a widget or a key asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,9 +19,9 @@ pub enum Command {
     Toggle,
     /// Pause, and move by this many ticks.
     Step(i64),
-    /// Pause at this tick. A live run is run as far as that: if it is far, on a [`Journey`].
+    /// Pause at this tick. A live run is run as far as that: if it is far, on a [`PendingSeek`].
     GoTo(Tick),
-    /// End a [`Journey`] where it is.
+    /// End a [`PendingSeek`] where it is.
     Cancel,
     /// Pause at this tick, or at the latest if that comes first.
     Scrub(Tick),
@@ -57,7 +57,7 @@ pub enum Command {
 }
 
 impl Command {
-    fn spares_a_journey(self) -> bool {
+    fn keeps_a_pending_seek(self) -> bool {
         use Command::{Fit, Pan, Select, SetSpeed, ShiftSpeed, Zoom};
         matches!(self, SetSpeed(_) | ShiftSpeed(_) | Zoom(..) | Pan(_) | Fit | Select(_))
     }
@@ -65,7 +65,7 @@ impl Command {
 
 /// The way to a tick that is too far ahead to be run in one frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Journey {
+pub struct PendingSeek {
     /// The latest tick when it began.
     pub from: Tick,
     /// The tick that was asked for.
@@ -73,7 +73,7 @@ pub struct Journey {
 }
 
 /// The most ticks, of all agents together, that are run between two frames.
-const STRIDE: Tick = 100_000;
+const MAX_TICKS_PER_FRAME: Tick = 100_000;
 
 /// A recording with at least one agent, the agent that is shown, and the cursor.
 pub struct Session {
@@ -83,21 +83,23 @@ pub struct Session {
     /// The one that the agent runs at the cursor, or nearest to it.
     chart: ChartId,
     history: History,
-    cast: Cast,
+    agent_list: AgentList,
     crowd: Crowd,
     playback: Playback,
-    journey: Option<Journey>,
-    /// Once the journey has ended.
+    pending_seek: Option<PendingSeek>,
+    /// Once the seek has ended.
     plays_on_arrival: bool,
 }
 
 impl Session {
     fn new(recording: Recording, demo: Option<Box<source::Demo>>, end: Tick) -> Option<Self> {
         let first = recording.agents().find_map(|agent| agent.nearest(0))?;
-        let (agent, chart) = (first.agent(), first.chart_id());
+        let agent = first.agent();
+        let chart = first.chart_id();
         let playback = Playback::new(first.chart().rate, recording.ticks(), end);
         let history = History::new(agent, chart);
-        let (cast, crowd) = (Cast::new(&recording), Crowd::default());
+        let agent_list = AgentList::new(&recording);
+        let crowd = Crowd::default();
         let mut session = Self {
             recording,
             demo,
@@ -105,10 +107,10 @@ impl Session {
             agent,
             chart,
             history,
-            cast,
+            agent_list,
             crowd,
             playback,
-            journey: None,
+            pending_seek: None,
         };
         session.catch_up();
         Some(session)
@@ -145,8 +147,8 @@ impl Session {
     }
 
     /// Every agent that was ever there.
-    pub fn cast(&self) -> &Cast {
-        &self.cast
+    pub fn agent_list(&self) -> &AgentList {
+        &self.agent_list
     }
 
     /// Every agent at the cursor.
@@ -159,26 +161,27 @@ impl Session {
         &self.playback
     }
 
-    /// The journey that is under way. Any command that moves the cursor ends it.
-    pub fn journey(&self) -> Option<Journey> {
-        self.journey
+    /// The seek that is under way. Any command that moves the cursor ends it.
+    pub fn pending_seek(&self) -> Option<PendingSeek> {
+        self.pending_seek
     }
 
     /// Whether the next frame will differ from this one, even with no input.
     pub fn is_moving(&self) -> bool {
-        self.playback.moves_by_itself() || self.journey.is_some() || self.plays_on_arrival
+        self.playback.moves_by_itself() || self.pending_seek.is_some() || self.plays_on_arrival
     }
 
-    /// Lets `seconds` of real time pass, or takes one stride of a journey.
+    /// Lets `seconds` of real time pass, or takes the next part of a pending seek.
     pub fn advance(&mut self, seconds: f64) {
-        if let Some(journey) = self.journey {
-            self.stride_along(journey);
+        if let Some(pending_seek) = self.pending_seek {
+            self.continue_seek(pending_seek);
         }
-        if self.journey.is_none() && std::mem::take(&mut self.plays_on_arrival) {
+        if self.pending_seek.is_none() && std::mem::take(&mut self.plays_on_arrival) {
             self.playback.toggle();
         }
         // A crowd's demo runs slower than was asked, rather than for seconds between two frames.
-        let room = (self.playback.now() - self.playback.cursor()).saturating_add(self.stride());
+        let room =
+            (self.playback.now() - self.playback.cursor()).saturating_add(self.ticks_per_frame());
         let longest = room as f64 / self.playback.ticks_per_second();
         self.playback.advance(if self.playback.is_live() { seconds.min(longest) } else { seconds });
         self.catch_up();
@@ -187,13 +190,14 @@ impl Session {
     /// Does what is asked.
     pub fn apply(&mut self, command: Command) {
         let cursor = self.playback.cursor();
-        if !command.spares_a_journey() {
-            (self.journey, self.plays_on_arrival) = (None, false);
+        if !command.keeps_a_pending_seek() {
+            self.pending_seek = None;
+            self.plays_on_arrival = false;
         }
         match command {
             Command::Toggle => self.playback.toggle(),
             Command::Step(ticks) => self.playback.seek(cursor.saturating_add_signed(ticks)),
-            Command::GoTo(tick) => self.stride_along(Journey {
+            Command::GoTo(tick) => self.continue_seek(PendingSeek {
                 from: self.playback.now(),
                 to: tick.min(self.playback.end()),
             }),
@@ -236,24 +240,27 @@ impl Session {
         }
     }
 
-    fn stride(&self) -> Tick {
-        (STRIDE / self.recording.agents().len() as Tick).max(1)
+    fn ticks_per_frame(&self) -> Tick {
+        (MAX_TICKS_PER_FRAME / self.recording.agents().len() as Tick).max(1)
     }
 
-    fn stride_along(&mut self, journey: Journey) {
-        let reached = journey.to.min(self.playback.now().saturating_add(self.stride()));
+    fn continue_seek(&mut self, pending_seek: PendingSeek) {
+        let reached =
+            pending_seek.to.min(self.playback.now().saturating_add(self.ticks_per_frame()));
         self.playback.seek(reached);
-        self.journey = Some(journey).filter(|_| reached < journey.to);
+        self.pending_seek = Some(pending_seek).filter(|_| reached < pending_seek.to);
     }
 
     /// The tick of the first transition after the cursor. A live run is run on to find one.
     fn run_to_next_transition(&mut self) -> Option<Tick> {
         const STEP: Tick = 64;
-        let (cursor, mut searched) = (self.playback.cursor(), self.playback.cursor());
+        let cursor = self.playback.cursor();
+        let mut searched = self.playback.cursor();
         loop {
             let now = self.playback.now();
             let next = self.agent().transitions(searched + 1..=now).next();
-            if next.is_some() || !self.playback.is_live() || now >= cursor + self.stride() {
+            if next.is_some() || !self.playback.is_live() || now >= cursor + self.ticks_per_frame()
+            {
                 return next.map(|transition| transition.tick);
             }
             searched = now;

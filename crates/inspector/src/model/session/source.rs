@@ -5,14 +5,14 @@ use fsm_record::{Recording, Tick};
 use fsm_sim::{Run, Setup, SetupError, WhatIf};
 
 use super::{Command, Session};
-use crate::model::{Cast, Crowd};
+use crate::model::{AgentList, Crowd};
 
 /// The most agents of a demo that is run as it is watched.
-pub const MOST_AGENTS: usize = 10_000;
+pub const MAX_AGENTS: usize = 10_000;
 
 /// Where a demo stops, since it is held in memory: in ticks, and in ticks of all agents together.
-const LONGEST_DEMO: Tick = 20_000_000;
-const LARGEST_DEMO: Tick = 250_000_000;
+const MAX_DEMO_TICKS: Tick = 20_000_000;
+const MAX_DEMO_AGENT_TICKS: Tick = 250_000_000;
 
 /// A demo with more agents than this starts at its chart's own rate.
 const LARGE_CROWD: usize = 1000;
@@ -27,7 +27,7 @@ pub(super) struct Demo {
 impl Session {
     /// A demo, running as it is watched.
     pub fn of_demo(setup: &Setup) -> Self {
-        let setup = Setup { agents: setup.agents.clamp(1, MOST_AGENTS), ..setup.clone() };
+        let setup = Setup { agents: setup.agents.clamp(1, MAX_AGENTS), ..setup.clone() };
         let mut session = Self::of_run(setup.start());
         let pace = if setup.agents > LARGE_CROWD { 1.0 } else { setup.demo.speed };
         // The timeline takes as long to fill at any pace.
@@ -37,8 +37,9 @@ impl Session {
     }
 
     fn of_run(run: Run) -> Self {
-        let end = LONGEST_DEMO.min(LARGEST_DEMO / run.setup().agents as Tick);
-        let (recording, demo) = (run.recorder().recording(), Demo { run, original: None });
+        let end = MAX_DEMO_TICKS.min(MAX_DEMO_AGENT_TICKS / run.setup().agents as Tick);
+        let recording = run.recorder().recording();
+        let demo = Demo { run, original: None };
         Self::new(recording, Some(Box::new(demo)), end).expect("a demo has agents from its start")
     }
 
@@ -51,7 +52,7 @@ impl Session {
     /// The recording so far of a running game, which [`feed`](Self::feed) adds to.
     pub fn of_game(recording: Recording) -> Option<Self> {
         let mut session = Self::of_recording(recording)?;
-        session.playback.be_fed();
+        session.playback.follow_live();
         session.catch_up();
         Some(session)
     }
@@ -69,10 +70,10 @@ impl Session {
                 self.history.forget_from(new.from);
             }
             self.crowd = Crowd::default();
-            if self.cast.in_order().len() != self.recording.agents().len()
-                || self.cast.extent().is_none()
+            if self.agent_list.in_order().len() != self.recording.agents().len()
+                || self.agent_list.extent().is_none()
             {
-                self.cast = Cast::new(&self.recording);
+                self.agent_list = AgentList::new(&self.recording);
             }
             self.playback.grow_to(self.recording.last_tick());
             self.catch_up();
@@ -92,7 +93,7 @@ impl Session {
 
     /// Whether it has enough agents for a table and counts to be shown unasked.
     pub(crate) fn has_many(&self) -> bool {
-        self.cast.is_crowd()
+        self.agent_list.is_crowd()
             && self.setup().is_none_or(|setup| setup.agents > setup.demo.group_size)
     }
 
@@ -118,7 +119,8 @@ impl Session {
     pub fn branch(&mut self, what_if: WhatIf) {
         self.end_branch();
         let Some(setup) = self.setup() else { return };
-        let (run, tick) = (setup.branch(what_if.clone()), what_if.tick);
+        let run = setup.branch(what_if.clone());
+        let tick = what_if.tick;
         let original = std::mem::replace(self, Self::of_run(run));
         self.apply(Command::Select(original.agent));
         self.playback.look_like(&original.playback);

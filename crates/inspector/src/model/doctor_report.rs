@@ -7,7 +7,7 @@ use fsm_ui::Tally;
 use super::{Job, Session};
 
 /// What the doctor found.
-pub struct Checkup {
+pub struct DoctorReport {
     /// The findings, and what was used.
     pub report: Report,
     /// The last tick that was examined.
@@ -15,7 +15,7 @@ pub struct Checkup {
     agents: usize,
 }
 
-impl Checkup {
+impl DoctorReport {
     /// Begins to examine what `recording` holds now.
     pub fn begin(recording: &Recording) -> Job<Self> {
         let recording = recording.frozen();
@@ -45,7 +45,8 @@ impl Checkup {
 
     /// The figures for the graph that `session` shows, unless its chart came later.
     pub fn tally(&self, session: &Session) -> Option<Tally> {
-        let (id, chart) = (session.chart_id(), session.chart());
+        let id = session.chart_id();
+        let chart = session.chart();
         let usage = self.report.usage.get(&id)?;
         let mut firings: Vec<_> =
             chart.row_ids().map(|row| Some(usage.firings(row)).filter(|&it| it > 0)).collect();

@@ -11,15 +11,15 @@ use super::overstay::is_for_rest;
 use super::wording::Draft;
 use super::{Case, Finding, Kind, Severity, Usage};
 
-const MOST_FINDINGS: usize = 100;
-const MOST_CASES: usize = 20;
+const MAX_FINDINGS: usize = 100;
+const MAX_CASES: usize = 20;
 
 /// Up to this many agents with the same trouble get a finding each.
 const FEW_AGENTS: usize = 3;
 
 /// What cases must share to be the same trouble.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Subject {
+pub enum CaseKey {
     Fault(Fault),
     Flicker(Vec<StateId>),
     Stuck { state: StateId, usual: Tick },
@@ -28,21 +28,21 @@ pub enum Subject {
 }
 
 /// One agent's worst case, and how many it has had.
-pub type Worst = (Case, u64);
+pub type WorstCase = (Case, u64);
 
-type Trouble = (ChartId, Subject);
+type Trouble = (ChartId, CaseKey);
 
 /// Of an agent that has gone it keeps only what a finding may show.
 #[derive(Default)]
-pub struct Notes {
-    living: HashMap<AgentId, HashMap<Trouble, Worst>>,
-    settled: HashMap<Trouble, Sufferers>,
+pub struct Cases {
+    living: HashMap<AgentId, HashMap<Trouble, WorstCase>>,
+    settled: HashMap<Trouble, AffectedAgents>,
 }
 
 #[derive(Default)]
-struct Sufferers {
+struct AffectedAgents {
     /// The worst first.
-    worst: Vec<Worst>,
+    worst: Vec<WorstCase>,
     count: usize,
 }
 
@@ -50,15 +50,16 @@ fn rank(case: Case) -> impl Ord {
     (Reverse(case.count), case.from, case.agent)
 }
 
-impl Notes {
-    pub fn add(&mut self, chart: ChartId, subject: Subject, case: Case) {
-        let adds_up = matches!(subject, Subject::Fault(_) | Subject::Dropped(_));
+impl Cases {
+    pub fn add(&mut self, chart: ChartId, subject: CaseKey, case: Case) {
+        let adds_up = matches!(subject, CaseKey::Fault(_) | CaseKey::Dropped(_));
         let troubles = self.living.entry(case.agent).or_default();
-        let merge = |(known, times): &mut Worst| {
+        let merge = |(known, times): &mut WorstCase| {
             if adds_up {
                 (known.to, known.count) = (case.to, known.count.saturating_add(case.count));
             } else {
-                (*known, *times) = (std::cmp::min_by_key(*known, case, |&it| rank(it)), *times + 1);
+                *known = std::cmp::min_by_key(*known, case, |&it| rank(it));
+                *times += 1;
             }
         };
         troubles.entry((chart, subject)).and_modify(merge).or_insert((case, 1));
@@ -67,9 +68,9 @@ impl Notes {
     /// `agent` will have no more cases of the troubles that it has had.
     pub fn settle(&mut self, agent: AgentId) {
         for (trouble, case) in self.living.remove(&agent).unwrap_or_default() {
-            let Sufferers { worst, count } = self.settled.entry(trouble).or_default();
+            let AffectedAgents { worst, count } = self.settled.entry(trouble).or_default();
             worst.insert(worst.partition_point(|it| rank(it.0) < rank(case.0)), case);
-            worst.truncate(MOST_CASES);
+            worst.truncate(MAX_CASES);
             *count += 1;
         }
     }
@@ -84,7 +85,7 @@ impl Notes {
             .into_iter()
             .for_each(|agent| self.settle(agent));
         let mut drafts = Vec::new();
-        for (&(id, ref subject), Sufferers { worst, count }) in &self.settled {
+        for (&(id, ref subject), AffectedAgents { worst, count }) in &self.settled {
             let Some((chart, usage)) = recording.chart(id).zip(usage.get(&id)) else { continue };
             let severity = subject.severity(chart, usage);
             let draft = |cases, agents| Draft { severity, id, chart, subject, cases, agents };
@@ -102,13 +103,13 @@ impl Notes {
         drafts.retain(|draft| {
             let count = counts.entry(draft.subject.kind()).or_default();
             *count += 1;
-            *count <= MOST_FINDINGS / 5
+            *count <= MAX_FINDINGS / 5
         });
         (drafts.iter().map(|draft| draft.word(recording)).collect(), all - drafts.len())
     }
 }
 
-impl Subject {
+impl CaseKey {
     pub fn kind(&self) -> Kind {
         match self {
             Self::Fault(_) => Kind::Fault,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fsm_core::{StateId, VarId};
 
-use super::bytes::Put;
+use super::bytes::Encode;
 use super::journal::Journal;
 use super::series;
 use super::tree::StateTree;
@@ -31,12 +31,12 @@ pub struct OpenSeries {
     pub changes: Vec<(Tick, u64)>,
 }
 
-/// The deepest active state of a region, from each tick on. The first may lie before the stretch.
+/// The deepest active state of a region, from each tick on. The first may lie before the chunk.
 pub type OpenLane = Vec<(Tick, Option<StateId>)>;
 
-/// A stretch while it is being recorded.
+/// A chunk while it is being recorded.
 #[derive(Clone, Debug)]
-pub struct OpenStretch {
+pub struct OpenChunk {
     pub chart: Arc<StateTree>,
     pub from: Tick,
     /// The last tick on which its states were given outright, if it has no machine.
@@ -47,7 +47,7 @@ pub struct OpenStretch {
     pub journal: Journal,
 }
 
-impl OpenStretch {
+impl OpenChunk {
     /// Writes it as far as `until`, and takes its journal.
     pub fn write(&mut self, out: &mut Vec<u8>, agent: (u32, &str), origin: Tick, until: Tick) {
         let journal = std::mem::take(&mut self.journal);
@@ -66,7 +66,8 @@ impl OpenStretch {
     }
 
     fn lane_bytes(&self, until: Tick) -> Vec<u8> {
-        let (mut all, mut one) = (Vec::new(), Vec::new());
+        let mut all = Vec::new();
+        let mut one = Vec::new();
         for lane in &self.lanes {
             let mut previous = self.from;
             one.clear();
@@ -81,7 +82,8 @@ impl OpenStretch {
     }
 
     fn value_bytes(&self, until: Tick) -> Vec<u8> {
-        let (mut all, mut one) = (Vec::with_capacity(2048), Vec::with_capacity(512));
+        let mut all = Vec::with_capacity(2048);
+        let mut one = Vec::with_capacity(512);
         for OpenSeries { key, kind, texts, changes } in
             self.vars.iter().chain(self.shown.iter().flatten())
         {

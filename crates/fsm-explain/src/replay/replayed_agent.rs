@@ -9,23 +9,23 @@ use fsm_core::interpreter::{Interpreter, Snapshot};
 use fsm_core::{Call, Fault, Observer, Variables};
 use fsm_record::{Agent, AgentId, ChartId, RestepError, Tick};
 
-use super::bridge::Bridge;
 use super::carry::carry;
+use super::mapping::ChartMapping;
 use super::outcome::{Outcome, differences, is_same_call, other_command, show_call};
 use super::{Divergence, Verdict};
-use crate::calls::{Made, ticks_of};
-use crate::why::{Explanation, Listener, Unexplained};
+use crate::calls::{RecordedCall, ticks_of};
+use crate::why::{Explanation, StepObserver, WhyError};
 
 /// What is kept of one agent from block to block.
 #[derive(Clone, Default)]
-pub(super) struct Shadow {
+pub(super) struct ReplayedAgent {
     /// With the recorded chart that it follows. `None` before the first call, and after a gap.
     machine: Option<(ChartId, Interpreter)>,
     last_call: Tick,
     pub assumptions: Vec<String>,
 }
 
-impl Shadow {
+impl ReplayedAgent {
     /// Forgets the machine if it has missed calls on the way to `called`.
     pub fn skip_gaps(&mut self, agent: Agent, called: &RangeInclusive<Tick>) {
         if self.machine.is_some() && !agent.gaps(self.last_call..=*called.start()).is_empty() {
@@ -38,30 +38,30 @@ impl Shadow {
     pub fn follow(
         &mut self,
         agent: Agent,
-        bridges: &BTreeMap<ChartId, Bridge>,
-        calls: &[Made],
+        mappings: &BTreeMap<ChartId, ChartMapping>,
+        calls: &[RecordedCall],
         explained: Option<Tick>,
     ) -> Option<Divergence> {
-        let mut follower = Follower {
-            shadow: self,
+        let mut cursor = ReplayCursor {
+            replayed_agent: self,
             agent: agent.id(),
-            bridges,
+            mappings,
             calls: calls.iter(),
             input: None,
             was: Outcome::default(),
             is: Outcome::default(),
             explained,
-            listener: Listener::default(),
+            listener: StepObserver::default(),
             found: None,
         };
         let called = ticks_of(calls)?;
-        let Err(error) = agent.restep(called.clone(), &mut follower) else { return follower.found };
+        let Err(error) = agent.restep(called.clone(), &mut cursor) else { return cursor.found };
         let tick = match error {
             RestepError::Diverged(tick) | RestepError::Unknown(tick) => tick,
             _ => *called.start(),
         };
-        let reason = Unexplained::new(agent, error).to_string();
-        let earlier = follower.found.filter(|found| found.tick < tick);
+        let reason = WhyError::new(agent, error).to_string();
+        let earlier = cursor.found.filter(|found| found.tick < tick);
         earlier.or_else(|| Some(divergence(agent.id(), tick, (Verdict::CannotTell, vec![reason]))))
     }
 }
@@ -85,66 +85,73 @@ enum Input {
     Stop,
 }
 
-struct Follower<'a> {
-    shadow: &'a mut Shadow,
+struct ReplayCursor<'a> {
+    replayed_agent: &'a mut ReplayedAgent,
     agent: AgentId,
-    bridges: &'a BTreeMap<ChartId, Bridge>,
-    calls: slice::Iter<'a, Made>,
+    mappings: &'a BTreeMap<ChartId, ChartMapping>,
+    calls: slice::Iter<'a, RecordedCall>,
     /// `None` for a hot reload, which is no input of the machine's.
     input: Option<Input>,
     was: Outcome,
     is: Outcome,
     explained: Option<Tick>,
-    listener: Listener,
+    listener: StepObserver,
     found: Option<Divergence>,
 }
 
-impl Follower<'_> {
+impl ReplayCursor<'_> {
     /// Gives the edited machine the call that the recorded one has just ended.
-    fn repeat(&mut self, bridge: &Bridge, call: &Made, input: &Input) -> Result<(), Diverged> {
-        let input = translate(bridge, input).map_err(cannot_tell)?;
-        let kept = self.shadow.machine.take().filter(|it| it.0 == call.chart && !call.is_replaced);
+    fn repeat(
+        &mut self,
+        mapping: &ChartMapping,
+        call: &RecordedCall,
+        input: &Input,
+    ) -> Result<(), Diverged> {
+        let input = translate(mapping, input).map_err(cannot_tell)?;
+        let kept =
+            self.replayed_agent.machine.take().filter(|it| it.0 == call.chart && !call.is_replaced);
         let machine = match (&input, kept, &call.snapshot) {
             (Input::Start(_), ..) => {
-                Interpreter::resume(bridge.diff.new.clone(), &Snapshot::default())
+                Interpreter::resume(mapping.diff.new.clone(), &Snapshot::default())
                     .map_err(|misfit| misfit.to_string())
             }
             (_, Some((_, machine)), _) => Ok(machine),
             (_, None, Some(snapshot)) => {
-                carry(&bridge.diff, snapshot, &mut self.shadow.assumptions)
+                carry(&mapping.diff, snapshot, &mut self.replayed_agent.assumptions)
             }
             (_, None, None) => Err("the recording does not tell how the machine stood".to_owned()),
         };
-        let (_, machine) = self.shadow.machine.insert((call.chart, machine.map_err(cannot_tell)?));
-        let writes = translate_vars(bridge, &call.writes).map_err(cannot_tell)?;
+        let (_, machine) =
+            self.replayed_agent.machine.insert((call.chart, machine.map_err(cannot_tell)?));
+        let writes = translate_vars(mapping, &call.writes).map_err(cannot_tell)?;
         writes.iter().for_each(|&(var, value)| _ = machine.set(var, value));
 
         let before = (self.explained == Some(call.tick)).then(|| machine.clone());
-        let unanswered = make(bridge, machine, &input, &self.was, &mut self.is);
+        let unanswered = make(mapping, machine, &input, &self.was, &mut self.is);
         if let Some(before) = before {
-            self.listener.expect(&bridge.diff.new, call.sender, writes);
+            self.listener.expect(&mapping.diff.new, call.sender, writes);
             self.listener.trust_only(unanswered);
-            make(bridge, &mut before.clone(), &input, &self.was, &mut self.listener);
+            make(mapping, &mut before.clone(), &input, &self.was, &mut self.listener);
             if unanswered.is_some() {
                 *machine = before;
             }
         }
         let reasons = match unanswered {
-            None => differences(bridge, &self.was, &self.is),
+            None => differences(mapping, &self.was, &self.is),
             Some(at) => {
                 // The commands up to the question owe nothing to its answer.
                 let known = &self.is.asked[..=at];
-                let other = other_command(bridge, &self.was.asked, known, false);
-                vec![other.ok_or_else(|| cannot_tell(unrecorded(bridge, &self.is, at)))?]
+                let other = other_command(mapping, &self.was.asked, known, false);
+                vec![other.ok_or_else(|| cannot_tell(unrecorded(mapping, &self.is, at)))?]
             }
         };
         if reasons.is_empty() { Ok(()) } else { Err((Verdict::Differs, reasons)) }
     }
 }
 
-fn unrecorded(bridge: &Bridge, is: &Outcome, at: usize) -> String {
+fn unrecorded(mapping: &ChartMapping, is: &Outcome, at: usize) -> String {
     let question = &is.asked[at];
-    let shown = show_call(&bridge.diff.new, question);
+    let shown = show_call(&mapping.diff.new, question);
     match is.asked[..at].iter().filter(|it| (it.0, &it.1) == (question.0, &question.1)).count() {
         0 => format!("it asks `{shown}`, and no answer to that was recorded"),
         earlier => format!(
@@ -156,19 +163,20 @@ fn unrecorded(bridge: &Bridge, is: &Outcome, at: usize) -> String {
 
 /// Makes the call, with the answers that `was` got. Says which call to the host first found none.
 fn make(
-    bridge: &Bridge,
+    mapping: &ChartMapping,
     machine: &mut Interpreter,
     input: &Input,
     was: &Outcome,
     observer: &mut impl Observer,
 ) -> Option<usize> {
     let mut unused: Vec<_> = was.asked.iter().filter(|it| it.2.is_some()).collect();
-    let (mut calls, mut unanswered) = (0, None);
+    let mut calls = 0;
+    let mut unanswered = None;
     let host = &mut |function: FnId, args: &[Value]| {
         calls += 1;
-        let ty = bridge.diff.new[function].result?;
-        let at = unused.iter().position(|was| is_same_call(bridge, was, function, args));
-        let answer = at.and_then(|at| bridge.value_as(unused.remove(at).2?, ty));
+        let ty = mapping.diff.new[function].result?;
+        let at = unused.iter().position(|was| is_same_call(mapping, was, function, args));
+        let answer = at.and_then(|at| mapping.value_as(unused.remove(at).2?, ty));
         if answer.is_none() {
             unanswered.get_or_insert(calls - 1);
         }
@@ -176,7 +184,7 @@ fn make(
     };
     match input {
         Input::Start(vars) => {
-            *machine = Interpreter::start(bridge.diff.new.clone(), vars, host, observer);
+            *machine = Interpreter::start(mapping.diff.new.clone(), vars, host, observer);
         }
         Input::Tick => _ = machine.tick(host, observer),
         Input::Send(event, payload) => _ = machine.send(*event, payload, host, observer),
@@ -185,19 +193,19 @@ fn make(
     unanswered
 }
 
-fn translate(bridge: &Bridge, input: &Input) -> Result<Input, String> {
+fn translate(mapping: &ChartMapping, input: &Input) -> Result<Input, String> {
     Ok(match input {
         Input::Start(vars) => {
             // A start value that the game left alone is the chart's to choose.
             let mut given = vars.clone();
             given.retain(|&(var, value)| {
-                bridge.diff.old[var].state == StateId::ROOT
-                    && value != bridge.diff.old[var].default_value()
+                mapping.diff.old[var].state == StateId::ROOT
+                    && value != mapping.diff.old[var].default_value()
             });
-            Input::Start(translate_vars(bridge, &given)?)
+            Input::Start(translate_vars(mapping, &given)?)
         }
         Input::Send(event, payload) => {
-            let (event, payload) = bridge.event(*event, payload)?;
+            let (event, payload) = mapping.event(*event, payload)?;
             Input::Send(event, payload)
         }
         other => other.clone(),
@@ -205,23 +213,23 @@ fn translate(bridge: &Bridge, input: &Input) -> Result<Input, String> {
 }
 
 fn translate_vars(
-    bridge: &Bridge,
+    mapping: &ChartMapping,
     writes: &[(VarId, Value)],
 ) -> Result<Vec<(VarId, Value)>, String> {
-    let kept = writes.iter().filter_map(|&(var, value)| Some((bridge.diff.var(var)?, value)));
+    let kept = writes.iter().filter_map(|&(var, value)| Some((mapping.diff.var(var)?, value)));
     let translated =
-        kept.map(|(var, value)| match bridge.value_as(value, bridge.diff.new[var].ty()) {
+        kept.map(|(var, value)| match mapping.value_as(value, mapping.diff.new[var].ty()) {
             Some(value) => Ok((var, value)),
             None => Err(format!(
                 "the game sets `{}` to {}, which it can no longer hold",
-                bridge.diff.new.var_path(var),
-                bridge.diff.old.show(value)
+                mapping.diff.new.var_path(var),
+                mapping.diff.old.show(value)
             )),
         });
     translated.collect()
 }
 
-impl Observer for Follower<'_> {
+impl Observer for ReplayCursor<'_> {
     fn begin(&mut self, call: Call<'_>, machine: &dyn Variables) {
         self.was.begin(call, machine);
         self.input = match call {
@@ -235,13 +243,13 @@ impl Observer for Follower<'_> {
 
     fn end(&mut self, machine: &dyn Variables) {
         let Some(call) = self.calls.next().filter(|_| self.found.is_none()) else { return };
-        let Some((bridge, input)) = self.bridges.get(&call.chart).zip(self.input.take()) else {
-            return self.shadow.machine = None;
+        let Some((mapping, input)) = self.mappings.get(&call.chart).zip(self.input.take()) else {
+            return self.replayed_agent.machine = None;
         };
         self.was.end(machine);
-        if let Err(diverged) = self.repeat(bridge, call, &input) {
+        if let Err(diverged) = self.repeat(mapping, call, &input) {
             let listener = std::mem::take(&mut self.listener);
-            let machine = self.shadow.machine.take().filter(|_| self.explained.is_some());
+            let machine = self.replayed_agent.machine.take().filter(|_| self.explained.is_some());
             let edited = machine.map(|(_, machine)| Explanation::new(call.tick, listener, machine));
             let edited = edited.filter(|edited| !edited.steps().is_empty());
             self.found = Some(Divergence { edited, ..divergence(self.agent, call.tick, diverged) });

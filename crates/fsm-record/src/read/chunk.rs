@@ -9,19 +9,19 @@ use fsm_chart::{StateId, Type, Value, VarId};
 
 use super::chart::RecordedChart;
 use crate::format::bytes::{Reader, kind_of};
+use crate::format::chunk::{HAS_INCIDENTS, IS_LOG, Key};
 use crate::format::journal;
-use crate::format::limits::MOST_IN_A_STRETCH;
+use crate::format::limits::MAX_IN_A_CHUNK;
 use crate::format::series::Changes;
-use crate::format::stretch::{HAS_INCIDENTS, IS_LOG, Key};
 use crate::{AgentId, ChartId, Entry, Kind, Sample, Stay, Tick};
 
-/// A stretch as it is read. Its parts stay bytes until they are asked for.
+/// A chunk as it is read. Its parts stay bytes until they are asked for.
 #[derive(Debug)]
-pub struct Stretch {
+pub struct Chunk {
     pub agent: AgentId,
     pub chart: Arc<RecordedChart>,
     /// The ticks at whose end it tells the agent's states and values. Its journal may also hold the
-    /// first entries of the tick after, if the next stretch began in the middle of that.
+    /// first entries of the tick after, if the next chunk began in the middle of that.
     pub ticks: Range<Tick>,
     /// The tick after the last that its journal may have.
     journal_until: Tick,
@@ -61,7 +61,7 @@ impl Series<'_> {
     }
 }
 
-impl Stretch {
+impl Chunk {
     pub fn read(
         agent: AgentId,
         mut body: Reader,
@@ -73,9 +73,9 @@ impl Stretch {
         let until = from.checked_add(body.number()?).filter(|&until| until <= block.end)?;
         let flags = body.number()?;
         let sections = body.0.into();
-        let stretch =
+        let chunk =
             Self { agent, chart, ticks: from..until, journal_until: until + 1, flags, sections };
-        stretch.is_within_limit().then_some(stretch)
+        chunk.is_within_limit().then_some(chunk)
     }
 
     /// Leaves out `tick` and all after it.
@@ -92,8 +92,8 @@ impl Stretch {
                 runs.flat_map(|run| iter::once(()).chain(journal::entries(run.1).map(drop)));
             self.stays().map(drop).chain(changes).chain(entries)
         };
-        // Each takes a byte or more, so nearly no stretch needs counting.
-        self.sections.len() <= MOST_IN_A_STRETCH || items().nth(MOST_IN_A_STRETCH).is_none()
+        // Each takes a byte or more, so nearly no chunk needs counting.
+        self.sections.len() <= MAX_IN_A_CHUNK || items().nth(MAX_IN_A_CHUNK).is_none()
     }
 
     /// About how much memory it takes.
@@ -118,7 +118,7 @@ impl Stretch {
         str::from_utf8(self.section(0).0).ok().filter(|name| !name.is_empty())
     }
 
-    /// Lane by lane. The last stay of each is cut off at the end of the stretch.
+    /// Lane by lane. The last stay of each is cut off at the end of the chunk.
     pub fn stays(&self) -> impl Iterator<Item = Stay> {
         let mut lanes = self.section(1);
         let lanes = self.chart.tree.regions.iter().zip(iter::from_fn(move || lanes.section()));
@@ -128,7 +128,8 @@ impl Stretch {
     fn stays_in(&self, region: StateId, mut lane: Reader) -> impl Iterator<Item = Stay> {
         let mut next = lane.number().and_then(|age| self.ticks.start.checked_sub(age));
         let stays = iter::from_fn(move || {
-            let (from, state) = (next?, lane.optional()?.map(StateId));
+            let from = next?;
+            let state = lane.optional()?.map(StateId);
             next = lane.number().and_then(|length| from.checked_add(length));
             let until = next.unwrap_or(Tick::MAX).min(self.ticks.end);
             let state = state.filter(|&state| self.chart.tree.has(state) && from < until);
@@ -139,11 +140,13 @@ impl Stretch {
 
     /// The variables, then the shown values.
     pub fn series(&self) -> impl Iterator<Item = Series<'_>> {
-        let (mut values, chart) = (self.section(2), &self.chart.chart);
+        let mut values = self.section(2);
+        let chart = &self.chart.chart;
         let stored =
             iter::from_fn(move || Some((values.number()?, values.number()?, values.section()?)));
         stored.filter_map(move |(key, kind, mut bytes)| {
-            let (id, kind) = (u32::try_from(key / 2).ok()?, kind_of(kind)?);
+            let id = u32::try_from(key / 2).ok()?;
+            let kind = kind_of(kind)?;
             let key = if key % 2 == 0 { Key::Var(VarId(id)) } else { Key::Shown(id) };
             let is_foreign = matches!(key, Key::Var(var) if var.index() >= chart.vars.len())
                 || matches!(kind, Kind::Value(Type::Enum(id)) if id.index() >= chart.enums.len());
@@ -165,7 +168,8 @@ impl Stretch {
         let Some(owner) = self.owner(key) else {
             return Vec::from_iter(Some(ticks).filter(|ticks| !ticks.is_empty()));
         };
-        let (chart, region) = (&self.chart.chart, self.chart.chart.region_of(owner));
+        let chart = &self.chart.chart;
+        let region = self.chart.chart.region_of(owner);
         let stays =
             self.stays().filter(|it| it.region == region && chart.is_within(it.state, owner));
         let runs = stays.map(|stay| stay.from.max(ticks.start)..stay.until.min(ticks.end));

@@ -1,4 +1,4 @@
-//! Turns one track's words into stretches, on the recorder's thread.
+//! Turns one track's words into chunks, on the recorder's thread.
 
 use std::mem;
 use std::ops::Range;
@@ -12,20 +12,20 @@ use super::check::StateCheck;
 use super::feed::Words;
 use super::word::{Tag, Word};
 use crate::format::bytes::Reader;
+use crate::format::chunk::{Key, OpenChunk, OpenSeries};
 use crate::format::journal::{FAULTS, read_snapshot};
-use crate::format::stretch::{Key, OpenSeries, OpenStretch};
 use crate::{AgentId, ChartId, Entry, Kind, Tick};
 
 /// What is known of an agent from one block to the next.
 #[derive(Clone, Debug)]
-pub struct Follower {
+pub struct AgentState {
     chart: ChartId,
     /// The last tick that the track gave.
     clock: Tick,
     has_appeared: bool,
     pub is_gone: bool,
     /// `None` while its record is being lost.
-    open: Option<OpenStretch>,
+    open: Option<OpenChunk>,
     /// Its shown values while there is no `open` to hold them.
     shown: Vec<Option<OpenSeries>>,
     check: StateCheck,
@@ -35,7 +35,7 @@ pub struct Follower {
     deferred: Vec<Deferred>,
 }
 
-impl Follower {
+impl AgentState {
     pub fn new(chart: ChartId) -> Self {
         Self {
             chart,
@@ -65,8 +65,8 @@ impl Follower {
         let Range { start, end } = block.ticks();
         let arrived = self.has_appeared.then_some(start);
         self.open.iter_mut().for_each(|open| open.reopen(start));
-        let mut pass = Pass {
-            follower: self,
+        let mut pass = BlockPass {
+            agent_state: self,
             block,
             agent,
             words,
@@ -83,8 +83,8 @@ impl Follower {
 }
 
 /// One agent's way through one block.
-struct Pass<'a, 'b> {
-    follower: &'a mut Follower,
+struct BlockPass<'a, 'b> {
+    agent_state: &'a mut AgentState,
     block: &'a mut BlockBuilder<'b>,
     agent: (AgentId, &'a str),
     words: Words<'a>,
@@ -95,13 +95,13 @@ struct Pass<'a, 'b> {
     sender: Option<AgentId>,
 }
 
-impl Pass<'_, '_> {
+impl BlockPass<'_, '_> {
     /// Reads the words of the ticks before `end`, and says how many are left.
     fn run(&mut self, end: Tick) -> u64 {
         while let Some(word) = self.words.next().map(Word) {
             let left = self.words.left + 1;
             let tick = match word.tag() {
-                Some(Tag::Next | Tag::NextTick) => Some(self.follower.clock + 1),
+                Some(Tag::Next | Tag::NextTick) => Some(self.agent_state.clock + 1),
                 Some(Tag::Clock) => self.words.long(),
                 tag => {
                     tag.and_then(|tag| self.read(tag, word));
@@ -121,10 +121,10 @@ impl Pass<'_, '_> {
 
     fn finish(&mut self, end: Tick) {
         let Some(arrived) = self.arrived else { return };
-        let until = if self.follower.is_gone { self.tick + 1 } else { end };
+        let until = if self.agent_state.is_gone { self.tick + 1 } else { end };
         self.close(until);
-        self.follower.shown.iter_mut().flatten().for_each(|series| series.carry_over(until));
-        if let Some(since) = self.follower.check.wrong_since {
+        self.agent_state.shown.iter_mut().flatten().for_each(|series| series.carry_over(until));
+        if let Some(since) = self.agent_state.check.wrong_since {
             self.block.add_untracked(self.agent.0, since..until);
         }
         self.block.add_agent(self.agent.0, arrived..until);
@@ -133,47 +133,48 @@ impl Pass<'_, '_> {
     /// A thread that runs free of the game's clock may name a tick that is sealed. Its words join the next.
     #[inline]
     fn move_to(&mut self, tick: Tick) {
-        self.follower.clock = tick;
+        self.agent_state.clock = tick;
         if tick > self.tick {
-            if let Some(open) = &mut self.follower.open {
+            if let Some(open) = &mut self.agent_state.open {
                 open.journal.end_tick(self.tick - open.from);
             }
             self.tick = tick;
         }
         if self.arrived.is_none() {
-            (self.arrived, self.follower.has_appeared) = (Some(self.tick), true);
+            self.arrived = Some(self.tick);
+            self.agent_state.has_appeared = true;
             self.open_anew();
         }
     }
 
     fn open_anew(&mut self) {
-        let chart = self.block.chart(self.follower.chart);
-        self.replace_open(chart.map(|chart| OpenStretch::new(chart, self.tick)));
+        let chart = self.block.chart(self.agent_state.chart);
+        self.replace_open(chart.map(|chart| OpenChunk::new(chart, self.tick)));
     }
 
     /// Only the shown values hold.
-    fn replace_open(&mut self, open: Option<OpenStretch>) {
+    fn replace_open(&mut self, open: Option<OpenChunk>) {
         self.end_check();
-        let mut shown = mem::take(self.follower.shown());
+        let mut shown = mem::take(self.agent_state.shown());
         shown.iter_mut().flatten().for_each(|series| series.carry_over(self.tick));
-        self.follower.open = open;
-        *self.follower.shown() = shown;
+        self.agent_state.open = open;
+        *self.agent_state.shown() = shown;
         self.lost_since = self.tick;
     }
 
     /// From this tick on, the states come from elsewhere than the earlier calls.
     fn end_check(&mut self) {
-        if let Some(since) = mem::take(&mut self.follower.check).wrong_since {
+        if let Some(since) = mem::take(&mut self.agent_state.check).wrong_since {
             self.block.add_untracked(self.agent.0, since..self.tick);
         }
     }
 
-    /// Ends the stretch, or the loss, before `until`.
+    /// Ends the chunk, or the loss, before `until`.
     fn close(&mut self, until: Tick) {
-        match &mut self.follower.open {
+        match &mut self.agent_state.open {
             Some(open) => {
                 open.journal.end_tick(self.tick - open.from);
-                self.block.add_stretch(self.agent, open, until);
+                self.block.add_chunk(self.agent, open, until);
                 open.carry_over(until);
             }
             None => self.block.add_loss(self.lost_since..until),
@@ -182,23 +183,23 @@ impl Pass<'_, '_> {
 
     fn change_chart(&mut self, chart: ChartId) {
         self.close(self.tick);
-        let is_another = mem::replace(&mut self.follower.chart, chart) != chart;
+        let is_another = mem::replace(&mut self.agent_state.chart, chart) != chart;
         self.open_anew();
         // A variant means nothing in another chart.
-        for series in self.follower.shown() {
+        for series in self.agent_state.shown() {
             series
                 .take_if(|series| is_another && matches!(series.kind, Kind::Value(Type::Enum(_))));
         }
     }
 
     /// Ends any untracked ticks, and says whether there were some. A reader cuts them off the end of
-    /// a stretch, so the states that are known again begin a new one.
+    /// a chunk, so the states that are known again begin a new one.
     fn recover(&mut self) -> bool {
-        let was_wrong = self.follower.check.wrong_since.is_some();
+        let was_wrong = self.agent_state.check.wrong_since.is_some();
         if was_wrong {
             self.close(self.tick);
             self.end_check();
-            self.follower.open.iter_mut().for_each(OpenStretch::forget_states);
+            self.agent_state.open.iter_mut().for_each(OpenChunk::forget_states);
         }
         was_wrong
     }
@@ -206,10 +207,12 @@ impl Pass<'_, '_> {
     /// It `should_follow` from the earlier calls, unless the game has said otherwise.
     fn take_snapshot(&mut self, snapshot: Snapshot, should_follow: bool) -> Option<()> {
         if should_follow {
-            self.follower.check.expect_snapshot(self.follower.open.as_ref()?, &snapshot.active);
+            self.agent_state
+                .check
+                .expect_snapshot(self.agent_state.open.as_ref()?, &snapshot.active);
         }
         let was_wrong = self.recover();
-        self.follower.check.restart(self.follower.open.as_ref()?, self.tick);
+        self.agent_state.check.restart(self.agent_state.open.as_ref()?, self.tick);
         self.note(Entry::Snapshot(Box::new(snapshot)))?;
         if was_wrong && should_follow {
             self.note(Entry::Replaced)?;
@@ -220,7 +223,8 @@ impl Pass<'_, '_> {
     /// `None` if the word is about something that the chart does not have, or there is no chart.
     #[inline]
     fn read(&mut self, tag: Tag, word: Word) -> Option<()> {
-        let (tick, number) = (self.tick, word.number());
+        let tick = self.tick;
+        let number = word.number();
         match tag {
             Tag::Lost => {
                 self.close(tick);
@@ -230,19 +234,19 @@ impl Pass<'_, '_> {
                 self.close(tick);
                 self.open_anew();
             }
-            Tag::Gone => self.follower.is_gone = true,
+            Tag::Gone => self.agent_state.is_gone = true,
             Tag::Chart => {
                 let chart = ChartId(self.words.next()?);
                 let lacks_lanes =
-                    self.follower.open.as_ref().is_some_and(|it| !it.chart.has_lanes());
-                if chart != self.follower.chart || lacks_lanes {
+                    self.agent_state.open.as_ref().is_some_and(|it| !it.chart.has_lanes());
+                if chart != self.agent_state.chart || lacks_lanes {
                     self.change_chart(chart);
                 }
             }
             Tag::Name => {
                 let name = self.text();
-                self.follower.names.truncate(number);
-                self.follower.names.push(self.block.name_number(name));
+                self.agent_state.names.truncate(number);
+                self.agent_state.names.push(self.block.name_number(name));
             }
             Tag::Shown => {
                 let (index, kind, bits) = word.bits(&mut self.words)?;
@@ -254,20 +258,20 @@ impl Pass<'_, '_> {
             }
             Tag::Changed => {
                 let (index, value) = word.value(&mut self.words)?;
-                self.follower.open.as_mut()?.set_var(VarId::at(index), tick, value);
+                self.agent_state.open.as_mut()?.set_var(VarId::at(index), tick, value);
             }
             Tag::Arg => self.args.push(word.value(&mut self.words)?.1),
             Tag::Sender => self.sender = self.words.next().map(AgentId),
             Tag::Entered if self.take_deferred(Deferred::Enter(StateId::at(number))) => {}
             Tag::Exited if self.take_deferred(Deferred::Exit(StateId::at(number))) => {}
             Tag::Entered => {
-                let open = self.follower.open.as_mut()?;
-                self.follower.check.entered(open, StateId::at(number), tick);
+                let open = self.agent_state.open.as_mut()?;
+                self.agent_state.check.entered(open, StateId::at(number), tick);
                 open.enter(StateId::at(number), tick);
             }
             Tag::Exited => {
-                let open = self.follower.open.as_mut()?;
-                self.follower.check.expect_active(open, StateId::at(number), tick);
+                let open = self.agent_state.open.as_mut()?;
+                self.agent_state.check.expect_active(open, StateId::at(number), tick);
                 open.exit(StateId::at(number), tick);
             }
             Tag::Tick => self.note(Entry::Tick)?,
@@ -281,9 +285,9 @@ impl Pass<'_, '_> {
                 self.note(Entry::Asked(FnId::at(index), args, Some(answer)))?;
             }
             Tag::Fired => {
-                let open = self.follower.open.as_ref()?;
+                let open = self.agent_state.open.as_ref()?;
                 let &(source, has_target) = open.chart.rows.get(number)?;
-                self.follower.check.expect_active(open, source, tick);
+                self.agent_state.check.expect_active(open, source, tick);
                 match has_target {
                     true => self.note(Entry::Transition(RowId::at(number)))?,
                     false => self.note(Entry::Acted(RowId::at(number)))?,
@@ -296,13 +300,13 @@ impl Pass<'_, '_> {
 
     #[inline]
     fn take_deferred(&mut self, work: Deferred) -> bool {
-        self.follower.deferred.extract_if(.., |it| *it == work).next().is_some()
+        self.agent_state.deferred.extract_if(.., |it| *it == work).next().is_some()
     }
 
     /// Always inlined, so that an entry of a known kind goes straight to its bytes.
     #[inline(always)]
     fn note(&mut self, entry: Entry) -> Option<()> {
-        self.follower.open.as_mut()?.note(entry, self.tick);
+        self.agent_state.open.as_mut()?.note(entry, self.tick);
         Some(())
     }
 
@@ -326,7 +330,7 @@ impl Pass<'_, '_> {
             }),
             Tag::Snapshot => {
                 let snapshot = read_snapshot(Reader(&self.words.bytes()))?;
-                self.follower.deferred.clone_from(&snapshot.deferred);
+                self.agent_state.deferred.clone_from(&snapshot.deferred);
                 return self.take_snapshot(snapshot, number == 1);
             }
             Tag::Leave => Entry::Leave(self.states(number)),
@@ -334,7 +338,7 @@ impl Pass<'_, '_> {
                 let leaves = self.states(number);
                 self.recover();
                 self.end_check();
-                self.follower.open.as_mut()?.set_states(&leaves, self.tick);
+                self.agent_state.open.as_mut()?.set_states(&leaves, self.tick);
                 Entry::Seen
             }
             _ => return None,
@@ -350,20 +354,20 @@ impl Pass<'_, '_> {
         String::from_utf8(self.words.bytes()).unwrap_or_default()
     }
 
-    /// A series holds one kind of value, so a value that changes its kind starts a new stretch.
+    /// A series holds one kind of value, so a value that changes its kind starts a new chunk.
     #[inline]
     fn ready_to_show(&mut self, index: usize, kind: Kind) -> Option<&mut OpenSeries> {
-        let held = self.follower.shown().get(index).and_then(|it| Some(it.as_ref()?.kind));
+        let held = self.agent_state.shown().get(index).and_then(|it| Some(it.as_ref()?.kind));
         if held != Some(kind) {
-            if held.is_some() && self.follower.open.is_some() {
+            if held.is_some() && self.agent_state.open.is_some() {
                 self.close(self.tick);
-                self.follower.open.as_mut()?.see_again();
+                self.agent_state.open.as_mut()?.see_again();
             }
-            let series = OpenSeries::new(Key::Shown(*self.follower.names.get(index)?), kind);
-            let shown = self.follower.shown();
+            let series = OpenSeries::new(Key::Shown(*self.agent_state.names.get(index)?), kind);
+            let shown = self.agent_state.shown();
             shown.resize(shown.len().max(index + 1), None);
             shown[index] = Some(series);
         }
-        self.follower.shown()[index].as_mut()
+        self.agent_state.shown()[index].as_mut()
     }
 }

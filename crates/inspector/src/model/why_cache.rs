@@ -3,26 +3,27 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use fsm_explain::why::{Effect, Explanation, Step, Trouble, Unexplained, previous_trouble, why};
+use fsm_explain::why::{Effect, Explanation, Step, Trouble, WhyError, previous_trouble, why};
 use fsm_record::{AgentId, Recording, Tick};
 
 use super::Session;
 
 /// Why the agent did what it did at the cursor. It is worked out again only when those change.
 #[derive(Default)]
-pub struct Reasons {
+pub struct WhyCache {
     /// The agent, the tick, and for the last tick, to which a game may yet add, its number of entries.
     asked: Option<(AgentId, Tick, Option<usize>)>,
-    answer: Option<Result<Explanation, Unexplained>>,
+    answer: Option<Result<Explanation, WhyError>>,
     chosen: Option<usize>,
     /// Where the step to show first is the one that went wrong.
     trouble: Option<(AgentId, Tick)>,
 }
 
-impl Reasons {
+impl WhyCache {
     /// Follows the session's agent and cursor. Another tick is shown whole.
     pub fn update(&mut self, session: &Session) {
-        let (recording, agent) = (session.recording(), session.agent());
+        let recording = session.recording();
+        let agent = session.agent();
         let here = (agent.id(), session.playback().cursor());
         let entries = || agent.journal(here.1..=here.1).count();
         let asked = (here.0, here.1, (here.1 >= recording.last_tick()).then(entries));
@@ -39,7 +40,7 @@ impl Reasons {
     }
 
     /// The explanation, or why there is none. `None` before the first [`update`](Self::update).
-    pub(crate) fn answer(&self) -> Option<&Result<Explanation, Unexplained>> {
+    pub(crate) fn answer(&self) -> Option<&Result<Explanation, WhyError>> {
         self.answer.as_ref()
     }
 
@@ -70,14 +71,14 @@ impl Reasons {
 }
 
 /// Looks back for a dropped event or a fault, a slice at a time.
-pub struct Backtrack {
+pub struct TroubleSearch {
     only: Option<AgentId>,
     from: Tick,
     /// There is none from this tick up to `from`.
     reached: Tick,
 }
 
-impl Backtrack {
+impl TroubleSearch {
     /// Before `tick`, for `only` one agent or for any.
     pub fn new(only: Option<AgentId>, tick: Tick) -> Self {
         Self { only, from: tick, reached: tick }
@@ -92,7 +93,8 @@ impl Backtrack {
     /// Looks on for about as long as `slice`, and through one block at least. Breaks with the answer.
     pub fn work(&mut self, recording: &Recording, slice: Duration) -> ControlFlow<Option<Trouble>> {
         let pieces = recording.pieces(0..=self.reached.saturating_sub(1));
-        let (began, mut done) = (Instant::now(), 0);
+        let began = Instant::now();
+        let mut done = 0;
         let answer = previous_trouble(recording, self.only, self.reached, &mut |share| {
             done = (share * pieces.len() as f32) as usize;
             let is_over = done > 0 && began.elapsed() >= slice;

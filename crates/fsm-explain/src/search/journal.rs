@@ -1,4 +1,4 @@
-//! The ticks on which a row fires or a state is entered, in order.
+//! The ticks on which a transition fires or a state is entered, in order.
 
 use std::ops::RangeInclusive;
 use std::slice;
@@ -7,7 +7,7 @@ use fsm_chart::{RowId, StateId};
 use fsm_core::{Call, Observer, Variables};
 use fsm_record::{Agent, ChartId, Entry, Moment, Tick};
 
-use crate::calls::{Made, calls, ticks_of};
+use crate::calls::{RecordedCall, calls, ticks_of};
 
 pub(super) fn fired(
     agent: Agent,
@@ -36,7 +36,7 @@ pub(super) fn entered(
         return Vec::new();
     }
     let mut entries =
-        Entries { sought: (chart, state), calls: calls.iter(), now: None, ticks: vec![] };
+        Entries { kind: (chart, state), calls: calls.iter(), now: None, ticks: vec![] };
     match ticks_of(&calls).map(|called| agent.restep(called, &mut entries)) {
         Some(Ok(_)) => entries.ticks,
         _ => seen_to_enter(agent, chart, state, ticks),
@@ -61,9 +61,9 @@ fn seen_to_enter(
 }
 
 struct Entries<'a> {
-    sought: (ChartId, StateId),
-    calls: slice::Iter<'a, Made>,
-    now: Option<&'a Made>,
+    kind: (ChartId, StateId),
+    calls: slice::Iter<'a, RecordedCall>,
+    now: Option<&'a RecordedCall>,
     ticks: Vec<Tick>,
 }
 
@@ -73,7 +73,7 @@ impl Observer for Entries<'_> {
     }
 
     fn entered(&mut self, state: StateId) {
-        let call = self.now.filter(|call| (call.chart, state) == self.sought);
+        let call = self.now.filter(|call| (call.chart, state) == self.kind);
         self.ticks.extend(call.map(|call| call.tick));
     }
 }

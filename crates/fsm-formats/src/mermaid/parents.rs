@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use fsm_chart::{Span, limits};
 
-use super::diagram::{Block, DOT, Diagram, Says, Statement};
+use super::diagram::{Block, DOT, Diagram, Statement, StatementKind};
 
 /// How strongly a mention ties a state to a block, where blocks of one depth compete for it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Tie {
+enum Precedence {
     Named,
     StartsThere,
     OpensThere,
@@ -17,11 +17,11 @@ enum Tie {
 struct Mention<'a> {
     id: &'a str,
     block: Block<'a>,
-    tie: Tie,
+    precedence: Precedence,
     origin: Span,
 }
 
-pub struct Home<'a> {
+pub struct Placement<'a> {
     pub id: &'a str,
     pub block: Block<'a>,
     /// Where that block first mentions it.
@@ -29,9 +29,9 @@ pub struct Home<'a> {
 }
 
 /// Every state with its home, in the order in which their homes mention them.
-pub fn find<'a>(diagram: &Diagram<'a>) -> Vec<Home<'a>> {
+pub fn find<'a>(diagram: &Diagram<'a>) -> Vec<Placement<'a>> {
     let mut mentions: Vec<Mention> = diagram.statements.iter().flat_map(mentions).collect();
-    let is_undrawn = |statement: &&Statement| matches!(statement.says, Says::Undrawn(_));
+    let is_undrawn = |statement: &&Statement| matches!(statement.kind, StatementKind::Undrawn(_));
     let drawn = diagram.statements.iter().filter(|it| !is_undrawn(it)).flat_map(self::mentions);
     let drawn: HashSet<&str> = drawn.map(|mention| mention.id).collect();
     mentions.retain(|mention| drawn.contains(mention.id));
@@ -39,10 +39,10 @@ pub fn find<'a>(diagram: &Diagram<'a>) -> Vec<Home<'a>> {
     // A block's depth is its owner's, so the owners are placed first.
     let owners: HashSet<&str> = mentions.iter().filter_map(|it| it.block.owner).collect();
     let mut order: Vec<&Mention> = mentions.iter().collect();
-    order.sort_by_key(|it| (!owners.contains(it.id), it.tie != Tie::OpensThere));
+    order.sort_by_key(|it| (!owners.contains(it.id), it.precedence != Precedence::OpensThere));
     let mut best: HashMap<&str, &Mention> = HashMap::new();
     for mention in order {
-        let rank = |it: &Mention| Some((depth(it, &best)?, it.tie));
+        let rank = |it: &Mention| Some((depth(it, &best)?, it.precedence));
         let challenger = rank(mention);
         if challenger.is_some() && challenger >= best.get(mention.id).and_then(|it| rank(it)) {
             best.insert(mention.id, mention);
@@ -52,7 +52,7 @@ pub fn find<'a>(diagram: &Diagram<'a>) -> Vec<Home<'a>> {
     let is_first_at_home = |it: &&Mention<'a>| {
         best.get(it.id).is_none_or(|best| best.block == it.block) && seen.insert(it.id)
     };
-    let home = |&Mention { id, block, origin, .. }: &Mention<'a>| Home { id, block, origin };
+    let home = |&Mention { id, block, origin, .. }: &Mention<'a>| Placement { id, block, origin };
     mentions.iter().filter(is_first_at_home).map(home).collect()
 }
 
@@ -65,15 +65,22 @@ fn depth(mention: &Mention, homes: &HashMap<&str, &Mention>) -> Option<usize> {
 }
 
 fn mentions<'a>(statement: &Statement<'a>) -> impl Iterator<Item = Mention<'a>> + use<'a> {
-    let (first, second, tie) = match statement.says {
-        Says::State { id, has_block: true, .. } => (Some(id), None, Tie::OpensThere),
-        Says::State { id, .. } | Says::Undrawn(id) => (Some(id), None, Tie::Named),
-        Says::Arrow { from: DOT, to, .. } => (Some(to), None, Tie::StartsThere),
-        Says::Arrow { from, to, .. } => (Some(from), Some(to), Tie::Named),
-        Says::Note { about, .. } => (about, None, Tie::Named),
-        Says::Description(_) | Says::Comment(_) | Says::Styling => (None, None, Tie::Named),
+    let (first, second, precedence) = match statement.kind {
+        StatementKind::State { id, has_block: true, .. } => {
+            (Some(id), None, Precedence::OpensThere)
+        }
+        StatementKind::State { id, .. } | StatementKind::Undrawn(id) => {
+            (Some(id), None, Precedence::Named)
+        }
+        StatementKind::Arrow { from: DOT, to, .. } => (Some(to), None, Precedence::StartsThere),
+        StatementKind::Arrow { from, to, .. } => (Some(from), Some(to), Precedence::Named),
+        StatementKind::Note { about, .. } => (about, None, Precedence::Named),
+        StatementKind::Description(_) | StatementKind::Comment(_) | StatementKind::Styling => {
+            (None, None, Precedence::Named)
+        }
     };
-    let (block, origin) = (statement.block, statement.source.span());
+    let block = statement.block;
+    let origin = statement.source.span();
     let ids = first.into_iter().chain(second).filter(|&id| id != DOT);
-    ids.map(move |id| Mention { id, block, tie, origin })
+    ids.map(move |id| Mention { id, block, precedence, origin })
 }

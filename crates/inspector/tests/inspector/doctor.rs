@@ -7,7 +7,7 @@ use std::time::Duration;
 use egui::Key;
 use egui_kittest::kittest::Queryable;
 use fsm_inspector::files::{Loading, Start};
-use fsm_inspector::model::{Checkup, Command, Comparison, Job, Session, Task};
+use fsm_inspector::model::{Command, Comparison, DoctorReport, Job, Session, Task};
 use fsm_record::AgentId;
 
 use crate::widgets::{App, click, enter, open, painted, paused_at, playback, recorded, settle};
@@ -81,7 +81,7 @@ fn a_frozen_recording_stays_whole_while_its_original_grows() {
 #[test]
 fn the_tally_has_each_states_share_and_each_rows_firings() {
     let session = recorded(LAMP, 399);
-    let tally = finish(&Checkup::begin(session.recording())).unwrap().tally(&session).unwrap();
+    let tally = finish(&DoctorReport::begin(session.recording())).unwrap().tally(&session).unwrap();
     assert_eq!(tally.shares, [1.0, 0.75, 0.25, 0.0]);
     assert_eq!(tally.firings, [Some(10), Some(9), Some(0)]);
 }
@@ -89,7 +89,9 @@ fn the_tally_has_each_states_share_and_each_rows_firings() {
 #[test]
 fn a_healthy_run_is_told_calmly_with_its_usage_on_the_graph() {
     let mut app = on_tab(open(recorded(LAMP, 399)), "Doctor");
-    for text in ["Nothing looks wrong", "up to tick 399", "1 state never entered", "1 row never"] {
+    for text in
+        ["Nothing looks wrong", "up to tick 399", "1 state never entered", "1 transition never"]
+    {
         assert_shows(&app, text);
     }
     assert!(app.query_by_label("Examine again").is_none());
@@ -146,7 +148,8 @@ fn a_log_is_examined_but_has_nothing_to_replay() {
 
 #[test]
 fn a_comparison_reads_any_format_and_never_guesses_an_answer() {
-    let (folder, session) = (tempfile::tempdir().unwrap(), recorded(LAMP, 100));
+    let folder = tempfile::tempdir().unwrap();
+    let session = recorded(LAMP, 100);
     let compare =
         |path| finish(&Comparison::begin(session.recording(), path)).map(|it| it.headline());
     let asking = LAMP

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use fsm_core::{StateId, Value, VarId};
 
+use crate::format::chunk::{Key, OpenChunk, OpenSeries};
 use crate::format::journal::Journal;
-use crate::format::stretch::{Key, OpenSeries, OpenStretch};
 use crate::format::tree::StateTree;
 use crate::{Entry, Kind, Tick};
 
@@ -47,7 +47,7 @@ impl OpenSeries {
 }
 
 // An id from another chart is passed over: a recorder must never bring the game down.
-impl OpenStretch {
+impl OpenChunk {
     pub fn new(chart: Arc<StateTree>, from: Tick) -> Self {
         let series = |(var, &ty)| OpenSeries::new(Key::Var(VarId(var)), Kind::Value(ty));
         Self {
@@ -61,7 +61,7 @@ impl OpenStretch {
         }
     }
 
-    /// Starts the next stretch at `from` with all as it stands, and in as little memory as that takes.
+    /// Starts the next chunk at `from` with all as it stands, and in as little memory as that takes.
     pub fn carry_over(&mut self, from: Tick) {
         self.from = from;
         for lane in self.lanes.iter_mut().filter(|lane| lane.len() > 1) {
@@ -76,7 +76,7 @@ impl OpenStretch {
         self.all_series().for_each(|series| series.changes.reserve(256));
     }
 
-    /// A log's line belongs to the stretch that tells the end of its tick.
+    /// A log's line belongs to the chunk that tells the end of its tick.
     pub fn see_again(&mut self) {
         if self.seen == Some(self.from) {
             self.journal.add(Entry::Seen);
@@ -87,7 +87,7 @@ impl OpenStretch {
         self.vars.iter_mut().chain(self.shown.iter_mut().flatten())
     }
 
-    /// Has each lane begin anew at the start of the stretch.
+    /// Has each lane begin anew at the start of the chunk.
     pub fn forget_states(&mut self) {
         self.lanes.fill(vec![(self.from, None)]);
     }

@@ -9,18 +9,18 @@ use fsm_ui::Part;
 
 use super::breakpoints::Breakpoints;
 use super::watch::Watch;
-use super::{Breakpoint, Command, Hit, Hunt, Session};
+use super::{Breakpoint, Command, Hit, SearchProgress, Session};
 
 /// How long a frame may spend on a long question.
-pub(crate) const SLICE: Duration = Duration::from_millis(6);
+pub(crate) const FRAME_BUDGET: Duration = Duration::from_millis(6);
 
 /// The most ticks, of all watched agents together, that playback passes before they are checked.
-const MOST_PASSED: usize = 100_000;
+const MAX_PASSED: usize = 100_000;
 
 /// The most ticks, of all agents and breakpoints together, that are checked for a hit at a time.
-const MOST_CHECKED: Tick = 50_000;
+const MAX_CHECKED: Tick = 50_000;
 
-/// What a widget asks of an [`Inquiry`].
+/// What a widget asks of an [`Debugger`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
     /// Search for this condition, or for nothing if it is blank.
@@ -41,9 +41,9 @@ pub enum Request {
 
 /// The search, the breakpoints and the picked part of one [`Session`].
 #[derive(Default)]
-pub struct Inquiry {
+pub struct Debugger {
     typed: String,
-    hunt: Option<Hunt>,
+    search_progress: Option<SearchProgress>,
     /// The hunt's query again, since looking for a hit changes it.
     condition: Option<Query>,
     errors: Option<Diagnostics>,
@@ -59,7 +59,7 @@ pub struct Inquiry {
     stopped_at: Option<Tick>,
 }
 
-impl Inquiry {
+impl Debugger {
     /// The same questions, of another run. A breakpoint stays if its state or row is still there.
     #[must_use]
     pub fn carried_to(&self, session: &Session) -> Self {
@@ -83,13 +83,13 @@ impl Inquiry {
     }
 
     /// The search for the condition, if there is a sound one.
-    pub fn hunt(&self) -> Option<&Hunt> {
-        self.hunt.as_ref()
+    pub fn search_progress(&self) -> Option<&SearchProgress> {
+        self.search_progress.as_ref()
     }
 
     /// Whether a condition has been typed, sound or not.
     pub(crate) fn has_condition(&self) -> bool {
-        self.hunt.is_some() || self.errors.is_some()
+        self.search_progress.is_some() || self.errors.is_some()
     }
 
     /// What is wrong with the condition.
@@ -135,7 +135,10 @@ impl Inquiry {
     /// Whether a search or a check needs another frame.
     pub fn is_busy(&self, session: &Session) -> bool {
         self.unchecked().is_some()
-            || self.hunt.as_ref().is_some_and(|hunt| hunt.has_work(session.recording()))
+            || self
+                .search_progress
+                .as_ref()
+                .is_some_and(|search_progress| search_progress.has_work(session.recording()))
     }
 
     /// Does what is asked.
@@ -145,8 +148,14 @@ impl Inquiry {
             Request::Find(text) => self.find(session, &text),
             Request::SetAllAgents(is_of_all) => self.is_of_all_agents = is_of_all,
             Request::SetPausing(is_pausing) => self.is_pausing = is_pausing,
-            Request::Cancel => self.hunt.iter_mut().for_each(|hunt| hunt.set_cancelled(true)),
-            Request::Resume => self.hunt.iter_mut().for_each(|hunt| hunt.set_cancelled(false)),
+            Request::Cancel => self
+                .search_progress
+                .iter_mut()
+                .for_each(|search_progress| search_progress.set_cancelled(true)),
+            Request::Resume => self
+                .search_progress
+                .iter_mut()
+                .for_each(|search_progress| search_progress.set_cancelled(false)),
             Request::Pick(part) => self.picked = part.map(|part| (session.chart_id(), part)),
             Request::ToggleBreakpoint(chart, part) => {
                 self.breakpoints.toggle(session, chart, part);
@@ -161,7 +170,7 @@ impl Inquiry {
         if self.is_watching(session) {
             // Playback slows down, and waits for the check, so that the window does neither.
             let watched = self.only(session).map_or(session.recording().agents().len(), |_| 1);
-            let longest = (MOST_PASSED / watched).max(1) as f64 / playback.ticks_per_second();
+            let longest = (MAX_PASSED / watched).max(1) as f64 / playback.ticks_per_second();
             let next = playback.cursor() + 1;
             session.advance(if self.unchecked().is_some() { 0.0 } else { seconds.min(longest) });
             self.watch_from(session, next);
@@ -171,7 +180,7 @@ impl Inquiry {
         self.stop_at_a_hit(session);
         let here = (session.agent().id(), session.playback().cursor());
         self.hit.take_if(|hit| (hit.agent, hit.tick) != here);
-        self.search(session, SLICE);
+        self.search(session, FRAME_BUDGET);
     }
 
     /// Lets `feed` add to a running game's `session`, whose cursor is taken back to the first
@@ -187,7 +196,7 @@ impl Inquiry {
         let has_grown = feed(session);
         if has_grown {
             // The game may have been in the middle of what was its last tick.
-            self.hunt.iter_mut().for_each(Hunt::reopen);
+            self.search_progress.iter_mut().for_each(SearchProgress::reopen);
             if is_watching {
                 self.watch_from(session, cursor + Tick::from(self.stopped_at == Some(cursor)));
                 self.stop_at_a_hit(session);
@@ -199,9 +208,9 @@ impl Inquiry {
     /// Searches on for about as long as `slice`.
     pub fn search(&mut self, session: &Session, slice: Duration) {
         let only = self.only(session);
-        if let Some(hunt) = &mut self.hunt {
-            hunt.aim_at(only);
-            hunt.work(session.recording(), slice);
+        if let Some(search_progress) = &mut self.search_progress {
+            search_progress.aim_at(only);
+            search_progress.work(session.recording(), slice);
         }
     }
 
@@ -235,11 +244,12 @@ impl Inquiry {
         if queries.is_empty() {
             self.watch = Watch::default();
         } else if let Some(hit) =
-            self.watch.work(session.recording(), only, &mut queries, MOST_CHECKED)
+            self.watch.work(session.recording(), only, &mut queries, MAX_CHECKED)
         {
             session.apply(Command::Select(hit.agent));
             session.apply(Command::Scrub(hit.tick));
-            (self.stopped_at, self.hit) = (Some(hit.tick), Some(hit));
+            self.stopped_at = Some(hit.tick);
+            self.hit = Some(hit);
         }
     }
 
@@ -254,6 +264,7 @@ impl Inquiry {
             Ok(query) => (query, None),
             Err(errors) => (None, Some(errors)),
         };
-        self.hunt = self.condition.clone().map(|query| Hunt::new(query, self.only(session)));
+        self.search_progress =
+            self.condition.clone().map(|query| SearchProgress::new(query, self.only(session)));
     }
 }

@@ -1,6 +1,6 @@
 //! An agent's place in the recording. Without the feature `record` it is empty, and so costs nothing.
 
-pub use chosen::{Sender, Trail, Trails};
+pub use chosen::{Sender, TrackSlot, Tracks};
 
 #[cfg(feature = "record")]
 mod chosen {
@@ -14,9 +14,9 @@ mod chosen {
     pub type Sender = Option<AgentId>;
 
     #[derive(Debug, Default)]
-    pub struct Trail(Option<Track>);
+    pub struct TrackSlot(Option<Track>);
 
-    impl Trail {
+    impl TrackSlot {
         pub fn as_sender(&self) -> Sender {
             self.0.as_ref().map(Track::id)
         }
@@ -34,17 +34,23 @@ mod chosen {
     }
 
     #[derive(SystemParam)]
-    pub struct Trails<'w> {
+    pub struct Tracks<'w> {
         recorder: Option<Res<'w, MachineRecorder>>,
     }
 
-    impl Trails<'_> {
-        /// Gives `trail` a track in the current recording, or none if there is no such thing.
-        pub fn join(&self, trail: &mut Trail, table: &Table, entity: Entity, name: Option<&Name>) {
-            let Some(recorder) = &self.recorder else { return trail.0 = None };
-            if !trail.0.as_ref().is_some_and(|track| recorder.0.owns(track)) {
+    impl Tracks<'_> {
+        /// Gives `track_slot` a track in the current recording, or none if there is no such thing.
+        pub fn join(
+            &self,
+            track_slot: &mut TrackSlot,
+            table: &Table,
+            entity: Entity,
+            name: Option<&Name>,
+        ) {
+            let Some(recorder) = &self.recorder else { return track_slot.0 = None };
+            if !track_slot.0.as_ref().is_some_and(|track| recorder.0.owns(track)) {
                 let name = name.map_or_else(|| format!("{} {entity}", table.name), Name::to_string);
-                trail.0 = Some(recorder.0.track(table.source).named(&name));
+                track_slot.0 = Some(recorder.0.track(table.source).named(&name));
             }
         }
     }
@@ -59,9 +65,9 @@ mod chosen {
     pub type Sender = Option<core::convert::Infallible>;
 
     #[derive(Debug, Default)]
-    pub struct Trail {}
+    pub struct TrackSlot {}
 
-    impl Trail {
+    impl TrackSlot {
         pub fn as_sender(&self) -> Sender {
             None
         }
@@ -72,9 +78,9 @@ mod chosen {
     }
 
     #[derive(SystemParam)]
-    pub struct Trails {}
+    pub struct Tracks {}
 
-    impl Trails {
-        pub fn join(&self, _: &mut Trail, _: &Table, _: Entity, _: Option<&Name>) {}
+    impl Tracks {
+        pub fn join(&self, _: &mut TrackSlot, _: &Table, _: Entity, _: Option<&Name>) {}
     }
 }

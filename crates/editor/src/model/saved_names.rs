@@ -5,21 +5,21 @@ use std::collections::HashSet;
 use fsm_chart::Chart;
 use fsm_chart::model::Symbol;
 
-use super::identity::{Address, Key, Keys};
-use fsm_ide::edit::{Former, Item};
+use super::identity::{Fingerprint, Key, Keys};
+use fsm_ide::edit::{Item, OldName};
 
 #[derive(Debug, Default)]
-pub struct Published(Vec<Name>);
+pub struct SavedNames(Vec<Name>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Name {
     key: Key,
-    address: Address,
+    address: Fingerprint,
     name: String,
     path: String,
 }
 
-impl Published {
+impl SavedNames {
     /// Adds the names in `chart` that a save may hold.
     pub fn add(&mut self, chart: &Chart, keys: &Keys) {
         let known: HashSet<Name> = self.0.iter().cloned().collect();
@@ -32,33 +32,34 @@ impl Published {
                 Symbol::Event(_) => name.clone(),
                 _ => return None,
             };
-            Some(Name { key: keys.of(item), address: keys.address(chart, item), name, path })
+            Some(Name { key: keys.of(item), address: keys.fingerprint(chart, item), name, path })
         });
         self.0.extend(names.filter(|name| !known.contains(name)));
     }
 
-    pub fn forget(&mut self, formers: &[Former], keys: &Keys) {
+    pub fn forget(&mut self, old_names: &[OldName], keys: &Keys) {
         let forgotten: HashSet<Key> =
-            formers.iter().map(|former| keys.of(Item::Symbol(former.symbol))).collect();
+            old_names.iter().map(|old_name| keys.of(Item::Symbol(old_name.symbol))).collect();
         self.0.retain(|name| !forgotten.contains(&name.key));
     }
 
     /// Those that `chart` has renamed or moved with no `#[was]`.
-    pub fn formers(&self, chart: &Chart, keys: &Keys) -> Vec<Former> {
+    pub fn old_names(&self, chart: &Chart, keys: &Keys) -> Vec<OldName> {
         // A `#[was]` for a name that is in use could mean either.
         let declared = Item::all(chart).filter(|item| matches!(item, Item::Symbol(_)));
-        let in_use: HashSet<Address> = declared.map(|item| keys.address(chart, item)).collect();
+        let in_use: HashSet<Fingerprint> =
+            declared.map(|item| keys.fingerprint(chart, item)).collect();
         let mut offered = HashSet::new();
-        let formers =
+        let old_names =
             self.0.iter().filter(|old| !in_use.contains(&old.address)).filter_map(|old| {
                 let item @ Item::Symbol(symbol) = keys.item(old.key)? else { return None };
-                let has_moved = !old.address.has_same_owner(&keys.address(chart, item));
+                let has_moved = !old.address.has_same_owner(&keys.fingerprint(chart, item));
                 let name = if has_moved { &old.path } else { &old.name };
                 let is_marked =
                     chart.decl(symbol).was.iter().any(|it| it == name || *it == old.path);
                 (!is_marked && offered.insert((symbol, name)))
-                    .then(|| Former { symbol, name: name.clone() })
+                    .then(|| OldName { symbol, name: name.clone() })
             });
-        formers.collect()
+        old_names.collect()
     }
 }

@@ -6,16 +6,16 @@ use std::sync::Arc;
 use egui::Context;
 use fsm_core::hot::FileWatch;
 
-use crate::model::{Draft, Drafts, FieldText, Orphan, Session, Storage};
-use fsm_ide::edit::Reading;
+use crate::model::{AbandonedDraft, Draft, Drafts, FieldText, Session, Storage};
+use fsm_ide::edit::Document;
 
 /// In seconds. A crash loses no more than this.
-const BETWEEN_DRAFTS: f64 = 1.0;
+const AUTOSAVE_INTERVAL: f64 = 1.0;
 
-pub struct Keeper {
+pub struct Autosave {
     drafts: Option<Drafts>,
     /// What is in the draft.
-    kept: Option<(Arc<Reading>, Vec<FieldText>)>,
+    kept: Option<(Arc<Document>, Vec<FieldText>)>,
     written_at: f64,
     asked_at: f64,
     has_failed: bool,
@@ -23,13 +23,13 @@ pub struct Keeper {
     watch: Option<FileWatch>,
 }
 
-impl Keeper {
+impl Autosave {
     pub fn new(drafts: Option<Drafts>) -> Self {
         Self { drafts, kept: None, written_at: 0.0, asked_at: 0.0, has_failed: false, watch: None }
     }
 
     /// The draft to offer: the newest of this file, or else of any.
-    pub fn orphan_for(&mut self, path: Option<&Path>) -> Option<Orphan> {
+    pub fn orphan_for(&mut self, path: Option<&Path>) -> Option<AbandonedDraft> {
         let orphans = self.drafts.as_ref()?.orphans().into_iter();
         orphans.max_by_key(|orphan| orphan.draft.path.as_deref().map(Path::new) == path)
     }
@@ -51,10 +51,10 @@ impl Keeper {
         let now = ctx.input(|input| input.time);
         // While the window is hidden egui's clock stands still, and waiting would never end.
         let is_clock_running = std::mem::replace(&mut self.asked_at, now) < now;
-        let wait = self.written_at + BETWEEN_DRAFTS - now;
+        let wait = self.written_at + AUTOSAVE_INTERVAL - now;
         match &self.kept {
             _ if !storage.lacks(session.text()) && fields.is_empty() => self.forget(),
-            Some((text, typed)) if Arc::ptr_eq(text, session.reading()) && *typed == fields => {}
+            Some((text, typed)) if Arc::ptr_eq(text, session.document()) && *typed == fields => {}
             Some(_) if wait > 0.0 && is_clock_running => {
                 ctx.request_repaint_after_secs(wait as f32);
             }
@@ -76,7 +76,7 @@ impl Keeper {
         if !storage.lacks(session.text()) && fields.is_empty() {
             return Ok(());
         }
-        self.kept = Some((session.reading().clone(), fields.clone()));
+        self.kept = Some((session.document().clone(), fields.clone()));
         let draft = Draft {
             path: storage.path().map(|path| path.display().to_string()),
             text: session.text().to_owned(),

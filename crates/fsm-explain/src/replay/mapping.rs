@@ -5,14 +5,14 @@ use std::sync::Arc;
 use fsm_chart::model::Action;
 use fsm_chart::{Chart, ChartDiff, EventId, Type, Value};
 
-pub(super) struct Bridge {
+pub(super) struct ChartMapping {
     pub diff: ChartDiff,
     /// The functions that either chart calls for their effect, by the ids of each chart.
     pub old_commands: Vec<bool>,
     pub new_commands: Vec<bool>,
 }
 
-impl Bridge {
+impl ChartMapping {
     pub fn new(old: &Arc<Chart>, new: &Arc<Chart>) -> Self {
         let diff = ChartDiff::new(old, new);
         let (mut old_commands, mut new_commands) = (commands(old), commands(new));

@@ -10,26 +10,26 @@ use crate::{Machine, Observer, Report, Runs, Snapshot};
 
 /// One machine's tie to its reloader.
 #[derive(Clone)]
-pub struct Follower<M> {
+pub struct ReloadHandle<M> {
     shared: Arc<Shared<M>>,
-    edition: usize,
+    generation: usize,
 }
 
-impl<M: Machine> Follower<M> {
+impl<M: Machine> ReloadHandle<M> {
     /// Also gives the chart to begin with.
     pub fn new(shared: &Arc<Shared<M>>) -> (Self, Option<Program<M>>) {
-        let (program, edition) = shared.latest();
-        (Self { shared: shared.clone(), edition }, program)
+        let (program, generation) = shared.latest();
+        (Self { shared: shared.clone(), generation }, program)
     }
 
     /// For a machine that has the chart of another reloader.
     pub fn behind(shared: &Arc<Shared<M>>) -> Self {
-        Self { shared: shared.clone(), edition: usize::MAX }
+        Self { shared: shared.clone(), generation: usize::MAX }
     }
 
     #[inline]
     pub fn is_behind(&self) -> bool {
-        self.edition != self.shared.edition()
+        self.generation != self.shared.generation()
     }
 
     /// States are left on the old chart, which has their `exit` blocks. Entries are left to the
@@ -44,8 +44,9 @@ impl<M: Machine> Follower<M> {
     where
         M: Runs<H>,
     {
-        let (shared, (latest, edition)) = (&*self.shared, self.shared.latest());
-        self.edition = edition;
+        let shared = &*self.shared;
+        let (latest, generation) = self.shared.latest();
+        self.generation = generation;
         let (old, before, vars) = match &*form {
             Form::Compiled(_) if latest.is_none() => return Report::default(),
             Form::Compiled(machine) => (shared.compiled(), Snapshot::of(machine), machine.vars()),

@@ -1,4 +1,4 @@
-//! What became of a row, and how that is put into words.
+//! What became of a transition, and how that is put into words.
 
 use std::cmp::Reverse;
 use std::fmt;
@@ -7,26 +7,26 @@ use fsm_chart::model::Trigger;
 use fsm_chart::{Chart, RowId, Signal, StateId};
 use fsm_core::interpreter::MachineView;
 
-/// What became of a row.
+/// What became of a transition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Fate {
+pub enum RowStatus {
     /// It fired.
     Fired,
     /// Its guard was false.
     False,
     /// Its guard, or its `for` count, divided by zero, which counts as false.
     Faulted,
-    /// The guard of a `for` row has held, but not for long enough.
+    /// The guard of a `for` transition has held, but not for long enough.
     Counting {
         /// The ticks on which it has.
         count: i32,
         /// The ticks on which it must.
         needed: i32,
     },
-    /// Its trigger came, but this row came first.
+    /// Its trigger came, but this transition came first.
     Beaten(RowId),
-    /// It applied, but this row of another region exits the same states, and won.
+    /// It applied, but this transition of another region exits the same states, and won.
     Overruled(RowId),
     /// It applied, but the call had taken too many steps.
     CutOff,
@@ -36,7 +36,7 @@ pub enum Fate {
     Due(u64),
     /// Its timer has run out, and is armed again only when its state is entered.
     Spent,
-    /// An `on tick` or `when` row whose turn it was not.
+    /// An `on tick` or `when` transition whose turn it was not.
     NeverAsked,
     /// Its state is not active.
     Inactive,
@@ -44,8 +44,8 @@ pub enum Fate {
     Unknown,
 }
 
-impl Fate {
-    /// Whether the row's trigger had come.
+impl RowStatus {
+    /// Whether the transition's trigger had come.
     pub fn was_candidate(self) -> bool {
         !matches!(
             self,
@@ -53,7 +53,7 @@ impl Fate {
         )
     }
 
-    /// Of a row of an active state, when its trigger has not come.
+    /// Of a transition of an active state, when its trigger has not come.
     pub(super) fn at_rest(chart: &Chart, row: RowId, view: MachineView) -> Self {
         match chart[row].trigger.signals() {
             [Signal::Timer(timer)] => view.due_in(*timer).map_or(Self::Spent, Self::Due),
@@ -64,15 +64,15 @@ impl Fate {
     }
 }
 
-/// A row and its fate. It prints as `on tick if hunger < MIN_HUNGER -> Hungry: false: hunger 1009 < 20`.
+/// A transition and its fate. It prints as `on tick if hunger < MIN_HUNGER -> Hungry: false: hunger 1009 < 20`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct RowFate {
-    /// The row.
+pub struct RowOutcome {
+    /// The transition.
     pub row: RowId,
     /// What became of it.
-    pub fate: Fate,
-    /// The row as written, without its block.
+    pub status: RowStatus,
+    /// The transition as written, without its block.
     pub written: String,
     /// Its guard with the values that were read, if it was asked: `hunger 1009 < 20`.
     pub operands: Option<String>,
@@ -80,37 +80,48 @@ pub struct RowFate {
     pub verdict: String,
 }
 
-impl RowFate {
-    pub(super) fn new(chart: &Chart, row: RowId, fate: Fate, operands: Option<String>) -> Self {
+impl RowOutcome {
+    pub(super) fn new(
+        chart: &Chart,
+        row: RowId,
+        status: RowStatus,
+        operands: Option<String>,
+    ) -> Self {
         let rival = |by: RowId| match chart[by].source {
             source if source == chart[row].source => format!("`{}`", chart.show_row(by)),
             source => format!("`{}` of {}", chart.show_row(by), chart.path_or_name(source)),
         };
-        let mut verdict = match fate {
-            Fate::Fired => "fired".to_owned(),
-            Fate::False if chart[row].hold.is_some() => "false, so its count is 0".to_owned(),
-            Fate::False => "false".to_owned(),
-            Fate::Faulted => "divided by zero, which counts as false".to_owned(),
-            Fate::Counting { count, needed } => format!("has held for {count} of {needed} ticks"),
-            Fate::Beaten(by) if operands.is_none() && chart[row].guard.is_some() => {
+        let mut verdict = match status {
+            RowStatus::Fired => "fired".to_owned(),
+            RowStatus::False if chart[row].hold.is_some() => "false, so its count is 0".to_owned(),
+            RowStatus::False => "false".to_owned(),
+            RowStatus::Faulted => "divided by zero, which counts as false".to_owned(),
+            RowStatus::Counting { count, needed } => {
+                format!("has held for {count} of {needed} ticks")
+            }
+            RowStatus::Beaten(by) if operands.is_none() && chart[row].guard.is_some() => {
                 format!("never asked: beaten by {}", rival(by))
             }
-            Fate::Beaten(by) => format!("beaten by {}", rival(by)),
-            Fate::Overruled(by) => format!("beaten by {}, which exits the same states", rival(by)),
-            Fate::CutOff => "applied, but the call had taken too many steps".to_owned(),
-            Fate::Waiting => format!("waiting for {}", awaited(chart, row)),
-            Fate::Due(0) => "due later on this tick".to_owned(),
-            Fate::Due(1) => "due in 1 tick".to_owned(),
-            Fate::Due(ticks) => format!("due in {ticks} ticks"),
-            Fate::Spent => "spent: its timer has run out".to_owned(),
-            Fate::NeverAsked => "never asked".to_owned(),
-            Fate::Inactive => format!("{} is not active", chart.path_or_name(chart[row].source)),
-            Fate::Unknown => "cannot tell".to_owned(),
+            RowStatus::Beaten(by) => format!("beaten by {}", rival(by)),
+            RowStatus::Overruled(by) => {
+                format!("beaten by {}, which exits the same states", rival(by))
+            }
+            RowStatus::CutOff => "applied, but the call had taken too many steps".to_owned(),
+            RowStatus::Waiting => format!("waiting for {}", awaited(chart, row)),
+            RowStatus::Due(0) => "due later on this tick".to_owned(),
+            RowStatus::Due(1) => "due in 1 tick".to_owned(),
+            RowStatus::Due(ticks) => format!("due in {ticks} ticks"),
+            RowStatus::Spent => "spent: its timer has run out".to_owned(),
+            RowStatus::NeverAsked => "never asked".to_owned(),
+            RowStatus::Inactive => {
+                format!("{} is not active", chart.path_or_name(chart[row].source))
+            }
+            RowStatus::Unknown => "cannot tell".to_owned(),
         };
         if let Some(operands) = &operands {
             verdict = format!("{verdict}: {operands}");
         }
-        Self { row, fate, written: chart.show_row(row), operands, verdict }
+        Self { row, status, written: chart.show_row(row), operands, verdict }
     }
 }
 
@@ -123,13 +134,13 @@ fn awaited(chart: &Chart, row: RowId) -> String {
     names.reduce(|all, name| format!("{all} or {name}")).unwrap_or_else(|| "any event".to_owned())
 }
 
-impl fmt::Display for RowFate {
+impl fmt::Display for RowOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.written, self.verdict)
     }
 }
 
-/// The rows of one state, in priority order.
+/// The transitions of one state, in priority order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StateRows {
@@ -138,15 +149,15 @@ pub struct StateRows {
     /// Its path, or the machine's name.
     pub name: String,
     /// At least one.
-    pub rows: Vec<RowFate>,
+    pub rows: Vec<RowOutcome>,
 }
 
 impl StateRows {
-    /// Those of `states` that have rows: children before parents, regions in written order.
+    /// Those of `states` that have transitions: children before parents, regions in written order.
     pub(super) fn all(
         chart: &Chart,
         states: &[StateId],
-        mut fate: impl FnMut(RowId) -> RowFate,
+        mut status: impl FnMut(RowId) -> RowOutcome,
     ) -> Vec<Self> {
         let mut states = states.to_vec();
         states.retain(|&state| !chart[state].rows.is_empty());
@@ -154,7 +165,7 @@ impl StateRows {
         let of_state = |state: StateId| Self {
             state,
             name: chart.path_or_name(state),
-            rows: chart[state].rows.iter().map(|&row| fate(row)).collect(),
+            rows: chart[state].rows.iter().map(|&row| status(row)).collect(),
         };
         states.into_iter().map(of_state).collect()
     }

@@ -8,13 +8,13 @@ use fsm_record::{AgentId, Recording};
 use super::names::flattened;
 
 /// Every agent that was ever there.
-pub struct Cast {
+pub struct AgentList {
     labels: HashMap<AgentId, String>,
     by_label: Vec<AgentId>,
     extent: Option<Rect>,
 }
 
-impl Cast {
+impl AgentList {
     pub(super) fn new(recording: &Recording) -> Self {
         const SAMPLES: u64 = 8;
         let labels = recording.agents().map(|agent| {
@@ -54,7 +54,8 @@ impl Cast {
 
 /// Each run of other characters, with the number that follows it.
 fn natural(label: &str) -> Vec<(String, Option<u128>)> {
-    let (mut parts, mut rest) = (Vec::new(), label);
+    let mut parts = Vec::new();
+    let mut rest = label;
     while !rest.is_empty() {
         let (words, after) =
             rest.split_at(rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len()));

@@ -47,10 +47,11 @@ impl Query {
     /// The agents that match at the cursor. Those that are not there come last, and match no state
     /// or time.
     pub fn lines(&self, session: &Session) -> Vec<Line> {
-        let (cast, text) = (session.cast(), self.text.trim().to_lowercase());
-        let is_named = |id| text.is_empty() || cast.label(id).to_lowercase().contains(&text);
+        let agent_list = session.agent_list();
+        let text = self.text.trim().to_lowercase();
+        let is_named = |id| text.is_empty() || agent_list.label(id).to_lowercase().contains(&text);
         let takes_anyone = self.state.is_none() && self.at_least == 0;
-        let lines = cast.in_order().iter().filter(|&&id| is_named(id)).map(|&agent| {
+        let lines = agent_list.in_order().iter().filter(|&&id| is_named(id)).map(|&agent| {
             let member = session.crowd().member(agent);
             let stays = member.into_iter().flat_map(|member| self.stays(session, member));
             Line { agent, stay: stays.min_by_key(|stay| stay.length()) }

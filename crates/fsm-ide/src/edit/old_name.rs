@@ -8,7 +8,7 @@ use super::{Edited, Result};
 
 /// What a state, a variable or an event was called before an edit.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Former {
+pub struct OldName {
     /// In the ids of the chart after the edit.
     pub symbol: Symbol,
     /// Its name, or for a state that has moved, its path.
@@ -16,10 +16,10 @@ pub struct Former {
 }
 
 impl Edited {
-    pub(super) fn mark_formers(&mut self, formers: &[Former]) -> Result<()> {
+    pub(super) fn mark_old_names(&mut self, old_names: &[OldName]) -> Result<()> {
         let old = self.current();
         let mut rewrite = Rewrite::new(&old);
-        for Former { symbol, name } in formers {
+        for OldName { symbol, name } in old_names {
             let keyword = old.item(old.chart.decl(*symbol).span).keyword;
             rewrite.add_above(keyword.start, &Fragment::new(&format!("#[was({name})]")), false);
         }

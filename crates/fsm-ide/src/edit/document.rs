@@ -9,7 +9,7 @@ use fsm_chart::{Analysis, Chart, Diagnostic, RowId, Span, StateId};
 
 /// A text, its syntax tree, its chart and its problems.
 #[derive(Debug)]
-pub struct Reading {
+pub struct Document {
     /// As much of the chart as could be understood.
     pub chart: Arc<Chart>,
     /// Every error and lint, in written order.
@@ -17,7 +17,7 @@ pub struct Reading {
     parse: Parse,
 }
 
-impl Reading {
+impl Document {
     /// Reads any text.
     pub fn new(text: &str) -> Self {
         let (Analysis { chart, diagnostics }, parse) = fsm_chart::analyze_with_syntax(text);
@@ -60,7 +60,7 @@ impl Reading {
         self.state(state).keyword
     }
 
-    /// The innermost state that is written around `offset`, and the row there, if any.
+    /// The innermost state that is written around `offset`, and the transition there, if any.
     pub fn at(&self, offset: usize) -> (StateId, Option<RowId>) {
         let chart = &self.chart;
         let holds = |span: Span| span.contains(Span::at(offset));
@@ -130,7 +130,7 @@ impl Reading {
     pub(super) fn row(&self, row: RowId) -> &ast::Row {
         match &self.item(self.chart[row].span).kind {
             ItemKind::Row(written) => written,
-            _ => unreachable!("every row of the chart comes from an item of that kind"),
+            _ => unreachable!("every transition of the chart comes from an item of that kind"),
         }
     }
 

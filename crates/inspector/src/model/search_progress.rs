@@ -7,7 +7,7 @@ use fsm_explain::search::{Query, Search};
 use fsm_record::{AgentId, Recording, Tick};
 
 /// The matches of one condition, as far as they have been found.
-pub struct Hunt {
+pub struct SearchProgress {
     search: Search,
     only: Option<AgentId>,
     /// The recording's last tick, when all of it had been searched.
@@ -19,9 +19,11 @@ pub struct Hunt {
     stretches: Vec<Range<Tick>>,
 }
 
-impl Hunt {
+impl SearchProgress {
     pub(super) fn new(query: Query, only: Option<AgentId>) -> Self {
-        let (search, starts, stretches) = (Search::new(query, only), Vec::new(), Vec::new());
+        let search = Search::new(query, only);
+        let starts = Vec::new();
+        let stretches = Vec::new();
         Self { search, only, finished_at: None, is_cancelled: false, marked: 0, starts, stretches }
     }
 
@@ -79,7 +81,8 @@ impl Hunt {
         if !self.has_work(recording) {
             return;
         }
-        let (began, mut has_moved) = (Instant::now(), false);
+        let began = Instant::now();
+        let mut has_moved = false;
         let outcome = self.search.run(recording, &mut |_| {
             let is_over = std::mem::replace(&mut has_moved, true) && began.elapsed() >= slice;
             if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
