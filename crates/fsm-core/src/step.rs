@@ -26,7 +26,7 @@ pub type EventOf<S> = <<S as Step>::Machine as Machine>::Event;
 macro_rules! stepping_methods {
     ($vis:vis, $machine:ty) => {
         /// Takes one tick.
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         $vis fn tick<H: ?Sized>(&mut self, host: &mut H) -> Report
         where
             $machine: Runs<H>,
@@ -35,7 +35,7 @@ macro_rules! stepping_methods {
         }
 
         /// Takes one tick, and tells `observer`.
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         $vis fn tick_with<H: ?Sized>(&mut self, host: &mut H, observer: &mut (impl Observer + ?Sized)) -> Report
         where
             $machine: Runs<H>,
@@ -44,7 +44,7 @@ macro_rules! stepping_methods {
         }
 
         /// Offers an event. The report says whether a transition took it.
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         $vis fn send<H: ?Sized>(&mut self, event: impl Into<<$machine as Machine>::Event>, host: &mut H) -> Report
         where
             $machine: Runs<H>,
@@ -53,7 +53,7 @@ macro_rules! stepping_methods {
         }
 
         /// Offers an event, and tells `observer`.
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         $vis fn send_with<H: ?Sized>(
             &mut self,
             event: impl Into<<$machine as Machine>::Event>,

@@ -1,18 +1,24 @@
 //! What entering and leaving a state means. No other code knows.
 
 use std::collections::BTreeSet;
+use std::mem;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::bytecode::{Compiler, Instruction};
 use super::{Capacity, Op, Program, Routine, StateCode, Transition};
-use crate::model::{BlockId, ExprKind, Row};
+use crate::model::{BlockId, ExprKind};
 use crate::{Chart, Deferred, RowId, Signal, StateId, StateKind};
 
 pub fn lower(chart: &Chart) -> Program {
     static NEXT_ID: AtomicU64 = AtomicU64::new(1);
     let lowering = Lowering { chart };
+    let compiler = &mut Compiler::new(chart);
+    let transitions =
+        Vec::from_iter(chart.row_ids().map(|row| Arc::new(lowering.transition(row, compiler))));
     let mut states = Vec::with_capacity(chart.states.len());
     for state in chart.state_ids() {
-        states.push(lowering.state(state, &states));
+        states.push(lowering.state(state, &states, &transitions, compiler));
     }
     let mut clocks = BTreeSet::new();
     chart.visit_exprs(&mut |expr| {
@@ -22,16 +28,22 @@ pub fn lower(chart: &Chart) -> Program {
     });
     let deferred = lowering.deferred();
     let deferrable = deferred.iter().map(|&(work, _)| work).filter(|&it| lowering.runs_code(it));
+    let capacity = Capacity::of(chart);
     Program {
         id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
-        transitions: chart.rows.iter().map(|row| lowering.transition(row)).collect(),
+        transitions,
+        var_starts: chart.vars.iter().map(|var| compiler.expr(&var.start)).collect(),
+        timer_delays: chart.timers.iter().map(|timer| compiler.expr(&timer.delay)).collect(),
+        locals: compiler.locals,
         deferrable: BTreeSet::from_iter(deferrable).into_iter().collect(),
         deferred,
         clocks,
         has_updates: chart.states.iter().any(|state| !state.update.actions.is_empty())
             || states.iter().any(|state| !state.counts.is_empty()),
         has_regions: chart.regions().nth(1).is_some(),
-        capacity: Capacity::of(chart),
+        must_settle: capacity.inner_queue + capacity.outer_queue > 0
+            || states.iter().any(|state| !state.when.is_empty()),
+        capacity,
         states,
     }
 }
@@ -41,17 +53,24 @@ struct Lowering<'a> {
     chart: &'a Chart,
 }
 
-impl Lowering<'_> {
-    fn state(self, id: StateId, earlier: &[StateCode]) -> StateCode {
+impl<'a> Lowering<'a> {
+    fn state(
+        self,
+        id: StateId,
+        earlier: &[StateCode],
+        transitions: &[Arc<Transition>],
+        compiler: &mut Compiler<'a>,
+    ) -> StateCode {
         let chart = self.chart;
-        let taking = |signal| {
-            let rows = chart[id].rows.iter().copied();
-            rows.filter(|&row| chart[row].trigger.takes(signal)).collect()
-        };
+        let own = chart[id].rows.iter().map(|row| &transitions[row.index()]);
+        let taking = |signal| own.clone().filter(|it| it.trigger.takes(signal)).cloned().collect();
         StateCode {
             routines: Routine::ALL.map(|routine| self.routine(routine, id).into()),
+            blocks: [BlockId::Enter, BlockId::Exit, BlockId::Update, BlockId::Initial]
+                .map(|block| compiler.block(&chart[block(id)].actions)),
             on_tick: taking(Some(Signal::Tick)),
             when: taking(None),
+            transitions: own.cloned().collect(),
             polled_above: chart[id].parent.and_then(|parent| match &earlier[parent.index()] {
                 idle if idle.on_tick.is_empty() && idle.when.is_empty() => idle.polled_above,
                 _ => Some(parent),
@@ -61,14 +80,32 @@ impl Lowering<'_> {
         }
     }
 
-    fn transition(self, row: &Row) -> Transition {
-        let Some(domain) = row.domain else { return Transition::default() };
-        let exit = match domain == row.source {
-            true => Op::Call(Routine::ExitChildren, domain),
-            false => self.leave(self.chart.child_toward(domain, row.source)),
+    fn transition(self, id: RowId, compiler: &mut Compiler<'a>) -> Transition {
+        let row = &self.chart[id];
+        let mut transition = Transition {
+            row: id,
+            trigger: row.trigger.clone(),
+            source: row.source,
+            test: row.guard.as_ref().map(|guard| compiler.expr(guard)).unwrap_or_default(),
+            count: None,
+            block: compiler.block(&row.block.actions),
+            exits: Box::default(),
+            entries: Box::default(),
         };
-        let entries = self.enter_toward(domain, &row.targets, false);
-        Transition { exits: [exit].into(), entries: entries.into() }
+        if let Some(ticks) = &row.hold {
+            let guard =
+                mem::replace(&mut transition.test, [Instruction::LoadCountReached(id)].into());
+            transition.count = Some(Box::new((guard, compiler.expr(ticks))));
+            transition.block = [&[Instruction::ResetCount(id)], &*transition.block].concat().into();
+        }
+        if let Some(domain) = row.domain {
+            transition.exits = Box::new([match domain == row.source {
+                true => Op::Call(Routine::ExitChildren, domain),
+                false => self.leave(self.chart.child_toward(domain, row.source)),
+            }]);
+            transition.entries = self.enter_toward(domain, &row.targets, false).into();
+        }
+        transition
     }
 
     fn routine(self, routine: Routine, id: StateId) -> Vec<Op> {

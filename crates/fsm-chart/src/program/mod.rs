@@ -1,18 +1,22 @@
 //! A checked chart, lowered to instructions. The code generator prints them and the interpreter
 //! runs them, so neither has to know what entering or leaving a state means.
 
+pub mod bytecode;
 mod capacity;
 mod lower;
 
 use std::collections::BTreeSet;
 use std::ops::Index;
+use std::sync::Arc;
 
+use bytecode::{Bytecode, Instruction};
 pub use capacity::{Capacity, max_timers};
 
-use crate::model::BlockId;
+use crate::model::{BlockId, Trigger};
 use crate::{Chart, Deferred, RowId, StateId, TimerId, VarId};
 
-/// What a machine does. Guards and actions stay in the [`Chart`], and go by their ids here.
+/// What a machine does. Its guards and actions are [`bytecode`], which only the interpreter reads:
+/// the code generator prints them from the [`Chart`].
 #[derive(Clone, Debug)]
 pub struct Program {
     /// Above 0, and no other program of this process has it.
@@ -20,7 +24,13 @@ pub struct Program {
     /// By state.
     pub states: Vec<StateCode>,
     /// By transition.
-    pub transitions: Vec<Transition>,
+    pub transitions: Vec<Arc<Transition>>,
+    /// By variable: its start value.
+    pub var_starts: Vec<Bytecode>,
+    /// By timer.
+    pub timer_delays: Vec<Bytecode>,
+    /// How many locals its bytecode needs.
+    pub locals: usize,
     /// The steps of exits and entries that a migration can leave to the next call, in the order they run.
     pub deferred: Vec<(Deferred, Op)>,
     /// Those that run any of the chart's code, sorted. A compiled machine has a bit for each.
@@ -29,6 +39,8 @@ pub struct Program {
     pub clocks: BTreeSet<StateId>,
     /// Whether any state has an `update` block or a transition with a `for`.
     pub has_updates: bool,
+    /// Whether it has a `when` transition, or an event or a `done` that can be queued.
+    pub must_settle: bool,
     /// Whether more than one leaf can be active.
     pub has_regions: bool,
     /// The room that a machine needs.
@@ -39,11 +51,15 @@ pub struct Program {
 #[derive(Clone, Debug, Default)]
 pub struct StateCode {
     routines: [Box<[Op]>; Routine::ALL.len()],
+    /// Its `enter`, `exit`, `update` and `initial` blocks.
+    blocks: [Bytecode; 4],
     /// Its `on tick` transitions, in priority order.
-    pub on_tick: Vec<RowId>,
+    pub on_tick: Vec<Arc<Transition>>,
     /// Its `when` transitions, in priority order.
-    pub when: Vec<RowId>,
-    /// The nearest state above that has either kind.
+    pub when: Vec<Arc<Transition>>,
+    /// All its transitions, in priority order.
+    pub transitions: Vec<Arc<Transition>>,
+    /// The nearest state above that has an `on tick` or a `when` transition.
     pub polled_above: Option<StateId>,
     /// Its transitions with a `for`, which count the ticks that their guards have held.
     pub counts: Vec<RowId>,
@@ -51,11 +67,19 @@ pub struct StateCode {
     pub finals: Vec<Vec<StateId>>,
 }
 
-/// What firing a transition does besides its block.
+/// When a transition applies, and what firing it does.
 ///
 /// Of those that fire together, all exits come first, then the blocks, then the entries.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Transition {
+    pub row: RowId,
+    pub trigger: Trigger,
+    pub source: StateId,
+    /// Loads whether it applies. Empty if it always does.
+    pub test: Bytecode,
+    /// For a `for`: the guard, which is asked once a tick, and the ticks that it must hold for.
+    pub count: Option<Box<(Bytecode, Bytecode)>>,
+    pub block: Bytecode,
     /// Run before its block.
     pub exits: Box<[Op]>,
     /// Run after its block.
@@ -155,6 +179,21 @@ impl Index<RowId> for Program {
     #[inline]
     fn index(&self, row: RowId) -> &Transition {
         &self.transitions[row.index()]
+    }
+}
+
+impl Index<BlockId> for Program {
+    type Output = [Instruction];
+
+    #[inline]
+    fn index(&self, block: BlockId) -> &[Instruction] {
+        match block {
+            BlockId::Enter(state) => &self[state].blocks[0],
+            BlockId::Exit(state) => &self[state].blocks[1],
+            BlockId::Update(state) => &self[state].blocks[2],
+            BlockId::Initial(state) => &self[state].blocks[3],
+            BlockId::Row(row) => &self[row].block,
+        }
     }
 }
 

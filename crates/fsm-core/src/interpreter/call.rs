@@ -5,7 +5,8 @@ use std::vec::Vec;
 
 use fsm_chart::Chart;
 use fsm_chart::model::BlockId;
-use fsm_chart::program::{Op, Program, Routine};
+use fsm_chart::program::bytecode::Instruction;
+use fsm_chart::program::{Op, Program, Routine, Transition};
 
 use super::{DynHost, MachineView, Memory, Reasoning, Scratch};
 use crate::conflicts::{Choice, resolve_conflicts};
@@ -23,7 +24,7 @@ pub(super) struct CallRunner<'a, O: ?Sized> {
 }
 
 #[inline(always)]
-pub(super) fn explain(observer: &mut (impl Observer + ?Sized), reasoning: Reasoning<'_>) {
+fn explain(observer: &mut (impl Observer + ?Sized), reasoning: Reasoning<'_>) {
     if observer.wants_reasons() {
         observer.reasoned(reasoning);
     }
@@ -93,7 +94,8 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
     #[inline(never)]
     fn update(&mut self) {
         for at in 0..self.memory.active.len() {
-            self.run_block(BlockId::Update(self.memory.active[at]));
+            let state = self.memory.active[at];
+            self.eval(&self.program[BlockId::Update(state)], state, None);
         }
         if !self.memory.held.is_empty() {
             for at in 0..self.memory.active.len() {
@@ -116,12 +118,11 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
 
     /// Asks the guard of a transition with a `for`, which happens once a tick whichever one wins.
     fn count(&mut self, id: RowId) {
-        let row = &self.chart[id];
-        let Some(needed) = &row.hold else { return };
-        let holds = row.guard.as_ref().is_none_or(|guard| self.guard_holds(id, guard));
-        self.memory.held[id.index()] = if holds {
+        let Transition { source, count: Some(count), .. } = &self.program[id] else { return };
+        let (guard, needed) = &**count;
+        self.memory.held[id.index()] = if self.holds(guard, id, *source) {
             let count = self.memory.held[id.index()].0.saturating_add(1);
-            let needed = self.eval_in(needed, row.source, Some(id)).map(|bits| bits as i32);
+            let needed = self.eval(needed, *source, Some(id)).map(|bits| bits as i32);
             explain(self.observer, Reasoning::Counted { row: id, count, needed });
             (count, needed.is_some_and(|needed| count >= needed))
         } else {
@@ -132,7 +133,7 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
     /// Fires `when` transitions, then offers raised events, then sent ones, until nothing is left.
     #[inline(always)]
     fn settle(&mut self) {
-        while !self.memory.is_ended {
+        while self.program.must_settle && !self.memory.is_ended {
             if self.round(None) {
                 continue;
             }
@@ -166,13 +167,14 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
             return self.round_of_regions(signal);
         }
         let Some(&leaf) = self.memory.active.last() else { return false };
-        let Some(row) = self.choose(leaf, signal) else { return false };
+        let Some(transition) = self.choose(leaf, signal) else { return false };
+        let row = transition.row;
         if signal.is_none() && !self.steps.step(self.observer) {
             return false;
         }
-        if self.chart[row].domain.is_none() {
-            self.announce(row);
-            self.run_block(BlockId::Row(row));
+        if transition.exits.is_empty() {
+            self.steps.fired(row, transition.source, self.observer);
+            self.eval(&transition.block, transition.source, Some(row));
         } else {
             self.fire(&[Choice { row: row.0, ..Choice::default() }]);
         }
@@ -190,7 +192,7 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
             if !chart[leaf].kind.is_leaf() {
                 continue;
             }
-            if let Some(id) = self.choose(leaf, signal) {
+            if let Some(&Transition { row: id, .. }) = self.choose(leaf, signal) {
                 let row = &chart[id];
                 // Only the transition of a state around an earlier leaf can have been chosen already.
                 if row.source > previous || choices.iter().all(|choice| choice.row != id.0) {
@@ -215,21 +217,21 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
 
     /// The first transition that applies, of `leaf` or above it.
     #[inline(always)]
-    fn choose(&mut self, leaf: StateId, signal: Option<Signal>) -> Option<RowId> {
+    fn choose(&mut self, leaf: StateId, signal: Option<Signal>) -> Option<&'a Transition> {
         let chart = self.chart;
         let mut state = leaf;
         loop {
             let code = &self.program[state];
-            let (rows, above) = match signal {
+            let (transitions, above) = match signal {
                 None => (&code.when, code.polled_above),
                 Some(Signal::Tick) => (&code.on_tick, code.polled_above),
-                Some(_) => (&chart[state].rows, chart[state].parent),
+                Some(_) => (&code.transitions, chart[state].parent),
             };
             let is_polled = matches!(signal, None | Some(Signal::Tick));
-            for &row in rows {
-                if (is_polled || chart[row].trigger.takes(signal)) && self.applies(row) {
-                    explain(self.observer, Reasoning::Chose { leaf, row });
-                    return Some(row);
+            for transition in transitions {
+                if (is_polled || transition.trigger.takes(signal)) && self.applies(transition) {
+                    explain(self.observer, Reasoning::Chose { leaf, row: transition.row });
+                    return Some(transition);
                 }
             }
             state = above?;
@@ -237,27 +239,35 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
     }
 
     #[inline(always)]
-    fn applies(&mut self, id: RowId) -> bool {
-        let row = &self.chart[id];
-        match &row.guard {
-            _ if row.hold.is_some() => self.memory.held[id.index()].1,
-            Some(guard) => self.guard_holds(id, guard),
-            None => true,
+    fn applies(&mut self, transition: &Transition) -> bool {
+        // The guard of a `for` was explained when it was counted.
+        if self.observer.wants_reasons() && transition.count.is_some() {
+            return self.execute(&transition.test) == Ok(1);
         }
+        self.holds(&transition.test, transition.row, transition.source)
     }
 
     #[inline(always)]
-    fn announce(&mut self, row: RowId) {
-        self.steps.fired(row, self.chart[row].source, self.observer);
-        if self.chart[row].hold.is_some() {
-            self.memory.held[row.index()] = (0, false);
+    fn holds(&mut self, guard: &[Instruction], row: RowId, source: StateId) -> bool {
+        if self.observer.wants_reasons() {
+            return self.explain_guard(row);
         }
+        match guard {
+            [] => true,
+            [only] if let Some(bits) = self.execute_inline(only) => bits != 0,
+            _ => self.eval_long_guard(guard, row, source),
+        }
+    }
+
+    #[inline(never)]
+    fn eval_long_guard(&mut self, guard: &[Instruction], row: RowId, source: StateId) -> bool {
+        self.eval(guard, source, Some(row)) == Some(1)
     }
 
     #[inline(never)]
     fn fire(&mut self, winners: &[Choice]) {
         let rows = || winners.iter().map(|choice| RowId(choice.row));
-        rows().for_each(|row| self.announce(row));
+        rows().for_each(|row| self.steps.fired(row, self.program[row].source, self.observer));
         rows().rev().for_each(|row| self.run_ops(&self.program[row].exits));
         rows().for_each(|row| self.run_block(BlockId::Row(row)));
         rows().for_each(|row| self.run_ops(&self.program[row].entries));

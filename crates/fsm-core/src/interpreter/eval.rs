@@ -1,56 +1,43 @@
-//! Guards and actions.
-//!
-//! Values go about as their [bits](Value::to_bits), which fit a register. Each expression knows its
-//! type. One that comes to `None` has divided by zero.
+//! Runs the [bytecode](fsm_chart::program::bytecode) of guards and actions.
 
-use std::vec::Vec;
+use std::mem;
 
-use fsm_chart::model::{self, Action, BlockId, Expr, ExprKind, Queue};
+use fsm_chart::model::{self, Queue};
+use fsm_chart::program::bytecode::{Compiler, Instruction, Operand};
 
-use super::call::{CallRunner, explain};
+use super::call::CallRunner;
 use super::{Reasoning, is_of_type};
 use crate::FaultKind::{self, DivisionByZero, QueueFull};
-use crate::{EventId, FnId, Observer, RowId, Signal, StateId, Value};
+use crate::{EventId, FnId, Observer, RowId, Signal, StateId, Type, Value};
 
 impl<O: Observer + ?Sized> CallRunner<'_, O> {
+    /// Runs `code`, and gives the accumulator. A fault ends it, and is blamed on `state` and `row`.
     #[inline(always)]
-    pub(super) fn guard_holds(&mut self, row: RowId, guard: &Expr) -> bool {
-        explain(self.observer, Reasoning::Asking(row));
-        let answer = self.operation(guard).map(|bits| bits != 0);
-        if answer.is_none() {
-            self.block_faulted(DivisionByZero, BlockId::Row(row));
-        }
-        explain(self.observer, Reasoning::Answered(row, answer));
-        answer.unwrap_or(false)
-    }
-
-    /// The bits of `expr`. A fault is blamed on `state` and `row`.
-    pub(super) fn eval_in(
+    pub(super) fn eval(
         &mut self,
-        expr: &Expr,
+        code: &[Instruction],
         state: StateId,
         row: Option<RowId>,
     ) -> Option<u64> {
-        let bits = self.eval(expr);
-        if bits.is_none() {
-            self.fault(DivisionByZero, state, row);
-        }
-        bits
+        self.execute(code).map_err(|kind| self.fault(kind, state, row)).ok()
     }
 
-    #[inline(always)]
-    pub(super) fn run_block(&mut self, block: BlockId) {
-        for action in &self.chart[block].actions {
-            if let Err(kind) = self.run_action(action) {
-                return self.block_faulted(kind, block);
-            }
-        }
-    }
-
+    /// Runs the guard of `row` so that the observer hears the value of each part.
     #[cold]
-    fn block_faulted(&mut self, kind: FaultKind, block: BlockId) {
-        let (state, row) = self.chart.owner(block);
-        self.fault(kind, state, row);
+    pub(super) fn explain_guard(&mut self, row: RowId) -> bool {
+        let chart = self.chart;
+        let Some(guard) = &chart[row].guard else { return true };
+        let mut compiler = Compiler::new(chart);
+        let (code, parts) = compiler.trace(guard);
+        self.scratch.reserve_locals(compiler.locals);
+        self.observer.reasoned(Reasoning::Asking(row));
+        let answer = self.eval(&code, chart[row].source, Some(row)).map(|bits| bits != 0);
+        for (part, bits) in self.scratch.trace.drain(..) {
+            let part = parts[part as usize];
+            self.observer.reasoned(Reasoning::Evaluated(part, Value::from_bits(part.ty, bits)));
+        }
+        self.observer.reasoned(Reasoning::Answered(row, answer));
+        answer.unwrap_or(false)
     }
 
     #[cold]
@@ -60,47 +47,130 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
     }
 
     #[inline(always)]
-    fn run_action(&mut self, action: &Action) -> Result<(), FaultKind> {
-        if let Action::SetVar(var, value) = action {
-            self.memory.vars[var.index()] = self.operation(value).ok_or(DivisionByZero)?;
-        } else if let Action::Call(function, args) = action {
-            self.ask(*function, args).ok_or(DivisionByZero)?;
+    pub(super) fn execute(&mut self, mut code: &[Instruction]) -> Result<u64, FaultKind> {
+        let mut bits = 0;
+        while let [instruction, rest @ ..] = code {
+            (code, bits) = match self.execute_inline(instruction) {
+                Some(bits) => (rest, bits),
+                None => self.execute_others(code, bits)?,
+            };
+        }
+        Ok(bits)
+    }
+
+    /// The commonest instructions, which neither read the accumulator nor fault. `None` for others.
+    #[inline(always)]
+    pub(super) fn execute_inline(&mut self, instruction: &Instruction) -> Option<u64> {
+        if let Instruction::VarInRange(var, min, width) = *instruction {
+            let above_min = (self.memory.vars[var.index()] as i32).wrapping_sub(min);
+            Some((above_min as u32 <= width).into())
+        } else if let Instruction::AddToVar(var, step) = *instruction {
+            let var = &mut self.memory.vars[var.index()];
+            *var = Value::I32((*var as i32).saturating_add(step)).to_bits();
+            Some(0)
+        } else if let Instruction::Call(function, 0) = *instruction {
+            Some(self.call_host(function, &[], None))
+        } else if let Instruction::Ask(function, 0, Type::Bool) = *instruction {
+            Some(self.call_host(function, &[], Some(Type::Bool)))
         } else {
-            self.rarer_action(action)?;
+            None
         }
-        Ok(())
     }
 
+    /// Runs as far as the next instruction that is inlined. Gives the rest, and the accumulator.
     #[inline(never)]
-    fn rarer_action(&mut self, action: &Action) -> Result<(), FaultKind> {
-        match action {
-            Action::Let(local, value) | Action::SetLocal(local, value) => {
-                self.scratch.locals[*local] = self.eval(value).ok_or(DivisionByZero)?;
+    fn execute_others<'c>(
+        &mut self,
+        mut code: &'c [Instruction],
+        mut bits: u64,
+    ) -> Result<(&'c [Instruction], u64), FaultKind> {
+        while let [instruction, rest @ ..] = code {
+            match *instruction {
+                Instruction::VarInRange(..)
+                | Instruction::AddToVar(..)
+                | Instruction::Call(_, 0)
+                | Instruction::Ask(_, 0, Type::Bool) => break,
+                Instruction::Call(function, count) => {
+                    _ = self.call_with_args(function, count, None)
+                }
+                Instruction::Ask(function, count, ty) => {
+                    bits = self.call_with_args(function, count, Some(ty))
+                }
+                Instruction::Load(operand) => bits = self.read(operand),
+                Instruction::LoadIsActive(state) => bits = self.memory.is_active(state).into(),
+                Instruction::LoadElapsed(state) => {
+                    bits = Value::I32(self.memory.elapsed(state)).to_bits()
+                }
+                Instruction::LoadCountReached(row) => bits = self.memory.held[row.index()].1.into(),
+                Instruction::Not => bits = (bits == 0).into(),
+                Instruction::Negate(ty) => {
+                    bits = model::negate(Value::from_bits(ty, bits)).to_bits()
+                }
+                Instruction::Cast { from, to } => {
+                    bits = model::cast(Value::from_bits(from, bits), to).to_bits()
+                }
+                Instruction::Arithmetic(op, ty, right) => {
+                    bits = op.on_bits(ty, bits, self.read(right)).ok_or(DivisionByZero)?;
+                }
+                Instruction::Compare(op, ty, right) => {
+                    bits = op.on_bits(ty, bits, self.read(right)).into()
+                }
+                Instruction::Builtin(builtin, ty, first) => {
+                    let args = &self.scratch.locals[first as usize..];
+                    let arg = |at| Value::from_bits(ty, args.get(at).copied().unwrap_or(0));
+                    bits = builtin.apply(std::array::from_fn(arg)).to_bits();
+                }
+                Instruction::StoreVar(var) => self.memory.vars[var.index()] = bits,
+                Instruction::StoreLocal(local) => self.scratch.locals[local as usize] = bits,
+                Instruction::PushArgument(ty) => self.scratch.args.push(Value::from_bits(ty, bits)),
+                Instruction::JumpIf(wanted, _) if wanted != (bits != 0) => {}
+                Instruction::Jump(length) | Instruction::JumpIf(_, length) => {
+                    code = &rest[length as usize..];
+                    continue;
+                }
+                Instruction::Post(queue, event) => self.post(queue, event)?,
+                Instruction::Delay(event) => self.delay(event, bits as i32)?,
+                Instruction::Cancel(event) => {
+                    self.memory.agenda.cancel(|it| it == Signal::Event(event))
+                }
+                Instruction::ResetCount(row) => self.memory.held[row.index()] = (0, false),
+                Instruction::Trace(part) => self.scratch.trace.push((part, bits)),
             }
-            Action::If(branches, otherwise) => {
-                let actions = self.branch(branches).ok_or(DivisionByZero)?.unwrap_or(otherwise);
-                actions.iter().try_for_each(|action| self.run_action(action))?;
-            }
-            Action::Post(queue, event, payload) => self.post(*queue, *event, payload)?,
-            Action::Delay(event, payload, delay) => self.delay(*event, payload, delay)?,
-            Action::Cancel(event) => self.memory.agenda.cancel(|it| it == Signal::Event(*event)),
-            Action::SetVar(..) | Action::Call(..) => unreachable!("it is inlined"),
+            code = rest;
         }
-        Ok(())
+        Ok((code, bits))
     }
 
-    /// The actions of the first branch whose condition holds.
-    fn branch<'c>(&mut self, branches: &'c [(Expr, Vec<Action>)]) -> Option<Option<&'c [Action]>> {
-        for (condition, actions) in branches {
-            if self.eval(condition)? != 0 {
-                return Some(Some(actions));
-            }
+    #[inline(always)]
+    fn read(&self, operand: Operand) -> u64 {
+        match operand {
+            Operand::Constant(bits) => bits,
+            Operand::Var(var) => self.memory.vars[var.index()],
+            Operand::Local(local) => self.scratch.locals[local as usize],
+            Operand::Payload(index) => self.scratch.payload[index as usize].to_bits(),
         }
-        Some(None)
     }
 
-    fn post(&mut self, queue: Queue, event: EventId, payload: &[Expr]) -> Result<(), FaultKind> {
-        self.push_args(payload).ok_or(DivisionByZero)?;
+    fn call_with_args(&mut self, function: FnId, count: u32, result: Option<Type>) -> u64 {
+        let mut args = mem::take(&mut self.scratch.args);
+        let first = args.len() - count as usize;
+        let bits = self.call_host(function, &args[first..], result);
+        args.truncate(first);
+        self.scratch.args = args;
+        bits
+    }
+
+    #[inline(always)]
+    fn call_host(&mut self, function: FnId, args: &[Value], result: Option<Type>) -> u64 {
+        let given = self.host.call(function, args);
+        let answer = result.map(|ty| {
+            given.filter(|&value| is_of_type(self.chart, value, ty)).unwrap_or(ty.zero())
+        });
+        self.observer.asked(function, args, answer);
+        answer.map_or(0, Value::to_bits)
+    }
+
+    fn post(&mut self, queue: Queue, event: EventId) -> Result<(), FaultKind> {
         let scratch = &mut *self.scratch;
         let queue = if queue == Queue::Inner { &mut scratch.inner } else { &mut scratch.outer };
         if queue.len() == self.chart.capacity {
@@ -111,128 +181,13 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
         Ok(())
     }
 
-    fn delay(&mut self, event: EventId, payload: &[Expr], delay: &Expr) -> Result<(), FaultKind> {
-        let delay =
-            self.push_args(payload).and_then(|()| self.eval(delay)).ok_or(DivisionByZero)?;
+    fn delay(&mut self, event: EventId, ticks: i32) -> Result<(), FaultKind> {
         let delayed = self.memory.agenda.iter().filter(|it| matches!(it.1, Signal::Event(_)));
         if delayed.count() == self.chart.capacity {
             return Err(QueueFull);
         }
-        self.memory.schedule(delay as i32, Signal::Event(event), &self.scratch.args);
+        self.memory.schedule(ticks, Signal::Event(event), &self.scratch.args);
         self.scratch.args.clear();
         Ok(())
-    }
-
-    #[inline(never)]
-    fn push_args(&mut self, args: &[Expr]) -> Option<()> {
-        for arg in args {
-            let value = self.value(arg)?;
-            self.scratch.args.push(value);
-        }
-        Some(())
-    }
-
-    #[inline(always)]
-    fn ask(&mut self, function: FnId, args: &[Expr]) -> Option<u64> {
-        let first = self.scratch.args.len();
-        let mut values = &[][..];
-        if !args.is_empty() {
-            self.push_args(args)?;
-            values = &self.scratch.args[first..];
-        }
-        let given = self.host.call(function, values);
-        let answer = self.chart[function].result.map(|ty| {
-            given.filter(|&value| is_of_type(self.chart, value, ty)).unwrap_or(ty.zero())
-        });
-        self.observer.asked(function, values, answer);
-        if !args.is_empty() {
-            self.scratch.args.truncate(first);
-        }
-        Some(answer.map_or(0, Value::to_bits))
-    }
-
-    /// Whether any of `operands` is `wanted`, asking no further than the first that is.
-    fn any_is(&mut self, wanted: bool, operands: &[Expr]) -> Option<bool> {
-        for operand in operands {
-            if (self.eval(operand)? != 0) == wanted {
-                return Some(true);
-            }
-        }
-        Some(false)
-    }
-
-    pub(super) fn value(&mut self, expr: &Expr) -> Option<Value> {
-        Some(Value::from_bits(expr.ty, self.eval(expr)?))
-    }
-
-    /// Most code is one operation on variables and constants. Those two levels are inlined where
-    /// guards and assignments run, and only what lies deeper comes through here.
-    #[inline(never)]
-    fn eval(&mut self, expr: &Expr) -> Option<u64> {
-        self.operation(expr)
-    }
-
-    #[inline(always)]
-    fn operand(&mut self, expr: &Expr) -> Option<u64> {
-        let bits = match expr.kind {
-            ExprKind::Var(var) => self.memory.vars[var.index()],
-            ExprKind::Value(value @ Value::I32(_)) => value.to_bits(),
-            _ => return self.eval(expr),
-        };
-        Some(self.evaluated(expr, bits))
-    }
-
-    #[inline(always)]
-    fn operation(&mut self, expr: &Expr) -> Option<u64> {
-        let bits = match &expr.kind {
-            ExprKind::Compare(op, left, right) => {
-                op.on_bits(left.ty, self.operand(left)?, self.operand(right)?).into()
-            }
-            ExprKind::Arithmetic(first, rest) => {
-                let mut total = self.operand(first)?;
-                for (op, operand) in rest {
-                    total = op.on_bits(expr.ty, total, self.operand(operand)?)?;
-                }
-                total
-            }
-            ExprKind::Call(function, args) => self.ask(*function, args)?,
-            _ => self.rarer_operation(expr)?,
-        };
-        Some(self.evaluated(expr, bits))
-    }
-
-    #[inline(never)]
-    fn rarer_operation(&mut self, expr: &Expr) -> Option<u64> {
-        Some(match &expr.kind {
-            ExprKind::Value(value) => value.to_bits(),
-            ExprKind::Var(var) => self.memory.vars[var.index()],
-            ExprKind::Local(local) => self.scratch.locals[*local],
-            ExprKind::Param(index) => self.scratch.payload[*index].to_bits(),
-            ExprKind::In(state) => self.memory.is_active(*state).into(),
-            ExprKind::Elapsed(state) => Value::I32(self.memory.elapsed(*state)).to_bits(),
-            ExprKind::Not(operand) => (self.eval(operand)? == 0).into(),
-            ExprKind::Negate(operand) => model::negate(self.value(operand)?).to_bits(),
-            ExprKind::Cast(operand, types) => {
-                types.iter().copied().fold(self.value(operand)?, model::cast).to_bits()
-            }
-            ExprKind::All(operands) => (!self.any_is(false, operands)?).into(),
-            ExprKind::Any(operands) => self.any_is(true, operands)?.into(),
-            ExprKind::Builtin(builtin, args) => {
-                let mut values = [expr.ty.zero(); 3];
-                for (value, arg) in values.iter_mut().zip(args) {
-                    *value = self.value(arg)?;
-                }
-                builtin.apply(values).to_bits()
-            }
-            ExprKind::Compare(..) | ExprKind::Arithmetic(..) | ExprKind::Call(..) => {
-                unreachable!("it is inlined")
-            }
-        })
-    }
-
-    #[inline(always)]
-    fn evaluated(&mut self, expr: &Expr, bits: u64) -> u64 {
-        explain(self.observer, Reasoning::Evaluated(expr, Value::from_bits(expr.ty, bits)));
-        bits
     }
 }

@@ -171,8 +171,8 @@ impl<M: Machine> Interpreted<M> {
     fn publish_vars(&mut self) {
         let binding = &*self.program.binding;
         let bits = &self.interpreter.memory.vars;
-        for game in 0..const { own_vars(M::TABLE) } {
-            let Some(own) = binding.vars[game] else { continue };
+        for (game, own) in binding.vars[..const { own_vars(M::TABLE) }].iter().enumerate() {
+            let Some(own) = *own else { continue };
             let value = match M::TABLE.vars[game].ty {
                 Type::Enum(_) => binding
                     .to_game(Value::from_bits(self.program.chart[own].ty(), bits[own.index()])),

@@ -102,6 +102,8 @@ struct Scratch {
     choices: ReservedVec<Choice>,
     locals: Vec<u64>,
     args: ReservedVec<Value>,
+    /// The parts of a guard that is being explained, with their bits.
+    trace: Vec<(u32, u64)>,
 }
 
 impl Interpreter {
@@ -146,7 +148,8 @@ impl Interpreter {
             outer: SignalQueue::new(capacity.outer_queue, capacity.payload),
             payload: ReservedVec::new(capacity.payload),
             choices: ReservedVec::new(if program.has_regions { capacity.active } else { 0 }),
-            locals: std::vec![0; chart.locals],
+            locals: std::vec![0; program.locals],
+            trace: Vec::new(),
             args: ReservedVec::new(capacity.arguments),
         };
         Self { chart, memory, scratch }
@@ -258,6 +261,10 @@ impl Variables for Interpreter {
 }
 
 impl Scratch {
+    fn reserve_locals(&mut self, count: usize) {
+        self.locals.resize(self.locals.len().max(count), 0);
+    }
+
     fn clear(&mut self) {
         self.inner.clear();
         self.outer.clear();

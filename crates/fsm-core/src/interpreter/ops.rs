@@ -1,5 +1,6 @@
 //! Runs the instructions of a [`Program`](fsm_chart::program::Program).
 
+use fsm_chart::model::BlockId;
 use fsm_chart::program::Op;
 
 use super::call::CallRunner;
@@ -49,12 +50,16 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
             Op::Run(block) => self.run_block(block),
             Op::InitVar(id) => {
                 let var = &chart[id];
-                let start = self.eval_in(&var.start, var.state, None);
+                let start = self.eval(&self.program.var_starts[id.index()], var.state, None);
                 self.memory.vars[id.index()] = start.unwrap_or(var.ty().zero().to_bits());
             }
             Op::StartTimer(id) => {
                 let timer = &chart[id];
-                if let Some(delay) = self.eval_in(&timer.delay, timer.state, Some(timer.rows[0])) {
+                if let Some(delay) = self.eval(
+                    &self.program.timer_delays[id.index()],
+                    timer.state,
+                    Some(timer.rows[0]),
+                ) {
                     self.memory.schedule(delay as i32, Signal::Timer(id), &[]);
                 }
             }
@@ -73,6 +78,13 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
             }
         }
         &[]
+    }
+
+    pub(super) fn run_block(&mut self, block: BlockId) {
+        if let Err(kind) = self.execute(&self.program[block]) {
+            let (state, row) = self.chart.owner(block);
+            self.fault(kind, state, row);
+        }
     }
 
     fn raise_done(&mut self, state: StateId, reached: StateId) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::vec::Vec;
 
 use fsm_chart::model::Expr;
+use fsm_chart::program::bytecode::{Bytecode, Compiler};
 
 use super::call::CallRunner;
 use super::{Chart, Interpreter, Memory};
@@ -19,7 +20,7 @@ pub enum Reasoning<'a> {
     Choosing(Option<Signal>, &'a [Value], MachineView<'a>),
     /// A transition's guard is about to be asked.
     Asking(RowId),
-    /// An expression of the chart, or a part of one, came to this value.
+    /// That guard, or a part of it, came to this value.
     Evaluated(&'a Expr, Value),
     /// A transition's guard gave this answer, or `None` after a fault.
     Answered(RowId, Option<bool>),
@@ -106,13 +107,22 @@ impl Evaluator {
         memory.active.sort_unstable();
     }
 
-    /// The value of `expr`, or `None` if it divides by zero.
+    /// The code of a condition, for [`holds`](Self::holds).
+    pub fn compile(&mut self, condition: &Expr) -> Bytecode {
+        let mut compiler = Compiler::new(&self.0.chart);
+        let code = compiler.expr(condition);
+        self.0.scratch.reserve_locals(compiler.locals);
+        code
+    }
+
+    /// Whether a condition holds, or `None` if it divides by zero.
     ///
     /// # Panics
-    /// If `inputs` are fewer than `expr` was checked with.
-    pub fn evaluate(&mut self, expr: &Expr, inputs: &[Value]) -> Option<Value> {
+    /// If `inputs` are fewer than it was checked with.
+    pub fn holds(&mut self, condition: &Bytecode, inputs: &[Value]) -> Option<bool> {
         self.0.scratch.payload.clear();
         self.0.scratch.payload.extend_from_slice(inputs);
-        CallRunner::new(&mut self.0, &mut |_: FnId, _: &[Value]| None, &mut ()).value(expr)
+        let host = &mut |_: FnId, _: &[Value]| None;
+        CallRunner::new(&mut self.0, host, &mut ()).execute(condition).ok().map(|bits| bits != 0)
     }
 }

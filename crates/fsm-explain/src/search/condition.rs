@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use fsm_chart::model::{Comparison, Expr, ExprKind};
+use fsm_chart::model::{Comparison, ExprKind};
 use fsm_chart::syntax::TokenKind;
 use fsm_chart::{Chart, Code, Diagnostic, Span, StateId, Type, Value, check_condition, nearest};
 use fsm_core::interpreter::Evaluator;
 use fsm_record::{ChartId, Kind, Recording, Sample};
 
 use super::names::{Constant, Mention, Words, names};
+use super::predicate::Predicate;
 
 const MAX_TEXT_LENGTH: usize = 4096;
 
@@ -24,7 +25,7 @@ pub(super) struct Condition {
 
 #[derive(Clone, Debug)]
 struct Checked {
-    expr: Expr,
+    predicate: Predicate,
     evaluator: Evaluator,
 }
 
@@ -70,12 +71,12 @@ impl Condition {
             self.checked.push((chart, kinds, checked));
             self.checked.len() - 1
         });
-        let Some(Checked { expr, evaluator }) = &mut self.checked[at].2 else { return false };
+        let Some(Checked { predicate, evaluator }) = &mut self.checked[at].2 else { return false };
         let inputs =
             self.mentions.iter().zip(samples).map(|(mention, sample)| input(mention, (*sample)?));
         let inputs: Vec<_> = inputs.collect();
         evaluator.set_active(states);
-        truth(expr, evaluator, &inputs) == Some(true)
+        predicate.truth(evaluator, &inputs) == Some(true)
     }
 
     fn check(
@@ -118,44 +119,13 @@ impl Condition {
                     Diagnostic::error(Code::Unknown, Span::new(0, self.text.len()), message);
                 Err(vec![error.help("leave out `r#`, and type accented letters as one character")])
             }
-            Ok(expr) => Ok(Checked { expr, evaluator: Evaluator::new(chart.clone()) }),
+            Ok(expr) => {
+                let mut evaluator = Evaluator::new(chart.clone());
+                Ok(Checked { predicate: Predicate::new(&expr, &mut evaluator), evaluator })
+            }
             Err(errors) => Err(errors.into_iter().map(without_advice_to_edit).collect()),
         }
     }
-}
-
-/// `None` where it hangs on a column that has no value, or divides by zero.
-fn truth(expr: &Expr, evaluator: &mut Evaluator, inputs: &[Option<Value>]) -> Option<bool> {
-    let (operands, decisive) = match &expr.kind {
-        ExprKind::All(operands) => (operands, false),
-        ExprKind::Any(operands) => (operands, true),
-        ExprKind::Not(operand) => return truth(operand, evaluator, inputs).map(|it| !it),
-        _ => {
-            let mut values = Vec::new();
-            let mut is_known = true;
-            expr.visit(&mut |part| {
-                if let ExprKind::Param(at) = part.kind {
-                    values.resize(values.len().max(at + 1), Value::Bool(false));
-                    match inputs.get(at) {
-                        Some(Some(value)) => values[at] = *value,
-                        Some(None) => is_known = false,
-                        None => {}
-                    }
-                }
-            });
-            let value = is_known.then(|| evaluator.evaluate(expr, &values))??;
-            return Some(value == Value::Bool(true));
-        }
-    };
-    let mut answer = Some(!decisive);
-    for operand in operands {
-        match truth(operand, evaluator, inputs) {
-            Some(value) if value == decisive => return Some(decisive),
-            Some(_) => {}
-            None => answer = None,
-        }
-    }
-    answer
 }
 
 /// What the checker is to read as one input, and its type. [`input`] gives its value.

@@ -7,6 +7,7 @@ mod condition;
 mod journal;
 mod matches;
 mod names;
+mod predicate;
 mod scan;
 
 use std::cmp::Reverse;

@@ -23,6 +23,9 @@ const STALE: Tick = LAST_TICK + 1;
 /// The most bytes that are kept of a shown text or name.
 const MAX_TEXT_LENGTH: usize = 4096;
 
+/// The id of no program, so that one comparison finds both reasons for a snapshot.
+const NEEDS_SNAPSHOT: u64 = u64::MAX;
+
 /// One agent's way into a recording: the [`Observer`](fsm_core::Observer) to give to every call of its machine.
 ///
 /// The agent appears when its track is first used, and goes when the track is dropped. The machine
@@ -35,7 +38,8 @@ pub struct Track {
     block: Tick,
     /// While the recorder has no room, the true feed waits here, and nobody reads `feed`.
     muted: Option<Box<Muted>>,
-    needs_snapshot: bool,
+    /// The `program_id` of the machine in its latest snapshot, or [`NEEDS_SNAPSHOT`].
+    snapshot_program: u64,
     /// The next call should find the machine as the last one left it.
     knows_machine: bool,
     is_replaced: bool,
@@ -59,7 +63,7 @@ impl Track {
             now: STALE,
             block: STALE,
             muted: None,
-            needs_snapshot: true,
+            snapshot_program: NEEDS_SNAPSHOT,
             knows_machine: false,
             is_replaced: false,
             vars: Vec::new(),
@@ -168,7 +172,7 @@ impl Track {
 
     fn forget_machine(&mut self) {
         self.vars.clear();
-        self.needs_snapshot = true;
+        self.snapshot_program = NEEDS_SNAPSHOT;
         self.knows_machine = false;
     }
 
@@ -225,7 +229,9 @@ impl Track {
         self.push_clock(now);
         let block = self.shared.block.load(Relaxed);
         let is_new_block = std::mem::replace(&mut self.block, block) != block;
-        self.needs_snapshot |= is_new_block;
+        if is_new_block {
+            self.snapshot_program = NEEDS_SNAPSHOT;
+        }
         self.check_room(now, is_new_block);
     }
 }

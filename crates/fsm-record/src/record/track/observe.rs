@@ -21,7 +21,7 @@ impl Observer for Track {
         if call == Call::Start {
             self.forget_machine();
         }
-        if self.needs_snapshot || self.program_id != machine.program_id() {
+        if self.snapshot_program != machine.program_id() {
             self.snapshot(machine);
         }
         self.push_changes(Tag::Written, machine);
@@ -100,7 +100,7 @@ impl Track {
         if !self.knows_machine || self.program_id != machine.program_id() {
             self.learn_chart(machine);
         }
-        self.needs_snapshot = false;
+        self.snapshot_program = self.program_id;
         let should_follow = std::mem::replace(&mut self.knows_machine, true);
         if self.vars.is_empty() {
             self.vars.extend(values(machine).map(|(_, value)| value.to_bits()));
@@ -121,8 +121,7 @@ impl Track {
         let is_as_left =
             |(index, value): (usize, Value)| self.vars.get(index) == Some(&value.to_bits());
         self.is_next(self.shared.now.load(Acquire))
-            && !self.needs_snapshot
-            && self.program_id == machine.program_id()
+            && self.snapshot_program == machine.program_id()
             && values(machine).all(is_as_left)
     }
 
