@@ -10,9 +10,7 @@ use crate::{Chart, Diff, RowId, StateId, Value};
 /// A [`Diff`] with its two charts, which lets it follow transitions and values too.
 #[derive(Clone, Debug)]
 pub struct ChartDiff {
-    /// The chart before the edit.
     pub old: Arc<Chart>,
-    /// The chart after it.
     pub new: Arc<Chart>,
     diff: Diff,
 }

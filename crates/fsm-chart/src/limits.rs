@@ -1,6 +1,5 @@
 //! How large a chart may be. Past a limit it is refused by name.
 
-/// Bytes of text.
 pub const TEXT_BYTES: usize = 16 << 20;
 
 /// States, not counting the machine.

@@ -43,9 +43,7 @@ impl Span {
 /// A line and a column, both from 1. Columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
-    /// The line.
     pub line: usize,
-    /// The column.
     pub column: usize,
 }
 
@@ -59,13 +57,11 @@ pub struct LineIndex<'a> {
 }
 
 impl<'a> LineIndex<'a> {
-    /// Indexes `text`.
     pub fn new(text: &'a str) -> Self {
         let body = text.trim_start_matches('\u{feff}');
         Self { text: body, bom: text.len() - body.len(), lines: line_index::LineIndex::new(body) }
     }
 
-    /// Where `offset` is.
     pub fn place(&self, offset: usize) -> Place {
         let offset = self.text.floor_char_boundary(offset.saturating_sub(self.bom));
         let place = self.lines.line_col(TextSize::new(offset as u32));

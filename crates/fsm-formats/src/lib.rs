@@ -3,9 +3,9 @@
 //! ```
 //! use fsm_formats::{Format, export, import};
 //!
-//! let document = r#"<scxml><state id="Shut"><transition event="push" target="Open"/></state><state id="Open"/></scxml>"#;
-//! let imported = import(document.as_bytes(), "Door.scxml")?.expect("it is not a .fsm file");
-//! assert!(imported.chart.contains("on push -> Open;"));
+//! let document = r#"<scxml><state id="Shut"><transition event="push" target="Open"/></state><state
+//! id="Open"/></scxml>"#; let imported = import(document.as_bytes(), "Door.scxml")?.expect("it is
+//! not a .fsm file"); assert!(imported.chart.contains("on push -> Open;"));
 //!
 //! let chart = fsm_chart::analyze(&imported.chart).into_chart()?;
 //! let mermaid = String::from_utf8(export(&chart, Format::Mermaid)?.bytes)?;

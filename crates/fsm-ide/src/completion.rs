@@ -9,7 +9,6 @@ use crate::edit::{Document, Field};
 /// Something to put in place of the word at the cursor.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Suggestion {
-    /// What to put.
     pub text: String,
     /// What it is, in a word or two.
     pub detail: String,

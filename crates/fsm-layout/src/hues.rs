@@ -5,9 +5,7 @@ use fsm_chart::{Chart, StateId, StateKind};
 /// A colour as red, green and blue, in a shade for each kind of background.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Hue {
-    /// For a dark background.
     pub on_dark: [u8; 3],
-    /// For a light background.
     pub on_light: [u8; 3],
 }
 

@@ -78,15 +78,12 @@ pub struct Line {
 pub struct Arrow {
     /// `None` for the default of a history state.
     pub row: Option<RowId>,
-    /// The state that it leaves.
     pub source: StateId,
-    /// Where it points.
     pub target: StateId,
     /// From tail to tip, at least two points.
     pub path: Vec<Pos2>,
     /// Shortened to fit.
     pub label: String,
-    /// Where the label goes.
     pub label_rect: Rect,
     /// The boxes at its ends.
     ends: [Rect; 2],

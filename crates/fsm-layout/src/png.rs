@@ -21,7 +21,6 @@ pub enum PngError {
     /// Its text would be too small to read.
     #[error("the picture is over the limit of 64 megapixels; export it as SVG")]
     TooLarge,
-    /// The renderer failed.
     #[error("the picture cannot be rendered: {0}")]
     Rendering(String),
 }

@@ -102,7 +102,6 @@ impl Sample {
 /// start value, unless it is left at its default.
 #[derive(Debug)]
 pub struct Setting {
-    /// Its name.
     pub name: &'static str,
     /// Its value unless it is set.
     pub default: i32,

@@ -67,7 +67,6 @@ impl Edits {
 /// Everything that decides a run. The same setup gives the same run.
 #[derive(Clone, Debug)]
 pub struct Setup {
-    /// What to run.
     pub demo: &'static Demo,
     /// Seeds the dice of all agents.
     pub seed: u64,

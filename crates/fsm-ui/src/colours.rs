@@ -22,7 +22,6 @@ pub struct Swatch {
 pub struct StateColours(Vec<Hue>);
 
 impl StateColours {
-    /// Chooses them.
     pub fn new(chart: &Chart) -> Self {
         Self(fsm_layout::hues(chart))
     }

@@ -11,7 +11,6 @@ use egui::{Button, Context, Frame, Id, Key, Modal, Modifiers, Response, TextEdit
 pub enum Reply<T> {
     /// By Cancel, Escape or a click outside it.
     Cancelled,
-    /// With an answer.
     Given(T),
 }
 
@@ -80,10 +79,8 @@ pub fn focus_and_select(field: &Response, text: &str) {
     field.ctx.request_repaint();
 }
 
-/// A kind of file.
 #[derive(Clone, Debug)]
 pub struct FileKind {
-    /// What it is called.
     pub name: &'static str,
     /// The first is given to a file that is saved with none.
     pub extensions: Vec<&'static str>,

@@ -11,7 +11,6 @@ const GRIP: f32 = 5.0;
 
 /// The side of the window that a [`Pane`] is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it all")]
 pub enum Dock {
     Left,
     Right,
@@ -23,7 +22,6 @@ pub enum Dock {
 pub struct Pane {
     /// The name of its setting.
     pub name: &'static str,
-    /// Where it is.
     pub dock: Dock,
     /// Its width or height until it is dragged, and after a double click on its edge.
     pub usual: f32,
@@ -39,7 +37,6 @@ impl Pane {
         size.min(*self.sizes.end()).max(*self.sizes.start()).round()
     }
 
-    /// Shows `contents` in it.
     pub fn show(&self, ui: &mut Ui, frame: Frame, contents: impl FnOnce(&mut Ui)) {
         let id = ui.scope_id().with(("pane", self.name));
         let size = self.size(ui);

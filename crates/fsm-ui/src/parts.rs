@@ -11,7 +11,6 @@ use crate::theme::Palette;
 /// A state or a row of a chart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
-    /// Its box.
     State(StateId),
     /// Its arrows, or its line in a box.
     Row(RowId),

@@ -25,7 +25,6 @@ const READABLE_TITLE: f32 = 11.5;
 pub struct Highlights {
     /// The part that the user is asking about.
     pub picked: Option<Part>,
-    /// The parts that have a breakpoint.
     pub breakpoints: Vec<Part>,
     /// The active states, in written order.
     pub active: Vec<StateId>,
@@ -46,13 +45,9 @@ impl Highlights {
 /// All that goes into drawing a chart.
 #[derive(Clone, Copy, Debug)]
 pub struct Picture<'a> {
-    /// What is drawn.
     pub chart: &'a Chart,
-    /// Its layout.
     pub diagram: &'a Diagram,
-    /// Its states' colours.
     pub colours: &'a StateColours,
-    /// What is lit.
     pub lit: &'a Highlights,
 }
 

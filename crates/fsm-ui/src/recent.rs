@@ -15,7 +15,6 @@ const MAX_MENU_WIDTH: f32 = 460.0;
 /// A file that has been opened.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RecentFile {
-    /// Where it is.
     pub path: PathBuf,
     /// For a log, the file with its chart.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -25,13 +25,9 @@ pub struct Palette {
     pub muted: Color32,
     /// The cursor, and whatever has just happened.
     pub accent: Color32,
-    /// What keeps something from working.
     pub error: Color32,
-    /// What may be a mistake.
     pub warning: Color32,
-    /// What has gone through.
     pub success: Color32,
-    /// What the user has picked.
     pub selected: Color32,
     /// Keywords in a chart's text.
     pub keyword: Color32,

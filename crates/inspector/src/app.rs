@@ -32,7 +32,6 @@ struct Viewer {
     panels: Panels,
 }
 
-/// The whole inspector.
 pub struct Inspector {
     /// `None` until the first source has something to show.
     viewer: Option<Viewer>,
@@ -111,7 +110,6 @@ impl Inspector {
         Self { tab, ..self }
     }
 
-    /// What it is showing.
     pub fn session(&self) -> Option<&Session> {
         self.viewer.as_ref().map(|viewer| &viewer.session)
     }
@@ -145,7 +143,6 @@ impl Inspector {
         self.notice = (!warnings.is_empty()).then_some(Notice::Warnings(warnings));
     }
 
-    /// Runs one frame.
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         let has_tab_dialog = self.viewer.as_ref().is_some_and(|it| it.panels.side.has_dialog());

@@ -36,9 +36,9 @@ fn lanes_values_and_search_need_only_the_stored_names() {
     run.advance_to(3000);
     let original = run.recorder().recording();
     let source = DEMOS[0].samples[0].table.source;
-    let renumbered = source.replacen("state ", "state Extra; state ", 1);
-    for changed in ["a language to come", &renumbered] {
-        let recording = with_sources(&original, |_| changed.to_owned());
+    // One no longer compiles, and one compiles to other names.
+    for changed in [format!("{source} a language to come"), source.replace("Hang", "Loaf")] {
+        let recording = with_sources(&original, |_| changed.clone());
         assert!(recording.gaps().is_empty());
         assert!(contents(&recording) == contents(&original), "{changed}");
 

@@ -1,6 +1,6 @@
 //! Seeded mutations of good input, for every reader. Whatever is accepted is then used.
 //!
-//! `docs/limits.md` says how to run this for long, and how to repeat a finding.
+//! `docs/internals/testing.md` says how to run this for long, and how to repeat a finding.
 
 mod changed_compiler;
 mod forged;

@@ -2,12 +2,14 @@
 
 mod allocations;
 mod branches;
+mod dependencies;
 mod exports;
 mod files;
 mod hot_reload;
 mod interpreted;
 mod invariants;
 mod layout;
+mod links;
 mod migration;
 mod names;
 mod recorder;

@@ -5,13 +5,16 @@ use crate::sandbox::{DOOR, SCXML, Sandbox};
 #[test]
 fn a_sound_chart_gets_one_line() {
     let printed = Sandbox::with("door.fsm", DOOR).fsm("check door.fsm", 0);
-    assert_eq!((&*printed.out, &*printed.err), ("door.fsm: 2 states, 3 rows, no problems\n", ""));
+    assert_eq!(
+        (&*printed.out, &*printed.err),
+        ("door.fsm: 2 states, 3 transitions, no problems\n", "")
+    );
 }
 
 #[test]
 fn warnings_go_to_standard_error_and_do_not_fail() {
     let printed = Sandbox::with("m.fsm", "machine M { event e; state A; }").fsm("check m.fsm", 0);
-    assert_eq!(printed.out, "m.fsm: 1 state, 0 rows, 1 warning\n");
+    assert_eq!(printed.out, "m.fsm: 1 state, 0 transitions, 1 warning\n");
     assert!(printed.err.starts_with("warning[unused]"), "{}", printed.err);
 }
 

@@ -28,7 +28,10 @@ fn an_import_is_formatted_and_sound() {
     sandbox.fsm("import lamp.scxml -o lamp.fsm", 0);
     assert_eq!(sandbox.fsm("import lamp.scxml", 0).out, sandbox.read("lamp.fsm"));
     sandbox.fsm("fmt lamp.fsm --check", 0);
-    assert_eq!(sandbox.fsm("check lamp.fsm", 0).out, "lamp.fsm: 2 states, 2 rows, no problems\n");
+    assert_eq!(
+        sandbox.fsm("check lamp.fsm", 0).out,
+        "lamp.fsm: 2 states, 2 transitions, no problems\n"
+    );
 }
 
 #[test]

@@ -95,7 +95,6 @@ impl Autosave {
         self.kept.is_some() && !self.has_failed
     }
 
-    /// Removes the draft.
     pub fn forget(&mut self) {
         self.kept = None;
         self.drafts.iter_mut().for_each(Drafts::clear);

@@ -26,7 +26,6 @@ const AROUND_THE_CANVAS: Vec2 = vec2(44.0, 110.0);
 
 const HIDES_TEXT: &str = "text is hidden";
 
-/// The whole editor.
 pub struct Editor {
     session: Session,
     storage: Storage,
@@ -76,7 +75,6 @@ impl Editor {
         editor
     }
 
-    /// What it is editing.
     pub fn session(&self) -> &Session {
         &self.session
     }
@@ -86,7 +84,6 @@ impl Editor {
         self.panels.canvas.camera().to_screen() * self.session.drawing().node(state).rect
     }
 
-    /// Runs one frame.
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         self.poll_files(&ctx);

@@ -15,7 +15,6 @@ use serde::{Deserialize, Serialize};
 pub struct Draft {
     /// Its file, if it had one.
     pub path: Option<String>,
-    /// All of it.
     pub text: String,
     /// What the file held then, which tells whether it has changed since.
     pub saved: String,
@@ -44,7 +43,6 @@ pub struct AbandonedDraft {
 }
 
 impl AbandonedDraft {
-    /// Removes it from the disk.
     pub fn discard(self) {
         self.slot.remove();
     }

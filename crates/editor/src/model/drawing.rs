@@ -86,17 +86,14 @@ impl Drawing {
         &self.placed
     }
 
-    /// The boxes and arrows.
     pub fn diagram(&self) -> &Diagram {
         &self.diagram
     }
 
-    /// The box of `state`.
     pub fn node(&self, state: StateId) -> &Node {
         &self.diagram.nodes[state.index()]
     }
 
-    /// The states' colours.
     pub(crate) fn colours(&self) -> &StateColours {
         &self.colours
     }

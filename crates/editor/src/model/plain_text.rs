@@ -27,12 +27,10 @@ impl PlainText {
         Self { returns: returns.collect(), document: document.clone(), text, mark }
     }
 
-    /// What it was made from.
     pub fn document(&self) -> &Arc<Document> {
         &self.document
     }
 
-    /// The plain text.
     pub fn text(&self) -> &str {
         &self.text
     }

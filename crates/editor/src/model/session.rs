@@ -37,7 +37,6 @@ struct Cut {
 }
 
 impl Session {
-    /// Starts on any text.
     pub fn new(text: &str) -> Self {
         let document = Arc::new(Document::new(text));
         let (history, selection) = Default::default();
@@ -61,7 +60,6 @@ impl Session {
         self.document.text()
     }
 
-    /// The text, read.
     pub fn document(&self) -> &Arc<Document> {
         &self.document
     }
@@ -212,7 +210,6 @@ impl Session {
         self.history.can_redo()
     }
 
-    /// Takes back the last change.
     pub fn undo(&mut self) {
         if let Some(text) = self.history.undo(self.document.text()) {
             self.show(&Arc::new(Document::new(&text)), Keys::default());

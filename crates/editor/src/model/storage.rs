@@ -23,7 +23,6 @@ pub struct Storage {
 /// A file's time and size, which tell cheaply that it may have changed.
 pub type FileStamp = (Option<SystemTime>, u64);
 
-/// A file, opened.
 #[derive(Debug)]
 pub struct Opened {
     /// An import has no path, so that it is never saved over its source.
@@ -49,12 +48,7 @@ pub enum SaveError {
     Changed(String),
     /// The system refused.
     #[error("cannot save {}: {cause}", .path.display())]
-    Failed {
-        /// The file.
-        path: PathBuf,
-        /// The reason.
-        cause: io::Error,
-    },
+    Failed { path: PathBuf, cause: io::Error },
 }
 
 impl Storage {

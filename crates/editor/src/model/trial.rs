@@ -18,11 +18,9 @@ const MAX_TICKS: u64 = 20_000;
 /// What the user does to a trial.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
-    /// Takes this many ticks.
     Ticks(u64),
     /// Ticks until a transition with a target fires.
     UntilTransition,
-    /// Sends an event.
     Send(EventId, Vec<Value>),
     /// Writes one of the machine's variables.
     Set(VarId, Value),
@@ -34,12 +32,10 @@ pub enum Step {
     Restart,
 }
 
-/// A line of the log.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LogLine {
     /// When it first happened.
     pub tick: u64,
-    /// What happened.
     pub text: String,
     /// Whether it is a dropped event or a fault.
     pub is_trouble: bool,
@@ -93,7 +89,6 @@ impl Trial {
         self.machine.as_ref()
     }
 
-    /// The ticks taken so far.
     pub fn tick(&self) -> u64 {
         self.log.tick
     }
@@ -141,7 +136,6 @@ impl Trial {
         }
     }
 
-    /// Does what the user asked.
     pub fn take(&mut self, step: &Step) {
         let Some(machine) = &mut self.machine else { return };
         let chart = self.log.chart.clone();

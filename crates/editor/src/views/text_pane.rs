@@ -36,7 +36,6 @@ struct HighlightedText {
     job: LayoutJob,
 }
 
-/// What to scroll to.
 enum ScrollTarget {
     Selection,
     /// The cursor goes there too.

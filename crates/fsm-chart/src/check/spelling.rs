@@ -11,7 +11,6 @@ pub struct PathWriter<'a> {
 }
 
 impl<'a> PathWriter<'a> {
-    /// Indexes the states of `chart`.
     pub fn new(chart: &'a Chart) -> Self {
         let mut index = Index::default();
         for (id, state) in chart.state_ids().zip(&chart.states) {

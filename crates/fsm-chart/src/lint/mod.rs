@@ -39,7 +39,6 @@ pub enum Lint {
 }
 
 impl Lint {
-    /// Every lint.
     pub const ALL: [Self; 9] = [
         Self::Unreachable,
         Self::Shadowed,
@@ -67,7 +66,6 @@ impl Lint {
         }
     }
 
-    /// The lint with this name.
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|lint| lint.name() == name)
     }

@@ -6,9 +6,7 @@ use crate::{EventId, FnId, RowId, Span, StateId, Type, Value, VarId};
 /// An expression. It has no span, so two that mean the same are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Expr {
-    /// The type of its value.
     pub ty: Type,
-    /// What it computes.
     pub kind: ExprKind,
 }
 
@@ -19,7 +17,6 @@ pub struct Expr {
 pub enum ExprKind {
     /// A literal, a constant, or anything made only of them.
     Value(Value),
-    /// A variable.
     Var(VarId),
     /// A `let`, by its place among those in scope.
     Local(usize),
@@ -27,7 +24,6 @@ pub enum ExprKind {
     Param(usize),
     /// A question to the host.
     Call(FnId, Vec<Expr>),
-    /// `in(State)`
     In(StateId),
     /// `elapsed()`, written in this state.
     Elapsed(StateId),
@@ -115,7 +111,6 @@ pub enum Queue {
     Outer,
 }
 
-/// One action.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Action {
@@ -133,7 +128,6 @@ pub enum Action {
     Post(Queue, EventId, Vec<Expr>),
     /// `send … after`, with the payload and the delay.
     Delay(EventId, Vec<Expr>, Expr),
-    /// `cancel`
     Cancel(EventId),
 }
 
@@ -161,22 +155,17 @@ impl Action {
 /// One of a chart's blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BlockId {
-    /// A state's `enter`.
     Enter(StateId),
-    /// A state's `exit`.
     Exit(StateId),
-    /// A state's `update`.
     Update(StateId),
     /// That of a state's `initial`, or of a history's default.
     Initial(StateId),
-    /// A transition's.
     Row(RowId),
 }
 
 /// Actions that run together, and are abandoned together after a fault.
 #[derive(Clone, Debug, Default)]
 pub struct Block {
-    /// In order.
     pub actions: Vec<Action>,
     /// With the braces. `None` if no block is written.
     pub span: Option<Span>,

@@ -29,7 +29,6 @@ pub struct Chart {
     pub states: Vec<State>,
     /// In written order.
     pub rows: Vec<Row>,
-    /// The timers of all states.
     pub timers: Vec<Timer>,
     /// In written order.
     pub events: Vec<Event>,
@@ -53,17 +52,12 @@ pub struct Chart {
 pub enum Symbol {
     /// A state, or the machine.
     State(StateId),
-    /// An event.
     Event(EventId),
-    /// A variable.
     Var(VarId),
     /// A constant, by its place in [`Chart::consts`].
     Const(usize),
-    /// An enum.
     Enum(EnumId),
-    /// An enum's variant.
     Variant(EnumId, u32),
-    /// A function.
     Function(FnId),
 }
 
@@ -71,15 +65,12 @@ pub enum Symbol {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Decl {
-    /// Its name.
     pub name: String,
-    /// Its free-text label.
     pub label: Option<String>,
     /// Its `///` comments.
     pub docs: String,
     /// Its former names, from `#[was(…)]`.
     pub was: Vec<String>,
-    /// Where its name is written.
     pub name_span: Span,
     /// Where all of it is written.
     pub span: Span,
@@ -96,9 +87,7 @@ impl Decl {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct State {
-    /// Its name and place.
     pub decl: Decl,
-    /// Its kind.
     pub kind: StateKind,
     /// `None` for the machine.
     pub parent: Option<StateId>,
@@ -108,15 +97,11 @@ pub struct State {
     pub depth: usize,
     /// Its children, without history states.
     pub children: Vec<StateId>,
-    /// Its history states.
     pub histories: Vec<StateId>,
     /// Where entry leads when nothing below it is targeted. For a history state, its default.
     pub initial: Entry,
-    /// Its `enter` block.
     pub enter: Block,
-    /// Its `exit` block.
     pub exit: Block,
-    /// Its `update` block.
     pub update: Block,
     /// Its own transitions, in priority order.
     pub rows: Vec<RowId>,
@@ -145,7 +130,6 @@ pub enum Trigger {
     On(Vec<Signal>),
     /// `on _`
     AnyEvent,
-    /// `when`
     When,
 }
 
@@ -185,15 +169,12 @@ pub struct Row {
     pub targets: Vec<StateId>,
     /// The state below which everything is exited. `None` if it has no target.
     pub domain: Option<StateId>,
-    /// Its actions.
     pub block: Block,
     /// Where all of it is written.
     pub span: Span,
     /// Where its trigger and guard are written.
     pub condition_span: Span,
-    /// Where its guard is written.
     pub guard_span: Option<Span>,
-    /// Where its targets are written.
     pub targets_span: Option<Span>,
 }
 
@@ -237,17 +218,13 @@ impl Timer {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Param {
-    /// Its name.
     pub name: String,
-    /// Its type.
     pub ty: Type,
 }
 
-/// A declared event.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Event {
-    /// Its name and place.
     pub decl: Decl,
     /// Its payload.
     pub params: Vec<Param>,
@@ -257,19 +234,15 @@ pub struct Event {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Function {
-    /// Its name and place.
     pub decl: Decl,
-    /// Its parameters.
     pub params: Vec<Param>,
     /// The type of its answer.
     pub result: Option<Type>,
 }
 
-/// A variable.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Var {
-    /// Its name and place.
     pub decl: Decl,
     /// The state that it belongs to.
     pub state: StateId,
@@ -278,7 +251,6 @@ pub struct Var {
 }
 
 impl Var {
-    /// Its type.
     #[inline]
     pub fn ty(&self) -> Type {
         self.start.ty
@@ -294,19 +266,15 @@ impl Var {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Const {
-    /// Its name and place.
     pub decl: Decl,
     /// The state in and below which it is in view.
     pub state: StateId,
-    /// Its value.
     pub value: Value,
 }
 
-/// An enum.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Enum {
-    /// Its name and place.
     pub decl: Decl,
     /// At least one.
     pub variants: Vec<Decl>,
@@ -364,12 +332,10 @@ impl Chart {
     /// The room in each queue of a chart that sets no `#[capacity(…)]`.
     pub const DEFAULT_CAPACITY: usize = 16;
 
-    /// The machine's name.
     pub fn name(&self) -> &str {
         &self[StateId::ROOT].decl.name
     }
 
-    /// The declaration of `symbol`.
     pub fn decl(&self, symbol: Symbol) -> &Decl {
         match symbol {
             Symbol::State(id) => &self[id].decl,
@@ -401,7 +367,6 @@ impl Chart {
         }
     }
 
-    /// Every block of actions.
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         let of_states =
             self.states.iter().flat_map(|s| [&s.enter, &s.exit, &s.update, &s.initial.block]);

@@ -83,7 +83,6 @@ impl Arithmetic {
 }
 
 impl Comparison {
-    /// Whether it holds.
     #[inline]
     pub fn apply(self, left: Value, right: Value) -> bool {
         self.on_bits(left.ty(), left.to_bits(), right.to_bits())
@@ -125,7 +124,6 @@ impl Comparison {
 }
 
 impl Builtin {
-    /// How many arguments it takes.
     pub fn arity(self) -> usize {
         match self {
             Self::Abs => 1,
@@ -152,7 +150,6 @@ impl Builtin {
     }
 }
 
-/// `-value`
 pub fn negate(value: Value) -> Value {
     match value {
         Value::I32(value) => Value::I32(Number::neg(value)),
@@ -161,7 +158,6 @@ pub fn negate(value: Value) -> Value {
     }
 }
 
-/// `value as to`
 pub fn cast(value: Value, to: Type) -> Value {
     match (value, to) {
         (Value::I32(value), Type::F32) => Value::F32(value as f32),

@@ -16,7 +16,6 @@ pub struct Capacity {
     pub agenda: usize,
     /// The events that are sent with a delay.
     pub delayed: BTreeSet<EventId>,
-    /// Active states.
     pub active: usize,
     /// Values in one payload.
     pub payload: usize,

@@ -21,13 +21,10 @@ use crate::{Chart, Deferred, RowId, StateId, TimerId, VarId};
 pub struct Program {
     /// Above 0, and no other program of this process has it.
     pub id: u64,
-    /// By state.
     pub states: Vec<StateCode>,
-    /// By transition.
     pub transitions: Vec<Arc<Transition>>,
     /// By variable: its start value.
     pub var_starts: Vec<Bytecode>,
-    /// By timer.
     pub timer_delays: Vec<Bytecode>,
     /// How many locals its bytecode needs.
     pub locals: usize,
@@ -119,20 +116,17 @@ impl Routine {
     ];
 }
 
-/// One instruction.
 #[derive(Clone, Debug)]
 pub enum Op {
     /// Runs one of a state's routines.
     Call(Routine, StateId),
     /// Makes a state active, and starts its `elapsed()`.
     Activate(StateId),
-    /// Makes a state inactive.
     Deactivate(StateId),
     /// Tells the observer.
     Entered(StateId),
     /// Tells the observer.
     Exited(StateId),
-    /// Runs a block of actions.
     Run(BlockId),
     /// Gives a state's variable its start value.
     InitVar(VarId),

@@ -1,5 +1,4 @@
 //! The syntax tree: a chart as it is written, with nothing looked up yet.
-#![allow(missing_docs, reason = "the fields are named after the grammar in docs/language.md")]
 
 use std::collections::HashSet;
 
@@ -24,7 +23,6 @@ pub struct Name {
     pub span: Span,
 }
 
-/// A free-text label.
 #[derive(Clone, Debug)]
 pub struct Label {
     pub text: String,
@@ -51,7 +49,6 @@ impl Path {
 pub struct Item {
     /// From its first attribute to its end.
     pub span: Span,
-    /// Its first word.
     pub keyword: Span,
     pub docs: String,
     pub attributes: Vec<Attribute>,

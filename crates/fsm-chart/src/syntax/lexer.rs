@@ -4,7 +4,6 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 
 use crate::Span;
 
-/// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
     /// A name or a keyword. Keywords are told apart by where they stand.
@@ -26,7 +25,6 @@ pub enum TokenKind {
 /// What the parser found a token to be doing, where its text alone does not tell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
-    /// Nothing special.
     #[default]
     Plain,
     /// A word read as a keyword.
@@ -41,14 +39,11 @@ pub enum Role {
     Variants,
 }
 
-/// One token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
-    /// What it is.
     pub kind: TokenKind,
     /// What it does. Only [`parse`](super::parse) fills this in.
     pub role: Role,
-    /// Where it is.
     pub span: Span,
 }
 

@@ -3,7 +3,6 @@
 /// A number as written, before its sign and its range are considered.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Literal {
-    /// A whole number.
     Integer(u128),
     /// A number with a point, an exponent or the suffix `f32`.
     Float(f32),

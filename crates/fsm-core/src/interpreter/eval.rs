@@ -91,29 +91,29 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
                 | Instruction::Call(_, 0)
                 | Instruction::Ask(_, 0, Type::Bool) => break,
                 Instruction::Call(function, count) => {
-                    _ = self.call_with_args(function, count, None)
+                    _ = self.call_with_args(function, count, None);
                 }
                 Instruction::Ask(function, count, ty) => {
-                    bits = self.call_with_args(function, count, Some(ty))
+                    bits = self.call_with_args(function, count, Some(ty));
                 }
                 Instruction::Load(operand) => bits = self.read(operand),
                 Instruction::LoadIsActive(state) => bits = self.memory.is_active(state).into(),
                 Instruction::LoadElapsed(state) => {
-                    bits = Value::I32(self.memory.elapsed(state)).to_bits()
+                    bits = Value::I32(self.memory.elapsed(state)).to_bits();
                 }
                 Instruction::LoadCountReached(row) => bits = self.memory.held[row.index()].1.into(),
                 Instruction::Not => bits = (bits == 0).into(),
                 Instruction::Negate(ty) => {
-                    bits = model::negate(Value::from_bits(ty, bits)).to_bits()
+                    bits = model::negate(Value::from_bits(ty, bits)).to_bits();
                 }
                 Instruction::Cast { from, to } => {
-                    bits = model::cast(Value::from_bits(from, bits), to).to_bits()
+                    bits = model::cast(Value::from_bits(from, bits), to).to_bits();
                 }
                 Instruction::Arithmetic(op, ty, right) => {
                     bits = op.on_bits(ty, bits, self.read(right)).ok_or(DivisionByZero)?;
                 }
                 Instruction::Compare(op, ty, right) => {
-                    bits = op.on_bits(ty, bits, self.read(right)).into()
+                    bits = op.on_bits(ty, bits, self.read(right)).into();
                 }
                 Instruction::Builtin(builtin, ty, first) => {
                     let args = &self.scratch.locals[first as usize..];
@@ -131,7 +131,7 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
                 Instruction::Post(queue, event) => self.post(queue, event)?,
                 Instruction::Delay(event) => self.delay(event, bits as i32)?,
                 Instruction::Cancel(event) => {
-                    self.memory.agenda.cancel(|it| it == Signal::Event(event))
+                    self.memory.agenda.cancel(|it| it == Signal::Event(event));
                 }
                 Instruction::ResetCount(row) => self.memory.held[row.index()] = (0, false),
                 Instruction::Trace(part) => self.scratch.trace.push((part, bits)),

@@ -85,7 +85,8 @@ struct Memory {
     entered_at: Vec<u64>,
     /// By state, as far as the last with a history: what was active below it when it was last left.
     remembered: Vec<ReservedVec<StateId>>,
-    /// By transition, as far as the last `for` transition: the ticks that its guard has held, and whether that is enough.
+    /// By transition, as far as the last `for` transition: the ticks that its guard has held, and
+    /// whether that is enough.
     held: Vec<(i32, bool)>,
     /// Timers and delayed events.
     agenda: SignalQueue,

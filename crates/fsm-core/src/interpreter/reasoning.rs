@@ -16,7 +16,8 @@ use crate::{FnId, RowId, Signal, StateId, StateKind, TimerId, Value};
 pub enum Reasoning<'a> {
     /// What the machine had [deferred](crate::Deferred) has run to completion, and the call itself follows.
     CaughtUp(MachineView<'a>),
-    /// The leaves are about to choose transitions for a signal with this payload, or `when` transitions for `None`.
+    /// The leaves are about to choose transitions for a signal with this payload, or `when`
+    /// transitions for `None`.
     Choosing(Option<Signal>, &'a [Value], MachineView<'a>),
     /// A transition's guard is about to be asked.
     Asking(RowId),

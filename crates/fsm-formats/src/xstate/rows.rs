@@ -90,7 +90,7 @@ impl<'a> Importer<'a> {
         row.comments
             .extend(transition.json.get("description").and_then(Json::text).map(str::to_owned));
         for extra in transition.extras() {
-            let reason = format!("{:?} has no form in a row", extra.key);
+            let reason = format!("{:?} has no form in a transition", extra.key);
             row.comments.push(self.draft.lost(&extra.source(), extra.key_span, &reason));
         }
         Ok(row)

@@ -12,13 +12,9 @@ use super::{Document, Edited, Field, Result, refuse, unused_name};
 /// What can be declared, other than a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Declaration {
-    /// `const`
     Const,
-    /// `var`
     Var,
-    /// `enum`
     Enum,
-    /// `event`
     Event,
     /// `fn`
     Function,

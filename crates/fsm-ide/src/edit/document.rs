@@ -18,13 +18,11 @@ pub struct Document {
 }
 
 impl Document {
-    /// Reads any text.
     pub fn new(text: &str) -> Self {
         let (Analysis { chart, diagnostics }, parse) = fsm_chart::analyze_with_syntax(text);
         Self { chart: Arc::new(chart), problems: diagnostics, parse }
     }
 
-    /// The text.
     pub fn text(&self) -> &str {
         &self.chart.source
     }

@@ -16,7 +16,6 @@ pub enum Field {
     Definition(Symbol),
     /// The ticks a second.
     Rate,
-    /// A state's free-text label.
     Label(StateId),
     /// A state's `///` comments.
     Notes(StateId),
@@ -30,9 +29,7 @@ pub enum Field {
     Trigger(RowId),
     /// A transition's guard, with any `for`.
     Guard(RowId),
-    /// A transition's targets.
     Targets(RowId),
-    /// A transition's actions.
     Actions(RowId),
 }
 
@@ -79,7 +76,6 @@ impl Field {
 }
 
 impl Document {
-    /// The text of `field`.
     pub fn get(&self, field: Field) -> String {
         let chart = &self.chart;
         let written = self.span_of(field).map_or("", |span| self.slice(span));

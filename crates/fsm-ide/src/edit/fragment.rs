@@ -19,7 +19,6 @@ struct Line {
 }
 
 impl Fragment {
-    /// New text.
     pub fn new(text: &str) -> Self {
         Self::cut(text, "", None)
     }

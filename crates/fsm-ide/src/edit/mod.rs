@@ -41,28 +41,54 @@ pub use selection::Selection;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     /// Adds a last child to `parent`, and a transition to it if it is drawn `from` a state.
-    AddState { parent: StateId, kind: StateKeyword, at: Pos2, from: Option<StateId> },
+    AddState {
+        parent: StateId,
+        kind: StateKeyword,
+        at: Pos2,
+        from: Option<StateId>,
+    },
     /// Gives states new positions.
     Place(Vec<(StateId, Pos2)>),
     /// Makes `states` the last children of `parent`, at these positions.
-    Nest { states: Vec<(StateId, Pos2)>, parent: StateId },
+    Nest {
+        states: Vec<(StateId, Pos2)>,
+        parent: StateId,
+    },
     /// Makes a state plain, parallel, final or a history.
     SetKind(StateId, StateKeyword),
     /// Has a state's parent start in it.
     MakeInitial(StateId),
     /// Adds a last transition to `source`. For a history state it sets the default.
-    AddRow { source: StateId, target: Option<StateId> },
+    AddRow {
+        source: StateId,
+        target: Option<StateId>,
+    },
     /// Swaps one of a transition's targets for another.
-    Retarget { row: RowId, from: StateId, to: StateId },
+    Retarget {
+        row: RowId,
+        from: StateId,
+        to: StateId,
+    },
     /// Moves a transition to `state`, before another of its transitions or else last.
-    MoveRow { row: RowId, state: StateId, before: Option<RowId> },
+    MoveRow {
+        row: RowId,
+        state: StateId,
+        before: Option<RowId>,
+    },
     /// Removes states and transitions, with the transitions that led to those states.
     Delete(Selection),
     /// Adds the states in `text`, as [`copy`] writes them, with their top-left corner `at`.
-    Paste { text: String, parent: StateId, at: Pos2 },
+    Paste {
+        text: String,
+        parent: StateId,
+        at: Pos2,
+    },
     /// Declares something in `owner`, under `name` or else a made-up one.
-    Declare { owner: StateId, what: Declaration, name: Option<String> },
-    /// Adds a variant to an enum.
+    Declare {
+        owner: StateId,
+        what: Declaration,
+        name: Option<String>,
+    },
     AddVariant(EnumId),
     /// Removes a declaration other than a state. What used it becomes an error.
     Undeclare(Symbol),
@@ -86,7 +112,6 @@ fn refuse<T>(why: impl Into<String>) -> Result<T> {
 /// The chart after an edit.
 #[derive(Clone, Debug)]
 pub struct Edited {
-    /// The new text, read.
     pub document: Arc<Document>,
     /// What the edit made, if that should now be selected.
     pub selection: Option<Selection>,

@@ -19,7 +19,6 @@ pub enum PathKind {
     Targets,
     /// `initial`, or a history state's default.
     Entry,
-    /// `in(…)`
     Question,
     Position,
 }

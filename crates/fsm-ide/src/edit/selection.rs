@@ -12,12 +12,10 @@ use super::Item;
 pub struct Selection {
     /// Never the machine itself.
     pub states: BTreeSet<StateId>,
-    /// The transitions.
     pub rows: BTreeSet<RowId>,
 }
 
 impl Selection {
-    /// One state.
     pub fn state(state: StateId) -> Self {
         Self::states([state])
     }
@@ -28,17 +26,14 @@ impl Selection {
         Self { states, rows: BTreeSet::new() }
     }
 
-    /// One transition.
     pub fn row(row: RowId) -> Self {
         Self { states: BTreeSet::new(), rows: BTreeSet::from([row]) }
     }
 
-    /// How many things it holds.
     pub fn len(&self) -> usize {
         self.states.len() + self.rows.len()
     }
 
-    /// Whether it holds nothing.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }

@@ -11,7 +11,6 @@ use crate::model::{Command, Job, Session};
 /// A recording or a log.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputFile {
-    /// Its file.
     pub path: PathBuf,
     /// For a log, a file with its chart, in any format that can be imported.
     pub chart: Option<PathBuf>,
@@ -55,9 +54,7 @@ impl Start {
 
 /// A file that has been opened.
 pub struct Loaded {
-    /// What it holds.
     pub session: Session,
-    /// What was wrong with it.
     pub warnings: Vec<String>,
 }
 
@@ -68,13 +65,11 @@ pub struct Loading {
 }
 
 impl Loading {
-    /// Begins to open `source`.
     pub fn begin(source: InputFile, start: Start) -> Self {
         let wanted = source.clone();
         Self { source, job: Job::begin(move |progress| load(&wanted, &start, progress)) }
     }
 
-    /// What is being opened.
     pub fn source(&self) -> &InputFile {
         &self.source
     }

@@ -29,7 +29,6 @@ impl Saving {
         Self { path, job }
     }
 
-    /// Where it is being saved.
     pub fn path(&self) -> &Path {
         &self.path
     }

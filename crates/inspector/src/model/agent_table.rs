@@ -28,7 +28,6 @@ pub struct Query {
     pub state: Option<(ChartId, StateId)>,
     /// Only those that have been in their state for this many ticks or more.
     pub at_least: Tick,
-    /// The column.
     pub order: Order,
     /// Whether it runs from high to low.
     pub is_descending: bool,
@@ -37,7 +36,6 @@ pub struct Query {
 /// One agent in the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Line {
-    /// Who.
     pub agent: AgentId,
     /// The latest begun of the stays that the query is about. `None` if the agent is not there.
     pub stay: Option<Stay>,

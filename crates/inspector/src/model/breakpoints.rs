@@ -11,7 +11,6 @@ use super::Session;
 
 /// Pauses playback when a state is entered or a row fires.
 pub struct Breakpoint {
-    /// The chart that it is in.
     pub chart: ChartId,
     /// The state or the row.
     pub part: Part,

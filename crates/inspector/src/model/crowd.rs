@@ -7,9 +7,7 @@ use fsm_record::{AgentId, ChartId, Recording, Stay, Tick};
 /// One agent of a [`Crowd`].
 #[derive(Clone, Debug)]
 pub struct Member {
-    /// Who.
     pub agent: AgentId,
-    /// The chart that it runs.
     pub chart: ChartId,
     /// Its stay in each active leaf, so far.
     pub stays: Vec<Stay>,

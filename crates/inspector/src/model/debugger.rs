@@ -141,7 +141,6 @@ impl Debugger {
                 .is_some_and(|search_progress| search_progress.has_work(session.recording()))
     }
 
-    /// Does what is asked.
     pub fn apply(&mut self, session: &Session, request: Request) {
         self.watch.reconsider();
         match request {

@@ -134,7 +134,6 @@ impl History {
         &self.drops
     }
 
-    /// The tick of each fault.
     pub(crate) fn faults(&self) -> &[Tick] {
         &self.faults
     }

@@ -61,16 +61,12 @@ impl<T> Job<T> {
 /// A question that takes a [`Job`] to answer.
 #[derive(Default)]
 pub enum Task<T> {
-    /// It has not been asked.
     #[default]
     Unasked,
-    /// It is being worked on.
     Running(Job<T>),
-    /// The user stopped the work.
     Cancelled,
     /// Why there is no answer.
     Failed(String),
-    /// The answer.
     Answered(T),
 }
 

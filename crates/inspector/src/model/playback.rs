@@ -135,7 +135,6 @@ impl Playback {
         self.is_playing = true;
     }
 
-    /// Pauses at `tick`.
     pub fn seek(&mut self, tick: Tick) {
         self.move_to(tick as f64);
         self.is_playing = false;
@@ -165,7 +164,6 @@ impl Playback {
         self.window_trails_cursor = self.window.contains(self.position);
     }
 
-    /// Moves the window by `ticks`.
     pub(crate) fn pan(&mut self, ticks: f64) {
         self.window.pan(ticks, self.first, self.now);
         self.window_trails_cursor = self.window.contains(self.position);

@@ -27,7 +27,6 @@ impl SearchProgress {
         Self { search, only, finished_at: None, is_cancelled: false, marked: 0, starts, stretches }
     }
 
-    /// What has been found.
     pub fn search(&self) -> &Search {
         &self.search
     }

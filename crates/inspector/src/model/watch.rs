@@ -11,9 +11,7 @@ const VISIT: Tick = 10;
 /// Where playback was paused, and by what.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hit {
-    /// Whose it is.
     pub agent: AgentId,
-    /// When it was.
     pub tick: Tick,
     /// The condition, or the breakpoint's title.
     pub cause: String,

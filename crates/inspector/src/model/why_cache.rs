@@ -54,7 +54,6 @@ impl WhyCache {
         self.chosen
     }
 
-    /// That step.
     pub fn step(&self) -> Option<&Step> {
         self.steps().get(self.chosen?)
     }

@@ -166,7 +166,7 @@ fn unused(ui: &mut Ui, view: &View, doctor_report: &DoctorReport) {
         } else {
             String::new()
         };
-        for (parts, noun, verb) in [(states, "state", "entered"), (rows, "row", "fired")] {
+        for (parts, noun, verb) in [(states, "state", "entered"), (rows, "transition", "fired")] {
             if parts.is_empty() {
                 continue;
             }

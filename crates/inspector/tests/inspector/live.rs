@@ -29,10 +29,19 @@ fn connect(address: &str) -> App {
     })
 }
 
+/// Waits for a run to be shown, of which `until` holds.
 fn wait(app: &mut App, until: impl Fn(&App) -> bool) {
+    wait_until(app, |app| app.state().session().is_some() && until(app));
+}
+
+fn wait_until(app: &mut App, until: impl Fn(&App) -> bool) {
     let start = Instant::now();
     while !until(app) {
-        assert!(start.elapsed().as_secs() < 120, "{:?}", playback(app));
+        assert!(
+            start.elapsed().as_secs() < 120,
+            "{:?}",
+            app.state().session().map(|it| it.playback())
+        );
         std::thread::sleep(Duration::from_millis(10));
         app.step();
     }
@@ -84,11 +93,11 @@ fn a_restarted_game_takes_over_only_with_consent_and_the_run_before_can_be_saved
     wait(&mut app, |app| playback(app).is_fed() && playback(app).cursor() == 500);
     click(&mut app, "Step back");
     drop(run);
-    wait(&mut app, |app| shows(app, "the game has gone"));
+    wait_until(&mut app, |app| shows(app, "the game has gone"));
 
     let (mut run, _) = game(&address, 3);
     run.advance_to(40);
-    wait(&mut app, |app| shows(app, "Follow the new run"));
+    wait_until(&mut app, |app| shows(app, "Follow the new run"));
     assert_eq!(playback(&app).cursor(), 499);
     click(&mut app, "Follow the new run");
     wait(&mut app, |app| playback(app).cursor() == 40);
@@ -110,7 +119,7 @@ fn a_run_that_came_and_went_while_looking_back_can_be_saved() {
     click(&mut app, "Step back");
     for (agents, sign) in [(2, "Follow the new run"), (3, "Save another run")] {
         drop(run);
-        wait(&mut app, |app| shows(app, "the game has gone"));
+        wait_until(&mut app, |app| shows(app, "the game has gone"));
         run = game(&address, agents).0;
         wait(&mut app, |app| shows(app, sign) && shows(app, "Follow the new run"));
     }
@@ -143,7 +152,7 @@ fn the_window_connects_and_can_give_up_waiting() {
 #[test]
 fn before_any_game_it_says_what_it_is_waiting_for() {
     let mut app = connect("no address");
-    wait(&mut app, |app| shows(app, "is no HOST:PORT"));
+    wait_until(&mut app, |app| shows(app, "is no HOST:PORT"));
     assert!(shows(&app, "Waiting for a game"));
 }
 

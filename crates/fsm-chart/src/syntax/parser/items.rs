@@ -117,13 +117,8 @@ impl Parser<'_> {
         self.expect("[")?;
         let word = self.peek();
         if !ATTRIBUTES.contains(&word) {
-            self.expected_with_help(
-                "`allow`, `was` or `capacity`",
-                match nearest(word, ATTRIBUTES) {
-                    Some(meant) => format!("did you mean `{meant}`?"),
-                    None => "a chart has only these three attributes".to_owned(),
-                },
-            );
+            let help = "a chart has only these three attributes";
+            self.expected_one_of("`allow`, `was` or `capacity`", nearest(word, ATTRIBUTES), help);
             while !self.at_end()
                 && !self.starts_line()
                 && !matches!(self.peek(), "]" | "{" | "}" | ";")
@@ -150,20 +145,19 @@ impl Parser<'_> {
     fn item_kind(&mut self) -> Parsed<ItemKind> {
         let word = self.peek();
         if !ITEM_KEYWORDS.contains(&word) {
-            let help = match nearest(word, ITEM_KEYWORDS.iter().copied()) {
-                _ if word == "layout" => {
-                    "`layout` stands after the machine's closing `}`".to_owned()
-                }
-                _ if word == "if" => {
-                    "a transition starts with a trigger: `on tick if …` or `when …`".to_owned()
-                }
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => {
-                    "actions stand in `enter { … }`, `exit { … }`, `update { … }` or a transition's block"
-                        .to_owned()
-                }
+            let (meant, help) = match word {
+                "layout" => (None, "`layout` stands after the machine's closing `}`"),
+                "if" => (None, "a transition starts with a trigger: `on tick if …` or `when …`"),
+                _ => (
+                    nearest(word, ITEM_KEYWORDS.iter().copied()),
+                    "actions stand in `enter { … }`, `exit { … }`, `update { … }` or a transition's block",
+                ),
             };
-            return Err(self.expected_with_help("a state, a transition or a declaration", help));
+            return Err(self.expected_one_of(
+                "a state, a transition or a declaration",
+                meant,
+                help,
+            ));
         }
         let keyword = self.take_as(Role::Keyword);
         self.like(example(word), |parser| {

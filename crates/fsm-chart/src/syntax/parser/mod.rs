@@ -19,7 +19,6 @@ pub struct Parse {
     pub file: File,
     /// Every token, comments included, each with its role.
     pub tokens: Vec<Token>,
-    /// The syntax errors.
     pub errors: Vec<Diagnostic>,
     pub(crate) is_deep: bool,
 }
@@ -234,6 +233,19 @@ impl<'a> Parser<'a> {
     fn expected_with_help(&mut self, what: &str, help: impl Into<String>) -> Reported {
         let error = self.surprise(what);
         self.report(if error.help.is_some() { error } else { error.help(help) })
+    }
+
+    /// Suggests the keyword that was `meant`, or with none gives `help`.
+    pub(super) fn expected_one_of(
+        &mut self,
+        what: &str,
+        meant: Option<&str>,
+        help: &str,
+    ) -> Reported {
+        match (self.surprise(what), meant) {
+            (error, Some(meant)) if error.help.is_none() => self.report(error.suggest(meant)),
+            _ => self.expected_with_help(what, help),
+        }
     }
 
     fn surprise(&self, expected: &str) -> Diagnostic {

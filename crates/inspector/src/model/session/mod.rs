@@ -46,14 +46,7 @@ pub enum Command {
     /// Show this agent, and pause at the nearest tick of its life if the cursor is outside that.
     Visit(AgentId),
     /// Show an agent, pause at the first of some ticks, and bring them all into view.
-    Review {
-        /// Whom to show.
-        agent: AgentId,
-        /// The first tick.
-        from: Tick,
-        /// The last tick.
-        to: Tick,
-    },
+    Review { agent: AgentId, from: Tick, to: Tick },
 }
 
 impl Command {
@@ -116,7 +109,6 @@ impl Session {
         Some(session)
     }
 
-    /// All that has been recorded.
     pub fn recording(&self) -> &Recording {
         &self.recording
     }
@@ -131,7 +123,6 @@ impl Session {
         self.agent().at(self.playback.cursor())
     }
 
-    /// The id of [`Self::chart`].
     pub fn chart_id(&self) -> ChartId {
         self.chart
     }
@@ -156,7 +147,6 @@ impl Session {
         &self.crowd
     }
 
-    /// The cursor.
     pub fn playback(&self) -> &Playback {
         &self.playback
     }
@@ -187,7 +177,6 @@ impl Session {
         self.catch_up();
     }
 
-    /// Does what is asked.
     pub fn apply(&mut self, command: Command) {
         let cursor = self.playback.cursor();
         if !command.keeps_a_pending_seek() {
