@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use fsm_chart::Chart;
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::fontdb::Database;
-use resvg::usvg::{FontdbResolver, Group, Node, Options, Resolvers, Tree};
+use resvg::usvg::{Group, Node, Options, Tree};
 
 /// Twice the size of the SVG, so that it stays sharp on a dense screen.
 const SCALE: f32 = 2.0;
@@ -40,20 +39,15 @@ pub struct Png {
 /// It uses the apps' own fonts. For scripts that those lack, such as Chinese, it uses the system's.
 pub fn png(chart: &Chart) -> Result<Png, PngError> {
     let svg = crate::svg(chart);
-    let needs_more_fonts = svg.chars().any(|c| !c.is_ascii() && c != '…');
-    let fonts = FontdbResolver::new(move || {
-        let mut fonts = Database::new();
-        for font in [epaint_default_fonts::HACK_REGULAR, epaint_default_fonts::UBUNTU_LIGHT] {
-            fonts.load_font_data(font.to_vec());
-        }
-        if needs_more_fonts {
-            fonts.load_system_fonts();
-        }
-        fonts
-    });
-    let resolvers = Resolvers { font: &fonts, ..Resolvers::default() };
-    let tree = Tree::from_str(&svg, &Options::default(), &resolvers)
-        .map_err(|cause| PngError::Rendering(cause.to_string()))?;
+    let mut options = Options::default();
+    for font in [epaint_default_fonts::HACK_REGULAR, epaint_default_fonts::UBUNTU_LIGHT] {
+        options.fontdb_mut().load_font_data(font.to_vec());
+    }
+    if svg.chars().any(|c| !c.is_ascii() && c != '…') {
+        options.fontdb_mut().load_system_fonts();
+    }
+    let tree =
+        Tree::from_str(&svg, &options).map_err(|cause| PngError::Rendering(cause.to_string()))?;
     let (width, height) = (tree.size().width(), tree.size().height());
     let scale = SCALE.min((MAX_PIXELS / (width * height)).sqrt());
     if scale < MIN_SCALE {

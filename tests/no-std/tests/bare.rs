@@ -1,7 +1,6 @@
 //! Links this crate as a whole program. That fails if anything in it uses `std`, whose panic handler
 //! would clash with ours, or `alloc`, which would want an allocator.
 
-use std::path::Path;
 use std::process::Command;
 
 #[test]
@@ -15,9 +14,7 @@ fn a_machine_links_with_no_std_and_no_allocator() {
             "--features=bare",
             "--lib",
             "--crate-type=staticlib",
-            "--target-dir",
         ])
-        .arg(Path::new(env!("CARGO_TARGET_TMPDIR")).join("bare"))
         .args(["--", "-Cpanic=abort"])
         .output()
         .unwrap();
