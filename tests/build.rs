@@ -1,9 +1,10 @@
 //! Writes a module of `tests/agreement.rs` for each chart: the machine, a host made of dice, and a
-//! way to step it through its typestates. It takes the names of the states to be unique.
+//! way to step it through its typestates.
 
 #[allow(dead_code, reason = "the library has other uses for them")]
 #[path = "src/dice.rs"]
 mod dice;
+#[allow(dead_code, reason = "as above")]
 #[path = "src/random/mod.rs"]
 mod random;
 
@@ -22,9 +23,18 @@ fn main() -> std::io::Result<()> {
         .map(|entry| std::path::absolute(entry?.path()))
         .collect::<Result<Vec<_>, _>>()?;
     charts.sort();
-    for seed in 0..if env::var_os("CARGO_FEATURE_MANY").is_some() { 300 } else { 40 } {
+    let count = if env::var_os("CARGO_FEATURE_MANY").is_some() { 300 } else { 40 };
+    for seed in 0..count {
         let path = out.join(format!("random_{seed}.fsm"));
-        let text = random::chart(seed);
+        let text = match seed % 4 {
+            2 => random::reusing_chart(seed),
+            3 => {
+                let (library, chart) = random::library_and_chart(seed);
+                fs::write(out.join(format!("library_{seed}.fsm")), library)?;
+                chart
+            }
+            _ => random::plain_chart(seed),
+        };
         fs::write(&path, text)?;
         charts.push(path);
     }
@@ -35,21 +45,30 @@ fn main() -> std::io::Result<()> {
 }
 
 fn module(path: &Path) -> std::io::Result<String> {
-    let chart = fsm_chart::analyze(&fs::read_to_string(path)?)
+    let chart = fsm_chart::analyze(&fsm_chart::read_with_libraries(path)?)
         .into_chart()
         .map_err(std::io::Error::other)?;
     let name = path.file_stem().unwrap_or_default().display();
     let machine = chart.name();
     let module = chart.name().to_snake_case();
+    let library = chart.files.get(1).map(|file| path.with_file_name(file.source.path()));
+    let owner = library
+        .as_deref()
+        .and_then(Path::file_stem)
+        .map_or(module.clone(), |it| it.display().to_string());
+    let library: String =
+        library.iter().map(|path| format!("fsm_core::library!({path:?});")).collect();
     let host = host(&chart);
     let steps = typed_steps(&chart);
     Ok(format!(
-        "mod {name}_chart {{
+        "#[allow(deprecated, unused_qualifications)]
+        mod {name}_chart {{
             use fsm_tests::Dice;
+            {library}
             fsm_core::machine!({path:?});
             use self::{module}::*;
 
-            impl Host for Dice {{ {host} }}
+            impl self::{owner}::Host for Dice {{ {host} }}
 
             #[test]
             fn both_forms_agree() {{
@@ -71,17 +90,20 @@ fn module(path: &Path) -> std::io::Result<String> {
 }
 
 fn host(chart: &Chart) -> String {
-    let rust = |ty| if ty == Type::Id { "fsm_core::Id" } else { chart.type_name(ty) };
+    let rust = |ty| match ty {
+        Type::Id => "fsm_core::Id",
+        Type::Enum(id) if Some(id) == chart.status_enum => "fsm_core::Status",
+        _ => chart.type_name(ty),
+    };
     let methods = chart.functions.iter().enumerate().map(|(index, function)| {
         let params: String =
             function.params.iter().map(|param| format!(", _: {}", rust(param.ty))).collect();
-        let body = function.result.map_or("{}".to_owned(), |ty| {
-            format!(
-                "-> {} {{ self.answer({}::TABLE.functions[{index}].result) }}",
-                rust(ty),
-                chart.name()
-            )
-        });
+        let answer = match function.task {
+            Some(_) => "self.status()".to_owned(),
+            None => format!("self.answer({}::TABLE.functions[{index}].result)", chart.name()),
+        };
+        let body =
+            function.result.map_or("{}".to_owned(), |ty| format!("-> {} {{ {answer} }}", rust(ty)));
         format!("fn {}(&mut self{params}) {body}\n", function.decl.name)
     });
     methods.collect()
@@ -94,7 +116,11 @@ fn typed_steps(chart: &Chart) -> String {
     };
     let mut arms = String::new();
     for state in chart.state_ids().filter(is_typestate) {
-        let name = &chart[state].decl.name;
+        let namesakes = chart.states.iter().filter(|it| it.decl.name == chart[state].decl.name);
+        let name = match namesakes.count() {
+            1 => chart[state].decl.name.clone(),
+            _ => chart.path(state).replace('.', ""),
+        };
         let at = format!("machine.at::<state::{name}>().unwrap()");
         arms += &format!("(State::{name}, None) => _ = {at}.tick_with(host, trace),\n");
         for event in chart.event_ids().filter(|_| !chart.ends_machine(state)) {

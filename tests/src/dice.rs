@@ -1,5 +1,5 @@
 use fsm_chart::Chart;
-use fsm_core::{EventId, Id, Scalar, Type, Value};
+use fsm_core::{EventId, Id, Scalar, Status, Type, Value};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -53,6 +53,17 @@ impl Dice {
             }
             None => (event.index() == 7).then(|| (EventId::UNDECLARED, Vec::new())),
         }
+    }
+
+    /// The answer of a task.
+    pub fn status(&mut self) -> Status {
+        self.pick(&[
+            Status::Running,
+            Status::Running,
+            Status::Running,
+            Status::Done,
+            Status::Failed,
+        ])
     }
 
     /// [`Self::value`], as the Rust type that stands for `ty`.

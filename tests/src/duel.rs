@@ -27,9 +27,13 @@ pub fn duel<M: Runs<Dice> + Serialize + DeserializeOwned>(
         let mut inputs = Dice::new(seed);
         let mut hosts = (Dice::new(!seed), Dice::new(!seed));
         let mut traces = (trace(), trace());
-        let mut compiled = start(M::Vars::default(), &mut hosts.0, &mut traces.0);
-        let mut interpreted =
-            Interpreted::new_with(&program, program.default_vars(), &mut hosts.1, &mut traces.1);
+        let mut vars = M::Vars::default();
+        let preset = seed as usize % program.chart().presets().len().max(1);
+        for (var, value) in program.chart().start_values(preset) {
+            M::set_var(&mut vars, var, value);
+        }
+        let mut compiled = start(vars.clone(), &mut hosts.0, &mut traces.0);
+        let mut interpreted = Interpreted::new_with(&program, vars, &mut hosts.1, &mut traces.1);
         for call in 0..CALLS {
             compare(&compiled, &interpreted, &mut traces, seed, call);
             if traces.0.is_livelocked() {
@@ -46,9 +50,13 @@ pub fn duel<M: Runs<Dice> + Serialize + DeserializeOwned>(
                     true => serde_json::to_string(&compiled).unwrap(),
                     false => serde_json::to_string(&interpreted).unwrap(),
                 };
-                if inputs.percent(50) {
+                let restores_compiled = inputs.percent(50);
+                // A restore starts the running tasks again, which the other would not.
+                let has_tasks = program.chart().status_enum.is_some();
+                if restores_compiled || has_tasks {
                     compiled = serde_json::from_str(&json).unwrap();
-                } else {
+                }
+                if !restores_compiled || has_tasks {
                     interpreted =
                         Interpreted::restore(&program, &serde_json::from_str(&json).unwrap())
                             .unwrap();

@@ -14,6 +14,7 @@ pub use trace::{Note, Trace, assert_legal};
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/first-machine.md")]
 #[doc = include_str!("../../docs/rust.md")]
+#[doc = include_str!("../../docs/roster.md")]
 #[doc = include_str!("../../docs/saves.md")]
 #[doc = include_str!("../../docs/recording.md")]
 #[doc = include_str!("../../docs/recipes.md")]

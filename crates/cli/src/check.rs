@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fsm_chart::{Chart, Diagnostic, LineIndex, NotUtf8, Severity};
+use fsm_chart::{Chart, Diagnostic, NotUtf8, Severity, SourceMap, Span};
 use serde_json::{Value, json};
 
 use crate::input::{Input, Source};
@@ -32,7 +32,7 @@ impl Args {
             Input::Imported { original, problems, chart } => (vec![(original, problems)], chart),
         };
         let mut chart = Chart::default();
-        if let Some(source) = source {
+        if let Some(source) = source.map(|it| it.with_libraries(&self.file)) {
             let analysis = fsm_chart::analyze(&source.text);
             findings.push((source, analysis.diagnostics));
             chart = analysis.chart;
@@ -51,7 +51,12 @@ impl Args {
                     format!("{} and {}", count(errors, "error"), count(warnings, "warning"))
                 }
             };
-            let states = count(chart.states.len().saturating_sub(1), "state");
+            let states = match chart.is_library {
+                true => {
+                    format!("a library with {}", count(chart.states[0].children.len(), "behaviour"))
+                }
+                false => count(chart.states.len().saturating_sub(1), "state"),
+            };
             let rows = count(chart.rows.len(), "transition");
             writeln!(out, "{}: {states}, {rows}, {problems}", self.file.display())
         };
@@ -86,23 +91,33 @@ fn to_json(chart: &Chart, findings: &[(Source, Vec<Diagnostic>)]) -> Value {
         json!({ "from": chart.path(chart[row].source), "to": to, "condition": chart.show_condition(row) })
     });
     let diagnostics = findings.iter().flat_map(|(source, diagnostics)| {
-        let lines = LineIndex::new(&source.text);
-        diagnostics.iter().map(move |diagnostic| {
-            let place = lines.place(diagnostic.span.start);
-            json!({
-                "severity": diagnostic.severity.name(),
-                "code": diagnostic.code.name(),
-                "file": source.name,
-                "line": place.line,
-                "column": place.column,
-                "message": diagnostic.message,
-                "help": diagnostic.help,
-            })
-        })
-    });
+        let files = SourceMap::new(&source.text);
+diagnostics.iter().map(move |diagnostic| {
+let at = |span: Span| {
+let place = files.place(span.start);
+let file = files.file(span.start).beside(source.name.as_ref());
+json!({ "file": file.display().to_string(), "line": place.line, "column": place.column })
+};
+let related = diagnostic.related.as_ref().map(|(span, note)| merged([at(*span), json!({ "message": note })]));
+merged([
+json!({ "severity": diagnostic.severity.name(), "code": diagnostic.code.name() }),
+at(diagnostic.span),
+json!({
+                    "message": diagnostic.message,
+                    "help": diagnostic.help,
+                    "related": related,
+                    "used_at": Value::from_iter(diagnostic.used_at.iter().copied().map(at)),
+                }),
+])
+})
+});
     json!({
         "states": Value::from_iter(states),
         "transitions": Value::from_iter(transitions),
         "diagnostics": Value::from_iter(diagnostics),
     })
+}
+
+fn merged(objects: impl IntoIterator<Item = Value>) -> Value {
+    objects.into_iter().flat_map(|object| object.as_object().cloned()).flatten().collect()
 }

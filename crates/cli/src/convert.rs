@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fsm_formats::{Encoding, ExportError, Format};
 
-use crate::input::{Input, Source};
+use crate::input::{Input, Source, read_chart};
 use crate::output::{require_different, write};
 use crate::{Reported, WrongUsage};
 
@@ -85,7 +85,7 @@ impl ExportArgs {
             }
             None => {}
         }
-        let source = Input::read(&self.file)?.into_chart()?;
+        let source = read_chart(&self.file)?;
         let exported = match fsm_formats::export(&fsm_chart::analyze(&source.text).chart, self.to) {
             Err(ExportError::Invalid(problems)) => {
                 source.report(problems.list());
@@ -114,10 +114,15 @@ pub struct ImportArgs {
 impl ImportArgs {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let chart = canonical(&Input::read(&self.file)?.into_chart()?)?;
+        let chart = fsm_formats::without_libraries_at_hand(
+            &chart,
+            self.output.as_ref().unwrap_or(&self.file),
+        );
+        let chart = &format!("{}\n", chart.trim_end_matches('\n'));
         match &self.output {
             Some(output) => {
                 require_different(&self.file, output)?;
-                write(output, &chart)
+                write(output, chart)
             }
             None => Ok(out.write_all(chart.as_bytes())?),
         }

@@ -17,6 +17,11 @@ pub struct Source {
 }
 
 impl Source {
+    /// With the libraries that it uses, as the chart at `path`.
+    pub fn with_libraries(self, path: &Path) -> Self {
+        Self { text: fsm_chart::with_libraries(&self.text, path), ..self }
+    }
+
     pub fn report(&self, diagnostics: &[Diagnostic]) {
         let coloured = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
         let renderer = Renderer::new(&self.name, &self.text).coloured(coloured);
@@ -33,6 +38,11 @@ pub enum Input {
         /// `None` if one of the problems is an error.
         chart: Option<Source>,
     },
+}
+
+/// The chart at `path` in the chart language, with its libraries.
+pub fn read_chart(path: &Path) -> Result<Source> {
+    Ok(Input::read(path)?.into_chart()?.with_libraries(path))
 }
 
 impl Input {

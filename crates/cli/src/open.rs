@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use fsm_record::{Gap, OpenOptions, Recording, open_any};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::input::Input;
+use crate::input::read_chart;
 use crate::{Reported, tell};
 
 #[derive(clap::Args)]
@@ -45,10 +45,9 @@ impl Source {
 
     fn chart(&self) -> Result<Option<String>> {
         let Some(path) = &self.chart else { return Ok(None) };
-        let chart = Input::read(path)?.into_chart()?;
-        let analysis = fsm_chart::analyze(&chart.text);
-        if analysis.has_errors() {
-            chart.report(&analysis.diagnostics);
+        let chart = read_chart(path)?;
+        if let Err(problems) = fsm_chart::analyze(&chart.text).into_chart() {
+            chart.report(problems.list());
             return Err(Reported.into());
         }
         Ok(Some(chart.text))

@@ -60,9 +60,10 @@ impl DemoArgs {
             run.advance_to(self.ticks.min(run.recorder().now() + stride));
             bar.set_position(run.recorder().now());
         }
+        let agents = run.agents() as u32;
         let outcome = run.finish();
         drop(bar);
-        let agents = self.agents * setup.demo.samples.len() as u32;
+
         file.finish(outcome, self.ticks, agents)
     }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use fsm_explain::replay::{Verdict, replay};
 
-use crate::input::Input;
+use crate::input::read_chart;
 use crate::open::{Source, progress_bar};
 use crate::{Reported, tell};
 
@@ -32,7 +32,7 @@ impl Args {
                  to them; `fsm trace` and `fsm doctor` read it"
             );
         }
-        let source = Input::read(&self.with)?.into_chart()?;
+        let source = read_chart(&self.with)?;
         let chart = fsm_core::interpreter::load(&source.text).map_err(|problems| {
             source.report(problems.list());
             Reported

@@ -15,6 +15,7 @@
 mod agent;
 mod brain;
 mod clock;
+mod hosts;
 mod ids;
 mod plugin;
 #[cfg(feature = "record")]
@@ -26,8 +27,9 @@ mod tracks;
 pub use agent::{Agent, SendTo};
 pub use brain::Brain;
 pub use clock::MachineSystems;
+pub use hosts::{HostKind, InAgent, Itself, Me};
 pub use ids::{ToEntity, ToId};
-pub use plugin::{LatestChart, MachinePlugin};
+pub use plugin::{HostPlugin, LatestChart, MachinePlugin};
 #[cfg(feature = "record")]
 pub use record::{LiveAddress, LivePlugin, MachineRecorder, RecordPlugin};
 pub use states::{InState, StateChange};

@@ -5,20 +5,21 @@ use bevy_app::prelude::*;
 use bevy_ecs::lifecycle::Discard;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{
-    RegisteredSystemError, StaticSystemParam, SystemParam, SystemParamItem,
-    SystemParamValidationError,
+    RegisteredSystemError, StaticSystemParam, SystemParam, SystemParamValidationError,
 };
 use bevy_ecs::world::DeferredWorld;
+use fsm_core::Machine;
 use fsm_core::hot::{NoticeKind, Reloader};
-use fsm_core::{Machine, Runs};
 
+use crate::agent::Inboxes;
 use crate::clock::{ChartSchedule, Clock};
+use crate::hosts::{Caller, Current, HostKind, InAgent, Itself};
 use crate::states::Markers;
-use crate::step::Calls;
+use crate::step::{Calls, Turn};
 use crate::tracks::Tracks;
-use crate::{Agent, Brain, StateChange};
+use crate::{Brain, StateChange};
 
-/// Runs every [`Brain<M>`], with [`Agent<P>`] as its host.
+/// Runs every [`Brain<M>`], with [`Agent<P>`](crate::Agent) as its host.
 ///
 /// `P` is any system parameter that leaves `Brain<M>` alone. To see what others of the same chart
 /// are doing, it can query [`InState`](crate::InState).
@@ -29,26 +30,36 @@ use crate::{Agent, Brain, StateChange};
 /// fsm_core::machine! { machine Lamp { state On; } }
 /// let plugin = fsm_bevy::MachinePlugin::<Lamp>::default();
 /// ```
-pub struct MachinePlugin<M, P = ()> {
+pub struct MachinePlugin<M, P = (), K = InAgent> {
     file: Option<String>,
-    types: PhantomData<fn() -> (M, P)>,
+    types: PhantomData<Types<M, P, K>>,
 }
 
+type Types<M, P, K> = fn() -> (M, P, K);
+
+/// Runs every [`Brain<M>`], with the system parameter `P` itself as its host.
+///
+/// Rust lets only the crate of a chart implement its `Host` for [`Agent`](crate::Agent). With this plugin
+/// any crate implements it for a type of its own, which learns the agent from a [`Me`](crate::Me) field.
+pub type HostPlugin<M, P> = MachinePlugin<M, P, Itself>;
+
 // With these bounds the compiler names a missing `Host`, where `add_plugins` would hide it.
-impl<M, P> Default for MachinePlugin<M, P>
+impl<M, P, K> Default for MachinePlugin<M, P, K>
 where
     P: SystemParam + 'static,
-    M: Machine + for<'a, 'w, 's> Runs<Agent<'a, SystemParamItem<'w, 's, P>>>,
+    M: Machine,
+    K: HostKind<M, P>,
 {
     fn default() -> Self {
         Self { file: None, types: PhantomData }
     }
 }
 
-impl<M, P> MachinePlugin<M, P>
+impl<M, P, K> MachinePlugin<M, P, K>
 where
     P: SystemParam + 'static,
-    M: Machine + for<'a, 'w, 's> Runs<Agent<'a, SystemParamItem<'w, 's, P>>>,
+    M: Machine,
+    K: HostKind<M, P>,
 {
     /// Has hot reload watch `path`, and not the file that `machine!` read.
     pub fn watching(path: impl Into<String>) -> Self {
@@ -66,6 +77,11 @@ impl<M: Machine> LatestChart<M> {
         self.0.default_vars()
     }
 
+    /// The variables with its start values for a preset.
+    pub fn preset_vars(&self, preset: impl fsm_core::Preset<Machine = M>) -> M::Vars {
+        self.0.preset_vars(preset)
+    }
+
     fn log_notices(&self) {
         for notice in self.0.poll() {
             let is_reload = notice.kind() == NoticeKind::Reloaded;
@@ -74,38 +90,42 @@ impl<M: Machine> LatestChart<M> {
     }
 }
 
-impl<M, P> Plugin for MachinePlugin<M, P>
+impl<M, P, K> Plugin for MachinePlugin<M, P, K>
 where
     P: SystemParam + 'static,
-    M: Machine + for<'a, 'w, 's> Runs<Agent<'a, SystemParamItem<'w, 's, P>>>,
+    M: Machine,
+    K: HostKind<M, P>,
 {
     fn build(&self, app: &mut App) {
         let turn = Clock::join(app, M::TABLE.rate, size_of::<P::State>() > 0);
         let on_beat = move |world: &mut World, mut is_stalled: Local<bool>| {
             let rate = world.resource::<LatestChart<M>>().0.rate();
             match world.resource_mut::<Clock>().is_due(turn, rate) {
-                true => take_turn::<M, P>(world, &mut is_stalled),
+                true => take_turn::<M, P, K>(world, &mut is_stalled),
                 false => Ok(()),
             }
         };
         let reloader = self.file.as_deref().map_or_else(Reloader::new, Reloader::watching);
+        app.world_mut().get_resource_or_init::<Inboxes>().add::<M>();
         app.insert_resource(LatestChart::<M>(reloader))
+            .init_resource::<Current>()
             .init_resource::<Markers<M>>()
             .add_message::<StateChange<M>>()
             .add_systems(ChartSchedule, on_beat.in_set(turn))
-            .add_observer(stop::<M, P>);
+            .add_observer(stop::<M, P, K>);
     }
 }
 
 /// The host's system runs only when the chart is due, so its `Changed` filters go from tick to tick.
-fn take_turn<M, P>(world: &mut World, is_stalled: &mut bool) -> Result
+fn take_turn<M, P, K>(world: &mut World, is_stalled: &mut bool) -> Result
 where
     P: SystemParam + 'static,
-    M: Machine + for<'a, 'w, 's> Runs<Agent<'a, SystemParamItem<'w, 's, P>>>,
+    M: Machine,
+    K: HostKind<M, P>,
 {
     world.resource::<LatestChart<M>>().log_notices();
     let has_agents = world.run_system_cached(join_recording::<M>)?;
-    match world.run_system_cached(tick::<M, P>) {
+    match world.run_system_cached(tick::<M, P, K>) {
         Err(RegisteredSystemError::Skipped(cause)) => {
             if has_agents && !mem::replace(is_stalled, true) {
                 log::warn!("every `{}` stands still: {}", M::TABLE.name, no_host(&cause));
@@ -139,48 +159,63 @@ fn join_recording<M: Machine>(
     !brains.is_empty()
 }
 
-fn tick<M, P>(
+fn tick<M, P, K>(
     chart: Res<LatestChart<M>>,
     mut brains: Query<(Entity, &mut Brain<M>)>,
     world: StaticSystemParam<P>,
+    current: Res<Current>,
     mut commands: Commands,
 ) where
     P: SystemParam + 'static,
-    M: Machine + for<'a, 'w, 's> Runs<Agent<'a, SystemParamItem<'w, 's, P>>>,
+    M: Machine,
+    K: HostKind<M, P>,
 {
     let world = &mut world.into_inner();
     let mut calls = Calls::default();
     for (entity, mut brain) in &mut brains {
         let sender = brain.track_slot.as_sender();
-        let mut host = Agent { entity, world, commands: commands.reborrow(), sender };
-        calls.tick(&mut brain, &chart.0, &mut host);
+        let caller = Caller { entity, sender, commands: commands.reborrow(), current: &current };
+        K::lend(
+            world,
+            caller,
+            Turn { calls: &mut calls, brain: &mut brain, entity, chart: Some(&chart.0) },
+        );
     }
     calls.pending.publish(&mut commands);
 }
 
 type Optional<P> = StaticSystemParam<'static, 'static, Result<P, SystemParamValidationError>>;
 
+type HostIfAny<P> = (Optional<P>, Res<'static, Current>);
+
 /// Bevy runs this while the entity still has all its components. The brain is reached through the
 /// world, because a query would pass over a disabled entity.
-fn stop<M, P>(
+fn stop<M, P, K>(
     discarded: On<Discard<Brain<M>>>,
-    mut access: ParamSet<(DeferredWorld, Optional<P>)>,
+    mut access: ParamSet<(DeferredWorld, HostIfAny<P>)>,
     mut commands: Commands,
 ) where
     P: SystemParam + 'static,
-    M: Machine + for<'a, 'w, 's> Runs<Agent<'a, SystemParamItem<'w, 's, P>>>,
+    M: Machine,
+    K: HostKind<M, P>,
 {
     let entity = discarded.entity;
     let taken = access.p0().get_mut::<Brain<M>>(entity).map(|mut brain| mem::take(&mut *brain));
     let Some(mut brain) = taken else { return };
     let mut calls = Calls::default();
-    match access.p1().into_inner() {
+    let (world, current) = access.p1();
+    match world.into_inner() {
         Ok(mut world) => {
-            let world = &mut world;
-            let sender = brain.track_slot.as_sender();
-            calls.stop(
-                &mut brain,
-                &mut Agent { entity, world, commands: commands.reborrow(), sender },
+            let caller = Caller {
+                entity,
+                sender: brain.track_slot.as_sender(),
+                commands: commands.reborrow(),
+                current: &current,
+            };
+            K::lend(
+                &mut world,
+                caller,
+                Turn { calls: &mut calls, brain: &mut brain, entity, chart: None },
             );
         }
         Err(cause) if brain.running().is_some_and(|machine| !machine.is_ended()) => {

@@ -5,9 +5,10 @@ use fsm_core::hot::{Hot, Reloader};
 use fsm_core::{Fault, Machine, Observer, Runs, StateId};
 
 use crate::brain::BrainState;
+use crate::hosts::WithHost;
 use crate::states::StateChanges;
 use crate::tracks::TrackSlot;
-use crate::{Agent, Brain, StateChange};
+use crate::{Brain, StateChange};
 
 /// By the ids of whichever chart the machine runs.
 #[derive(Default)]
@@ -42,19 +43,40 @@ impl<M: Machine> Default for Calls<M> {
     }
 }
 
+/// One entity's part in a round.
+pub struct Turn<'a, M: Machine> {
+    pub calls: &'a mut Calls<M>,
+    pub brain: &'a mut Brain<M>,
+    pub entity: Entity,
+    /// The chart to tick on, or `None` to stop.
+    pub chart: Option<&'a Reloader<M>>,
+}
+
+impl<M: Machine> WithHost<M> for Turn<'_, M> {
+    fn run<H>(self, host: &mut H)
+    where
+        M: Runs<H>,
+    {
+        match self.chart {
+            Some(chart) => self.calls.tick(self.brain, chart, (host, self.entity)),
+            None => self.calls.stop(self.brain, (host, self.entity)),
+        }
+    }
+}
+
 impl<M: Machine> Calls<M> {
     /// Starts the machine if need be, offers it its events, and ticks it.
-    pub fn tick<'a, P>(
+    fn tick<H>(
         &mut self,
         brain: &mut Brain<M>,
         chart: &Reloader<M>,
-        host: &mut Agent<'a, P>,
+        (host, entity): (&mut H, Entity),
     ) where
-        M: Runs<Agent<'a, P>>,
+        M: Runs<H>,
     {
         let Brain { life, inbox, track_slot, is_marked } = brain;
         if !std::mem::replace(is_marked, true) {
-            self.pending.unmarked.push(host.entity);
+            self.pending.unmarked.push(entity);
         }
         if let BrainState::NotStarted { vars, is_chosen } = life {
             let vars = if *is_chosen { vars.clone() } else { chart.default_vars() };
@@ -62,7 +84,7 @@ impl<M: Machine> Calls<M> {
             *life = BrainState::Running(Hot::new_with(chart, vars, host, observer));
         }
         let BrainState::Running(machine) = life else { return };
-        self.reload(machine, track_slot, host);
+        self.reload(machine, track_slot, (host, entity));
         for (event, sender) in inbox.drain(..) {
             machine.send_with(
                 event,
@@ -71,34 +93,34 @@ impl<M: Machine> Calls<M> {
             );
         }
         machine.tick_with(host, &mut (&mut self.transitions, track_slot.observer(None)));
-        self.report(machine, host.entity);
+        self.report(machine, entity);
     }
 
-    pub fn stop<'a, P>(&mut self, brain: &mut Brain<M>, host: &mut Agent<'a, P>)
+    fn stop<H>(&mut self, brain: &mut Brain<M>, (host, entity): (&mut H, Entity))
     where
-        M: Runs<Agent<'a, P>>,
+        M: Runs<H>,
     {
         if let BrainState::Running(machine) = &mut brain.life {
-            self.reload(machine, &mut brain.track_slot, host);
+            self.reload(machine, &mut brain.track_slot, (host, entity));
             machine.stop_with(host, &mut (&mut self.transitions, brain.track_slot.observer(None)));
-            self.report(machine, host.entity);
+            self.report(machine, entity);
         }
     }
 
     /// Apart from the call that follows, because the states that it leaves are the old chart's.
-    fn reload<'a, P>(
+    fn reload<H>(
         &mut self,
         machine: &mut Hot<M>,
         track_slot: &mut TrackSlot,
-        host: &mut Agent<'a, P>,
+        (host, entity): (&mut H, Entity),
     ) where
-        M: Runs<Agent<'a, P>>,
+        M: Runs<H>,
     {
         if machine.is_outdated() {
             let old = machine.clone();
             machine.reload_with(host, &mut (&mut self.transitions, track_slot.observer(None)));
-            self.report(&old, host.entity);
-            self.pending.unmarked.push(host.entity);
+            self.report(&old, entity);
+            self.pending.unmarked.push(entity);
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Level, Snippet};
 
-use crate::{LineIndex, Lint, Span};
+use crate::{Lint, SourceMap, Span};
 
 /// Whether a problem keeps the chart from running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,6 +122,8 @@ pub struct Diagnostic {
     pub span: Span,
     /// Another place that bears on it, and how.
     pub related: Option<(Span, String)>,
+    /// If it is inside a behaviour, the uses that brought that in, innermost first.
+    pub used_at: Vec<Span>,
     /// What to do about it.
     pub help: Option<String>,
     /// The same as data, the likeliest first.
@@ -138,6 +140,7 @@ impl Diagnostic {
             message,
             span,
             related: None,
+            used_at: Vec::new(),
             help: None,
             fixes: Vec::new(),
         }
@@ -181,10 +184,16 @@ impl Diagnostic {
         Self { related: Some((span, note.into())), ..self }
     }
 
+    /// Names the uses of behaviours that bring its place into `state`.
+    #[must_use]
+    pub fn in_state(self, chart: &crate::Chart, state: crate::StateId) -> Self {
+        Self { used_at: chart.uses_around(state, self.span), ..self }
+    }
+
     /// The same problem at `span` of another text, such as the file that a chart was imported from.
     #[must_use]
     pub fn moved_to(self, span: Span) -> Self {
-        Self { span, related: None, fixes: Vec::new(), ..self }
+        Self { span, related: None, used_at: Vec::new(), fixes: Vec::new(), ..self }
     }
 
     /// Whether this keeps the chart from running.
@@ -247,7 +256,7 @@ impl std::error::Error for Diagnostics {}
 pub struct Renderer<'a> {
     path: &'a str,
     source: &'a str,
-    lines: LineIndex<'a>,
+    lines: SourceMap<'a>,
     coloured: bool,
 }
 
@@ -259,7 +268,7 @@ const NEARBY: usize = 4000;
 impl<'a> Renderer<'a> {
     /// A renderer for problems in `source`, which was read from `path`.
     pub fn new(path: &'a str, source: &'a str) -> Self {
-        Self { path, source, lines: LineIndex::new(source), coloured: false }
+        Self { path, source, lines: SourceMap::new(source), coloured: false }
     }
 
     /// Whether to colour the text for a terminal.
@@ -280,14 +289,20 @@ impl<'a> Renderer<'a> {
         let mut group = annotate_snippets::Group::with_title(title);
 
         let primary = (diagnostic.span, None);
-        let related = diagnostic.related.as_ref().map(|(span, note)| (*span, Some(note.as_str())));
-        let quotes = match related {
-            Some(other) if other.0.start.abs_diff(primary.0.start) < NEARBY => {
-                vec![vec![primary, other]]
+        let related = diagnostic.related.iter().map(|(span, note)| (*span, Some(note.as_str())));
+        let uses =
+            diagnostic.used_at.iter().map(|&span| (span, Some("in this use of the behaviour")));
+        let mut quotes = vec![vec![primary]];
+        for mark in related.chain(uses) {
+            let is_near = |quote: &&mut Vec<(Span, _)>| {
+                let [first, next] = [quote[0].0.start, mark.0.start];
+                first.abs_diff(next) < NEARBY && self.lines.file(first) == self.lines.file(next)
+            };
+            match quotes.iter_mut().find(is_near) {
+                Some(quote) => quote.push(mark),
+                None => quotes.push(vec![mark]),
             }
-            Some(other) => vec![vec![primary], vec![other]],
-            None => vec![vec![primary]],
-        };
+        }
         for marks in &quotes {
             group = group.element(self.quote(marks));
         }
@@ -302,11 +317,13 @@ impl<'a> Renderer<'a> {
     }
 
     fn quote(&self, marks: &[(Span, Option<&'a str>)]) -> annotate_snippets::Element<'a> {
+        let file = self.lines.file(marks[0].0.start).beside(self.path.as_ref());
+        let path = file.to_string_lossy().into_owned();
         let lines: Vec<Span> =
             marks.iter().map(|(span, _)| self.lines.line_around(span.start)).collect();
         if lines.iter().any(|line| line.range().len() > MAX_QUOTED_LINE_LENGTH) {
             let place = self.lines.place(marks[0].0.start);
-            let origin = annotate_snippets::Origin::path(self.path);
+            let origin = annotate_snippets::Origin::path(path);
             return origin.line(place.line).char_column(place.column).into();
         }
         let start = lines.iter().map(|line| line.start).min().unwrap_or(0);
@@ -318,7 +335,7 @@ impl<'a> Renderer<'a> {
             kind.span(within(span.start)..within(span.end)).label(note)
         });
         Snippet::source(&self.source[start..end])
-            .path(self.path)
+            .path(path)
             .line_start(self.lines.place(start).line)
             .annotations(annotations)
             .into()

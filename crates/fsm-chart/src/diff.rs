@@ -50,7 +50,10 @@ impl ChartDiff {
         let Value::Enum(old, variant) = value else { return Some(value) };
         let new = self.enumeration(old)?;
         let name = &self.old[old].variants.get(variant as usize)?.name;
-        let place = self.new[new].variants.iter().position(|it| it.name == *name)?;
+        let variants = || self.new[new].variants.iter();
+        let place = variants()
+            .position(|it| it.name == *name)
+            .or_else(|| variants().position(|it| it.was.contains(name)))?;
         Some(Value::Enum(new, place as u32))
     }
 }

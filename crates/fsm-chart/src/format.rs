@@ -28,6 +28,7 @@ pub fn format(source: &str) -> Result<String, Diagnostics> {
         line_start: 0,
         owes_break: false,
         mid_item: false,
+        has_closed_body: false,
     };
     let mut next = 0;
     while next < parse.tokens.len() {
@@ -50,6 +51,8 @@ struct Printer<'a> {
     owes_break: bool,
     /// Part of an item has been printed, so a line that starts now continues it.
     mid_item: bool,
+    /// The last `}` ended a machine, a behaviour, a state or the layout.
+    has_closed_body: bool,
 }
 
 impl<'a> Printer<'a> {
@@ -74,8 +77,15 @@ impl<'a> Printer<'a> {
             return at + 1;
         }
         let text = self.text(at);
+        if self.tokens[at].role == Role::Value {
+            self.separate(at);
+            self.push(at);
+            self.owes_break = false;
+            self.mid_item = true;
+            return at + 1;
+        }
         if text == "}" {
-            self.open.pop();
+            self.has_closed_body = self.open.pop() == Some(Role::Body);
             self.owes_break = true;
             self.mid_item = false;
         }
@@ -88,6 +98,7 @@ impl<'a> Printer<'a> {
         if text == "{" {
             if let Some((line, next)) = self.on_one_line(at) {
                 self.out.push_str(&line);
+                self.has_closed_body = self.tokens[at].role == Role::Body;
                 self.owes_break = true;
                 self.mid_item = false;
                 return next;
@@ -134,8 +145,10 @@ impl<'a> Printer<'a> {
             return self.out.push_str(self.gap(at));
         }
         let at_edge = self.text(at - 1) == "{" || self.text(at) == "}" || self.mid_item;
-        let between_sections =
-            self.open.is_empty() && self.text(at - 1) == "}" && self.text(at) != "}";
+        let between_sections = self.open.is_empty()
+            && self.has_closed_body
+            && self.text(at - 1) == "}"
+            && self.text(at) != "}";
         if between_sections || (self.newlines_before(at) > 1 && !at_edge) {
             self.out.push('\n');
         }
@@ -163,15 +176,16 @@ impl<'a> Printer<'a> {
         let mut line = String::from("{");
         for at in open + 1..self.tokens.len() {
             let text = self.text(at);
+            let is_value = self.tokens[at].role == Role::Value;
             if self.is_comment(at)
-                || text == "{"
+                || (text == "{" && !is_value)
                 || (must_break && text != "}")
                 || line.len() > 4 * WIDTH
             {
                 return None;
             }
             line = line + self.gap(at) + text;
-            if text == "}" {
+            if text == "}" && !is_value {
                 let fits =
                     line == "{}" || self.out[self.line_start..].width() + line.width() <= WIDTH;
                 return fits.then_some((line, at + 1));

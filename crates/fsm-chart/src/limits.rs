@@ -16,3 +16,11 @@ pub const CAPACITY: usize = 4096;
 
 /// Errors reported for one text. Past this many it is unlikely to be a chart at all.
 pub const ERRORS: usize = 500;
+
+/// Libraries that one chart uses.
+pub const LIBRARIES: usize = 1000;
+
+pub const PRESETS: usize = 250;
+
+/// Operations in a chart's code, where each call of one of its functions counts that function's.
+pub const OPERATIONS: usize = 2_000_000;

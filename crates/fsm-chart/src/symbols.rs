@@ -75,6 +75,8 @@ impl Chart {
                 source: row.source,
                 trigger: Trigger::On(Vec::new()),
                 guard: None,
+                is_until_final: false,
+                arguments: Vec::new(),
                 hold: None,
                 domain: chart.domain(row.source, &row.targets),
                 targets: row.targets.clone(),
@@ -95,10 +97,16 @@ impl Chart {
                 chart.enums.get(id.index())?;
             }
             chart.states.get_mut(state.index())?.vars.push(VarId::at(chart.vars.len()));
-            chart.vars.push(Var { decl: decl(name), state: *state, start: ty.zero().into() });
+            chart.vars.push(Var {
+                decl: decl(name),
+                kind: crate::VarKind::Declared,
+                state: *state,
+                start: ty.zero().into(),
+            });
         }
         let event = |name| Event { decl: decl(name), params: Vec::new() };
-        let function = |name| Function { decl: decl(name), params: Vec::new(), result: None };
+        let function =
+            |name| Function { decl: decl(name), params: Vec::new(), result: None, task: None };
         chart.events = symbols.events.iter().map(event).collect();
         chart.functions = symbols.functions.iter().map(function).collect();
         Some(chart)

@@ -5,6 +5,7 @@
 
 mod flow;
 mod interface;
+mod libraries;
 mod machine;
 mod names;
 mod parts;
@@ -14,10 +15,11 @@ mod table;
 mod typestates;
 
 use fsm_chart::program::Program;
-use fsm_chart::{Chart, Type, Value};
+use fsm_chart::{Chart, EnumId, Type, Value, VarId};
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
+pub use libraries::{generate_libraries, generate_library, module_clash};
 use names::Names;
 use slots::Slots;
 
@@ -26,7 +28,7 @@ pub fn generate(chart: &Chart, file: Option<&str>) -> TokenStream {
     let names = Names::new(chart);
     let slots = Slots::new(chart);
     let generator =
-        Generator { chart, program: chart.program(), file, names: &names, slots: &slots };
+        Generator { chart, program: chart.program(), file, home: 0, names: &names, slots: &slots };
     let Names { machine, module, .. } = &names;
 
     let docs = docs(&chart.states[0].decl.docs, &format!("The machine `{}`.", chart.name()));
@@ -37,6 +39,8 @@ pub fn generate(chart: &Chart, file: Option<&str>) -> TokenStream {
     let (typestate_items, typestate_impls) = generator.typestates();
     let impls = [
         generator.interface_impls(),
+        generator.library_impls(),
+        generator.preset_impls(),
         generator.machine_impls(),
         generator.parts_impl(),
         typestate_impls,
@@ -74,6 +78,8 @@ struct Generator<'a> {
     chart: &'a Chart,
     program: &'a Program,
     file: Option<&'a str>,
+    /// The file that the module is for: the chart's own, or a library.
+    home: usize,
     names: &'a Names,
     slots: &'a Slots<'a>,
 }
@@ -92,6 +98,7 @@ impl Generator<'_> {
             (Type::I32, _) => quote!(i32),
             (Type::F32, _) => quote!(f32),
             (Type::Id, _) => quote!(::fsm_core::Id),
+            (Type::Enum(id), _) if Some(id) == self.chart.status_enum => quote!(::fsm_core::Status),
             (Type::Enum(id), Module::Main) => {
                 let name = &self.names.enums[id.index()];
                 quote!(#name)
@@ -115,10 +122,37 @@ impl Generator<'_> {
             }
             Value::Id(_) => quote!(fsm::Id::NONE),
             Value::Enum(id, index) => {
-                let name = &self.names.enums[id.index()];
+                let name = self.rust_type(Type::Enum(id), Module::Child);
                 let variant = &self.names.variants[id.index()][index as usize];
-                quote!(super::#name::#variant)
+                quote!(#name::#variant)
             }
+        }
+    }
+
+    /// `value`, which is of the type of `var`, as its field holds it.
+    fn stored(self, var: VarId, value: TokenStream) -> TokenStream {
+        if Some(var) == self.chart.preset_var { quote!(rt::active(#value)) } else { value }
+    }
+
+    /// The number of an enum whose Rust type other charts have too.
+    fn shared_enum(self, ty: Type) -> Option<u32> {
+        let Type::Enum(id @ EnumId(number)) = ty else { return None };
+        (Some(id) == self.chart.status_enum || !self.is_own(&self.chart[id].decl)).then_some(number)
+    }
+
+    /// `code`, which is of the type `ty`, as a `Value`.
+    fn wrapped(self, ty: Type, code: impl ToTokens) -> TokenStream {
+        match self.shared_enum(ty) {
+            Some(id) => quote!(fsm::Value::Enum(fsm::EnumId(#id), #code as u32)),
+            None => quote!(fsm::Scalar::to_value(#code)),
+        }
+    }
+
+    /// The `Value` that `code` is, as an `Option` of the type `ty`.
+    fn unwrapped(self, ty: Type, code: impl ToTokens) -> TokenStream {
+        match self.shared_enum(ty) {
+            Some(id) => quote!(rt::variant(#code, #id)),
+            None => quote!(fsm::Scalar::from_value(#code)),
         }
     }
 }

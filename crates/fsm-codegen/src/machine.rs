@@ -67,6 +67,11 @@ impl Generator<'_> {
         !self.program.deferrable.is_empty()
     }
 
+    /// Where the starts of tasks begin among the work that can be deferred, if there are any.
+    pub(crate) fn first_deferred_task(self) -> Option<usize> {
+        self.program.deferrable.iter().position(|work| matches!(work, fsm_chart::Deferred::Task(_)))
+    }
+
     /// Each field but `vars`, with its value before the machine starts.
     pub(crate) fn field_starts(self) -> TokenStream {
         self.fields().into_iter().map(|Field { name, start, .. }| quote!(#name: #start,)).collect()
@@ -122,6 +127,9 @@ impl Generator<'_> {
         let observer = quote!(observer: &mut (impl fsm::Observer + ?Sized));
         // What is deferred may take it anywhere, and no outcome enum allows for that.
         let is_at = match self.can_defer() {
+            true if let Some(tasks) = self.first_deferred_task() => {
+                quote!((self.is_in::<S>() && !self.deferred.has_any_before(#tasks)))
+            }
             true => quote!((self.is_in::<S>() && self.deferred.is_empty())),
             false => quote!(self.is_in::<S>()),
         };
@@ -194,6 +202,8 @@ impl Generator<'_> {
         let machine = &self.names.machine;
         let vars = &self.names.vars;
         let var_ids = (0..vars.len()).map(number);
+        let values = chart.vars.iter().map(|var| self.unwrapped(var.ty(), quote!(value)));
+        let shared_event = self.shared_event_method();
         let states = self.machine_states();
         let state_ids = (0..chart.states.len()).map(number);
         let tests = chart.state_ids().map(|state| self.is_active(&quote!(self), state));
@@ -207,11 +217,12 @@ impl Generator<'_> {
                 type Vars = super::Vars;
                 type Event = super::Event;
                 #states
+                #shared_event
 
                 #[inline]
                 fn set_var(vars: &mut super::Vars, var: fsm::VarId, value: fsm::Value) -> bool {
                     match var.0 {
-                        #(#var_ids => fsm::Scalar::from_value(value).map(|value| vars.#vars = value).is_some(),)*
+                        #(#var_ids => #values.map(|value| vars.#vars = value).is_some(),)*
                         _ => false,
                     }
                 }
@@ -258,12 +269,14 @@ impl Generator<'_> {
         let starts = self.field_starts();
         let calls = self.chart.function_ids().map(|id| {
             let function = &self.chart[id];
-            let name = &self.names.functions[id.index()];
+            let name = self.host_function(id);
             let index = number(id.index());
             let args = numbered("a", function.params.len());
-            let call = quote!(super::Host::#name(host #(, fsm::Scalar::from_value(#args)?)*));
-            match function.result {
-                Some(_) => quote!((#index, &[#(#args),*]) => Some(fsm::Scalar::to_value(#call))),
+            let values =
+                function.params.iter().zip(&args).map(|(param, arg)| self.unwrapped(param.ty, arg));
+            let call = quote!(#name(host #(, #values?)*));
+            match function.result.map(|ty| self.wrapped(ty, &call)) {
+                Some(answer) => quote!((#index, &[#(#args),*]) => Some(#answer)),
                 None => quote!((#index, &[#(#args),*]) => { #call; None }),
             }
         });

@@ -20,8 +20,21 @@ const UNUSABLE: [&str; 5] = ["self", "Self", "super", "crate", "_"];
 const CRATES: [&str; 4] = ["core", "std", "alloc", "fsm_core"];
 
 /// What the generated module holds besides the machine and the chart's enums.
-const MODULE_ITEMS: [&str; 11] =
-    ["Host", "Vars", "Event", "State", "event", "state", "outcome", "imp", "bool", "i32", "f32"];
+const MODULE_ITEMS: [&str; 13] = [
+    "__libraries",
+    "__library",
+    "Host",
+    "Vars",
+    "Event",
+    "State",
+    "event",
+    "state",
+    "outcome",
+    "imp",
+    "bool",
+    "i32",
+    "f32",
+];
 
 /// Each list is indexed by id.
 pub struct Names {
@@ -39,24 +52,51 @@ pub struct Names {
 impl Names {
     pub fn new(chart: &Chart) -> Self {
         let mut items = Namespace::without(&MODULE_ITEMS);
-        let machine = items.claim(&bare(&Namespace::without(&CRATES).claim(chart.name())));
+        let name = if chart.is_library { "__Library" } else { chart.name() };
+        let machine = items.claim(&bare(&Namespace::without(&CRATES).claim(name)));
         let mut beside = Namespace::without(&CRATES);
         beside.claim(&bare(&machine));
+        for &(library, _) in chart.files.iter().take(1).flat_map(|own| &own.uses) {
+            beside.claim(&bare(&module(chart.files[library].source.path())));
+        }
         Self {
             machine,
-            module: beside.claim(&recased(chart.name(), chart.name().to_snake_case())),
+            module: beside.claim(&recased(name, name.to_snake_case())),
             states: distinct(state_names(chart)),
             events: distinct(chart.events.iter().map(|event| camel(&event.decl.name))),
             functions: distinct(chart.functions.iter().map(|function| &function.decl.name)),
             vars: distinct(chart.states[0].vars.iter().map(|&var| &chart[var].decl.name)),
-            enums: chart.enums.iter().map(|of| items.claim(&of.decl.name)).collect(),
-            variants: chart
+            enums: chart
                 .enums
                 .iter()
-                .map(|of| distinct(of.variants.iter().map(|variant| &variant.name)))
+                .map(|of| items.claim(&of.decl.name.replace(' ', "_")))
                 .collect(),
+            variants: chart.enum_ids().map(|of| variants(chart, of)).collect(),
         }
     }
+}
+
+fn variants(chart: &Chart, of: fsm_chart::EnumId) -> Vec<Ident> {
+    let is_ours = |at| Some(of) == chart.status_enum || at == 0 && Some(of) == chart.preset_enum();
+    let names = chart[of].variants.iter().map(|variant| &variant.name).enumerate();
+    distinct(names.map(|(at, name)| if is_ours(at) { camel(name) } else { name.clone() }))
+}
+
+/// The module of the library at `path`, which goes by its file's name.
+pub fn module(path: &str) -> Ident {
+    let stem = std::path::Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
+    let name: String = stem.to_snake_case().chars().filter(|c| is_name(&format!("a{c}"))).collect();
+    Namespace::without(&CRATES).claim(&if is_name(&name) { name } else { format!("_{name}") })
+}
+
+/// What a library's own module calls one of its enums.
+pub fn shared_enum(name: &str) -> Ident {
+    Namespace::without(&MODULE_ITEMS).claim(name)
+}
+
+/// What a library's own module calls one of its events.
+pub fn shared_event(name: &str) -> Ident {
+    Namespace::without(&[]).claim(&camel(name))
 }
 
 /// A state goes by its own name, unless another has it too. Then it goes by its path: `PatrolWait`.

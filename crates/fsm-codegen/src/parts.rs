@@ -16,11 +16,11 @@ impl Generator<'_> {
         for var in chart.var_ids() {
             let id = var.0;
             let field = self.var_field(var);
-            reads.push(quote!(#id => Some(fsm::Scalar::to_value(self.#field))));
-            gives.push(
-                quote!(give(Part::Var(fsm::VarId(#id), fsm::Scalar::to_value(self.#field)));),
-            );
-            puts.push(quote!(Part::Var(fsm::VarId(#id), value) => return fsm::Scalar::from_value(value).map(|value| self.#field = value).is_some()));
+            let wrapped = self.wrapped(chart[var].ty(), quote!(self.#field));
+            let unwrapped = self.unwrapped(chart[var].ty(), quote!(value));
+            reads.push(quote!(#id => Some(#wrapped)));
+            gives.push(quote!(give(Part::Var(fsm::VarId(#id), #wrapped));));
+            puts.push(quote!(Part::Var(fsm::VarId(#id), value) => return #unwrapped.map(|value| self.#field = value).is_some()));
         }
         for state in &self.program.clocks {
             let id = state.0;
@@ -69,6 +69,7 @@ impl Generator<'_> {
         });
         let slot_of = chart.state_ids().map(|state| self.slots.of(state));
         let starts = self.field_starts();
+        let var_names = chart.states[0].vars.iter().map(|&var| &chart[var].decl.name);
         let wind_clock = self.has_clock().then(|| quote!(blank.now = i32::MAX as u64;));
         quote! {
             #deferrable
@@ -110,7 +111,7 @@ impl Generator<'_> {
                 }
             }
 
-            fsm::__impl_serde!(super::#machine);
+            fsm::__impl_serde!(super::#machine, super::Vars, &[#(#var_names),*]);
         }
     }
 
@@ -142,7 +143,7 @@ fn give_agenda() -> TokenStream {
             match waiting {
                 Pending::Event(event) => fsm::ChartEvent::with_parts(event, |id, payload| give(Part::Waiting(ticks, fsm::Signal::Event(id), payload))),
                 Pending::Timer(timer) => give(Part::Waiting(ticks, fsm::Signal::Timer(fsm::TimerId(timer)), &[])),
-                Pending::Done(_) => {}
+                Pending::Done(_) | Pending::Failed(_) => {}
             }
         }
     }

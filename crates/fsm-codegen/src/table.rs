@@ -1,7 +1,7 @@
 //! The chart as constant data.
 
-use fsm_chart::model::{Decl, Param, Trigger};
-use fsm_chart::{Deferred, Signal, Span, StateId, StateKind, Type};
+use fsm_chart::model::{Decl, ExprKind, Param, Trigger};
+use fsm_chart::{Deferred, Signal, Span, StateId, StateKind, Type, VarKind};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
@@ -19,8 +19,8 @@ let kind = kind(state.kind);
 let parent = option(state.parent.map(state_id));
 let last = state_id(state.last);
 let initial = state.initial.targets.iter().copied().map(state_id);
-let was = &state.decl.was;
-            quote!(StateInfo { name: #name, path: #path, label: #label, kind: fsm::StateKind::#kind, parent: #parent, last: #last, initial: &[#(#initial),*], was: &[#(#was),*] })
+let was = &state.decl.was; let unstored = state.behaviour.iter().flat_map(|it| &it.unstored);
+            quote!(StateInfo { name: #name, path: #path, label: #label, kind: fsm::StateKind::#kind, parent: #parent, last: #last, initial: &[#(#initial),*], unstored: &[#(#unstored),*], was: &[#(#was),*] })
         });
         let rows = chart.rows.iter().map(|row| {
 let source = state_id(row.source);
@@ -46,12 +46,20 @@ let guard = option(row.guard_span.map(|span| chart.excerpt(span)));
             let ty = chart_type(var.ty());
             let state = state_id(var.state);
             let was = &var.decl.was;
-            quote!(VarInfo { name: #name, ty: #ty, state: #state, was: &[#(#was),*] })
+            let kind = var_kind(var.kind);
+let by_preset = if let ExprKind::ByPreset(values) = &var.start.kind { &values[..] } else { &[] };
+let by_preset = by_preset.iter().map(|value| value.to_bits());
+quote!(VarInfo { name: #name, ty: #ty, kind: fsm::VarKind::#kind, by_preset: &[#(fsm::Value::from_bits(#ty, #by_preset)),*], state: #state, was: &[#(#was),*] })
         });
         let enums = chart.enums.iter().map(|of| {
             let name = &of.decl.name;
             let variants = of.variants.iter().map(|variant| &variant.name);
-            quote!(EnumInfo { name: #name, variants: &[#(#variants),*] })
+            let was = of
+                .variants
+                .iter()
+                .zip(0_u32..)
+                .flat_map(|(it, at)| it.was.iter().map(move |was| quote!((#was, #at))));
+            quote!(EnumInfo { name: #name, variants: &[#(#variants),*], was: &[#(#was),*] })
         });
         let name = chart.name();
         let source = &chart.source;
@@ -88,6 +96,7 @@ pub fn signal(signal: Signal) -> TokenStream {
         Signal::Tick => return quote!(fsm::Signal::Tick),
         Signal::Event(event) => (quote!(Event), quote!(EventId), event.index()),
         Signal::Done(state) => (quote!(Done), quote!(StateId), state.index()),
+        Signal::Failed(state) => (quote!(Failed), quote!(StateId), state.index()),
         Signal::Timer(timer) => (quote!(Timer), quote!(TimerId), timer.index()),
     };
     let index = number(index);
@@ -99,6 +108,7 @@ pub fn deferred(work: Deferred) -> TokenStream {
         Deferred::Exit(state) => (quote!(Exit), quote!(StateId), state.index()),
         Deferred::Enter(state) => (quote!(Enter), quote!(StateId), state.index()),
         Deferred::Initial(state) => (quote!(Initial), quote!(StateId), state.index()),
+        Deferred::Task(state) => (quote!(Task), quote!(StateId), state.index()),
         Deferred::Var(var) => (quote!(Var), quote!(VarId), var.index()),
         Deferred::Timer(timer) => (quote!(Timer), quote!(TimerId), timer.index()),
     };
@@ -117,6 +127,15 @@ fn kind(kind: StateKind) -> TokenStream {
         StateKind::Parallel => quote!(Parallel),
         StateKind::Final => quote!(Final),
         StateKind::History { deep } => quote!(History { deep: #deep }),
+    }
+}
+
+fn var_kind(kind: VarKind) -> TokenStream {
+    match kind {
+        VarKind::StateArgument { has_default } => {
+            quote!(StateArgument { has_default: #has_default })
+        }
+        _ => quote::format_ident!("{kind:?}").into_token_stream(),
     }
 }
 

@@ -30,6 +30,12 @@ impl<const N: usize> DeferredSet<N> {
         self.0.iter().any(|bytes| bytes[bit / 8] & 1 << (bit % 8) != 0)
     }
 
+    /// Whether any of the chart's work before `index` is deferred.
+    #[inline]
+    pub fn has_any_before(&self, index: usize) -> bool {
+        !self.is_empty() && (0..index).any(|earlier| self.contains(earlier))
+    }
+
     /// Defers the chart's work at `index`.
     pub fn insert(&mut self, index: usize) {
         let bit = index + 1;

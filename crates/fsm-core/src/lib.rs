@@ -56,12 +56,14 @@ extern crate std;
 mod agenda;
 mod conflicts;
 mod deferred;
+mod family;
 pub mod hot;
 #[cfg(feature = "interpreter")]
 pub mod interpreter;
 mod machine;
 mod observer;
 mod part;
+mod preset;
 mod report;
 mod ring;
 #[cfg(feature = "alloc")]
@@ -71,11 +73,14 @@ mod snapshot;
 mod step;
 pub mod table;
 mod typestate;
+#[cfg(feature = "serde")]
+mod vars_serde;
 
-pub use fsm_macros::machine;
+pub use family::{SharedEvent, SharedVars};
+pub use fsm_macros::{library, machine};
 pub use fsm_types::{
-    Deferred, EnumId, EventId, FnId, Id, RowId, Scalar, Signal, StateId, StateKind, TimerId, Type,
-    Value, VarId,
+    Deferred, EnumId, EventId, FnId, Id, RowId, Scalar, Signal, StateId, StateKind, Status,
+    TimerId, Type, Value, VarId, VarKind,
 };
 #[cfg(feature = "alloc")]
 #[doc(hidden)]
@@ -83,6 +88,7 @@ pub use fsm_types::{RowSymbol, StateSymbol, Symbols};
 pub use machine::{ChartEvent, Machine, Runs, Variables};
 pub use observer::{Call, Observer};
 pub use part::Part;
+pub use preset::{ActivePreset, Preset};
 pub use report::{Fault, FaultKind, MAX_STEPS, Report};
 #[cfg(feature = "alloc")]
 pub use save::{Loss, LossKind, Save, SaveError};
@@ -98,17 +104,21 @@ pub mod __private {
     #[cfg(feature = "serde")]
     pub use alloc::vec::Vec;
 
-    pub use fsm_types::Number;
+    pub use fsm_types::{Number, pow, sqrt};
     #[cfg(feature = "serde")]
     pub use serde;
 
     pub use crate::agenda::{Agenda, elapsed};
     pub use crate::conflicts::{Choice, resolve_conflicts};
     pub use crate::deferred::DeferredSet;
+    pub use crate::family::{SharedEnum, variant};
     pub use crate::machine::debug;
     pub use crate::part::Parts;
+    pub use crate::preset::{active, start_vars};
     pub use crate::report::StepCounter;
     pub use crate::ring::Ring;
+    #[cfg(feature = "serde")]
+    pub use crate::vars_serde::{deserialize_vars, serialize_vars};
 
     pub use crate::typestate::at;
 }

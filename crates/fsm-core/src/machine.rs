@@ -74,6 +74,12 @@ pub trait Machine:
     /// Writes one of `vars` by id. Says whether there is such a variable, of that type.
     fn set_var(vars: &mut Self::Vars, var: VarId, value: Value) -> bool;
 
+    /// `event` as its own, if that is the `Event` of one of its libraries.
+    #[doc(hidden)]
+    fn shared_event(_event: &dyn core::any::Any) -> Option<Self::Event> {
+        None
+    }
+
     /// `state` as a variant of [`Self::State`], if it is one.
     fn state_of(state: StateId) -> Option<Self::State>;
 

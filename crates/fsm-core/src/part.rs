@@ -37,9 +37,21 @@ pub trait Parts {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __impl_serde {
-    ($machine:ty) => {
+    ($machine:ty, $vars:ty, $fields:expr) => {
         const _: () = {
             use $crate::__private::serde;
+
+            impl serde::Serialize for $vars {
+                fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+                    $crate::__private::serialize_vars::<$machine, S>(self, $fields, out)
+                }
+            }
+
+            impl<'de> serde::Deserialize<'de> for $vars {
+                fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                    $crate::__private::deserialize_vars::<$machine, D>($fields, input)
+                }
+            }
 
             impl $machine {
                 /// All that it remembers, by name.
@@ -80,5 +92,5 @@ macro_rules! __impl_serde {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __impl_serde {
-    ($machine:ty) => {};
+    ($($any:tt)*) => {};
 }

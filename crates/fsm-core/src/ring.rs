@@ -26,6 +26,16 @@ impl<T: Copy, const N: usize> Ring<T, N> {
         has_room
     }
 
+    /// Removes the items that `is_removed` picks.
+    #[inline]
+    pub fn remove(&mut self, is_removed: impl Fn(T) -> bool) {
+        for _ in 0..self.len {
+            if let Some(item) = self.pop().filter(|&item| !is_removed(item)) {
+                _ = self.push(item);
+            }
+        }
+    }
+
     /// Takes the item at the front.
     #[inline]
     pub fn pop(&mut self) -> Option<T> {

@@ -15,6 +15,18 @@ pub enum Input<E> {
     Stop,
 }
 
+impl<E> Input<E> {
+    /// The same, with any event converted.
+    #[inline]
+    pub fn map<F>(self, convert: impl FnOnce(E) -> F) -> Input<F> {
+        match self {
+            Self::Tick => Input::Tick,
+            Self::Send(event) => Input::Send(convert(event)),
+            Self::Stop => Input::Stop,
+        }
+    }
+}
+
 /// The `Vars` struct of the machine `S`.
 pub type VarsOf<S> = <<S as Step>::Machine as Machine>::Vars;
 

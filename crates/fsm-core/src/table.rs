@@ -2,14 +2,14 @@
 //!
 //! Only [`machine!`](crate::machine) makes these values, and later releases may add fields.
 
-use crate::{Signal, StateId, StateKind, Type};
+use crate::{Signal, StateId, StateKind, Type, Value, VarKind};
 
 /// The transition table of a machine. Ids index its lists.
 #[derive(Clone, Copy, Debug)]
 pub struct Table {
     /// The machine's name.
     pub name: &'static str,
-    /// The chart's text.
+    /// The chart's text, followed by that of its libraries.
     pub source: &'static str,
     /// The path of the chart's file. Only a build with the feature `hot-reload` keeps it.
     pub file: Option<&'static str>,
@@ -80,6 +80,8 @@ pub struct StateInfo {
     pub last: StateId,
     /// Where entry leads unless told otherwise. For a history state, its default.
     pub initial: &'static [StateId],
+    /// The arguments of its behaviour that need no variable.
+    pub unstored: &'static [&'static str],
     /// Its former names.
     pub was: &'static [&'static str],
 }
@@ -143,6 +145,10 @@ pub struct VarInfo {
     pub name: &'static str,
     /// Its type.
     pub ty: Type,
+    /// Where it comes from.
+    pub kind: VarKind,
+    /// Its start value with no preset and then with each. Empty unless they differ.
+    pub by_preset: &'static [Value],
     /// The state that it belongs to.
     pub state: StateId,
     /// Its former names.
@@ -156,6 +162,8 @@ pub struct EnumInfo {
     pub name: &'static str,
     /// Its variants' names.
     pub variants: &'static [&'static str],
+    /// Former names of presets, each with its variant.
+    pub was: &'static [(&'static str, u32)],
 }
 
 /// A path of the machine that built the game has no place in a game that ships.

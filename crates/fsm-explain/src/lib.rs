@@ -16,6 +16,7 @@ pub mod narrator;
 mod progress;
 pub mod replay;
 pub mod search;
+pub mod tasks;
 pub mod why;
 
 pub use progress::{Cancelled, Progress};

@@ -1,5 +1,6 @@
 //! The one place that words what a machine did, for Why, replay, `fsm run` and the editor's trials.
 
+use fsm_chart::model::TaskCall;
 use fsm_chart::{Chart, EventId, FnId, RowId, Signal, StateId, Value, VarId};
 use fsm_core::{Call, Fault, Observer, Variables};
 
@@ -46,13 +47,21 @@ impl Effect {
                 ("event", chart.show_event(*event, payload))
             }
             Self::Offered(Signal::Done(state), _) => ("done", name(*state)),
+            Self::Offered(Signal::Failed(state), _) => ("failed", name(*state)),
             Self::Offered(Signal::Timer(timer), _) => {
                 ("timer", format!("of {} ran out", name(chart[*timer].state)))
             }
             Self::Fired(row) => {
                 ("fired", format!("{}: {}", name(chart[*row].source), chart.show_row(*row)))
             }
-            Self::Called(id, args, None) => ("called", chart.show_call(*id, args)),
+            Self::Called(id, args, None) => {
+                let (verb, task) = match chart[*id].task {
+                    Some(call @ TaskCall::Start) => ("started", FnId(id.0 - call as u32)),
+                    Some(call @ TaskCall::Cancel) => ("cancelled", FnId(id.0 - call as u32)),
+                    _ => ("called", *id),
+                };
+                (verb, chart.show_call(task, args))
+            }
             Self::Called(id, args, Some(answer)) => {
                 ("asked", format!("{} = {}", chart.show_call(*id, args), chart.show(*answer)))
             }

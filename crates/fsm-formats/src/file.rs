@@ -15,6 +15,12 @@ pub enum ChartFile {
 }
 
 impl ChartFile {
+    /// Its text in the chart language, [with its libraries](fsm_chart::with_libraries). It was read from `path`.
+    pub fn source(&self, path: &Path) -> String {
+        let (Self::Own(text, _) | Self::Imported(Imported { chart: text, .. })) = self;
+        fsm_chart::with_libraries(text, path)
+    }
+
     /// Reads the file at `path`, in any format that [`import()`] knows.
     pub fn read(path: &Path) -> Result<Self, ImportError> {
         let name = path.display().to_string();

@@ -40,6 +40,8 @@ pub use export::{ExportError, Exported, export};
 pub use file::{ChartFile, Encoding};
 pub use format::Format;
 pub use import::{ImportError, Imported, Loss, import};
+#[cfg(feature = "json")]
+pub use json::without_libraries_at_hand;
 
 /// The extensions of the files that [`import()`] reads, for a file dialog.
 pub const IMPORT_EXTENSIONS: &[&str] =

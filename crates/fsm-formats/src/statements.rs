@@ -19,11 +19,17 @@ pub fn statements(chart: &Chart, span: Span) -> Vec<Statement> {
         found.push(Statement { span: Span::new(inside + start, inside + end), is_comment });
     };
     let mut start = None;
+    let mut is_if = false;
     let mut depth = 0;
     for (at, token) in tokens.iter().enumerate() {
         let goes_on = || {
             let next = tokens[at + 1..].iter().find(|next| next.kind != TokenKind::Comment);
-            next.is_some_and(|next| &text[next.span.range()] == "else")
+            // The braces of an `if` in a condition are followed by more of that.
+            next.is_some_and(|next| match &text[next.span.range()] {
+                ";" => false,
+                "else" | "as" => true,
+                _ => next.kind == TokenKind::Symbol,
+            })
         };
         let word = &text[token.span.range()];
         depth += i32::from(word == "{") - i32::from(word == "}");
@@ -32,8 +38,11 @@ pub fn statements(chart: &Chart, span: Span) -> Vec<Statement> {
                 add(token.span.start, token.span.end, true);
             }
             (None, ";") => {}
-            (None, _) => start = Some(token.span.start),
-            (Some(first), ";" | "}") if depth == 0 && !goes_on() => {
+            (None, _) => {
+                start = Some(token.span.start);
+                is_if = word == "if";
+            }
+            (Some(first), ";" | "}") if depth == 0 && (word == ";" || is_if && !goes_on()) => {
                 add(
                     first,
                     if word == ";" { tokens[at - 1].span.end } else { token.span.end },

@@ -50,6 +50,8 @@ pub fn choices(document: &Document, field: Field) -> Vec<Suggestion> {
         Field::Targets(_) => place.states(false),
         Field::Entry(_) => place.states(true),
         Field::Guard(_) => place.conditions(),
+        Field::Behaviour(_) => place.behaviours(),
+        Field::Run(_) => place.tasks(),
         Field::Hook(..) | Field::Actions(_) => place.functions(false).collect(),
         _ => Vec::new(),
     })
@@ -74,6 +76,7 @@ impl<'a> Place<'a> {
             Field::Name(_)
             | Field::Rate
             | Field::Label(_)
+            | Field::Params(_)
             | Field::Notes(_)
             | Field::Attributes(_) => return None,
             Field::Entry(state) => (document.entry_scope(state), None),
@@ -107,6 +110,8 @@ impl<'a> Place<'a> {
                 Vec::new()
             }
             (Field::Definition(_), []) => Vec::new(),
+            (Field::Behaviour(_), []) => self.behaviours(),
+            (Field::Run(_), []) => self.tasks(),
             (Field::Hook(..) | Field::Actions(_), []) | (_, [.., ";" | "{" | "}"]) => {
                 self.actions()
             }
@@ -138,7 +143,7 @@ impl<'a> Place<'a> {
     }
 
     fn types(&self) -> Vec<Suggestion> {
-        let enums = self.chart.enums.iter().map(|it| it.decl.name.as_str());
+        let enums = self.enums().map(|it| it.decl.name.as_str());
         BUILTIN_TYPES.iter().copied().chain(enums).map(|name| suggest(name, "type")).collect()
     }
 
@@ -147,7 +152,12 @@ impl<'a> Place<'a> {
             [] => suggest(&event.decl.name, "event"),
             params => suggest(call(&event.decl.name, params), "event"),
         });
-        let builtins = [("tick", "every tick"), ("done", "a child is final"), ("_", "any event")];
+        let builtins = [
+            ("tick", "every tick"),
+            ("done", "a child is final"),
+            ("failed", "a task or a child has failed"),
+            ("_", "any event"),
+        ];
         let builtins = builtins.into_iter().filter(|_| with_builtins);
         declared.chain(builtins.map(|(name, detail)| suggest(name, detail))).collect()
     }
@@ -159,6 +169,29 @@ impl<'a> Place<'a> {
             self.events(true).into_iter().map(|it| suggest(format!("on {}", it.text), it.detail)),
         );
         all
+    }
+
+    fn enums(&self) -> impl Iterator<Item = &fsm_chart::model::Enum> {
+        self.chart
+            .enum_ids()
+            .filter(|&it| self.chart.is_declared(Symbol::Enum(it)))
+            .map(|it| &self.chart[it])
+    }
+
+    fn behaviours(&self) -> Vec<Suggestion> {
+        let names = std::collections::BTreeSet::from_iter(
+            self.chart.behaviours.iter().map(|it| &it.decl.name),
+        );
+        names.into_iter().map(|name| suggest(name, "behaviour")).collect()
+    }
+
+    fn tasks(&self) -> Vec<Suggestion> {
+        let tasks = self
+            .chart
+            .functions
+            .iter()
+            .filter(|it| it.task == Some(fsm_chart::model::TaskCall::Poll));
+        tasks.map(|task| suggest(call(&task.decl.name, &task.params), "task")).collect()
     }
 
     fn conditions(&self) -> Vec<Suggestion> {
@@ -177,7 +210,7 @@ impl<'a> Place<'a> {
             before.windows(2).filter(|pair| pair[0] == "let").map(|it| suggest(it[1], "let"));
         let payload = self.row.into_iter().flat_map(|row| self.document.payload(row));
         let consts = chart.consts.iter().filter(|it| chart.is_within(self.state, it.state));
-        let variants = chart.enums.iter().flat_map(|of| {
+        let variants = self.enums().flat_map(|of| {
             of.variants
                 .iter()
                 .map(|it| suggest(format!("{}::{}", of.decl.name, it.name), "variant"))
@@ -195,16 +228,30 @@ impl<'a> Place<'a> {
 
     fn variables(&self) -> impl Iterator<Item = Suggestion> {
         let chart = self.chart;
-        let in_view = chart.lineage(self.state).flat_map(|state| &chart[state].vars);
-        in_view.map(|&var| suggest(&chart[var].decl.name, chart.type_name(chart[var].ty())))
+        let in_view = chart
+            .lineage(self.state)
+            .flat_map(|state| chart[state].params.iter().chain(&chart[state].vars));
+        // The braces of a use do not see inside its behaviour.
+        let is_seen = |&&var: &&fsm_chart::VarId| match chart[var].kind {
+            fsm_chart::VarKind::BehaviourArgument => chart.is_definition(chart[var].state),
+            kind => kind.is_written(),
+        };
+        in_view
+            .filter(is_seen)
+            .map(|&var| suggest(&chart[var].decl.name, chart.type_name(chart[var].ty())))
     }
 
     fn functions(&self, needs_result: bool) -> impl Iterator<Item = Suggestion> {
-        let fitting =
-            self.chart.functions.iter().filter(move |it| it.result.is_some() || !needs_result);
-        fitting.map(|function| {
-            let result = function.result.map_or("fn", |ty| self.chart.type_name(ty));
-            suggest(call(&function.decl.name, &function.params), result)
+        let chart = self.chart;
+        let of_game = chart
+            .functions
+            .iter()
+            .filter(|it| it.task.is_none())
+            .map(|it| (&it.decl, &it.params, it.result));
+        let own = chart.own_functions.iter().map(|it| (&it.decl, &it.params, it.result));
+        let fitting = of_game.chain(own).filter(move |it| it.2.is_some() || !needs_result);
+        fitting.map(|(decl, params, result)| {
+            suggest(call(&decl.name, params), result.map_or("fn", |ty| chart.type_name(ty)))
         })
     }
 }

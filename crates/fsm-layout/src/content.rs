@@ -1,7 +1,7 @@
 //! What is written in a box or on an arrow, and how much room it takes.
 
 use emath::{Pos2, Rect, Vec2, vec2};
-use fsm_chart::model::Block;
+use fsm_chart::model::{Block, Hook};
 use fsm_chart::{Chart, RowId, Span, StateId, StateKind};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -44,12 +44,8 @@ fn node(chart: &Chart, id: StateId) -> Node {
         }
         _ => {
             let title = shorten(state.decl.title(), 32);
-            let widest = lines
-                .iter()
-                .map(|line| line.text.width() as f32 * CODE_ADVANCE)
-                .fold(0.0, f32::max);
-            let width = widest.max(title.width() as f32 * TITLE_ADVANCE).max(60.0) + 2.0 * INSET;
-            (title, vec2(width, header_height(lines.len())))
+            let size = size_for(&title, &lines);
+            (title, size)
         }
     };
     let is_drawn = id != StateId::ROOT || !lines.is_empty() || !state.rows.is_empty();
@@ -69,12 +65,22 @@ fn node(chart: &Chart, id: StateId) -> Node {
     }
 }
 
-/// Shrinks `node` to its title, and a line that counts the `hidden` states inside it.
-pub fn collapse(node: &mut Node, hidden: usize) {
+/// Shrinks the `node` of `state` to its title, any behaviour, and a line that counts the states inside it.
+pub fn collapse(chart: &Chart, state: StateId, node: &mut Node) {
+    let hidden = chart.subtree(state).count() - 1;
     let text = format!("{hidden} state{} inside", if hidden == 1 { "" } else { "s" });
-    let width = node.rect.width().max(text.len() as f32 * CODE_ADVANCE + 2.0 * INSET);
-    node.lines = vec![Line { text, row: None }];
-    node.rect = Rect::from_min_size(node.rect.min, vec2(width, header_height(1)));
+    node.lines.truncate(chart.show_header(state).len());
+    node.lines.push(Line { text, row: None });
+    // The apps have a button beside the title.
+    node.rect =
+        Rect::from_min_size(node.rect.min, size_for(&format!("{}++", node.title), &node.lines));
+}
+
+fn size_for(title: &str, lines: &[Line]) -> Vec2 {
+    let widest =
+        lines.iter().map(|line| line.text.width() as f32 * CODE_ADVANCE).fold(0.0, f32::max);
+    let width = widest.max(title.width() as f32 * TITLE_ADVANCE).max(60.0) + 2.0 * INSET;
+    vec2(width, header_height(lines.len()))
 }
 
 pub fn header_height(lines: usize) -> f32 {
@@ -90,11 +96,12 @@ fn lines(chart: &Chart, id: StateId) -> Vec<Line> {
         };
         Line { text: shorten(&text, 46), row }
     };
-    let hooks = [("enter", &state.enter), ("update", &state.update), ("exit", &state.exit)];
-    let hooks = hooks
-        .into_iter()
-        .filter(|(_, block)| !block.actions.is_empty())
-        .map(|(hook, block)| line(hook, block, None));
+    let header =
+        chart.show_header(id).into_iter().map(|text| Line { text: shorten(&text, 46), row: None });
+    let of_hook = |hook: Hook| {
+        chart.written_hooks(id, hook).map(move |block| line(hook.keyword(), block, None))
+    };
+    let hooks = header.chain(Hook::ALL.into_iter().flat_map(of_hook));
     let staying = state.rows.iter().filter(|&&row| chart[row].targets.is_empty());
     let mut lines: Vec<Line> = hooks
         .chain(staying.map(|&row| line(&chart.show_row(row), &chart[row].block, Some(row))))
@@ -126,6 +133,11 @@ pub fn label(chart: &Chart, row: RowId) -> (String, Vec2) {
     let text = shorten(&chart.arrow_label(row), 40);
     let size = vec2(text.width() as f32 * CODE_ADVANCE + 8.0, LINE_HEIGHT);
     (text, size)
+}
+
+/// `text` as a line of a box that is `width` wide.
+pub fn fitted(text: &str, width: f32) -> String {
+    shorten(text, ((width - 2.0 * INSET) / CODE_ADVANCE) as usize)
 }
 
 /// `text` on one line of at most `columns`.

@@ -18,7 +18,7 @@ mod route;
 mod spread;
 mod svg;
 
-pub use content::{metrics, shortened};
+pub use content::{fitted, metrics, shortened};
 pub use curves::{arrowhead, simplified};
 use emath::{Pos2, Rect, Vec2};
 use fsm_chart::{Chart, RowId, StateId};
@@ -97,14 +97,19 @@ pub const ASPECT: f32 = 1.5;
 /// A position for each state, by id, that takes no notice of the chart's `layout`.
 pub fn arrange(chart: &Chart) -> Vec<Pos2> {
     let nodes = content::nodes(chart);
-    arrange::arrange(chart, &nodes, &nest::Nesting::new(chart, &nodes), ASPECT)
+    arrange::arrange(chart, &nodes, &nest::Nesting::new(chart, &nodes, &[]), ASPECT)
 }
 
 impl Diagram {
     /// Lays out `chart`, for a space that is about `aspect` times as wide as it is high. States
     /// with a position in its `layout` stay there, unless they would overlap.
     pub fn new(chart: &Chart, aspect: f32) -> Self {
-        Self::routed(chart, place::place(chart, &[], aspect), Reuse::Nothing)
+        Self::collapsed(chart, &[], aspect)
+    }
+
+    /// As [`new`](Self::new), with each of the states `collapsed` as one box.
+    pub fn collapsed(chart: &Chart, collapsed: &[StateId], aspect: f32) -> Self {
+        Self::routed(chart, place::place(chart, collapsed, aspect), Reuse::Nothing)
     }
 
     /// Lays out `chart` with the states `collapsed` shut. Arrows of `self` that still fit are kept,

@@ -24,13 +24,14 @@ pub type Links = BTreeMap<(StateId, StateId), Vec2>;
 pub struct Nesting<'a> {
     chart: &'a Chart,
     headers: Vec<Vec2>,
+    collapsed: &'a [StateId],
     links: Vec<Links>,
     /// Room beside the children for the labels of loops, and of arrows to the parent's edge.
     margins: Vec<f32>,
 }
 
 impl<'a> Nesting<'a> {
-    pub fn new(chart: &'a Chart, nodes: &[Node]) -> Self {
+    pub fn new(chart: &'a Chart, nodes: &[Node], collapsed: &'a [StateId]) -> Self {
         let mut links = vec![Links::new(); nodes.len()];
         let mut margins = vec![0.0_f32; nodes.len()];
         let mut join = |source: StateId, target: StateId, label: Vec2| {
@@ -53,7 +54,13 @@ impl<'a> Nesting<'a> {
         for history in chart.state_ids().filter(|&state| chart[state].kind.is_history()) {
             chart[history].initial.targets.iter().for_each(|&to| join(history, to, Vec2::ZERO));
         }
-        Self { chart, headers: nodes.iter().map(|node| node.rect.size()).collect(), links, margins }
+        Self {
+            chart,
+            headers: nodes.iter().map(|node| node.rect.size()).collect(),
+            collapsed,
+            links,
+            margins,
+        }
     }
 
     /// With the history states.
@@ -94,6 +101,9 @@ impl<'a> Nesting<'a> {
         });
         let children = self.children(parent).into_iter().map(|child| rects[child.index()]);
         let content = children.chain(labels).reduce(Rect::union).unwrap_or(Rect::ZERO);
+        if self.collapsed.contains(&parent) {
+            return Rect::from_min_size(content.min, self.headers[parent.index()]);
+        }
         let after = Vec2::splat(self.padding(parent)) + vec2(self.margins[parent.index()], 0.0);
         let size = self.inset(parent) + content.size() + after;
         Rect::from_min_size(content.min, size.max(self.headers[parent.index()]))

@@ -16,7 +16,8 @@ const MAX_PUSHES: usize = 24;
 
 pub fn place(chart: &Chart, collapsed: &[StateId], aspect: f32) -> Vec<Node> {
     let mut nodes = content::nodes(chart);
-    let nesting = Nesting::new(chart, &nodes);
+    collapsed.iter().for_each(|&state| content::collapse(chart, state, &mut nodes[state.index()]));
+    let nesting = Nesting::new(chart, &nodes, collapsed);
     let mut positions = wanted_positions(chart, &nodes, &nesting, aspect);
     // Each is measured from its own position, until its parent has placed it.
     let mut rects: Vec<Rect> = nodes.iter().map(|node| node.rect).collect();
@@ -26,14 +27,7 @@ pub fn place(chart: &Chart, collapsed: &[StateId], aspect: f32) -> Vec<Node> {
         if chart[parent].kind == StateKind::Parallel {
             level(chart, &children, &mut rects);
         }
-        let around = nesting.around(parent, &rects);
-        let node = &mut nodes[parent.index()];
-        rects[parent.index()] = if collapsed.contains(&parent) {
-            content::collapse(node, chart.subtree(parent).count() - 1);
-            Rect::from_min_size(around.min, node.rect.size())
-        } else {
-            around
-        };
+        rects[parent.index()] = nesting.around(parent, &rects);
     }
     // The machine's origin is the picture's, however large its own header is.
     nodes[0].rect = rects[0].translate(-nesting.inset(StateId::ROOT));

@@ -1,8 +1,8 @@
-//! `machine!("path.fsm")`.
+//! `machine!("path.fsm")` and `library!("path.fsm")`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use fsm_chart::Renderer;
+use fsm_chart::{Analysis, Chart, Renderer};
 use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
 use quote::quote;
 
@@ -19,7 +19,32 @@ pub fn literal(input: TokenStream) -> Option<Literal> {
     }
 }
 
-pub fn expand(literal: &Literal) -> TokenStream {
+/// `written`, from the folder of the crate that is being built.
+pub fn in_crate(written: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(written)
+}
+
+/// With the problems that only Rust has.
+pub fn analyze(source: &str) -> Analysis {
+    let mut analysis = fsm_chart::analyze(source);
+    analysis.diagnostics.extend(fsm_codegen::module_clash(&analysis.chart));
+    analysis
+}
+
+/// Tells cargo to build again when one of the libraries of the chart at `path` changes.
+pub fn depend_on_libraries(chart: &Chart, path: &Path) -> TokenStream {
+    let files = chart.files.iter().skip(1).map(|file| file.source.beside(path));
+    files.filter(|file| file.is_file()).map(|file| depend_on(&file)).collect()
+}
+
+fn depend_on(path: &Path) -> TokenStream {
+    let path = path.to_string_lossy();
+    quote!(
+        const _: &[::core::primitive::u8] = ::core::include_bytes!(#path);
+    )
+}
+
+pub fn expand(literal: &Literal, is_library: bool) -> TokenStream {
     let span = literal.span();
     let Some(written) = fsm_chart::syntax::unquote(&literal.to_string()) else {
         return report::error(
@@ -28,9 +53,8 @@ pub fn expand(literal: &Literal) -> TokenStream {
             span,
         );
     };
-    let path =
-        PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(&written);
-    let source = match fsm_chart::read_text(&path) {
+    let path = in_crate(&written);
+    let source = match fsm_chart::read_with_libraries(&path) {
         Ok(source) => source,
         Err(cause) => {
             let help =
@@ -39,22 +63,26 @@ pub fn expand(literal: &Literal) -> TokenStream {
         }
     };
 
-    let analysis = fsm_chart::analyze(&source);
+    let analysis = analyze(&source);
     let renderer = Renderer::new(&written, &source);
     let problems = analysis.diagnostics.iter().map(|diagnostic| {
         let rendered = renderer.render(diagnostic);
         let without_level = rendered.split_once(": ").map_or(&*rendered, |(_, rest)| rest);
         report::emit(diagnostic, without_level, span, span)
     });
-    let path = path.to_string_lossy();
-    let machine =
-        (!analysis.has_errors()).then(|| fsm_codegen::generate(&analysis.chart, Some(&path)));
-    quote! {
-        // Tells cargo to build again when the chart changes.
-        const _: &[::core::primitive::u8] = ::core::include_bytes!(#path);
-        #(#problems)*
-        #machine
-    }
+    let chart = &analysis.chart;
+    let code = (!analysis.has_errors()).then(|| match (is_library, chart.is_library) {
+        (false, false) => fsm_codegen::generate(chart, Some(&path.to_string_lossy())),
+        (true, true) => fsm_codegen::generate_library(chart, &written),
+        (false, true) => {
+            report::error(&format!("`{written}` is a library: write `library!`"), span, span)
+        }
+        (true, false) => {
+            report::error(&format!("`{written}` has a machine: write `machine!`"), span, span)
+        }
+    });
+    let dependencies = [depend_on(&path), depend_on_libraries(chart, &path)];
+    quote!(#(#dependencies)* #(#problems)* #code)
 }
 
 #[cfg(test)]
@@ -65,7 +93,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("door.fsm");
         chart.inspect(|chart| std::fs::write(&path, chart).unwrap());
-        expand(&Literal::string(&path.to_string_lossy())).to_string()
+        expand(&Literal::string(&path.to_string_lossy()), false).to_string()
     }
 
     #[test]

@@ -5,28 +5,55 @@ use fsm_chart::Diagnostic;
 use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
 use quote::quote;
 
-use crate::report;
+use crate::{file, report};
 
 pub fn expand(input: TokenStream) -> TokenStream {
     let mut flat = TokenText::default();
     flat.push_all(input);
-    let analysis = fsm_chart::analyze(&flat.text);
-    let problems = analysis.diagnostics.iter().map(|diagnostic| {
-        let (first, last) = flat.spans(diagnostic.span);
-        report::emit(diagnostic, &message(diagnostic, &analysis.chart), first, last)
-    });
+    let place = file::in_crate("machine!");
+    let analysis = file::analyze(&fsm_chart::with_libraries(&flat.text, &place));
+    let chart = &analysis.chart;
+    let problems =
+        analysis.diagnostics.iter().map(|diagnostic| match chart.use_line_for(diagnostic.span) {
+            Some(line) => {
+                let (first, last) = flat.spans(line);
+                let rendered =
+                    fsm_chart::Renderer::new("machine!", &chart.source).render(diagnostic);
+                report::emit(
+                    diagnostic,
+                    rendered.split_once(": ").map_or(&*rendered, |it| it.1),
+                    first,
+                    last,
+                )
+            }
+            None => {
+                let (first, last) = flat.spans(diagnostic.span);
+                report::emit(diagnostic, &message(diagnostic, chart), first, last)
+            }
+        });
     let machine = (!analysis.has_errors()).then(|| {
-        let source = fsm_chart::format(&flat.text).unwrap_or_else(|_| flat.text.clone());
+        if chart.is_library {
+            let message = "this has no machine: a library is a file of its own, for `library!`";
+            return report::error(message, Span::call_site(), Span::call_site());
+        }
         // The tidy text is what the table carries, and what its guards are quoted from.
-        fsm_codegen::generate(&fsm_chart::analyze(&source).chart, None)
+        let own = fsm_chart::format(&flat.text).unwrap_or_else(|_| flat.text.clone());
+        fsm_codegen::generate(
+            &fsm_chart::analyze(&(own + &chart.source[flat.text.len()..])).chart,
+            None,
+        )
     });
-    quote!(#(#problems)* #machine)
+    let dependencies = file::depend_on_libraries(chart, &place);
+    quote!(#dependencies #(#problems)* #machine)
 }
 
 fn message(diagnostic: &Diagnostic, chart: &fsm_chart::Chart) -> String {
     let mut message = diagnostic.message.clone();
     if let Some((span, note)) = &diagnostic.related {
         message += &format!("\nnote: see `{}`: {note}", chart.excerpt(*span));
+    }
+    for &span in &diagnostic.used_at {
+        message += &format!("\nnote: in the use `{}`", chart.excerpt(span));
     }
     if let Some(help) = &diagnostic.help {
         message += &format!("\nhelp: {help}");

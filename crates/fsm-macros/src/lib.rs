@@ -1,4 +1,4 @@
-//! The `machine!` macro. Use it through `fsm-core`.
+//! The `machine!` and `library!` macros. Use them through `fsm-core`.
 
 #![warn(missing_docs)]
 
@@ -21,6 +21,9 @@ use proc_macro::TokenStream;
 /// | `State`, `state::…` | the states, as one enum and as a type each |
 /// | `outcome::…` | the enums that typestate steps return, such as `HangTick` |
 /// | each `enum` of the chart | as a Rust enum |
+/// | `Preset` | its presets, if it has any; `Preset::Elite.vars()` starts an agent with one |
+///
+/// The [module](library!) of each library that the chart `use`s must be in scope.
 ///
 /// Errors in the chart, and the lints `unreachable` and `shadowed`, fail the build. Other lints
 /// are warnings.
@@ -28,7 +31,23 @@ use proc_macro::TokenStream;
 pub fn machine(input: TokenStream) -> TokenStream {
     let input = proc_macro2::TokenStream::from(input);
     match file::literal(input.clone()) {
-        Some(path) => file::expand(&path).into(),
+        Some(path) => file::expand(&path, false).into(),
         None => inline::expand(input).into(),
+    }
+}
+
+/// Turns a library into a module that is named after its file: `library!("charts/fighter.fsm")`.
+///
+/// The module `fighter` holds the library's `Host`, `Event`, `event::…`, `Vars` and enums. Each machine
+/// that uses the library shares them, in any crate that has `fighter` in scope.
+#[proc_macro]
+pub fn library(input: TokenStream) -> TokenStream {
+    let here = proc_macro2::Span::call_site();
+    match file::literal(input.into()) {
+        Some(path) => file::expand(&path, true).into(),
+        None => {
+            report::error("expected the path of a library: `library!(\"fighter.fsm\")`", here, here)
+                .into()
+        }
     }
 }

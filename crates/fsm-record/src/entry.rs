@@ -55,7 +55,8 @@ impl Entry {
             Self::Asked(function, ..) => function.index() < chart.functions.len(),
             Self::Acted(row) | Self::Transition(row) => has_row(*row),
             Self::Send(event, ..) | Self::Dropped(event, _) => {
-                *event == EventId::UNDECLARED || event.index() < chart.events.len()
+                [EventId::UNDECLARED, EventId::FAILED].contains(event)
+                    || event.index() < chart.events.len()
             }
             Self::Leave(states) => states.iter().all(|state| state.index() < chart.states.len()),
             Self::Fault(fault) => {

@@ -1,6 +1,6 @@
 //! What every world is built from: recorded agents, in groups.
 
-use fsm_core::hot::Hot;
+use fsm_core::hot::{Hot, Reloader};
 use fsm_core::{Machine, Runs, State, StateId, Value, VarId};
 use fsm_record::{AgentId, Recorder, Track};
 use rand::SeedableRng;
@@ -64,7 +64,8 @@ impl<M: Machine, H> AnyActor for Actor<M, H> {
     }
 }
 
-fn set_var<M: Machine>(vars: &mut M::Vars, name: &str, value: Value) {
+/// Writes the variable called `name`, if `M` has one.
+pub fn set_var<M: Machine>(vars: &mut M::Vars, name: &str, value: Value) {
     let place = M::TABLE.vars.iter().position(|it| it.state == StateId::ROOT && it.name == name);
     place.inspect(|&place| _ = M::set_var(vars, VarId::at(place), value));
 }
@@ -99,6 +100,17 @@ impl<'a> Spawner<'a> {
 
     /// Starts an agent. With no name it goes by its number.
     pub fn actor<M: Runs<H>, H>(&self, name: Option<String>, mut body: H) -> Actor<M, H> {
+        let (machine, track) = self.start(name, Reloader::default_vars, &mut body);
+        Actor { machine, body, track }
+    }
+
+    /// As [`actor`](Self::actor), for a world that keeps its machines in another way.
+    pub fn start<M: Runs<H>, H>(
+        &self,
+        name: Option<String>,
+        vars: impl FnOnce(&Reloader<M>) -> M::Vars,
+        host: &mut H,
+    ) -> (Hot<M>, Track) {
         let mut track = self.recorder.track(M::TABLE.source);
         if let Some(name) = name {
             track = track.named(&name);
@@ -107,10 +119,10 @@ impl<'a> Spawner<'a> {
         let mut slots = self.slots.iter().filter(|slot| slot.is_branched == is_branched);
         let reloader =
             slots.find_map(ChartSlot::reloader::<M>).expect("a demo lists its agents' charts");
-        let mut vars = reloader.default_vars();
+        let mut vars = vars(reloader);
         for (setting, value) in self.setup.changed() {
             set_var::<M>(&mut vars, setting.name, Value::I32(value));
         }
-        Actor { machine: Hot::new_with(reloader, vars, &mut body, &mut track), body, track }
+        (Hot::new_with(reloader, vars, host, &mut track), track)
     }
 }

@@ -10,7 +10,7 @@ mod run;
 mod setup;
 mod what_if;
 
-pub use actor::{Actor, AnyActor, Group, Spawner};
+pub use actor::{Actor, AnyActor, Group, Spawner, set_var};
 pub use demo::{Demo, Sample, Setting};
 pub use run::Run;
 pub use setup::{Edits, Setup, SetupError};

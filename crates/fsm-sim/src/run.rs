@@ -68,6 +68,11 @@ impl Run {
         self.slots.iter().flat_map(ChartSlot::notices).collect()
     }
 
+    /// How many machines it runs.
+    pub fn agents(&mut self) -> usize {
+        self.groups.iter_mut().map(|group| group.actors().len()).sum()
+    }
+
     /// What would give this run again, but for a branch's own change.
     pub fn setup(&self) -> &Setup {
         &self.setup

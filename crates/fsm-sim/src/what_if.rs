@@ -130,7 +130,7 @@ impl WhatIf {
 
 /// The source of `chart` with another value for a constant. `None` if it has none called `name`.
 fn with_constant(chart: &Chart, name: &str, typed: &str) -> Option<Result<String, String>> {
-    let constant = chart.consts.iter().find(|it| it.decl.name == name)?;
+    let constant = chart.consts.iter().find(|it| it.decl.name == name && !it.is_argument)?;
     Some(chart.read_value(constant.value.ty(), typed).map(|value| {
         let of = match value {
             Value::Enum(of, _) => format!("{}::", chart[of].decl.name),

@@ -45,6 +45,9 @@ impl StateId {
 impl EventId {
     /// Stands for any event that the chart does not declare. Only `on _` takes it.
     pub const UNDECLARED: Self = Self(u32::MAX);
+
+    /// Stands for the built-in `failed`, when a failure that nothing takes is dropped.
+    pub const FAILED: Self = Self(u32::MAX - 1);
 }
 
 /// What a state is, which decides how it is entered.
@@ -90,6 +93,8 @@ pub enum Signal {
     Done(StateId),
     /// A timer that has run out.
     Timer(TimerId),
+    /// The built-in `failed` of one state.
+    Failed(StateId),
 }
 
 /// Code that a machine will run at the start of its next call. An edit to its chart has moved it,
@@ -106,4 +111,50 @@ pub enum Deferred {
     Var(VarId),
     /// The delay of a timer.
     Timer(TimerId),
+    /// The start of a state's task.
+    Task(StateId),
+}
+
+/// Where a variable comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum VarKind {
+    /// It is written with `var`.
+    Declared,
+    /// An argument of its state. It keeps its value for a history to return to.
+    StateArgument {
+        /// Whether its state can be entered without a value for it.
+        has_default: bool,
+    },
+    /// An argument of a behaviour that is computed on entry.
+    BehaviourArgument,
+    /// A value that its state's task was started with. Its name is like `go(goal)`.
+    TaskArgument,
+    /// The last answer of its state's task. Its name is like `go()`.
+    TaskStatus,
+    /// The ticks since its state was last left. Its name is `(since)`.
+    Since,
+    /// The agent's preset.
+    Preset,
+}
+
+impl VarKind {
+    /// Whether the chart's text has it as a variable or an argument.
+    pub const fn is_written(self) -> bool {
+        matches!(self, Self::Declared | Self::StateArgument { .. } | Self::BehaviourArgument)
+    }
+
+    /// Whether the machine keeps it for itself, so that tools do not list it.
+    pub const fn is_internal(self) -> bool {
+        !self.is_written() && !matches!(self, Self::Preset)
+    }
+
+    /// Whether it belongs to a task.
+    pub const fn is_of_task(self) -> bool {
+        matches!(self, Self::TaskArgument | Self::TaskStatus)
+    }
+
+    /// Whether its value matters while its state is not active.
+    pub const fn outlives_state(self) -> bool {
+        matches!(self, Self::StateArgument { .. } | Self::Since)
+    }
 }

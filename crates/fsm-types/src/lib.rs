@@ -21,8 +21,10 @@ mod value;
 
 #[cfg(feature = "alloc")]
 pub use diff::Diff;
-pub use ids::{Deferred, EnumId, EventId, FnId, RowId, Signal, StateId, StateKind, TimerId, VarId};
-pub use number::Number;
+pub use ids::{
+    Deferred, EnumId, EventId, FnId, RowId, Signal, StateId, StateKind, TimerId, VarId, VarKind,
+};
+pub use number::{Number, pow, sqrt};
 #[cfg(feature = "alloc")]
 pub use symbols::{RowSymbol, StateSymbol, Symbols};
-pub use value::{Id, Scalar, Type, Value};
+pub use value::{Id, Scalar, Status, Type, Value};

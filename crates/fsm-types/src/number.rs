@@ -63,6 +63,18 @@ number!(f32 {
     max(a, b) -> Self = if b > a || a.is_nan() { b } else { a };
 });
 
+/// `sqrt(x)`, with the same bits on every platform.
+#[inline]
+pub fn sqrt(x: f32) -> f32 {
+    libm::sqrtf(x)
+}
+
+/// `pow(x, y)`, with the same bits on every platform.
+#[inline]
+pub fn pow(x: f32, y: f32) -> f32 {
+    libm::powf(x, y)
+}
+
 #[cfg(test)]
 mod tests {
     use super::Number;

@@ -24,6 +24,32 @@ impl fmt::Display for Id {
     }
 }
 
+/// How a task stands. The game answers this on each tick, until the task has ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Status {
+    /// Ask again on the next tick.
+    #[default]
+    Running,
+    /// It has succeeded, which makes its state done.
+    Done,
+    /// It cannot succeed, which raises `failed`.
+    Failed,
+}
+
+impl Status {
+    /// In the order of the variants.
+    pub const ALL: [Self; 3] = [Self::Running, Self::Done, Self::Failed];
+
+    /// How saves, recordings and `fsm run` write it.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Running => "running",
+            Self::Done => "done",
+            Self::Failed => "failed",
+        }
+    }
+}
+
 /// A type of the chart language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -147,6 +173,13 @@ pub trait Scalar: Copy {
 
     /// Unwraps it, if the value is of this type.
     fn from_value(value: Value) -> Option<Self>;
+
+    /// The name of a variant of a library's enum, whose number differs from chart to chart.
+    #[doc(hidden)]
+    #[inline]
+    fn shared_name(self) -> Option<&'static str> {
+        None
+    }
 }
 
 macro_rules! scalars {

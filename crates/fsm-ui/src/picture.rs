@@ -60,7 +60,9 @@ impl Picture<'_> {
         let is_visible = |rect: Rect| rect.expand(30.0).intersects(view);
         let nodes = chart.state_ids().zip(&diagram.nodes);
         for (state, node) in nodes.filter(|(_, node)| node.is_drawn && is_visible(node.rect)) {
-            pen.node(state, node);
+            let is_collapsed =
+                chart.has_substates(state) && !diagram.nodes[state.index() + 1].is_drawn;
+            pen.node(state, node, is_collapsed);
         }
         let reach = |arrow: &Arrow| Rect::from_points(&arrow.path).union(arrow.label_rect);
         let arrows: Vec<_> = diagram.arrows.iter().filter(|it| is_visible(reach(it))).collect();
@@ -125,8 +127,21 @@ impl Pen<'_> {
         }
     }
 
-    fn node(&self, state: StateId, node: &Node) {
-        let kind = self.chart[state].kind;
+    /// The active leaves inside `state`, which has none if it is not active.
+    fn active_inside(&self, state: StateId) -> Option<String> {
+        let chart = self.chart;
+        let leaves = self
+            .lit
+            .active
+            .iter()
+            .filter(|&&it| chart.is_below(it, state) && chart[it].kind.is_leaf());
+        leaves
+            .map(|&it| chart[it].decl.title().to_owned())
+            .reduce(|all, next| format!("{all}, {next}"))
+    }
+
+    fn node(&self, state: StateId, node: &Node, is_collapsed: bool) {
+        let kind = if is_collapsed { StateKind::Leaf } else { self.chart[state].kind };
         let palette = self.palette;
         let swatch = self.colours.of(state, self.ui);
         let rect = self.to_screen * node.rect;
@@ -206,6 +221,12 @@ impl Pen<'_> {
         }
 
         self.title(node, title);
+        self.lines(state, node, is_collapsed);
+    }
+
+    fn lines(&self, state: StateId, node: &Node, is_collapsed: bool) {
+        let palette = self.palette;
+        let swatch = self.colours.of(state, self.ui);
         for (at, line) in node.lines.iter().enumerate() {
             let area = node.line_rect(at);
             let is_firing = line.row.is_some_and(|row| self.lit.glow(row) > 0.0);
@@ -216,11 +237,17 @@ impl Pen<'_> {
                     swatch.solid.gamma_multiply(0.28),
                 );
             }
-            let colour = if is_firing { palette.text } else { palette.muted };
+            // The last line of a collapsed state counts what is inside, unless something there is active.
+            let inside = (is_collapsed && at + 1 == node.lines.len())
+                .then(|| self.active_inside(state))
+                .flatten();
+            let inside =
+                inside.map(|it| fsm_layout::fitted(&format!("in {it}"), node.rect.width()));
+            let colour = if is_firing || inside.is_some() { palette.text } else { palette.muted };
             self.text(
                 area.left_center() + vec2(INSET, 0.0),
                 Align2::LEFT_CENTER,
-                &line.text,
+                inside.as_ref().unwrap_or(&line.text),
                 FontId::monospace(CODE_FONT),
                 colour,
             );

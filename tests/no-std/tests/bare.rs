@@ -24,4 +24,5 @@ fn a_machine_links_with_no_std_and_no_allocator() {
 #[test]
 fn it_runs() {
     assert!(fsm_no_std::survives(99) && !fsm_no_std::survives(100));
+    assert!(fsm_no_std::gets_home(true) && !fsm_no_std::gets_home(false));
 }

@@ -4,8 +4,12 @@ use crate::Dice;
 
 pub struct Coder<'a> {
     pub dice: &'a mut Dice,
-    /// How many states there are, with the machine.
-    pub states: usize,
+    /// The paths of the states that it can ask about.
+    pub states: &'a [String],
+    /// Whether it may use functions, `if` values, `since` and presets.
+    pub reuses: bool,
+    /// Whether it stands in the machine, and so sees the presets.
+    pub has_presets: bool,
     /// The share of actions that raise or send, in percent.
     pub posts: usize,
     /// The `i32` names in view besides the machine's own.
@@ -35,6 +39,16 @@ impl Coder<'_> {
                     self.dice.pick(&["0", "1", "2", "3", "roll() % 5"])
                 ),
                 _ => format!("cancel {};", self.dice.pick(&["a", "b", "hit"])),
+            };
+        }
+        if self.reuses && self.dice.percent(20) {
+            return match self.dice.below(if self.has_presets { 4 } else { 2 }) {
+                0 => format!("bump({});", self.number(1)),
+                1 => self
+                    .dice
+                    .pick(&["become default;", "f = sqrt(abs(f)) + pow(f, 2.0);"])
+                    .to_owned(),
+                _ => format!("become {};", self.dice.pick(&["Big", "Small"])),
             };
         }
         match self.dice.below(10) {
@@ -67,8 +81,9 @@ impl Coder<'_> {
                 ])
                 .to_owned(),
             _ => {
-                let name =
-                    Some(self.name()).filter(|name| name != "power").unwrap_or("n".to_owned());
+                let name = Some(self.name())
+                    .filter(|name| name != "power" && !name.starts_with("arg"))
+                    .unwrap_or("n".to_owned());
                 format!(
                     "{name} {} {};",
                     self.dice.pick(&["=", "=", "+=", "-=", "*=", "/=", "%="]),
@@ -87,6 +102,19 @@ impl Coder<'_> {
     }
 
     pub fn number(&mut self, depth: usize) -> String {
+        if self.reuses && depth > 0 && self.dice.percent(25) {
+            return match self.dice.below(4) {
+                0 => format!("ratio({}, {})", self.number(depth - 1), self.number(depth - 1)),
+                1 => format!(
+                    "(if {} {{ {} }} else {{ {} }})",
+                    self.dice.pick(&["flip()", "up", "is_calm()"]),
+                    self.number(depth - 1),
+                    self.number(0)
+                ),
+                2 => format!("min(since({}), 9)", self.dice.pick(self.states)),
+                _ => "LEVEL".to_owned(),
+            };
+        }
         match self.dice.below(if depth == 0 { 5 } else { 9 }) {
             0..=1 => self.name(),
             2..=4 => self
@@ -126,7 +154,7 @@ impl Coder<'_> {
     pub fn condition(&mut self, depth: usize) -> String {
         match self.dice.below(if depth == 0 { 7 } else { 10 }) {
             0..=1 => "flip()".to_owned(),
-            2 => format!("in(S{})", 1 + self.dice.below(self.states - 1)),
+            2 => format!("in({})", self.dice.pick(self.states)),
             3 => {
                 self.dice.pick(&["up", "!up", "mood == Mood::Cross", "f < 1.0", "false"]).to_owned()
             }

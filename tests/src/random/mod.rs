@@ -17,11 +17,45 @@ const DECLARATIONS: &str = "
     fn flip() -> bool; fn roll() -> i32; fn note(what: i32, how: Mood);
 ";
 
-/// The chart for `seed`, in the canonical form. Its machine is called `Random`.
+/// What a chart that reuses has besides.
+const REUSED: &str = "
+    const LEVEL = TWO + 1;
+    var level = LEVEL;
+    task work(load: i32, how: Mood);
+    task rest();
+    fn ratio(x: i32, y: i32) -> i32 { let sum = x + y; sum / y }
+    fn is_calm() -> bool { mood == Mood::Calm && ratio(n, ratio(2, m)) < 3 }
+    fn bump(by: i32) { if by > LEVEL { raise c; } else { n += ratio(by, 1); } }
+";
+const PRESETS: &str = "preset Big { TWO = 4; } preset Small { LEVEL = 0; }";
+
+/// The chart for `seed`, in the canonical form. Its machine is called `Random`. One in three reuses.
 pub fn chart(seed: u64) -> String {
+    write(seed, seed % 3 == 2)
+}
+
+/// As [`chart`], with only what the formats of other tools have.
+pub fn plain_chart(seed: u64) -> String {
+    write(seed, false)
+}
+
+/// As [`chart`], always with behaviours, arguments, tasks, presets and functions.
+pub fn reusing_chart(seed: u64) -> String {
+    write(seed, true)
+}
+
+/// As [`reusing_chart`], as the text of the library `library_SEED.fsm` and that of a machine which uses it.
+pub fn library_and_chart(seed: u64) -> (String, String) {
+    let text = reusing_chart(seed);
+    let (library, machine) =
+        text.split_at(text.rfind("#[allow").expect("the machine has this attribute"));
+    (library.to_owned(), format!("use \"library_{seed}.fsm\";\n\n{machine}"))
+}
+
+fn write(seed: u64, reuses: bool) -> String {
     let mut dice = Dice::new(seed);
     loop {
-        let text = Writer::new(&mut dice).chart();
+        let text = Writer::new(&mut dice, reuses, Vec::new()).chart();
         let errors: Vec<_> =
             fsm_chart::analyze(&text).diagnostics.into_iter().filter(|it| it.is_error()).collect();
         // Only circles are left to chance. Any other error is a mistake here or in the checker.
@@ -42,6 +76,10 @@ struct Node {
     children: Vec<usize>,
     /// One past its last descendant.
     end: usize,
+    /// Whether it has an argument, which has a default.
+    has_argument: bool,
+    /// The behaviour that it uses.
+    behaviour: Option<usize>,
 }
 
 struct Writer<'a> {
@@ -50,42 +88,101 @@ struct Writer<'a> {
     /// In percent. Charts differ in these, so that some are plain enough for exact outcome enums.
     parallels: usize,
     posts: usize,
+    reuses: bool,
+    /// By the behaviours that it may use: the name of one of that one's states.
+    behaviours: Vec<String>,
+    /// The paths that `in(…)` and `since(…)` can take.
+    paths: Vec<String>,
+    is_machine: bool,
 }
 
 impl<'a> Writer<'a> {
-    fn new(dice: &'a mut Dice) -> Self {
+    fn new(dice: &'a mut Dice, reuses: bool, behaviours: Vec<String>) -> Self {
         Self {
             parallels: dice.pick(&[0, 30, 55]),
             posts: dice.pick(&[0, 12, 35]),
             dice,
             nodes: Vec::new(),
+            reuses,
+            behaviours,
+            paths: Vec::new(),
+            is_machine: false,
         }
     }
 
     fn chart(mut self) -> String {
-        self.grow("machine", 0, 0);
-        let capacity = self.dice.pick(&[1, 2, 4, 16]);
-        let body = self.body(0, &[]);
         let lints = fsm_chart::Lint::ALL.map(fsm_chart::Lint::name).join(", ");
-        format!(
-            "#[allow({lints})] #[capacity({capacity})] machine Random {{ {DECLARATIONS} {body} }}"
-        )
+        let mut behaviours = String::new();
+        for number in 0..if self.reuses { 2 } else { 0 } {
+            let body = Writer::new(self.dice, true, self.behaviours.clone())
+                .tree(2, &["arg".to_owned(), "arg_b".to_owned()]);
+            _ = write!(
+                behaviours,
+                "#[allow({lints})] behaviour B{number}(arg: i32, arg_b: i32 = LEVEL) {{ {body} }}"
+            );
+            self.behaviours.push("S1".to_owned());
+        }
+        self.is_machine = true;
+        let (capacity, body) = self.machine();
+        let machine = format!("#[allow({lints})] #[capacity({capacity})] machine Random");
+        match self.reuses {
+            true => format!(
+                "{} {behaviours} {machine} {{ {PRESETS} {body} }}",
+                [DECLARATIONS, REUSED].concat()
+            ),
+            false => format!("{machine} {{ {DECLARATIONS} {body} }}"),
+        }
+    }
+
+    fn machine(&mut self) -> (usize, String) {
+        self.plant(0);
+        (self.dice.pick(&[1, 2, 4, 16]), self.body(0, &[]))
+    }
+
+    /// The body of a behaviour, which is as shallow as a state at `depth`.
+    fn tree(mut self, depth: usize, numbers: &[String]) -> String {
+        self.plant(depth);
+        self.body(0, numbers)
+    }
+
+    fn plant(&mut self, depth: usize) {
+        self.grow("machine", 0, depth);
+        self.paths = (1..self.nodes.len()).map(|id| format!("S{id}")).collect();
+        let inner = self
+            .nodes
+            .iter()
+            .enumerate()
+            .filter_map(|(id, it)| Some(format!("S{id}.{}", self.behaviours[it.behaviour?])));
+        self.paths.extend(Vec::from_iter(inner));
     }
 
     fn grow(&mut self, keyword: &'static str, parent: usize, depth: usize) -> usize {
         let id = self.nodes.len();
-        self.nodes.push(Node { keyword, parent, children: Vec::new(), end: 0 });
+        let has_argument =
+            self.reuses && id > 0 && !keyword.starts_with("history") && self.dice.percent(25);
+        self.nodes.push(Node {
+            keyword,
+            parent,
+            children: Vec::new(),
+            end: 0,
+            has_argument,
+            behaviour: None,
+        });
         let is_parent = matches!(keyword, "machine" | "parallel")
             || (keyword == "state"
                 && id < 14
                 && self.dice.percent([0, 55, 50, 25, 0][depth.min(4)]));
+        if keyword == "state" && !is_parent && !self.behaviours.is_empty() && self.dice.percent(20)
+        {
+            self.nodes[id].behaviour = Some(self.dice.below(self.behaviours.len()));
+        }
         for place in 0..if is_parent { 2 + self.dice.below(2) } else { 0 } {
             let child = match () {
                 () if keyword != "parallel"
                     && place > 0
                     && self.dice.percent(if depth == 0 { 6 } else { 35 }) =>
                 {
-                    "final"
+                    if self.reuses && self.dice.percent(35) { "final failed" } else { "final" }
                 }
                 () if depth < 3 && id < 10 && self.dice.percent(self.parallels / (depth + 1)) => {
                     "parallel"
@@ -107,7 +204,9 @@ impl<'a> Writer<'a> {
     fn coder(&mut self, numbers: &[String]) -> Coder<'_> {
         Coder {
             dice: self.dice,
-            states: self.nodes.len(),
+            states: &self.paths,
+            reuses: self.reuses,
+            has_presets: self.is_machine,
             posts: self.posts,
             numbers: numbers.to_vec(),
         }
@@ -116,9 +215,16 @@ impl<'a> Writer<'a> {
     fn body(&mut self, id: usize, numbers: &[String]) -> String {
         let mut text = String::new();
         let mut numbers = numbers.to_vec();
-        if id > 0 && self.dice.percent(15) {
+        let is_use = self.nodes[id].behaviour.is_some();
+        let is_state = id > 0 || !self.is_machine;
+        numbers.extend(self.nodes[id].has_argument.then(|| format!("arg{id}")));
+        if is_state && !is_use && self.dice.percent(15) {
             _ = write!(text, "var v{id}: i32 = {};", self.coder(&numbers).number(1));
             numbers.push(format!("v{id}"));
+        }
+        if self.reuses && is_state && !is_use && self.dice.percent(35) {
+            let work = format!("work({}, mood)", self.coder(&numbers).number(1));
+            _ = write!(text, "run {};", self.dice.pick(&["rest()", &work]));
         }
         for hook in ["enter", "exit", "update"] {
             if self.dice.percent(25) {
@@ -137,9 +243,24 @@ impl<'a> Writer<'a> {
                     format!("-> {} {}", self.targets_below(id), self.ending(&numbers))
                 }
                 true => ";".to_owned(),
-                false => format!("{{ {} }}", self.body(child, &numbers)),
+                false => {
+                    format!("{} {{ {} }}", self.header(child, &numbers), self.body(child, &numbers))
+                }
             };
             _ = write!(text, "{} S{child} {rest}", self.nodes[child].keyword);
+        }
+        text
+    }
+
+    /// The argument of a state, and the behaviour that it uses.
+    fn header(&mut self, id: usize, numbers: &[String]) -> String {
+        let own = self.nodes[id].has_argument.then(|| format!("arg{id}"));
+        let mut text: String = own.iter().map(|name| format!("({name}: i32 = TWO)")).collect();
+        if let Some(behaviour) = self.nodes[id].behaviour {
+            let numbers = [numbers, own.as_slice()].concat();
+            let first = self.coder(&numbers).number(1);
+            let second = format!(", arg_b: {}", self.coder(&numbers).number(0));
+            _ = write!(text, " = B{behaviour}({first}{})", self.dice.pick(&["", &second]));
         }
         text
     }
@@ -148,6 +269,9 @@ impl<'a> Writer<'a> {
         let mut numbers = numbers.to_vec();
         let has_children = !self.nodes[id].children.is_empty();
         let trigger = match self.dice.below(20) {
+            0..=7 if self.reuses && self.dice.percent(45) => {
+                self.dice.pick(&["on done", "on failed", "on done | failed"]).to_owned()
+            }
             0..=7 if has_children && self.dice.percent(45) => "on done".to_owned(),
             0..=7 => self
                 .dice
@@ -196,6 +320,14 @@ impl<'a> Writer<'a> {
             2..=4 if has_children => format!("-> .{}", self.targets_below(id)),
             0..=6 => format!("-> {}", self.targets_below(self.nodes[id].parent)),
             _ => format!("-> {}", self.targets_below(0)),
+        };
+        let target = targets.rsplit_once('S').and_then(|(_, id)| id.parse::<usize>().ok());
+        let takes_value =
+            target.is_some_and(|it| self.nodes[it].has_argument) && self.dice.percent(70);
+        let targets = if takes_value {
+            format!("{targets}({})", self.coder(&numbers).number(1))
+        } else {
+            targets
         };
         format!("{trigger} {guard} {targets} {}", self.ending(&numbers))
     }

@@ -191,7 +191,8 @@ fn the_recording_has_the_right_chart_on_each_side_of_the_change() {
 fn a_machine_of_any_chart_goes_on_under_any_other() {
     fsm_core::machine! { machine Blank { final Over; } }
     let reloader = Reloader::<Blank>::unwatched();
-    let charts = (0..60).map(fsm_tests::random::chart).map(|source| without_functions(&source));
+    let charts =
+        (0..60).map(fsm_tests::random::plain_chart).map(|source| without_functions(&source));
     let mut machine = None;
     for source in charts {
         reloader.set_program(Program::load(&source).unwrap());

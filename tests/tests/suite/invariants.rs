@@ -47,7 +47,7 @@ proptest! {
 
     #[test]
     fn a_state_called_unreachable_is_never_entered(seed: u64) {
-        let source = random::chart(seed).replacen("unreachable, ", "", 1);
+        let source = random::chart(seed).replace("unreachable, ", "");
         let analysis = fsm_chart::analyze(&source);
         for note in run(seed) {
             if let Note::Entered(state) = note {
@@ -58,7 +58,7 @@ proptest! {
 
     #[test]
     fn a_row_called_shadowed_or_preempted_never_fires(seed: u64) {
-        let source = random::chart(seed).replacen("shadowed, ", "", 1).replacen(", preempted", "", 1);
+        let source = random::chart(seed).replace("shadowed, ", "").replace(", preempted", "");
         let analysis = fsm_chart::analyze(&source);
         for note in run(seed) {
             if let Note::Fired(row) = note {

@@ -15,6 +15,7 @@ mod names;
 mod recorder;
 mod recordings;
 mod restepping;
+mod roster;
 mod saves;
 mod typestates;
 mod villager;

@@ -29,7 +29,8 @@ Steps:
   'wait 30', 'wait 1.5s'  many ticks
   'set hunger=5'          write a variable
   'set sees()=true'       the host's answer from now on; zero or false until set
-  'set status(1)=Failed'  the same, for these arguments only; `_` stands for any
+  'set go()=done'         a task's answer from now on: running, done or failed
+'set status(1)=Failed'  the same, for these arguments only; `_` stands for any
 
 Example:
   fsm run guard.fsm 'set sees()=true' tick 'hit(5)' 'wait 2s'";
@@ -43,6 +44,12 @@ pub struct Args {
     /// Print a line of JSON for the start and for each step
     #[arg(long)]
     json: bool,
+    /// With --json, list each step's calls of the game that return nothing
+    #[arg(long, requires = "json")]
+    calls: bool,
+    /// Start with one of the chart's presets
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
     /// Also write a recording, for the inspector
     #[arg(long, value_name = "REC")]
     record: Option<PathBuf>,
@@ -58,6 +65,8 @@ impl Args {
             Step::parse(&chart, typed)
                 .map_err(|cause| WrongUsage(format!("in the step `{typed}`: {cause}")))
         };
+        let start =
+            chart.start_values(steps::preset(&chart, self.preset.as_deref()).map_err(WrongUsage)?);
         let steps = self.steps.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
         let (file, recorder) =
             self.record.as_ref().map(|it| self.recorder(it)).transpose()?.unzip();
@@ -65,8 +74,8 @@ impl Args {
         let mut story = (!self.json).then(|| Story::new(&chart));
         let track = recorder.as_ref().map(|recorder| recorder.track(&source.text));
         let mut observers = (Effects::default(), (Faults::default(), track));
-        let mut answers = Answers::default();
-        let mut machine = Interpreter::start(chart.clone(), &[], &mut answers, &mut observers);
+        let mut answers = Answers { set: Vec::new(), calls: self.calls.then(Vec::new) };
+        let mut machine = Interpreter::start(chart.clone(), &start, &mut answers, &mut observers);
         story.iter_mut().for_each(|story| story.add_call(&observers.0.0, &machine));
         let mut tick = 0;
         let mut has_faulted = false;
@@ -90,12 +99,15 @@ impl Args {
                     story.iter_mut().for_each(|story| story.add_call(effects, &machine));
                 }
                 Step::Set(var, value) => _ = machine.set(var, value),
-                Step::Answer(answer) => answers.0.push(answer),
+                Step::Answer(answer) => answers.set.push(answer),
             }
             let (_, (Faults(faults), _)) = &mut observers;
             let text = match &mut story {
                 Some(story) => story.finish_step(title, &machine),
-                None => format!("{}\n", snapshot::to_json(&machine, tick)),
+                None => format!(
+                    "{}\n",
+                    snapshot::to_json(&machine, tick, answers.calls.as_mut().map(std::mem::take))
+                ),
             };
             // The steps go on if the reader has left, for the recording and the exit status.
             printed =
@@ -119,27 +131,33 @@ impl Args {
     fn load(&self) -> Result<(Source, Arc<Chart>)> {
         let input = Input::read(&self.file)?;
         let is_imported = matches!(input, Input::Imported { .. });
-        let source = input.into_chart()?;
+        let source = input.into_chart()?.with_libraries(&self.file);
         let analysis = fsm_chart::analyze(&source.text);
         // Lints on an import would point into text that the user has not seen.
-        if !is_imported || analysis.has_errors() {
-            source.report(&analysis.diagnostics);
-        }
-        let chart = analysis.into_chart().map_err(|_| Reported)?;
+        let lints = if is_imported { Vec::new() } else { analysis.diagnostics.clone() };
+        let chart = analysis.into_chart().map_err(|problems| {
+            source.report(problems.list());
+            Reported
+        })?;
+        source.report(&lints);
         Ok((source, Arc::new(chart)))
     }
 }
 
 /// A host that gives the answer that was last set for a function and its arguments.
-#[derive(Default)]
-struct Answers(Vec<Answer>);
+struct Answers {
+    set: Vec<Answer>,
+    /// Those of this step, if they are wanted.
+    calls: Option<Vec<(FnId, Vec<Value>)>>,
+}
 
 impl DynHost for Answers {
     fn call(&mut self, function: FnId, args: &[Value]) -> Option<Value> {
         let fits = |(wanted, &given): (&Option<Value>, &Value)| {
             wanted.is_none_or(|wanted| Comparison::Eq.apply(wanted, given))
         };
-        let mut answers = self.0.iter().filter(|answer| answer.function == function);
+        self.calls.iter_mut().for_each(|calls| calls.push((function, args.to_vec())));
+        let mut answers = self.set.iter().filter(|answer| answer.function == function);
         answers.rfind(|answer| answer.args.iter().zip(args).all(fits)).map(|answer| answer.value)
     }
 }
@@ -166,7 +184,7 @@ fn explain(fault: Fault, step: &str, machine: &Interpreter) -> Diagnostic {
         chart.path_or_name(fault.state),
         leaves.join(", ")
     );
-    Diagnostic::error(Code::Fault, span, message).help(match fault.kind {
+    Diagnostic::error(Code::Fault, span, message).in_state(chart, fault.state).help(match fault.kind {
         FaultKind::DivisionByZero => {
             "test the divisor first; a guard that faults is false, and a block is abandoned"
         }

@@ -37,6 +37,13 @@ impl Step {
     }
 }
 
+/// The number of the preset called `name`, where 0 is none.
+pub fn preset(chart: &Chart, name: Option<&str>) -> Result<usize, String> {
+    let Some(name) = name.filter(|&name| name != "default") else { return Ok(0) };
+    let known = chart.presets().iter().map(|preset| preset.name.as_str());
+    known.clone().position(|it| it == name).ok_or_else(|| unknown("preset", name, known))
+}
+
 fn find_event(chart: &Chart, text: &str) -> Option<EventId> {
     let by_label =
         chart.event_ids().find(|&event| chart[event].decl.label.as_deref() == Some(text));
@@ -107,6 +114,9 @@ fn set(chart: &Chart, assignment: &str) -> Result<Step, String> {
     }
     let vars = &chart[StateId::ROOT].vars;
     match vars.iter().find(|&&var| chart[var].decl.name == name) {
+        Some(&var) if Some(var) == chart.preset_var => {
+            Err("a preset is chosen at the start, with `--preset`".to_owned())
+        }
         Some(&var) => Ok(Step::Set(var, chart.read_value(chart[var].ty(), value)?)),
         None if chart.functions.iter().any(|function| function.decl.name == name) => {
             Err(format!("`{name}` is a function: write `set {name}()=…`"))

@@ -118,7 +118,10 @@ impl<'a> Story<'a> {
 
     fn tell_changes(&mut self, indent: &str) {
         let chart = self.chart;
-        for var in chart.var_ids() {
+        for var in chart
+            .var_ids()
+            .filter(|&var| chart[var].kind.is_written() || Some(var) == chart.preset_var)
+        {
             let Some(new) = self.latest[var.index()] else { continue };
             let name = chart.var_path(var);
             match self.told[var.index()].replace(new) {

@@ -17,6 +17,12 @@ use crate::sandbox::Sandbox;
 #[serde(deny_unknown_fields)]
 struct Case {
     chart: String,
+    /// Its libraries, by path.
+    #[serde(default)]
+    files: BTreeMap<String, String>,
+    preset: Option<String>,
+    /// Every call of the game that returns nothing, over all steps.
+    calls: Option<String>,
     #[serde(default)]
     steps: Vec<Step>,
     #[serde(default)]
@@ -36,7 +42,16 @@ fn check_steps(name: &str, case: &Case, sandbox: &Sandbox) {
     assert!(case.steps.iter().any(|step| step.1.is_some()), "{name} expects nothing");
     let typed = case.steps.iter().filter(|step| !step.0.is_empty());
     let typed: String = typed.map(|step| format!(" '{}'", step.0)).collect();
-    let lines = sandbox.fsm(&format!("run {name} --json{typed}"), case.status).json_lines();
+    let preset: String = case.preset.iter().map(|it| format!(" --preset {it}")).collect();
+    let lines =
+        sandbox.fsm(&format!("run {name} --json --calls{preset}{typed}"), case.status).json_lines();
+    if let Some(expected) = &case.calls {
+        let calls = lines.iter().flat_map(|line| line["calls"].as_array().unwrap());
+        let calls = calls.map(|call| {
+            format!("{}{}", call["name"].as_str().unwrap(), call["args"]).replace("[]", "")
+        });
+        assert_eq!(&Vec::from_iter(calls).join(" "), expected, "{name}");
+    }
     let mut at = 0;
     for Step(step, leaves, vars) in &case.steps {
         at += usize::from(!step.is_empty());
@@ -66,6 +81,7 @@ fn trials(file: &str, cases: &str) -> impl Iterator<Item = Trial> {
     cases.into_iter().map(move |(name, case)| {
         Trial::test(format!("{file}::{name}"), move || {
             let sandbox = Sandbox::with(&name, &case.chart);
+            case.files.iter().for_each(|(path, text)| sandbox.write(path, text));
             match &case.finds {
                 Some(finds) => check_finding(&name, &case, finds, &sandbox),
                 None => check_steps(&name, &case, &sandbox),
@@ -78,5 +94,7 @@ fn trials(file: &str, cases: &str) -> impl Iterator<Item = Trial> {
 fn main() {
     let behaviours = trials("behaviours", include_str!("behaviours.toml"));
     let semantics = trials("semantics", include_str!("semantics.toml"));
-    libtest_mimic::run(&Arguments::from_args(), behaviours.chain(semantics).collect()).exit();
+    let reuse = trials("reuse", include_str!("reuse.toml"));
+    libtest_mimic::run(&Arguments::from_args(), behaviours.chain(semantics).chain(reuse).collect())
+        .exit();
 }

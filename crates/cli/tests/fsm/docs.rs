@@ -55,6 +55,16 @@ fn the_first_machine() {
 }
 
 #[test]
+fn the_roster() {
+    let page = include_str!("../../../../docs/roster.md");
+    check_page(page);
+    for file in std::fs::read_dir("../../tests/roster").unwrap() {
+        let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
+        assert!(page.contains(&text), "its doctest reads this:\n{text}");
+    }
+}
+
+#[test]
 fn the_language() {
     check_page(include_str!("../../../../docs/language.md"));
 }

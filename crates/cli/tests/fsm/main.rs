@@ -6,6 +6,7 @@ mod docs;
 mod doctor;
 mod failures;
 mod files;
+mod libraries;
 mod record;
 mod replay;
 mod run;

@@ -1,5 +1,6 @@
 //! The game around each sample agent: its settings, its scene, and what happens to it.
 
+pub mod battle;
 pub mod gold_town;
 pub mod level;
 pub mod village;

@@ -7,10 +7,14 @@ fn each_is_free_of_lints_formatted_and_laid_out() {
     for sample in samples() {
         let source = sample.table.source;
         assert_eq!(fsm_chart::analyze(source).diagnostics, [], "{}", sample.file);
-        assert_eq!(fsm_chart::format(source).unwrap(), source);
-        let (_, layout) = source.split_once("\nlayout {").unwrap();
-        for state in &sample.table.states[1..] {
-            assert!(layout.contains(&format!(" {}:", state.path)), "{} has no place", state.path);
+        for file in fsm_chart::files(source) {
+            let text = &source[file.span.range()];
+            assert_eq!(fsm_chart::format(text).unwrap(), text);
+        }
+        let chart = fsm_chart::analyze(source).chart;
+        // The tools arrange a chart with behaviours anew whenever a use is opened.
+        for state in chart.state_ids().skip(1).filter(|_| chart.behaviours.is_empty()) {
+            assert!(chart[state].position.is_some(), "{} has no place", chart.path(state));
         }
     }
 }

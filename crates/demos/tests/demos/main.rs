@@ -5,6 +5,7 @@ mod guard;
 mod miner;
 mod platformer;
 mod runs;
+mod skirmish;
 
 use fsm_demos::{Run, Setup};
 use fsm_record::{Agent, AgentId, Entry, Recording, Tick};

@@ -26,10 +26,13 @@ fn first_difference(a: Run, b: Run) -> Option<(Tick, String)> {
 #[test]
 fn a_long_run_is_healthy_visits_every_state_and_replays_the_same() {
     for demo in DEMOS {
-        let recording = record(Setup { agents: 4, ..Setup::new(demo) }.start(), 12_000);
+        let recording =
+            record(Setup { agents: demo.group_size.max(4), ..Setup::new(demo) }.start(), 12_000);
         let report = examine(&recording, &mut |_| Continue(())).unwrap();
         assert_eq!(Vec::from_iter(report.findings.iter().map(|it| &it.message)), [""; 0]);
-        assert!(!report.unused.iter().any(|it| matches!(it.part, Part::State(_))), "{}", demo.name);
+        // Which uses of a behaviour come to each of its states is left to chance.
+        let is_missed = |it: &&fsm_explain::doctor::Unused| matches!(it.part, Part::State(state) if recording.chart(it.chart).unwrap()[state].owner.is_none());
+        assert_eq!(report.unused.iter().find(is_missed), None, "{}", demo.name);
         for sample in demo.samples {
             let chart = load(sample.table.source).unwrap();
             let replayed = replay(&recording, &chart, None, &mut |_| Continue(())).unwrap();

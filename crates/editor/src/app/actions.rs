@@ -10,10 +10,18 @@ use fsm_ui::Settings;
 use super::files::{AfterClose, Dialog};
 use super::{Editor, HIDES_TEXT, Start};
 use crate::commands::Command;
+use crate::model::Session;
 use crate::views::{Action, Export, Find, Notice, Tab};
 use fsm_ide::edit::{Edit, EditError, Field, Selection};
 
 impl Editor {
+    fn change_page(&mut self, change: impl FnOnce(&mut Session)) {
+        self.finish_typing();
+        change(&mut self.session);
+        self.panels.canvas = Default::default();
+        self.panels.canvas.reveal_selection();
+    }
+
     pub(super) fn tell(&mut self, news: &str) {
         self.notice = Some(Notice::Done(news.to_owned()));
     }
@@ -86,6 +94,9 @@ impl Editor {
                 self.panels.fields.typing.cancel(&mut self.session, field);
             }
             Action::DiscardRefused => self.panels.fields.typing.discard_first(),
+            Action::OpenUse(state) => self.change_page(|session| session.open_use(state)),
+            Action::GoBack => self.change_page(Session::go_back),
+            Action::TurnTo(page) => self.change_page(|session| session.turn_to(page)),
             Action::IgnoreFormers => self.session.ignore_old_names(),
             Action::Select(selection) => self.select(selection),
             Action::Show(selection) => {
@@ -153,7 +164,7 @@ impl Editor {
                 self.focus(Field::Trigger(row));
             }
             (&Edit::Declare { owner, what, name: None }, ..) => {
-                let added = what.all_in(chart, owner).pop();
+                let added = what.all_in(self.session.document(), owner).pop();
                 added.into_iter().for_each(|symbol| self.focus(Field::Name(symbol)));
             }
             _ => {}

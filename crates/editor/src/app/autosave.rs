@@ -28,6 +28,11 @@ impl Autosave {
         Self { drafts, kept: None, written_at: 0.0, asked_at: 0.0, has_failed: false, watch: None }
     }
 
+    /// Whether the file or one of its libraries has changed since this was last asked.
+    pub fn has_seen_a_save(&mut self) -> bool {
+        self.watch.as_mut().and_then(FileWatch::poll).is_some()
+    }
+
     /// The draft to offer: the newest of this file, or else of any.
     pub fn orphan_for(&mut self, path: Option<&Path>) -> Option<AbandonedDraft> {
         let orphans = self.drafts.as_ref()?.orphans().into_iter();

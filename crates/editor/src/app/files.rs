@@ -69,6 +69,9 @@ impl Editor {
         if !matches!(self.dialog, None | Some(Dialog::Conflict(_))) {
             return;
         }
+        if self.autosave.has_seen_a_save() || self.session.place() != self.storage.place() {
+            self.session.read_libraries(self.storage.place());
+        }
         let has_changes = self.storage.saved_text() != self.session.text();
         match self.storage.poll() {
             Some(DiskChange::Written(theirs)) if theirs == self.session.text() => {

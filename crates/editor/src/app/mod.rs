@@ -172,7 +172,10 @@ impl Editor {
         if !hides_text {
             text_pane.show(ui, frame, |ui| text.show(ui, &mut view));
         }
-        CentralPanel::default().frame(frame).show(ui, |ui| canvas.show(ui, &mut view));
+        CentralPanel::default().frame(frame).show(ui, |ui| {
+            views::page_bar(ui, &mut view);
+            canvas.show(ui, &mut view);
+        });
         view.actions
     }
 

@@ -64,7 +64,7 @@ impl Start {
     }
 
     fn of(name: &str, Opened { storage, warnings }: Opened) -> Self {
-        let session = Session::new(storage.saved_text());
+        let session = Session::at(storage.saved_text(), storage.place());
         Self { session, storage, stand_in_name: name.to_owned(), warnings }
     }
 }

@@ -4,6 +4,7 @@
 
 use std::collections::HashMap;
 use std::mem::{Discriminant, discriminant};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fsm_chart::model::Symbol;
 use fsm_chart::{Chart, StateId};
@@ -13,6 +14,14 @@ use fsm_ide::edit::Item;
 /// Stands for one item in every version of the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(usize);
+
+impl Key {
+    /// One that no page of any text has.
+    fn new() -> Self {
+        static ISSUED: AtomicUsize = AtomicUsize::new(0);
+        Self(ISSUED.fetch_add(1, Ordering::Relaxed))
+    }
+}
 
 /// The items of one kind in one state. A transition has no kind of symbol.
 type Group = (Option<Key>, Option<Discriminant<Symbol>>);
@@ -70,7 +79,6 @@ pub struct Identities {
     keys: Keys,
     /// What was last seen at each address. Undo and paste bring items back there.
     seen: HashMap<Fingerprint, Key>,
-    issued: usize,
 }
 
 impl Identities {
@@ -97,7 +105,7 @@ impl Identities {
             self.seen.get(&fingerprint).into_iter().for_each(|&key| keys.pair(item, key));
             match item {
                 _ if keys.by_item.contains_key(&item) => {}
-                Item::Symbol(Symbol::State(_)) => keys.pair(item, self.issue()),
+                Item::Symbol(Symbol::State(_)) => keys.pair(item, Key::new()),
                 _ => arrivals.entry(fingerprint.group).or_default().push(item),
             }
             addresses.push((fingerprint, item));
@@ -110,15 +118,10 @@ impl Identities {
         for (group, items) in arrivals {
             let gone = departures.get(&group).filter(|gone| gone.len() == items.len());
             for (rank, item) in items.into_iter().enumerate() {
-                keys.pair(item, gone.map_or_else(|| self.issue(), |gone| gone[rank]));
+                keys.pair(item, gone.map_or_else(Key::new, |gone| gone[rank]));
             }
         }
         self.seen.extend(addresses.into_iter().rev().map(|(at, item)| (at, keys.of(item))));
         self.keys = keys;
-    }
-
-    fn issue(&mut self) -> Key {
-        self.issued += 1;
-        Key(self.issued)
     }
 }

@@ -27,6 +27,10 @@ impl SavedNames {
             let Item::Symbol(symbol) = item else { return None };
             let name = chart.decl(symbol).name.clone();
             let path = match symbol {
+                // A save knows a behaviour only by the names of its uses.
+                Symbol::State(state) if chart.is_library && chart[state].owner.is_none() => {
+                    return None;
+                }
                 Symbol::State(state) => chart.path_or_name(state),
                 Symbol::Var(var) => chart.var_path(var),
                 Symbol::Event(_) => name.clone(),
@@ -54,9 +58,9 @@ impl SavedNames {
             self.0.iter().filter(|old| !in_use.contains(&old.address)).filter_map(|old| {
                 let item @ Item::Symbol(symbol) = keys.item(old.key)? else { return None };
                 let has_moved = !old.address.has_same_owner(&keys.fingerprint(chart, item));
-                let name = if has_moved { &old.path } else { &old.name };
-                let is_marked =
-                    chart.decl(symbol).was.iter().any(|it| it == name || *it == old.path);
+                let name = if has_moved && !chart.is_library { &old.path } else { &old.name };
+                let is_marked = chart.is_library && *name == chart.decl(symbol).name
+                    || chart.decl(symbol).was.iter().any(|it| it == name || *it == old.path);
                 (!is_marked && offered.insert((symbol, name)))
                     .then(|| OldName { symbol, name: name.clone() })
             });

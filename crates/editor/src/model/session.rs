@@ -1,5 +1,8 @@
 //! One chart being edited: its text and history, its picture, the selection, and any trial run.
 
+use std::collections::HashMap;
+use std::mem::replace;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::Pos2;
@@ -9,7 +12,7 @@ use super::history::{History, UndoGroup};
 use super::identity::{Identities, Keys};
 use super::saved_names::SavedNames;
 use super::{Drawing, Trial};
-use fsm_ide::edit::{Document, Edit, EditError, Item, OldName, Selection, copy};
+use fsm_ide::edit::{Document, Edit, EditError, Item, OldName, Page, Selection, copy};
 
 /// One chart being edited.
 #[derive(Debug)]
@@ -24,6 +27,11 @@ pub struct Session {
     saved_names: SavedNames,
     /// Of the chart in the picture.
     identities: Identities,
+    /// The file that its libraries are found from.
+    place: Option<PathBuf>,
+    other_pages: HashMap<Page, (Drawing, Identities, SavedNames)>,
+    /// The uses that were opened on the way to this page, each by its page and its path.
+    trail: Vec<(Page, String)>,
 }
 
 /// States that were cut. Pasting them right away is a move, which keeps the transitions that led to them.
@@ -38,7 +46,12 @@ struct Cut {
 
 impl Session {
     pub fn new(text: &str) -> Self {
-        let document = Arc::new(Document::new(text));
+        Self::at(text, None)
+    }
+
+    /// For the text of the file at `place`.
+    pub fn at(text: &str, place: Option<&Path>) -> Self {
+        let document = Arc::new(Document::read(text, place, Page::Machine));
         let (history, selection) = Default::default();
         let mut session = Self {
             drawing: Drawing::new(document.clone()),
@@ -50,6 +63,9 @@ impl Session {
             trial: None,
             cut: None,
             old_names: Vec::new(),
+            place: place.map(Path::to_owned),
+            other_pages: HashMap::new(),
+            trail: Vec::new(),
         };
         session.publish();
         session
@@ -105,9 +121,57 @@ impl Session {
     /// Selects the state or transition that is written at `offset`.
     pub fn select_at(&mut self, offset: usize) {
         if !self.is_stale() {
+            self.document.page_at(offset).into_iter().for_each(|page| self.turn_to(page));
             let (state, row) = self.document.at(offset);
             self.select(row.map_or_else(|| Selection::state(state), Selection::row));
         }
+    }
+
+    /// Reads its libraries again, as those of the file at `place`.
+    pub fn read_libraries(&mut self, place: Option<&Path>) {
+        self.place = place.map(Path::to_owned);
+        let document = self.read(self.text());
+        if document.chart.source != self.document.chart.source {
+            self.show(&document, Keys::default());
+        }
+    }
+
+    pub fn place(&self) -> Option<&Path> {
+        self.place.as_deref()
+    }
+
+    pub fn turn_to(&mut self, page: Page) {
+        if page != self.document.page && !self.is_stale() {
+            self.trail.clear();
+            self.show(&Arc::new(Document::read(self.text(), self.place(), page)), Keys::default());
+        }
+    }
+
+    /// Shows the behaviour that `state` uses, if it uses one.
+    pub fn open_use(&mut self, state: StateId) {
+        let Some((page, name)) = self.document.definition_of(state).filter(|_| !self.is_stale())
+        else {
+            return;
+        };
+        let mut trail = std::mem::take(&mut self.trail);
+        trail.push((self.document.page, self.document.chart.path(state)));
+        self.turn_to(page);
+        self.trail = trail;
+        self.select(Selection::state(self.document.at(name.start).0));
+    }
+
+    /// The path of the use that was opened last.
+    pub fn opened_use(&self) -> Option<&str> {
+        self.trail.last().map(|(_, path)| path.as_str())
+    }
+
+    /// Returns to the use that was opened last, or else to the machine.
+    pub fn go_back(&mut self) {
+        let mut trail = std::mem::take(&mut self.trail);
+        let (page, path) = trail.pop().unwrap_or((Page::Machine, String::new()));
+        self.turn_to(page);
+        self.trail = trail;
+        self.select(Selection::states(self.drawing.document().state_at(&path)));
     }
 
     /// Hides or shows the insides of `states`. That is no part of the file.
@@ -191,7 +255,7 @@ impl Session {
 
     /// Takes another text, which may be anything. That can be undone.
     pub fn set_text(&mut self, text: &str, undo_group: Option<UndoGroup>) {
-        self.change(&Arc::new(Document::new(text)), Keys::default(), undo_group);
+        self.change(&self.read(text), Keys::default(), undo_group);
     }
 
     /// The edit that gives every state the position that automatic layout finds for it.
@@ -212,14 +276,14 @@ impl Session {
 
     pub fn undo(&mut self) {
         if let Some(text) = self.history.undo(self.document.text()) {
-            self.show(&Arc::new(Document::new(&text)), Keys::default());
+            self.show(&self.read(&text), Keys::default());
         }
     }
 
     /// Makes the last undone change again.
     pub fn redo(&mut self) {
         if let Some(text) = self.history.redo(self.document.text()) {
-            self.show(&Arc::new(Document::new(&text)), Keys::default());
+            self.show(&self.read(&text), Keys::default());
         }
     }
 
@@ -231,6 +295,29 @@ impl Session {
     /// The same, to step. It starts when it is first asked for.
     pub fn trial_mut(&mut self) -> &mut Trial {
         self.trial.get_or_insert_with(|| Trial::new(self.drawing.document()))
+    }
+
+    fn read(&self, text: &str) -> Arc<Document> {
+        Arc::new(Document::read(text, self.place(), self.drawing.document().page))
+    }
+
+    /// Takes up the picture and the names of the page of `document`, as they were when it was last shown.
+    fn swap_page(&mut self, document: &Arc<Document>) {
+        let (drawing, identities, saved_names) =
+            self.other_pages.remove(&document.page).unwrap_or_else(|| {
+                let identities = Identities::new(&document.chart);
+                let mut saved_names = SavedNames::default();
+                saved_names.add(&document.chart, identities.keys());
+                (Drawing::new(document.clone()), identities, saved_names)
+            });
+        let left = self.drawing.document().page;
+        let state = (
+            replace(&mut self.drawing, drawing),
+            replace(&mut self.identities, identities),
+            replace(&mut self.saved_names, saved_names),
+        );
+        self.other_pages.insert(left, state);
+        self.selection = Selection::default();
     }
 
     fn change(&mut self, document: &Arc<Document>, kept: Keys, undo_group: Option<UndoGroup>) {
@@ -246,6 +333,12 @@ impl Session {
         if document.is_broken() {
             return;
         }
+        let kept = if document.page == self.drawing.document().page {
+            kept
+        } else {
+            self.swap_page(document);
+            Keys::default()
+        };
         let old = self.drawing.document().clone();
         let became = self.drawing.update(document.clone());
         let states = self.selection.states.iter().map(|&state| Item::state(state));

@@ -96,6 +96,11 @@ impl Storage {
         self.path.as_deref()
     }
 
+    /// The file that its libraries are found from.
+    pub fn place(&self) -> Option<&Path> {
+        self.path().or(self.source.as_deref())
+    }
+
     /// The text that was last read or written.
     pub fn saved_text(&self) -> &str {
         &self.saved

@@ -57,9 +57,39 @@ pub struct Trial {
 }
 
 impl Trial {
+    /// What to light up on the page of `document`. A behaviour is lit by any of its uses.
+    pub fn highlights_on(&self, document: &Document) -> Highlights {
+        let lit = self.highlights();
+        let (page, run) = (&document.chart, &document.expanded);
+        if Arc::ptr_eq(page, run) {
+            return lit;
+        }
+        let active = lit.active.iter().filter_map(|state| run.states.get(state.index()));
+        let names = active.flat_map(|it| {
+            it.behaviour.iter().map(|it| &run.behaviours[it.behaviour].decl).chain([&it.decl])
+        });
+        let names = Vec::from_iter(names.map(|decl| decl.name_span));
+        let on_page = |&(row, glow): &(RowId, f32)| {
+            Some((
+                page.row_ids().find(|&it| {
+                    Some(page[it].span) == run.rows.get(row.index()).map(|it| it.span)
+                })?,
+                glow,
+            ))
+        };
+        Highlights {
+            active: page
+                .state_ids()
+                .filter(|&it| names.contains(&page[it].decl.name_span))
+                .collect(),
+            rows: lit.rows.iter().filter_map(on_page).collect(),
+            ..lit
+        }
+    }
+
     pub(super) fn new(document: &Document) -> Self {
         let answers = HashMap::new();
-        let log = Log::new(document.chart.clone());
+        let log = Log::new(document.expanded.clone());
         let mut trial = Self { machine: None, answers, log, is_playing: false, owed: 0.0 };
         trial.follow(document);
         trial
@@ -67,12 +97,24 @@ impl Trial {
 
     /// Starts over on an edited chart. One whose boxes have only moved runs on.
     pub(super) fn follow(&mut self, document: &Document) {
-        let logic = |chart: &Chart| chart.excerpt(chart[StateId::ROOT].decl.span);
-        if document.first_error().is_some() {
+        let logic = |chart: &Chart| {
+            let declared = chart
+                .declarations()
+                .into_iter()
+                .map(|it| it.1)
+                .chain(chart.behaviours.iter().map(|it| &it.decl));
+            let outside = declared
+                .map(|it| it.span)
+                .filter(|&it| !chart[StateId::ROOT].decl.span.contains(it));
+            Vec::from_iter(
+                outside.chain([chart[StateId::ROOT].decl.span]).map(|it| chart.excerpt(it)),
+            )
+        };
+        if document.first_error().is_some() || document.expanded.is_library {
             self.machine = None;
             self.is_playing = false;
-        } else if self.machine.is_none() || logic(&self.log.chart) != logic(&document.chart) {
-            self.start(&document.chart);
+        } else if self.machine.is_none() || logic(&self.log.chart) != logic(&document.expanded) {
+            self.start(&document.expanded);
         }
     }
 

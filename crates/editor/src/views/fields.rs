@@ -150,6 +150,9 @@ fn hint(field: Field) -> &'static str {
         Field::Attributes(_) => "#[allow(…)] #[was(…)]",
         Field::Entry(_) => "the first child",
         Field::Guard(_) => "always",
+        Field::Params(_) => "ticks: i32",
+        Field::Behaviour(_) => "Approach(reach: 1.5)",
+        Field::Run(_) => "go(Goal::Away)",
         Field::Targets(_) => "stays",
         _ => "",
     }

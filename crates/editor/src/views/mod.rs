@@ -6,6 +6,7 @@ mod export;
 mod fields;
 mod find;
 mod highlight;
+mod pages;
 pub mod questions;
 mod side;
 mod text_pane;
@@ -19,12 +20,13 @@ pub use find::Find;
 use fsm_chart::syntax::ast::StateKeyword;
 use fsm_chart::{Diagnostic, Span, StateId};
 use fsm_ui::theme::Palette;
+pub use pages::page_bar;
 pub use side::{Tab, side};
 pub use text_pane::TextPane;
 
 use crate::commands::Command;
 use crate::model::{Session, Step, UndoGroup};
-use fsm_ide::edit::{Document, Edit, Field, Selection};
+use fsm_ide::edit::{Document, Edit, Field, Page, Selection};
 
 pub enum Action {
     Run(Command),
@@ -42,6 +44,10 @@ pub enum Action {
     IgnoreFormers,
     /// Selects, and shows the place in the text.
     Select(Selection),
+    /// Shows the behaviour that a state uses.
+    OpenUse(StateId),
+    GoBack,
+    TurnTo(Page),
     /// Selects, and shows the place in the text and on the canvas.
     Show(Selection),
     /// The text's cursor has been put at this offset.
@@ -111,10 +117,11 @@ impl<'a> View<'a> {
 }
 
 /// The kinds of state, with their names.
-const KINDS: [(StateKeyword, &str); 5] = [
+const KINDS: [(StateKeyword, &str); 6] = [
     (StateKeyword::State, "Plain"),
     (StateKeyword::Parallel, "Parallel"),
-    (StateKeyword::Final, "Final"),
+    (StateKeyword::Final { failed: false }, "Final"),
+    (StateKeyword::Final { failed: true }, "Failed final"),
     (StateKeyword::History { deep: false }, "History"),
     (StateKeyword::History { deep: true }, "Deep history"),
 ];

@@ -193,7 +193,7 @@ fn selected_spans(view: &View<'_>) -> Vec<Span> {
     let selection = view.session.selection();
     let states = selection.roots(chart).into_iter().map(|state| chart[state].decl.span);
     let all = states.chain(selection.rows.iter().map(|&row| chart[row].span));
-    all.filter(|_| !view.session.is_stale()).collect()
+    all.filter(|&span| !view.session.is_stale() && view.document().holds(span)).collect()
 }
 
 /// Where the text lies on the screen. Nothing wraps, so each line is one transition.

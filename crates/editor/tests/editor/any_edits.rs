@@ -29,7 +29,7 @@ fn any_edit(session: &Session, dice: &mut Dice) -> Edit {
     let kinds = [
         StateKeyword::State,
         StateKeyword::Parallel,
-        StateKeyword::Final,
+        StateKeyword::Final { failed: false },
         StateKeyword::History { deep: true },
     ];
     let kind = kinds[dice.below(kinds.len())];

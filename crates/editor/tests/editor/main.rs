@@ -8,6 +8,7 @@ mod files;
 mod former_names;
 mod gestures;
 mod initial;
+mod libraries;
 mod panels;
 mod picture;
 mod refused_text;

@@ -1,11 +1,11 @@
 //! Blocks of actions.
 
 use super::Checker;
-use super::scope::{LocalBinding, Scope};
+use super::scope::Scope;
 use crate::model::{Action, Arithmetic, Block, Expr, ExprKind, Symbol};
 use crate::syntax::RESERVED;
 use crate::syntax::ast::{self, Name};
-use crate::{Code, Diagnostic, StateId, Type};
+use crate::{Code, Diagnostic, StateId, Type, VarKind};
 
 impl<'a> Checker<'a> {
     pub(super) fn block(
@@ -15,42 +15,58 @@ impl<'a> Checker<'a> {
         payload: &[(&'a Name, Option<Type>)],
     ) -> Block {
         let Some(written) = written else { return Block::default() };
-        let actions = self.actions(&mut Scope::with_payload(state, payload), written);
+        let actions = self.actions(&mut self.scope(state, payload), written);
         Block { actions, span: Some(written.span) }
     }
 
-    fn actions(&mut self, scope: &mut Scope<'a>, written: &'a ast::Block) -> Vec<Action> {
+    pub(super) fn actions(
+        &mut self,
+        scope: &mut Scope<'a>,
+        written: &'a ast::Block,
+    ) -> Vec<Action> {
         let outer_locals = scope.locals.len();
         let actions =
             written.actions.iter().filter_map(|action| self.action(scope, action)).collect();
-        for (name, is_read) in scope.locals.split_off(outer_locals) {
+        self.unbind(scope, outer_locals);
+        actions
+    }
+
+    pub(super) fn bind(
+        &mut self,
+        scope: &mut Scope<'a>,
+        name: &'a Name,
+        ty: Option<Type>,
+    ) -> usize {
+        self.refuse_builtin("a value", name, RESERVED);
+        let local = scope.bind(name, ty);
+        self.out.chart.locals = self.chart().locals.max(local + 1);
+        local
+    }
+
+    /// Ends the scope of all locals but the first `kept`.
+    pub(super) fn unbind(&mut self, scope: &mut Scope<'a>, kept: usize) {
+        for (name, is_read) in scope.locals.split_off(kept) {
             scope.bound.entry(&name.text).or_default().pop();
             if !is_read && !name.text.starts_with('_') {
                 self.out.unread_lets.push(name.clone());
             }
         }
-        actions
     }
 
-    fn action(&mut self, scope: &mut Scope<'a>, written: &'a ast::Action) -> Option<Action> {
+    pub(super) fn action(
+        &mut self,
+        scope: &mut Scope<'a>,
+        written: &'a ast::Action,
+    ) -> Option<Action> {
         match written {
             ast::Action::Let(binding) => {
-                self.refuse_builtin("a value", &binding.name, RESERVED);
                 let (ty, value) = self.binding(scope, binding);
-                let index = scope.locals.len();
-                scope.locals.push((&binding.name, false));
-                scope
-                    .bound
-                    .entry(&binding.name.text)
-                    .or_default()
-                    .push(LocalBinding::Local(index, ty));
-                self.out.chart.locals = self.chart().locals.max(index + 1);
-                Some(Action::Let(index, value?))
+                let local = self.bind(scope, &binding.name, ty);
+                Some(Action::Let(local, value?))
             }
             ast::Action::Assign { target, op, value } => self.assignment(scope, target, *op, value),
-            ast::Action::Call(call) => self
-                .host_call(scope, call, false)
-                .map(|(function, args)| Action::Call(function, args)),
+            ast::Action::Call(call) => self.call_action(scope, call),
+            ast::Action::Become(preset) => self.become_preset(preset),
             ast::Action::If { branches, otherwise } => {
                 let mut lowered = Vec::new();
                 for (condition, block) in branches {
@@ -87,7 +103,7 @@ impl<'a> Checker<'a> {
         let wanted = target.as_ref().map(|target| target.ty);
         let scales = matches!(op, Some(Arithmetic::Mul | Arithmetic::Div));
         let value = match wanted {
-            Some(Type::I32) if !scales && self.names_a_time(scope, &name.text) => {
+            Some(Type::I32) if !scales && self.names_a_time(scope, name) => {
                 self.duration(scope, value)
             }
             _ => self.expr_of(scope, value, wanted),
@@ -102,6 +118,9 @@ impl<'a> Checker<'a> {
             None => value,
         };
         let (what, help) = match target.kind {
+            ExprKind::Var(var) if self.chart()[var].kind != VarKind::Declared => {
+                ("an argument", format!("copy it to a `var`: `var copy = {};`", name.text))
+            }
             ExprKind::Var(var) => return Some(Action::SetVar(var, value)),
             ExprKind::Local(index) => return Some(Action::SetLocal(index, value)),
             ExprKind::Param(_) => {

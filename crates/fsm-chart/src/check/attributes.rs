@@ -8,8 +8,10 @@ impl Checker<'_> {
     pub(super) fn apply_attributes(&mut self, item: &Item) {
         let is_machine =
             matches!(&item.kind, ItemKind::State(state) if state.keyword == StateKeyword::Machine);
-        let is_saved =
-            matches!(item.kind, ItemKind::State(_) | ItemKind::Var(_) | ItemKind::Event(_));
+        let is_saved = matches!(
+            item.kind,
+            ItemKind::State(_) | ItemKind::Var(_) | ItemKind::Event(_) | ItemKind::Preset(_)
+        );
         for attribute in &item.attributes {
             let error = |code, message: &str| Diagnostic::error(code, attribute.span, message);
             match &attribute.kind {
@@ -25,8 +27,11 @@ impl Checker<'_> {
                 }
                 AttributeKind::Was(_) if is_saved => {}
                 AttributeKind::Was(_) => self.error(
-                    error(Code::Misplaced, "`#[was]` goes on a state, a variable or an event")
-                        .help("remove it: a save names nothing else"),
+                    error(
+                        Code::Misplaced,
+                        "`#[was]` goes on a state, a variable, an event or a preset",
+                    )
+                    .help("remove it: a save names nothing else"),
                 ),
                 AttributeKind::Capacity(_) if !is_machine => self.error(
                     error(Code::Misplaced, "`#[capacity]` goes on the machine")

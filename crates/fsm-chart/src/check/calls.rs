@@ -1,86 +1,125 @@
-//! Calls of built-in and host functions, and the payloads of events.
+//! Calls of functions, and the payloads of events.
 
 use super::mismatch::Unit;
 use super::scope::Scope;
 use super::{Checker, count};
-use crate::model::{Builtin, Expr, ExprKind, Param, Symbol};
-use crate::syntax::BUILTIN_FUNCTIONS;
+use crate::model::{Action, Builtin, Expr, ExprKind, Param, Symbol};
 use crate::syntax::ast::{Call, Name};
-use crate::{Code, Diagnostic, FnId, Type, Value};
+use crate::syntax::{BUILTIN_FUNCTIONS, REPLACEABLE_FUNCTIONS};
+use crate::{Code, Diagnostic, Type, Value};
 
 impl Checker<'_> {
     /// A call whose answer is used.
     pub(super) fn call(&mut self, scope: &mut Scope, call: &Call) -> Option<Expr> {
-        if let Some(builtin) = Builtin::from_symbol(&call.name.text) {
+        let name = call.name.text.as_str();
+        let declared =
+            self.functions.get(name).copied().filter(|&it| self.sees(call.name.span, it));
+        if let (None, Some(builtin)) = (declared, Builtin::from_symbol(name)) {
             return self.builtin(scope, builtin, call);
         }
-        self.require_running(scope, call.span, &format!("the answer of `{}`", call.name.text))?;
-        if call.name.text == "elapsed" {
-            self.require_arity(call, 0, "write `elapsed()`".to_owned())?;
-            return Some(Expr { ty: Type::I32, kind: ExprKind::Elapsed(scope.state) });
+        let answer = format!("the answer of `{name}`");
+        if !matches!(declared, Some(Symbol::OwnFunction(_))) {
+            self.require_running(scope, call.span, &answer)?;
         }
-        let (function, args) = self.host_call(scope, call, true)?;
-        let Some(ty) = self.chart()[function].result else {
-            let error = Diagnostic::error(
-                Code::Type,
-                call.span,
-                format!("`{}` gives no answer", call.name.text),
-            );
-            let error = error.related(self.chart()[function].decl.name_span, "declared here");
+        match (declared, name) {
+            (None, "elapsed") => {
+                self.require_arity(call, 0, "write `elapsed()`".to_owned())?;
+                return Some(Expr { ty: Type::I32, kind: ExprKind::Elapsed(scope.clock) });
+            }
+            (None, "since") => return self.since(scope, call),
+            _ => {}
+        }
+        let function = self.named_function(&call.name, true);
+        let (function, args) = function.zip(self.arguments(scope, call, function))?;
+        let Some(ty) = self.signature(function).1 else {
+            let error =
+                Diagnostic::error(Code::Type, call.span, format!("`{name}` gives no answer"));
+            let error = error.related(self.chart().decl(function).name_span, "declared here");
             return self.report(error.help("add a result to its declaration, such as `-> bool`"));
         };
-        Some(Expr { ty, kind: ExprKind::Call(function, args) })
+        if let Symbol::Function(function) = function {
+            return Some(Expr { ty, kind: ExprKind::Call(function, args) });
+        }
+        let inlined = Expr { ty, kind: ExprKind::Inline(self.body_of(function, call)?, args) };
+        self.constant(&inlined)
+            .or_else(|| self.require_running(scope, call.span, &answer).map(|()| inlined))
     }
 
-    pub(super) fn host_call(
-        &mut self,
-        scope: &mut Scope,
-        call: &Call,
-        has_result: bool,
-    ) -> Option<(FnId, Vec<Expr>)> {
-        let function = self.named_function(&call.name, has_result);
-        let args = self.arguments(scope, call, function.map(Symbol::Function));
-        function.zip(args)
-    }
-
-    fn named_function(&mut self, name: &Name, has_result: bool) -> Option<FnId> {
-        let Some(&id) = self.functions.get(name.text.as_str()) else {
-            if BUILTIN_FUNCTIONS.contains(&name.text.as_str()) {
-                let error = Diagnostic::error(
-                    Code::Type,
-                    name.span,
-                    format!("`{}` changes nothing", name.text),
-                );
-                return self
-                    .report(error.help(format!("assign its answer: `x = {}(…);`", name.text)));
+    pub(super) fn call_action(&mut self, scope: &mut Scope, call: &Call) -> Option<Action> {
+        let function = self.named_function(&call.name, false);
+        match function.zip(self.arguments(scope, call, function))? {
+            (Symbol::Function(function), args) => Some(Action::Call(function, args)),
+            (function, _) if self.signature(function).1.is_some() => {
+                self.changes_nothing(&call.name)
             }
-            let advice = match self.events.contains_key(name.text.as_str()) {
-                true => format!("it is an event, so raise it: `raise {};`", name.text),
-                false => format!(
-                    "declare it in the machine, for the game to supply: `fn {}();`",
-                    name.text
-                ),
+            (function, args) => Some(Action::Inline(self.body_of(function, call)?, args)),
+        }
+    }
+
+    fn changes_nothing<T>(&mut self, name: &Name) -> Option<T> {
+        let error =
+            Diagnostic::error(Code::Type, name.span, format!("`{}` changes nothing", name.text));
+        self.report(error.help(format!("assign its answer: `x = {}(…);`", name.text)))
+    }
+
+    fn named_function(&mut self, name: &Name, has_result: bool) -> Option<Symbol> {
+        let text = name.text.as_str();
+        let Some(&function) = self.functions.get(text) else {
+            if BUILTIN_FUNCTIONS.contains(&text) || REPLACEABLE_FUNCTIONS.contains(&text) {
+                return self.changes_nothing(name);
+            }
+            let advice = match self.events.contains_key(text) {
+                true => format!("it is an event, so raise it: `raise {text};`"),
+                false => {
+                    format!("declare it in the machine, for the game to supply: `fn {text}();`")
+                }
             };
             return self.unknown(
                 "function",
                 name,
-                |this| this.functions.keys().chain(BUILTIN_FUNCTIONS).copied().collect(),
+                |this| {
+                    this.functions
+                        .keys()
+                        .chain(BUILTIN_FUNCTIONS)
+                        .chain(REPLACEABLE_FUNCTIONS)
+                        .copied()
+                        .collect()
+                },
                 &advice,
                 Some(crate::Undeclared::Function { has_result }),
             );
         };
-        self.refer(name.span, Symbol::Function(id));
-        Some(id)
+        if matches!(function, Symbol::Function(id) if self.chart()[id].task.is_some()) {
+            let error = Diagnostic::error(
+                Code::Misplaced,
+                name.span,
+                format!("`{text}` is a task, which takes many ticks"),
+            );
+            return self.report(
+                error.help(format!(
+                    "give it a state, with `run {text}(…);`, and wait for `on done`"
+                )),
+            );
+        }
+        self.in_view("function", name, function)
+    }
+
+    /// The parameters and the result of an event or a function.
+    fn signature(&self, callee: Symbol) -> (&[Param], Option<Type>) {
+        let chart = self.chart();
+        match callee {
+            Symbol::Event(event) => (&chart[event].params, None),
+            Symbol::Function(id) => (&chart[id].params, chart[id].result),
+            Symbol::OwnFunction(at) => {
+                (&chart.own_functions[at].params, chart.own_functions[at].result)
+            }
+            _ => (&[], None),
+        }
     }
 
     /// The parameters of an event or a function, unless their types are in error.
     pub(super) fn params_of(&self, callee: Symbol) -> Option<&[Param]> {
-        match callee {
-            _ if self.untyped.contains(&callee) => None,
-            Symbol::Event(event) => Some(&self.chart()[event].params),
-            Symbol::Function(function) => Some(&self.chart()[function].params),
-            _ => None,
-        }
+        (!self.untyped.contains(&callee)).then(|| self.signature(callee).0)
     }
 
     /// "it is declared `hit(damage: i32)`".
@@ -137,7 +176,10 @@ impl Checker<'_> {
             builtin.arity(),
             format!("write `{}({usage})`", builtin.symbol()),
         )?;
-        let mut first = self.numeric(scope, &call.args[0], &format!("`{}`", builtin.symbol()));
+        let mut first = match builtin.is_of_floats() {
+            true => self.expr_of(scope, &call.args[0], Some(Type::F32)),
+            false => self.numeric(scope, &call.args[0], &format!("`{}`", builtin.symbol())),
+        };
         let ty = first.as_ref().map(|first| first.ty);
         let rest: Vec<_> = call.args[1..]
             .iter()

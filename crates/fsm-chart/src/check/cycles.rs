@@ -26,6 +26,7 @@ impl Checker<'_> {
             let message =
                 format!("this history default never reaches a state: {}", circle(chart, &cycle));
             let error = Diagnostic::error(Code::History, chart[cycle[0]].decl.name_span, message);
+            self.current = cycle[0];
             self.error(error.help("point one of them at a state that can be active"));
         }
     }
@@ -37,19 +38,23 @@ impl Checker<'_> {
             let row = whens.forced(leaf)?;
             chart[row].targets.first().map_or(Some(leaf), |&target| landing(chart, target))
         };
-        let mut errors: Vec<Diagnostic> = Vec::new();
+        let mut errors: Vec<(StateId, Diagnostic)> = Vec::new();
         for cycle in cycles(chart, next) {
             let Some(row) = whens.forced(cycle[0]) else { continue };
             let message =
                 format!("these `when` transitions would fire for ever: {}", circle(chart, &cycle));
             let error = Diagnostic::error(Code::Cycle, chart[row].condition_span, message);
-            errors.push(
+            errors.push((
+                chart[row].source,
                 error.help("give one of them a guard that can be false, or make it `on tick`"),
-            );
+            ));
         }
-        errors.sort_by_key(|error| error.span);
-        errors.dedup_by_key(|error| error.span);
-        errors.into_iter().for_each(|error| self.error(error));
+        errors.sort_by_key(|(_, error)| error.span);
+        errors.dedup_by_key(|(_, error)| error.span);
+        for (state, error) in errors {
+            self.current = state;
+            self.error(error);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the game sees of a chart: its rate, enums, events and functions.
 
-use super::{Checker, decl};
-use crate::model::{Decl, Enum, Event, Function, Param, Symbol};
+use super::{Checker, bare_decl, decl};
+use crate::model::{Enum, Event, Function, OwnFunction, Param, Symbol};
 use crate::syntax::ast::{self, Item, ItemKind, Name};
 use crate::syntax::{BUILTIN_EVENTS, BUILTIN_FUNCTIONS, BUILTIN_TYPES, RESERVED};
 use crate::{Code, Diagnostic, EnumId, EventId, FnId, Span, StateId, Type};
@@ -11,6 +11,7 @@ impl<'a> Checker<'a> {
         let items = self.items();
         let mut rate = None;
         for &(state, item) in &items {
+            self.current = state;
             let what = match &item.kind {
                 ItemKind::Rate(ticks) => {
                     self.declare_rate(item, *ticks, rate.replace(item.span));
@@ -22,6 +23,9 @@ impl<'a> Checker<'a> {
                 }
                 ItemKind::Event(_) => "an event",
                 ItemKind::Function(_) => "a function",
+                ItemKind::Task(_) => "a task",
+                ItemKind::Behaviour(_) => "a behaviour",
+                ItemKind::Preset(_) => "a preset",
                 _ => continue,
             };
             if state != StateId::ROOT {
@@ -30,13 +34,20 @@ impl<'a> Checker<'a> {
                     item.keyword,
                     format!("{what} belongs to the whole machine"),
                 );
-                self.error(error.help(format!("move it out of `{}`", self.chart().path(state))));
+                self.error(error.help(format!(
+                        "move it out of `{}`",
+                        self.chart()
+                            .behaviour_name(state)
+                            .map_or_else(|| self.chart().path(state), str::to_owned)
+                    )));
             }
         }
-        for (_, item) in items {
+        for (state, item) in items {
+            self.current = state;
             match &item.kind {
                 ItemKind::Event(written) => self.declare_event(item, written),
                 ItemKind::Function(written) => self.declare_function(item, written),
+                ItemKind::Task(written) => self.declare_task(item, written),
                 _ => {}
             }
         }
@@ -44,8 +55,8 @@ impl<'a> Checker<'a> {
 
     /// Every item with the state that it stands in, a parent's before its children's.
     pub(super) fn items(&self) -> Vec<(StateId, &'a Item)> {
-        let states = self.chart().state_ids().zip(self.written.iter().copied());
-        states.flat_map(|(id, state)| state.items.iter().map(move |item| (id, item))).collect()
+        let states = self.chart().state_ids().zip(&self.items);
+        states.flat_map(|(id, items)| items.iter().map(move |&item| (id, item))).collect()
     }
 
     fn declare_rate(&mut self, item: &Item, ticks: u128, earlier: Option<Span>) {
@@ -86,15 +97,7 @@ impl<'a> Checker<'a> {
         self.enums.insert(&name.text, id);
         self.variants
             .extend(variants.iter().zip(0..).map(|(variant, index)| ((id, &*variant.text), index)));
-        let variants = variants
-            .iter()
-            .map(|name| Decl {
-                name: name.text.clone(),
-                name_span: name.span,
-                span: name.span,
-                ..Decl::default()
-            })
-            .collect();
+        let variants = variants.iter().map(|name| bare_decl(&name.text, name.span)).collect();
         self.out.chart.enums.push(Enum { decl: decl(item, name, None), variants });
     }
 
@@ -116,23 +119,39 @@ impl<'a> Checker<'a> {
     }
 
     fn declare_function(&mut self, item: &Item, written: &'a ast::Signature) {
-        let name = &written.name;
+        let symbol = match written.body {
+            Some(_) => Symbol::OwnFunction(self.chart().own_functions.len()),
+            None => Symbol::Function(FnId::at(self.chart().functions.len())),
+        };
+        if !self.claim_function_name(&written.name, symbol) {
+            return;
+        }
+        let decl = decl(item, &written.name, None);
+        let params = self.params(symbol, &written.params);
+        let result = written.result.as_ref().map(|ty| self.type_in(symbol, ty));
+        match symbol {
+            Symbol::Function(_) => {
+                self.out.chart.functions.push(Function { decl, params, result, task: None });
+            }
+            _ => self.out.chart.own_functions.push(OwnFunction { decl, params, result }),
+        }
+    }
+
+    /// Says whether `name` was free for a function or a task.
+    pub(super) fn claim_function_name(&mut self, name: &'a Name, symbol: Symbol) -> bool {
         if self.refuse_builtin("a function", name, BUILTIN_FUNCTIONS)
             || self.refuse_builtin("a function", name, RESERVED)
         {
-            return;
+            return false;
         }
-        if let Some(&first) = self.functions.get(name.text.as_str()) {
-            return self.duplicate("functions", name, self.chart()[first].decl.name_span);
+        let first = *self.functions.entry(&name.text).or_insert(symbol);
+        if first != symbol {
+            self.duplicate("functions", name, self.chart().decl(first).name_span);
         }
-        let id = FnId::at(self.chart().functions.len());
-        self.functions.insert(&name.text, id);
-        let params = self.params(Symbol::Function(id), &written.params);
-        let result = written.result.as_ref().map(|ty| self.type_in(Symbol::Function(id), ty));
-        self.out.chart.functions.push(Function { decl: decl(item, name, None), params, result });
+        first == symbol
     }
 
-    fn params(&mut self, owner: Symbol, written: &[ast::Param]) -> Vec<Param> {
+    pub(super) fn params(&mut self, owner: Symbol, written: &[ast::Param]) -> Vec<Param> {
         self.require_distinct("parameters", written.iter().map(|param| &param.name));
         written
             .iter()
@@ -177,8 +196,7 @@ impl<'a> Checker<'a> {
                 None,
             );
         };
-        self.refer(name.span, Symbol::Enum(id));
-        Some(id)
+        self.in_view("enum", name, Symbol::Enum(id)).map(|_| id)
     }
 
     pub(super) fn named_event(&mut self, name: &Name) -> Option<EventId> {
@@ -197,8 +215,7 @@ impl<'a> Checker<'a> {
                 Some(crate::Undeclared::Event),
             );
         };
-        self.refer(name.span, Symbol::Event(id));
-        Some(id)
+        self.in_view("event", name, Symbol::Event(id)).map(|_| id)
     }
 }
 

@@ -58,9 +58,15 @@ impl Checker<'_> {
             Written::Call(call) => self.call(scope, call),
             Written::In(path) => {
                 self.require_running(scope, written.span, "`in(…)`")?;
-                let state = self.state(scope.state, path, false)?;
+                let state = self.asked_state(scope.state, path)?;
                 Some(Expr { ty: Type::Bool, kind: ExprKind::In(state) })
             }
+            Written::Path(path) if let [name] = &path.segments[..] => self.read(scope, name),
+            Written::Path(path) => {
+                let error = Diagnostic::error(Code::Type, path.span, "a state is not a value");
+                self.report(error.help("the chart's own `since` hides the built-in one: rename it"))
+            }
+            Written::If(branches, otherwise) => self.if_expression(scope, branches, otherwise),
             Written::Not(operand) => {
                 let operand = self.expr_of(scope, operand, Some(Type::Bool))?;
                 Some(fold(
@@ -244,6 +250,41 @@ impl Checker<'_> {
         Some(match left.constant().zip(right.constant()) {
             Some((a, b)) => Value::Bool(op.apply(a, b)).into(),
             None => Expr { ty: Type::Bool, kind: ExprKind::Compare(op, left.into(), right.into()) },
+        })
+    }
+
+    fn if_expression(
+        &mut self,
+        scope: &mut Scope,
+        written: &[(ast::Expr, ast::Expr)],
+        otherwise: &ast::Expr,
+    ) -> Option<Expr> {
+        let first = &written[0].1;
+        let mut head = self.expr(scope, first);
+        let conditions =
+            Vec::from_iter(written.iter().map(|it| self.expr_of(scope, &it.0, Some(Type::Bool))));
+        let later = written[1..].iter().map(|it| &it.1).chain([otherwise]);
+        let later = Vec::from_iter(
+            later.map(|value| self.partner(scope, (first, &mut head), value, false)),
+        );
+        let mut values: Vec<Expr> = [head].into_iter().chain(later).collect::<Option<_>>()?;
+        let mut otherwise = values.pop()?;
+        let mut branches = Vec::new();
+        for (condition, value) in
+            conditions.into_iter().collect::<Option<Vec<_>>>()?.into_iter().zip(values)
+        {
+            match condition.constant() {
+                Some(Value::Bool(true)) => {
+                    otherwise = value;
+                    break;
+                }
+                Some(_) => {}
+                None => branches.push((condition, value)),
+            }
+        }
+        Some(match branches.is_empty() {
+            true => otherwise,
+            false => Expr { ty: otherwise.ty, kind: ExprKind::If(branches, otherwise.into()) },
         })
     }
 

@@ -7,7 +7,7 @@ use super::Checker;
 use super::scope::Scope;
 use crate::model::Builtin;
 use crate::syntax::Literal;
-use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::ast::{Expr, ExprKind, Name};
 use crate::{Code, Diagnostic, Type};
 
 /// What the place of a value tells about its unit.
@@ -25,8 +25,8 @@ impl Checker<'_> {
         let is_time = |part| self.is_time(scope, part);
         match &written.kind {
             ExprKind::Number(literal) => matches!(literal, Literal::Duration { .. }),
-            ExprKind::Name(name) => self.names_a_time(scope, &name.text),
-            ExprKind::Call(call) if call.name.text == "elapsed" => true,
+            ExprKind::Name(name) => self.names_a_time(scope, name),
+            ExprKind::Call(call) if matches!(&*call.name.text, "elapsed" | "since") => true,
             ExprKind::Call(call) => {
                 Builtin::from_symbol(&call.name.text).is_some() && call.args.iter().any(is_time)
             }
@@ -38,9 +38,9 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn names_a_time(&self, scope: &Scope, name: &str) -> bool {
-        scope.get(name).is_none()
-            && self.value_in_view(scope.state, name).is_some_and(|it| self.times.contains(&it))
+    pub(super) fn names_a_time(&self, scope: &Scope, name: &Name) -> bool {
+        scope.get(&name.text).is_none()
+            && self.value_named(scope.state, name).is_some_and(|it| self.times.contains(&it))
     }
 
     pub(super) fn mismatch<T>(

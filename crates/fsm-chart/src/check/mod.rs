@@ -1,29 +1,36 @@
 //! From the syntax tree to a [`Chart`]: names, types, constants and targets.
 
 mod actions;
+mod arguments;
 mod attributes;
+mod behaviours;
 mod calls;
 mod condition;
 mod cycles;
 mod declarations;
 mod exprs;
+mod functions;
+mod libraries;
 mod mismatch;
 mod paths;
+mod presets;
 mod rows;
 mod scope;
 mod spelling;
 mod states;
+mod tasks;
 mod values;
 
 use std::collections::{HashMap, HashSet};
 
 pub use condition::check_condition;
+pub(crate) use libraries::Linked;
 pub use spelling::PathWriter;
 
-use crate::model::{Chart, Decl, Symbol};
-use crate::syntax::ast::{self, File, Item, Name};
+use crate::model::{Behaviour, Chart, Decl, Symbol};
+use crate::syntax::ast::{self, Item, Name};
 use crate::{
-    Code, Diagnostic, EnumId, EventId, Fix, FnId, Lint, RowId, Span, StateId, Undeclared, limits,
+    Code, Diagnostic, EnumId, EventId, Fix, Lint, RowId, Span, StateId, Undeclared, VarId, limits,
     nearest,
 };
 
@@ -39,24 +46,44 @@ pub(crate) struct Checked {
     pub graph_is_whole: bool,
     /// `let`s that nothing reads.
     pub unread_lets: Vec<Name>,
-    /// Entries of `layout` that name no state.
-    pub stale_positions: Vec<ast::Path>,
+    /// Where the names are declared that something uses.
+    pub used: HashSet<Span>,
+    /// The entries of `layout` that name a state.
+    pub placed: HashSet<Span>,
 }
 
-pub(crate) fn check(source: &str, file: &File, syntax_errors: Vec<Diagnostic>) -> Checked {
+/// What a check makes a chart of.
+#[derive(Clone, Copy)]
+pub(crate) enum Subject<'a> {
+    Machine {
+        /// The one preset whose values the constants have, for lints to see.
+        preset: Option<usize>,
+    },
+    /// Each of these as a child of the root, with nothing known of its arguments.
+    Behaviours(&'a [usize]),
+}
+
+pub(crate) fn check(linked: &Linked, subject: Subject) -> Checked {
+    let behaviour = |it: &behaviours::Behaviour| Behaviour {
+        decl: decl(it.item, &it.written.name, it.written.label.as_ref()),
+    };
     let chart = Chart {
-        source: source.to_owned(),
+        source: linked.source.to_owned(),
+        files: linked.files.clone(),
+        is_library: matches!(subject, Subject::Behaviours(_)),
+        behaviours: linked.behaviours.iter().map(behaviour).collect(),
         rate: Chart::DEFAULT_RATE,
         capacity: Chart::DEFAULT_CAPACITY,
         ..Chart::default()
     };
-    let mut checker = Checker::new(chart, file, syntax_errors);
+    let mut checker = Checker::new(chart, linked, subject);
     checker.declare_states();
     checker.out.chart.states.shrink_to_fit();
     checker.declare_interface();
     checker.declare_values();
     checker.lower_entries();
     checker.lower_behaviour();
+    checker.lower_implicit_arguments();
     checker.place_states();
     checker.find_cycles();
     checker.out.chart.references.sort_by_key(|(span, _)| span.start);
@@ -65,17 +92,37 @@ pub(crate) fn check(source: &str, file: &File, syntax_errors: Vec<Diagnostic>) -
 
 struct Checker<'a> {
     out: Checked,
-    file: &'a File,
-    parsed_cleanly: bool,
+    linked: &'a Linked<'a>,
+    subject: Subject<'a>,
     /// The syntax of each state, by id.
     written: Vec<&'a ast::State>,
+    /// By state: what stands in its behaviour, then what stands in its own braces.
+    items: Vec<Vec<&'a Item>>,
+    /// The state whose text is being checked.
+    current: StateId,
     paths: paths::Index<'a>,
     enums: HashMap<&'a str, EnumId>,
     variants: HashMap<(EnumId, &'a str), u32>,
     events: HashMap<&'a str, EventId>,
-    functions: HashMap<&'a str, FnId>,
-    /// Constants and variables, by the state that declares them.
-    values: HashMap<(StateId, &'a str), Symbol>,
+    functions: HashMap<&'a str, Symbol>,
+    /// By the chart's own function.
+    bodies: Vec<Option<functions::Checked>>,
+    /// Constants and variables: by the state that has them, and the use of the behaviour that they are
+    /// written in.
+    values: HashMap<(StateId, Option<StateId>, &'a str), Symbol>,
+    /// For each constant that the machine declares again, the library's declaration.
+    replaced: HashMap<Symbol, &'a ast::Binding>,
+    /// The count behind each `since(State)`.
+    since: HashMap<StateId, VarId>,
+    ways_in: arguments::WaysIn,
+    /// The states that can fail, in written order.
+    fallible: Vec<StateId>,
+    /// The locals below this belong to functions.
+    first_local: usize,
+    /// What is left of [`limits::OPERATIONS`]. `None` once it has been passed.
+    operations_left: Option<usize>,
+    /// The errors in behaviours, which each use would repeat.
+    reported: HashSet<(Span, Code)>,
     /// Declarations with an error in their type or value. Their uses fail without another error.
     untyped: HashSet<Symbol>,
     /// Constants and variables whose values are not checked yet.
@@ -89,27 +136,37 @@ struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    fn new(chart: Chart, file: &'a File, syntax_errors: Vec<Diagnostic>) -> Self {
-        let parsed_cleanly = syntax_errors.is_empty();
+    fn new(chart: Chart, linked: &'a Linked<'a>, subject: Subject<'a>) -> Self {
         Self {
             out: Checked {
                 chart,
-                diagnostics: syntax_errors,
+                diagnostics: Vec::new(),
                 allowed: Vec::new(),
                 broken_rows: HashSet::new(),
-                graph_is_whole: parsed_cleanly,
+                graph_is_whole: linked.errors.is_empty(),
                 unread_lets: Vec::new(),
-                stale_positions: Vec::new(),
+                used: HashSet::new(),
+                placed: HashSet::new(),
             },
-            file,
-            parsed_cleanly,
+            linked,
+            subject,
             written: Vec::new(),
+            items: Vec::new(),
+            current: StateId::ROOT,
             paths: paths::Index::default(),
             enums: HashMap::new(),
             variants: HashMap::new(),
             events: HashMap::new(),
             functions: HashMap::new(),
+            bodies: Vec::new(),
             values: HashMap::new(),
+            replaced: HashMap::new(),
+            since: HashMap::new(),
+            ways_in: arguments::WaysIn::default(),
+            fallible: Vec::new(),
+            first_local: 0,
+            operations_left: Some(limits::OPERATIONS),
+            reported: HashSet::new(),
             untyped: HashSet::new(),
             pending: HashSet::new(),
             times: HashSet::new(),
@@ -128,16 +185,61 @@ impl<'a> Checker<'a> {
         None
     }
 
-    fn error(&mut self, error: Diagnostic) {
+    fn error(&mut self, mut error: Diagnostic) {
         self.failures += 1;
-        let count = self.out.diagnostics.len();
-        if count < limits::ERRORS {
-            self.out.diagnostics.push(error);
-        } else if count == limits::ERRORS {
-            let message = format!("stopped at the limit of {} errors", limits::ERRORS);
-            let last = Diagnostic::error(Code::Limit, error.span, message);
-            self.out.diagnostics.push(last.help("mend these to see the rest"));
+        if self.linked.behaviour_at(error.span).is_some() {
+            if !self.reported.insert((error.span, error.code)) {
+                return;
+            }
+            error = error.in_state(self.chart(), self.current);
         }
+        if self.out.diagnostics.len() <= limits::ERRORS {
+            self.out.diagnostics.push(error);
+        }
+    }
+
+    /// Counts code that expansion adds to the chart, and says whether there is room for it.
+    fn spend(&mut self, operations: usize, span: Span) -> Option<()> {
+        let Some(left) = self.operations_left else { return self.fail_quietly() };
+        self.operations_left = left.checked_sub(operations);
+        if self.operations_left.is_some() {
+            return Some(());
+        }
+        let message = "once expanded, the chart's code is over the limit of 2,000,000 operations";
+        let error = Diagnostic::error(Code::Limit, span, message);
+        self.report(error.help(
+            "each call of a function with a body is a copy of it: leave long work to the game",
+        ))
+    }
+
+    /// `symbol`, which belongs to the whole machine, unless the text at `name` cannot see it.
+    fn in_view(&mut self, what: &str, name: &Name, symbol: Symbol) -> Option<Symbol> {
+        if !self.sees(name.span, symbol) {
+            return self.report(self.linked.out_of_view(
+                what,
+                name,
+                self.chart().decl(symbol).name_span,
+            ));
+        }
+        self.refer(name.span, symbol);
+        Some(symbol)
+    }
+
+    fn sees(&self, user: Span, symbol: Symbol) -> bool {
+        // A behaviour's argument may stand for a variable of the state that uses it.
+        if matches!(symbol, Symbol::Var(var) if self.chart()[var].state != StateId::ROOT) {
+            return true;
+        }
+        let replaced = self.replaced.get(&symbol).map(|first| first.name.span);
+        replaced
+            .into_iter()
+            .chain([self.chart().decl(symbol).name_span])
+            .any(|it| self.linked.sees(user, it))
+    }
+
+    /// Whether `name` may well be declared in text that is missing or did not parse.
+    fn may_be_declared(&self, name: &str) -> bool {
+        self.linked.is_muddled || self.linked.skipped_words.contains(name)
     }
 
     /// Fails because of an error that has been reported elsewhere.
@@ -155,7 +257,7 @@ impl<'a> Checker<'a> {
         advice: &str,
         undeclared: Option<Undeclared>,
     ) -> Option<T> {
-        if self.file.skipped_words.contains(&name.text) {
+        if self.may_be_declared(&name.text) {
             return self.fail_quietly();
         }
         let message = format!("there is no {what} `{}`", name.text);
@@ -173,9 +275,9 @@ impl<'a> Checker<'a> {
     }
 
     fn duplicate(&mut self, what: &str, name: &Name, first: Span) {
-        let message = format!("there are two {what} named `{}`", name.text);
-        let error = Diagnostic::error(Code::Duplicate, name.span, message);
-        self.error(error.related(first, "the first is here").help("rename or remove one of them"));
+        if !self.linked.is_muddled || self.linked.file_at(first) == self.linked.file_at(name.span) {
+            self.error(duplicate(what, name, first));
+        }
     }
 
     /// Reports each of `names` that repeats an earlier one.
@@ -202,7 +304,19 @@ impl<'a> Checker<'a> {
 
     fn refer(&mut self, span: Span, symbol: Symbol) {
         self.out.chart.references.push((span, symbol));
+        self.out.used.insert(self.chart().decl(symbol).name_span);
     }
+}
+
+fn duplicate(what: &str, name: &Name, first: Span) -> Diagnostic {
+    let message = format!("there are two {what} named `{}`", name.text);
+    let error = Diagnostic::error(Code::Duplicate, name.span, message);
+    error.related(first, "the first is here").help("rename or remove one of them")
+}
+
+/// Of something that has no item of its own.
+fn bare_decl(name: impl Into<String>, span: Span) -> Decl {
+    Decl { name: name.into(), name_span: span, span, ..Decl::default() }
 }
 
 fn decl(item: &Item, name: &Name, label: Option<&ast::Label>) -> Decl {

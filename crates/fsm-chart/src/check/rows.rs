@@ -4,33 +4,51 @@ use std::collections::HashMap;
 
 use super::scope::Scope;
 use super::{Checker, count};
-use crate::model::{Expr, ExprKind, Row, Symbol, Timer, Trigger};
+use crate::model::{Expr, ExprKind, Layer, Row, Symbol, Timer, Trigger};
 use crate::syntax::RESERVED;
 use crate::syntax::ast::{self, EventPattern, Hook, Item, ItemKind, Name};
-use crate::{Code, Diagnostic, RowId, Signal, Span, StateId, TimerId, Type, Value};
+use crate::{Code, Diagnostic, RowId, Signal, Span, StateId, StateKind, TimerId, Type, Value};
 
+type Destination<'a> = (Vec<(StateId, &'a ast::Path)>, Option<StateId>);
 type Payload<'a> = Vec<(&'a Name, Option<Type>)>;
 
 impl<'a> Checker<'a> {
     pub(super) fn lower_behaviour(&mut self) {
-        let mut items = self.items();
-        items.sort_by_key(|(_, item)| item.span.start);
-        let rows = items.iter().filter(|(_, item)| matches!(item.kind, ItemKind::Row(_)));
+        let rows = self.items.iter().flatten().filter(|item| matches!(item.kind, ItemKind::Row(_)));
         self.out.chart.rows.reserve_exact(rows.count());
-        let mut timers = HashMap::new();
-        for (state, item) in items {
+        self.lower_state(StateId::ROOT, &mut HashMap::new());
+    }
+
+    /// Goes through the text in order, which is how transitions are numbered.
+    fn lower_state(&mut self, state: StateId, timers: &mut HashMap<(StateId, Expr), TimerId>) {
+        let mut inside = Vec::from_iter(self.chart().substates(state));
+        inside.sort_unstable();
+        let mut inside = inside.into_iter();
+        for item in self.items[state.index()].clone() {
+            self.current = state;
             match &item.kind {
                 ItemKind::Hook(hook, block) => self.hook(state, item, *hook, block),
-                ItemKind::Row(row) => self.row(state, item, row, &mut timers),
+                ItemKind::Row(row) => self.row(state, item, row, timers),
+                ItemKind::State(_) if let Some(child) = inside.next() => {
+                    self.lower_state(child, timers);
+                }
                 _ => {}
             }
         }
+        inside.for_each(|behaviour| self.lower_state(behaviour, timers));
+    }
+
+    /// Whether `item` stands directly in the behaviour that `state` uses.
+    fn is_of_behaviour(&self, state: StateId, item: &Item) -> bool {
+        self.chart().use_around(state, item.span) == Some(state)
     }
 
     fn hook(&mut self, state: StateId, item: &Item, hook: Hook, written: &'a ast::Block) {
         let block = self.block(state, Some(written), &[]);
+        let is_inherited = self.is_of_behaviour(state, item) && !self.chart().is_definition(state);
         let owner = self.state_mut(state);
         let slot = match hook {
+            _ if is_inherited => owner.layers.entry((hook, Layer::Behaviour)).or_default(),
             Hook::Enter => &mut owner.enter,
             Hook::Exit => &mut owner.exit,
             Hook::Update => &mut owner.update,
@@ -60,19 +78,26 @@ impl<'a> Checker<'a> {
             ast::Trigger::On(patterns) => (self.events(source, patterns), self.payload(patterns)),
             ast::Trigger::After(delay) => {
                 let span = delay.span;
-                let delay = self.duration(&mut Scope::new(source), delay);
+                let delay = self.duration(&mut self.scope(source, &[]), delay);
                 let timer = delay.map(|delay| self.timer(source, id, (delay, span), timers));
                 (Trigger::On(timer.map(Signal::Timer).into_iter().collect()), Vec::new())
             }
         };
-        let mut scope = Scope::with_payload(source, &payload);
+        let mut scope = self.scope(source, &payload);
         let guard = written.guard.as_ref().map(|guard| {
             // In place of a guard with an error stands one that might go either way.
             let unknown = Expr { ty: Type::Bool, kind: ExprKind::In(source) };
             self.expr_of(&mut scope, guard, Some(Type::Bool)).unwrap_or(unknown)
         });
         let hold = self.hold(&mut scope, written, &trigger);
-        let (targets, domain) = self.destination(source, &written.targets).unwrap_or_default();
+        let is_of_behaviour = self.is_of_behaviour(source, item);
+        let (found, domain) =
+            self.destination(source, &written.targets, is_of_behaviour).unwrap_or_default();
+        let arguments =
+            domain.map(|domain| self.way_in(&mut scope, domain, &found)).unwrap_or_default();
+        let guard = guard.filter(|guard| guard.constant() != Some(Value::Bool(true)));
+        let until_final =
+            is_of_behaviour.then(|| self.until_final(source, guard.as_ref(), item.span)).flatten();
         let block = self.block(source, written.block.as_ref(), &payload);
         if self.failures > failures {
             self.out.broken_rows.insert(id);
@@ -81,9 +106,11 @@ impl<'a> Checker<'a> {
         self.out.chart.rows.push(Row {
             source,
             trigger,
-            guard: guard.filter(|guard| guard.constant() != Some(Value::Bool(true))),
+            is_until_final: until_final.is_some(),
+            guard: until_final.or(guard),
             hold,
-            targets,
+            targets: found.iter().map(|it| it.0).collect(),
+            arguments,
             domain,
             block,
             span: item.span,
@@ -93,8 +120,44 @@ impl<'a> Checker<'a> {
                 .targets
                 .first()
                 .zip(written.targets.last())
-                .map(|(a, b)| a.span.to(b.span)),
+                .map(|(a, b)| a.span.to(b.whole_span())),
         });
+    }
+
+    /// `guard`, and first that none of the finals of the behaviour `source` is active, if it has any.
+    fn until_final(&mut self, source: StateId, guard: Option<&Expr>, span: Span) -> Option<Expr> {
+        let chart = self.chart();
+        let condition = |kind| Expr { ty: Type::Bool, kind };
+        let finals =
+            chart[source].children.iter().filter(|&&it| chart[it].kind == StateKind::Final);
+        let finals = Vec::from_iter(finals.map(|&it| condition(ExprKind::In(it))));
+        if finals.is_empty() || guard.is_some_and(|it| it.constant().is_some()) {
+            return None;
+        }
+        self.spend(finals.len(), span)?;
+        let mut conditions =
+            vec![condition(ExprKind::Not(condition(ExprKind::Any(finals)).into()))];
+        match guard {
+            Some(Expr { kind: ExprKind::All(written), .. }) => {
+                conditions.extend_from_slice(written);
+            }
+            _ => conditions.extend(guard.cloned()),
+        }
+        Some(condition(ExprKind::All(conditions)))
+    }
+
+    fn is_declared_event(&self, name: &Name) -> bool {
+        self.events
+            .get(name.text.as_str())
+            .is_some_and(|&it| self.sees(name.span, Symbol::Event(it)))
+    }
+
+    /// The failures that climb as far as `source`.
+    fn failures_within(&mut self, source: StateId, span: Span) -> Vec<Signal> {
+        let from = self.fallible.partition_point(|&it| it < source);
+        let to = self.fallible.partition_point(|&it| it <= self.chart()[source].last);
+        let origins = self.spend(to - from, span).map_or(&[][..], |()| &self.fallible[from..to]);
+        origins.iter().copied().map(Signal::Failed).collect()
     }
 
     fn timer(
@@ -121,6 +184,10 @@ impl<'a> Checker<'a> {
         );
         let mut signals = Vec::new();
         for EventPattern { name, .. } in patterns {
+            if name.text == "failed" && !self.is_declared_event(name) {
+                signals.extend(self.failures_within(source, name.span));
+                continue;
+            }
             signals.extend(match name.text.as_str() {
                 "_" if patterns.len() == 1 => return Trigger::AnyEvent,
                 "_" => self.report(
@@ -150,6 +217,7 @@ impl<'a> Checker<'a> {
         let event = pattern.name.text.as_str();
         let params = match event {
             "_" | "tick" | "done" => Some(&[][..]),
+            "failed" if !self.is_declared_event(&pattern.name) => Some(&[][..]),
             _ => self.events.get(event).and_then(|&id| self.params_of(Symbol::Event(id))),
         };
         match params {
@@ -203,14 +271,14 @@ impl<'a> Checker<'a> {
     fn destination(
         &mut self,
         source: StateId,
-        paths: &[ast::Path],
-    ) -> Option<(Vec<StateId>, Option<StateId>)> {
-        let stays_inside = paths.iter().any(|path| path.dotted);
+        paths: &'a [ast::Path],
+        is_of_behaviour: bool,
+    ) -> Option<Destination<'a>> {
+        let stays_inside = is_of_behaviour || paths.iter().any(|path| path.dotted);
         let reason = stays_inside
             .then_some("a leading dot moves within the transition's own state: remove it to leave");
-        let targets = self.targets(source, paths, reason)?;
-        let domain = self.chart().domain(source, &targets)?;
-        let domain = if stays_inside { source } else { domain };
-        Some((targets, Some(domain)))
+        let found = self.targets(source, paths, reason)?;
+        let domain = self.chart().domain(source, &Vec::from_iter(found.iter().map(|it| it.0)))?;
+        Some((found, Some(if stays_inside { source } else { domain })))
     }
 }

@@ -18,6 +18,10 @@ pub(super) enum LocalBinding {
 /// What an expression can see.
 pub(super) struct Scope<'a> {
     pub state: StateId,
+    /// The state whose `elapsed()` is meant.
+    pub clock: StateId,
+    /// The local that is the first of `locals`.
+    pub first_local: usize,
     /// Each name's meanings, the innermost last.
     pub bound: HashMap<&'a str, Vec<LocalBinding>>,
     /// The `let`s in scope, and whether each has been read.
@@ -28,14 +32,12 @@ pub(super) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(state: StateId) -> Self {
-        Self {
-            state,
-            bound: HashMap::new(),
-            locals: Vec::new(),
-            only_constants: None,
-            unit: Unit::Unknown,
-        }
+    /// Gives `name` the next local.
+    pub fn bind(&mut self, name: &'a Name, ty: Option<Type>) -> usize {
+        let local = self.first_local + self.locals.len();
+        self.locals.push((name, false));
+        self.bound.entry(&name.text).or_default().push(LocalBinding::Local(local, ty));
+        local
     }
 
     pub fn with_unit<T>(&mut self, unit: Unit, check: impl FnOnce(&mut Self) -> T) -> T {
@@ -45,25 +47,47 @@ impl<'a> Scope<'a> {
         checked
     }
 
-    pub fn with_payload(state: StateId, payload: &[(&'a Name, Option<Type>)]) -> Self {
-        let bound = payload
-            .iter()
-            .enumerate()
-            .map(|(at, &(name, ty))| (&*name.text, vec![LocalBinding::Param(at, ty)]));
-        Self { bound: bound.collect(), ..Self::new(state) }
-    }
-
     pub fn get(&self, name: &str) -> Option<LocalBinding> {
         self.bound.get(name)?.last().copied()
     }
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    pub(super) fn scope<'n>(
+        &self,
+        state: StateId,
+        payload: &[(&'n Name, Option<Type>)],
+    ) -> Scope<'n> {
+        let bound = payload
+            .iter()
+            .enumerate()
+            .map(|(at, &(name, ty))| (&*name.text, vec![LocalBinding::Param(at, ty)]));
+        Scope {
+            state,
+            clock: state,
+            first_local: self.first_local,
+            bound: bound.collect(),
+            locals: Vec::new(),
+            only_constants: None,
+            unit: Unit::Unknown,
+        }
+    }
+
+    /// The constant or variable that `name` means in `state`. One of the whole machine may yet be out of view.
+    pub(super) fn value_named(&self, state: StateId, name: &Name) -> Option<Symbol> {
+        let owner = self.chart().use_around(state, name.span);
+        let declared = |state, owner| self.values.get(&(state, owner, name.text.as_str())).copied();
+        self.chart()
+            .lineage(state)
+            .find_map(|above| declared(above, owner))
+            .or_else(|| declared(StateId::ROOT, None))
+    }
+
     pub(super) fn read(&mut self, scope: &mut Scope, name: &Name) -> Option<Expr> {
         let (ty, kind) = match scope.get(&name.text) {
             Some(LocalBinding::Param(index, ty)) => (ty, ExprKind::Param(index)),
             Some(LocalBinding::Local(index, ty)) => {
-                scope.locals[index].1 = true;
+                scope.locals[index - scope.first_local].1 = true;
                 (ty, ExprKind::Local(index))
             }
             None => return self.read_declared(scope, name),
@@ -72,10 +96,10 @@ impl Checker<'_> {
     }
 
     fn read_declared(&mut self, scope: &Scope, name: &Name) -> Option<Expr> {
-        let Some(symbol) = self.value_in_view(scope.state, &name.text) else {
+        let Some(symbol) = self.value_named(scope.state, name) else {
             return self.unknown_value(scope, name);
         };
-        self.refer(name.span, symbol);
+        self.in_view("value", name, symbol)?;
         if let Symbol::Var(_) = symbol {
             self.require_running(scope, name.span, &format!("the variable `{}`", name.text))?;
         }
@@ -97,7 +121,14 @@ impl Checker<'_> {
         match symbol {
             _ if self.untyped.contains(&symbol) => self.fail_quietly(),
             Symbol::Var(var) => Some(Expr { ty: self.chart()[var].ty(), kind: ExprKind::Var(var) }),
-            Symbol::Const(index) => Some(self.chart().consts[index].value.into()),
+            // A library is linted by what it says itself, whatever a machine makes of its constants.
+            Symbol::Const(index)
+                if self.chart().is_library && self.replaced.contains_key(&symbol) =>
+            {
+                let value = self.chart().consts[index].value;
+                Some(Expr { ty: value.ty(), kind: ExprKind::ByPreset([value].into()) })
+            }
+            Symbol::Const(index) => Some(self.chart().consts[index].expr.clone()),
             _ => None,
         }
     }
@@ -106,17 +137,17 @@ impl Checker<'_> {
         let text = name.text.as_str();
         let chart = self.chart();
         let is_worth_searching =
-            self.out.diagnostics.len() < limits::ERRORS && !self.file.skipped_words.contains(text);
+            self.out.diagnostics.len() < limits::ERRORS && !self.may_be_declared(text);
         let mut undeclared = None;
         let advice = if !is_worth_searching {
             String::new()
         } else if self.functions.contains_key(text) || text == "elapsed" {
             format!("it is a function, so call it: `{text}()`")
         } else if let Some(var) = chart.vars.iter().find(|var| var.decl.name == text) {
-            format!(
-                "it is in view only in `{}` and below: move it up to a common parent",
-                chart.path(var.state)
-            )
+            match chart.use_around(var.state, var.decl.name_span) == chart.use_around(scope.state, name.span) {
+true => format!("it is in view only in `{}` and below: move it up to a common parent", chart.path(var.state)),
+false => "it is across the edge of a behaviour: pass it in as an argument, or declare it for the whole machine".to_owned(),
+}
         } else if let Some(of) =
             chart.enum_ids().find(|&of| self.variants.contains_key(&(of, text)))
         {
@@ -146,9 +177,11 @@ impl Checker<'_> {
             "variable or constant",
             name,
             |this| {
-                let in_view =
-                    this.values.keys().filter(|(owner, _)| this.chart().is_within(state, *owner));
-                in_view.map(|&(_, name)| name).collect()
+                let in_view = this
+                    .values
+                    .keys()
+                    .filter(|(holder, ..)| this.chart().is_within(state, *holder));
+                in_view.map(|&(.., name)| name).filter(|&known| known != text).collect()
             },
             &advice,
             undeclared,

@@ -14,7 +14,7 @@ impl<'a> PathWriter<'a> {
     pub fn new(chart: &'a Chart) -> Self {
         let mut index = Index::default();
         for (id, state) in chart.state_ids().zip(&chart.states) {
-            index.insert(state.parent, &state.decl.name, id);
+            index.insert(chart, id, &state.decl.name);
         }
         Self { chart, index }
     }
@@ -24,13 +24,14 @@ impl<'a> PathWriter<'a> {
     /// `inside` is for a path that is looked for below `scope` first: one with a leading dot (which
     /// the result leaves out), an `initial` or a history default.
     pub fn spell(&self, scope: StateId, state: StateId, inside: bool) -> Option<String> {
-        let mut path = Path { dotted: false, segments: Vec::new(), span: Span::default() };
+        let mut path = Path::new(Vec::new(), Span::default());
+        let owner = self.chart[state].owner;
         self.chart.lineage(state).find_map(|above| {
             let name = Name { text: self.chart[above].decl.name.clone(), span: Span::default() };
             path.segments.insert(0, name);
             let found = match inside {
-                true => self.index.find_inside(self.chart, scope, &path),
-                false => self.index.find(self.chart, scope, &path),
+                true => self.index.find_inside(self.chart, scope, owner, &path),
+                false => self.index.find(self.chart, scope, owner, &path),
             };
             (found == [state]).then(|| path.joined())
         })

@@ -2,71 +2,166 @@
 
 use std::collections::HashMap;
 
-use super::{Checker, decl};
-use crate::model::{Block, Decl, Entry, State};
+use super::{Checker, Subject, decl};
+use crate::model::{BehaviourUse, Decl, Entry, State, Symbol};
 use crate::syntax::ast::{self, Item, ItemKind, StateKeyword};
 use crate::{Code, Diagnostic, Span, StateId, StateKind};
 
 /// Stands in for a machine that did not parse, so that every chart has a root.
-static NO_MACHINE: ast::State = ast::State {
-    keyword: StateKeyword::Machine,
-    name: ast::Name { text: String::new(), span: Span::at(0) },
-    label: None,
-    default: None,
-    body: None,
-    items: Vec::new(),
-};
+static NO_MACHINE: ast::State = ast::State::holding(Vec::new());
 
 impl<'a> Checker<'a> {
     pub(super) fn declare_states(&mut self) {
-        match &self.file.machine {
-            Some(item @ Item { kind: ItemKind::State(machine), .. }) => {
+        let linked = self.linked;
+        let (own, machine) = match linked.machine() {
+            Some((item, machine)) => {
                 self.apply_attributes(item);
-                self.declare_state(
-                    decl(item, &machine.name, machine.label.as_ref()),
-                    machine,
-                    None,
-                );
+                (decl(item, &machine.name, machine.label.as_ref()), machine)
             }
-            _ => self.declare_state(Decl::default(), &NO_MACHINE, None),
-        }
-        let root = &self.chart()[StateId::ROOT];
-        if root.children.is_empty() && self.parsed_cleanly {
-            let error =
-                Diagnostic::error(Code::Target, root.decl.name_span, "the machine has no states");
-            self.error(error.help("add one, such as `state Idle;`"));
+            None => (Decl::default(), &NO_MACHINE),
+        };
+        let Subject::Behaviours(batch) = self.subject else {
+            self.declare_state(own, machine, linked.root_items().collect(), None, None);
+            let root = &self.chart()[StateId::ROOT];
+            if root.children.is_empty() && linked.parsed_cleanly {
+                let error = Diagnostic::error(
+                    Code::Target,
+                    root.decl.name_span,
+                    "the machine has no states",
+                );
+                self.error(error.help("add one, such as `state Idle;`"));
+            }
+            return;
+        };
+        let is_declaration = |item: &&Item| {
+            use ItemKind::{Hook, Initial, Row, Run, State};
+            !matches!(item.kind, State(_) | Initial(_) | Hook(..) | Row(_) | Run(_))
+        };
+        self.declare_state(
+            own,
+            machine,
+            linked.root_items().filter(is_declaration).collect(),
+            None,
+            None,
+        );
+        for &behaviour in batch {
+            self.state_mut(StateId::ROOT).kind = StateKind::Compound;
+            let written = linked.behaviours[behaviour].written;
+            let decl = self.chart().behaviours[behaviour].decl.clone();
+            let used = BehaviourUse { behaviour, span: written.name.span, unstored: Vec::new() };
+            self.declare_state(
+                decl,
+                written,
+                written.items.iter().collect(),
+                Some(StateId::ROOT),
+                Some(used),
+            );
         }
     }
 
-    fn declare_state(&mut self, decl: Decl, written: &'a ast::State, parent: Option<StateId>) {
-        let is_child = |item: &Item| match &item.kind {
+    fn declare_state(
+        &mut self,
+        decl: Decl,
+        written: &'a ast::State,
+        items: Vec<&'a Item>,
+        parent: Option<StateId>,
+        behaviour: Option<BehaviourUse>,
+    ) {
+        let is_child = |item: &&Item| match &item.kind {
             ItemKind::State(child) => !matches!(child.keyword, StateKeyword::History { .. }),
             _ => false,
         };
-        let kind = match (written.keyword, written.items.iter().any(is_child)) {
+        let kind = match (written.keyword, items.iter().any(is_child)) {
             (StateKeyword::History { deep }, _) => StateKind::History { deep },
-            (StateKeyword::Final, false) => StateKind::Final,
+            (StateKeyword::Final { .. }, false) => StateKind::Final,
             (_, false) => StateKind::Leaf,
             (StateKeyword::Parallel, true) => StateKind::Parallel,
             (_, true) => StateKind::Compound,
         };
-        self.written.push(written);
+        let owner = parent.and_then(|parent| self.chart().use_around(parent, written.name.span));
         let id = self.out.chart.add_state(decl, kind, parent);
-        if let Some(first) = self.paths.insert(parent, &written.name.text, id) {
+        let state = self.state_mut(id);
+        state.behaviour = behaviour;
+        state.owner = owner;
+        state.is_failure =
+            kind == StateKind::Final && written.keyword == StateKeyword::Final { failed: true };
+        self.written.push(written);
+        self.items.push(items.clone());
+        self.current = id;
+        // A behaviour and the one that replaces it have the same name.
+        if let Some(first) = self
+            .paths
+            .insert(&self.out.chart, id, &written.name.text)
+            .filter(|_| !self.chart().is_definition(id))
+        {
             self.duplicate("states", &written.name, self.chart()[first].decl.name_span);
             self.out.graph_is_whole = false;
         }
-        for item in &written.items {
+        for item in items {
+            self.current = id;
             self.apply_attributes(item);
             if let ItemKind::State(child) = &item.kind {
                 self.check_nesting(written, child);
+                let used = self.behaviour_use(child);
+                let inherited = used
+                    .iter()
+                    .filter(|_| self.linked.expands_uses)
+                    .flat_map(|it| &self.linked.behaviours[it.behaviour].written.items);
+                let items = inherited.chain(&child.items).collect();
                 self.declare_state(
                     super::decl(item, &child.name, child.label.as_ref()),
                     child,
+                    items,
                     Some(id),
+                    used,
                 );
             }
         }
+    }
+
+    /// The behaviour that `state` uses, if that can be expanded.
+    fn behaviour_use(&mut self, state: &ast::State) -> Option<BehaviourUse> {
+        let ast::BehaviourUse { name, span, .. } = state.behaviour.as_ref()?;
+        let linked = self.linked;
+        for item in state
+            .items
+            .iter()
+            .filter(|it| !matches!(it.kind, ItemKind::Row(_) | ItemKind::Hook(..)))
+        {
+            let message =
+                "the use of a behaviour can add only transitions, `enter`, `exit` and `update`";
+            let error = Diagnostic::error(Code::Misplaced, item.keyword, message);
+            self.error(error.help(format!(
+                "move this into `{}`, or into a state around `{}`",
+                name.text, state.name.text
+            )));
+        }
+        let behaviour =
+            match (linked.behaviour(name), linked.behaviour_names.get(name.text.as_str())) {
+                (Some(behaviour), _) => Some(behaviour),
+                (None, Some(&hidden)) => self.report(linked.out_of_view(
+                    "behaviour",
+                    name,
+                    linked.behaviours[hidden].written.name.span,
+                )),
+                (None, None) => {
+                    let advice = format!(
+                        "declare it, `behaviour {} {{ … }}`, or `use` its library",
+                        name.text
+                    );
+                    self.unknown(
+                        "behaviour",
+                        name,
+                        |this| this.linked.behaviour_names.keys().copied().collect(),
+                        &advice,
+                        None,
+                    )
+                }
+            };
+        behaviour.inspect(|&it| self.refer(name.span, Symbol::Behaviour(it)));
+        let behaviour = behaviour.filter(|&it| linked.can_expand(it) || !linked.expands_uses);
+        self.out.graph_is_whole &= behaviour.is_some();
+        Some(BehaviourUse { behaviour: behaviour?, span: *span, unstored: Vec::new() })
     }
 
     pub(super) fn state_mut(&mut self, state: StateId) -> &mut State {
@@ -75,11 +170,11 @@ impl<'a> Checker<'a> {
 
     fn check_nesting(&mut self, parent: &ast::State, child: &ast::State) {
         let (message, help) = match (parent.keyword, child.keyword) {
-            (StateKeyword::Final, _) => (
+            (StateKeyword::Final { .. }, _) => (
                 "a final state has no states inside it",
                 format!("make `{}` a `state`", parent.name.text),
             ),
-            (StateKeyword::Parallel, StateKeyword::Final) => (
+            (StateKeyword::Parallel, StateKeyword::Final { .. }) => (
                 "a region cannot be final",
                 format!("put `{}` inside the region that it ends", child.name.text),
             ),
@@ -92,6 +187,7 @@ impl<'a> Checker<'a> {
     pub(super) fn lower_entries(&mut self) {
         let mut first_without_default = HashMap::new();
         for id in self.chart().state_ids() {
+            self.current = id;
             let written = self.written[id.index()];
             let entry = match (self.chart()[id].kind, self.chart()[id].parent) {
                 (StateKind::History { deep }, Some(parent)) => {
@@ -103,20 +199,22 @@ impl<'a> Checker<'a> {
                         self.history_default(id, parent, written)
                     } else {
                         // Twins are empty at the same times, so one copy of `initial` serves all.
-                        Entry { targets: vec![first], block: Block::default() }
+                        Entry { targets: vec![first], ..Entry::default() }
                     }
                 }
-                _ => self.initial(id, written),
+                _ if id == StateId::ROOT && self.chart().is_library => Entry::default(),
+                _ => self.initial(id),
             };
             self.state_mut(id).initial = entry;
         }
     }
 
-    fn initial(&mut self, state: StateId, written: &'a ast::State) -> Entry {
+    fn initial(&mut self, state: StateId) -> Entry {
         let mut first: Option<(Span, Entry)> = None;
-        for item in &written.items {
+        for item in self.items[state.index()].clone() {
             let ItemKind::Initial(entry) = &item.kind else { continue };
             let entry = self.entry(state, entry);
+            self.ways_in.written.insert(state);
             match &first {
                 Some((span, _)) => self.error(
                     Diagnostic::error(Code::Duplicate, item.keyword, "a state has one `initial`")
@@ -135,13 +233,14 @@ impl<'a> Checker<'a> {
         parent: StateId,
         written: &'a ast::State,
     ) -> Entry {
-        if self.chart()[parent].children.is_empty() && self.parsed_cleanly {
+        if self.chart()[parent].children.is_empty() && self.linked.parsed_cleanly {
             let message =
                 format!("the history state `{}` has no states to return to", written.name.text);
             let error = Diagnostic::error(Code::History, written.name.span, message);
             self.error(error.help("put it beside the states that it should remember"));
         }
         if let Some(default) = &written.default {
+            self.ways_in.written.insert(history);
             return self.entry(parent, default);
         }
         let chart = self.chart();
@@ -150,16 +249,19 @@ impl<'a> Checker<'a> {
             chart[target].kind.is_history() && chart[target].parent == chart[history].parent
         };
         if initial.targets.iter().any(is_sibling_history) {
-            self.first_child(parent)
-        } else {
-            initial.clone()
+            return self.first_child(parent);
         }
+        let initial = initial.clone();
+        if self.ways_in.written.contains(&parent) {
+            self.ways_in.written.insert(history);
+        }
+        initial
     }
 
     fn first_child(&self, state: StateId) -> Entry {
         let State { kind, children, .. } = &self.chart()[state];
         let targets = children.first().filter(|_| *kind == StateKind::Compound).copied();
-        Entry { targets: targets.into_iter().collect(), block: Block::default() }
+        Entry { targets: targets.into_iter().collect(), ..Entry::default() }
     }
 
     fn entry(&mut self, parent: StateId, written: &'a ast::Entry) -> Entry {
@@ -169,18 +271,51 @@ impl<'a> Checker<'a> {
             Some("a default stays inside its state: name a child, or a state below one"),
         );
         let block = self.block(parent, written.block.as_ref(), &[]);
-        Entry { block, targets: targets.unwrap_or_else(|| self.first_child(parent).targets) }
+        let Some(found) = targets else { return Entry { block, ..self.first_child(parent) } };
+        let arguments = self.way_in(&mut self.scope(parent, &[]), parent, &found);
+        Entry { block, arguments, targets: found.iter().map(|it| it.0).collect() }
     }
 
-    /// Copies `layout` into the states.
+    /// Copies each file's `layout` into the states.
     pub(super) fn place_states(&mut self) {
-        for position in self.file.layout.iter().flat_map(|layout| &layout.entries) {
-            match self.paths.find(&self.out.chart, StateId::ROOT, &position.path)[..] {
-                [state] if state != StateId::ROOT => {
-                    self.refer_to_path(&position.path, state);
+        let linked = self.linked;
+        let mut users: HashMap<(usize, &str), Vec<StateId>> = HashMap::new();
+        for id in self.chart().state_ids() {
+            if let Some(used) = &self.chart()[id].behaviour {
+                let name = &linked.behaviours[used.behaviour].written.name;
+                users.entry((linked.file_at(name.span), &name.text)).or_default().push(id);
+            }
+        }
+        for &file in &linked.order {
+            for position in linked.written[file].layout.iter().flat_map(|layout| &layout.entries) {
+                let path = &position.path;
+                let (behaviour, inside) =
+                    path.segments.split_first().expect("a path has a segment");
+                let users = users.get(&(file, &behaviour.text)).into_iter().flatten();
+                let chart = self.chart();
+                let mut states = Vec::from_iter(users.filter_map(|&user| {
+                    match inside {
+                        [] => chart.is_definition(user).then_some(user),
+                        _ => self
+                            .paths
+                            .follow(Some(user), inside)
+                            .filter(|&it| chart[it].owner == Some(user)),
+                    }
+                }));
+                if file == 0
+                    && !chart.is_library
+                    && let [state] = self.paths.find(chart, StateId::ROOT, None, path)[..]
+                {
+                    states.extend(
+                        (state != StateId::ROOT && chart[state].owner.is_none()).then_some(state),
+                    );
+                }
+                for state in states {
+                    self.out.placed.insert(position.span);
+                    let symbols = self.symbols_in(path, state);
+                    self.out.chart.references.extend(symbols);
                     self.state_mut(state).position = Some([position.x, position.y]);
                 }
-                _ => self.out.stale_positions.push(position.path.clone()),
             }
         }
     }

@@ -2,7 +2,7 @@
 //! that none can add to the chart's structure. `at` is the string's JSON pointer.
 
 use super::Problem;
-use crate::syntax::{TokenKind, is_name, quote, tokenize, visible};
+use crate::syntax::{TokenKind, is_name, parse_condition, quote, tokenize, visible};
 
 pub fn name<'a>(at: &str, text: &'a str) -> Result<&'a str, Problem> {
     if text == "_" || is_name(text) {
@@ -29,15 +29,28 @@ pub fn label(text: Option<&str>) -> String {
 
 pub fn expression<'a>(at: &str, code: &'a str) -> Result<&'a str, Problem> {
     let tokens = tokenize(code);
-    let strays = tokens.iter().any(|token| {
-        matches!(token.kind, TokenKind::Comment | TokenKind::Unclosed)
-            || matches!(&code[token.span.range()], "{" | "}" | ";" | "->" | "if" | "for")
-    });
+    let has =
+        |words: &[&str]| tokens.iter().any(|token| words.contains(&&code[token.span.range()]));
+    let strays =
+        tokens.iter().any(|token| matches!(token.kind, TokenKind::Comment | TokenKind::Unclosed))
+            || has(&[";", "->", "for"])
+            || has(&["{", "}", "if"]) && parse_condition(code, &[]).is_err();
     if strays || tokens.is_empty() {
         let help = "write it as in a chart, such as `hunger < 20`";
         return Err(Problem::new(at, "this is not one expression", help));
     }
     Ok(code)
+}
+
+/// `(a, name: b)`, or nothing if there are no `values`.
+pub fn arguments(at: &str, values: &[String]) -> Result<String, Problem> {
+    for value in values {
+        let named = value
+            .split_once(':')
+            .filter(|(name, rest)| is_name(name.trim()) && !rest.starts_with(':'));
+        expression(at, named.map_or(value, |(_, rest)| rest))?;
+    }
+    Ok(if values.is_empty() { String::new() } else { format!("({})", values.join(", ")) })
 }
 
 /// The statement or comment, with its ending and on a line of its own.
@@ -61,7 +74,15 @@ pub fn terminated(code: &str) -> String {
     let tokens = tokenize(code);
     let last_word = tokens.iter().rfind(|token| token.kind != TokenKind::Comment);
     let ending = match (last_word.map(|token| &code[token.span.range()]), tokens.last()) {
-        (None | Some("}" | ";"), _) => "",
+        (None | Some(";"), _) => "",
+        (Some("}"), _)
+            if tokens
+                .iter()
+                .find(|it| it.kind != TokenKind::Comment)
+                .is_some_and(|it| &code[it.span.range()] == "if") =>
+        {
+            ""
+        }
         (_, Some(last)) if last.kind == TokenKind::Comment => "\n;",
         _ => ";",
     };

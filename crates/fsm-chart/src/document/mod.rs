@@ -3,6 +3,7 @@
 //!
 //! With the feature `serde` it is also the JSON format, so a field keeps its name.
 
+mod declarations;
 mod fragments;
 mod outline;
 mod print;
@@ -54,6 +55,9 @@ macro_rules! objects {
     )*};
 }
 
+/// By the path of a state that is entered: the values for its arguments, each as it is written.
+pub type Arguments = std::collections::BTreeMap<String, Vec<String>>;
+
 objects! {
     Document {
         format: String, version: u64;
@@ -62,9 +66,30 @@ objects! {
         enums: Vec<Enum>,
         events: Vec<Signature>,
         functions: Vec<Signature>,
+        tasks: Vec<Signature>,
+        presets: Vec<Preset>,
+        behaviours: Vec<Behaviour>,
         machine: State,
         states: Vec<State>,
+        file: File,
+        libraries: Vec<File>,
     }
+    File {
+        ;
+        paths: Vec<String>,
+        uses: Vec<Use>,
+        enums: Vec<Enum>,
+        consts: Vec<Binding>,
+        vars: Vec<Binding>,
+        events: Vec<Signature>,
+        functions: Vec<Signature>,
+        tasks: Vec<Signature>,
+        behaviours: Vec<Behaviour>,
+        comments: Vec<String>,
+    }
+    Use { path: String; notes: Notes }
+    Behaviour { behaviour: State; states: Vec<State> }
+    Preset { name: String; values: Vec<Binding>, notes: Notes }
     State {
         name: String;
         parent: String,
@@ -72,6 +97,10 @@ objects! {
         label: Option<String>,
         notes: Notes,
         position: Option<[f32; 2]>,
+        params: Vec<Param>,
+        behaviour: Option<String>,
+        arguments: Vec<String>,
+        run: Option<String>,
         consts: Vec<Binding>,
         vars: Vec<Binding>,
         initial: Option<Entry>,
@@ -92,9 +121,10 @@ objects! {
         r#for: Option<String>,
         to: Vec<String>,
         local: bool,
+        arguments: Arguments,
         actions: Vec<String>,
     }
-    Entry { to: Vec<String>; notes: Notes, actions: Vec<String> }
+    Entry { to: Vec<String>; notes: Notes, arguments: Arguments, actions: Vec<String> }
     Binding { name: String, value: String; r#type: Option<String>, notes: Notes }
     Enum { name: String, variants: Vec<String>; notes: Notes }
     Signature {
@@ -102,9 +132,10 @@ objects! {
         label: Option<String>,
         params: Vec<Param>,
         result: Option<String>,
+        body: Option<Vec<String>>,
         notes: Notes,
     }
-    Param { name: String, r#type: String; }
+    Param { name: String, r#type: String; default: Option<String> }
     Notes { ; docs: String, comments: Vec<String>, allow: Vec<String>, was: Vec<String> }
 }
 
@@ -115,6 +146,7 @@ pub enum Kind {
     State,
     Parallel,
     Final,
+    FailedFinal,
     History,
     DeepHistory,
 }

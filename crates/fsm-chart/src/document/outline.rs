@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::{Document, Problem, State};
+use super::{Problem, State};
 use crate::limits;
 
-/// The machine is 0, and the states follow in the document's order.
+/// The machine or the behaviour is 0, and the states follow in the document's order.
 pub struct Outline<'a> {
     pub states: Vec<&'a State>,
     pub children: Vec<Vec<usize>>,
@@ -13,21 +13,32 @@ pub struct Outline<'a> {
     named: HashMap<(Option<usize>, &'a str), usize>,
     /// How many states bear each name.
     bearers: HashMap<&'a str, usize>,
-}
-
-/// Where a state is in the document.
-pub fn pointer(state: usize) -> String {
-    state.checked_sub(1).map_or("/machine".to_owned(), |index| format!("/states/{index}"))
+    /// The pointer of the behaviour. Empty for the machine.
+    base: String,
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(document: &'a Document) -> Result<Self, Problem> {
-        let states: Vec<&State> = [&document.machine].into_iter().chain(&document.states).collect();
+    /// Where a state is in the document.
+    pub fn pointer(&self, state: usize) -> String {
+        match state.checked_sub(1) {
+            Some(index) => format!("{}/states/{index}", self.base),
+            None if self.is_of_machine() => "/machine".to_owned(),
+            None => format!("{}/behaviour", self.base),
+        }
+    }
+
+    pub fn is_of_machine(&self) -> bool {
+        self.base.is_empty()
+    }
+
+    pub fn new(base: &str, top: &'a State, below: &'a [State]) -> Result<Self, Problem> {
+        let states: Vec<&State> = [top].into_iter().chain(below).collect();
         let mut this = Self {
             children: vec![Vec::new(); states.len()],
             parents: Vec::new(),
             named: HashMap::new(),
             bearers: HashMap::new(),
+            base: base.to_owned(),
             states,
         };
         for id in 0..this.states.len() {
@@ -43,7 +54,7 @@ impl<'a> Outline<'a> {
 
     fn parent_of(&self, state: usize) -> Result<usize, Problem> {
         let path = &self.states[state].parent;
-        let at = || pointer(state) + "/parent";
+        let at = || self.pointer(state) + "/parent";
         let parent = if path.is_empty() { Some(0) } else { self.follow(Some(0), path.split('.')) };
         let parent = parent.ok_or_else(|| {
             let help = "give the parent's full path, and list it before its children";
@@ -66,7 +77,7 @@ impl<'a> Outline<'a> {
             .try_fold(from, |at, name| self.named.get(&(at, name)).map(|&it| Some(it)))?
     }
 
-    fn lineage(&self, state: usize) -> impl Iterator<Item = usize> {
+    pub fn lineage(&self, state: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(state), |&state| self.parents[state])
     }
 

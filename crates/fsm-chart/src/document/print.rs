@@ -1,8 +1,9 @@
 //! The one printer of chart text. The chart's own checker finds what is wrong with the result.
 
-use super::fragments::{comment, expression, label, name, names, optional_name, statement};
-use super::outline::{Outline, pointer};
-use super::{Binding, Document, Entry, Enum, Kind, Notes, Param, Problem, Row, Signature};
+use super::declarations::params;
+use super::fragments::{arguments, comment, expression, label, name, names, statement};
+use super::outline::Outline;
+use super::{Arguments, Behaviour, Document, Entry, Kind, Notes, Problem, Row};
 use crate::{Chart, Diagnostic, limits};
 
 /// A document as chart text, before it is formatted.
@@ -27,28 +28,44 @@ impl Printed {
 
 impl Document {
     pub fn print(&self) -> Result<Printed, Problem> {
-        let outline = &Outline::new(self)?;
-        let mut printer =
-            Printer { document: self, outline, text: String::new(), origins: Vec::new() };
-        printer.state(0)?;
+        let mut printer = Printer {
+            document: self,
+            text: String::new(),
+            origins: Vec::new(),
+            positions: Vec::new(),
+        };
+        printer.file("/file", &self.file)?;
+        let is_library = self.machine == Default::default()
+            && self.states.is_empty()
+            && self.file != Default::default();
+        if !is_library {
+            printer.tree(&Outline::new("", &self.machine, &self.states)?)?;
+        }
         printer.layout()?;
+        for (index, library) in self.libraries.iter().enumerate() {
+            let at = &format!("/libraries/{index}");
+            printer.push(at, &crate::bundle::library_header(&library.paths))?;
+            printer.file(at, library)?;
+            printer.layout()?;
+        }
         Ok(Printed { text: printer.text, origins: printer.origins })
     }
 }
 
-type Printing = Result<(), Problem>;
+pub type Printing = Result<(), Problem>;
 
 /// Each method takes `at`, the JSON pointer of what it prints.
-struct Printer<'a> {
+pub struct Printer<'a> {
     document: &'a Document,
-    outline: &'a Outline<'a>,
+    /// The lines of this file's `layout` so far, each with its pointer.
+    positions: Vec<(String, String)>,
     text: String,
     /// Where each piece of the text starts, and the pointer of the value that it came from.
     origins: Vec<(usize, String)>,
 }
 
 impl<'a> Printer<'a> {
-    fn push(&mut self, at: &str, text: &str) -> Printing {
+    pub fn push(&mut self, at: &str, text: &str) -> Printing {
         self.origins.push((self.text.len(), at.to_owned()));
         self.text += text;
         if self.text.len() > limits::TEXT_BYTES {
@@ -59,7 +76,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Prints each of `items`, the list at `at`, and a blank line after them.
-    fn section<T>(
+    pub fn section<T>(
         &mut self,
         at: &str,
         items: &'a [T],
@@ -72,12 +89,38 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
-    fn state(&mut self, id: usize) -> Printing {
-        let state = self.outline.states[id];
-        let at = &pointer(id);
+    pub fn behaviour(&mut self, at: &str, it: &'a Behaviour) -> Printing {
+        self.tree(&Outline::new(at, &it.behaviour, &it.states)?)
+    }
+
+    /// The machine or a behaviour.
+    fn tree(&mut self, outline: &Outline<'a>) -> Printing {
+        self.state(outline, 0)?;
+        for (id, state) in outline.states.iter().enumerate() {
+            let Some([x, y]) = state.position else { continue };
+            let at = outline.pointer(id) + "/position";
+            let mut names = Vec::from_iter(outline.lineage(id).map(|it| &*outline.states[it].name));
+            names.reverse();
+            let path =
+                if outline.is_of_machine() { path(outline, &at, 0, id)? } else { names.join(".") };
+            self.positions.push((at, format!("{path}: {x}, {y};\n")));
+        }
+        Ok(())
+    }
+
+    fn state(&mut self, outline: &Outline<'a>, id: usize) -> Printing {
+        let state = outline.states[id];
+        let at = &outline.pointer(id);
+        let is_machine = id == 0 && outline.is_of_machine();
         self.notes(at, &state.notes)?;
         let keyword = match state.kind {
-            Kind::State if id == 0 && state.parent.is_empty() => "machine",
+            Kind::State if id == 0 && state.parent.is_empty() => {
+                if is_machine {
+                    "machine"
+                } else {
+                    "behaviour"
+                }
+            }
             _ if id == 0 => {
                 let help = "give those to the entries of `states`";
                 return Err(Problem::new(at, "the machine has no `kind` or `parent`", help));
@@ -85,19 +128,28 @@ impl<'a> Printer<'a> {
             Kind::State => "state",
             Kind::Parallel => "parallel",
             Kind::Final => "final",
+            Kind::FailedFinal => "final failed",
             Kind::History => "history",
             Kind::DeepHistory => "history deep",
         };
-        if let Some(capacity) = self.document.capacity.filter(|_| id == 0) {
+        if let Some(capacity) = self.document.capacity.filter(|_| is_machine) {
             self.push("/capacity", &format!("#[capacity({capacity})]\n"))?;
         }
-        let header =
-            format!("{keyword} {}{}", name(at, &state.name)?, label(state.label.as_deref()));
+        let mut header = format!(
+            "{keyword} {}{}{}",
+            name(at, &state.name)?,
+            params(at, &state.params)?,
+            label(state.label.as_deref())
+        );
+        if let Some(behaviour) = &state.behaviour {
+            header += &format!(" = {}{}", name(at, behaviour)?, arguments(at, &state.arguments)?);
+        }
         let is_history = matches!(state.kind, Kind::History | Kind::DeepHistory);
         let is_bare = id != 0
-            && self.outline.children[id].is_empty()
+            && outline.children[id].is_empty()
             && (is_history || state.initial.is_none())
             && state.rows.is_empty()
+            && state.run.is_none()
             && state.remarks.is_empty()
             && [&state.consts, &state.vars].iter().all(|list| list.is_empty())
             && [&state.enter, &state.update, &state.exit].iter().all(|list| list.is_empty());
@@ -111,75 +163,54 @@ impl<'a> Printer<'a> {
                 ))
             }
             Some(default) if is_history => {
-                let parent = self.outline.find(&state.parent, at).unwrap_or(0);
-                self.entry(&format!("{at}/initial"), &(header + " ->"), parent, default)
+                let parent = outline.find(&state.parent, at).unwrap_or(0);
+                self.entry(&format!("{at}/initial"), &(header + " ->"), (outline, parent), default)
             }
             _ if is_bare => self.push(at, &(header + ";\n")),
             _ => {
                 self.push(at, &(header + " {\n"))?;
-                self.body(at, id)?;
+                self.body(outline, at, id)?;
                 self.push(at, "}\n")
             }
         }
     }
 
-    fn body(&mut self, at: &str, id: usize) -> Printing {
+    fn body(&mut self, outline: &Outline<'a>, at: &str, id: usize) -> Printing {
         let document = self.document;
-        let state = self.outline.states[id];
-        if id == 0 {
+        let state = outline.states[id];
+        let is_machine = id == 0 && outline.is_of_machine();
+        if is_machine {
             if let Some(rate) = document.rate.filter(|&rate| rate != Chart::DEFAULT_RATE) {
                 self.push("/rate", &format!("rate {rate};\n\n"))?;
             }
             self.section("/enums", &document.enums, Self::enumeration)?;
         }
-        for (keyword, list) in [("const", &state.consts), ("var", &state.vars)] {
-            self.section(&format!("{at}/{keyword}s"), list, |p, at, it| {
-                p.binding(at, keyword, it)
-            })?;
-        }
-        if id == 0 {
-            self.section("/events", &document.events, |p, at, it| p.signature(at, "event", it))?;
-            self.section("/functions", &document.functions, |p, at, it| p.signature(at, "fn", it))?;
+        self.bindings(at, &state.consts, &state.vars)?;
+        if is_machine {
+            self.section("/presets", &document.presets, Self::preset)?;
+            self.signatures("", [&document.events, &document.functions, &document.tasks])?;
+            self.section("/behaviours", &document.behaviours, Self::behaviour)?;
         }
         state.remarks.iter().try_for_each(|line| self.push(at, &comment("//", line)))?;
         if let Some(initial) = &state.initial {
-            self.entry(&format!("{at}/initial"), "initial", id, initial)?;
+            self.entry(&format!("{at}/initial"), "initial", (outline, id), initial)?;
         }
         let hooks = [("enter", &state.enter), ("update", &state.update), ("exit", &state.exit)];
         for (hook, actions) in hooks.into_iter().filter(|(_, actions)| !actions.is_empty()) {
             self.push(&format!("{at}/{hook}"), hook)?;
             self.block(&format!("{at}/{hook}"), actions)?;
         }
-        self.section(&format!("{at}/rows"), &state.rows, |p, at, row| p.row(at, id, row))?;
-        self.outline.children[id].iter().try_for_each(|&child| self.state(child))
+        if let Some(call) = &state.run {
+            self.expression(&format!("{at}/run"), "run", call)?;
+            self.push(at, ";\n")?;
+        }
+        self.section(&format!("{at}/rows"), &state.rows, |p, at, row| {
+            p.row(at, (outline, id), row)
+        })?;
+        outline.children[id].iter().try_for_each(|&child| self.state(outline, child))
     }
 
-    fn enumeration(&mut self, at: &str, it: &Enum) -> Printing {
-        self.notes(at, &it.notes)?;
-        let variants = names(at, &it.variants, ", ")?;
-        self.push(at, &format!("enum {} {{ {variants} }}\n", name(at, &it.name)?))
-    }
-
-    fn binding(&mut self, at: &str, keyword: &str, it: &Binding) -> Printing {
-        self.notes(at, &it.notes)?;
-        let ty = optional_name(at, ": ", it.r#type.as_deref())?;
-        self.push(at, &format!("{keyword} {}{ty}", name(at, &it.name)?))?;
-        self.expression(&format!("{at}/value"), "=", &it.value)?;
-        self.push(at, ";\n")
-    }
-
-    fn signature(&mut self, at: &str, keyword: &str, it: &Signature) -> Printing {
-        self.notes(at, &it.notes)?;
-        let param = |it: &Param| Ok(format!("{}: {}", name(at, &it.name)?, name(at, &it.r#type)?));
-        let params = it.params.iter().map(param).collect::<Result<Vec<_>, Problem>>()?.join(", ");
-        let params =
-            if params.is_empty() && keyword == "event" { params } else { format!("({params})") };
-        let label = label(it.label.as_deref());
-        let result = optional_name(at, " -> ", it.result.as_deref())?;
-        self.push(at, &format!("{keyword} {}{params}{label}{result};\n", name(at, &it.name)?))
-    }
-
-    fn row(&mut self, at: &str, state: usize, row: &'a Row) -> Printing {
+    fn row(&mut self, at: &str, (outline, state): (&Outline<'a>, usize), row: &'a Row) -> Printing {
         self.notes(at, &row.notes)?;
         match (&row.on[..], &row.after, &row.when) {
             ([_, ..], None, None) => {
@@ -205,34 +236,35 @@ impl<'a> Printer<'a> {
         }
         for (index, path) in row.to.iter().enumerate() {
             let at = &format!("{at}/to/{index}");
-            let target = self.outline.find(path, at)?;
-            let path = match row.local {
-                true => format!(".{}", self.outline.path_inside(state, target)),
-                false => self.path(at, state, target)?,
-            };
+            let path = target(outline, at, path, &row.arguments, |target| match row.local {
+                true => Ok(format!(".{}", outline.path_inside(state, target))),
+                false => self::path(outline, at, state, target),
+            })?;
             self.push(at, &format!("{} {path}", if index == 0 { " ->" } else { "," }))?;
         }
         self.block(&format!("{at}/actions"), &row.actions)
     }
 
-    fn path(&self, at: &str, scope: usize, target: usize) -> Result<String, Problem> {
-        self.outline.path(scope, target).ok_or_else(|| {
-            Problem::new(at, "other states hide this one from here", "rename one of them")
-        })
-    }
-
-    fn entry(&mut self, at: &str, lead: &str, scope: usize, entry: &'a Entry) -> Printing {
+    fn entry(
+        &mut self,
+        at: &str,
+        lead: &str,
+        (outline, scope): (&Outline<'a>, usize),
+        entry: &'a Entry,
+    ) -> Printing {
         self.notes(at, &entry.notes)?;
         self.push(at, lead)?;
         for (index, path) in entry.to.iter().enumerate() {
             let at = &format!("{at}/to/{index}");
-            let path = self.outline.path_inside(scope, self.outline.find(path, at)?);
+            let path = target(outline, at, path, &entry.arguments, |it| {
+                Ok(outline.path_inside(scope, it))
+            })?;
             self.push(at, &format!("{} {path}", if index == 0 { "" } else { "," }))?;
         }
         self.block(&format!("{at}/actions"), &entry.actions)
     }
 
-    fn expression(&mut self, at: &str, keyword: &str, code: &str) -> Printing {
+    pub fn expression(&mut self, at: &str, keyword: &str, code: &str) -> Printing {
         self.push(at, &format!(" {keyword} {}", expression(at, code)?))
     }
 
@@ -250,7 +282,7 @@ impl<'a> Printer<'a> {
         self.push(at, "}\n")
     }
 
-    fn notes(&mut self, at: &str, notes: &Notes) -> Printing {
+    pub fn notes(&mut self, at: &str, notes: &Notes) -> Printing {
         let at = &format!("{at}/notes");
         let docs = notes.docs.split('\n').filter(|_| !notes.docs.is_empty());
         let comments = notes.comments.iter().flat_map(|comment| comment.split('\n'));
@@ -273,16 +305,42 @@ impl<'a> Printer<'a> {
     }
 
     fn layout(&mut self) -> Printing {
-        let states = self.outline.states.iter().enumerate();
-        let placed: Vec<_> = states.filter_map(|(id, it)| Some((id, it.position?))).collect();
-        if placed.is_empty() {
+        if self.positions.is_empty() {
             return Ok(());
         }
         self.text += "layout {\n";
-        for (id, [x, y]) in placed {
-            let at = &(pointer(id) + "/position");
-            self.push(at, &format!("{}: {x}, {y};\n", self.path(at, 0, id)?))?;
+        for (at, line) in std::mem::take(&mut self.positions) {
+            self.push(&at, &line)?;
         }
         self.push("", "}\n")
     }
+}
+
+fn path(outline: &Outline, at: &str, scope: usize, target: usize) -> Result<String, Problem> {
+    outline.path(scope, target).ok_or_else(|| {
+        Problem::new(at, "other states hide this one from here", "rename one of them")
+    })
+}
+
+/// The target with the full path `full`. `spell` writes the way as far as the first state that is given values.
+fn target<'a>(
+    outline: &Outline<'a>,
+    at: &str,
+    full: &'a str,
+    values: &Arguments,
+    spell: impl Fn(usize) -> Result<String, Problem>,
+) -> Result<String, Problem> {
+    outline.find(full, at)?;
+    let ends = full.match_indices('.').map(|(dot, _)| dot).chain([full.len()]);
+    let mut text = String::new();
+    for path in
+        ends.map(|end| &full[..end]).skip_while(|&path| path != full && !values.contains_key(path))
+    {
+        text = match text.is_empty() {
+            true => spell(outline.find(path, at)?)?,
+            false => format!("{text}.{}", path.rsplit('.').next().unwrap_or(path)),
+        };
+        text += &arguments(at, values.get(path).map_or(&[], Vec::as_slice))?;
+    }
+    Ok(text)
 }

@@ -25,15 +25,28 @@ impl Completion {
         self.0[state.index()] == 0
     }
 
-    /// Notes that the final state `reached` can be entered. Gives the states that can now be done.
+    /// Notes that `reached` can be entered. Gives the states that can now be done, by it as a final state
+    /// or by its task.
     pub fn finish(&mut self, chart: &Chart, reached: StateId) -> Vec<StateId> {
+        let mut done = Vec::new();
+        if chart[reached].task.is_some() {
+            self.0[reached.index()] = self.0[reached.index()].min(1);
+            done = self.complete(chart.completed_with(reached));
+        }
+        if chart[reached].kind == StateKind::Final {
+            done.extend(self.complete(chart.completed_by(reached)));
+        }
+        done
+    }
+
+    fn complete(&mut self, states: impl Iterator<Item = StateId>) -> Vec<StateId> {
         let completes = |state: &StateId| {
             let needed = &mut self.0[state.index()];
             let was_last = *needed == 1;
             *needed = needed.saturating_sub(1);
             was_last
         };
-        chart.completed_by(reached).take_while(completes).collect()
+        states.take_while(completes).collect()
     }
 
     /// Why `state` is never done.
@@ -46,8 +59,10 @@ impl Completion {
             children.find(|&child| chart.is_region(child) && !self.can_be_done(child))
         };
         let stuck = std::iter::successors(Some(state), unfinished_region).last().unwrap_or(state);
-        let end = chart[stuck].children.iter().find(|&&it| chart[it].kind == StateKind::Final);
+        let finals = chart[stuck].children.iter().filter(|&&it| chart[it].kind == StateKind::Final);
+        let end = finals.min_by_key(|&&it| chart[it].is_failure);
         let why = match end {
+            Some(&end) if chart[end].is_failure => format!("`{}` is a failure", chart.path(end)),
             Some(&end) => format!("nothing enters `{}`", chart.path(end)),
             None if stuck == state => "it has no `final` child".to_owned(),
             None => format!("its region `{}` has no `final` child", chart.path(stuck)),

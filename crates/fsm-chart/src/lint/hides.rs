@@ -34,7 +34,9 @@ pub(super) fn find(checked: &Checked) -> Vec<Diagnostic> {
         .filter(|(_, row)| row.domain.is_none() && !row.block.actions.is_empty());
     for (_, row) in acting {
         let any_event = (row.trigger == Trigger::AnyEvent).then_some(None);
-        let mut signals = row.trigger.signals().iter().copied().map(Some).chain(any_event);
+        // To take a failure is to keep it from climbing.
+        let signals = row.trigger.signals().iter().filter(|it| !matches!(it, Signal::Failed(_)));
+        let mut signals = signals.copied().map(Some).chain(any_event);
         let Some((signal, hidden)) =
             signals.find_map(|signal| Some((signal, listeners.hidden(row.source, signal)?)))
         else {
@@ -52,7 +54,7 @@ pub(super) fn find(checked: &Checked) -> Vec<Diagnostic> {
             None => ("events".to_owned(), "name the events that this transition is for"),
         };
         let message = format!("this transition keeps {name} from reaching `{ancestor}`");
-        let warning = Lint::Hides.at(row.condition_span, message);
+        let warning = Lint::Hides.at(row.condition_span, message).in_state(chart, row.source);
         let warning = warning.related(chart[hidden].condition_span, "so this one does not fire");
         found.push(warning.help(format!("{help}; if it is meant, add `#[allow(hides)]`")));
     }

@@ -1,16 +1,18 @@
 //! Charts that run, but likely not as meant. Where a lint cannot be sure, it stays quiet.
 
 mod done;
+mod failures;
 mod hides;
 mod preempted;
 mod reach;
 mod restart;
 mod shadowed;
 mod simple;
+mod unused;
 
 use std::collections::HashSet;
 
-use crate::check::Checked;
+use crate::check::{Checked, Linked, Subject, check};
 use crate::model::{Chart, Row};
 use crate::{Code, Diagnostic, RowId, Span};
 
@@ -36,10 +38,12 @@ pub enum Lint {
     DeadEnd,
     /// A transition that waits for longer than its state ever lasts.
     Preempted,
+    /// A failure that may find no transition.
+    Unheard,
 }
 
 impl Lint {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Unreachable,
         Self::Shadowed,
         Self::Restart,
@@ -49,6 +53,7 @@ impl Lint {
         Self::Unused,
         Self::DeadEnd,
         Self::Preempted,
+        Self::Unheard,
     ];
 
     /// Its name in `#[allow(…)]`.
@@ -63,6 +68,7 @@ impl Lint {
             Self::Unused => "unused",
             Self::DeadEnd => "dead_end",
             Self::Preempted => "preempted",
+            Self::Unheard => "unheard",
         }
     }
 
@@ -75,31 +81,99 @@ impl Lint {
         matches!(self, Self::Unreachable | Self::Shadowed)
     }
 
+    /// Whether what it finds in a behaviour depends on what is around the use.
+    fn is_by_use(self) -> bool {
+        matches!(self, Self::Hides | Self::DeadEnd | Self::Unheard)
+    }
+
     fn at(self, span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic::warning(Code::Lint(self), span, message)
     }
 }
 
-/// Runs each lint that the errors found so far cannot mislead.
-pub(crate) fn run(checked: &Checked) -> Vec<Diagnostic> {
+/// Runs each lint that the errors found so far cannot mislead. The first of `runs` gave the chart.
+///
+/// A behaviour is linted by itself, so that the values which one use gives it are not held against it.
+pub(crate) fn run(linked: &Linked, runs: &[Checked], is_sound: bool) -> Vec<Diagnostic> {
+    let allowed = Allowed::new(runs.iter().flat_map(|run| run.allowed.iter().copied()).collect());
+    let is_by_use = |it: &Diagnostic| matches!(it.code, Code::Lint(lint) if lint.is_by_use());
+    let mut found = Vec::new();
+    let mut in_general = if is_sound { unused::find(linked, runs) } else { Vec::new() };
+    for run in runs {
+        let mut own = in_chart(run, is_sound);
+        if run.chart.is_library {
+            let is_plain = |it: &Diagnostic| !is_by_use(it) || linked.is_library();
+            in_general.extend(own.into_iter().filter(is_plain));
+        } else {
+            own.extend(in_every_preset(linked, run));
+            found.extend(
+                own.into_iter()
+                    .filter(|it| is_by_use(it) || linked.behaviour_at(it.span).is_none()),
+            );
+        }
+    }
+    found.retain(|warning| !allowed.covers(warning, &warning.used_at));
+    in_general.sort_by_key(|warning| warning.span);
+    in_general.dedup_by_key(|warning| (warning.span, warning.code));
+    for warning in in_general {
+        let mut uses = linked.uses_of_text(&runs[0].chart, warning.span).peekable();
+        let is_own = linked.file_at(warning.span) == 0;
+        let is_called = !is_own && linked.behaviour_at(warning.span).is_none();
+        let alone = (uses.peek().is_none() && (is_own || is_called)).then(Vec::new);
+        let used_at = uses.chain(alone).find(|used_at| !allowed.covers(&warning, used_at));
+        found.extend(used_at.map(|used_at| Diagnostic { used_at, ..warning }));
+    }
+    let mut seen = HashSet::new();
+    found.retain(|warning| seen.insert((warning.span, warning.code, warning.used_at.clone())));
+    found
+}
+
+fn in_chart(checked: &Checked, is_sound: bool) -> Vec<Diagnostic> {
     let chart = &checked.chart;
-    let allowed = Allowed::new(checked.allowed.clone());
-    let mut found = shadowed::find(checked);
-    let shadowed: HashSet<Span> = found.iter().map(|warning| warning.span).collect();
-    found.extend(preempted::find(checked).into_iter().filter(|it| !shadowed.contains(&it.span)));
+    let mut found = never_firing(checked);
     found.extend(hides::find(checked));
     found.extend(simple::resets(checked));
     if checked.graph_is_whole {
         let reach = reach::search(chart);
         found.extend(reach::unreachable(chart, &reach));
-        found.extend(reach::dead_ends(chart, &reach.entered));
         found.extend(simple::stranded(checked));
+        if !chart.is_library {
+            found.extend(reach::dead_ends(chart, &reach.entered));
+            found.extend(failures::find(checked, &reach.entered));
+        }
     }
-    if checked.diagnostics.is_empty() {
+    if is_sound {
         found.extend(restart::find(chart));
-        found.extend(simple::unused(checked));
     }
-    found.retain(|warning| !allowed.covers(warning));
+    found
+}
+
+fn never_firing(checked: &Checked) -> Vec<Diagnostic> {
+    let mut found = shadowed::find(checked);
+    let shadowed: HashSet<Span> = found.iter().map(|warning| warning.span).collect();
+    found.extend(preempted::find(checked).into_iter().filter(|it| !shadowed.contains(&it.span)));
+    found
+}
+
+/// The transitions that never fire with any preset. To the other lints, a constant that presets change
+/// could be anything.
+fn in_every_preset(linked: &Linked, checked: &Checked) -> Vec<Diagnostic> {
+    const MAX_CHECKED_BYTES: usize = 4 << 20;
+    let chart = &checked.chart;
+    let count = chart.presets().len();
+    let bytes =
+        chart.source.len() + chart.rows.iter().map(|row| row.span.range().len()).sum::<usize>();
+    if count == 0 || count * bytes > MAX_CHECKED_BYTES {
+        return Vec::new();
+    }
+    let with = |preset| never_firing(&check(linked, Subject::Machine { preset: Some(preset) }));
+    let mut found = with(0);
+    for preset in 1..count {
+        if !found.is_empty() {
+            let also: HashSet<_> = with(preset).iter().map(|it| (it.span, it.code)).collect();
+            found.retain(|it| also.contains(&(it.span, it.code)));
+        }
+    }
     found
 }
 
@@ -113,14 +187,16 @@ impl Allowed {
         Self(stretches)
     }
 
-    fn covers(&self, warning: &Diagnostic) -> bool {
+    /// Whether `warning` is silenced where it is, or at one of the uses that bring it in.
+    fn covers(&self, warning: &Diagnostic, used_at: &[Span]) -> bool {
         let Code::Lint(lint) = warning.code else { return false };
-        let after = self
-            .0
-            .partition_point(|&(other, span)| (other, span.start) <= (lint, warning.span.start));
-        self.0[..after]
-            .last()
-            .is_some_and(|&(other, span)| other == lint && span.contains(warning.span))
+        used_at.iter().chain([&warning.span]).any(|&place| {
+            let after =
+                self.0.partition_point(|&(other, span)| (other, span.start) <= (lint, place.start));
+            self.0[..after]
+                .last()
+                .is_some_and(|&(other, span)| other == lint && span.contains(place))
+        })
     }
 }
 

@@ -25,6 +25,8 @@ pub(super) fn search(chart: &Chart) -> Reachability {
         undefaulted_regions: chart.states.iter().map(|state| state.children.clone()).collect(),
         work: vec![Work::Enter(StateId::ROOT), Work::Default(StateId::ROOT)],
     };
+    let behaviours = chart[StateId::ROOT].children.iter().filter(|&&it| chart.is_definition(it));
+    search.work.extend(behaviours.flat_map(|&it| [Work::Enter(it), Work::Default(it)]));
     while let Some(work) = search.work.pop() {
         match work {
             Work::Enter(state) => search.enter(state),
@@ -63,10 +65,8 @@ impl Search<'_> {
             self.work.push(Work::Default(state));
         }
         self.fire(state, |row| !done::is_awaited_by(row));
-        if chart[state].kind == StateKind::Final {
-            for finished in self.completion.finish(chart, state) {
-                self.fire(finished, done::is_awaited_by);
-            }
+        for finished in self.completion.finish(chart, state) {
+            self.fire(finished, done::is_awaited_by);
         }
     }
 
@@ -214,6 +214,7 @@ pub(super) fn dead_ends(chart: &Chart, reachable: &[bool]) -> Vec<Diagnostic> {
         );
         Lint::DeadEnd
             .at(decl.name_span, format!("nothing leaves the state `{}`", chart.path(state)))
+            .in_state(chart, state)
             .help(help)
     };
     chart.state_ids().filter(is_dead_end).map(warn).collect()

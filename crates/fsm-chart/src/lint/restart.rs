@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Lint;
-use crate::model::{Action, Block, Chart, ExprKind, Row, Trigger};
+use crate::model::{Action, Block, Chart, Expr, ExprKind, Hook, Row, Trigger};
 use crate::{Diagnostic, Signal, StateId, StateKind, VarId};
 
 /// Something that a guard reads and an action may change.
@@ -62,8 +62,12 @@ fn still_applies(chart: &Chart, row: &Row, is_answered: impl Fn(StateId) -> bool
                 .filter(|_| !chart[state].kind.is_history())
         };
         let landing = std::iter::successors(Some(target), first_below).last().unwrap_or(target);
+        let ends_behaviour = row.is_until_final
+            && chart[target].kind == StateKind::Final
+            && chart[target].parent == Some(row.source);
         chart.is_within(target, row.source)
             && !chart.ends_machine(target)
+            && !ends_behaviour
             && !chart.lineage(landing).take_while(|&state| state != row.source).any(&is_answered)
     })
 }
@@ -74,8 +78,8 @@ fn changes_its_guard(
     writers: &HashMap<Input, Vec<StateId>>,
     written_on_events: &HashSet<Input>,
 ) -> bool {
-    let Some(guard) = &row.guard else { return false };
-    let own_writes = writes(&row.block);
+    let mut own_writes = writes(&row.block);
+    own_writes.extend(row.arguments.iter().map(|it| Input::Var(it.0)));
     let is_written = |input: Input| {
         own_writes.contains(&input)
             || writers.get(&input).is_some_and(|states| enters_any(chart, row, states))
@@ -84,12 +88,15 @@ fn changes_its_guard(
     let posts = row.trigger != Trigger::When && is_written(Input::Queue);
     let is_changed = |input| is_written(input) || (posts && written_on_events.contains(&input));
     let is_exited = |state: StateId| row.domain.is_some_and(|domain| chart.is_below(state, domain));
-    guard.any(|part| match part.kind {
+    let changes = |part: &Expr| match part.kind {
+        ExprKind::Var(var) if chart[var].kind == crate::VarKind::Since => true,
         ExprKind::Var(var) => is_changed(Input::Var(var)),
+        ExprKind::ByPreset(_) => chart.preset_var.is_some_and(|var| is_changed(Input::Var(var))),
         ExprKind::Call(..) => is_changed(Input::Host),
         ExprKind::In(state) | ExprKind::Elapsed(state) => is_exited(state),
         _ => false,
-    })
+    };
+    row.conditions().iter().any(|condition| condition.any(changes))
 }
 
 /// Whether `row` may enter any of `states`, which are in written order.
@@ -113,8 +120,8 @@ fn enters_any(chart: &Chart, row: &Row, states: &[StateId]) -> bool {
 fn writers(chart: &Chart) -> HashMap<Input, Vec<StateId>> {
     let mut writers: HashMap<Input, Vec<StateId>> = HashMap::new();
     for (id, state) in chart.state_ids().zip(&chart.states) {
-        let by_blocks =
-            [&state.enter, &state.exit, &state.initial.block].into_iter().flat_map(writes);
+        let hooks = chart.hooks(id, Hook::Enter).chain(chart.hooks(id, Hook::Exit));
+        let by_blocks = hooks.map(|it| &chart[it]).chain([&state.initial.block]).flat_map(writes);
         for input in by_blocks.chain(state.vars.iter().copied().map(Input::Var)) {
             writers.entry(input).or_default().push(id);
         }

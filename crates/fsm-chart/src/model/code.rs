@@ -1,6 +1,8 @@
 //! Guards and actions, typed and with their names looked up.
 
-use super::{Arithmetic, Builtin, Comparison};
+use std::sync::Arc;
+
+use super::{Arithmetic, Builtin, Comparison, Hook, Layer};
 use crate::{EventId, FnId, RowId, Span, StateId, Type, Value, VarId};
 
 /// An expression. It has no span, so two that mean the same are equal.
@@ -17,6 +19,8 @@ pub struct Expr {
 pub enum ExprKind {
     /// A literal, a constant, or anything made only of them.
     Value(Value),
+    /// A constant that presets change: its value with none, then with each.
+    ByPreset(Arc<[Value]>),
     Var(VarId),
     /// A `let`, by its place among those in scope.
     Local(usize),
@@ -41,8 +45,26 @@ pub enum ExprKind {
     All(Vec<Expr>),
     /// `a || b || c`
     Any(Vec<Expr>),
-    /// `min`, `max`, `abs` or `clamp`.
+    /// `min`, `max`, `abs`, `clamp`, `sqrt` or `pow`.
     Builtin(Builtin, Vec<Expr>),
+    /// `if a { b } else { c }`
+    If(Vec<(Expr, Expr)>, Box<Expr>),
+    /// A call of one of the chart's own functions.
+    Inline(Arc<Body>, Vec<Expr>),
+}
+
+/// The code of a function that belongs to the chart, which stands in for each call of it.
+///
+/// No function reaches itself, so each has locals that nothing else uses.
+#[derive(Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Body {
+    pub name: String,
+    /// That of its first parameter.
+    pub first_local: usize,
+    /// Only `let`s, if it has a result.
+    pub actions: Vec<Action>,
+    pub result: Option<Expr>,
 }
 
 impl From<Value> for Expr {
@@ -60,25 +82,35 @@ impl Expr {
         }
     }
 
-    /// Calls `visit` on it and on each of its parts.
-    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+    /// The expressions that it is directly made of, those in a function's body included.
+    pub fn operands(&self) -> Vec<&Self> {
         use ExprKind::*;
-        visit(self);
         match &self.kind {
-            Value(_) | Var(_) | Local(_) | Param(_) | In(_) | Elapsed(_) => {}
-            Not(operand) | Negate(operand) | Cast(operand, _) => operand.visit(visit),
+            Value(_) | ByPreset(_) | Var(_) | Local(_) | Param(_) | In(_) | Elapsed(_) => {
+                Vec::new()
+            }
+            Not(operand) | Negate(operand) | Cast(operand, _) => vec![operand],
             Call(_, operands) | All(operands) | Any(operands) | Builtin(_, operands) => {
-                operands.iter().for_each(|operand| operand.visit(visit));
+                operands.iter().collect()
             }
             Arithmetic(first, rest) => {
-                first.visit(visit);
-                rest.iter().for_each(|(_, operand)| operand.visit(visit));
+                [&**first].into_iter().chain(rest.iter().map(|it| &it.1)).collect()
             }
-            Compare(_, left, right) => {
-                left.visit(visit);
-                right.visit(visit);
+            Compare(_, left, right) => vec![left, right],
+            If(branches, otherwise) => {
+                branches.iter().flat_map(|(a, b)| [a, b]).chain([&**otherwise]).collect()
+            }
+            Inline(body, args) => {
+                let lets = body.actions.iter().flat_map(Action::exprs);
+                args.iter().chain(lets).chain(&body.result).collect()
             }
         }
+    }
+
+    /// Calls `visit` on it and on each of its parts.
+    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        self.operands().into_iter().for_each(|operand| operand.visit(visit));
     }
 
     /// Whether `test` holds for it or any of its parts.
@@ -111,7 +143,7 @@ pub enum Queue {
     Outer,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
 pub enum Action {
     /// `let x = value;`, by the place of `x` among the `let`s in scope.
@@ -129,6 +161,8 @@ pub enum Action {
     /// `send … after`, with the payload and the delay.
     Delay(EventId, Vec<Expr>, Expr),
     Cancel(EventId),
+    /// Calls one of the chart's own functions.
+    Inline(Arc<Body>, Vec<Expr>),
 }
 
 impl Action {
@@ -136,28 +170,37 @@ impl Action {
     pub fn exprs(&self) -> Vec<&Expr> {
         match self {
             Self::Let(_, value) | Self::SetVar(_, value) | Self::SetLocal(_, value) => vec![value],
-            Self::Call(_, args) | Self::Post(_, _, args) => args.iter().collect(),
+            Self::Call(_, args) | Self::Post(_, _, args) | Self::Inline(_, args) => {
+                args.iter().collect()
+            }
             Self::If(branches, _) => branches.iter().map(|(condition, _)| condition).collect(),
             Self::Delay(_, args, delay) => args.iter().chain([delay]).collect(),
             Self::Cancel(_) => Vec::new(),
         }
     }
 
+    /// The actions directly inside it: those of an `if`, or of a function's body.
+    pub fn inner(&self) -> Vec<&Self> {
+        match self {
+            Self::If(branches, otherwise) => {
+                branches.iter().flat_map(|it| &it.1).chain(otherwise).collect()
+            }
+            Self::Inline(body, _) => body.actions.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
     fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
-        if let Self::If(branches, otherwise) = self {
-            let inside = branches.iter().flat_map(|(_, actions)| actions).chain(otherwise);
-            inside.for_each(|action| action.visit(visit));
-        }
+        self.inner().into_iter().for_each(|action| action.visit(visit));
     }
 }
 
 /// One of a chart's blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BlockId {
-    Enter(StateId),
-    Exit(StateId),
-    Update(StateId),
+    /// An `enter`, `update` or `exit` block.
+    Hook(StateId, Hook, Layer),
     /// That of a state's `initial`, or of a history's default.
     Initial(StateId),
     Row(RowId),
@@ -172,6 +215,8 @@ pub struct Block {
 }
 
 impl Block {
+    pub const EMPTY: &Self = &Self { actions: Vec::new(), span: None };
+
     /// Calls `visit` on each action, those inside `if`s included.
     pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Action)) {
         self.actions.iter().for_each(|action| action.visit(visit));

@@ -1,26 +1,36 @@
 //! A checked chart: every name looked up, every constant folded, every transition's reach worked out.
 
 mod code;
+mod constant;
+mod expansion;
 mod ops;
 mod text;
 mod tree;
 
+use std::collections::BTreeMap;
 use std::ops::Index;
 use std::sync::OnceLock;
 
-pub use code::{Action, Block, BlockId, Expr, ExprKind, Queue};
+pub use crate::syntax::ast::Hook;
+pub use code::{Action, Block, BlockId, Body, Expr, ExprKind, Queue};
+pub use expansion::{Behaviour, BehaviourUse, File, Layer, OwnFunction, Task, TaskCall};
 pub use ops::{Arithmetic, Builtin, Comparison, cast, negate};
 
 use crate::program::Program;
 use crate::{
     EnumId, EventId, FnId, RowId, Signal, Span, StateId, StateKind, TimerId, Type, Value, VarId,
+    VarKind,
 };
 
 /// A chart, as flat lists that ids index: `chart[state]`, `chart[row]`.
 #[derive(Clone, Debug, Default)]
 pub struct Chart {
-    /// The text that spans point into.
+    /// The text that spans point into: its own file, then any [libraries](crate::with_libraries).
     pub source: String,
+    /// In the order of the source.
+    pub files: Vec<File>,
+    /// It has no machine. The root's children are its behaviours, whose arguments are variables.
+    pub is_library: bool,
     /// Ticks a second.
     pub rate: u32,
     /// Room in each of the three queues.
@@ -40,7 +50,13 @@ pub struct Chart {
     pub enums: Vec<Enum>,
     /// In written order.
     pub functions: Vec<Function>,
-    /// The most `let`s in scope at once.
+    pub own_functions: Vec<OwnFunction>,
+    pub behaviours: Vec<Behaviour>,
+    /// The type of a task's answer, if it declares any task.
+    pub status_enum: Option<EnumId>,
+    /// The last of the machine's variables, if it has presets.
+    pub preset_var: Option<VarId>,
+    /// The room that `let`s and the parameters of its functions need.
     pub locals: usize,
     /// Every use of a declared name, in written order.
     pub references: Vec<(Span, Symbol)>,
@@ -57,8 +73,14 @@ pub enum Symbol {
     /// A constant, by its place in [`Chart::consts`].
     Const(usize),
     Enum(EnumId),
+    /// A variant, or a preset.
     Variant(EnumId, u32),
+    /// A function of the game, or a task.
     Function(FnId),
+    /// By its place in [`Chart::own_functions`].
+    OwnFunction(usize),
+    /// By its place in [`Chart::behaviours`].
+    Behaviour(usize),
 }
 
 /// What every declaration has.
@@ -103,11 +125,21 @@ pub struct State {
     pub enter: Block,
     pub exit: Block,
     pub update: Block,
+    /// The blocks that it has besides those three.
+    pub layers: BTreeMap<(Hook, Layer), Block>,
+    pub behaviour: Option<BehaviourUse>,
+    /// If it is written in a behaviour, the state that uses that.
+    pub owner: Option<StateId>,
+    pub task: Option<Task>,
+    /// It is `final failed`.
+    pub is_failure: bool,
+    /// The arguments that it is entered with.
+    pub params: Vec<VarId>,
     /// Its own transitions, in priority order.
     pub rows: Vec<RowId>,
     /// Its timers, in the order they are armed.
     pub timers: Vec<TimerId>,
-    /// Its own variables.
+    /// The variables that entering it sets, in order.
     pub vars: Vec<VarId>,
     /// Its place in `layout`, relative to its parent.
     pub position: Option<[f32; 2]>,
@@ -119,6 +151,8 @@ pub struct State {
 pub struct Entry {
     /// In written order of the states. Empty for a leaf, and for a parallel state with no `initial`.
     pub targets: Vec<StateId>,
+    /// The values for the arguments of the states that it enters.
+    pub arguments: Vec<(VarId, Expr)>,
     /// Runs after the parent's `enter`.
     pub block: Block,
 }
@@ -163,12 +197,18 @@ pub struct Row {
     pub trigger: Trigger,
     /// `None` if it has none, or one that is always true.
     pub guard: Option<Expr>,
+    /// It stands directly in a behaviour that has finals. The first of its guard's conditions is that
+    /// none of them is active.
+    pub is_until_final: bool,
     /// How many ticks in a row the guard must hold.
     pub hold: Option<Expr>,
     /// In written order of the states.
     pub targets: Vec<StateId>,
     /// The state below which everything is exited. `None` if it has no target.
     pub domain: Option<StateId>,
+    /// The values for the arguments of the states that it enters. They are computed before its block,
+    /// and stored after it.
+    pub arguments: Vec<(VarId, Expr)>,
     pub block: Block,
     /// Where all of it is written.
     pub span: Span,
@@ -182,6 +222,15 @@ impl Row {
     /// Whether it always applies once its trigger has come.
     pub fn is_certain(&self) -> bool {
         self.guard.is_none() && self.hold.is_none()
+    }
+
+    /// The conditions that its guard, as written, joins with `&&`.
+    pub fn conditions(&self) -> &[Expr] {
+        let all = match &self.guard {
+            Some(Expr { kind: ExprKind::All(conditions), .. }) => conditions,
+            guard => guard.as_slice(),
+        };
+        &all[usize::from(self.is_until_final)..]
     }
 
     /// Whether its guard is the constant `false`.
@@ -238,12 +287,15 @@ pub struct Function {
     pub params: Vec<Param>,
     /// The type of its answer.
     pub result: Option<Type>,
+    /// Its part in a task, if it has one.
+    pub task: Option<TaskCall>,
 }
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Var {
     pub decl: Decl,
+    pub kind: VarKind,
     /// The state that it belongs to.
     pub state: StateId,
     /// Its value on entry, which also gives its type. A constant if it is the machine's.
@@ -258,7 +310,7 @@ impl Var {
 
     /// What it holds before the machine has started.
     pub fn default_value(&self) -> Value {
-        self.start.constant().unwrap_or(self.ty().zero())
+        self.start.evaluate(0).unwrap_or(self.ty().zero())
     }
 }
 
@@ -269,7 +321,12 @@ pub struct Const {
     pub decl: Decl,
     /// The state in and below which it is in view.
     pub state: StateId,
+    /// With no preset.
     pub value: Value,
+    /// Its value, or one for each preset.
+    pub expr: Expr,
+    /// It is an argument of a behaviour, which has been given a constant.
+    pub is_argument: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -316,9 +373,12 @@ impl Index<BlockId> for Chart {
     #[inline]
     fn index(&self, block: BlockId) -> &Block {
         match block {
-            BlockId::Enter(state) => &self[state].enter,
-            BlockId::Exit(state) => &self[state].exit,
-            BlockId::Update(state) => &self[state].update,
+            BlockId::Hook(state, Hook::Enter, Layer::Own) => &self[state].enter,
+            BlockId::Hook(state, Hook::Exit, Layer::Own) => &self[state].exit,
+            BlockId::Hook(state, Hook::Update, Layer::Own) => &self[state].update,
+            BlockId::Hook(state, hook, layer) => {
+                self[state].layers.get(&(hook, layer)).unwrap_or(Block::EMPTY)
+            }
             BlockId::Initial(state) => &self[state].initial.block,
             BlockId::Row(row) => &self[row].block,
         }
@@ -345,6 +405,8 @@ impl Chart {
             Symbol::Enum(id) => &self[id].decl,
             Symbol::Variant(id, index) => &self[id].variants[index as usize],
             Symbol::Function(id) => &self[id].decl,
+            Symbol::OwnFunction(index) => &self.own_functions[index].decl,
+            Symbol::Behaviour(index) => &self.behaviours[index].decl,
         }
     }
 
@@ -357,20 +419,21 @@ impl Chart {
 
     /// The state and the transition that a fault in `block` is blamed on.
     pub fn owner(&self, block: BlockId) -> (StateId, Option<RowId>) {
-        use BlockId::{Enter, Exit, Initial, Update};
+        use BlockId::Initial;
         match block {
             BlockId::Row(row) => (self[row].source, Some(row)),
             Initial(state) if self[state].kind.is_history() => {
                 (self[state].parent.unwrap_or(state), None)
             }
-            Enter(state) | Exit(state) | Update(state) | Initial(state) => (state, None),
+            BlockId::Hook(state, ..) | Initial(state) => (state, None),
         }
     }
 
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         let of_states =
             self.states.iter().flat_map(|s| [&s.enter, &s.exit, &s.update, &s.initial.block]);
-        of_states.chain(self.rows.iter().map(|row| &row.block))
+        let layers = self.states.iter().flat_map(|state| state.layers.values());
+        of_states.chain(layers).chain(self.rows.iter().map(|row| &row.block))
     }
 
     /// Calls `visit` on every expression, the parts of larger ones included.
@@ -379,7 +442,13 @@ impl Chart {
         let of_rows = self.rows.iter().flat_map(|row| row.guard.iter().chain(&row.hold));
         let of_timers = self.timers.iter().map(|timer| &timer.delay);
         let of_vars = self.vars.iter().map(|var| &var.start);
-        of_rows.chain(of_timers).chain(of_vars).for_each(|expr| expr.visit(visit));
+        let of_entries = self.states.iter().flat_map(|state| &state.initial.arguments);
+        let arguments = self.rows.iter().flat_map(|row| &row.arguments).chain(of_entries);
+        of_rows
+            .chain(of_timers)
+            .chain(of_vars)
+            .chain(arguments.map(|it| &it.1))
+            .for_each(|expr| expr.visit(visit));
     }
 
     /// Whether `state` has a deep history.

@@ -42,7 +42,7 @@ operators! {
 
 operators! {
     /// A function on numbers that every chart has.
-    Builtin { Min = "min", Max = "max", Abs = "abs", Clamp = "clamp" }
+    Builtin { Min = "min", Max = "max", Abs = "abs", Clamp = "clamp", Sqrt = "sqrt", Pow = "pow" }
 }
 
 impl Arithmetic {
@@ -126,18 +126,26 @@ impl Comparison {
 impl Builtin {
     pub fn arity(self) -> usize {
         match self {
-            Self::Abs => 1,
-            Self::Min | Self::Max => 2,
+            Self::Abs | Self::Sqrt => 1,
+            Self::Min | Self::Max | Self::Pow => 2,
             Self::Clamp => 3,
         }
     }
 
     /// The result. Arguments past its arity are ignored.
     pub fn apply(self, args: [Value; 3]) -> Value {
-        match args[0] {
-            Value::F32(_) => Value::F32(self.on(args.map(|arg| arg.to_f64() as f32))),
+        let floats = args.map(|arg| arg.to_f64() as f32);
+        match (self, args[0]) {
+            (Self::Sqrt, _) => Value::F32(crate::sqrt(floats[0])),
+            (Self::Pow, _) => Value::F32(crate::pow(floats[0], floats[1])),
+            (_, Value::F32(_)) => Value::F32(self.on(floats)),
             _ => Value::I32(self.on(args.map(|arg| arg.to_bits() as i32))),
         }
+    }
+
+    /// Whether it takes only `f32`s.
+    pub fn is_of_floats(self) -> bool {
+        matches!(self, Self::Sqrt | Self::Pow)
     }
 
     fn on<N: Number>(self, [a, b, c]: [N; 3]) -> N {
@@ -145,7 +153,7 @@ impl Builtin {
             Self::Min => N::min(a, b),
             Self::Max => N::max(a, b),
             Self::Abs => N::abs(a),
-            Self::Clamp => N::clamp(a, b, c),
+            _ => N::clamp(a, b, c),
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use super::{Block, Chart, Trigger};
 use crate::syntax::{Literal, TokenKind, tokenize};
-use crate::{EventId, FnId, Id, RowId, Signal, Span, StateId, TimerId, Type, Value, VarId};
+use crate::{
+    EventId, FnId, Id, RowId, Signal, Span, StateId, TimerId, Type, Value, VarId, VarKind,
+};
 
 impl Chart {
     /// The dotted path of `state`, without the machine's name. Empty for the machine.
@@ -17,6 +19,36 @@ impl Chart {
     /// The path of `state`, or the machine's name for the machine.
     pub fn path_or_name(&self, state: StateId) -> String {
         if state == StateId::ROOT { self.name().to_owned() } else { self.path(state) }
+    }
+
+    /// The path of `state` in the machine or the behaviour that it is written in.
+    pub fn own_path(&self, state: StateId) -> String {
+        let outer = self[state].owner.map_or(0, |owner| self.path(owner).len() + 1);
+        self.path(state).split_off(outer)
+    }
+
+    /// What `state` has besides its name, blocks and transitions, a line for each: its arguments, its
+    /// behaviour and its task.
+    pub fn show_header(&self, state: StateId) -> Vec<String> {
+        let own = &self[state];
+        let is_param = |&&var: &&VarId| {
+            self.is_definition(state) && self[var].kind == VarKind::BehaviourArgument
+        };
+        let params = own.params.iter().chain(own.vars.iter().filter(is_param));
+        let params =
+            Vec::from_iter(params.map(|&var| {
+                format!("{}: {}", self[var].decl.name, self.type_name(self[var].ty()))
+            }));
+        let params = (!params.is_empty()).then(|| format!("({})", params.join(", ")));
+        let used = own.behaviour.iter().filter(|_| !self.is_definition(state));
+        let used = used.map(|it| format!("= {}", self.excerpt(it.span)));
+        let task = own.task.iter().map(|it| format!("run {}", self.excerpt(it.span)));
+        params
+            .into_iter()
+            .chain(used)
+            .chain(task)
+            .chain(own.is_failure.then(|| "failed".to_owned()))
+            .collect()
     }
 
     /// The state with exactly this dotted path.
@@ -36,7 +68,8 @@ impl Chart {
 
     /// The name of `event`, or `_` if it is not declared.
     pub fn event_name(&self, event: EventId) -> &str {
-        self.events.get(event.index()).map_or("_", |event| &event.decl.name)
+        let built_in = if event == EventId::FAILED { "failed" } else { "_" };
+        self.events.get(event.index()).map_or(built_in, |event| &event.decl.name)
     }
 
     /// An event with its payload, as in `hit(5)`.

@@ -24,6 +24,12 @@ impl Chart {
             enter: Block::default(),
             exit: Block::default(),
             update: Block::default(),
+            layers: Default::default(),
+            behaviour: None,
+            owner: None,
+            task: None,
+            is_failure: false,
+            params: Vec::new(),
             rows: Vec::new(),
             timers: Vec::new(),
             vars: Vec::new(),
@@ -142,7 +148,15 @@ impl Chart {
     /// The states that entering the final state `reached` may make done, innermost first: its parent,
     /// which is done at once, then each parallel state directly around that.
     pub fn completed_by(&self, reached: StateId) -> impl Iterator<Item = StateId> + '_ {
-        let parent = self[reached].parent.filter(|&parent| parent != StateId::ROOT);
-        std::iter::successors(parent, |&state| self[state].parent.filter(|_| self.is_region(state)))
+        let parent =
+            self[reached].parent.filter(|&it| it != StateId::ROOT && !self[reached].is_failure);
+        parent.into_iter().flat_map(|parent| self.completed_with(parent))
+    }
+
+    /// `state`, then each parallel state directly around it: those that may be done when it is.
+    pub fn completed_with(&self, state: StateId) -> impl Iterator<Item = StateId> + '_ {
+        std::iter::successors(Some(state), |&state| {
+            self[state].parent.filter(|_| self.is_region(state))
+        })
     }
 }

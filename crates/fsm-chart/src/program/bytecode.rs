@@ -3,7 +3,7 @@
 //! Values are their [bits](Value::to_bits). Each instruction works on one accumulator, and what is
 //! needed later waits in a local.
 
-use crate::model::{Action, Arithmetic, Builtin, Comparison, Expr, ExprKind, Queue};
+use crate::model::{Action, Arithmetic, Body, Builtin, Comparison, Expr, ExprKind, Queue};
 use crate::{Chart, EventId, FnId, RowId, StateId, Type, Value, VarId};
 
 pub type Bytecode = Box<[Instruction]>;
@@ -40,6 +40,8 @@ pub enum Instruction {
     PushArgument(Type),
     /// Skips this many instructions.
     Jump(u32),
+    /// Runs the one of this many next instructions that the accumulator counts to, which is a `Load`.
+    Select(u32),
     /// Jumps if the accumulator is this.
     JumpIf(bool, u32),
     /// Queues an event, with the pushed arguments as its payload.
@@ -107,7 +109,11 @@ impl<'a> Compiler<'a> {
                 Instruction::StoreLocal(*local as u32)
             }
             Action::Call(function, args) => self.call(*function, args),
-            Action::If(branches, otherwise) => return self.branch(branches, otherwise),
+            Action::If(branches, otherwise) => {
+                return self.choose(branches, otherwise, |this, actions| {
+                    actions.iter().for_each(|it| this.action(it));
+                });
+            }
             Action::Post(queue, event, payload) => {
                 self.push(payload);
                 Instruction::Post(*queue, *event)
@@ -118,21 +124,53 @@ impl<'a> Compiler<'a> {
                 Instruction::Delay(*event)
             }
             Action::Cancel(event) => Instruction::Cancel(*event),
+            Action::Inline(body, args) => return self.inline(body, args),
         };
         self.code.push(last);
     }
 
-    fn branch(&mut self, branches: &'a [(Expr, Vec<Action>)], otherwise: &'a [Action]) {
+    /// The `code` of the first branch whose condition holds.
+    fn choose<T>(
+        &mut self,
+        branches: &'a [(Expr, T)],
+        otherwise: &'a T,
+        code: fn(&mut Self, &'a T),
+    ) {
         let mut to_end = Vec::new();
-        for (condition, actions) in branches {
+        for (condition, branch) in branches {
             self.load(condition);
             let to_next = self.jump(Instruction::JumpIf(false, 0));
-            actions.iter().for_each(|action| self.action(action));
+            code(self, branch);
             to_end.push(self.jump(Instruction::Jump(0)));
             self.patch(to_next);
         }
-        otherwise.iter().for_each(|action| self.action(action));
+        code(self, otherwise);
         to_end.into_iter().for_each(|jump| self.patch(jump));
+    }
+
+    fn inline(&mut self, body: &'a Body, args: &'a [Expr]) {
+        // A later argument may call the same function.
+        let first = self.spill_all(args);
+        for at in 0..args.len() as u32 {
+            let param = body.first_local as u32 + at;
+            self.code.extend([
+                Instruction::Load(Operand::Local(first + at)),
+                Instruction::StoreLocal(param),
+            ]);
+        }
+        body.actions.iter().for_each(|action| self.action(action));
+        body.result.iter().for_each(|result| self.load(result));
+    }
+
+    /// Leaves `args` in locals for the next instructions to read, and gives the first.
+    fn spill_all(&mut self, args: &'a [Expr]) -> u32 {
+        let first = self.next_local;
+        for arg in args {
+            self.load(arg);
+            self.spill();
+        }
+        self.next_local = first;
+        first
     }
 
     fn load(&mut self, expr: &'a Expr) {
@@ -182,14 +220,20 @@ impl<'a> Compiler<'a> {
             ExprKind::All(operands) => return self.short_circuit(false, operands),
             ExprKind::Any(operands) => return self.short_circuit(true, operands),
             ExprKind::Builtin(builtin, args) => {
-                let first = self.next_local;
-                for arg in args {
-                    self.load(arg);
-                    self.spill();
-                }
-                self.next_local = first;
-                Instruction::Builtin(*builtin, expr.ty, first)
+                Instruction::Builtin(*builtin, expr.ty, self.spill_all(args))
             }
+            ExprKind::ByPreset(values) => {
+                let preset = self.chart.preset_var.map_or(Operand::Constant(0), Operand::Var);
+                self.code
+                    .extend([Instruction::Load(preset), Instruction::Select(values.len() as u32)]);
+                let loads =
+                    values.iter().map(|it| Instruction::Load(Operand::Constant(it.to_bits())));
+                return self.code.extend(loads);
+            }
+            ExprKind::If(branches, otherwise) => {
+                return self.choose(branches, otherwise, Self::load);
+            }
+            ExprKind::Inline(body, args) => return self.inline(body, args),
             ExprKind::Value(_) | ExprKind::Var(_) | ExprKind::Local(_) | ExprKind::Param(_) => {
                 unreachable!("it is an operand")
             }

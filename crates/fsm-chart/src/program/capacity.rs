@@ -21,12 +21,15 @@ pub struct Capacity {
     pub payload: usize,
     /// Arguments that have been worked out for calls still to be made.
     pub arguments: usize,
+    /// Values for the arguments of states, that one transition gives.
+    pub state_arguments: usize,
 }
 
 impl Capacity {
     pub(super) fn of(chart: &Chart) -> Self {
         let mut delayed = BTreeSet::new();
-        let mut raises = chart.state_ids().any(|state| chart.awaits_done(state));
+        let mut raises =
+            chart.state_ids().any(|state| chart.awaits_done(state) || chart.can_fail(state));
         let mut sends = false;
         for block in chart.blocks() {
             block.visit(&mut |action| match action {
@@ -55,6 +58,7 @@ impl Capacity {
             active: max_sum(chart, StateId::ROOT, &|_| 1),
             payload,
             arguments: nested_arguments + payload.max(longest_call),
+            state_arguments: chart.rows.iter().map(|row| row.arguments.len()).max().unwrap_or(0),
         }
     }
 }

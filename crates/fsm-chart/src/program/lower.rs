@@ -5,10 +5,10 @@ use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::bytecode::{Compiler, Instruction};
+use super::bytecode::{Bytecode, Compiler, Instruction};
 use super::{Capacity, Op, Program, Routine, StateCode, Transition};
-use crate::model::{BlockId, ExprKind};
-use crate::{Chart, Deferred, RowId, Signal, StateId, StateKind};
+use crate::model::{BlockId, Comparison, Expr, ExprKind, Hook, Layer};
+use crate::{Chart, Deferred, RowId, Signal, StateId, StateKind, Status, Type, VarId};
 
 pub fn lower(chart: &Chart) -> Program {
     static NEXT_ID: AtomicU64 = AtomicU64::new(1);
@@ -38,14 +38,22 @@ pub fn lower(chart: &Chart) -> Program {
         deferrable: BTreeSet::from_iter(deferrable).into_iter().collect(),
         deferred,
         clocks,
-        has_updates: chart.states.iter().any(|state| !state.update.actions.is_empty())
-            || states.iter().any(|state| !state.counts.is_empty()),
+        has_updates: states
+            .iter()
+            .any(|it| !it[Routine::Update].is_empty() || !it.counts.is_empty()),
         has_regions: chart.regions().nth(1).is_some(),
         must_settle: capacity.inner_queue + capacity.outer_queue > 0
             || states.iter().any(|state| !state.when.is_empty()),
         capacity,
         states,
     }
+}
+
+fn arguments<'a>(
+    values: &'a [(VarId, Expr)],
+    compiler: &mut Compiler<'a>,
+) -> Box<[(VarId, Bytecode)]> {
+    values.iter().map(|(var, value)| (*var, compiler.expr(value))).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -66,8 +74,12 @@ impl<'a> Lowering<'a> {
         let taking = |signal| own.clone().filter(|it| it.trigger.takes(signal)).cloned().collect();
         StateCode {
             routines: Routine::ALL.map(|routine| self.routine(routine, id).into()),
-            blocks: [BlockId::Enter, BlockId::Exit, BlockId::Update, BlockId::Initial]
-                .map(|block| compiler.block(&chart[block(id)].actions)),
+            hooks: [Hook::Enter, Hook::Exit, Hook::Update].map(|hook| {
+                Layer::ALL
+                    .map(|layer| compiler.block(&chart[BlockId::Hook(id, hook, layer)].actions))
+            }),
+            initial: compiler.block(&chart[id].initial.block.actions),
+            arguments: arguments(&chart[id].initial.arguments, compiler),
             on_tick: taking(Some(Signal::Tick)),
             when: taking(None),
             transitions: own.cloned().collect(),
@@ -76,7 +88,10 @@ impl<'a> Lowering<'a> {
                 _ => Some(parent),
             }),
             counts: self.counts(id).collect(),
-            finals: if chart.awaits_done(id) { self.finals(id) } else { Vec::new() },
+            is_done: chart.awaits_done(id).then(|| self.is_done(id)).map(|condition| {
+                let code = Compiler::new(chart).expr(&condition);
+                (condition, code)
+            }),
         }
     }
 
@@ -89,6 +104,7 @@ impl<'a> Lowering<'a> {
             test: row.guard.as_ref().map(|guard| compiler.expr(guard)).unwrap_or_default(),
             count: None,
             block: compiler.block(&row.block.actions),
+            arguments: arguments(&row.arguments, compiler),
             exits: Box::default(),
             entries: Box::default(),
         };
@@ -122,15 +138,19 @@ impl<'a> Lowering<'a> {
                 [Op::Activate(id)].into_iter().chain(steps).collect()
             }
             Routine::Exit => {
-                let mut ops = Vec::from_iter(self.run(BlockId::Exit(id)));
+                let mut ops = Vec::from_iter(self.if_running(id, Hook::Exit, Vec::new()));
+                ops.extend(self.hooks(id, Hook::Exit));
+                ops.extend(self.void_on_exit(id).map(Op::Withdraw));
                 ops.extend((!state.timers.is_empty()).then_some(Op::CancelTimers(id)));
                 ops.extend(self.counts(id).map(Op::ResetCount));
                 ops.extend([Op::Deactivate(id), Op::Exited(id)]);
                 ops
             }
+            Routine::Update => self.hooks(id, Hook::Update).chain(self.poll(id)).collect(),
             _ if state.kind.is_leaf() => Vec::new(),
             Routine::Start => {
                 let mut ops = vec![Op::Call(Routine::Enter, id)];
+                ops.extend(self.set_arguments(id));
                 ops.extend(self.run(BlockId::Initial(id)));
                 ops.extend(self.enter_toward(id, &state.initial.targets, true));
                 ops
@@ -162,13 +182,57 @@ impl<'a> Lowering<'a> {
         if id != StateId::ROOT {
             steps.extend(state.vars.iter().map(|&var| (Deferred::Var(var), Op::InitVar(var))));
         }
-        steps.extend(self.run(BlockId::Enter(id)).map(|op| (entry, op)));
+        steps.extend(self.hooks(id, Hook::Enter).map(|op| (entry, op)));
+        let of_task = state.task.iter().flat_map(|task| task.args.iter().chain([&task.status]));
+        steps.extend(of_task.map(|&var| (Deferred::Var(var), Op::InitVar(var))));
+        steps.extend(
+            self.if_running(id, Hook::Enter, Vec::new()).map(|op| (Deferred::Task(id), op)),
+        );
         steps.extend(state.timers.iter().map(|&it| (Deferred::Timer(it), Op::StartTimer(it))));
         if state.kind == StateKind::Final {
             let awaited = chart.completed_by(id).filter(|&state| chart.awaits_done(state));
-            steps.extend(awaited.map(|state| (entry, Op::RaiseDone { state, reached: id })));
+            let failed = state.parent.filter(|&parent| state.is_failure && parent != StateId::ROOT);
+            let signals = awaited.map(Signal::Done).chain(failed.map(Signal::Failed));
+            steps.extend(signals.map(|signal| (entry, Op::Raise { signal, by: id })));
         }
         steps
+    }
+
+    /// The blocks of a hook, but for that of the task.
+    fn hooks(self, state: StateId, hook: Hook) -> impl Iterator<Item = Op> {
+        let of_task = BlockId::Hook(state, hook, Layer::Task);
+        self.chart.hooks(state, hook).filter(move |&block| block != of_task).map(Op::Run)
+    }
+
+    /// Makes the task's call for `hook` and goes on with `then`, unless the task has ended.
+    fn if_running(self, state: StateId, hook: Hook, mut then: Vec<Op>) -> Option<Op> {
+        let status = self.chart[state].task.as_ref()?.status;
+        then.insert(0, Op::Run(BlockId::Hook(state, hook, Layer::Task)));
+        Some(Op::IfStatus(status, Status::Running, then.into()))
+    }
+
+    fn poll(self, state: StateId) -> Option<Op> {
+        let chart = self.chart;
+        let status = chart[state].task.as_ref()?.status;
+        let raise = |signal| Op::Raise { signal, by: state };
+        let awaited = chart.completed_with(state).filter(|&it| chart.awaits_done(it));
+        let done =
+            Op::IfStatus(status, Status::Done, awaited.map(Signal::Done).map(raise).collect());
+        let failed = Op::IfStatus(status, Status::Failed, [raise(Signal::Failed(state))].into());
+        self.if_running(state, Hook::Update, vec![done, failed])
+    }
+
+    /// The failure of `state`, and the `done`s that rest on its task.
+    fn void_on_exit(self, state: StateId) -> impl Iterator<Item = Signal> {
+        let chart = self.chart;
+        let rests_on_task = move |&it: &StateId| it == state || chart[it].task.is_none();
+        let done = chart[state].task.iter().flat_map(move |_| chart.completed_with(state));
+        let done = done.take_while(rests_on_task).filter(|&it| chart.awaits_done(it));
+        done.map(Signal::Done).chain(chart.can_fail(state).then_some(Signal::Failed(state)))
+    }
+
+    fn set_arguments(self, state: StateId) -> Option<Op> {
+        (!self.chart[state].initial.arguments.is_empty()).then_some(Op::SetArguments(state))
     }
 
     /// Enters what lies between `state`, which is active, and `targets`.
@@ -197,7 +261,7 @@ impl<'a> Lowering<'a> {
         };
         let block = self.run(BlockId::Initial(history)).filter(|_| is_just_entered);
         let default = self.enter_toward(parent, &state.initial.targets, is_just_entered);
-        let default = block.into_iter().chain(default).collect();
+        let default = self.set_arguments(history).into_iter().chain(block).chain(default).collect();
         vec![Op::IfRemembers(parent, [Op::Call(restore, parent)].into(), default)]
     }
 
@@ -240,11 +304,31 @@ impl<'a> Lowering<'a> {
         self.chart[state].rows.iter().copied().filter(|&row| self.chart[row].hold.is_some())
     }
 
-    fn finals(self, state: StateId) -> Vec<Vec<StateId>> {
-        let children = self.chart[state].children.iter().copied();
-        match self.chart[state].kind {
-            StateKind::Parallel => children.flat_map(|region| self.finals(region)).collect(),
-            _ => vec![children.filter(|&it| self.chart[it].kind == StateKind::Final).collect()],
+    fn is_done(self, id: StateId) -> Expr {
+        let chart = self.chart;
+        let condition = |kind| Expr { ty: Type::Bool, kind };
+        let children = chart[id].children.iter().copied();
+        let mut ways = match chart[id].kind {
+            // Regions are entered in order, so the last is the likeliest not to be done.
+            StateKind::Parallel => {
+                vec![condition(ExprKind::All(children.rev().map(|it| self.is_done(it)).collect()))]
+            }
+            _ => children
+                .filter(|&it| chart[it].kind == StateKind::Final && !chart[it].is_failure)
+                .map(|it| condition(ExprKind::In(it)))
+                .collect(),
+        };
+        if let Some(task) = &chart[id].task {
+            let done = Expr::from(chart.status(Status::Done));
+            let status = Expr { ty: done.ty, kind: ExprKind::Var(task.status) };
+            let is_done = condition(ExprKind::Compare(Comparison::Eq, status.into(), done.into()));
+            // A region that is still to be entered has the status of its last visit.
+            ways.push(condition(ExprKind::All(vec![condition(ExprKind::In(id)), is_done])));
+        }
+        match ways.len() {
+            0 => crate::Value::Bool(false).into(),
+            1 => ways.remove(0),
+            _ => condition(ExprKind::Any(ways)),
         }
     }
 
@@ -253,14 +337,16 @@ impl<'a> Lowering<'a> {
         let states = || chart.state_ids().filter(|&state| !chart[state].kind.is_history());
         let mut steps = Vec::new();
         for state in states().rev() {
-            let ops = self.run(BlockId::Exit(state)).into_iter().chain([Op::Exited(state)]);
+            // The game has not started the task of a machine that is restored.
+            let ops = self.hooks(state, Hook::Exit).chain([Op::Exited(state)]);
             steps.extend(ops.map(|op| (Deferred::Exit(state), op)));
         }
         for state in states() {
             steps.extend(self.entry_steps(state));
             for &owner in [&state].into_iter().chain(&chart[state].histories) {
-                let block = self.run(BlockId::Initial(owner));
-                steps.extend(block.map(|op| (Deferred::Initial(owner), op)));
+                let ops =
+                    self.set_arguments(owner).into_iter().chain(self.run(BlockId::Initial(owner)));
+                steps.extend(ops.map(|op| (Deferred::Initial(owner), op)));
             }
         }
         steps
@@ -270,11 +356,12 @@ impl<'a> Lowering<'a> {
     fn runs_code(self, work: Deferred) -> bool {
         let chart = self.chart;
         match work {
-            Deferred::Exit(state) => self.run(BlockId::Exit(state)).is_some(),
+            Deferred::Exit(state) => self.hooks(state, Hook::Exit).next().is_some(),
             Deferred::Enter(state) => {
-                self.run(BlockId::Enter(state)).is_some() || chart[state].kind == StateKind::Final
+                self.hooks(state, Hook::Enter).next().is_some()
+                    || chart[state].kind == StateKind::Final
             }
-            Deferred::Initial(_) => true,
+            Deferred::Initial(_) | Deferred::Task(_) => true,
             Deferred::Var(var) => chart[var].start.constant().is_none(),
             Deferred::Timer(timer) => chart[timer].fixed_ticks().is_none(),
         }

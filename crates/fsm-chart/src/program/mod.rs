@@ -12,8 +12,8 @@ use std::sync::Arc;
 use bytecode::{Bytecode, Instruction};
 pub use capacity::{Capacity, max_timers};
 
-use crate::model::{BlockId, Trigger};
-use crate::{Chart, Deferred, RowId, StateId, TimerId, VarId};
+use crate::model::{BlockId, Expr, Layer, Trigger};
+use crate::{Chart, Deferred, RowId, Signal, StateId, Status, TimerId, VarId};
 
 /// What a machine does. Its guards and actions are [`bytecode`], which only the interpreter reads:
 /// the code generator prints them from the [`Chart`].
@@ -34,7 +34,7 @@ pub struct Program {
     pub deferrable: Vec<Deferred>,
     /// The states whose `elapsed()` is read.
     pub clocks: BTreeSet<StateId>,
-    /// Whether any state has an `update` block or a transition with a `for`.
+    /// Whether any state has an `Update` routine or a transition with a `for`.
     pub has_updates: bool,
     /// Whether it has a `when` transition, or an event or a `done` that can be queued.
     pub must_settle: bool,
@@ -48,8 +48,11 @@ pub struct Program {
 #[derive(Clone, Debug, Default)]
 pub struct StateCode {
     routines: [Box<[Op]>; Routine::ALL.len()],
-    /// Its `enter`, `exit`, `update` and `initial` blocks.
-    blocks: [Bytecode; 4],
+    /// By hook and layer.
+    hooks: [[Bytecode; Layer::ALL.len()]; 3],
+    initial: Bytecode,
+    /// The values that its `initial`, or its default, gives to the arguments of states.
+    pub arguments: Box<[(VarId, Bytecode)]>,
     /// Its `on tick` transitions, in priority order.
     pub on_tick: Vec<Arc<Transition>>,
     /// Its `when` transitions, in priority order.
@@ -60,8 +63,8 @@ pub struct StateCode {
     pub polled_above: Option<StateId>,
     /// Its transitions with a `for`, which count the ticks that their guards have held.
     pub counts: Vec<RowId>,
-    /// It is done when one state of each list is active. Empty if nothing waits for that.
-    pub finals: Vec<Vec<StateId>>,
+    /// Whether it is done, if anything waits for that.
+    pub is_done: Option<(Expr, Bytecode)>,
 }
 
 /// When a transition applies, and what firing it does.
@@ -77,6 +80,8 @@ pub struct Transition {
     /// For a `for`: the guard, which is asked once a tick, and the ticks that it must hold for.
     pub count: Option<Box<(Bytecode, Bytecode)>>,
     pub block: Bytecode,
+    /// Computed before its block, and stored after it.
+    pub arguments: Box<[(VarId, Bytecode)]>,
     /// Run before its block.
     pub exits: Box<[Op]>,
     /// Run after its block.
@@ -101,11 +106,13 @@ pub enum Routine {
     RestoreShallow,
     /// Enters all that the state remembers below it.
     RestoreDeep,
+    /// What the state does at the start of each tick.
+    Update,
 }
 
 impl Routine {
     /// In the order of the variants.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Enter,
         Self::Start,
         Self::Exit,
@@ -113,6 +120,7 @@ impl Routine {
         Self::Leave,
         Self::RestoreShallow,
         Self::RestoreDeep,
+        Self::Update,
     ];
 }
 
@@ -136,13 +144,18 @@ pub enum Op {
     CancelTimers(StateId),
     /// Sets the count of a `for` to zero.
     ResetCount(RowId),
-    /// Raises the `done` of `state`, if its [`finals`](StateCode::finals) are active.
-    RaiseDone {
-        /// The state that may be done.
-        state: StateId,
-        /// The final state that was entered, which a full queue is blamed on.
-        reached: StateId,
+    /// Gives states the values that a state's `initial`, or a history's default, has for their arguments.
+    SetArguments(StateId),
+    /// Raises a `failed`, or a `done` if its state [is done](StateCode::is_done).
+    Raise {
+        signal: Signal,
+        /// The state that a full queue is blamed on.
+        by: StateId,
     },
+    /// Takes a `done` or a `failed` out of the queue.
+    Withdraw(Signal),
+    /// Runs the list if a task's variable has this status.
+    IfStatus(VarId, Status, Box<[Op]>),
     /// Has a state remember what is active below it.
     SaveHistory(StateId),
     /// Runs the first list if the state remembers anything, else the second.
@@ -182,10 +195,8 @@ impl Index<BlockId> for Program {
     #[inline]
     fn index(&self, block: BlockId) -> &[Instruction] {
         match block {
-            BlockId::Enter(state) => &self[state].blocks[0],
-            BlockId::Exit(state) => &self[state].blocks[1],
-            BlockId::Update(state) => &self[state].blocks[2],
-            BlockId::Initial(state) => &self[state].blocks[3],
+            BlockId::Hook(state, hook, layer) => &self[state].hooks[hook as usize][layer as usize],
+            BlockId::Initial(state) => &self[state].initial,
             BlockId::Row(row) => &self[row].block,
         }
     }

@@ -3,12 +3,15 @@
 use std::collections::HashSet;
 
 use super::Literal;
-use crate::Span;
 use crate::model::{Arithmetic, Comparison, Queue};
+use crate::{SourceFile, Span};
 
-/// A whole text.
+/// One file of a chart.
 #[derive(Clone, Debug, Default)]
 pub struct File {
+    pub source: SourceFile,
+    /// What stands outside the machine: `use` lines and declarations.
+    pub items: Vec<Item>,
     /// An item of the kind [`ItemKind::State`].
     pub machine: Option<Item>,
     pub layout: Option<Layout>,
@@ -34,17 +37,38 @@ pub struct Label {
 pub struct Path {
     pub dotted: bool,
     pub segments: Vec<Name>,
+    /// In a target, the values for the states that some segments name, by segment.
+    pub arguments: Vec<(usize, Arguments)>,
+    /// Up to the end of the last name.
     pub span: Span,
 }
 
 impl Path {
+    pub fn new(segments: Vec<Name>, span: Span) -> Self {
+        Self { dotted: false, segments, arguments: Vec::new(), span }
+    }
+
+    /// With any values after the last name.
+    pub fn whole_span(&self) -> Span {
+        let end = self.arguments.last().map_or(0, |(_, values)| values.span.end);
+        Span::new(self.span.start, self.span.end.max(end))
+    }
+
     /// The segments joined by dots, without the leading one.
     pub fn joined(&self) -> String {
         self.segments.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join(".")
     }
 }
 
-/// Anything that stands in a body.
+/// `(1.5, clip: Clip::Swing)`: the values for a state or a behaviour.
+#[derive(Clone, Debug)]
+pub struct Arguments {
+    /// With the parentheses.
+    pub span: Span,
+    pub values: Vec<(Option<Name>, Expr)>,
+}
+
+/// Anything that stands in a file or a body.
 #[derive(Clone, Debug)]
 pub struct Item {
     /// From its first attribute to its end.
@@ -69,7 +93,7 @@ pub enum AttributeKind {
 }
 
 #[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "rows are the commonest item, so a box saves little")]
+
 pub enum ItemKind {
     Rate(u128),
     Const(Binding),
@@ -77,6 +101,12 @@ pub enum ItemKind {
     Enum(Enum),
     Event(Signature),
     Function(Signature),
+    Task(Signature),
+    Run(Call),
+    Use(Label),
+    Preset(Preset),
+    /// Its keyword is [`StateKeyword::Behaviour`].
+    Behaviour(State),
     State(State),
     Initial(Entry),
     Hook(Hook, Block),
@@ -97,27 +127,45 @@ pub struct Enum {
     pub variants: Vec<Name>,
 }
 
-/// An event, which may have a label, or a function, which may have a result.
+#[derive(Clone, Debug)]
+pub struct Preset {
+    pub name: Name,
+    pub values: Vec<Binding>,
+}
+
+/// A task, an event, which may have a label, or a function, which may have a result and a body.
 #[derive(Clone, Debug)]
 pub struct Signature {
     pub name: Name,
     pub label: Option<Label>,
     pub params: Vec<Param>,
     pub result: Option<Name>,
+    pub body: Option<Body>,
+}
+
+/// The body of a function that belongs to the chart.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub block: Block,
+    /// The expression that it ends in.
+    pub result: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Param {
     pub name: Name,
     pub ty: Name,
+    /// Only states and behaviours have these.
+    pub default: Option<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StateKeyword {
     Machine,
+    Behaviour,
     State,
     Parallel,
-    Final,
+    Final { failed: bool },
     History { deep: bool },
 }
 
@@ -126,11 +174,39 @@ pub struct State {
     pub keyword: StateKeyword,
     pub name: Name,
     pub label: Option<Label>,
+    pub params: Vec<Param>,
+    /// What follows `=`.
+    pub behaviour: Option<BehaviourUse>,
     /// A history state's default.
     pub default: Option<Entry>,
     /// The braces and what is between them. `None` for `state A;`.
     pub body: Option<Span>,
     pub items: Vec<Item>,
+}
+
+impl State {
+    /// A machine with no name that is written nowhere.
+    pub const fn holding(items: Vec<Item>) -> Self {
+        let name = Name { text: String::new(), span: Span::at(0) };
+        Self {
+            keyword: StateKeyword::Machine,
+            name,
+            label: None,
+            params: Vec::new(),
+            behaviour: None,
+            default: None,
+            body: None,
+            items,
+        }
+    }
+}
+
+/// `Approach(reach: 1.5)`
+#[derive(Clone, Debug)]
+pub struct BehaviourUse {
+    pub name: Name,
+    pub arguments: Option<Arguments>,
+    pub span: Span,
 }
 
 /// Where `initial` or a history default leads.
@@ -140,7 +216,7 @@ pub struct Entry {
     pub block: Option<Block>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Hook {
     Enter,
     Exit,
@@ -148,6 +224,8 @@ pub enum Hook {
 }
 
 impl Hook {
+    pub const ALL: [Self; 3] = [Self::Enter, Self::Update, Self::Exit];
+
     pub fn keyword(self) -> &'static str {
         match self {
             Self::Enter => "enter",
@@ -201,6 +279,7 @@ pub enum Action {
     If { branches: Vec<(Expr, Block)>, otherwise: Option<Block> },
     Post { queue: Queue, event: Call, delay: Option<Expr> },
     Cancel(Name),
+    Become(Name),
 }
 
 #[derive(Clone, Debug)]
@@ -226,6 +305,9 @@ pub enum ExprKind {
     Variant(Name, Name),
     Call(Call),
     In(Path),
+    /// What stands in `since(…)`: a state, unless the chart has a `since` of its own.
+    Path(Path),
+    If(Vec<(Expr, Expr)>, Box<Expr>),
     Not(Box<Expr>),
     Negate(Box<Expr>),
     Cast(Box<Expr>, Vec<Name>),

@@ -37,6 +37,8 @@ pub enum Role {
     Body,
     /// The brace that opens an enum's variants.
     Variants,
+    /// A brace of an `if` expression.
+    Value,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

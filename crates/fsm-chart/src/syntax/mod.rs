@@ -16,6 +16,9 @@ pub const RESERVED: &[&str] = &["as", "else", "false", "for", "if", "in", "let",
 /// The functions that every chart has.
 pub const BUILTIN_FUNCTIONS: &[&str] = &["abs", "clamp", "elapsed", "in", "max", "min"];
 
+/// The functions that a chart has unless it declares one of that name.
+pub const REPLACEABLE_FUNCTIONS: &[&str] = &["pow", "since", "sqrt"];
+
 /// The events that every chart has.
 pub const BUILTIN_EVENTS: &[&str] = &["tick", "done"];
 
@@ -24,6 +27,29 @@ pub const BUILTIN_TYPES: &[&str] = &["bool", "i32", "f32", "id"];
 
 /// Words that begin something in the body of a machine or a state.
 pub const ITEM_KEYWORDS: &[&str] = &[
-    "state", "parallel", "final", "history", "initial", "on", "when", "after", "enter", "exit",
-    "update", "var", "const", "event", "fn", "enum", "rate",
+    "state",
+    "parallel",
+    "final",
+    "history",
+    "initial",
+    "on",
+    "when",
+    "after",
+    "enter",
+    "exit",
+    "update",
+    "var",
+    "const",
+    "event",
+    "fn",
+    "enum",
+    "rate",
+    "run",
+    "task",
+    "behaviour",
+    "preset",
 ];
+
+/// Words that begin something outside the machine.
+pub const FILE_KEYWORDS: &[&str] =
+    &["use", "const", "var", "enum", "event", "fn", "task", "behaviour", "machine", "layout"];

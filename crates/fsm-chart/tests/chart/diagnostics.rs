@@ -81,6 +81,18 @@ fn errors_in_actions_and_expressions() {
 }
 
 #[test]
+fn errors_in_behaviours_tasks_presets_and_functions() {
+    check("reuse", include_str!("cases/reuse.txt"), |items| {
+        in_lax_machine(items).replacen("dead_end", "dead_end, unheard", 1)
+    });
+}
+
+#[test]
+fn errors_in_libraries() {
+    check("libraries", include_str!("cases/libraries.txt"), whole_file);
+}
+
+#[test]
 fn lints() {
     check("lints", include_str!("cases/lints.txt"), in_machine);
 }

@@ -28,6 +28,15 @@ fn a_cramped_chart_is_laid_out() {
 }
 
 #[test]
+fn a_cramped_library_and_its_user_are_laid_out() {
+    let cramped = "use\"a.fsm\";task go(to:id);fn low(k:i32)->bool{let m=if k<0{-k}else{k};m<3}\
+        behaviour B(k:i32=-1){run go(none);final failed F;}machine M{preset P{N=1;K=-2;}\
+        state A(k:i32)=B(k:k){on done|failed->A(k-1){become P;}}state C=B;}";
+    assert_formats_faithfully(cramped);
+    insta::assert_snapshot!(format(cramped).unwrap());
+}
+
+#[test]
 fn a_bom_and_crlf_are_kept_and_change_no_report() {
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let plain = "machine M { on oops -> A;\n/* a\n b */ state A { // c\non go -> B; } }\n";

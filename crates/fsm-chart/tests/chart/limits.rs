@@ -111,3 +111,60 @@ fn endless_openers_are_refused() {
         }
     }
 }
+
+#[test]
+fn presets() {
+    check("presets", limits::PRESETS, |count| {
+        let presets: String =
+            (0..count).map(|at| format!("preset P{at} {{ N = {at}; }}\n")).collect();
+        machine(&format!("const N = 0; state A;\n{presets}"))
+    });
+}
+
+/// Each level is made of ten of the one before.
+fn tenfold(
+    levels: usize,
+    first: &str,
+    level: impl Fn(usize, String) -> String,
+    part: impl Fn(usize, usize) -> String,
+) -> String {
+    let levels =
+        (1..=levels).map(|at| level(at, (0..10).map(|nth| part(nth, at - 1)).collect()) + "\n");
+    format!("{first}\n{}", String::from_iter(levels))
+}
+
+#[test]
+fn what_would_expand_a_billionfold_is_refused_before_it_is_built() {
+    let behaviours = tenfold(
+        9,
+        "behaviour B0 { state S; }",
+        |at, body| format!("behaviour B{at} {{ {body}}}"),
+        |nth, of| format!("state S{nth} = B{of}; "),
+    );
+    insta::assert_snapshot!("billion_states", report(&machine(&(behaviours + "state A = B9;"))));
+    let functions = tenfold(
+        9,
+        "fn f0() { v += 1; }",
+        |at, body| format!("fn f{at}() {{ {body}}}"),
+        |_, of| format!("f{of}(); "),
+    );
+    insta::assert_snapshot!(
+        "billion_actions",
+        report(&machine(&(functions + "state A { enter { f9(); } }")))
+    );
+}
+
+#[test]
+fn long_chains_of_behaviours_and_of_functions_are_refused() {
+    let chain = |link: fn(usize) -> String| (1..3000).map(link).collect::<String>();
+    let behaviours = chain(|at| format!("behaviour B{at} {{ state S = B{}; }}\n", at - 1));
+    insta::assert_snapshot!(
+        "chain_of_behaviours",
+        report(&machine(&(behaviours + "behaviour B0 { state S; } state A = B2999;")))
+    );
+    let functions = chain(|at| format!("fn f{at}() -> i32 {{ f{}() }}\n", at - 1));
+    insta::assert_snapshot!(
+        "chain_of_functions",
+        report(&machine(&(functions + "fn f0() -> i32 { v } state A { after f2999(); }")))
+    );
+}

@@ -39,6 +39,10 @@ impl Queues {
         true
     }
 
+    pub fn withdraw(&mut self, signal: Signal) {
+        self.inner.retain(|&queued| queued != signal);
+    }
+
     /// Each way that `block` may leave these queues.
     pub fn after(self, block: &Block, capacity: usize) -> BTreeSet<Self> {
         if posts(block).is_empty() {
@@ -95,6 +99,7 @@ impl Walk {
                     let bodies = branches.iter().map(|(_, body)| body).chain([otherwise]);
                     merged_if_many(bodies.flat_map(|body| self.run(body, ways.clone())).collect())
                 }
+                Action::Inline(body, _) => self.run(&body.actions, ways),
                 _ => ways,
             };
         }

@@ -42,7 +42,7 @@ impl Successors<'_> {
             let mut active =
                 Vec::from_iter(chart.lineage(state).skip(1).chain(chart.subtree(state)));
             active.sort_unstable();
-            let updates = active.into_iter().map(|state| Op::Run(BlockId::Update(state)));
+            let updates = active.into_iter().map(|state| Op::Call(Routine::Update, state));
             nodes = self.run(nodes, &Vec::from_iter(updates));
         }
         nodes.iter().flat_map(|node| self.offer(node, signal)).collect()
@@ -180,10 +180,17 @@ impl Successors<'_> {
                             .for_each(|it| it.kept = it.kept.min(chart[state].depth - 1));
                     }
                     Op::Run(block) => nodes = self.run_block(nodes, block),
-                    Op::RaiseDone { state, .. } => {
-                        for node in &mut nodes {
-                            node.queues.post(Queue::Inner, Signal::Done(state), chart.capacity);
-                        }
+                    Op::IfStatus(_, _, ref then) => {
+                        let ends = self.run(nodes.clone(), then);
+                        nodes.extend(ends);
+                        nodes.sort_unstable();
+                        nodes.dedup();
+                    }
+                    Op::Raise { signal, .. } => nodes.iter_mut().for_each(|node| {
+                        _ = node.queues.post(Queue::Inner, signal, chart.capacity);
+                    }),
+                    Op::Withdraw(signal) => {
+                        nodes.iter_mut().for_each(|node| node.queues.withdraw(signal));
                     }
                     _ => {}
                 }
@@ -206,7 +213,7 @@ impl Successors<'_> {
 
     fn is_inside_parallel(self, op: &Op) -> bool {
         let state = match *op {
-            Op::Call(_, state) | Op::Run(BlockId::Update(state)) => state,
+            Op::Call(_, state) => state,
             Op::MatchChild { parent, .. } => parent,
             _ => return false,
         };
@@ -230,7 +237,8 @@ impl Successors<'_> {
                     pending.extend(arms.iter().flat_map(|arm| &arm.1));
                 }
                 Op::Run(block) => signals.extend(posts(&self.chart[block])),
-                Op::RaiseDone { state, .. } => signals.push(Signal::Done(state)),
+                Op::Raise { signal, .. } => signals.push(signal),
+                Op::IfStatus(_, _, ref then) => pending.extend(then),
                 _ => {}
             }
         }

@@ -1,7 +1,7 @@
 //! Guards and actions. Code that can fault stands in a block labelled `'code`, and breaks out of it.
 
-use fsm_chart::model::{Action, Arithmetic, BlockId, Expr, ExprKind, Queue};
-use fsm_chart::{Chart, FnId, RowId, Signal, StateId, Type, Value};
+use fsm_chart::model::{Action, Arithmetic, BlockId, Body, Expr, ExprKind, Queue};
+use fsm_chart::{Chart, FnId, RowId, Signal, StateId, Type, Value, VarId};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -40,19 +40,21 @@ impl Generator<'_> {
     /// For each function, a method that calls the host and tells the observer.
     pub(super) fn host_methods(self) -> TokenStream {
         let methods = self.chart.function_ids().map(|id| {
-let function = &self.chart[id];
-let name = &self.names.functions[id.index()];
-let method = format_ident!("ask_{}", id.0);
+            let function = &self.chart[id];
+            let name = self.host_function(id);
+            let method = format_ident!("ask_{}", id.0);
             let args = numbered("a", function.params.len());
             let types = function.params.iter().map(|param| self.rust_type(param.ty, Module::Child));
             let result = function.result.map(|ty| self.rust_type(ty, Module::Child)).into_iter();
-let id = id.0;
-let heard = option(function.result.map(|_| quote!(fsm::Scalar::to_value(answer))));
+            let id = id.0;
+            let heard = option(function.result.map(|ty| self.wrapped(ty, quote!(answer))));
+            let values =
+                function.params.iter().zip(&args).map(|(param, arg)| self.wrapped(param.ty, arg));
             quote! {
                 #[inline]
                 fn #method(&mut self #(, #args: #types)*) #(-> #result)* {
-                    let answer = super::Host::#name(self.host #(, #args)*);
-                    self.observer.asked(fsm::FnId(#id), &[#(fsm::Scalar::to_value(#args)),*], #heard);
+                    let answer = #name(self.host #(, #args)*);
+                    self.observer.asked(fsm::FnId(#id), &[#(#values),*], #heard);
                     answer
                 }
             }
@@ -88,6 +90,34 @@ let heard = option(function.result.map(|_| quote!(fsm::Scalar::to_value(answer))
         quote!(#label { #actions })
     }
 
+    /// Computes the `arguments` of states, runs `between`, and stores them.
+    pub(super) fn passing(
+        self,
+        arguments: &[(VarId, Expr)],
+        origin: Origin,
+        between: &TokenStream,
+    ) -> TokenStream {
+        let names = numbered("given", arguments.len());
+        let values =
+            arguments.iter().map(|(_, value)| self.value_or(value, value.ty.zero(), origin));
+        let fields = arguments.iter().map(|&(var, _)| self.var_field(var));
+        quote!(#(let #names = #values;)* #between #(self.m.#fields = #names;)*)
+    }
+
+    /// A transition's block, with the arguments that it gives.
+    pub(super) fn row_block(self, row: RowId) -> TokenStream {
+        let block = BlockId::Row(row);
+        self.passing(&self.chart[row].arguments, Origin::of(self.chart, block), &self.block(block))
+    }
+
+    fn inlined(self, body: &Body, args: &[Expr], origin: Origin) -> TokenStream {
+        let params = (body.first_local..).take(args.len()).map(|local| format_ident!("l{local}"));
+        let args = args.iter().map(|arg| self.expr(arg, origin));
+        let actions = self.actions(&body.actions, origin);
+        let result = body.result.as_ref().map(|result| self.expr(result, origin));
+        quote!(({ let (#(mut #params,)*) = (#(#args,)*); #actions #result }))
+    }
+
     fn abandon(self, kind: &TokenStream, origin: Origin) -> TokenStream {
         let fault = origin.fault(kind);
         let fallback = origin.fallback.map(|value| self.rust_value(value));
@@ -113,7 +143,7 @@ let heard = option(function.result.map(|_| quote!(fsm::Scalar::to_value(answer))
             }
             Action::SetVar(var, value) => {
                 let field = self.var_field(*var);
-                let value = expr(value);
+                let value = self.stored(*var, expr(value));
                 quote!(self.m.#field = #value;)
             }
             Action::Call(function, args) => {
@@ -143,6 +173,10 @@ let heard = option(function.result.map(|_| quote!(fsm::Scalar::to_value(answer))
                                     if self.m.agenda.count(|waiting| ::core::matches!(waiting, Pending::Event(_))) == #capacity #full
                                     self.m.agenda.arm(self.m.now, delay, pending);
                                 }}
+            }
+            Action::Inline(body, args) => {
+                let call = self.inlined(body, args, origin);
+                quote!(#call;)
             }
             Action::Cancel(_) if self.program.capacity.agenda == 0 => quote!(),
             Action::Cancel(event) => {
@@ -210,6 +244,23 @@ let heard = option(function.result.map(|_| quote!(fsm::Scalar::to_value(answer))
             ExprKind::Any(operands) => {
                 let operands = parts(operands);
                 quote!((#(#operands)||*))
+            }
+            ExprKind::ByPreset(values) => {
+                let values = values.iter().map(|&value| self.rust_value(value));
+                let preset = self.chart.preset_var.map(|var| self.var_field(var));
+                quote!(([#(#values),*][self.m.#preset.get() as usize]))
+            }
+            ExprKind::If(branches, otherwise) => {
+                let conditions = branches.iter().map(|it| part(&it.0));
+                let values = branches.iter().map(|it| part(&it.1));
+                let otherwise = part(otherwise);
+                quote!((#(if #conditions { #values } else)* { #otherwise }))
+            }
+            ExprKind::Inline(body, args) => self.inlined(body, args, origin),
+            ExprKind::Builtin(builtin, args) if builtin.is_of_floats() => {
+                let name = format_ident!("{}", builtin.symbol());
+                let args = parts(args);
+                quote!(rt::#name(#(#args),*))
             }
             ExprKind::Builtin(builtin, args) => arithmetic_call(builtin.symbol(), &parts(args)),
         }

@@ -4,7 +4,7 @@ mod code;
 mod ops;
 mod rows;
 
-use fsm_chart::model::{BlockId, Trigger};
+use fsm_chart::model::Trigger;
 use fsm_chart::program::{Op, Routine};
 use fsm_chart::{Signal, StateId};
 use proc_macro2::TokenStream;
@@ -35,7 +35,7 @@ impl Generator<'_> {
         quote! {
             /// A signal that is waiting its turn.
             #[derive(Clone, Copy)]
-            pub(super) enum Pending { Event(super::Event), Done(u16), Timer(u32) }
+            pub(super) enum Pending { Event(super::Event), Done(u16), Failed(u16), Timer(u32) }
 
             struct Call<'a, H: ?Sized, O: ?Sized> {
                 m: &'a mut super::#machine,
@@ -101,13 +101,18 @@ impl Generator<'_> {
             Some(quote!(if deferred.contains(#index) { #code }))
         });
         let finish_if_final = self.finish_if_final();
-        quote! {
-            #[cold]
+        // To start its tasks again is no step, so a restored machine goes on as the saved one would.
+        let has_moved =
+            self.first_deferred_task().map(|tasks| quote!(if deferred.has_any_before(#tasks)));
+        quote! { #[cold]
             #[inline(never)]
             fn deferred(mut self) -> fsm::Report {
                 let deferred = ::core::mem::take(&mut self.m.deferred);
-                #(#steps)* #finish_if_final
-                self.settle();
+                #(#steps)*
+                #has_moved {
+                    #finish_if_final
+                    self.settle();
+                }
                 self.steps.report(false)
             }
         }
@@ -165,7 +170,7 @@ impl Generator<'_> {
     fn tick(self) -> TokenStream {
         let inline = self.inline();
         let clock = self.has_clock().then(|| quote!(self.m.now += 1;));
-        let updates = self.for_each_active(|state| self.block(BlockId::Update(state)));
+        let updates = self.for_each_active(|state| self.ops(&self.program[state][Routine::Update]));
         let holds = self.for_each_active(|state| {
             self.program[state].counts.iter().map(|&row| self.count_hold(row)).collect()
         });
@@ -335,6 +340,13 @@ impl Generator<'_> {
             let method = rows::method_name("on", Some(signal));
             quote!(#pattern => { self.observer.offered(#heard, &[]); self.#method(); })
         });
+        let on_failed = rows::method_name("on", Some(rows::ANY_FAILURE));
+        let failed = self.can_fail().then(|| quote! {
+            Pending::Failed(origin) => {
+                self.observer.offered(fsm::Signal::Failed(fsm::StateId(origin)), &[]);
+                if !self.#on_failed(origin as Slot) { self.observer.dropped(fsm::EventId::FAILED, &[]); }
+            }
+        });
         let can_post = !(self.queues().is_empty() && self.program.capacity.delayed.is_empty());
         let posted =
             can_post.then(|| quote!(Pending::Event(event) => { self.offer_event(event); }));
@@ -352,12 +364,15 @@ impl Generator<'_> {
             #inline
             fn offer(&mut self, pending: Pending) {
                 match pending {
-                    #posted
-                    #(#others)*
+                    #posted #failed #(#others)*
                     _ => {}
                 }
             }
         }
+    }
+
+    fn can_fail(self) -> bool {
+        self.chart.state_ids().any(|state| self.chart.can_fail(state))
     }
 
     /// Each `done` and timer that has a transition.
@@ -374,6 +389,7 @@ impl Generator<'_> {
     fn pending(self, signal: Signal) -> TokenStream {
         let (variant, inside) = match signal {
             Signal::Event(event) => (quote!(Event), self.event_with_params(event)),
+            Signal::Failed(StateId(id)) => (quote!(Failed), quote!(#id)),
             Signal::Done(StateId(id)) => (quote!(Done), quote!(#id)),
             Signal::Timer(fsm_chart::TimerId(id)) => (quote!(Timer), quote!(#id)),
             Signal::Tick => unreachable!("a tick never waits"),

@@ -21,18 +21,18 @@ impl Generator<'_> {
         for (state, code) in self.chart.state_ids().zip(&self.program.states) {
             // Histories are rare, and can lead to one another.
             let inline = (!self.chart[state].kind.is_history()).then(|| self.inline());
-            for routine in Routine::ALL.into_iter().filter(|&routine| !code[routine].is_empty()) {
+            for routine in Routine::ALL
+                .into_iter()
+                .filter(|&routine| routine != Routine::Update && !code[routine].is_empty())
+            {
                 let name = routine_name(routine, state);
                 let body = self.ops(&code[routine]);
                 methods.extend(quote!(#inline fn #name(&mut self) { #body }));
             }
-            if !code.finals.is_empty() {
+            if let Some((condition, _)) = &code.is_done {
                 let name = format_ident!("is_done_{}", state.0);
-                let regions = code.finals.iter().map(|finals| {
-                    let finals = finals.iter().map(|&it| self.is_active(&quote!(self.m), it));
-                    quote!((false #(|| #finals)*))
-                });
-                methods.extend(quote!(fn #name(&self) -> bool { #(#regions)&&* }));
+                let condition = self.guard(Some(condition), Origin::new(state, None));
+                methods.extend(quote!(fn #name(&self) -> bool { #condition }));
             }
         }
         methods
@@ -84,11 +84,24 @@ impl Generator<'_> {
                 let count = format_ident!("held_{}", row.0);
                 quote!(self.m.#count = 0;)
             }
-            Op::RaiseDone { state, reached } => {
-                let is_done = format_ident!("is_done_{}", state.0);
-                let pending = self.pending(Signal::Done(state));
-                let fault = Origin::of(chart, BlockId::Enter(reached)).fault(&quote!(QueueFull));
-                quote!(if self.#is_done() && !self.inner.push(#pending) { #fault })
+            Op::SetArguments(state) => {
+                let code = self.passing(
+                    &chart[state].initial.arguments,
+                    Origin::of(chart, BlockId::Initial(state)),
+                    &quote!(),
+                );
+                quote!({ #code })
+            }
+            Op::Raise { signal, by } => self.raise(signal, by),
+            Op::Withdraw(signal) => {
+                let pending = self.pending(signal);
+                quote!(self.inner.remove(|queued| ::core::matches!(queued, #pending));)
+            }
+            Op::IfStatus(var, status, ref then) => {
+                let field = self.var_field(var);
+                let status = self.rust_value(chart.status(status));
+                let then = self.ops(then);
+                quote!(if self.m.#field == #status { #then })
             }
             Op::SaveHistory(state) => {
                 let field = format_ident!("history_{}", state.0);
@@ -116,6 +129,18 @@ impl Generator<'_> {
                 quote!(match self.m.#field[#index] { #(#patterns => { #arms })* _ => {} })
             }
         }
+    }
+
+    fn raise(self, signal: Signal, by: StateId) -> TokenStream {
+        let is_done = if let Signal::Done(state) = signal {
+            Some(format_ident!("is_done_{}", state.0))
+        } else {
+            None
+        }
+        .into_iter();
+        let pending = self.pending(signal);
+        let fault = Origin::new(by, None).fault(&quote!(QueueFull));
+        quote!(if #(self.#is_done() &&)* !self.inner.push(#pending) { #fault })
     }
 
     /// Sets the slot of the region that `state` is in.

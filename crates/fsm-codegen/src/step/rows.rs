@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use fsm_chart::model::{BlockId, Param, Trigger};
+use fsm_chart::model::{Param, Trigger};
 use fsm_chart::{RowId, Signal, StateId};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -15,6 +15,9 @@ use crate::interface::numbered;
 use crate::table::{option, state_id};
 use crate::{Generator, Module, number};
 
+/// Stands for every failure, since one method offers them all.
+pub const ANY_FAILURE: Signal = Signal::Failed(StateId::ROOT);
+
 /// The name of a method for `signal`, or for a round of `when` transitions.
 pub fn method_name(verb: &str, signal: Option<Signal>) -> Ident {
     match signal {
@@ -22,13 +25,15 @@ pub fn method_name(verb: &str, signal: Option<Signal>) -> Ident {
         Some(Signal::Tick) => format_ident!("{verb}_tick"),
         Some(Signal::Event(event)) => format_ident!("{verb}_event_{}", event.0),
         Some(Signal::Done(state)) => format_ident!("{verb}_done_{}", state.0),
+        Some(Signal::Failed(_)) => format_ident!("{verb}_failed"),
         Some(Signal::Timer(timer)) => format_ident!("{verb}_timer_{}", timer.0),
     }
 }
 
-/// Whether the method that offers `signal` is told the first slot, which its caller may have as a constant.
+/// Whether the method that offers `signal` is told where to start: at the first slot, which its caller
+/// may have as a constant, or at the state that has failed.
 fn takes_leaf(signal: Option<Signal>) -> bool {
-    matches!(signal, None | Some(Signal::Tick))
+    matches!(signal, None | Some(Signal::Tick | Signal::Failed(_)))
 }
 
 impl<'a> Generator<'a> {
@@ -38,12 +43,18 @@ impl<'a> Generator<'a> {
         let all = [None, Some(Signal::Tick)]
             .into_iter()
             .chain(events.clone())
-            .chain(self.own_signals().map(Some));
+            .chain(self.own_signals().chain(self.can_fail().then_some(ANY_FAILURE)).map(Some));
         let mut candidates: BTreeMap<_, BTreeMap<StateId, Vec<RowId>>> =
             all.map(|signal| (signal, BTreeMap::new())).collect();
         for (id, row) in chart.row_ids().zip(&chart.rows) {
             let signals = match &row.trigger {
-                Trigger::On(signals) => signals.iter().copied().map(Some).collect(),
+                Trigger::On(signals) => {
+                    let merged =
+                        |&it| Some(if matches!(it, Signal::Failed(_)) { ANY_FAILURE } else { it });
+                    let mut signals = Vec::from_iter(signals.iter().map(merged));
+                    signals.dedup();
+                    signals
+                }
                 Trigger::AnyEvent => events.clone(),
                 Trigger::When => vec![None],
             };
@@ -158,7 +169,7 @@ impl<'a> Generator<'a> {
         let phases = [
             self.announce(row),
             self.ops(&transition.exits),
-            self.block(BlockId::Row(row)),
+            self.row_block(row),
             self.ops(&transition.entries),
         ];
         let finish =
@@ -180,6 +191,15 @@ impl<'a> Generator<'a> {
             return quote!(#[inline] fn #on(&mut self, #unused #params) -> bool { false });
         }
         let cascade = self.cascade(rows, &|row| self.choice(row));
+        if signal == Some(ANY_FAILURE) {
+            return quote! {
+                fn #pick(&mut self, leaf: Slot) -> Option<rt::Choice> { #cascade None }
+
+                fn #on(&mut self, origin: Slot) -> bool {
+                    self.#pick(origin).map(|choice| self.fire(&[choice], None)).is_some()
+                }
+            };
+        }
         let count_step = signal.is_none().then(|| quote!(&&self.steps.step(self.observer)));
         let pending =
             option(signal.filter(|_| !args.is_empty()).map(|signal| self.pending(signal)));
@@ -234,7 +254,7 @@ impl<'a> Generator<'a> {
         let entries = by_row(&|row| self.ops(&self.program[row].entries));
         let actions = by_row(&|row| match (
             self.sole_signal(row).map(|signal| self.pending(signal)),
-            self.block(BlockId::Row(row)),
+            self.row_block(row),
         ) {
             (Some(pattern), actions) => quote!(if let Some(#pattern) = pending { #actions }),
             (None, actions) => actions,

@@ -12,7 +12,7 @@ pub struct Reloader<M> {
 }
 
 impl<M: Machine> Reloader<M> {
-    /// Watches the file that `machine!` read, and starts on what is in it now. An inline chart has none.
+    /// Watches the files that `machine!` read, and starts on what is in them now. An inline chart has none.
     pub fn new() -> Self {
         Self::of(M::TABLE.file)
     }
@@ -64,6 +64,15 @@ impl<M: Machine> Reloader<M> {
             return program.default_vars();
         }
         M::Vars::default()
+    }
+
+    /// As [`default_vars`](Self::default_vars), with a preset.
+    pub fn preset_vars(&self, preset: impl crate::Preset<Machine = M>) -> M::Vars {
+        #[cfg(feature = "hot-reload")]
+        if let Some(program) = self.shared.latest().0 {
+            return program.preset_vars(preset);
+        }
+        crate::preset::start_vars::<M>(preset.to_value().to_bits() as usize)
     }
 
     /// The latest chart's ticks a second.

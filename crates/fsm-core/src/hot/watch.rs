@@ -1,10 +1,13 @@
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::string::String;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
+
+use super::shared::lock;
 
 use notify_debouncer_mini::notify::{self, RecommendedWatcher, RecursiveMode};
 use notify_debouncer_mini::{
@@ -12,14 +15,15 @@ use notify_debouncer_mini::{
     new_debouncer,
 };
 
-/// Notices when a chart's file has been saved.
+/// Notices when a chart's file, or one of its libraries, has been saved.
 ///
-/// It watches the folder, because editors save by renaming, and it compares the file's text.
+/// It watches their folders, because editors save by renaming, and it compares their text.
 #[derive(Debug)]
 pub struct FileWatch {
     path: PathBuf,
     known: Result<String, io::ErrorKind>,
     may_have_changed: Arc<AtomicBool>,
+    watched: Arc<Mutex<BTreeSet<PathBuf>>>,
     /// An error is told once.
     debouncer: Option<notify::Result<Debouncer<RecommendedWatcher>>>,
 }
@@ -38,11 +42,48 @@ impl FileWatch {
         let path = path.into();
         let may_have_changed = Arc::new(AtomicBool::new(true));
         let flag = may_have_changed.clone();
-        let debouncer = watch(&path, move || {
-            flag.store(true, Relaxed);
-            wake();
+        let watched = Arc::new(Mutex::new(BTreeSet::<PathBuf>::new()));
+        let ours = watched.clone();
+        let debouncer = new_debouncer(Self::PAUSE, move |events: DebounceEventResult| {
+            let is_ours = |event: &DebouncedEvent| {
+                let has_settled = event.kind == DebouncedEventKind::Any;
+                has_settled
+                    && lock(&ours).iter().any(|path| path.file_name() == event.path.file_name())
+            };
+            if !matches!(events, Ok(DebouncedEventBatch::Events(all)) if !all.iter().any(is_ours)) {
+                flag.store(true, Relaxed);
+                wake();
+            }
         });
-        Self { path, known: Ok(known.into()), may_have_changed, debouncer: Some(debouncer) }
+        let mut watch = Self {
+            path,
+            known: Ok(known.into()),
+            may_have_changed,
+            watched,
+            debouncer: Some(debouncer),
+        };
+        watch.add(&watch.path.clone());
+        watch
+    }
+
+    /// Says whether `file` was not watched yet.
+    fn add(&mut self, file: &Path) -> bool {
+        let Some(Ok(debouncer)) = &mut self.debouncer else { return false };
+        let file = std::path::absolute(file).unwrap_or_else(|_| file.to_path_buf());
+        // A link and the file that it leads to can each be replaced, and a missing folder can be made.
+        let first_missing = file.ancestors().find(|it| it.parent().is_some_and(Path::is_dir));
+        let mut is_new = false;
+        for path in first_missing.map(Path::to_path_buf).into_iter().chain(file.canonicalize()) {
+            let folder = path.parent().unwrap_or(&path);
+            if lock(&self.watched).insert(path.clone()) {
+                is_new = true;
+                if let Err(error) = debouncer.watcher().watch(folder, RecursiveMode::NonRecursive) {
+                    self.debouncer = Some(Err(error));
+                    break;
+                }
+            }
+        }
+        is_new
     }
 
     /// The file.
@@ -50,37 +91,23 @@ impl FileWatch {
         &self.path
     }
 
-    /// The file's new text, or why it can no longer be read: once for each change. Call it as often
-    /// as you like.
+    /// The file's new text with its libraries, or why it can no longer be read: once for each change.
+    /// Call it as often as you like.
     pub fn poll(&mut self) -> Option<io::Result<String>> {
         if !self.may_have_changed.swap(false, Relaxed) {
             let error = self.debouncer.take_if(|it| it.is_err() && self.known.is_ok())?.err()?;
             return Some(Err(io::Error::other(std::format!("it cannot be watched: {error}"))));
         }
-        let read = fsm_chart::read_text(&self.path);
+        let read = loop {
+            let read = fsm_chart::read_with_libraries(&self.path);
+            let files = read.iter().flat_map(|source| fsm_chart::files(source));
+            let paths = std::vec::Vec::from_iter(files.map(|file| file.beside(&self.path)));
+            // One that is new may have been saved before it was watched.
+            if paths.iter().filter(|path| self.add(path)).count() == 0 {
+                break read;
+            }
+        };
         let found = read.as_ref().cloned().map_err(io::Error::kind);
         (std::mem::replace(&mut self.known, found) != self.known).then_some(read)
     }
-}
-
-fn watch(
-    path: &Path,
-    changed: impl Fn() + Send + 'static,
-) -> notify::Result<Debouncer<RecommendedWatcher>> {
-    // A link and the file that it leads to can each be replaced.
-    let paths = [std::path::absolute(path)?, path.canonicalize().or(std::path::absolute(path))?];
-    let watched = paths.clone();
-    let mut debouncer = new_debouncer(FileWatch::PAUSE, move |events: DebounceEventResult| {
-        let is_ours = |event: &DebouncedEvent| {
-            let has_settled = event.kind == DebouncedEventKind::Any;
-            has_settled && watched.iter().any(|path| path.file_name() == event.path.file_name())
-        };
-        if !matches!(events, Ok(DebouncedEventBatch::Events(all)) if !all.iter().any(is_ours)) {
-            changed();
-        }
-    })?;
-    for folder in paths.iter().filter_map(|path| path.parent()) {
-        debouncer.watcher().watch(folder, RecursiveMode::NonRecursive)?;
-    }
-    Ok(debouncer)
 }

@@ -6,11 +6,12 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::vec::Vec;
 
-use fsm_chart::model::{Decl, Param};
-use fsm_chart::{Analysis, Chart, Code, Diagnostic, Diagnostics, Diff, Severity};
+use fsm_chart::model::{Decl, Param, TaskCall};
+use fsm_chart::{Chart, Code, Diagnostic, Diagnostics, Diff, Severity};
 
+use crate::save::Schema;
 use crate::table::Signature;
-use crate::{EventId, FnId, Machine, StateId, Table, Type, Value, VarId, Variables};
+use crate::{EnumId, EventId, FnId, Machine, StateId, Table, Type, Value, VarId, Variables};
 
 /// A loaded chart that fits the game side of the compiled machine `M`. Clones share it.
 ///
@@ -38,7 +39,9 @@ impl<M: Machine> Program<M> {
     /// As [`load`](Self::load), but it also refuses the lints that `machine!` makes errors of. Gives
     /// the other lints.
     pub fn load_strict(source: &str) -> Result<(Self, Diagnostics), Diagnostics> {
-        let Analysis { chart, diagnostics } = fsm_chart::analyze(source);
+        let analysis = fsm_chart::analyze(source);
+        let diagnostics = analysis.diagnostics.clone();
+        let chart = analysis.into_chart()?;
         let (mut errors, lints): (Vec<_>, _) =
             diagnostics.into_iter().partition(Diagnostic::fails_the_build);
         if !errors.is_empty() {
@@ -63,7 +66,9 @@ impl<M: Machine> Program<M> {
         binder.functions();
         binder.events();
         binder.vars();
-        let Binder { binding, errors, .. } = binder;
+        let Binder { binding, mut errors, .. } = binder;
+        // A task is three functions.
+        errors.dedup_by_key(|error| error.span);
         if !errors.is_empty() {
             return Err(Diagnostics::new(&chart.source, errors));
         }
@@ -168,6 +173,10 @@ impl Binder<'_> {
     fn enums(&mut self) {
         for (id, ours) in self.chart.enum_ids().zip(&self.chart.enums) {
             let Some(bound) = self.binding.diff.old_enumeration(id) else { continue };
+            if Some(id) == self.chart.preset_enum() {
+                self.presets(id, bound);
+                continue;
+            }
             let names = self.game.enums[bound.index()].variants;
             let places: Vec<_> = ours
                 .variants
@@ -187,10 +196,44 @@ impl Binder<'_> {
         }
     }
 
+    /// The chart may have more presets than the game, to which they look like none.
+    fn presets(&mut self, ours: EnumId, theirs: EnumId) {
+        let chart = self.chart;
+        let variants = (0..chart.presets().len() as u32).map(|at| Value::Enum(ours, at));
+        self.binding.variants_to_game.extend(variants.map(|it| (it, Value::Enum(theirs, 0))));
+        for (at, &name) in (0..).zip(self.game.enums[theirs.index()].variants) {
+            let found = chart
+                .presets()
+                .iter()
+                .position(|it| it.name == name)
+                .or_else(|| chart.renamed_variant(ours, name));
+            let Some(found) = found.map(|it| Value::Enum(ours, it as u32)) else {
+                self.misfit(
+                    Code::Type,
+                    &chart[StateId::ROOT].decl,
+                    &format!("has lost the game's preset `{name}`"),
+                );
+                continue;
+            };
+            self.binding.variants_to_game.insert(found, Value::Enum(theirs, at));
+            self.binding.variants_to_chart.insert(Value::Enum(theirs, at), found);
+        }
+    }
+
     fn functions(&mut self) {
         for (id, ours) in self.chart.function_ids().zip(&self.chart.functions) {
             let Some(bound) = self.binding.diff.old_function(id) else {
-                self.misfit(Code::Unknown, &ours.decl, "is not a function that the game supplies");
+                match ours.task {
+                    None => self.misfit(
+                        Code::Unknown,
+                        &ours.decl,
+                        "is not a function that the game supplies",
+                    ),
+                    Some(TaskCall::Poll) => {
+                        self.misfit(Code::Unknown, &ours.decl, "is not a task that the game does");
+                    }
+                    Some(_) => {}
+                }
                 continue;
             };
             let theirs = &self.game.functions[bound.index()];

@@ -4,14 +4,14 @@ use std::mem;
 use std::vec::Vec;
 
 use fsm_chart::Chart;
-use fsm_chart::model::BlockId;
+
 use fsm_chart::program::bytecode::Instruction;
 use fsm_chart::program::{Op, Program, Routine, Transition};
 
 use super::{DynHost, MachineView, Memory, Reasoning, Scratch};
 use crate::conflicts::{Choice, resolve_conflicts};
 use crate::report::StepCounter;
-use crate::{Call, Observer, Report, RowId, Signal, StateId};
+use crate::{Call, Deferred, EventId, Observer, Report, RowId, Signal, StateId, Status};
 
 pub(super) struct CallRunner<'a, O: ?Sized> {
     pub chart: &'a Chart,
@@ -95,7 +95,9 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
     fn update(&mut self) {
         for at in 0..self.memory.active.len() {
             let state = self.memory.active[at];
-            self.eval(&self.program[BlockId::Update(state)], state, None);
+            if let ops @ [_, ..] = &self.program[state][Routine::Update] {
+                self.run_ops(ops);
+            }
         }
         if !self.memory.held.is_empty() {
             for at in 0..self.memory.active.len() {
@@ -150,12 +152,26 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
     #[inline(never)]
     fn offer(&mut self, signal: Signal) -> bool {
         self.observer.offered(signal, &self.scratch.payload);
-        let taken = self.round(Some(signal));
-        if !taken && let Signal::Event(event) = signal {
+        let (taken, event) = match signal {
+            Signal::Failed(origin) => (self.climb(origin), Some(EventId::FAILED)),
+            Signal::Event(event) => (self.round(Some(signal)), Some(event)),
+            _ => (self.round(Some(signal)), None),
+        };
+        if let Some(event) = event.filter(|_| !taken) {
             self.observer.dropped(event, &self.scratch.payload);
         }
         self.scratch.payload.clear();
         taken
+    }
+
+    /// Offers a failure to its state and to those above it. Says whether a transition fired.
+    #[inline(never)]
+    fn climb(&mut self, origin: StateId) -> bool {
+        let signal = Some(Signal::Failed(origin));
+        let view = MachineView { chart: self.chart, memory: self.memory };
+        explain(self.observer, Reasoning::Choosing(signal, &[], view));
+        let chosen = self.choose(origin, signal);
+        chosen.inspect(|it| self.fire(&[Choice { row: it.row.0, ..Choice::default() }])).is_some()
     }
 
     /// Lets each leaf choose a transition for `signal`, or a `when` for `None`. Says whether any fired.
@@ -269,7 +285,7 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
         let rows = || winners.iter().map(|choice| RowId(choice.row));
         rows().for_each(|row| self.steps.fired(row, self.program[row].source, self.observer));
         rows().rev().for_each(|row| self.run_ops(&self.program[row].exits));
-        rows().for_each(|row| self.run_block(BlockId::Row(row)));
+        rows().for_each(|row| self.run_row(row));
         rows().for_each(|row| self.run_ops(&self.program[row].entries));
         self.finish_if_final();
     }
@@ -301,8 +317,11 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
                 self.run_ops(std::slice::from_ref(op));
             }
         }
-        self.finish_if_final();
-        self.settle();
+        // To start its tasks again is no step, so a restored machine goes on as the saved one would.
+        if !due.iter().all(|work| matches!(work, Deferred::Task(_))) {
+            self.finish_if_final();
+            self.settle();
+        }
         self.scratch.clear();
         let report = mem::take(&mut self.steps).report(false);
         self.steps.follow(report);
@@ -317,6 +336,12 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
         let leaving = self.memory.active.iter().copied().filter(|state| states.contains(state));
         let leaving = Vec::from_iter(leaving);
         for &state in &leaving {
+            // A task that has not been started is not cancelled.
+            if let Some(task) = &self.chart[state].task
+                && self.memory.deferred.contains(&Deferred::Task(state))
+            {
+                self.memory.vars[task.status.index()] = Status::Failed as u64;
+            }
             if let [save @ Op::SaveHistory(_), ..] = &program[state][Routine::Leave] {
                 self.run_ops(std::slice::from_ref(save));
             }

@@ -123,6 +123,13 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
                 Instruction::StoreVar(var) => self.memory.vars[var.index()] = bits,
                 Instruction::StoreLocal(local) => self.scratch.locals[local as usize] = bits,
                 Instruction::PushArgument(ty) => self.scratch.args.push(Value::from_bits(ty, bits)),
+                Instruction::Select(length) => {
+                    if let Instruction::Load(operand) = rest[bits as usize] {
+                        bits = self.read(operand);
+                    }
+                    code = &rest[length as usize..];
+                    continue;
+                }
                 Instruction::JumpIf(wanted, _) if wanted != (bits != 0) => {}
                 Instruction::Jump(length) | Instruction::JumpIf(_, length) => {
                     code = &rest[length as usize..];

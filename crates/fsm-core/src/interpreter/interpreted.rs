@@ -8,8 +8,8 @@ use super::binding::Binding;
 use super::storage::ReservedVec;
 use super::{DynHost, Interpreter, Program};
 use crate::{
-    ChartEvent, FnId, Input, Loss, Machine, Observer, Report, Runs, Save, SaveError, Snapshot,
-    State, StateId, StateKind, Step, Table, Type, Value, VarId,
+    ChartEvent, FnId, Input, Loss, Machine, Observer, Preset, Report, Runs, Save, SaveError,
+    Snapshot, State, StateId, StateKind, Step, Table, Type, Value, VarId, Variables,
 };
 
 /// A machine of a loaded [`Program`], with the host trait, events and variables of `M`.
@@ -46,11 +46,39 @@ pub struct Interpreted<M: Machine> {
 impl<M: Machine> Program<M> {
     /// The variables with this chart's start values, which may differ from the compiled ones.
     pub fn default_vars(&self) -> M::Vars {
+        self.start_vars(0)
+    }
+
+    /// As [`default_vars`](Self::default_vars), with a preset.
+    pub fn preset_vars(&self, preset: impl Preset<Machine = M>) -> M::Vars {
+        self.start_vars(self.binding.to_chart(preset.to_value()).to_bits() as usize)
+    }
+
+    fn start_vars(&self, preset: usize) -> M::Vars {
         let mut vars = M::Vars::default();
         for (game, own) in self.binding.shared_vars() {
-            M::set_var(&mut vars, game, self.binding.to_game(self.chart[own].default_value()));
+            if let Some(start) = self.chart[own].start.evaluate(preset) {
+                M::set_var(&mut vars, game, self.binding.to_game(start));
+            }
         }
         vars
+    }
+
+    /// What to write to `interpreter` of the game's `vars`. A preset that the game was not built with
+    /// is not lost by being read back.
+    fn changes<'a>(
+        &'a self,
+        vars: &'a M::Vars,
+        interpreter: &Interpreter,
+    ) -> impl Iterator<Item = (VarId, Value)> + use<'a, M> {
+        let binding = &*self.binding;
+        let preset = self
+            .chart
+            .preset_var
+            .and_then(|var| Some((var, binding.to_game(interpreter.get(var)?))));
+        binding
+            .written(vars)
+            .filter(move |&(var, value)| preset != Some((var, binding.to_game(value))))
     }
 }
 
@@ -113,7 +141,7 @@ impl<M: Machine> Interpreted<M> {
     /// With what the game has written since the last call.
     pub(crate) fn snapshot(&self) -> Snapshot {
         let mut snapshot = Snapshot::of(&self.interpreter);
-        for (var, value) in self.program.binding.written(&self.vars) {
+        for (var, value) in self.program.changes(&self.vars, &self.interpreter) {
             snapshot.vars[var.index()].1 = value;
         }
         snapshot
@@ -154,7 +182,7 @@ impl<M: Machine> Interpreted<M> {
     ) -> Report {
         let binding = &*self.program.binding;
         if mem::take(&mut self.is_written) {
-            for (var, value) in binding.written(&self.vars) {
+            for (var, value) in self.program.changes(&self.vars, &self.interpreter) {
                 self.interpreter.set(var, value);
             }
         }

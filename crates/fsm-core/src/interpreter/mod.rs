@@ -31,7 +31,7 @@ use std::vec::Vec;
 use fsm_chart::model::State;
 
 pub use binding::Program;
-pub use fsm_chart::{Chart, Diagnostic, Diagnostics};
+pub use fsm_chart::{Chart, Diagnostic, Diagnostics, read_with_libraries};
 pub use interpreted::Interpreted;
 pub use reasoning::{Evaluator, MachineView, Reasoning};
 pub use saving::migrate;
@@ -102,6 +102,8 @@ struct Scratch {
     payload: ReservedVec<Value>,
     choices: ReservedVec<Choice>,
     locals: Vec<u64>,
+    /// The values for the arguments of states, while a transition's block runs.
+    state_arguments: Vec<u64>,
     args: ReservedVec<Value>,
     /// The parts of a guard that is being explained, with their bits.
     trace: Vec<(u32, u64)>,
@@ -150,6 +152,7 @@ impl Interpreter {
             payload: ReservedVec::new(capacity.payload),
             choices: ReservedVec::new(if program.has_regions { capacity.active } else { 0 }),
             locals: std::vec![0; program.locals],
+            state_arguments: std::vec![0; capacity.state_arguments],
             trace: Vec::new(),
             args: ReservedVec::new(capacity.arguments),
         };

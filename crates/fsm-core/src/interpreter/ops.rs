@@ -4,7 +4,9 @@ use fsm_chart::model::BlockId;
 use fsm_chart::program::Op;
 
 use super::call::CallRunner;
-use crate::{FaultKind, Observer, Signal, StateId};
+use fsm_chart::program::bytecode::Instruction;
+
+use crate::{FaultKind, Observer, RowId, Signal, StateId, VarId};
 
 impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
     pub(super) fn run_ops(&mut self, mut ops: &'a [Op]) {
@@ -48,11 +50,25 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
             Op::Entered(state) => self.observer.entered(state),
             Op::Exited(state) => self.observer.exited(state),
             Op::Run(block) => self.run_block(block),
-            Op::InitVar(id) => {
-                let var = &chart[id];
-                let start = self.eval(&self.program.var_starts[id.index()], var.state, None);
-                self.memory.vars[id.index()] = start.unwrap_or(var.ty().zero().to_bits());
+            Op::InitVar(var) => {
+                self.memory.vars[var.index()] = self.value_for(
+                    var,
+                    &self.program.var_starts[var.index()],
+                    chart[var].state,
+                    None,
+                );
             }
+            Op::SetArguments(holder) => {
+                let (state, _) = chart.owner(BlockId::Initial(holder));
+                for (var, code) in &self.program[holder].arguments {
+                    self.memory.vars[var.index()] = self.value_for(*var, code, state, None);
+                }
+            }
+            Op::IfStatus(var, status, ref then) if memory.vars[var.index()] == status as u64 => {
+                return then;
+            }
+            Op::IfStatus(..) => {}
+            Op::Withdraw(signal) => self.scratch.inner.cancel(|queued| queued == signal),
             Op::StartTimer(id) => {
                 let timer = &chart[id];
                 if let Some(delay) = self.eval(
@@ -67,7 +83,7 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
                 |signal| matches!(signal, Signal::Timer(timer) if chart[timer].state == state),
             ),
             Op::ResetCount(row) => memory.held[row.index()] = (0, false),
-            Op::RaiseDone { state, reached } => self.raise_done(state, reached),
+            Op::Raise { signal, by } => self.raise(signal, by),
             Op::SaveHistory(state) => {
                 let below = memory.active.iter().skip_while(|&&other| other <= state);
                 let below = below.take_while(|&&other| other <= chart[state].last);
@@ -87,16 +103,41 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
         }
     }
 
-    fn raise_done(&mut self, state: StateId, reached: StateId) {
-        // Regions are entered in order, so the last is the likeliest not to be done.
-        let mut regions = self.program[state].finals.iter().rev();
-        if !regions.all(|finals| finals.iter().any(|&it| self.memory.is_active(it))) {
+    /// Runs a transition's block, and gives states their arguments.
+    pub(super) fn run_row(&mut self, row: RowId) {
+        let transition = &self.program[row];
+        for (at, (var, code)) in transition.arguments.iter().enumerate() {
+            self.scratch.state_arguments[at] =
+                self.value_for(*var, code, transition.source, Some(row));
+        }
+        self.run_block(BlockId::Row(row));
+        for ((var, _), &bits) in transition.arguments.iter().zip(&self.scratch.state_arguments) {
+            self.memory.vars[var.index()] = bits;
+        }
+    }
+
+    /// What `code` gives, or the zero of `var` after a fault.
+    fn value_for(
+        &mut self,
+        var: VarId,
+        code: &[Instruction],
+        state: StateId,
+        row: Option<RowId>,
+    ) -> u64 {
+        self.eval(code, state, row).unwrap_or(self.chart[var].ty().zero().to_bits())
+    }
+
+    fn raise(&mut self, signal: Signal, by: StateId) {
+        if let Signal::Done(state) = signal
+            && let Some((_, is_done)) = &self.program[state].is_done
+            && self.execute(is_done) == Ok(0)
+        {
             return;
         }
         if self.scratch.inner.len() < self.chart.capacity {
-            self.scratch.inner.add(0, Signal::Done(state), &[]);
+            self.scratch.inner.add(0, signal, &[]);
         } else {
-            self.fault(FaultKind::QueueFull, reached, None);
+            self.fault(FaultKind::QueueFull, by, None);
         }
     }
 }

@@ -108,6 +108,13 @@ impl Evaluator {
         memory.active.sort_unstable();
     }
 
+    /// Gives the constants the values of a preset. Any other value is ignored.
+    pub fn set_preset(&mut self, preset: Value) {
+        if let Some(var) = self.0.chart.preset_var {
+            self.0.set(var, preset);
+        }
+    }
+
     /// The code of a condition, for [`holds`](Self::holds).
     pub fn compile(&mut self, condition: &Expr) -> Bytecode {
         let mut compiler = Compiler::new(&self.0.chart);

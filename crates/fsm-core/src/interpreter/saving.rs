@@ -9,8 +9,8 @@ use fsm_chart::ChartDiff;
 use super::{Chart, Interpreter};
 use crate::save::{Migration, Schema};
 use crate::{
-    EnumId, EventId, Loss, RowId, Save, SaveError, Snapshot, StateId, StateKind, TimerId, Type,
-    VarId,
+    Deferred, EnumId, EventId, Loss, RowId, Save, SaveError, Snapshot, StateId, StateKind, TimerId,
+    Type, Value, VarId, VarKind,
 };
 
 impl Interpreter {
@@ -44,7 +44,16 @@ impl Interpreter {
 /// If no machine of the old chart could [resume](Interpreter::resume) from it.
 pub fn migrate(diff: &ChartDiff, snapshot: &Snapshot) -> Migration {
     let (old, new) = (&*diff.old, &*diff.new);
-    Migration::new(&Save::take(old, snapshot), old, new, diff)
+    let mut migration = Migration::new(&Save::take(old, snapshot), old, new, diff);
+    for work in &snapshot.deferred {
+        if let Deferred::Task(state) = *work {
+            let kept = diff
+                .state(state)
+                .filter(|it| new[*it].task.is_some() && migration.snapshot.active.contains(it));
+            migration.defer(kept.map(Deferred::Task));
+        }
+    }
+    migration
 }
 
 #[cfg(feature = "serde")]
@@ -69,6 +78,22 @@ impl Schema for Chart {
 
     fn var(&self, var: VarId) -> (&str, StateId, Type) {
         (&self[var].decl.name, self[var].state, self[var].ty())
+    }
+
+    fn var_kind(&self, var: VarId) -> VarKind {
+        self[var].kind
+    }
+
+    fn start_value(&self, var: VarId, preset: usize) -> Option<Value> {
+        self[var].start.evaluate(preset)
+    }
+
+    fn is_unstored_argument(&self, state: StateId, name: &str) -> bool {
+        self[state].behaviour.iter().flat_map(|it| &it.unstored).any(|it| it == name)
+    }
+
+    fn renamed_variant(&self, of: EnumId, was: &str) -> Option<usize> {
+        self[of].variants.iter().position(|variant| variant.was.iter().any(|it| it == was))
     }
 
     fn event(&self, event: EventId) -> (&str, Vec<Type>) {

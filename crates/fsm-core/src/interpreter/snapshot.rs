@@ -147,9 +147,10 @@ fn remember(chart: &Chart, memory: &mut Memory, pairs: &[(StateId, StateId)]) ->
 
 fn is_of_chart(chart: &Chart, work: Deferred) -> bool {
     match work {
-        Deferred::Exit(state) | Deferred::Enter(state) | Deferred::Initial(state) => {
-            state.index() < chart.states.len()
-        }
+        Deferred::Exit(state)
+        | Deferred::Enter(state)
+        | Deferred::Initial(state)
+        | Deferred::Task(state) => state.index() < chart.states.len(),
         Deferred::Var(var) => var.index() < chart.vars.len(),
         Deferred::Timer(timer) => timer.index() < chart.timers.len(),
     }
@@ -161,6 +162,6 @@ fn can_wait(chart: &Chart, memory: &Memory, signal: Signal, payload: &[Value]) -
             chart.timers.get(timer.index()).is_some_and(|timer| memory.is_active(timer.state))
         }
         Signal::Event(event) => super::is_declared(chart, event, payload),
-        Signal::Tick | Signal::Done(_) => false,
+        Signal::Tick | Signal::Done(_) | Signal::Failed(_) => false,
     }
 }

@@ -1,6 +1,6 @@
 //! The one migration of a machine to an edited chart. It keeps what fits, and lists what does not.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -9,8 +9,8 @@ use fsm_types::Diff;
 use fsm_types::outline::Outline;
 
 use super::states::States;
-use super::{Loss, Save, SavedEvent, Schema, Work, split_var_path};
-use crate::{Deferred, EventId, Snapshot, StateId, Value, VarId};
+use super::{Loss, Save, SavedEvent, Schema, Work};
+use crate::{Deferred, EventId, Snapshot, StateId, Value};
 
 /// A machine, carried over to an edited chart.
 #[derive(Clone, Debug, Default)]
@@ -36,9 +36,15 @@ impl Migration {
         migrator.counters();
         migrator.unset_vars();
         let mut migration = migrator.out;
-        migration.snapshot.deferred.sort_unstable();
-        migration.snapshot.deferred.dedup();
+        migration.defer([]);
         migration
+    }
+
+    /// Adds to what is deferred, which stays sorted.
+    pub(crate) fn defer(&mut self, work: impl IntoIterator<Item = Deferred>) {
+        self.snapshot.deferred.extend(work);
+        self.snapshot.deferred.sort_unstable();
+        self.snapshot.deferred.dedup();
     }
 }
 
@@ -110,49 +116,6 @@ impl<'a, O: Outline, N: Schema> Migrator<'a, O, N> {
         if let Some(rival) = rival.filter(|_| self.is_edited) {
             let cause = format!("by `#[was]`, the {kind} `{path}` could be `{found}` or `{rival}`");
             self.lose(Loss::mismatch(cause));
-        }
-    }
-
-    fn old_var(&self, path: &str) -> Option<VarId> {
-        let (owner, name) = split_var_path(path);
-        let owner = self.old.find_state(owner)?;
-        self.old
-            .vars()
-            .position(|(names, state)| (names.now, state) == (name, owner))
-            .map(VarId::at)
-    }
-
-    fn vars(&mut self) {
-        let new = self.new;
-        for (path, text) in &self.save.vars {
-            let old = self.old_var(path);
-            let Some((old, var)) = old.zip(old.and_then(|old| self.diff.var(old))) else {
-                self.lose(Loss::removed(missing("variable", path)));
-                continue;
-            };
-            let (name, _, ty) = new.var(var);
-            self.doubt("variable", path, name, self.diff.rival_var(old).map(|it| new.var(it).0));
-            let value = self.keep(new.parse_value(ty, text, path));
-            self.out.snapshot.vars.extend(value.map(|value| (var, value)));
-        }
-    }
-
-    /// Only an edit to the chart can explain a variable that the save has no value for.
-    fn unset_vars(&mut self) {
-        let new = self.new;
-        let is_explained = self.is_edited || !self.out.losses.is_empty() || !self.save.is_started();
-        let saved = BTreeSet::from_iter(self.out.snapshot.vars.iter().map(|&(var, _)| var));
-        for (var, (_, state)) in (0..).map(VarId).zip(new.vars()) {
-            if saved.contains(&var) || state != StateId::ROOT && !self.active.contains(&state) {
-                continue;
-            }
-            let path = new.var_path(var);
-            if !is_explained && !self.is_deferred(Work::Var, &path) {
-                self.lose(Loss::mismatch(format!("it has no value for `{path}`")));
-            }
-            if state != StateId::ROOT && !self.is_over {
-                self.defer(Deferred::Var(var));
-            }
         }
     }
 

@@ -10,6 +10,7 @@ mod schema;
 mod serialization;
 mod states;
 mod take;
+mod vars;
 
 use alloc::collections::BTreeMap;
 use alloc::format;
@@ -22,7 +23,9 @@ pub use migration::Migration;
 use outline::SavedOutline;
 pub(crate) use schema::Schema;
 
-use crate::{ChartEvent, Deferred, Id, Machine, Part, Signal, Snapshot, StateId};
+use crate::{
+    ChartEvent, Deferred, Id, Machine, Part, Signal, Snapshot, StateId, Status, Table, VarKind,
+};
 
 const VERSION: u32 = 2;
 
@@ -90,6 +93,29 @@ impl Save {
         Self::take(M::TABLE, &Snapshot::of(machine))
     }
 
+    /// The name of the machine that made it.
+    pub fn machine(&self) -> &str {
+        &self.machine
+    }
+
+    /// The name of the one of `tables` that made it, now or by `#[was]`. They are those of `family`.
+    #[doc(hidden)]
+    pub fn machine_among(
+        &self,
+        family: &str,
+        tables: &[&Table],
+    ) -> Result<&'static str, SaveError> {
+        let renamed = || tables.iter().find(|table| table.states[0].was.contains(&self.machine()));
+        match tables.iter().find(|table| table.name == self.machine).or_else(renamed) {
+            Some(table) => Ok(table.name),
+            None => SaveError::if_lossy(family, ("", [self.of_another_machine()].into())),
+        }
+    }
+
+    fn of_another_machine(&self) -> Loss {
+        Loss::mismatch(format!("it is of the machine `{}`", self.machine))
+    }
+
     /// Replaces each `id` but `none`, wherever it is held: for a world whose entities are numbered
     /// anew when it is loaded.
     pub fn remap_ids(&mut self, mut new: impl FnMut(Id) -> Id) {
@@ -151,10 +177,10 @@ impl Save {
         let diff = Diff::new(&outline, chart);
         let mut migration = Migration::new(self, &outline, chart, &diff);
         let Self { version, machine, .. } = self;
-        let mut refuse = |cause| migration.losses.insert(0, Loss::mismatch(cause));
         if !chart.names(StateId::ROOT).include(machine) {
-            refuse(format!("it is of the machine `{machine}`"));
+            migration.losses.insert(0, self.of_another_machine());
         }
+        let mut refuse = |cause| migration.losses.insert(0, Loss::mismatch(cause));
         if !(1..=VERSION).contains(version) {
             refuse(format!(
                 "it has format version {version}, and this release reads up to {VERSION}"
@@ -162,7 +188,22 @@ impl Save {
         }
         // The old chart is not at hand, so the states that are left run the new one's blocks.
         let left = migration.left.iter().filter_map(|&state| diff.state(state));
-        migration.snapshot.deferred.extend(left.map(Deferred::Exit));
+        let mut work = Vec::from_iter(left.map(Deferred::Exit));
+        // The game that loads a save knows nothing of the tasks that were running.
+        let Snapshot { vars, active, .. } = &migration.snapshot;
+        if active.last().is_some_and(|&last| !chart.ends_machine(last)) {
+            let running = vars.iter().filter(|&&(var, value)| {
+                chart.var_kind(var) == VarKind::TaskStatus
+                    && value.to_bits() == Status::Running as u64
+            });
+            work.extend(
+                running
+                    .map(|&(var, _)| chart.var(var).1)
+                    .filter(|it| active.contains(it))
+                    .map(Deferred::Task),
+            );
+        }
+        migration.defer(work);
         migration
     }
 

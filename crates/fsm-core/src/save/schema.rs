@@ -6,7 +6,9 @@ use alloc::vec::Vec;
 
 use fsm_types::outline::{Names, Outline};
 
-use crate::{EnumId, EventId, Id, RowId, StateId, StateKind, Table, TimerId, Type, Value, VarId};
+use crate::{
+    EnumId, EventId, Id, RowId, StateId, StateKind, Table, TimerId, Type, Value, VarId, VarKind,
+};
 
 pub trait Schema: Outline {
     fn capacity(&self) -> usize;
@@ -18,6 +20,16 @@ pub trait Schema: Outline {
 
     /// Its name, its state and its type.
     fn var(&self, var: VarId) -> (&str, StateId, Type);
+
+    fn var_kind(&self, var: VarId) -> VarKind;
+
+    /// Its start value with the preset of this number, at least if that differs from the default.
+    fn start_value(&self, var: VarId, preset: usize) -> Option<Value>;
+
+    /// Whether the behaviour of `state` has an argument of this name that needs no variable.
+    fn is_unstored_argument(&self, state: StateId, name: &str) -> bool;
+
+    fn renamed_variant(&self, of: EnumId, was: &str) -> Option<usize>;
 
     /// Its name and the types of its payload.
     fn event(&self, event: EventId) -> (&str, Vec<Type>);
@@ -94,9 +106,11 @@ pub trait Schema: Outline {
             Type::I32 => text.parse().ok().map(Value::I32),
             Type::F32 => text.parse().ok().map(Value::F32),
             Type::Id => read_id(text).map(Value::Id),
-            Type::Enum(of) => {
-                self.variants(of).position(|name| name == text).map(|at| Value::Enum(of, at as u32))
-            }
+            Type::Enum(of) => self
+                .variants(of)
+                .position(|name| name == text)
+                .or_else(|| self.renamed_variant(of, text))
+                .map(|at| Value::Enum(of, at as u32)),
         };
         value.ok_or_else(|| format!("`{holder}` cannot hold `{text}`"))
     }
@@ -167,6 +181,22 @@ impl Schema for Table {
     fn var(&self, var: VarId) -> (&str, StateId, Type) {
         let var = &self.vars[var.index()];
         (var.name, var.state, var.ty)
+    }
+
+    fn var_kind(&self, var: VarId) -> VarKind {
+        self.vars[var.index()].kind
+    }
+
+    fn start_value(&self, var: VarId, preset: usize) -> Option<Value> {
+        self.vars[var.index()].by_preset.get(preset).copied()
+    }
+
+    fn is_unstored_argument(&self, state: StateId, name: &str) -> bool {
+        self.states[state.index()].unstored.contains(&name)
+    }
+
+    fn renamed_variant(&self, of: EnumId, was: &str) -> Option<usize> {
+        self.enums[of.index()].was.iter().find(|it| it.0 == was).map(|it| it.1 as usize)
     }
 
     fn event(&self, event: EventId) -> (&str, Vec<Type>) {

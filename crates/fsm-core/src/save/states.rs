@@ -113,7 +113,9 @@ impl<O: Outline, N: Schema> Migrator<'_, O, N> {
         for state in self.was_active.clone().into_iter().filter(|_| !has_left_all) {
             let is_same_kind =
                 |&it: &StateId| (self.new.kind(it) == StateKind::Final) == self.was_final(state);
-            match self.image(state).filter(|it| self.active.contains(it)).filter(is_same_kind) {
+            // To cancel a task is to leave its state.
+            let image = self.image(state).filter(|_| !self.loses_task(state));
+            match image.filter(|it| self.active.contains(it)).filter(is_same_kind) {
                 Some(image) => _ = self.stays.insert(state, image),
                 None if self.is_deferred(Work::Enter, &self.old.path_of(state)) => {}
                 None => self.out.left.push(state),

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{Save, SavedEvent, Schema, VERSION, Waiting, Work};
-use crate::{Deferred, EventId, RowId, Signal, Snapshot, StateId, StateKind, Value};
+use crate::{Deferred, EventId, RowId, Signal, Snapshot, StateId, StateKind, Value, VarKind};
 
 impl Save {
     pub(crate) fn take(chart: &impl Schema, snapshot: &Snapshot) -> Self {
@@ -17,9 +17,19 @@ impl Save {
         let is_deferred = |work| snapshot.deferred.contains(&work);
         // What other states hold starts afresh on entry.
         let is_live = |state| active.contains(&state) || is_deferred(Deferred::Exit(state));
-        let vars = snapshot.vars.iter().filter(|&&(var, _)| {
+        let vars = snapshot.vars.iter().filter(|&&(var, value)| {
             let (_, state, _) = chart.var(var);
-            (state == StateId::ROOT || is_live(state)) && !is_deferred(Deferred::Var(var))
+            match chart.var_kind(var) {
+                VarKind::Preset => value.to_bits() != 0,
+                VarKind::Since => value != Value::I32(i32::MAX),
+                VarKind::StateArgument { .. }
+                    if chart.above(state).skip(1).any(|it| chart.has_history(it)) =>
+                {
+                    true
+                }
+                kind if kind.is_of_task() && !active.contains(&state) => false,
+                _ => (state == StateId::ROOT || is_live(state)) && !is_deferred(Deferred::Var(var)),
+            }
         });
         let elapsed = snapshot.elapsed.iter().filter(|it| is_live(it.0));
         let count = |row: RowId| snapshot.held.iter().find(|it| it.0 == row).map_or(0, |it| it.1);
@@ -67,13 +77,20 @@ fn deferred(chart: &impl Schema, deferred: &[Deferred]) -> Vec<(Work, String)> {
         Deferred::Enter(state) => Some((Work::Enter, chart.path_of(state))),
         Deferred::Initial(state) => Some((Work::Initial, chart.path_of(state))),
         Deferred::Var(var) => Some((Work::Var, chart.var_path(var))),
-        Deferred::Timer(_) => None,
+        Deferred::Timer(_) | Deferred::Task(_) => None,
     });
     named.collect()
 }
 
 fn namesakes(chart: &impl Schema, save: &Save) -> Vec<String> {
-    let paths = || save.active.iter().chain(save.history.values().flatten());
+    let owners = || save.vars.keys().map(|path| super::split_var_path(path).0);
+    let paths = || {
+        save.active
+            .iter()
+            .chain(save.history.values().flatten())
+            .map(String::as_str)
+            .chain(owners())
+    };
     let saved = BTreeSet::from_iter(paths().flat_map(|path| path.split('.')));
     let namesakes = chart.all_states().skip(1).filter(|&state| {
         let names = chart.names(state);
@@ -124,7 +141,7 @@ fn waiting(
     let named = snapshot.waiting.iter().filter_map(|(ticks, signal, payload)| match *signal {
         Signal::Event(event) => Some((*ticks, Waiting::Event(posted(chart, event, payload)))),
         Signal::Timer(timer) => Some((*ticks, timers.remove(&timer)?)),
-        Signal::Tick | Signal::Done(_) => None,
+        Signal::Tick | Signal::Done(_) | Signal::Failed(_) => None,
     });
     named.collect()
 }

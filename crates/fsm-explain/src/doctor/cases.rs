@@ -143,7 +143,9 @@ impl CaseKey {
         let is_often_meant = match *self {
             // Games tell everyone of things that only some states care about.
             Self::Dropped(event) => chart.row_ids().any(|row| {
-                usage.has_fired(row) && chart[row].trigger.takes(Some(Signal::Event(event)))
+                usage.has_fired(row)
+                    && event != EventId::FAILED
+                    && chart[row].trigger.takes(Some(Signal::Event(event)))
             }),
             // An idle agent may sway.
             Self::Dither(state) => is_for_rest(chart, state),

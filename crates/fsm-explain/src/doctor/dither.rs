@@ -162,7 +162,11 @@ impl Motion {
                 // A forged file may have two of the name, whose ticks would not rise.
                 axes[axis].clear();
                 axes[axis].extend(values);
-            } else if column.var.is_some() || (is_log && !is_motion()) {
+            } else if column
+                .var
+                .is_some_and(|var| segment.chart()[var].kind != fsm_chart::VarKind::Since)
+                || (is_log && !is_motion())
+            {
                 self.vars.resize(self.vars.len().max(place + 1), 0);
                 for (tick, value) in values {
                     let old = std::mem::replace(&mut self.vars[place], value.to_bits());

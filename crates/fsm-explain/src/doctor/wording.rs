@@ -80,14 +80,17 @@ impl Draft<'_> {
                 )
             }
             CaseKey::Dropped(event) => {
+                let is_failure = *event == EventId::FAILED;
                 let event = match *event == EventId::UNDECLARED {
                     true => "an undeclared event".to_owned(),
+                    false if is_failure => "a failure".to_owned(),
                     false => format!("`{}`", chart.event_name(*event)),
                 };
                 let first = recording.agent(agent).and_then(|agent| agent.at(from));
                 let state = first.map(|it| it.state_path()).filter(|path| !path.is_empty());
                 let state = state.map(|path| format!(", first on a tick that ends in `{path}`"));
                 let why = match self.severity {
+                    Severity::Warning if is_failure => "no `on failed` applied",
                     Severity::Warning => "no transition ever takes it",
                     Severity::Note => "it is taken at other times",
                 };

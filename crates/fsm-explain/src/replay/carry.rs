@@ -50,6 +50,7 @@ impl SnapshotMigrator<'_> {
             Deferred::Exit(state) => was(Deferred::Exit, state),
             Deferred::Enter(state) => was(Deferred::Enter, state),
             Deferred::Initial(state) => was(Deferred::Initial, state),
+            Deferred::Task(state) => was(Deferred::Task, state) || was(Deferred::Enter, state),
             Deferred::Var(var) => {
                 was(Deferred::Enter, diff.new[var].state)
                     || diff.old_var(var).is_some_and(|it| old.deferred.contains(&Deferred::Var(it)))
@@ -119,7 +120,8 @@ impl SnapshotMigrator<'_> {
         let new = &*self.diff.new;
         let is_guessed = |&var: &VarId| {
             self.diff.old_var(var).is_none()
-                && self.new.active.contains(&new[var].state)
+                && (self.new.active.contains(&new[var].state)
+                    || new[var].kind == fsm_chart::VarKind::Since)
                 && !self.new.deferred.contains(&Deferred::Var(var))
                 && can_vary(new, var)
         };

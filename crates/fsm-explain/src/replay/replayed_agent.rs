@@ -197,12 +197,20 @@ fn translate(mapping: &ChartMapping, input: &Input) -> Result<Input, String> {
     Ok(match input {
         Input::Start(vars) => {
             // A start value that the game left alone is the chart's to choose.
+            let fsm_chart::ChartDiff { old, new, .. } = &mapping.diff;
+            let preset_in = |chart: &fsm_chart::Chart, vars: &[(VarId, Value)]| {
+                vars.iter()
+                    .find(|it| Some(it.0) == chart.preset_var)
+                    .map_or(0, |it| it.1.to_bits() as usize)
+            };
+            let starts = old.start_values(preset_in(old, vars));
             let mut given = vars.clone();
-            given.retain(|&(var, value)| {
-                mapping.diff.old[var].state == StateId::ROOT
-                    && value != mapping.diff.old[var].default_value()
+            given.retain(|it| {
+                old[it.0].state == StateId::ROOT
+                    && (Some(it.0) == old.preset_var || !starts.contains(it))
             });
-            Input::Start(translate_vars(mapping, &given)?)
+            let given = translate_vars(mapping, &given)?;
+            Input::Start([new.start_values(preset_in(new, &given)), given].concat())
         }
         Input::Send(event, payload) => {
             let (event, payload) = mapping.event(*event, payload)?;

@@ -16,7 +16,9 @@ const MAX_TEXT_LENGTH: usize = 4096;
 #[derive(Clone, Debug)]
 pub(super) struct Condition {
     text: String,
+    /// Those that are written, and then the preset, if any chart has presets.
     pub mentions: Vec<Mention>,
+    written: usize,
     /// For each mention, what its column is taken to hold where it has no value.
     usual: Vec<Kind>,
     /// A shown value can be of another kind for another agent. `None` where the text makes no sense.
@@ -35,9 +37,12 @@ impl Condition {
             let message = format!("the condition is over the limit of {MAX_TEXT_LENGTH} bytes");
             return Err(vec![Diagnostic::error(Code::Limit, Span::at(0), message)]);
         }
-        let mentions = Words::new(text).mentions(&names(recording));
+        let mut mentions = Words::new(text).mentions(&names(recording));
+        let written = mentions.len();
+        mentions.extend(Mention::of_preset(recording));
         let usual = mentions.iter().map(|mention| usual_kind(recording, mention)).collect();
-        let condition = Self { text: text.to_owned(), mentions, usual, checked: Vec::new() };
+        let condition =
+            Self { text: text.to_owned(), mentions, written, usual, checked: Vec::new() };
         let mut failures = Vec::new();
         for (_, chart) in recording.charts() {
             match condition.check(recording, chart, &vec![None; condition.mentions.len()]) {
@@ -74,7 +79,10 @@ impl Condition {
         let Some(Checked { predicate, evaluator }) = &mut self.checked[at].2 else { return false };
         let inputs =
             self.mentions.iter().zip(samples).map(|(mention, sample)| input(mention, (*sample)?));
-        let inputs: Vec<_> = inputs.collect();
+        let inputs: Vec<_> = inputs.take(self.written).collect();
+        if let [Some(Sample::Value(preset))] = samples[self.written..] {
+            evaluator.set_preset(*preset);
+        }
         evaluator.set_active(states);
         predicate.truth(evaluator, &inputs) == Some(true)
     }
@@ -86,7 +94,9 @@ impl Condition {
         kinds: &[Option<Kind>],
     ) -> Result<Checked, Vec<Diagnostic>> {
         let mut phrases = Vec::new();
-        for ((mention, kind), &usual) in self.mentions.iter().zip(kinds).zip(&self.usual) {
+        for ((mention, kind), &usual) in
+            self.mentions[..self.written].iter().zip(kinds).zip(&self.usual)
+        {
             let kind = kind.unwrap_or_else(|| kind_in(chart, mention, usual));
             phrases.push(phrase(mention, kind)?);
         }
@@ -204,7 +214,8 @@ fn refuse_the_unrecorded(
     let functions = || recording.charts().flat_map(|(_, chart)| &chart.functions);
     for (at, token) in words.tokens.iter().enumerate() {
         let word = words.word(at);
-        let is_function = word == "elapsed" || functions().any(|it| it.decl.name == word);
+        let is_function =
+            matches!(word, "elapsed" | "since") || functions().any(|it| it.decl.name == word);
         if is_function && words.word(at + 1) == "(" {
             let message = format!("`{word}()` has no value between ticks");
             let help =

@@ -24,6 +24,18 @@ pub(super) struct Mention {
     pub comparison: Option<(Span, Comparison, Constant)>,
 }
 
+impl Mention {
+    /// Constants follow the agent's preset, so every condition reads that.
+    pub fn of_preset(recording: &Recording) -> Option<Self> {
+        let paths =
+            recording.charts().filter_map(|(_, chart)| Some(chart.var_path(chart.preset_var?)));
+        let mut columns = Vec::from_iter(paths);
+        // It gains a `_` where a variable has its name.
+        columns.sort_by_key(|name| std::cmp::Reverse(name.len()));
+        Some(Self { name: columns.first()?.clone(), span: Span::at(0), columns, comparison: None })
+    }
+}
+
 /// Each name with a column that it can mean. A state's variable also goes by its bare name.
 pub(super) fn names(recording: &Recording) -> Vec<(&str, String)> {
     let mut names: Vec<_> =

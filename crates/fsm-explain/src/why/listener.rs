@@ -180,6 +180,9 @@ impl Observer for StepObserver {
         let is_postponed = !deferred.is_empty() && kind != StepKind::Reload;
         self.postponed = Some((kind, sender));
         match is_postponed {
+            true if deferred.iter().all(|it| matches!(it, fsm_chart::Deferred::Task(_))) => {
+                self.follow(StepKind::Restore, &active);
+            }
             true => self.follow(StepKind::Migration, &active),
             false => self.begin_call(&active),
         }

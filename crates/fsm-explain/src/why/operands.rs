@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use fsm_chart::model::{Arithmetic, Expr, ExprKind};
 use fsm_chart::syntax::{TokenKind, tokenize};
-use fsm_chart::{Chart, RowId, Value};
+use fsm_chart::{Chart, RowId, Value, VarKind};
 
 /// What each part of one guard came to. Two parts can be equal, so a part goes by its address.
 #[derive(Default)]
@@ -17,7 +17,20 @@ impl OperandValues {
 
     pub fn show(&self, chart: &Chart, row: RowId) -> Option<String> {
         let printer = Printer { chart, values: self, payload: payload_names(chart, row) };
-        Some(printer.print(chart[row].guard.as_ref()?))
+        let guard = chart[row].guard.as_ref()?;
+        match &guard.kind {
+            ExprKind::All(all)
+                if chart[row].is_until_final && self.of(&all[0]) == Some(Value::Bool(false)) =>
+            {
+                Some("its behaviour is in a final state".to_owned())
+            }
+            _ if chart[row].is_until_final => match chart[row].conditions() {
+                [] => None,
+                [only] => Some(printer.print(only)),
+                all => Some(printer.logic(all, " && ")),
+            },
+            _ => Some(printer.print(guard)),
+        }
     }
 
     fn of(&self, part: &Expr) -> Option<Value> {
@@ -65,6 +78,34 @@ impl Printer<'_> {
             ExprKind::Cast(operand, types) => {
                 let casts = types.iter().map(|&ty| format!(" as {}", chart.type_name(ty)));
                 format!("({}{})", self.operand(operand), String::from_iter(casts))
+            }
+            ExprKind::ByPreset(values) => {
+                return chart.show(self.values.of(expr).unwrap_or(values[0]));
+            }
+            ExprKind::If(branches, otherwise) => {
+                let branches = branches.iter().map(|(it, value)| {
+                    format!("if {} {{ {} }} else ", self.print(it), self.print(value))
+                });
+                format!("({}{{ {} }})", String::from_iter(branches), self.print(otherwise))
+            }
+            ExprKind::Inline(body, args) => {
+                let call = format!("{}({})", body.name, list(args));
+                // With no parameters or `let`s, its body reads as a guard does.
+                let plain =
+                    body.result.as_ref().filter(|_| args.is_empty() && body.actions.is_empty());
+                match plain.zip(self.values.of(expr)) {
+                    Some((result, value)) => {
+                        return format!("{call} {} [{}]", chart.show(value), self.print(result));
+                    }
+                    None => call,
+                }
+            }
+            ExprKind::Var(var) if chart[*var].kind == VarKind::Since => {
+                let name = format!("since({})", chart.path(chart[*var].state));
+                if self.values.of(expr) == Some(Value::I32(i32::MAX)) {
+                    return format!("{name} never");
+                }
+                name
             }
             ExprKind::Var(var) => chart[*var].decl.name.clone(),
             ExprKind::Param(at) | ExprKind::Local(at) => {

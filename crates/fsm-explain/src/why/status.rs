@@ -99,7 +99,7 @@ impl RowOutcome {
             RowStatus::Counting { count, needed } => {
                 format!("has held for {count} of {needed} ticks")
             }
-            RowStatus::Beaten(by) if operands.is_none() && chart[row].guard.is_some() => {
+            RowStatus::Beaten(by) if operands.is_none() && !chart[row].conditions().is_empty() => {
                 format!("never asked: beaten by {}", rival(by))
             }
             RowStatus::Beaten(by) => format!("beaten by {}", rival(by)),
@@ -126,12 +126,22 @@ impl RowOutcome {
 }
 
 fn awaited(chart: &Chart, row: RowId) -> String {
-    let names = chart[row].trigger.signals().iter().map(|signal| match *signal {
-        Signal::Event(event) => format!("`{}`", chart.event_name(event)),
-        Signal::Done(state) => format!("{} to be done", chart.path_or_name(state)),
-        Signal::Tick | Signal::Timer(_) => "a tick".to_owned(),
-    });
-    names.reduce(|all, name| format!("{all} or {name}")).unwrap_or_else(|| "any event".to_owned())
+    let mut names =
+        Vec::from_iter(chart[row].trigger.signals().iter().map(|signal| match *signal {
+            Signal::Event(event) => format!("`{}`", chart.event_name(event)),
+            Signal::Done(state) if let Some(task) = &chart[state].task => {
+                format!("`{}` to be done", chart.excerpt(task.span))
+            }
+            Signal::Done(state) => format!("{} to be done", chart.path_or_name(state)),
+            Signal::Failed(_) => "a failure".to_owned(),
+            Signal::Tick | Signal::Timer(_) => "a tick".to_owned(),
+        }));
+    names.dedup();
+    match chart[row].trigger {
+        Trigger::AnyEvent => "any event".to_owned(),
+        _ if names.is_empty() => "a failure".to_owned(),
+        _ => names.join(" or "),
+    }
 }
 
 impl fmt::Display for RowOutcome {

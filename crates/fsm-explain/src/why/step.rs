@@ -28,6 +28,8 @@ pub enum StepKind {
     Reload,
     /// A hot reload or a restore had moved it to an edited chart, and it did what that left to do.
     Migration,
+    /// It had been restored from a save, and started its tasks again.
+    Restore,
 }
 
 /// One step inside a tick. It prints as its title, the transitions whose trigger came, and its effects.
@@ -60,6 +62,7 @@ impl Step {
             StepKind::Update => "update".to_owned(),
             StepKind::When => "when transitions".to_owned(),
             StepKind::Stop => "stop".to_owned(),
+            StepKind::Restore => "restore".to_owned(),
             StepKind::Reload => "reload".to_owned(),
             StepKind::Migration => "move to the edited chart".to_owned(),
             StepKind::Offered(signal, payload) => {

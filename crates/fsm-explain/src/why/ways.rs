@@ -104,10 +104,14 @@ impl Explanation {
         let needs_done = |row: RowId| awaits_done(row) && chart[row].trigger.signals().len() == 1;
         let mut rows = chart[state].rows.clone();
         rows.retain(|&row| !needs_done(row));
-        if chart[state].kind == StateKind::Final {
-            let above = chart.completed_by(state).flat_map(|done| &chart[done].rows);
-            rows.extend(above.filter(|&&row| needs_done(row)));
-        }
+        let by_final = chart.completed_by(state).filter(|_| chart[state].kind == StateKind::Final);
+        let by_task = chart.completed_with(state).filter(|_| chart[state].task.is_some());
+        rows.extend(
+            by_final
+                .chain(by_task)
+                .flat_map(|done| &chart[done].rows)
+                .filter(|&&row| needs_done(row)),
+        );
         rows.retain(|&row| !chart[row].is_disabled());
         rows
     }

@@ -183,3 +183,22 @@ fn nothing_matches_in_a_gap() {
     let gap = first(&recording).gaps(0..=40)[0];
     assert_eq!(find(&recording, "in(A)"), [(0, 0, gap.from), (0, gap.until, 41)]);
 }
+
+#[test]
+fn conditions_read_presets_their_constants_and_arguments() {
+    let chart = "behaviour Nap(depth: i32) { state Doze; }
+        machine M {
+            const LIMIT = 3; preset Lax { LIMIT = 100; }
+            var n = 0;
+            update { n += 1; }
+            state Awake { after 6 -> Tired(n) { become Lax; } }
+            state Tired(at: i32) = Nap(at + 1) { on tick if since(Awake) > 3 -> Awake { become default; } }
+        }";
+    let recording = record(chart, 12);
+    assert_eq!(find(&recording, "n > LIMIT"), [(0, 4, 6), (0, 10, 13)]);
+    for asleep in ["preset == Preset::Lax", "at == 6 && depth == 7", "in(Tired.Doze)", "in(Doze)"] {
+        assert_eq!(find(&recording, asleep), [(0, 6, 10)], "{asleep}");
+    }
+    let errors = Query::condition(&recording, "since(Awake) > 1").unwrap_err();
+    assert!(errors.to_string().contains("`since()` has no value between ticks"), "{errors}");
+}

@@ -134,3 +134,25 @@ fn the_row_that_would_be_one_step_too_many_is_cut_off() {
         RowStatus::CutOff
     );
 }
+
+#[test]
+fn tasks_arguments_presets_and_functions_are_told_as_they_are_written() {
+    let chart = "task dig(depth: i32);
+        behaviour Mine(enough: i32) { run dig(enough); when elapsed() > enough -> Rich; state Poor; final Rich; }
+        machine M {
+            const LIMIT = 3; preset Greedy { LIMIT = 100; }
+            var gold = 7;
+            fn is_rich() -> bool { gold > LIMIT }
+            enter { become Greedy; }
+            state A = Mine(LIMIT) { on done | failed -> B; on tick if is_rich() -> B; }
+            state B;
+        }";
+    assert_eq!(
+        verdicts(&record(chart, 2), 2),
+        [
+            "false: elapsed() 2 > 100",
+            "waiting for `dig(enough)` to be done or a failure",
+            "false: is_rich() false [gold 7 > 100]"
+        ]
+    );
+}

@@ -59,11 +59,19 @@ fn first_error(problems: &Diagnostics) -> &str {
 /// A picture takes its positions from `given`, which may have more than its text does.
 pub fn export(given: &Chart, format: Format) -> Result<Exported, ExportError> {
     // A `Chart` may be what was understood of a broken text, and does not tell.
-    let chart = &fsm_chart::analyze(&given.source).into_chart().map_err(ExportError::Invalid)?;
+    let analysis = fsm_chart::analyze(&given.source);
+    let chart = match format {
+        Format::Scxml | Format::XState => analysis.into_chart(),
+        _ => analysis.into_chart_or_library(),
+    };
+    let chart = &chart.map_err(ExportError::Invalid)?;
     size::check(chart, format)?;
     let mut losses = Losses::new(format);
     if matches!(format, Format::Svg | Format::Png) {
         note_what_is_not_drawn(chart, &mut losses);
+    }
+    if !matches!(format, Format::Json | Format::Rust) {
+        note_what_is_expanded(chart, &mut losses);
     }
     let bytes = match format {
         #[cfg(feature = "mermaid")]
@@ -103,6 +111,17 @@ fn png(chart: &Chart, losses: &mut Losses) -> Result<Vec<u8>, ExportError> {
         losses.add(boxes, start.map_or(Span::at(0), |at| Span::new(at, at + character.len_utf8())));
     }
     Ok(png.bytes)
+}
+
+fn note_what_is_expanded(chart: &Chart, losses: &mut Losses) {
+    let copied = losses::Loss {
+        lack: "has no behaviours, so each use is a copy of its states",
+        help: "JSON keeps them, and their libraries",
+    };
+    let users = chart.state_ids().filter(|&state| !chart.is_definition(state));
+    users
+        .filter_map(|state| chart[state].behaviour.as_ref())
+        .for_each(|it| losses.add(copied, it.span));
 }
 
 fn note_what_is_not_drawn(chart: &Chart, losses: &mut Losses) {

@@ -10,9 +10,16 @@ use super::ExportError;
 const STACK_BYTES: usize = 256 << 20;
 
 pub fn write(chart: &Chart) -> Result<String, ExportError> {
+    if let Some(clash) = fsm_codegen::module_clash(chart) {
+        return Err(ExportError::Rust(clash.message));
+    }
     let print = || {
-        let file =
-            syn::parse2(fsm_codegen::generate(chart, None)).map_err(|cause| cause.to_string())?;
+        let mut code = fsm_codegen::generate_libraries(chart);
+        code.extend(match chart.is_library {
+            true => fsm_codegen::generate_library(chart, "library"),
+            false => fsm_codegen::generate(chart, None),
+        });
+        let file = syn::parse2(code).map_err(|cause| cause.to_string())?;
         Ok(spaced(&prettyplease::unparse(&file)))
     };
     let code = thread::scope(|scope| {
@@ -23,7 +30,7 @@ pub fn write(chart: &Chart) -> Result<String, ExportError> {
     Ok(format!(
         "// Generated from the chart `{}`: edit that, and export it again.\n\
          // It needs the crate `fsm-core`.\n\n{}",
-        chart.name(),
+        if chart.is_library { "library" } else { chart.name() },
         code.map_err(ExportError::Rust)?
     ))
 }

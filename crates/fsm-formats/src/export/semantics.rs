@@ -1,6 +1,6 @@
 //! What SCXML and XState, the two formats that run, both need to know about a chart.
 
-use fsm_chart::model::{Action, Row};
+use fsm_chart::model::{Action, Hook, Row};
 use fsm_chart::{Chart, Signal, StateId, StateKind, Value};
 
 use super::losses::{Loss, Losses};
@@ -18,6 +18,15 @@ const PARALLEL_INITIAL: Loss = Loss {
     help: "give each region an `initial` of its own",
 };
 
+const TASKS: Loss = Loss {
+    lack: "has no tasks or failures, so their ends become events",
+    help: "one is not void once its state is left, every region hears it, and a task does not make a parallel state done",
+};
+const PRESETS: Loss = Loss {
+    lack: "has no presets, so it starts with none",
+    help: "the preset is a variable; start values do not follow it",
+};
+
 /// Warns of what both formats do otherwise than a chart.
 pub fn warn(chart: &Chart, losses: &mut Losses) {
     for row in &chart.rows {
@@ -31,7 +40,10 @@ pub fn warn(chart: &Chart, losses: &mut Losses) {
     for block in chart.blocks().filter(|it| it.any(|action| matches!(action, Action::Delay(..)))) {
         losses.add(REAL_TIME, block.span.unwrap_or_default());
     }
+    chart.presets().iter().skip(1).for_each(|preset| losses.add(PRESETS, preset.name_span));
     for state in &chart.states {
+        let failure = state.is_failure.then_some(state.decl.name_span);
+        state.task.iter().map(|it| it.span).chain(failure).for_each(|span| losses.add(TASKS, span));
         if state.kind == StateKind::Parallel && !state.initial.targets.is_empty() {
             losses.add(PARALLEL_INITIAL, state.decl.name_span);
         }
@@ -51,7 +63,20 @@ pub fn has_hidden_events(chart: &Chart) -> bool {
         |state: StateId| chart[state].kind == StateKind::Final && !chart.ends_machine(state);
     !chart.timers.is_empty()
         || chart.rows.iter().any(|row| row.trigger.takes(Some(Signal::Tick)))
-        || chart.state_ids().any(|it| ends_parent(it) || !chart[it].update.actions.is_empty())
+        || chart.state_ids().any(|it| ends_parent(it) || has_update(chart, it))
+}
+
+pub fn has_update(chart: &Chart, state: StateId) -> bool {
+    chart.hooks(state, Hook::Update).next().is_some()
+}
+
+/// The kind that `state` is exported as. A final state that fails must not make its parent done.
+pub fn kind(chart: &Chart, state: StateId) -> StateKind {
+    if chart[state].is_failure && !chart.ends_machine(state) {
+        StateKind::Leaf
+    } else {
+        chart[state].kind
+    }
 }
 
 /// How long a delay of `ticks` is. Rounding down makes it the same ticks when read back.

@@ -1,6 +1,6 @@
 //! An XState 5 machine config. JSON holds no code, so guards and actions are names: their text.
 
-use fsm_chart::model::{Action, Block, Row, Trigger};
+use fsm_chart::model::{Action, Block, Hook, Row, Trigger};
 use fsm_chart::syntax::is_name;
 use fsm_chart::{Chart, EventId, Id, Signal, Span, StateId, StateKind, TimerId};
 use serde_json::{Map, Value, json};
@@ -46,8 +46,10 @@ pub fn write(chart: &Chart, losses: &mut Losses) -> String {
     let mut writer = Writer { chart, losses, lists_wildcards: semantics::has_hidden_events(chart) };
     let mut config = Object::default();
     config.set("id", key(chart.name()));
-    let context =
-        chart.var_ids().map(|it| (chart.var_path(it), writer.value(chart[it].default_value())));
+    let context = chart
+        .var_ids()
+        .filter(|&it| chart[it].kind.is_written() || Some(it) == chart.preset_var)
+        .map(|it| (chart.var_path(it), writer.value(chart[it].default_value())));
     config.set("context", Value::from_iter(context));
     config.0.extend(writer.state(StateId::ROOT).0);
     format!("{:#}\n", Value::from(config))
@@ -95,7 +97,7 @@ impl Writer<'_> {
         if key(&state.decl.name) != state.decl.name {
             self.losses.add(PROTO, state.decl.name_span);
         }
-        match state.kind {
+        match semantics::kind(chart, id) {
             StateKind::Leaf => {}
             StateKind::Compound => node.set("initial", self.initial(id)),
             StateKind::Parallel => node.set("type", "parallel"),
@@ -109,17 +111,38 @@ impl Writer<'_> {
                 }
             }
         }
-        let resets = state.vars.iter().filter(|_| id != StateId::ROOT);
-        let mut entry: Vec<Value> = resets.map(|&var| self.name(chart[var].decl.span)).collect();
-        entry.extend(self.actions(&state.enter));
+        let resets = state
+            .vars
+            .iter()
+            .filter(|&&var| id != StateId::ROOT && chart[var].kind == fsm_chart::VarKind::Declared);
+        let bound = state
+            .behaviour
+            .iter()
+            .map(|it| it.span)
+            .filter(|&span| chart.source[span.range()].ends_with(')'));
+        let mut entry: Vec<Value> = bound
+            .chain(resets.map(|&var| chart[var].decl.span))
+            .map(|span| self.name(span))
+            .collect();
+        entry.extend(self.hook(id, Hook::Enter));
+        if let Some(parent) = state.parent.filter(|_| state.is_failure && !chart.ends_machine(id)) {
+            entry.push(format!("raise failed.{}", chart.path(parent)).into());
+        }
         node.set("entry", entry);
-        node.set("exit", self.actions(&state.exit));
+        node.set("exit", self.hook(id, Hook::Exit));
+        if let Some(task) = &state.task {
+            node.set("invoke", json!({ "id": chart.path(id), "src": self.name(task.span) }));
+        }
         self.transitions(id, &mut node);
         node.set("meta", self.meta(id));
         let inside = state.children.iter().chain(&state.histories);
         let inside = inside.map(|&child| (key(&chart[child].decl.name), self.state(child)));
         node.set("states", Value::from_iter(inside));
         node
+    }
+
+    fn hook(&mut self, state: StateId, hook: Hook) -> Vec<Value> {
+        self.chart.written_hooks(state, hook).flat_map(|block| self.actions(block)).collect()
     }
 
     fn initial(&mut self, id: StateId) -> Value {
@@ -157,10 +180,26 @@ impl Writer<'_> {
         let labels =
             chart.events.iter().filter_map(|it| Some((&it.decl.name, it.decl.label.clone()?)));
         meta.set("eventLabels", Value::from_iter(labels));
-        let declarations = (chart.enums.iter().map(|it| &it.decl))
-            .chain(chart.events.iter().filter(|it| !it.params.is_empty()).map(|it| &it.decl))
-            .chain(chart.functions.iter().map(|it| &it.decl));
-        meta.set("declarations", Value::from_iter(declarations.map(|it| chart.excerpt(it.span))));
+
+        let presets = chart.presets().iter().skip(1);
+        let own = chart.own_functions.iter().map(|it| &it.decl);
+        let enums =
+            chart.enum_ids().filter(|&it| chart.is_declared(fsm_chart::model::Symbol::Enum(it)));
+        let mut declarations = Vec::from_iter(
+            enums
+                .map(|it| &chart[it].decl)
+                .chain(chart.events.iter().filter(|it| !it.params.is_empty()).map(|it| &it.decl))
+                .chain(chart.functions.iter().map(|it| &it.decl))
+                .chain(own)
+                .chain(presets)
+                .map(|it| it.span),
+        );
+        // A task is three functions.
+        declarations.dedup();
+        meta.set(
+            "declarations",
+            Value::from_iter(declarations.into_iter().map(|it| chart.excerpt(it))),
+        );
         meta
     }
 
@@ -169,9 +208,9 @@ impl Writer<'_> {
         let state = &self.chart[id];
         let mut on = Object::default();
         let mut after = Object::default();
-        if !state.update.actions.is_empty() {
-            self.losses.add(UPDATES, state.update.span.unwrap_or_default());
-            on.push(UPDATE, json!({ "actions": self.actions(&state.update) }));
+        if let Some(first) = chart.written_hooks(id, Hook::Update).next() {
+            self.losses.add(UPDATES, first.span.unwrap_or_default());
+            on.push(UPDATE, json!({ "actions": self.hook(id, Hook::Update) }));
         }
         let rows = || state.rows.iter().map(|&row| &chart[row]);
         let mut named: Vec<EventId> = Vec::new();
@@ -205,6 +244,17 @@ impl Writer<'_> {
                         match signal {
                             Signal::Tick => on.push("tick", transition),
                             Signal::Event(it) => on.push(&chart[it].decl.name, transition),
+                            Signal::Done(_) if state.task.is_some() => {
+                                on.push(
+                                    &format!("xstate.done.actor.{}", chart.path(id)),
+                                    transition.clone(),
+                                );
+                                if !state.children.is_empty() {
+                                    node.push("onDone", transition);
+                                }
+                            }
+                            Signal::Failed(origin) => failures(chart, origin)
+                                .for_each(|it| on.push(&it, transition.clone())),
                             Signal::Done(_) => node.push("onDone", transition),
                             Signal::Timer(timer) => after.push(&self.delay(timer), transition),
                         }
@@ -240,14 +290,26 @@ impl Writer<'_> {
                 self.losses.add(REGIONS, row.targets_span.unwrap_or(row.span));
             }
         }
-        if row.hold.is_some() {
+        let guard = if row.hold.is_some() {
             self.losses.add(HOLD, row.condition_span);
-            let start = row.guard_span.unwrap_or(row.condition_span);
-            transition.set("guard", self.name(start.to(row.condition_span)));
-        } else if let Some(span) = row.guard_span.filter(|_| row.guard.is_some()) {
-            transition.set("guard", self.name(span));
+            Some(row.guard_span.unwrap_or(row.condition_span).to(row.condition_span))
+        } else {
+            row.guard_span.filter(|_| !row.conditions().is_empty())
+        };
+        let mut guard = guard.map(|span| self.name(span));
+        if row.is_until_final {
+            self.losses.add(CODE, row.condition_span);
+            let finals =
+                chart[row.source].children.iter().filter(|&&it| chart[it].kind == StateKind::Final);
+            let written = guard.iter().filter_map(|it| Some(format!("({})", it.as_str()?)));
+            let conditions = finals.map(|&it| format!("!in({})", chart.path(it))).chain(written);
+            guard = Some(Vec::from_iter(conditions).join(" && ").into());
         }
-        transition.set("actions", self.actions(&row.block));
+        transition.set("guard", guard);
+        let passed =
+            row.targets_span.filter(|_| !row.arguments.is_empty()).map(|span| self.name(span));
+        transition
+            .set("actions", Value::from_iter(passed.into_iter().chain(self.actions(&row.block))));
         transition.into()
     }
 
@@ -308,6 +370,13 @@ impl Writer<'_> {
             _ => serde_json::from_str(&self.chart.show(value)).unwrap_or_default(),
         }
     }
+}
+
+/// The events that stand for the failure of `state`.
+fn failures(chart: &Chart, state: StateId) -> impl Iterator<Item = String> {
+    let of_task = chart[state].task.is_some().then_some("xstate.error.actor");
+    let of_final = chart[state].children.iter().any(|&it| chart[it].is_failure).then_some("failed");
+    of_task.into_iter().chain(of_final).map(move |prefix| format!("{prefix}.{}", chart.path(state)))
 }
 
 /// `code`, or just the function's name if it is a call without arguments.

@@ -40,7 +40,11 @@ pub fn import(text: &str) -> Result<Imported, Diagnostics> {
 
 fn convert(document: &Document) -> Result<String, Problem> {
     let printed = document.print()?;
-    match fsm_chart::analyze(&printed.text).diagnostics.iter().find(|it| it.is_error()) {
+    // A document that names a library and does not hold it is checked once that has been read.
+    let is_whole = fsm_chart::sealed(&printed.text) == printed.text;
+    let is_fatal =
+        |it: &&Diagnostic| it.is_error() && (is_whole || it.code == fsm_chart::Code::Syntax);
+    match fsm_chart::analyze(&printed.text).diagnostics.iter().find(is_fatal) {
         Some(error) => Err(printed.blame(error)),
         None => printed.formatted(),
     }

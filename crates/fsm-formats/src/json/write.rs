@@ -1,9 +1,11 @@
 //! A chart's syntax tree as a [`Document`].
 
+use std::collections::HashMap;
 use std::iter::Peekable;
 use std::vec;
 
 use fsm_chart::document::*;
+use fsm_chart::model::Symbol;
 use fsm_chart::syntax::ast::{self, AttributeKind, Hook, Item, ItemKind, Name, StateKeyword};
 use fsm_chart::syntax::{TokenKind, doc_text, parse, tokenize};
 use fsm_chart::{Chart, Span, StateId};
@@ -18,22 +20,25 @@ pub fn write(chart: &Chart) -> String {
     let mut writer = Writer {
         chart,
         comments: comments.map(|token| token.span).collect::<Vec<_>>().into_iter().peekable(),
+        meanings: HashMap::new(),
+        positions: HashMap::new(),
         document: Document {
             format: FORMAT.to_owned(),
             version: VERSION,
-            rate: Some(chart.rate),
+            rate: (!chart.is_library).then_some(chart.rate),
             ..Document::default()
         },
     };
-    parse.file.machine.iter().for_each(|machine| writer.item(StateId::ROOT, machine));
-    let mut remarks = writer.comments_before(chart.source.len(), true);
-    let entries = parse.file.layout.iter().flat_map(|layout| &layout.entries);
-    let stale = entries.filter(|entry| chart.references_in(entry.span).is_empty());
-    remarks.extend(stale.map(|entry| format!("layout {}", chart.excerpt(entry.span))));
-
-    let mut document = writer.document;
-    document.machine = document.states.remove(0);
-    document.machine.notes.comments.extend(remarks);
+    fsm_chart::behaviour_charts(&chart.source, &parse)
+        .iter()
+        .chain([chart])
+        .for_each(|it| writer.learn(it));
+    let mut own = writer.file(&parse.file);
+    if !chart.is_library {
+        writer.document.machine.notes.comments.append(&mut own.comments);
+    }
+    let libraries = parse.libraries.iter().map(|library| writer.file(library)).collect();
+    let document = Document { file: own, libraries, ..writer.document };
     serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
 }
 
@@ -41,16 +46,161 @@ struct Writer<'a> {
     chart: &'a Chart,
     /// Those that have no place in the document yet.
     comments: Peekable<vec::IntoIter<Span>>,
-    /// Its states are in the chart's order, with the machine first.
+    /// For each name of a state in the text: the state, and its path in its machine or behaviour.
+    meanings: HashMap<Span, (StateId, String)>,
+    /// By where a state's name is declared.
+    positions: HashMap<Span, [f32; 2]>,
     document: Document,
 }
 
 impl Writer<'_> {
-    fn item(&mut self, id: StateId, item: &Item) {
-        let mut notes = self.notes(item);
-        if let ItemKind::State(state) = &item.kind {
-            return self.state(state, notes, item.span);
+    fn learn(&mut self, chart: &Chart) {
+        for &(span, symbol) in &chart.references {
+            if let Symbol::State(state) = symbol {
+                self.meanings.entry(span).or_insert_with(|| (state, chart.own_path(state)));
+            }
         }
+        self.positions
+            .extend(chart.states.iter().filter_map(|it| Some((it.decl.name_span, it.position?))));
+    }
+
+    fn file(&mut self, written: &ast::File) -> File {
+        let mut file = File { paths: written.source.paths.clone(), ..File::default() };
+        let mut items = Vec::from_iter(written.items.iter().chain(&written.machine));
+        items.sort_by_key(|item| item.span);
+        for item in items {
+            let notes = self.notes(item);
+            let ItemKind::State(machine) = &item.kind else {
+                self.declaration(item, notes, &mut file);
+                continue;
+            };
+            let mut inside = File::default();
+            let (machine, states) = self.tree(machine, notes, item.span, &mut inside);
+            let File { enums, events, functions, tasks, behaviours, .. } = inside;
+            let rest = std::mem::take(&mut self.document);
+            self.document =
+                Document { enums, events, functions, tasks, behaviours, machine, states, ..rest };
+        }
+        file.comments = self.comments_before(written.source.span.end, true);
+        let entries = written.layout.iter().flat_map(|layout| &layout.entries);
+        let stale = entries.filter(|entry| {
+            entry.path.segments.iter().all(|it| !self.meanings.contains_key(&it.span))
+        });
+        file.comments
+            .extend(stale.map(|entry| format!("layout {}", self.chart.excerpt(entry.span))));
+        file
+    }
+
+    fn declaration(&mut self, item: &Item, mut notes: Notes, file: &mut File) {
+        let chart = self.chart;
+        match &item.kind {
+            ItemKind::Behaviour(written) => {
+                let (behaviour, states) =
+                    self.tree(written, notes, item.span, &mut File::default());
+                return file.behaviours.push(Behaviour { behaviour, states });
+            }
+            ItemKind::Function(it @ ast::Signature { body: Some(body), .. }) => {
+                let body = Some(self.actions(Some(&body.block), &mut notes));
+                notes.comments.extend(self.comments_through(item.span));
+                return file.functions.push(Signature { body, ..signature(chart, it, notes) });
+            }
+            _ => notes.comments.extend(self.comments_through(item.span)),
+        }
+        match &item.kind {
+            ItemKind::Use(path) => file.uses.push(Use { path: path.text.clone(), notes }),
+            ItemKind::Const(it) => file.consts.push(binding(chart, it, notes)),
+            ItemKind::Var(it) => file.vars.push(binding(chart, it, notes)),
+            ItemKind::Event(it) => file.events.push(signature(chart, it, notes)),
+            ItemKind::Function(it) => file.functions.push(signature(chart, it, notes)),
+            ItemKind::Task(it) => file.tasks.push(signature(chart, it, notes)),
+            ItemKind::Enum(it) => file.enums.push(Enum {
+                name: it.name.text.clone(),
+                variants: names(&it.variants),
+                notes,
+            }),
+            ItemKind::Preset(it) => {
+                let values =
+                    it.values.iter().map(|it| binding(chart, it, Notes::default())).collect();
+                self.document.presets.push(Preset { name: it.name.text.clone(), values, notes });
+            }
+            _ => {}
+        }
+    }
+
+    /// A machine or a behaviour, and the states below it. What else it declares goes to `inside`.
+    fn tree(
+        &mut self,
+        top: &ast::State,
+        notes: Notes,
+        span: Span,
+        inside: &mut File,
+    ) -> (State, Vec<State>) {
+        let mut states = Vec::new();
+        self.state(top, notes, span, "", (&mut states, inside));
+        (states.remove(0), states)
+    }
+
+    fn state(
+        &mut self,
+        written: &ast::State,
+        mut notes: Notes,
+        span: Span,
+        parent: &str,
+        (states, inside): (&mut Vec<State>, &mut File),
+    ) {
+        let chart = self.chart;
+        let id = states.len();
+        let name = written.name.text.clone();
+        let path = match (id, parent) {
+            (0, _) => String::new(),
+            (_, "") => name.clone(),
+            _ => format!("{parent}.{name}"),
+        };
+        let initial = written.default.as_ref().map(|default| Entry {
+            actions: self.actions(default.block.as_ref(), &mut notes),
+            ..self.entry(&default.targets)
+        });
+        let used = written.behaviour.as_ref();
+        states.push(State {
+            name,
+            parent: parent.to_owned(),
+            kind: kind(written.keyword),
+            label: written.label.as_ref().map(|label| label.text.clone()),
+            position: self.positions.get(&written.name.span).copied(),
+            params: params(chart, &written.params),
+            behaviour: used.map(|it| it.name.text.clone()),
+            arguments: used
+                .iter()
+                .flat_map(|it| &it.arguments)
+                .flat_map(|it| values(chart, it))
+                .collect(),
+            notes,
+            initial,
+            ..State::default()
+        });
+        for item in &written.items {
+            let notes = self.notes(item);
+            match &item.kind {
+                ItemKind::State(child) => {
+                    self.state(child, notes, item.span, &path, (states, inside));
+                }
+                ItemKind::Initial(_)
+                | ItemKind::Hook(..)
+                | ItemKind::Row(_)
+                | ItemKind::Run(_)
+                | ItemKind::Rate(_) => self.item(item, notes, &mut states[id]),
+                _ => {
+                    self.declaration(item, notes, inside);
+                    states[id].consts.append(&mut inside.consts);
+                    states[id].vars.append(&mut inside.vars);
+                }
+            }
+        }
+        states[id].notes.comments.extend(self.comments_through(span));
+    }
+
+    /// Adds something that `state` does.
+    fn item(&mut self, item: &Item, mut notes: Notes, state: &mut State) {
         let block = match &item.kind {
             ItemKind::Initial(entry) => entry.block.as_ref(),
             ItemKind::Hook(_, block) => Some(block),
@@ -59,27 +209,13 @@ impl Writer<'_> {
         };
         let actions = self.actions(block, &mut notes);
         notes.comments.extend(self.comments_through(item.span));
-
-        let chart = self.chart;
-        let document = &mut self.document;
-        let state = &mut document.states[id.index()];
         match &item.kind {
-            ItemKind::Const(it) => state.consts.push(binding(chart, it, notes)),
-            ItemKind::Var(it) => state.vars.push(binding(chart, it, notes)),
-            ItemKind::Event(it) => document.events.push(signature(it, notes)),
-            ItemKind::Function(it) => document.functions.push(signature(it, notes)),
-            ItemKind::Enum(it) => {
-                let name = it.name.text.clone();
-                let variants = names(&it.variants);
-                document.enums.push(Enum { name, variants, notes });
-            }
-            ItemKind::Initial(_) => {
-                let to = paths(chart, &chart[id].initial.targets);
-                state.initial = Some(Entry { to, notes, actions });
+            ItemKind::Initial(it) => {
+                state.initial = Some(Entry { notes, actions, ..self.entry(&it.targets) });
             }
             ItemKind::Row(written) => {
-                let to = paths(chart, &chart[chart[id].rows[state.rows.len()]].targets);
-                state.rows.push(Row { notes, to, actions, ..row(chart, written) });
+                let Entry { to, arguments, .. } = self.entry(&written.targets);
+                state.rows.push(Row { notes, to, arguments, actions, ..row(self.chart, written) });
             }
             ItemKind::Hook(hook, _) => {
                 let remarks = remarks(notes).into_iter().map(|line| format!("// {line}"));
@@ -89,37 +225,32 @@ impl Writer<'_> {
                     Hook::Exit => &mut state.exit,
                 } = remarks.chain(actions).collect();
             }
-            ItemKind::Rate(_) | ItemKind::State(_) => state.notes.comments.extend(remarks(notes)),
+            kind => {
+                if let ItemKind::Run(call) = kind {
+                    state.run = Some(self.chart.excerpt(call.span));
+                }
+                state.notes.allow.append(&mut notes.allow);
+                state.notes.comments.extend(remarks(notes));
+            }
         }
     }
 
-    fn state(&mut self, written: &ast::State, mut notes: Notes, span: Span) {
-        let chart = self.chart;
-        let id = StateId::at(self.document.states.len());
-        let initial = written.default.as_ref().map(|default| Entry {
-            to: paths(chart, &chart[id].initial.targets),
-            actions: self.actions(default.block.as_ref(), &mut notes),
-            notes: Notes::default(),
-        });
-        self.document.states.push(State {
-            name: written.name.text.clone(),
-            parent: chart[id].parent.map(|parent| chart.path(parent)).unwrap_or_default(),
-            kind: match written.keyword {
-                StateKeyword::Machine | StateKeyword::State => Kind::State,
-                StateKeyword::Parallel => Kind::Parallel,
-                StateKeyword::Final => Kind::Final,
-                StateKeyword::History { deep: false } => Kind::History,
-                StateKeyword::History { deep: true } => Kind::DeepHistory,
-            },
-            label: chart[id].decl.label.clone(),
-            position: chart[id].position,
-            notes,
-            initial,
-            ..State::default()
-        });
-        written.items.iter().for_each(|item| self.item(id, item));
-        let comments = self.comments_through(span);
-        self.document.states[id.index()].notes.comments.extend(comments);
+    /// Where `targets` lead, and the values that they give.
+    fn entry(&self, targets: &[ast::Path]) -> Entry {
+        let meaning = |name: &Name| self.meanings.get(&name.span).cloned();
+        let mut to =
+            Vec::from_iter(targets.iter().filter_map(|path| meaning(path.segments.last()?)));
+        to.sort();
+        let given = targets
+            .iter()
+            .flat_map(|path| path.arguments.iter().map(|(at, it)| (&path.segments[*at], it)));
+        let arguments =
+            given.filter_map(|(name, it)| Some((meaning(name)?.1, values(self.chart, it))));
+        Entry {
+            to: to.into_iter().map(|it| it.1).collect(),
+            arguments: arguments.collect(),
+            ..Entry::default()
+        }
     }
 
     fn notes(&mut self, item: &Item) -> Notes {
@@ -219,12 +350,39 @@ fn binding(chart: &Chart, written: &ast::Binding, notes: Notes) -> Binding {
     }
 }
 
-fn signature(written: &ast::Signature, notes: Notes) -> Signature {
-    let param = |it: &ast::Param| Param { name: it.name.text.clone(), r#type: it.ty.text.clone() };
+fn params(chart: &Chart, written: &[ast::Param]) -> Vec<Param> {
+    let param = |it: &ast::Param| Param {
+        name: it.name.text.clone(),
+        r#type: it.ty.text.clone(),
+        default: it.default.as_ref().map(|it| chart.excerpt(it.span)),
+    };
+    written.iter().map(param).collect()
+}
+
+fn values(chart: &Chart, written: &ast::Arguments) -> Vec<String> {
+    let value = |(name, value): &(Option<Name>, ast::Expr)| {
+        chart.excerpt(name.as_ref().map_or(value.span, |it| it.span.to(value.span)))
+    };
+    written.values.iter().map(value).collect()
+}
+
+fn kind(keyword: StateKeyword) -> Kind {
+    match keyword {
+        StateKeyword::Machine | StateKeyword::Behaviour | StateKeyword::State => Kind::State,
+        StateKeyword::Parallel => Kind::Parallel,
+        StateKeyword::Final { failed: false } => Kind::Final,
+        StateKeyword::Final { failed: true } => Kind::FailedFinal,
+        StateKeyword::History { deep: false } => Kind::History,
+        StateKeyword::History { deep: true } => Kind::DeepHistory,
+    }
+}
+
+fn signature(chart: &Chart, written: &ast::Signature, notes: Notes) -> Signature {
     Signature {
         name: written.name.text.clone(),
         label: written.label.as_ref().map(|label| label.text.clone()),
-        params: written.params.iter().map(param).collect(),
+        params: params(chart, &written.params),
+        body: None,
         result: written.result.as_ref().map(|ty| ty.text.clone()),
         notes,
     }
@@ -232,8 +390,4 @@ fn signature(written: &ast::Signature, notes: Notes) -> Signature {
 
 fn names(names: &[Name]) -> Vec<String> {
     names.iter().map(|name| name.text.clone()).collect()
-}
-
-fn paths(chart: &Chart, states: &[StateId]) -> Vec<String> {
-    states.iter().map(|&state| chart.path(state)).collect()
 }

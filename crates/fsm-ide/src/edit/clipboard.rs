@@ -27,6 +27,10 @@ pub fn copy(
     position: impl Fn(StateId) -> Pos2,
 ) -> Result<String> {
     let chart = &document.chart;
+    document.require_own_page()?;
+    if roots.iter().any(|&root| chart.is_definition(root)) {
+        return refuse("a whole behaviour is copied in the text");
+    }
     let copied: Vec<StateId> = roots.iter().flat_map(|&root| chart.subtree(root)).collect();
     let twin = |state| copied.binary_search(&state).ok().map(|at| StateId::at(at + 1));
     let spans = roots.iter().map(|&root| document.with_comments(chart[root].decl.span));
@@ -40,7 +44,9 @@ pub fn copy(
     for (original, copy) in originals.iter().zip(held.mentions()) {
         for (was, is) in original.paths.iter().zip(copy.paths) {
             if let Some(outside) = document.state_named(was).filter(|&it| twin(it).is_none()) {
-                let full = chart.lineage(outside).map(|it| chart[it].decl.name.as_str());
+                let full = chart.lineage(outside).map(|it| {
+                    Some(&*chart[it].decl.name).filter(|it| !it.is_empty()).unwrap_or("Library")
+                });
                 let mut full: Vec<&str> = full.collect();
                 full.reverse();
                 rewrite.respell(is.span, &full.join("."));

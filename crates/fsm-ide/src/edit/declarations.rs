@@ -2,7 +2,7 @@
 
 use fsm_chart::model::Symbol;
 use fsm_chart::syntax::is_name;
-use fsm_chart::{Chart, Diagnostic, EnumId, Span, StateId, Undeclared};
+use fsm_chart::{Diagnostic, EnumId, Span, StateId, Undeclared};
 
 use super::fragment::Fragment;
 use super::lines::Section;
@@ -24,18 +24,23 @@ pub enum Declaration {
 
 impl Declaration {
     /// Those of this kind that `owner` declares, in written order.
-    pub fn all_in(self, chart: &Chart, owner: StateId) -> Vec<Symbol> {
-        match self {
-            Self::Const => {
-                let own = (0..chart.consts.len()).filter(|&at| chart.consts[at].state == owner);
-                own.map(Symbol::Const).collect()
-            }
+    pub fn all_in(self, document: &Document, owner: StateId) -> Vec<Symbol> {
+        let chart = &document.chart;
+        let mut all: Vec<Symbol> = match self {
+            Self::Const => (0..chart.consts.len())
+                .filter(|&at| chart.consts[at].state == owner)
+                .map(Symbol::Const)
+                .collect(),
             Self::Var => chart[owner].vars.iter().copied().map(Symbol::Var).collect(),
             _ if owner != StateId::ROOT => Vec::new(),
             Self::Enum => chart.enum_ids().map(Symbol::Enum).collect(),
             Self::Event => chart.event_ids().map(Symbol::Event).collect(),
             Self::Function | Self::Question => chart.function_ids().map(Symbol::Function).collect(),
-        }
+        };
+        all.retain(|&it| {
+            chart.is_declared(it) && document.file().source.span.contains(chart.decl(it).span)
+        });
+        all
     }
 
     /// How one called `name` is first written.
@@ -138,10 +143,11 @@ impl Edited {
         require_name(name)?;
         let old = self.current();
         let mut rewrite = Rewrite::new(&old);
-        rewrite.respell(old.chart.decl(symbol).name_span, name);
-        for &(span, _) in old.chart.references.iter().filter(|&&(_, meant)| meant == symbol) {
-            rewrite.respell(span, name);
-        }
+        let declared = old.chart.decl(symbol).name_span;
+        old.references_to(declared)
+            .into_iter()
+            .chain([declared])
+            .for_each(|span| rewrite.respell(span, name));
         self.restructure(rewrite).map(drop)
     }
 }

@@ -1,35 +1,169 @@
 //! One version of the text, with all that can be learnt from it.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use fsm_chart::model::Symbol;
 use fsm_chart::syntax::ast::{self, Item, ItemKind, StateKeyword};
 use fsm_chart::syntax::{Parse, Token};
-use fsm_chart::{Analysis, Chart, Diagnostic, RowId, Span, StateId};
+use fsm_chart::{Analysis, Chart, Diagnostic, RowId, SourceMap, Span, StateId};
+
+/// The part of a text that is drawn and edited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Page {
+    Machine,
+    /// Those of one of the chart's [files](Chart::files), side by side.
+    Behaviours(usize),
+}
 
 /// A text, its syntax tree, its chart and its problems.
 #[derive(Debug)]
 pub struct Document {
-    /// As much of the chart as could be understood.
+    /// As much of its page as could be understood. Each use of a behaviour is one state.
     pub chart: Arc<Chart>,
-    /// Every error and lint, in written order.
+    /// The chart as it runs.
+    pub expanded: Arc<Chart>,
+    /// Every error and lint, in written order. One in a library that is read from disk stands at its `use` line.
     pub problems: Vec<Diagnostic>,
+    pub page: Page,
+    /// Of the text. The libraries that were read for it follow it in the chart's source.
+    length: usize,
     parse: Parse,
+    /// Stands for the root of a page of behaviours, and holds what is outside the machine.
+    top_level: Option<ast::State>,
 }
 
 impl Document {
+    /// For a text that has no folder to find libraries in.
     pub fn new(text: &str) -> Self {
-        let (Analysis { chart, diagnostics }, parse) = fsm_chart::analyze_with_syntax(text);
-        Self { chart: Arc::new(chart), problems: diagnostics, parse }
+        Self::of(text, text.len(), Page::Machine)
+    }
+
+    /// For the text of the file at `path`, whose libraries are read. It opens on `page` if it has such a one.
+    pub fn read(text: &str, path: Option<&Path>, page: Page) -> Self {
+        Self::of(
+            &path.map_or_else(|| text.to_owned(), |path| fsm_chart::with_libraries(text, path)),
+            text.len(),
+            page,
+        )
+    }
+
+    /// With another `source`, unless that has changed a library which is not part of the text.
+    pub(super) fn with_source(&self, source: &str) -> Option<Self> {
+        let text = source.strip_suffix(&self.chart.source[self.length..])?;
+        Some(Self::of(source, text.len(), self.page))
+    }
+
+    fn of(source: &str, length: usize, page: Page) -> Self {
+        let (Analysis { chart, diagnostics }, parse) = fsm_chart::analyze_with_syntax(source);
+        let expanded = Arc::new(chart);
+        let has_behaviours =
+            |file| expanded.behaviours.iter().any(|it| expanded.file_at(it.decl.span) == file);
+        let page = match page {
+            Page::Behaviours(file)
+                if has_behaviours(file)
+                    || !parse.errors.is_empty() && file < expanded.files.len() =>
+            {
+                page
+            }
+            _ if expanded.is_library => Page::Behaviours(0),
+            _ => Page::Machine,
+        };
+        let file = if let Page::Behaviours(file) = page { Some(file) } else { None };
+        let chart = match expanded.behaviours.is_empty() && expanded.is_library == file.is_some() {
+            true => expanded.clone(),
+            false => Arc::new(fsm_chart::unexpanded(source, &parse, file)),
+        };
+        let top_level = file
+            .and_then(|file| parse.files().nth(file))
+            .map(|file| ast::State::holding(file.items.clone()));
+        let problems = within_text(diagnostics, &expanded, length);
+        Self { chart, expanded, problems, page, length, parse, top_level }
     }
 
     pub fn text(&self) -> &str {
-        &self.chart.source
+        &self.chart.source[..self.length]
+    }
+
+    /// Whether `span` is in the text, and not in a library that was read for it.
+    pub fn holds(&self, span: Span) -> bool {
+        span.end <= self.length
+    }
+
+    /// The file that its page shows.
+    pub(super) fn file(&self) -> &ast::File {
+        let index = if let Page::Behaviours(file) = self.page { file } else { 0 };
+        self.parse.files().nth(index).unwrap_or(&self.parse.file)
+    }
+
+    /// The path from its folder of the library that its page shows, if that is not part of the text.
+    pub fn foreign_library(&self) -> Option<&str> {
+        let source = &self.file().source;
+        (!self.holds(source.span)).then(|| source.path())
+    }
+
+    /// The page that has the behaviour which `state` uses, and where that one's name is.
+    pub fn definition_of(&self, state: StateId) -> Option<(Page, Span)> {
+        let used =
+            self.chart[state].behaviour.as_ref().filter(|_| !self.chart.is_definition(state))?;
+        let name = self.chart.behaviours[used.behaviour].decl.name_span;
+        Some((Page::Behaviours(self.chart.file_at(name)), name))
+    }
+
+    /// The page that shows what is written at `offset`, if only one does.
+    pub fn page_at(&self, offset: usize) -> Option<Page> {
+        let chart = &self.expanded;
+        let place = Span::at(offset);
+        match chart.behaviours.iter().any(|it| it.decl.span.contains(place)) {
+            true => Some(Page::Behaviours(chart.file_at(place))),
+            false => self
+                .parse
+                .file
+                .machine
+                .as_ref()
+                .filter(|it| it.span.contains(place))
+                .map(|_| Page::Machine),
+        }
+    }
+
+    /// Every place in the text that names what is declared at `name`.
+    pub(super) fn references_to(&self, name: Span) -> Vec<Span> {
+        let source = &self.chart.source;
+        let mut charts = vec![self.chart.clone()];
+        if !self.expanded.behaviours.is_empty() {
+            charts
+                .extend(fsm_chart::behaviour_charts(source, &self.parse).into_iter().map(Arc::new));
+            charts.push(Arc::new(fsm_chart::unexpanded(source, &self.parse, None)));
+        }
+        let in_chart = |chart: &Chart, of: &[(Span, Symbol)]| {
+            Vec::from_iter(of.iter().filter(|it| chart.decl(it.1).name_span == name).map(|it| it.0))
+        };
+        let mut found =
+            Vec::from_iter(charts.iter().flat_map(|chart| in_chart(chart, &chart.references)));
+        // Only once expanded does the machine's `in(Chase.Arrived)` name anything.
+        let mut paths =
+            self.expanded.references_in(self.expanded[StateId::ROOT].decl.span).to_vec();
+        paths.retain(|it| matches!(it.1, Symbol::State(_)));
+        found.extend(in_chart(&self.expanded, &paths));
+        found.retain(|&span| self.holds(span) && !self.is_position_of_a_use(span, name));
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// In `layout` a behaviour's name leads to the states of each of its uses, without naming those uses.
+    fn is_position_of_a_use(&self, span: Span, name: Span) -> bool {
+        let entries =
+            || self.parse.files().flat_map(|file| &file.layout).flat_map(|layout| &layout.entries);
+        let is_own = || {
+            self.chart.references_in(span).iter().any(|it| self.chart.decl(it.1).name_span == name)
+        };
+        !is_own() && entries().any(|entry| entry.span.contains(span))
     }
 
     /// The first place at which the text leaves the grammar.
     pub fn syntax_error(&self) -> Option<&Diagnostic> {
-        self.parse.errors.first()
+        self.parse.errors.iter().find(|error| self.holds(error.span))
     }
 
     /// Whether parts of the text could not be read. It can then only be changed by typing.
@@ -62,8 +196,8 @@ impl Document {
     pub fn at(&self, offset: usize) -> (StateId, Option<RowId>) {
         let chart = &self.chart;
         let holds = |span: Span| span.contains(Span::at(offset));
-        let begun = chart.states.partition_point(|state| state.decl.span.start <= offset);
-        let mut outward = chart.lineage(StateId::at(begun.saturating_sub(1)));
+        let begun = chart.states[1..].partition_point(|state| state.decl.span.start <= offset);
+        let mut outward = chart.lineage(StateId::at(begun));
         let state = outward.find(|&it| holds(chart[it].decl.span)).unwrap_or(StateId::ROOT);
         (state, chart[state].rows.iter().copied().rfind(|&row| holds(chart[row].span)))
     }
@@ -87,28 +221,36 @@ impl Document {
 
     /// What `path` means.
     pub(super) fn state_named(&self, path: &ast::Path) -> Option<StateId> {
-        match self.symbol_at(path.span)? {
+        match self.symbol_at(path.segments.last()?.span)? {
             Symbol::State(state) => Some(state),
             _ => None,
         }
     }
 
     pub(super) fn slice(&self, span: Span) -> &str {
-        &self.text()[span.range()]
+        &self.chart.source[span.range()]
     }
 
+    /// Those of the text.
     pub fn tokens(&self) -> &[Token] {
+        &self.parse.tokens[..self.parse.tokens.partition_point(|it| self.holds(it.span))]
+    }
+
+    /// With those of its libraries.
+    pub(super) fn all_tokens(&self) -> &[Token] {
         &self.parse.tokens
     }
 
     pub(super) fn layout(&self) -> Option<&ast::Layout> {
-        self.parse.file.layout.as_ref()
+        self.file().layout.as_ref()
     }
 
     /// The innermost item around `span`, which must come from the chart.
     pub(super) fn item(&self, span: Span) -> &Item {
-        let mut item = self.parse.file.machine.as_ref().expect("a text that parses has a machine");
-        while let ItemKind::State(state) = &item.kind {
+        let mut outermost =
+            self.parse.files().flat_map(|file| file.items.iter().chain(&file.machine));
+        let mut item = outermost.find(|it| it.span.contains(span)).expect("it comes from an item");
+        while let ItemKind::State(state) | ItemKind::Behaviour(state) = &item.kind {
             let next = state.items.partition_point(|inner| inner.span.end < span.end);
             match state.items.get(next).filter(|inner| inner.span.contains(span)) {
                 Some(inner) => item = inner,
@@ -119,8 +261,11 @@ impl Document {
     }
 
     pub(super) fn state(&self, state: StateId) -> &ast::State {
+        if let Some(top_level) = self.top_level.as_ref().filter(|_| state == StateId::ROOT) {
+            return top_level;
+        }
         match &self.item(self.chart[state].decl.span).kind {
-            ItemKind::State(written) => written,
+            ItemKind::State(written) | ItemKind::Behaviour(written) => written,
             _ => unreachable!("every state of the chart comes from an item of that kind"),
         }
     }
@@ -149,4 +294,18 @@ impl Document {
         let chart = &self.chart;
         chart[state].parent.filter(|_| chart[state].kind.is_history()).unwrap_or(state)
     }
+}
+
+/// Moves each problem that is past the first `length` bytes to the `use` line that brings it in.
+fn within_text(mut problems: Vec<Diagnostic>, chart: &Chart, length: usize) -> Vec<Diagnostic> {
+    let mut files = None;
+    for problem in problems.iter_mut().filter(|it| it.span.end > length) {
+        let files = files.get_or_insert_with(|| SourceMap::new(&chart.source));
+        let at = problem.span.start;
+        problem.message =
+            format!("{}:{}: {}", files.file(at).path(), files.place(at).line, problem.message);
+        *problem = problem.clone().moved_to(chart.use_line_for(problem.span).unwrap_or_default());
+    }
+    problems.sort_by_key(|problem| problem.span.start);
+    problems
 }

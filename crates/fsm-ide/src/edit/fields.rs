@@ -17,6 +17,12 @@ pub enum Field {
     /// The ticks a second.
     Rate,
     Label(StateId),
+    /// The arguments of a state or a behaviour, without their parentheses.
+    Params(StateId),
+    /// What follows the `=` of a state.
+    Behaviour(StateId),
+    /// What follows `run`.
+    Run(StateId),
     /// A state's `///` comments.
     Notes(StateId),
     /// A state's `#[…]` attributes.
@@ -44,7 +50,10 @@ impl Field {
         match self {
             Self::Rate => Item::state(StateId::ROOT),
             Self::Name(symbol) | Self::Definition(symbol) => Item::Symbol(symbol),
-            Self::Label(state)
+            Self::Params(state)
+            | Self::Behaviour(state)
+            | Self::Run(state)
+            | Self::Label(state)
             | Self::Notes(state)
             | Self::Attributes(state)
             | Self::Entry(state)
@@ -62,6 +71,9 @@ impl Field {
             (Self::Name(_), Item::Symbol(symbol)) => Self::Name(symbol),
             (Self::Definition(_), Item::Symbol(symbol)) => Self::Definition(symbol),
             (Self::Label(_), Item::Symbol(Symbol::State(state))) => Self::Label(state),
+            (Self::Params(_), Item::Symbol(Symbol::State(state))) => Self::Params(state),
+            (Self::Behaviour(_), Item::Symbol(Symbol::State(state))) => Self::Behaviour(state),
+            (Self::Run(_), Item::Symbol(Symbol::State(state))) => Self::Run(state),
             (Self::Notes(_), Item::Symbol(Symbol::State(state))) => Self::Notes(state),
             (Self::Attributes(_), Item::Symbol(Symbol::State(state))) => Self::Attributes(state),
             (Self::Entry(_), Item::Symbol(Symbol::State(state))) => Self::Entry(state),
@@ -108,8 +120,14 @@ impl Document {
             Field::Rate => self.rate().map(|item| Span::new(item.keyword.end, item.span.end)),
             Field::Label(state) => self.state(state).label.as_ref().map(|label| label.span),
             Field::Notes(_) => None,
+            Field::Params(state) => {
+                self.parentheses(state).map(|it| Span::new(it.start + 1, it.end - 1))
+            }
+            Field::Behaviour(state) => self.state(state).behaviour.as_ref().map(|it| it.span),
+            Field::Run(state) => self.run(state).map(|(_, call)| call.span),
             Field::Attributes(state) => {
-                let attributes = &self.item(chart[state].decl.span).attributes;
+                let attributes =
+                    &self.item(Some(chart[state].decl.span).filter(|it| it.end > 0)?).attributes;
                 Some(attributes.first()?.span.to(attributes.last()?.span))
             }
             Field::Entry(state) => {
@@ -118,16 +136,55 @@ impl Document {
             Field::Hook(state, hook) => self.hook(state, hook).map(|(_, block)| inside(block)),
             Field::Trigger(row) => Some(self.row(row).trigger_span),
             Field::Guard(row) => {
-                let ast::Row { trigger_span, condition_span, .. } = self.row(row);
-                let after = self.tokens().partition_point(|it| it.span.start < trigger_span.end);
-                let code = self.tokens()[after..].iter().filter(|it| it.kind != TokenKind::Comment);
-                let mut rest = code.map(|token| token.span);
-                let first = rest.find(|&span| self.slice(span) != "if")?;
-                (first.start < condition_span.end).then(|| first.to(*condition_span))
+                let ast::Row { guard, condition_span, trigger_span, hold, .. } = self.row(row);
+                let after =
+                    self.all_tokens().partition_point(|it| it.span.start < trigger_span.end);
+                let keyword = || {
+                    self.all_tokens()[after..]
+                        .iter()
+                        .find(|it| it.kind != TokenKind::Comment)
+                        .map(|it| it.span)
+                };
+                Some(
+                    guard
+                        .as_ref()
+                        .map(|it| it.span)
+                        .or_else(|| hold.as_ref().and_then(|_| keyword()))?
+                        .to(*condition_span),
+                )
             }
             Field::Targets(row) => chart[row].targets_span,
             Field::Actions(row) => self.row(row).block.as_ref().map(inside),
         }
+    }
+
+    /// Those around the arguments of `state`.
+    pub(super) fn parentheses(&self, state: StateId) -> Option<Span> {
+        let written = self.state(state);
+        let tokens = self.all_tokens();
+        let is_code = |it: &&fsm_chart::syntax::Token| {
+            !matches!(it.kind, TokenKind::Comment | TokenKind::Text)
+        };
+        let code_from = |offset| {
+            tokens[tokens.partition_point(|it| it.span.start < offset)..]
+                .iter()
+                .filter(is_code)
+                .map(|it| it.span)
+        };
+        let open = code_from(written.name.span.end)
+            .next()
+            .filter(|&it| state != StateId::ROOT && self.slice(it) == "(")?;
+        let last = written
+            .params
+            .last()
+            .map_or(open, |it| it.default.as_ref().map_or(it.ty.span, |it| it.span));
+        Some(open.to(code_from(last.end).find(|&it| self.slice(it) == ")")?))
+    }
+
+    pub(super) fn run(&self, state: StateId) -> Option<(&ast::Item, &ast::Call)> {
+        self.state(state).items.iter().find_map(|item| {
+            if let ItemKind::Run(call) = &item.kind { Some((item, call)) } else { None }
+        })
     }
 
     pub(super) fn rate(&self) -> Option<&ast::Item> {

@@ -23,7 +23,10 @@ impl Item {
             .chain((0..chart.consts.len()).map(Symbol::Const))
             .chain(chart.enum_ids().map(Symbol::Enum))
             .chain(variants);
-        symbols.map(Self::Symbol).chain(chart.row_ids().map(Self::Row))
+        symbols
+            .filter(|&it| chart.is_declared(it))
+            .map(Self::Symbol)
+            .chain(chart.row_ids().map(Self::Row))
     }
 
     pub fn state(state: StateId) -> Self {

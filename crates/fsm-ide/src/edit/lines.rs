@@ -11,6 +11,7 @@ use super::rewrite::{Rewrite, Snippet};
 /// The kinds of item, in the order that they usually stand in a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Section {
+    Uses,
     Rate,
     Consts,
     Enums,
@@ -19,6 +20,7 @@ pub enum Section {
     Functions,
     Initial,
     Hooks,
+    Run,
     Rows,
     States,
 }
@@ -27,15 +29,17 @@ impl Section {
     fn of(item: &Item) -> Self {
         match item.kind {
             ItemKind::Rate(_) => Self::Rate,
-            ItemKind::Const(_) => Self::Consts,
+            ItemKind::Use(_) => Self::Uses,
+            ItemKind::Run(_) => Self::Run,
+            ItemKind::Const(_) | ItemKind::Preset(_) => Self::Consts,
             ItemKind::Enum(_) => Self::Enums,
             ItemKind::Var(_) => Self::Vars,
             ItemKind::Event(_) => Self::Events,
-            ItemKind::Function(_) => Self::Functions,
+            ItemKind::Function(_) | ItemKind::Task(_) => Self::Functions,
             ItemKind::Initial(_) => Self::Initial,
             ItemKind::Hook(..) => Self::Hooks,
             ItemKind::Row(_) => Self::Rows,
-            ItemKind::State(_) => Self::States,
+            ItemKind::State(_) | ItemKind::Behaviour(_) => Self::States,
         }
     }
 }
@@ -52,7 +56,8 @@ impl Document {
     /// One level of the text's indentation.
     pub fn indent_unit(&self) -> &str {
         let chart = &self.chart;
-        let first = chart[StateId::ROOT].children.first().map(|&child| chart[child].decl.span);
+        let nested = chart.state_ids().skip(1).find(|&it| !chart.is_definition(it));
+        let first = nested.map(|it| chart[it].decl.span).filter(|&it| self.holds(it));
         let indent = first.map(|span| self.indent_at(span.start));
         indent.filter(|indent| !indent.is_empty()).unwrap_or("    ")
     }
@@ -177,7 +182,8 @@ impl Rewrite<'_> {
         let old = self.old;
         let written = self.old.state(owner);
         let whole = old.chart[owner].decl.span;
-        let Some(body) = written.body else {
+        let is_top_level = owner == StateId::ROOT && old.chart.is_library;
+        let Some(body) = written.body.or(is_top_level.then_some(whole)) else {
             return self.open_up(Span::new(whole.end - 1, whole.end), " ", new);
         };
         let last = |is_it: &dyn Fn(Section) -> bool| {
@@ -185,12 +191,16 @@ impl Rewrite<'_> {
         };
         let previous = last(&|other| other == section).or_else(|| last(&|other| other < section));
         // The machine's sections are set apart by blank lines.
-        let starts_section =
-            owner == StateId::ROOT && previous.is_none_or(|item| Section::of(item) != section);
+        let starts_section = owner == StateId::ROOT
+            && previous.is_none_or(|item| Section::of(item) != section)
+            || is_top_level && section == Section::States;
         match (previous, written.items.first()) {
             (Some(previous), _) => self.add_after(previous.span, new, starts_section),
             (None, Some(first)) => {
                 self.add_above(old.with_comments(first.span).start, new, starts_section);
+            }
+            (None, None) if is_top_level => {
+                self.add_above(old.with_comments(whole).start, new, true);
             }
             (None, None) => self.fill(body, new),
         }

@@ -82,7 +82,7 @@ impl Edited {
             let is_same =
                 now.len() == starts.len() && now.iter().all(|&it| starts.contains(&Some(it)));
             match starts[..] {
-                _ if chart[parent].kind != StateKind::Compound => {}
+                _ if chart[parent].kind != StateKind::Compound || starts.is_empty() => {}
                 [Some(start)]
                     if chart.is_below(start, parent)
                         && (is_same || new.entry(parent).is_none()) =>
@@ -117,7 +117,11 @@ impl Edited {
     fn close_emptied_states(&mut self, old: &Document, id_map: &IdMap) -> Result<()> {
         let new = self.current();
         let mut rewrite = Rewrite::new(&new);
-        let had_items = old.chart.state_ids().skip(1).filter(|&it| !old.state(it).items.is_empty());
+        let had_items = old
+            .chart
+            .state_ids()
+            .skip(1)
+            .filter(|&it| !old.state(it).items.is_empty() && !old.chart.is_definition(it));
         for body in had_items.filter_map(|state| new.state(id_map.state(state)?).body) {
             let head = new.text()[..body.start].trim_end();
             let is_empty = new.slice(body)[1..].trim_start() == "}";
@@ -145,7 +149,9 @@ fn refuse_new_clashes(old: &Document, new: &Document) -> Result<()> {
 /// A variable has no longer path to be told apart by, so an edit that would swap it is refused.
 fn refuse_captured_values(old: &Document, new: &Document, mapping: &Mapping) -> Result<()> {
     let is_value = |symbol| matches!(symbol, Symbol::Var(_) | Symbol::Const(_));
-    for &(span, symbol) in old.chart.references.iter().filter(|&&(_, symbol)| is_value(symbol)) {
+    for &(span, symbol) in
+        old.chart.references.iter().filter(|&&(span, symbol)| is_value(symbol) && old.holds(span))
+    {
         let Some(offset) = mapping.get(span.start) else { continue };
         let declared = mapping.get(old.chart.decl(symbol).name_span.start);
         let is_swapped = match new.symbol_at(Span::new(offset, offset + 1)) {

@@ -6,6 +6,7 @@
 mod clipboard;
 mod declarations;
 mod document;
+mod edges;
 mod entries;
 mod fields;
 mod fragment;
@@ -26,7 +27,7 @@ use std::sync::Arc;
 
 pub use clipboard::copy;
 pub use declarations::Declaration;
-pub use document::Document;
+pub use document::{Document, Page};
 use emath::Pos2;
 pub use fields::Field;
 use fsm_chart::model::Symbol;
@@ -127,6 +128,7 @@ impl Edit {
         if document.is_broken() {
             return refuse("the text has a syntax error: mend it, or undo");
         }
+        self.require_within_edges(document)?;
         let mut work = Edited::of(document);
         match self {
             &Self::AddState { parent, kind, at, from } => work.add_state(parent, kind, at, from),
@@ -179,8 +181,10 @@ impl Edited {
     /// Takes the text that `rewrite` gives, as long as it parses.
     fn commit(&mut self, rewrite: Rewrite<'_>) -> Result<Mapping> {
         let (text, mapping) = rewrite.finish();
-        if text != self.document.text() {
-            let document = Document::new(&text);
+        if text != self.document.chart.source {
+            let Some(document) = self.document.with_source(&text) else {
+                return refuse("that would change a library: open its file");
+            };
             if let Some(error) = document.syntax_error() {
                 return Err(error.into());
             }

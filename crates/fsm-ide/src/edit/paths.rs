@@ -38,7 +38,7 @@ impl PathGroup<'_> {
 
 /// From the first of `paths` to the last.
 pub fn span_of(paths: &[ast::Path]) -> Option<Span> {
-    Some(paths.first()?.span.to(paths.last()?.span))
+    Some(paths.first()?.span.to(paths.last()?.whole_span()))
 }
 
 impl Document {
@@ -52,21 +52,37 @@ impl Document {
             let written = self.state(state);
             finder.scope = self.entry_scope(state);
             written.default.iter().for_each(|default| finder.entry(default));
+            finder.values(written.behaviour.iter().flat_map(|it| &it.arguments));
             written.items.iter().for_each(|item| finder.item(&item.kind));
         }
         finder.found.sort_by_key(PathGroup::start);
         finder.found
     }
 
-    /// How to write `targets` in a row of `source`: with the dot if they all lie inside it.
-    pub(super) fn spell_targets(&self, source: StateId, targets: &[StateId]) -> Result<String> {
+    /// How to write `targets` in a row of `source`: with the dot if they all lie inside it. One that is
+    /// among `written` keeps its values.
+    pub(super) fn spell_targets(
+        &self,
+        source: StateId,
+        targets: &[StateId],
+        written: &[ast::Path],
+    ) -> Result<String> {
         let chart = &self.chart;
         let path_writer = PathWriter::new(&self.chart);
-        let is_dotted =
-            source != StateId::ROOT && targets.iter().all(|&it| chart.is_below(it, source));
+        let is_dotted = source != StateId::ROOT
+            && !chart.is_definition(source)
+            && targets.iter().all(|&it| chart.is_below(it, source));
         let dot = if is_dotted { "." } else { "" };
         let paths = targets.iter().map(|&target| {
-            Ok(format!("{dot}{}", self.spell(&path_writer, source, target, is_dotted)?))
+            match written
+                .iter()
+                .find(|it| !it.arguments.is_empty() && self.state_named(it) == Some(target))
+            {
+                Some(kept) => Ok(self.slice(kept.whole_span()).to_owned()),
+                None => {
+                    Ok(format!("{dot}{}", self.spell(&path_writer, source, target, is_dotted)?))
+                }
+            }
         });
         Ok(paths.collect::<Result<Vec<_>>>()?.join(", "))
     }
@@ -107,6 +123,15 @@ impl Edited {
                 if is_right && which == Respell::Wrong {
                     continue;
                 }
+                if path.arguments.iter().any(|&(segment, _)| segment + 1 < path.segments.len()) {
+                    if is_right {
+                        continue;
+                    }
+                    return super::refuse(format!(
+                        "`{}` would have to be written anew, with its values",
+                        old.slice(path.whole_span())
+                    ));
+                }
                 let spelling = match purpose {
                     PathKind::Position => old.chart.path(state),
                     _ => old.spell(
@@ -134,6 +159,11 @@ impl<'a> Finder<'a> {
         if !paths.is_empty() {
             self.found.push(PathGroup { paths, scope: self.scope, purpose });
         }
+        self.values(paths.iter().flat_map(|path| &path.arguments).map(|it| &it.1));
+    }
+
+    fn values(&mut self, given: impl Iterator<Item = &'a ast::Arguments>) {
+        self.exprs(Vec::from_iter(given.flat_map(|it| &it.values).map(|it| &it.1)));
     }
 
     fn item(&mut self, item: &'a ItemKind) {
@@ -148,6 +178,11 @@ impl<'a> Finder<'a> {
                 self.exprs(row.guard.iter().chain(&row.hold));
                 self.note(&row.targets, PathKind::Targets);
                 self.blocks(&row.block);
+            }
+            ItemKind::Run(call) => self.exprs(&call.args),
+            ItemKind::Function(ast::Signature { body: Some(body), .. }) => {
+                self.blocks([&body.block]);
+                self.exprs(&body.result);
             }
             _ => {}
         }
@@ -171,7 +206,7 @@ impl<'a> Finder<'a> {
                     self.blocks(blocks.collect::<Vec<_>>());
                 }
                 Action::Post { event, delay, .. } => self.exprs(event.args.iter().chain(delay)),
-                Action::Cancel(_) => {}
+                Action::Cancel(_) | Action::Become(_) => {}
             }
         }
     }
@@ -180,7 +215,12 @@ impl<'a> Finder<'a> {
         let mut pending: Vec<&Expr> = exprs.into_iter().collect();
         while let Some(expr) = pending.pop() {
             match &expr.kind {
-                ExprKind::In(path) => self.note(std::slice::from_ref(path), PathKind::Question),
+                ExprKind::If(branches, otherwise) => {
+                    pending.extend(branches.iter().flat_map(|(a, b)| [a, b]).chain([&**otherwise]));
+                }
+                ExprKind::In(path) | ExprKind::Path(path) => {
+                    self.note(std::slice::from_ref(path), PathKind::Question);
+                }
                 ExprKind::Call(ast::Call { args: parts, .. })
                 | ExprKind::All(parts)
                 | ExprKind::Any(parts) => pending.extend(parts),

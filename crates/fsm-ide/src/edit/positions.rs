@@ -39,9 +39,10 @@ impl Edited {
             (_, Some(last)) => rewrite.add_after(last.span, &new, false),
             (Some(layout), None) => rewrite.fill(layout.body, &new),
             (None, None) => {
-                let end = Span::at(old.text().len());
+                let end = Span::at(old.file().source.span.end);
                 let newline = old.newline();
-                let gap = newline.repeat(if old.text().ends_with('\n') { 1 } else { 2 });
+                let gap =
+                    newline.repeat(if old.text()[..end.start].ends_with('\n') { 1 } else { 2 });
                 rewrite.open_up(end, &format!("{gap}layout "), &new);
                 rewrite.replace(end, newline);
             }

@@ -60,7 +60,7 @@ impl<'a> Rewrite<'a> {
     }
 
     pub fn finish(mut self) -> (String, Mapping) {
-        let old = self.old.text();
+        let old = &self.old.chart.source;
         let mut new = Snippet::default();
         let mut done = 0;
         self.splices.sort_by_key(|&(span, _)| span);

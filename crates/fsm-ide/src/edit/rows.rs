@@ -19,7 +19,7 @@ impl Edited {
             // A timer needs nothing declared, so the chart runs as soon as it is drawn.
             Some(target) => {
                 let seconds = chart[source].timers.len() + 1;
-                format!("after {seconds}s -> {};", old.spell_targets(source, &[target])?)
+                format!("after {seconds}s -> {};", old.spell_targets(source, &[target], &[])?)
             }
             None => "on tick;".to_owned(),
         };
@@ -42,7 +42,7 @@ impl Edited {
         targets.retain(|&target| target != from && target != to);
         targets.insert(targets.partition_point(|&target| target < to), to);
         let mut rewrite = Rewrite::new(&old);
-        rewrite.replace(span, old.spell_targets(written.source, &targets)?);
+        rewrite.replace(span, old.spell_targets(written.source, &targets, &old.row(row).targets)?);
         self.selection = Some(Selection::row(row));
         self.commit(rewrite).map(drop)
     }

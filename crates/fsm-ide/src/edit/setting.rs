@@ -30,7 +30,18 @@ impl Edited {
                 let name = old.chart[state].decl.name_span;
                 let label =
                     if typed.is_empty() { String::new() } else { format!(" {}", quote(typed)) };
-                rewrite.replace(Span::new(name.end, old.head(state).end), label);
+                rewrite.replace(
+                    old.span_of(field).map_or(Span::at(name.end), |it| old.with_space_before(it)),
+                    label,
+                );
+            }
+            Field::Params(state) => rewrite.params(state, phrase(typed, &[])?),
+            Field::Behaviour(state) => {
+                rewrite.behaviour(state, phrase(typed.trim_start_matches('='), &[])?.trim());
+            }
+            Field::Run(state) => {
+                old.require_body(state)?;
+                rewrite.run(state, phrase(typed, &[])?);
             }
             Field::Notes(state) => rewrite.notes(state, typed),
             Field::Attributes(state) => rewrite.attributes(state, phrase(typed, &[])?),
@@ -60,6 +71,10 @@ impl Edited {
 }
 
 impl Document {
+    fn with_space_before(&self, span: Span) -> Span {
+        Span::new(self.text()[..span.start].trim_end_matches([' ', '\t']).len(), span.end)
+    }
+
     /// Where the last of a transition's trigger, guard and targets ends.
     fn row_head_end(&self, row: RowId) -> usize {
         self.chart[row].targets_span.unwrap_or(self.chart[row].condition_span).end
@@ -78,6 +93,40 @@ impl Rewrite<'_> {
             Some(_) => " ",
         };
         self.replace(Span::new(decl.name_span.end, decl.span.end), format!("{gap}{typed};"));
+    }
+
+    fn params(&mut self, state: StateId, typed: &str) {
+        let place = self
+            .old
+            .parentheses(state)
+            .unwrap_or(Span::at(self.old.chart[state].decl.name_span.end));
+        self.replace(
+            place,
+            if typed.is_empty() || typed.starts_with('(') {
+                typed.to_owned()
+            } else {
+                format!("({typed})")
+            },
+        );
+    }
+
+    fn behaviour(&mut self, state: StateId, typed: &str) {
+        let old = self.old;
+        let head = old.parentheses(state).map_or(0, |it| it.end).max(old.head(state).end);
+        let end = old.span_of(Field::Behaviour(state)).map_or(head, |it| it.end);
+        self.replace(
+            Span::new(head, end),
+            if typed.is_empty() { String::new() } else { format!(" = {typed}") },
+        );
+    }
+
+    fn run(&mut self, state: StateId, typed: &str) {
+        let call = if is_name(typed) { format!("{typed}()") } else { typed.to_owned() };
+        match self.old.run(state) {
+            Some((item, _)) if typed.is_empty() => self.remove(item.span),
+            Some((_, written)) => self.replace(written.span, call),
+            None => self.add(state, Section::Run, &Fragment::new(&format!("run {call};"))),
+        }
     }
 
     fn rate(&mut self, typed: &str) {
@@ -156,7 +205,10 @@ impl Rewrite<'_> {
         let words: Vec<&str> = tokens.iter().map(|token| &typed[token.span.range()]).collect();
         let has_keyword = matches!(words.first(), Some(&("on" | "after" | "when")));
         let trigger = if has_keyword { typed.to_owned() } else { format!("on {typed}") };
-        if words.contains(&"if") || matches!(words[..], ["when", _, ..]) {
+        if words.iter().filter(|&&it| it == "if").count()
+            > words.iter().filter(|&&it| it == "else").count()
+            || matches!(words[..], ["when", _, ..])
+        {
             return self.replace(self.old.chart[row].condition_span, trigger);
         }
         let guard = self.old.get(Field::Guard(row));
@@ -189,7 +241,10 @@ fn phrase<'a>(typed: &'a str, also_banned: &[&str]) -> Result<&'a str> {
     if words.clone().next_back().is_some_and(|last| last.starts_with("//")) {
         return refuse("a `//` comment would hide the rest of the line: write `/* … */`");
     }
-    match words.find(|word| [";", "{", "}"].contains(word) || also_banned.contains(word)) {
+    let has_if_value = words.clone().any(|word| word == "else");
+    match words.find(|word| {
+        *word == ";" || !has_if_value && ["{", "}"].contains(word) || also_banned.contains(word)
+    }) {
         Some(word) => refuse(format!("`{word}` has no place in this field")),
         None => Ok(typed),
     }

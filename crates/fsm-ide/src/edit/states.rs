@@ -15,7 +15,9 @@ fn wording(kind: StateKeyword) -> (&'static str, &'static str) {
     match kind {
         StateKeyword::Machine | StateKeyword::State => ("state", "State"),
         StateKeyword::Parallel => ("parallel", "Parallel"),
-        StateKeyword::Final => ("final", "Done"),
+        StateKeyword::Behaviour => ("behaviour", "Behaviour"),
+        StateKeyword::Final { failed: false } => ("final", "Done"),
+        StateKeyword::Final { failed: true } => ("final failed", "Failed"),
         StateKeyword::History { deep: false } => ("history", "History"),
         StateKeyword::History { deep: true } => ("history deep", "History"),
     }
@@ -48,12 +50,18 @@ impl Edited {
     ) -> Result<()> {
         let old = self.current();
         old.require_body(parent)?;
-        let (keyword, stem) = wording(kind);
+        let is_behaviour = parent == StateId::ROOT && old.chart.is_library;
+        let (keyword, stem) = wording(if is_behaviour { StateKeyword::Behaviour } else { kind });
         let name = unused_name(stem, |name| old.chart.states.iter().any(|it| it.decl.name == name));
         let mut rewrite = Rewrite::new(&old);
-        rewrite.add(parent, Section::States, &Fragment::new(&format!("{keyword} {name};")));
+        let body = if is_behaviour { " {}" } else { ";" };
+        rewrite.add(parent, Section::States, &Fragment::new(&format!("{keyword} {name}{body}")));
         let id_map = self.restructure(rewrite)?;
-        let added = self.document.chart[parent].last;
+        let chart = &self.document.chart;
+        let added = chart
+            .subtree(parent)
+            .rfind(|&it| chart[it].decl.name == name)
+            .unwrap_or(chart[parent].last);
         self.place(&[(added, at)])?;
         if let Some(source) = from.and_then(|source| id_map.state(source)) {
             self.add_row(source, Some(added))?;
@@ -134,6 +142,11 @@ impl Edited {
         let mut rewrite = Rewrite::new(&old);
         match (written.body, &written.default) {
             _ if state == StateId::ROOT => return refuse("the machine has no kind"),
+            _ if becomes_history && !(written.params.is_empty() && written.behaviour.is_none()) => {
+                return refuse(
+                    "a history state has no arguments and no behaviour: clear those first",
+                );
+            }
             (Some(body), _) if becomes_history => {
                 if old.slice(body)[1..].trim_start() != "}" {
                     return refuse("a history state has nothing inside it: empty this one first");
@@ -172,7 +185,8 @@ impl Rewrite<'_> {
         let kept: Vec<&ast::Path> = paths.iter().filter(|path| keeps(path)).collect();
         let Some(span) = span_of(paths).filter(|_| kept.len() < paths.len()) else { return true };
         if !kept.is_empty() {
-            let spellings: Vec<&str> = kept.iter().map(|path| self.old.slice(path.span)).collect();
+            let spellings: Vec<&str> =
+                kept.iter().map(|path| self.old.slice(path.whole_span())).collect();
             self.replace(span, spellings.join(", "));
         }
         !kept.is_empty()

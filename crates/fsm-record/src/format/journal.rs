@@ -188,7 +188,7 @@ pub fn write_snapshot(snapshot: &Snapshot) -> Vec<u8> {
         let code = match *signal {
             Signal::Timer(timer) => 2 * u64::from(timer.0),
             Signal::Event(event) => 2 * u64::from(event.0) + 1,
-            Signal::Tick | Signal::Done(_) => u64::MAX,
+            Signal::Tick | Signal::Done(_) | Signal::Failed(_) => u64::MAX,
         };
         pair(out, code, *ticks);
         out.values(payload);
@@ -200,6 +200,7 @@ pub fn write_snapshot(snapshot: &Snapshot) -> Vec<u8> {
             Deferred::Initial(state) => pair(out, 2_u8, state.0),
             Deferred::Var(var) => pair(out, 3_u8, var.0),
             Deferred::Timer(timer) => pair(out, 4_u8, timer.0),
+            Deferred::Task(state) => pair(out, 5_u8, state.0),
         });
     }
     out
@@ -230,6 +231,7 @@ pub fn read_snapshot(mut bytes: Reader) -> Option<Snapshot> {
                 0 => state.map(Deferred::Exit),
                 1 => state.map(Deferred::Enter),
                 2 => state.map(Deferred::Initial),
+                5 => state.map(Deferred::Task),
                 3 => Some(Deferred::Var(VarId(id))),
                 4 => Some(Deferred::Timer(TimerId(id))),
                 _ => None,

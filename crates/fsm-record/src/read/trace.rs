@@ -24,7 +24,15 @@ impl Recording {
     /// a parallel state are joined by `+`. Gaps have no lines, nor have the ticks that a log skipped.
     /// Agents that share a name go by `name#number`, and a value called `state` by `state (value)`.
     pub fn write_csv(&self, only: Option<AgentId>, out: impl Write) -> io::Result<()> {
-        let names = self.column_names();
+        let unwritten = self.charts().flat_map(|(_, chart)| {
+            chart
+                .var_ids()
+                .filter(|&var| chart[var].kind.is_internal())
+                .map(|var| chart.var_path(var))
+        });
+        let unwritten = std::collections::HashSet::<String>::from_iter(unwritten);
+        let mut names = self.column_names();
+        names.retain(|&name| !unwritten.contains(name));
         let places = names.iter().enumerate().map(|(place, &name)| (name, place)).collect();
         let mut csv = BufWriter::new(out);
         csv.write_all(KEYS.join(",").as_bytes())?;

@@ -88,10 +88,10 @@ pub fn word(tag: Tag, number: usize) -> u32 {
     tag as u32 | (number as u32) << TAG_BITS
 }
 
-/// Events count from 1, so that [`EventId::UNDECLARED`] fits as 0.
+/// Events count from 2, so that [`EventId::FAILED`] and [`EventId::UNDECLARED`] fit as 0 and 1.
 #[inline]
 pub fn of_event(tag: Tag, event: EventId) -> u32 {
-    word(tag, event.0.wrapping_add(1) as usize)
+    word(tag, event.0.wrapping_add(2) as usize)
 }
 
 pub fn long(number: u64) -> [u32; 2] {
@@ -146,7 +146,7 @@ impl Word {
     }
 
     pub fn event(self) -> EventId {
-        EventId((self.number() as u32).wrapping_sub(1))
+        EventId((self.number() as u32).wrapping_sub(2))
     }
 
     /// The index, kind and bits of the value that it tells of.

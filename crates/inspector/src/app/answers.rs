@@ -113,7 +113,8 @@ impl Inspector {
     /// A file that is already at `path` holds the user's work, and is edited in place of a copy.
     fn copy_and_edit(&mut self, path: &Path) -> Result<(), String> {
         let Some(session) = self.session() else { return Ok(()) };
-        let source = &session.chart().source;
+        // A recording must not have the editor read a file that it names.
+        let source = &fsm_chart::sealed(&session.chart().source);
         if path.is_file() {
             fsm_formats::ChartFile::read(path).map_err(|problem| problem.to_string())?;
         } else {

@@ -117,16 +117,12 @@ fn load(source: &InputFile, start: &Start, progress: Progress) -> Result<Loaded,
 /// The text of the chart in a file, if it has no errors. What an import loses is added to `warnings`.
 pub(crate) fn read_chart(path: &Path, warnings: &mut Vec<String>) -> Result<String, String> {
     let name = path.display().to_string();
-    match ChartFile::read(path).map_err(|problem| problem.to_string())? {
-        ChartFile::Own(text, _) => {
-            let chart = fsm_chart::analyze(&text).into_chart();
-            chart.map(|chart| chart.source).map_err(|problems| problems.render(&name))
-        }
-        ChartFile::Imported(imported) => {
-            warnings.extend(imported.warning_lines().iter().map(|line| format!("{name}:{line}")));
-            Ok(imported.chart)
-        }
+    let file = ChartFile::read(path).map_err(|problem| problem.to_string())?;
+    if let ChartFile::Imported(imported) = &file {
+        warnings.extend(imported.warning_lines().iter().map(|line| format!("{name}:{line}")));
     }
+    let chart = fsm_chart::analyze(&file.source(path)).into_chart();
+    chart.map(|chart| chart.source).map_err(|problems| problems.render(&name))
 }
 
 /// Finds all damage now, so that it is told at once and not when the cursor comes upon it.

@@ -17,13 +17,14 @@ pub struct PlotChoices {
 }
 
 impl PlotChoices {
-    /// Unasked, all but positions, which the world shows.
+    /// Unasked, all but positions, which the world shows, and what tasks and `since` keep for themselves.
     pub fn shows(&self, session: &Session, sample: &Moment, column: &Column) -> bool {
         self.values.get(column.name).copied().unwrap_or_else(|| {
             let is_of = |thing| matches!(column.name.strip_prefix(thing), Some(".x" | ".y"));
             let is_coordinate = column.var.is_none()
                 && (matches!(column.name, "x" | "y") || moment::things(session, sample).any(is_of));
-            !(is_coordinate && moment::has_position(sample))
+            let is_internal = column.var.is_some_and(|var| sample.chart()[var].kind.is_internal());
+            !(is_internal || is_coordinate && moment::has_position(sample))
         })
     }
 

@@ -1,4 +1,5 @@
 use fsm_chart::{RowId, StateId};
+use fsm_explain::tasks::{TaskRun, Tasks};
 use fsm_record::{Agent, AgentId, ChartId, Entry, Gap, JournalEntry, Recording, Stay, Tick};
 
 /// What one agent has done on one chart, kept so that a long run is not read on every frame.
@@ -20,6 +21,7 @@ pub struct History {
     drops: Vec<Tick>,
     faults: Vec<Tick>,
     gaps: Vec<Gap>,
+    tasks: Tasks,
 }
 
 impl History {
@@ -37,6 +39,7 @@ impl History {
             drops: Vec::new(),
             faults: Vec::new(),
             gaps: Vec::new(),
+            tasks: Tasks::default(),
         }
     }
 
@@ -76,6 +79,7 @@ impl History {
             self.incidents.push(noted);
         }
         self.gaps.extend(agent.gaps(ticks.clone()));
+        self.tasks.read(recording, agent, ticks.clone());
         self.next = ticks.end() + 1;
     }
 
@@ -102,6 +106,7 @@ impl History {
         }
         self.charts.truncate(self.reloads.len() + 1);
         self.gaps.retain(|gap| gap.from < tick);
+        self.tasks.forget_from(tick);
     }
 
     /// The stays of one region, in order.
@@ -112,6 +117,11 @@ impl History {
     /// What that lane lacks: stays in states that only another version of the chart has.
     pub fn foreign_lane(&self, region: StateId) -> &[Stay] {
         in_region(&self.foreign_stays, region)
+    }
+
+    /// Its tasks in order. Those that ran together are in different lanes.
+    pub fn task_lanes(&self) -> &[Vec<TaskRun>] {
+        self.tasks.lanes()
     }
 
     /// The first tick of each change of chart.

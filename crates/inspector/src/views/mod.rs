@@ -18,6 +18,7 @@ mod search;
 mod side;
 mod sprites;
 mod task;
+mod task_bars;
 mod text;
 mod time;
 mod title;

@@ -9,7 +9,7 @@ use fsm_ui::theme::Palette;
 
 use super::axis::{self, Axis};
 use super::text::{name_in, one_line, shortened, text_in};
-use super::{View, census, gaps, marks, matches, plot, values};
+use super::{View, census, gaps, marks, matches, plot, task_bars, values};
 use crate::model::census::Censuses;
 use crate::model::lanes::{self, Block};
 use crate::model::names::Name;
@@ -28,7 +28,9 @@ fn shown_lanes(view: &View) -> Vec<StateId> {
 
 fn lanes_height(view: &View) -> f32 {
     let originals = view.original().map_or(0, |original| shown_lanes(&original).len());
-    let marked = view.marks.len() + usize::from(view.debugger.has_condition());
+    let marked = view.session.history().task_lanes().len()
+        + view.marks.len()
+        + usize::from(view.debugger.has_condition());
     (shown_lanes(view).len() + originals + view.laned.len() + marked) as f32 * (LANE_HEIGHT + GAP)
 }
 
@@ -64,6 +66,14 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
         rows(ui, LANE_HEIGHT, shown_lanes(view), |ui, it, room| {
             lane(ui, view, axis, (it, "State"), room);
         });
+        rows(
+            ui,
+            LANE_HEIGHT,
+            (0..view.session.history().task_lanes().len()).collect(),
+            |ui, it, room| {
+                task_bars::lane(ui, view, axis, it, room);
+            },
+        );
         if let Some(mut original) = view.original() {
             rows(ui, LANE_HEIGHT, shown_lanes(&original), |ui, it, room| {
                 lane(ui, &mut original, axis, (it, "Original"), room);

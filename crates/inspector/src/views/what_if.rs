@@ -90,7 +90,12 @@ impl WhatIfTab {
             ("Variables", vars.clone().map(|name| (name, now(name).unwrap_or_default())).collect()),
             (
                 "Constants",
-                chart.consts.iter().map(|it| (&*it.decl.name, chart.show(it.value))).collect(),
+                chart
+                    .consts
+                    .iter()
+                    .filter(|it| !it.is_argument)
+                    .map(|it| (&*it.decl.name, chart.show(it.value)))
+                    .collect(),
             ),
             ("The game", settings.collect()),
         ];

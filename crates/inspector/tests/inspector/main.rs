@@ -9,6 +9,7 @@ mod files;
 mod games;
 mod live;
 mod playback;
+mod roster;
 mod text;
 mod timeline;
 mod what_if;

@@ -207,7 +207,9 @@ fn xmllint() {
         assert_eq!(count(states) - count(&added), chart.states.len() - 1, "{scxml}");
         assert_eq!(count("//*[@id = preceding::*/@id or @id = ancestor::*/@id]"), 0, "{scxml}");
 
-        let can_fire = chart.rows.iter().filter(|row| !chart.ends_machine(row.source));
+        let never = fsm_chart::model::Trigger::On(Vec::new());
+        let rows = chart.rows.iter().filter(|row| row.trigger != never);
+        let can_fire = rows.filter(|row| !chart.ends_machine(row.source));
         let arrows = "//*[name() = 'state' or name() = 'parallel']/*[name() = 'transition']";
         assert_eq!(
             count(&format!("{arrows}[@target != 'machine-ended']")),

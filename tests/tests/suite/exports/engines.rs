@@ -67,7 +67,11 @@ fn xstate() {
 #[ignore = "needs node, and `npm install` in tests/judges"]
 fn scion() {
     let random = (0..400).map(|seed| {
-        let chart = fsm_tests::random::chart(seed).replacen("const TWO", "rate 50; const TWO", 1);
+        let chart = fsm_tests::random::chart(seed).replacen(
+            "machine Random {",
+            "machine Random { rate 50;",
+            1,
+        );
         (load(&chart), 40)
     });
     let random = random.filter(|(chart, _)| {

@@ -125,7 +125,7 @@ pub fn assert_same(chart: &Chart, steps: &[Step], ours: &[Moment], theirs: &[Mom
 /// The random chart for `seed` with simple code in place of its own, and without `update`, `for`,
 /// payloads or state variables. Every block leaves its mark on `n`, so their order shows.
 pub fn simple_chart(seed: u64, has_timers: bool) -> Chart {
-    let chart = super::load(&fsm_tests::random::chart(seed));
+    let chart = super::load(&fsm_tests::random::plain_chart(seed));
     let mut json: serde_json::Value =
         super::text(&chart, fsm_formats::Format::Json).parse().unwrap();
     (json["rate"], json["capacity"]) = (json!(50), json!(64));

@@ -24,6 +24,11 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>, (parent, at): (StateId, Pos2)) {
         });
     }
     if let Some(state) = selection.only_state().filter(|_| !view.session.is_stale()) {
+        if view.document().definition_of(state).is_some()
+            && ui.button("Open its behaviour").clicked()
+        {
+            view.actions.push(crate::views::Action::OpenUse(state));
+        }
         ui.menu_button("Kind", |ui| {
             for (kind, name) in KINDS {
                 if ui.selectable_label(view.document().keyword(state) == kind, name).clicked() {

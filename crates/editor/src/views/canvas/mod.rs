@@ -23,7 +23,7 @@ use overlay::Overlay;
 
 use super::{Action, Tab, View};
 use crate::commands::Command;
-use crate::model::{Drawing, Trial};
+use crate::model::Drawing;
 use fsm_ide::edit::{Document, Edit, Field, Selection};
 
 #[derive(Default)]
@@ -106,7 +106,7 @@ impl Canvas {
         let lit = session
             .trial()
             .filter(|_| view.tab == Tab::Try)
-            .map(Trial::highlights)
+            .map(|trial| trial.highlights_on(drawing.document()))
             .unwrap_or_default();
         let lit =
             Highlights { selected: session.selection().rows.iter().copied().collect(), ..lit };
@@ -176,6 +176,9 @@ impl Canvas {
             Hit::Space(parent) => view.edit(gesture::new_state(drawing, parent, point, None)),
             Hit::State(state) | Hit::Edge(state) => match drawing.node(state).row_at(point) {
                 Some(row) => view.actions.push(Action::Focus(Field::Actions(row))),
+                None if view.document().definition_of(state).is_some() => {
+                    view.actions.push(Action::OpenUse(state));
+                }
                 None => self.rename(state, None),
             },
             Hit::Fold(_) => {}

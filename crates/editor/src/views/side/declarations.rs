@@ -26,7 +26,7 @@ pub fn all(ui: &mut Ui, view: &mut View<'_>, owner: StateId) {
                 view.edit(Edit::Declare { owner, what, name: None });
             }
         });
-        for symbol in what.all_in(&view.document().chart, owner) {
+        for symbol in what.all_in(view.document(), owner) {
             line(ui, view, symbol);
             if let Symbol::Enum(of) = symbol {
                 ui.indent(of, |ui| variants(ui, view, of));

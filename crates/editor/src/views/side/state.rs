@@ -12,6 +12,10 @@ use fsm_ide::edit::{Edit, Field};
 
 pub fn form(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
     let chart = &view.document().chart;
+    if state == StateId::ROOT && chart.is_library {
+        ui.weak("Select a behaviour, or double-click the canvas to add one.");
+        return;
+    }
     view.labelled(
         ui,
         if state == StateId::ROOT { "Machine" } else { "Name" },
@@ -19,8 +23,21 @@ pub fn form(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
     );
     view.labelled(ui, "Label", Field::Label(state));
     match chart[state].parent {
+        Some(_) if chart.is_definition(state) => {
+            view.labelled(ui, "Arguments", Field::Params(state));
+        }
         Some(parent) => form_line(ui, "Kind", |ui| kind(ui, view, state, parent)),
         None => view.labelled(ui, "Rate", Field::Rate),
+    }
+    for (name, field) in extras(view, state, true) {
+        extra(ui, view, name, field);
+    }
+    if view.document().definition_of(state).is_some() {
+        form_line(ui, "", |ui| {
+            if ui.button("Open its behaviour").clicked() {
+                view.actions.push(crate::views::Action::OpenUse(state));
+            }
+        });
     }
     if chart[state].kind.is_history() {
         view.labelled(ui, "Default", Field::Entry(state));
@@ -55,6 +72,32 @@ pub fn form(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
     more(ui, view, state);
 }
 
+/// The fields for arguments, a behaviour and a task, as far as `state` can have them.
+fn extras(view: &View<'_>, state: StateId, are_written: bool) -> Vec<(&'static str, Field)> {
+    let chart = &view.document().chart;
+    let is_state = state != StateId::ROOT && !chart[state].kind.is_history();
+    let is_behaviour = chart.is_definition(state);
+    let is_use = view.document().span_of(Field::Behaviour(state)).is_some();
+    let fields = [
+        (!is_behaviour, "Arguments", Field::Params(state)),
+        (
+            is_use || !is_behaviour && chart[state].kind == StateKind::Leaf,
+            "Behaviour",
+            Field::Behaviour(state),
+        ),
+        (!is_use, "Task", Field::Run(state)),
+    ];
+    let fitting =
+        fields.into_iter().filter(|it| is_state && it.0).map(|(_, name, field)| (name, field));
+    fitting.filter(|it| view.document().span_of(it.1).is_some() == are_written).collect()
+}
+
+fn extra(ui: &mut Ui, view: &mut View<'_>, name: &str, field: Field) {
+    view.labelled(ui, name, field);
+    let problems = view.document().span_of(field).map(|it| view.document().problems_in(it));
+    problems.into_iter().flatten().for_each(|problem| view.explain_and_mend(ui, problem));
+}
+
 fn kind(ui: &mut Ui, view: &mut View<'_>, state: StateId, parent: StateId) {
     let chart = &view.document().chart;
     let keyword = view.document().keyword(state);
@@ -82,10 +125,14 @@ fn kind(ui: &mut Ui, view: &mut View<'_>, state: StateId, parent: StateId) {
 fn more(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
     let chart = &view.document().chart;
     let has_values = state != StateId::ROOT && !chart[state].kind.is_history();
-    let is_used = has_values && !chart[state].vars.is_empty();
+    let is_used =
+        has_values && chart[state].vars.iter().any(|&it| chart.is_declared(Symbol::Var(it)));
     CollapsingHeader::new("More").id_salt(("more", state)).default_open(is_used).show_unindented(
         ui,
         |ui| {
+            for (name, field) in extras(view, state, false) {
+                extra(ui, view, name, field);
+            }
             view.labelled(ui, "Notes", Field::Notes(state));
             view.labelled(ui, "Attributes", Field::Attributes(state));
             if !chart[state].children.is_empty() {

@@ -18,6 +18,10 @@ const MIN_CELL_WIDTH: f32 = 110.0;
 pub fn controls(ui: &mut Ui, view: &mut View<'_>) {
     let running = view.session.trial().and_then(|trial| Some((trial, trial.machine()?)));
     let Some((trial, machine)) = running else {
+        if view.document().expanded.is_library {
+            ui.weak("A library does not run by itself. Open a machine that uses it.");
+            return;
+        }
         if let Some(error) = view.document().first_error() {
             ui.label("The chart will run as soon as its errors are mended.");
             view.explain_and_mend(ui, error);
@@ -117,7 +121,11 @@ fn variables(ui: &mut Ui, machine: &Interpreter, steps: &mut Vec<Step>) {
     }
     let line = ui.available_width();
     Grid::new("variables").num_columns(2).min_col_width(MIN_CELL_WIDTH).show(ui, |ui| {
-        for (var, mut value) in chart.var_ids().filter_map(|var| Some((var, machine.get(var)?))) {
+        for (var, mut value) in chart
+            .var_ids()
+            .filter(|&var| chart[var].kind.is_written() || Some(var) == chart.preset_var)
+            .filter_map(|var| Some((var, machine.get(var)?)))
+        {
             let owner = chart[var].state;
             let name = &chart[var].decl.name;
             if owner == StateId::ROOT {

@@ -2,10 +2,11 @@
 
 use super::{Nest, Parsed, Parser};
 use crate::model::{Arithmetic, Queue};
-use crate::syntax::ast::{Action, Block, Call};
+use crate::syntax::ast::{Action, Block, Body, Call};
 use crate::syntax::{Role, TokenKind};
+use crate::{Code, Diagnostic};
 
-const ACTION_KEYWORDS: &[&str] = &["let", "if", "raise", "send", "cancel"];
+const ACTION_KEYWORDS: &[&str] = &["let", "if", "raise", "send", "cancel", "become"];
 
 fn example(first_word: &str) -> &'static str {
     match first_word {
@@ -14,6 +15,7 @@ fn example(first_word: &str) -> &'static str {
         "raise" => "raise hit(5);",
         "send" => "send hit(5) after 30;",
         "cancel" => "cancel hit;",
+        "become" => "become Enraged;",
         _ => "health = min(health + 1, 100);",
     }
 }
@@ -28,6 +30,37 @@ impl Parser<'_> {
             });
             Ok(Block { span: parser.since(open), actions })
         })
+    }
+
+    /// The body of a function with a result: `let`s, and then an expression.
+    pub(super) fn value_body(&mut self) -> Parsed<Body> {
+        let open = self.span();
+        self.expect("{")?;
+        let mut actions = Vec::new();
+        while self.eat("let") {
+            actions.push(Action::Let(self.binding()?));
+        }
+        if self.at("return") && !self.second_is("}") {
+            return Err(self.expected_with_help(
+                "a value",
+                "leave out `return`: the last expression is the result",
+            ));
+        }
+        let result = self.expr()?;
+        if !self.eat("}") {
+            let is_action = self.peek().ends_with('=') || self.at(";") && !self.second_is("}");
+            if is_action
+                || self.kind() == Some(TokenKind::Word)
+                    && ACTION_KEYWORDS.contains(&&self.text[result.span.range()])
+            {
+                let message = "a function with a result changes nothing";
+                let error =
+                    Diagnostic::error(Code::Misplaced, result.span.to(self.span()), message);
+                return Err(self.report(error.help("it has `let`s and then an expression; move actions to a function with no result")));
+            }
+            return Err(self.expected_with_help("`}`", "the body ends in its result, with no `;`"));
+        }
+        Ok(Body { block: Block { span: self.since(open), actions }, result: Some(result) })
     }
 
     fn action(&mut self) -> Parsed<Action> {
@@ -46,6 +79,16 @@ impl Parser<'_> {
             ("cancel", true) => {
                 self.take_as(Role::Keyword);
                 Action::Cancel(self.name("an event")?)
+            }
+            ("become", true) => {
+                self.take_as(Role::Keyword);
+                Action::Become(self.name("a preset")?)
+            }
+            ("run", true) => {
+                return Err(self.expected_with_help(
+                    "an action",
+                    "`run` stands in a state, beside its `enter`",
+                ));
             }
             ("while" | "for" | "loop" | "match" | "return", true) => {
                 return Err(self.expected_with_help(

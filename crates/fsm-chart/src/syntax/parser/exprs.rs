@@ -116,6 +116,8 @@ impl<'a> Parser<'a> {
             ExprKind::Bool(false)
         } else if self.eat("none") {
             ExprKind::None
+        } else if self.eat("if") {
+            self.nested(Nest::Expressions, Self::if_expression)?
         } else if self.eat("in") {
             self.expect_as("(", Role::Arguments)?;
             let path = self.path()?;
@@ -133,6 +135,30 @@ impl<'a> Parser<'a> {
         Ok(Expr { span: self.since(start), kind })
     }
 
+    fn if_expression(&mut self) -> Parsed<ExprKind> {
+        let mut branches = Vec::new();
+        loop {
+            branches.push((self.condition()?, self.braced_value()?));
+            if !self.eat("else") {
+                return Err(self.expected_with_help(
+                    "`else`",
+                    "an `if` that gives a value needs one for each case",
+                ));
+            }
+            if !self.eat("if") {
+                return Ok(ExprKind::If(branches, self.braced_value()?.into()));
+            }
+        }
+    }
+
+    fn braced_value(&mut self) -> Parsed<Expr> {
+        self.like("if near { 1.0 } else { 0.5 }", |parser| {
+            parser.expect_as("{", Role::Value)?;
+            let value = parser.expr()?;
+            parser.expect_as("}", Role::Value).map(|()| value)
+        })
+    }
+
     fn named(&mut self) -> Parsed<ExprKind> {
         if RESERVED.contains(&self.peek()) {
             return Err(self.expected("a value"));
@@ -147,9 +173,18 @@ impl<'a> Parser<'a> {
         })
     }
 
+    fn at_path(&self) -> bool {
+        self.kind() == Some(TokenKind::Word)
+            && !RESERVED.contains(&self.peek())
+            && (self.second_is(".") || self.second_is(")"))
+    }
+
     pub(super) fn call(&mut self, name: Name) -> Parsed<Call> {
         self.expect_as("(", Role::Arguments)?;
-        let args = self.list(")", |parser| parser.nested(Nest::Expressions, Self::expr))?;
+        let args = self.list(")", |parser| match name.text == "since" && parser.at_path() {
+            true => parser.path().map(|path| Expr { span: path.span, kind: ExprKind::Path(path) }),
+            false => parser.nested(Nest::Expressions, Self::expr),
+        })?;
         Ok(Call { span: self.since(name.span), name, args })
     }
 }

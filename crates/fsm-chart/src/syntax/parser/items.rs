@@ -1,13 +1,12 @@
-//! The file, its states and their declarations.
+//! States, behaviours and what stands in them.
 
-use super::{Nest, Parsed, Parser, Reported};
+use super::{Nest, Parsed, Parser};
 use crate::syntax::ast::{
-    Attribute, AttributeKind, Binding, Entry, Enum, Hook, Item, ItemKind, Layout, Param, Position,
-    Signature, State, StateKeyword,
+    Attribute, AttributeKind, BehaviourUse, Entry, Hook, Item, ItemKind, State, StateKeyword,
 };
 use crate::syntax::doc_text;
-use crate::syntax::{ITEM_KEYWORDS, Literal, Role, TokenKind};
-use crate::{Code, Diagnostic, Span, limits, nearest};
+use crate::syntax::{ITEM_KEYWORDS, Role, TokenKind};
+use crate::{Span, limits, nearest};
 
 fn example(keyword: &str) -> &'static str {
     match keyword {
@@ -25,6 +24,10 @@ fn example(keyword: &str) -> &'static str {
         "event" => "event hit(damage: i32);",
         "fn" => "fn distance(to: id) -> f32;",
         "rate" => "rate 60;",
+        "task" => "task go(goal: Goal);",
+        "run" => "run go(Goal::Away);",
+        "preset" => "preset Elite { HEALTH = 60; }",
+        "behaviour" => "behaviour Approach(reach: f32) { … }",
         "after" => "after 2s -> Target;",
         "when" => "when health <= 0 -> Target;",
         _ => "on event if guard -> Target;",
@@ -32,61 +35,10 @@ fn example(keyword: &str) -> &'static str {
 }
 
 impl Parser<'_> {
-    pub(super) fn file(&mut self) {
-        while !self.at_end() {
-            let first = self.next;
-            if self.top_level().is_err() {
-                // Whatever follows a stray piece is likely the rest of it.
-                while !self.at_end()
-                    && (self.next == first || !matches!(self.peek(), "machine" | "layout"))
-                {
-                    let word = super::normalise(self.peek());
-                    self.file.skipped_words.insert(word);
-                    self.take();
-                }
-            }
-        }
-        if self.file.machine.is_none() && self.errors.is_empty() {
-            self.expected_machine();
-        }
-    }
-
-    fn expected_machine(&mut self) -> Reported {
-        self.expected_with_help("`machine`", "a chart starts `machine Name { … }`")
-    }
-
-    fn top_level(&mut self) -> Parsed<()> {
-        let start = self.span();
-        if self.eat("layout") {
-            let layout = self.like("layout { Parent.Child: 40, 120; }", Self::layout)?;
-            if self.file.layout.is_some() {
-                let error = Diagnostic::error(Code::Duplicate, start, "a chart has one `layout`");
-                self.report(error.help("move these entries into the first"));
-            }
-            self.file.layout.get_or_insert(layout);
-            return Ok(());
-        }
-        let machine = self.item_of(|parser| match (parser.peek(), &parser.file.machine) {
-            ("machine", _) => {
-                parser.take_as(Role::Keyword);
-                parser.state(StateKeyword::Machine).map(ItemKind::State)
-            }
-            (_, None) => Err(parser.expected_machine()),
-            (_, Some(_)) => Err(parser.expected_with_help(
-                "`layout` or the end of the text",
-                "the machine has ended: look for an extra `}` above",
-            )),
-        })?;
-        if self.file.machine.is_some() {
-            let error =
-                Diagnostic::error(Code::Duplicate, machine.keyword, "a chart has one machine");
-            self.report(error.help("give this one a file, or a `machine!`, of its own"));
-        }
-        self.file.machine.get_or_insert(machine);
-        Ok(())
-    }
-
-    fn item_of(&mut self, kind: impl FnOnce(&mut Self) -> Parsed<ItemKind>) -> Parsed<Item> {
+    pub(super) fn item_of(
+        &mut self,
+        kind: impl FnOnce(&mut Self) -> Parsed<ItemKind>,
+    ) -> Parsed<Item> {
         let start = self.span();
         let mut docs = self.docs();
         let mut attributes = Vec::new();
@@ -142,11 +94,12 @@ impl Parser<'_> {
         Ok(Some(Attribute { span: self.since(start), kind }))
     }
 
-    fn item_kind(&mut self) -> Parsed<ItemKind> {
-        let word = self.peek();
+    pub(super) fn item_kind(&mut self) -> Parsed<ItemKind> {
+        let word = if self.at("behavior") { "behaviour" } else { self.peek() };
         if !ITEM_KEYWORDS.contains(&word) {
             let (meant, help) = match word {
                 "layout" => (None, "`layout` stands after the machine's closing `}`"),
+                "use" => (None, "`use` stands at the top of the file"),
                 "if" => (None, "a transition starts with a trigger: `on tick if …` or `when …`"),
                 _ => (
                     nearest(word, ITEM_KEYWORDS.iter().copied()),
@@ -164,7 +117,12 @@ impl Parser<'_> {
             let state = match word {
                 "state" => StateKeyword::State,
                 "parallel" => StateKeyword::Parallel,
-                "final" => StateKeyword::Final,
+                "final" => {
+                    StateKeyword::Final { failed: parser.second_is_word() && parser.eat("failed") }
+                }
+                "behaviour" => {
+                    return parser.child(StateKeyword::Behaviour).map(ItemKind::Behaviour);
+                }
                 "history" => {
                     StateKeyword::History { deep: parser.second_is_word() && parser.eat("deep") }
                 }
@@ -186,6 +144,14 @@ impl Parser<'_> {
             "enum" => ItemKind::Enum(self.enumeration()?),
             "event" => ItemKind::Event(self.event()?),
             "fn" => ItemKind::Function(self.function()?),
+            "task" => ItemKind::Task(self.task()?),
+            "preset" => ItemKind::Preset(self.preset()?),
+            "run" => {
+                let name = self.name("a task")?;
+                let call = self.call(name)?;
+                self.semicolon("`;`")?;
+                ItemKind::Run(call)
+            }
             "rate" => {
                 let rate = self.whole_number()?;
                 self.semicolon("`;`")?;
@@ -204,11 +170,19 @@ impl Parser<'_> {
         self.nested(Nest::States, |parser| parser.state(keyword))
     }
 
-    fn state(&mut self, keyword: StateKeyword) -> Parsed<State> {
+    pub(super) fn state(&mut self, keyword: StateKeyword) -> Parsed<State> {
         let name = self.name("a name")?;
         let label = self.label();
-        let mut state =
-            State { keyword, name, label, default: None, body: None, items: Vec::new() };
+        let mut state = State {
+            keyword,
+            name,
+            label,
+            params: Vec::new(),
+            behaviour: None,
+            default: None,
+            body: None,
+            items: Vec::new(),
+        };
         if matches!(keyword, StateKeyword::History { .. }) {
             if self.eat("->") {
                 state.default = Some(self.entry()?);
@@ -229,12 +203,13 @@ impl Parser<'_> {
                 self.take();
             }
         }
+        self.state_header(&mut state)?;
         let open = self.span();
         if self.eat_as("{", Role::Body) {
             state.items =
                 self.braced(open, ITEM_KEYWORDS, |parser| parser.item_of(Self::item_kind));
             state.body = Some(self.since(open));
-        } else if keyword == StateKeyword::Machine {
+        } else if matches!(keyword, StateKeyword::Machine | StateKeyword::Behaviour) {
             return Err(self.expected("`{`"));
         } else {
             self.semicolon("`{` or `;`")?;
@@ -242,99 +217,27 @@ impl Parser<'_> {
         Ok(state)
     }
 
+    /// The arguments, and the behaviour that it uses.
+    fn state_header(&mut self, state: &mut State) -> Parsed<()> {
+        if state.keyword != StateKeyword::Machine && self.eat_as("(", Role::Arguments) {
+            state.params = self.params(true)?;
+            state.label = state.label.take().or_else(|| self.label());
+        }
+        if self.at("=") && state.keyword != StateKeyword::State {
+            return Err(self.expected_with_help(
+                "`{` or `;`",
+                "only a `state` can use a behaviour: `state Chase = Approach(1.5);`",
+            ));
+        }
+        if self.eat("=") {
+            let name = self.name("a behaviour")?;
+            let arguments = self.arguments()?;
+            state.behaviour = Some(BehaviourUse { span: self.since(name.span), name, arguments });
+        }
+        Ok(())
+    }
+
     fn entry(&mut self) -> Parsed<Entry> {
         Ok(Entry { targets: self.targets()?, block: self.block_or_semicolon("`{` or `;`")? })
-    }
-
-    pub(super) fn binding(&mut self) -> Parsed<Binding> {
-        if self.at("mut") && self.second_is_word() {
-            self.expected_with_help(
-                "a name",
-                "leave out `mut`: a `var` or a `let` can always be assigned to",
-            );
-            self.take();
-        }
-        let name = self.name_or_blank("a name")?;
-        let ty = if self.eat(":") { Some(self.name("a type")?) } else { None };
-        if !self.eat("=") {
-            return Err(self
-                .expected_with_help("`=`", format!("give `{}` a value to start with", name.text)));
-        }
-        let value = self.expr()?;
-        self.semicolon("`;`")?;
-        Ok(Binding { name, ty, value })
-    }
-
-    fn enumeration(&mut self) -> Parsed<Enum> {
-        let name = self.name("a name")?;
-        self.expect_as("{", Role::Variants)?;
-        Ok(Enum { name, variants: self.list("}", |parser| parser.name("a variant"))? })
-    }
-
-    fn event(&mut self) -> Parsed<Signature> {
-        let name = self.name("a name")?;
-        let label = self.label();
-        let params = if self.eat_as("(", Role::Arguments) { self.params()? } else { Vec::new() };
-        let label = label.or_else(|| self.label());
-        self.semicolon("`;`")?;
-        Ok(Signature { name, label, params, result: None })
-    }
-
-    fn function(&mut self) -> Parsed<Signature> {
-        let name = self.name("a name")?;
-        self.expect_as("(", Role::Arguments)?;
-        let params = self.params()?;
-        let result = if self.eat("->") { Some(self.name("a type")?) } else { None };
-        if self.at("{") {
-            return Err(
-                self.expected_with_help("`;`", "the game supplies the body, in its `impl Host`")
-            );
-        }
-        self.semicolon("`->` or `;`")?;
-        Ok(Signature { name, label: None, params, result })
-    }
-
-    fn params(&mut self) -> Parsed<Vec<Param>> {
-        self.list(")", |parser| {
-            let name = parser.name("a parameter's name")?;
-            if !parser.eat(":") {
-                return Err(parser.expected_with_help(
-                    "`:`",
-                    "a parameter has a name and a type: `damage: i32`",
-                ));
-            }
-            Ok(Param { name, ty: parser.name("a type")? })
-        })
-    }
-
-    fn layout(&mut self) -> Parsed<Layout> {
-        let open = self.span();
-        self.expect_as("{", Role::Body)?;
-        let entries = self.braced(open, &[], |parser| {
-            let path = parser.path()?;
-            parser.expect(":")?;
-            let x = parser.coordinate()?;
-            parser.expect(",")?;
-            let y = parser.coordinate()?;
-            parser.semicolon("`;`")?;
-            Ok(Position { span: parser.since(path.span), path, x, y })
-        });
-        Ok(Layout { body: self.since(open), entries })
-    }
-
-    fn coordinate(&mut self) -> Parsed<f32> {
-        const MAX_COORDINATE: f32 = 1e7;
-        let start = self.span();
-        let sign = if self.eat_as("-", Role::Prefix) { -1.0 } else { 1.0 };
-        match self.number()? {
-            Literal::Integer(value) if value as f32 <= MAX_COORDINATE => Ok(sign * value as f32),
-            Literal::Float(value) if value <= MAX_COORDINATE => Ok(sign * value),
-            _ => {
-                let error =
-                    Diagnostic::error(Code::Syntax, self.since(start), "this is not a position");
-                Err(self
-                    .report(error.help("write a plain number, of at most 10,000,000 either way")))
-            }
-        }
     }
 }

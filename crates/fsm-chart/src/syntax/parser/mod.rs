@@ -1,22 +1,26 @@
 //! A recursive-descent parser that reports an error, skips to the next item or action, and goes on.
 
 mod actions;
+mod declarations;
 mod exprs;
+mod file;
 mod items;
 mod recovery;
 mod rows;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::ast::{Expr, File, Label, Name, Path};
+use super::ast::{Arguments, Expr, File, Label, Name, Path};
 use super::{Literal, Role, Token, TokenKind, literal, tokenize};
-use crate::{Code, Diagnostic, Span, limits, stack};
+use crate::{Code, Diagnostic, Span, bundle, limits, stack};
 
 /// What [`parse`] made of a text.
 #[derive(Clone, Debug, Default)]
 pub struct Parse {
     /// The tree, without the items that did not parse.
     pub file: File,
+    /// The libraries that the text holds after that.
+    pub libraries: Vec<File>,
     /// Every token, comments included, each with its role.
     pub tokens: Vec<Token>,
     pub errors: Vec<Diagnostic>,
@@ -31,12 +35,34 @@ pub fn parse(text: &str) -> Parse {
                 .help("split the chart into several machines");
         return Parse { errors: vec![error], ..Parse::default() };
     }
-    let tokens = tokenize(text);
+    let mut tokens = tokenize(text);
     let is_deep = stack::is_deep(text, &tokens);
-    let mut parser = Parser::new(text, tokens, "machine Name { … }");
-    stack::with_room(is_deep, || parser.file());
-    let Parser { file, tokens, errors, halted, .. } = parser;
-    Parse { file: if halted { File::default() } else { file }, tokens, errors, is_deep }
+    let mut files = Vec::new();
+    let mut errors = Vec::new();
+    let mut previous_end = 0;
+    for (source, own) in bundle::files_among(text, &tokens) {
+        if let [_, bang, _, _, open, ..] = &mut tokens[previous_end..own.start] {
+            bang.role = Role::Prefix;
+            open.role = Role::Arguments;
+        }
+        previous_end = own.end;
+        let mut parser =
+            Parser::new(&text[..source.span.end], &mut tokens[own], "machine Name { … }");
+        parser.previous_end = source.span.start;
+        parser.errors = errors;
+        stack::with_room(is_deep, || parser.file(files.is_empty()));
+        let file = if parser.halted { File::default() } else { parser.file };
+        files.push(File { source, ..file });
+        errors = parser.errors;
+    }
+    Parse { file: files.remove(0), libraries: files, tokens, errors, is_deep }
+}
+
+impl Parse {
+    /// The chart's own file, then its libraries.
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        [&self.file].into_iter().chain(&self.libraries)
+    }
 }
 
 /// Parses `text` as one condition, in which each of `phrases` is read as one name.
@@ -48,7 +74,7 @@ pub(crate) fn parse_condition(text: &str, phrases: &[Span]) -> Result<Expr, Vec<
         }
     }
     tokens.dedup();
-    let mut parser = Parser::new(text, tokens, "in(State) && value < 15");
+    let mut parser = Parser::new(text, &mut tokens, "in(State) && value < 15");
     let parsed = parser.condition().and_then(|condition| match parser.at_end() {
         true => Ok(condition),
         false => Err(parser.expected("an operator")),
@@ -71,7 +97,7 @@ enum Nest {
 
 struct Parser<'a> {
     text: &'a str,
-    tokens: Vec<Token>,
+    tokens: &'a mut [Token],
     /// The token to read next, never a comment.
     next: usize,
     previous_end: usize,
@@ -88,11 +114,11 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str, tokens: Vec<Token>, example: &'static str) -> Self {
-        let is_cut_short = tokens.last().is_some_and(|last| last.kind == TokenKind::Unclosed);
+    fn new(text: &'a str, tokens: &'a mut [Token], example: &'static str) -> Self {
+        let is_cut_short = bundle::is_unclosed(tokens);
         let mut parser = Self {
             text,
-            missing_braces: if is_cut_short { 0 } else { recovery::open_braces(text, &tokens) },
+            missing_braces: if is_cut_short { 0 } else { recovery::open_braces(text, tokens) },
             tokens,
             example,
             next: 0,
@@ -120,9 +146,18 @@ impl<'a> Parser<'a> {
         &self.text[self.span().range()]
     }
 
+    /// The kind and the text of the token that comes `skipped` after the next.
+    fn ahead(&self, skipped: usize) -> Option<(TokenKind, &'a str)> {
+        let mut later = self.tokens[self.next..].iter().filter(|it| it.kind != TokenKind::Comment);
+        later.nth(skipped).map(|token| (token.kind, &self.text[token.span.range()]))
+    }
+
     fn second_is_word(&self) -> bool {
-        let mut later = self.tokens.iter().skip(self.next + 1).map(|token| token.kind);
-        later.find(|&kind| kind != TokenKind::Comment) == Some(TokenKind::Word)
+        matches!(self.ahead(1), Some((TokenKind::Word, _)))
+    }
+
+    fn second_is(&self, text: &str) -> bool {
+        self.ahead(1).is_some_and(|(_, second)| second == text)
     }
 
     fn at(&self, text: &str) -> bool {
@@ -201,7 +236,7 @@ impl<'a> Parser<'a> {
 
     fn report(&mut self, error: Diagnostic) -> Reported {
         let repeats = self.errors.last().is_some_and(|last| last.span == error.span);
-        if self.errors.len() == limits::ERRORS {
+        if self.errors.len() >= limits::ERRORS {
             let message = format!("stopped at the limit of {} errors", limits::ERRORS);
             self.halt(message, "check that this file is a chart");
         } else if !self.halted && !repeats {
@@ -331,17 +366,40 @@ impl<'a> Parser<'a> {
     }
 
     fn path(&mut self) -> Parsed<Path> {
-        let start = self.span();
-        let dotted = self.eat_as(".", Role::Prefix);
-        let mut segments = vec![self.name("a state's name")?];
-        while self.eat(".") {
-            segments.push(self.name("a state's name")?);
+        self.path_with(false)
+    }
+
+    fn path_with(&mut self, takes_arguments: bool) -> Parsed<Path> {
+        let mut path = Path::new(Vec::new(), self.span());
+        path.dotted = self.eat_as(".", Role::Prefix);
+        while path.segments.is_empty() || self.eat(".") {
+            path.segments.push(self.name("a state's name")?);
+            path.span = self.since(path.span);
+            if takes_arguments && let Some(arguments) = self.arguments()? {
+                path.arguments.push((path.segments.len() - 1, arguments));
+            }
         }
         if self.at("::") {
             return Err(self
                 .expected_with_help("`.`", "a state's path is written with dots: `Parent.Child`"));
         }
-        Ok(Path { dotted, segments, span: self.since(start) })
+        Ok(path)
+    }
+
+    fn arguments(&mut self) -> Parsed<Option<Arguments>> {
+        let open = self.span();
+        if !self.eat_as("(", Role::Arguments) {
+            return Ok(None);
+        }
+        let values = self.list(")", |parser| {
+            let name =
+                parser.second_is(":").then(|| parser.name("an argument's name")).transpose()?;
+            if name.is_some() {
+                parser.take();
+            }
+            Ok((name, parser.nested(Nest::Expressions, Self::expr)?))
+        })?;
+        Ok(Some(Arguments { span: self.since(open), values }))
     }
 
     fn label(&mut self) -> Option<Label> {

@@ -74,7 +74,7 @@ impl Parser<'_> {
     }
 
     /// Skips what is left of the thing that began at token `first`.
-    fn recover(&mut self, first: usize, starters: &[&str]) {
+    pub(super) fn recover(&mut self, first: usize, starters: &[&str]) {
         let text = self.text;
         let mut depth = open_braces(text, &self.tokens[first..self.next]);
         while !self.at_end() {

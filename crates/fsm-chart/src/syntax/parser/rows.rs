@@ -57,9 +57,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn targets(&mut self) -> Parsed<Vec<Path>> {
-        let mut targets = vec![self.path()?];
+        let mut targets = vec![self.path_with(true)?];
         while self.eat(",") {
-            targets.push(self.path()?);
+            targets.push(self.path_with(true)?);
         }
         Ok(targets)
     }

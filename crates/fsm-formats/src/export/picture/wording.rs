@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use fsm_chart::model::{Block, Decl, Trigger};
+use fsm_chart::model::{Block, Hook, Trigger};
 use fsm_chart::syntax::tokenize;
 use fsm_chart::{Chart, RowId, Signal, StateId, StateKind};
 
@@ -18,16 +18,19 @@ pub fn doing(cause: &str, chart: &Chart, block: &Block) -> String {
 
 /// What a state is, if its box does not show that, and what it does by itself.
 pub fn blocks(chart: &Chart, state: StateId) -> Vec<String> {
-    let state = &chart[state];
-    let kind = match state.kind {
+    let kind = match chart[state].kind {
         StateKind::History { deep: true } => Some("deep history"),
         StateKind::History { deep: false } => Some("history"),
         _ => None,
     };
-    let hooks = [("enter", &state.enter), ("update", &state.update), ("exit", &state.exit)];
-    let hooks = hooks.into_iter().filter(|(_, block)| !block.actions.is_empty());
-    let hooks = hooks.map(|(hook, block)| doing(hook, chart, block));
-    kind.map(str::to_owned).into_iter().chain(hooks).collect()
+    let of_hook = |hook: Hook| {
+        chart.written_hooks(state, hook).map(move |it| doing(hook.keyword(), chart, it))
+    };
+    kind.map(str::to_owned)
+        .into_iter()
+        .chain(chart.show_header(state))
+        .chain(Hook::ALL.into_iter().flat_map(of_hook))
+        .collect()
 }
 
 /// A state's rows. A picture has no order, so they are numbered if one can beat another.
@@ -37,9 +40,9 @@ pub fn rows(chart: &Chart, state: StateId) -> Vec<String> {
     let text = |(at, &row): (usize, &RowId)| {
         let number = if is_numbered { format!("({}) ", at + 1) } else { String::new() };
         let mut cause = number + &condition(chart, row);
-        // Arrows cannot show a dot, or that several are taken together.
+        // Arrows cannot show a dot, values, or that several are taken together.
         let targets = chart[row].targets_span.map(|span| chart.excerpt(span));
-        if let Some(targets) = targets.filter(|it| it.starts_with('.') || it.contains(',')) {
+        if let Some(targets) = targets.filter(|it| it.starts_with('.') || it.contains([',', '('])) {
             cause = format!("{cause} → {targets}");
         }
         doing(&cause, chart, &chart[row].block)
@@ -87,17 +90,12 @@ fn condition(chart: &Chart, row: RowId) -> String {
 /// By state: its docs, and its declarations with theirs.
 pub fn comments(chart: &Chart) -> Vec<Vec<String>> {
     const WIDTH: usize = 120;
-    let mut declared: Vec<(StateId, &Decl)> = Vec::new();
-    declared.extend(chart.consts.iter().map(|it| (it.state, &it.decl)));
-    declared.extend(chart.vars.iter().map(|it| (it.state, &it.decl)));
-    declared.extend(chart.enums.iter().map(|it| (StateId::ROOT, &it.decl)));
-    declared.extend(chart.events.iter().map(|it| (StateId::ROOT, &it.decl)));
-    declared.extend(chart.functions.iter().map(|it| (StateId::ROOT, &it.decl)));
-    declared.sort_by_key(|(_, decl)| decl.span);
-
     let mut comments: Vec<_> = chart.states.iter().map(|it| wrap(&it.decl.docs, WIDTH)).collect();
-    comments[0].insert(0, format!("machine {}, at {} ticks a second", chart.name(), chart.rate));
-    for (state, decl) in declared {
+    if !chart.is_library {
+        comments[0]
+            .insert(0, format!("machine {}, at {} ticks a second", chart.name(), chart.rate));
+    }
+    for (state, decl) in chart.declarations() {
         let code = chart.excerpt(decl.span);
         let text = format!("{}\n{}", decl.docs, code.trim_end_matches(';'));
         comments[state.index()].extend(wrap(text.trim_start(), WIDTH));

@@ -1,10 +1,11 @@
 //! The data model, and what a tick does before its rows are offered.
 
-use fsm_chart::model::Trigger;
+use fsm_chart::model::{Hook, Trigger};
 use fsm_chart::{Chart, RowId, StateId, Type};
 
 use super::Writer;
 use super::script::{self, NOW, Script, UPDATING};
+use crate::export::semantics::has_update;
 
 /// How a tick reaches the rows.
 #[derive(Clone, Copy)]
@@ -18,7 +19,7 @@ pub struct Clock {
 impl Clock {
     pub fn new(chart: &Chart, script: &Script) -> Self {
         let is_kept = !script.timed.is_empty()
-            || chart.states.iter().any(|state| !state.update.actions.is_empty())
+            || chart.state_ids().any(|state| has_update(chart, state))
             || chart.rows.iter().any(|row| row.hold.is_some());
         let has_when = chart.rows.iter().any(|row| row.trigger == Trigger::When);
         Self { is_kept, holds_back: is_kept && has_when }
@@ -54,7 +55,11 @@ impl Writer<'_> {
             let names: Vec<_> = chart[id].variants.iter().map(|it| it.name.as_str()).collect();
             (script.variants(id), format!("['{}']", names.join("', '")))
         }));
-        data.extend((0..chart.locals).map(script::local).map(zero));
+        data.extend(
+            (0..chart.locals + chart.rows.iter().map(|row| row.arguments.len()).max().unwrap_or(0))
+                .map(script::local)
+                .map(zero),
+        );
         data.extend(script.timed.first().map(|_| zero(NOW.to_owned())));
         data.extend(script.timed.iter().map(|&state| zero(script.entered(state))));
         data.extend(self.clock.holds_back.then(|| (UPDATING.to_owned(), "false".to_owned())));
@@ -80,8 +85,8 @@ impl Writer<'_> {
             if !this.script.timed.is_empty() {
                 this.assign(NOW, &format!("{NOW} + 1"));
             }
-            for state in chart.state_ids().filter(|&it| !chart[it].update.actions.is_empty()) {
-                this.if_in(state, |this| this.actions(&chart[state].update.actions, &[]));
+            for state in chart.state_ids().filter(|&it| has_update(chart, it)) {
+                this.if_in(state, |this| this.hook(state, Hook::Update));
             }
             let rows = chart.states.iter().flat_map(|state| &state.rows);
             for &row in rows.filter(|&&row| chart[row].hold.is_some()) {

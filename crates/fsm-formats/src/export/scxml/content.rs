@@ -1,7 +1,7 @@
 //! Executable content.
 
-use fsm_chart::EventId;
-use fsm_chart::model::{Action, Expr, Param, Queue};
+use fsm_chart::model::{Action, BlockId, Expr, Hook, Layer, Param, Queue};
+use fsm_chart::{EventId, Signal, StateId, Status, VarId};
 
 use super::Writer;
 use super::script::{self, Binding};
@@ -12,6 +12,67 @@ impl Writer<'_> {
     /// `actions`, in which `params` are the payload of the row's event.
     pub(super) fn actions(&mut self, actions: &[Action], params: &[Param]) {
         actions.iter().for_each(|action| self.action(action, params));
+    }
+
+    /// The blocks of `state` for `hook`, with the call of its task.
+    pub(super) fn hook(&mut self, state: StateId, hook: Hook) {
+        let chart = self.chart;
+        for block in chart.hooks(state, hook) {
+            let Some(task) = chart[state]
+                .task
+                .as_ref()
+                .filter(|_| block == BlockId::Hook(state, hook, Layer::Task))
+            else {
+                self.actions(&chart[block].actions, &[]);
+                continue;
+            };
+            let script = self.script;
+            let has = |status| {
+                [(
+                    "cond",
+                    format!(
+                        "{} === {}",
+                        script.vars[task.status.index()],
+                        script.value(chart.status(status))
+                    ),
+                )]
+            };
+            if hook == Hook::Enter {
+                task.args.iter().chain([&task.status]).for_each(|&var| self.start(var));
+            }
+            self.element("if", &has(Status::Running), |this| {
+                this.actions(&chart[block].actions, &[]);
+                if hook == Hook::Update {
+                    this.element("if", &has(Status::Done), |this| this.raise(Signal::Done(state)));
+                    this.element("if", &has(Status::Failed), |this| {
+                        this.raise(Signal::Failed(state));
+                    });
+                }
+            });
+        }
+    }
+
+    pub(super) fn raise(&mut self, signal: Signal) {
+        self.empty("raise", &[("event", self.event(signal))]);
+    }
+
+    pub(super) fn start(&mut self, var: VarId) {
+        self.assign(&self.script.vars[var.index()], &self.script.expr(&self.chart[var].start, &[]));
+    }
+
+    /// A transition's `actions`, after which states have the `arguments` that were computed before them.
+    pub(super) fn passing(
+        &mut self,
+        arguments: &[(VarId, Expr)],
+        actions: &[Action],
+        params: &[Param],
+    ) {
+        let script = self.script;
+        let held = (self.chart.locals..).map(script::local).zip(arguments);
+        held.clone()
+            .for_each(|(local, (_, value))| self.assign(&local, &script.expr(value, params)));
+        self.actions(actions, params);
+        held.for_each(|(local, (var, _))| self.assign(&script.vars[var.index()], &local));
     }
 
     fn action(&mut self, action: &Action, params: &[Param]) {
@@ -60,6 +121,12 @@ impl Writer<'_> {
                 self.sends_written[event.index()] += 1;
                 let id = self.send_id(*event, self.sends_written[event.index()]);
                 self.send(*event, payload, params, vec![("id", id), self.delay(delay, params)]);
+            }
+            Action::Inline(body, args) => {
+                for (local, arg) in (body.first_local..).zip(args) {
+                    self.assign(&script::local(local), &script.expr(arg, params));
+                }
+                self.actions(&body.actions, &[]);
             }
             Action::Cancel(event) => {
                 for number in 1..=self.delayed_sends[event.index()] {

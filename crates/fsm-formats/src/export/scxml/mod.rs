@@ -86,6 +86,7 @@ impl Writer<'_> {
         let is_state = self.clock.is_kept
             || !machine.rows.is_empty()
             || !machine.histories.is_empty()
+            || !machine.initial.arguments.is_empty()
             || [&machine.enter, &machine.exit, &machine.initial.block]
                 .iter()
                 .any(|it| !it.actions.is_empty());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fsm_chart::model::{Arithmetic, Builtin, Comparison, Expr, ExprKind, Param};
+use fsm_chart::model::{Action, Arithmetic, Body, Builtin, Comparison, Expr, ExprKind, Param};
 use fsm_chart::{Chart, EnumId, FnId, Id, StateId, Type, Value};
 
 use crate::export::ids::{Ids, distinct};
@@ -39,11 +39,12 @@ pub struct Script<'a> {
 impl<'a> Script<'a> {
     pub fn new(chart: &'a Chart) -> Self {
         // SCXML keeps names that start with `_` for itself, and the exporter's own end with one.
-        let wanted =
-            chart.vars.iter().map(|var| match xml_name(&var.decl.name).trim_matches('_') {
+        let wanted = chart.vars.iter().map(|var| {
+            match xml_name(&var.decl.name).replace(['(', ')', ':'], "_").trim_matches('_') {
                 name if name.starts_with(char::is_alphabetic) => name.to_owned(),
                 name => format!("v{name}"),
-            });
+            }
+        });
         let vars = distinct(wanted, &RESERVED.split(' ').collect::<Vec<_>>());
         let mut timed = BTreeSet::new();
         let mut numbered = BTreeSet::new();
@@ -129,6 +130,30 @@ impl<'a> Script<'a> {
             }
             ExprKind::All(parts) => (self.list(parts, params, And, " && "), And),
             ExprKind::Any(parts) => (self.list(parts, params, Or, " || "), Or),
+            ExprKind::ByPreset(values) => {
+                let members = self
+                    .chart
+                    .presets()
+                    .iter()
+                    .zip(values.iter())
+                    .map(|(it, &value)| format!("'{}': {}", it.name, self.value(value)));
+                let preset = self.chart.preset_var.map_or("", |var| &self.vars[var.index()]);
+                (format!("({{ {} }})[{preset}]", Vec::from_iter(members).join(", ")), Atom)
+            }
+            ExprKind::If(branches, otherwise) => {
+                let branches = branches
+                    .iter()
+                    .map(|(it, value)| format!("{} ? {} : ", operand(it, Or), operand(value, Or)));
+                (format!("({}{})", String::from_iter(branches), operand(otherwise, Or)), Atom)
+            }
+            ExprKind::Inline(body, args) => (
+                format!(
+                    "{}({})",
+                    self.function(body, args.len()),
+                    self.list(args, params, Or, ", ")
+                ),
+                Atom,
+            ),
             ExprKind::Builtin(Builtin::Clamp, args) => {
                 let raised = self.list(&args[..2], params, Or, ", ");
                 (format!("Math.min(Math.max({raised}), {})", operand(&args[2], Or)), Atom)
@@ -137,6 +162,18 @@ impl<'a> Script<'a> {
                 (format!("Math.{}({})", builtin.symbol(), self.list(args, params, Or, ", ")), Atom)
             }
         }
+    }
+
+    fn function(&self, body: &Body, arity: usize) -> String {
+        let names = Vec::from_iter((body.first_local..).take(arity).map(local)).join(", ");
+        let lets = body.actions.iter().filter_map(|action| match action {
+            Action::Let(at, value) => {
+                Some(format!("var {} = {}; ", local(*at), self.expr(value, &[])))
+            }
+            _ => None,
+        });
+        let result = body.result.as_ref().map(|it| self.expr(it, &[])).unwrap_or_default();
+        format!("(function ({names}) {{ {}return {result}; }})", String::from_iter(lets))
     }
 
     fn cast(&self, inner: &Expr, types: &[Type], params: &[Param]) -> (String, Binding) {

@@ -1,19 +1,24 @@
 //! States and transitions.
 
-use fsm_chart::model::{Entry, Trigger};
+use fsm_chart::model::{Entry, Hook, Trigger};
 use fsm_chart::{RowId, Signal, StateId, StateKind, TimerId};
 
 use super::Writer;
 use super::clock::hold_vars;
 use super::script::{Binding, NOW, UPDATING};
 use crate::export::losses::Loss;
+use crate::export::semantics::kind;
 
 /// Where a machine that has become a state goes to end.
 const ENDED: &str = "machine-ended";
 
-/// True of the events that `on _` takes: not a tick, a timer or a completion.
-const IS_DECLARED: &str = r"!/^tick$|^tick-|^timer-|^done\./.test(_event.name)";
+/// True of the events that `on _` takes: not a tick, a timer, a failure or a completion.
+const IS_DECLARED: &str = r"!/^tick$|^tick-|^timer-|^failed-|^done\./.test(_event.name)";
 
+const REGION_ARGUMENTS: Loss = Loss {
+    lack: "gives a region its default arguments however it is entered",
+    help: "give the arguments to the parallel state, or to a state in the region",
+};
 const DOT_IN_PARALLEL: Loss = Loss {
     lack: "cannot move within a parallel state without leaving it",
     help: "the parallel's own `exit` and `enter` run too; move the transition into a region",
@@ -32,8 +37,9 @@ impl Writer<'_> {
         let chart = self.chart;
         let state = &self.chart[id];
         let mut attributes = vec![("id", self.script.ids[id].to_owned())];
-        let has_initial_block = !state.initial.block.actions.is_empty();
-        let tag = match state.kind {
+        let has_initial_block =
+            !state.initial.block.actions.is_empty() || !state.initial.arguments.is_empty();
+        let tag = match kind(chart, id) {
             StateKind::Compound if !has_initial_block => {
                 attributes.push(("initial", self.id_list(&state.initial.targets)));
                 "state"
@@ -56,7 +62,7 @@ impl Writer<'_> {
             if state.kind == StateKind::Compound && has_initial_block {
                 this.group("initial", |this| this.default(&state.initial, &[]));
             }
-            if state.kind != StateKind::Final {
+            if kind(chart, id) != StateKind::Final {
                 this.transitions(id);
             }
             // In written order, which decides the order of entry.
@@ -69,7 +75,12 @@ impl Writer<'_> {
     /// A default needs a target, so that of a parallel state's history names all the `regions`.
     fn default(&mut self, entry: &Entry, regions: &[StateId]) {
         let targets = self.id_list(if entry.targets.is_empty() { regions } else { &entry.targets });
-        let write = |this: &mut Self| this.actions(&entry.block.actions, &[]);
+        let write = |this: &mut Self| {
+            entry.arguments.iter().for_each(|(var, value)| {
+                this.assign(&this.script.vars[var.index()], &this.script.expr(value, &[]));
+            });
+            this.actions(&entry.block.actions, &[]);
+        };
         self.element("transition", &[("target", targets)], write);
     }
 
@@ -80,10 +91,18 @@ impl Writer<'_> {
         if script.timed.contains(&id) {
             self.assign(&script.entered(id), NOW);
         }
-        for &var in state.vars.iter().filter(|_| id != StateId::ROOT) {
-            self.assign(&script.vars[var.index()], &script.expr(&chart[var].start, &[]));
+        state.vars.iter().filter(|_| id != StateId::ROOT).for_each(|&var| self.start(var));
+        self.hook(id, Hook::Enter);
+        if let Some(parent) = state.parent.filter(|_| state.is_failure && !chart.ends_machine(id)) {
+            self.raise(Signal::Failed(parent));
         }
-        self.actions(&state.enter.actions, &[]);
+        // A parallel state has no `<initial>` to give its regions their defaults.
+        for (var, value) in
+            state.initial.arguments.iter().filter(|_| state.kind == StateKind::Parallel)
+        {
+            self.losses.add(REGION_ARGUMENTS, chart[*var].decl.span);
+            self.assign(&script.vars[var.index()], &script.expr(value, &[]));
+        }
         for &timer in &state.timers {
             let name = self.timer(timer);
             let delay = self.delay(&chart[timer].delay, &[]);
@@ -93,7 +112,7 @@ impl Writer<'_> {
 
     fn on_exit(&mut self, id: StateId) {
         let state = &self.chart[id];
-        self.actions(&state.exit.actions, &[]);
+        self.hook(id, Hook::Exit);
         for &timer in &state.timers {
             self.empty("cancel", &[("sendid", self.timer(timer))]);
         }
@@ -108,7 +127,7 @@ impl Writer<'_> {
     /// A `<final>` has no transitions, so its rows stand first in its parent.
     fn transitions(&mut self, id: StateId) {
         let chart = self.chart;
-        for &last in chart[id].children.iter().filter(|&&it| chart[it].kind == StateKind::Final) {
+        for &last in chart[id].children.iter().filter(|&&it| kind(chart, it) == StateKind::Final) {
             if chart.ends_machine(last) {
                 let attributes = [("cond", self.script.is_in(last)), ("target", ENDED.to_owned())];
                 self.empty("transition", &attributes);
@@ -133,6 +152,7 @@ impl Writer<'_> {
         let mut conditions = Vec::new();
         conditions.extend((holder != row.source).then(|| self.script.is_in(row.source)));
         let events = match &row.trigger {
+            Trigger::On(signals) if signals.is_empty() => return,
             Trigger::On(signals) => signals.iter().map(|&signal| self.event(signal)).collect(),
             Trigger::AnyEvent => {
                 if self.filters_wildcards {
@@ -175,16 +195,17 @@ impl Writer<'_> {
                 this.assign(UPDATING, "false");
             }
             this.reset_hold(id);
-            this.actions(&row.block.actions, params);
+            this.passing(&row.arguments, &row.block.actions, params);
         });
     }
 
-    fn event(&self, signal: Signal) -> String {
+    pub(super) fn event(&self, signal: Signal) -> String {
         match signal {
             Signal::Tick => self.clock.event().to_owned(),
             Signal::Event(event) => self.chart[event].decl.name.clone(),
             Signal::Done(state) => format!("done.state.{}", &self.script.ids[state]),
             Signal::Timer(timer) => self.timer(timer),
+            Signal::Failed(state) => format!("failed-{}", &self.script.ids[state]),
         }
     }
 }

@@ -108,6 +108,9 @@ impl Track {
     /// Notes a value of the game's, which holds until it is shown again. `x` and `y` place the agent.
     #[inline]
     pub fn show(&mut self, name: &str, value: impl Scalar) {
+        if let Some(variant) = value.shared_name() {
+            return self.show_text(name, variant);
+        }
         let value = value.to_value();
         self.show_bits(name, Kind::Value(value.ty()), value.to_bits());
     }

@@ -1,0 +1,151 @@
+//! Grunts, elites, archers and a boss: three charts, one library and one host.
+
+mod arena;
+mod hero;
+
+use fsm_core::Status;
+use fsm_core::hot::Hot;
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+
+pub use arena::{KEEP, SIZE, WALLS};
+use fighter::{Clip, Goal};
+pub use hero::{Blow, Hero};
+
+use crate::Point;
+
+fsm_core::library!("charts/skirmish/fighter.fsm");
+fsm_core::machine!("charts/skirmish/grunt.fsm");
+fsm_core::machine!("charts/skirmish/archer.fsm");
+fsm_core::machine!("charts/skirmish/boss.fsm");
+
+fsm_core::family! {
+    /// The machine of any enemy.
+    pub enum Fighter: fighter { Grunt(Hot<Grunt>), Archer(Hot<Archer>), Boss(Hot<Boss>) }
+}
+
+const SIGHT: f32 = 190.0;
+
+/// What the game keeps of one enemy.
+#[derive(Clone, Debug)]
+pub struct Body {
+    /// Where it is.
+    pub at: Point,
+    /// It has called the others since this was last cleared.
+    pub has_shouted: bool,
+    post: Point,
+    last_known: Point,
+    /// The corners still to pass, the next one last. `None` if there is no way.
+    path: Option<Vec<Point>>,
+    clip_ticks_left: i32,
+    dice: Xoshiro256PlusPlus,
+}
+
+impl Body {
+    /// One that stands at its `post`, and comes back to life there.
+    pub fn new(post: Point, dice: Xoshiro256PlusPlus) -> Self {
+        Self {
+            at: post,
+            has_shouted: false,
+            post,
+            last_known: post,
+            path: None,
+            clip_ticks_left: 0,
+            dice,
+        }
+    }
+}
+
+/// The host of every kind of enemy.
+pub struct Senses<'a> {
+    /// The enemy that is being asked.
+    pub body: &'a mut Body,
+    /// The one that it is after.
+    pub hero: &'a mut Hero,
+}
+
+impl Senses<'_> {
+    fn destination(&mut self, goal: Goal) -> Point {
+        let Body { at, dice, last_known, .. } = self.body;
+        let mut near = |middle: Point, spread: f32| {
+            middle
+                + Point::new(dice.random_range(-spread..spread), dice.random_range(-spread..spread))
+        };
+        match goal {
+            Goal::Target => near(self.hero.at, 12.0),
+            Goal::LastKnown => near(*last_known, 12.0),
+            Goal::Nearby => near(*at, 50.0),
+            Goal::Away => {
+                let scale = 60.0 / at.distance(self.hero.at).max(1.0);
+                near(
+                    *at + Point::new(
+                        (at.x - self.hero.at.x) * scale,
+                        (at.y - self.hero.at.y) * scale,
+                    ),
+                    30.0,
+                )
+            }
+        }
+    }
+}
+
+impl fighter::Host for Senses<'_> {
+    fn sees(&mut self) -> bool {
+        let sees = self.distance() <= SIGHT && arena::is_clear(self.body.at, self.hero.at);
+        if sees {
+            self.body.last_known = self.hero.at;
+        }
+        sees
+    }
+
+    /// In whole pixels, which pack many times smaller in a recording.
+    fn distance(&mut self) -> f32 {
+        self.body.at.distance(self.hero.at).round()
+    }
+
+    fn strike(&mut self, weapon: Clip) {
+        let (range, damage) = match weapon {
+            Clip::Draw => (SIGHT, 2),
+            Clip::Slam => (45.0, 12),
+            Clip::Swing | Clip::Roar => (30.0, 3),
+        };
+        if self.distance() <= range && self.sees() {
+            self.hero.health -= damage;
+        }
+    }
+
+    fn remember(&mut self, x: f32, y: f32) {
+        self.body.last_known = Point::new(x, y);
+    }
+
+    fn shout(&mut self) {
+        self.body.has_shouted = true;
+    }
+
+    fn respawn(&mut self) {
+        self.body.at = self.body.post;
+    }
+
+    fn start_go(&mut self, goal: Goal, _speed: f32) {
+        let destination = self.destination(goal);
+        self.body.path = arena::path(self.body.at, destination);
+    }
+
+    fn go(&mut self, _goal: Goal, speed: f32) -> Status {
+        let Body { at, path: Some(path), .. } = self.body else { return Status::Failed };
+        if arena::follow(at, path, speed) { Status::Done } else { Status::Running }
+    }
+
+    fn start_play(&mut self, clip: Clip) {
+        self.body.clip_ticks_left = match clip {
+            Clip::Swing => 50,
+            Clip::Draw | Clip::Slam => 75,
+            Clip::Roar => 110,
+        };
+    }
+
+    fn play(&mut self, _clip: Clip) -> Status {
+        self.body.clip_ticks_left -= 1;
+        if self.body.clip_ticks_left > 0 { Status::Running } else { Status::Done }
+    }
+}

@@ -1,0 +1,183 @@
+//! A hero against a band of ten.
+
+use std::ops::Range;
+
+use fsm_core::Value;
+use fsm_core::hot::Reloader;
+use fsm_record::{AgentId, Track};
+use fsm_sim::{AnyActor, Demo, Group, Sample, Spawner, set_var};
+
+use super::{OWN, show};
+use crate::Point;
+use crate::skirmish::fighter::Event;
+use crate::skirmish::{
+    Archer, Blow, Body, Boss, Fighter, Grunt, Hero, KEEP, SIZE, Senses, WALLS, grunt,
+};
+
+pub const DEMO: Demo = Demo {
+    name: "skirmish",
+    about: "grunts, elites, archers and a boss, from one library, against a hero",
+    group_size: BAND.len(),
+    speed: 1.0,
+    settings: &[],
+    samples: &[
+        Sample::of::<Grunt>("grunt.fsm"),
+        Sample::of::<Archer>("archer.fsm"),
+        Sample::of::<Boss>("boss.fsm"),
+    ],
+    scene: || super::scene(SIZE, &[("Keep", '🏰', KEEP)]).with_solids(WALLS),
+    spawn: |spawner, numbers| Box::new(Battle::new(spawner, numbers)),
+};
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Grunt,
+    Elite,
+    Archer,
+    Boss,
+}
+
+const BAND: [(Kind, Point); 10] = [
+    (Kind::Grunt, Point::new(250.0, 70.0)),
+    (Kind::Archer, Point::new(270.0, 220.0)),
+    (Kind::Boss, Point::new(560.0, 220.0)),
+    (Kind::Elite, Point::new(390.0, 380.0)),
+    (Kind::Grunt, Point::new(60.0, 330.0)),
+    (Kind::Grunt, Point::new(230.0, 400.0)),
+    (Kind::Archer, Point::new(370.0, 50.0)),
+    (Kind::Grunt, Point::new(360.0, 190.0)),
+    (Kind::Elite, Point::new(590.0, 70.0)),
+    (Kind::Archer, Point::new(590.0, 400.0)),
+];
+
+const EARSHOT: f32 = 170.0;
+
+struct Enemy {
+    machine: Fighter,
+    body: Body,
+    track: Track,
+}
+
+impl Enemy {
+    fn new(spawner: &mut Spawner, number: usize, hero: &mut Hero) -> Self {
+        let (kind, post) = BAND[number % BAND.len()];
+        let name = Some(format!("{kind:?} {number}").to_lowercase());
+        let mut body = Body::new(post, spawner.dice());
+        let host = &mut Senses { body: &mut body, hero };
+        let elite = |chart: &Reloader<Grunt>| chart.preset_vars(grunt::Preset::Elite);
+        let (machine, track) = match kind {
+            Kind::Grunt => {
+                as_fighter(spawner.start::<Grunt, _>(name, Reloader::default_vars, host))
+            }
+            Kind::Elite => as_fighter(spawner.start(name, elite, host)),
+            Kind::Archer => {
+                as_fighter(spawner.start::<Archer, _>(name, Reloader::default_vars, host))
+            }
+            Kind::Boss => as_fighter(spawner.start::<Boss, _>(name, Reloader::default_vars, host)),
+        };
+        Self { machine, body, track }
+    }
+
+    fn is_alive(&self) -> bool {
+        self.machine.vars().health > 0
+    }
+
+    fn send(&mut self, event: Event, hero: &mut Hero) {
+        self.machine.send_with(event, &mut Senses { body: &mut self.body, hero }, &mut self.track);
+    }
+}
+
+fn as_fighter((machine, track): (impl Into<Fighter>, Track)) -> (Fighter, Track) {
+    (machine.into(), track)
+}
+
+impl AnyActor for Enemy {
+    fn id(&self) -> AgentId {
+        self.track.id()
+    }
+
+    fn set(&mut self, name: &str, value: Value) {
+        match &mut self.machine {
+            Fighter::Grunt(machine) => set_var::<Grunt>(machine.vars_mut(), name, value),
+            Fighter::Archer(machine) => set_var::<Archer>(machine.vars_mut(), name, value),
+            Fighter::Boss(machine) => set_var::<Boss>(machine.vars_mut(), name, value),
+        }
+    }
+}
+
+struct Battle {
+    hero: Hero,
+    enemies: Vec<Enemy>,
+}
+
+impl Battle {
+    fn new(spawner: &mut Spawner, numbers: Range<usize>) -> Self {
+        let mut hero = Hero::default();
+        let enemies = numbers.map(|number| Enemy::new(spawner, number, &mut hero)).collect();
+        Self { hero, enemies }
+    }
+
+    fn hero_acts(&mut self) {
+        let Self { hero, enemies } = self;
+        let living = enemies.iter().enumerate().filter(|(_, enemy)| enemy.is_alive());
+        let distance = |enemy: &Enemy| enemy.body.at.distance(hero.at);
+        let nearest = living
+            .min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)))
+            .map(|(at, enemy)| (at, enemy.body.at));
+        match (hero.tick(nearest.map(|it| it.1)), nearest) {
+            (Some(Blow::Swing(damage)), Some((victim, _))) => {
+                enemies[victim].send(Event::Hit { damage }, hero);
+                if !enemies[victim].is_alive() {
+                    self.tell_allies(victim, Event::AllyDown);
+                }
+            }
+            (Some(Blow::Stomp(ticks)), _) => {
+                let at = hero.at;
+                let near = enemies
+                    .iter_mut()
+                    .filter(|it| it.is_alive() && it.body.at.distance(at) <= Hero::STOMP_RANGE);
+                near.for_each(|enemy| enemy.send(Event::Stun { ticks }, hero));
+            }
+            _ => {}
+        }
+    }
+
+    fn tell_allies(&mut self, teller: usize, event: Event) {
+        let at = self.enemies[teller].body.at;
+        let id = self.enemies[teller].track.id();
+        let allies = self.enemies.iter_mut().filter(|it| it.track.id() != id && it.is_alive());
+        for ally in allies.filter(|it| it.body.at.distance(at) <= EARSHOT) {
+            ally.track.sent_by(id);
+            ally.send(event, &mut self.hero);
+        }
+    }
+}
+
+impl Group for Battle {
+    fn tick(&mut self) {
+        for Enemy { machine, body, track } in &mut self.enemies {
+            machine.tick_with(&mut Senses { body, hero: &mut self.hero }, track);
+        }
+        self.hero_acts();
+        let Point { x, y } = self.hero.at;
+        for enemy in 0..self.enemies.len() {
+            if std::mem::take(&mut self.enemies[enemy].body.has_shouted) {
+                self.tell_allies(enemy, Event::Spotted { x: x.round(), y: y.round() });
+            }
+        }
+    }
+
+    fn show(&mut self) {
+        for Enemy { body, track, .. } in &mut self.enemies {
+            show(track, OWN, Some(body.at));
+            show(track, ["hero.x", "hero.y"], Some(self.hero.at));
+        }
+    }
+
+    /// It has no settings.
+    fn set(&mut self, _: &str, _: i32) {}
+
+    fn actors(&mut self) -> Vec<&mut dyn AnyActor> {
+        self.enemies.iter_mut().map(|enemy| enemy as &mut dyn AnyActor).collect()
+    }
+}
