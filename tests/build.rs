@@ -27,7 +27,7 @@ fn main() -> std::io::Result<()> {
     for seed in 0..count {
         let path = out.join(format!("random_{seed}.fsm"));
         let text = match seed % 4 {
-            2 => random::reusing_chart(seed),
+            1 | 2 => random::reusing_chart(seed),
             3 => {
                 let (library, chart) = random::library_and_chart(seed);
                 fs::write(out.join(format!("library_{seed}.fsm")), library)?;
@@ -127,8 +127,8 @@ fn typed_steps(chart: &Chart) -> String {
             let mut rows = chart
                 .lineage(state)
                 .chain(chart.subtree(state))
-                .flat_map(|other| &chart[other].rows);
-            if rows.any(|&row| chart[row].trigger.takes(Some(Signal::Event(event)))) {
+                .flat_map(|other| chart.all_rows_of(other));
+            if rows.any(|row| chart[row].trigger.takes(Some(Signal::Event(event)))) {
                 let fields: String =
                     chart[event].params.iter().map(|param| format!("{},", param.name)).collect();
                 let fields = if fields.is_empty() { fields } else { format!("{{ {fields} }}") };

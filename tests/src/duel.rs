@@ -62,6 +62,14 @@ pub fn duel<M: Runs<Dice> + Serialize + DeserializeOwned>(
                             .unwrap();
                 }
             }
+            if inputs.percent(15) {
+                let ticks = inputs.pick(&[0, 1, 2, 3, 5, 9, 40]);
+                assert_eq!(
+                    compiled.advance_with(ticks, &mut hosts.0, &mut traces.0),
+                    interpreted.advance_with(ticks, &mut hosts.1, &mut traces.1)
+                );
+                continue;
+            }
             let event = random_event::<M>(&mut inputs);
             let report = match event {
                 Some(event) => interpreted.send_with(event, &mut hosts.1, &mut traces.1),
@@ -70,7 +78,7 @@ pub fn duel<M: Runs<Dice> + Serialize + DeserializeOwned>(
             let is_typed = inputs.percent(75);
             if !(is_typed && typed_step(&mut compiled, event, &mut hosts.0, &mut traces.0)) {
                 assert!(
-                    !(is_typed && report.taken()),
+                    !(is_typed && report.taken()) || program.chart().program().has_priority_when,
                     "a row took an event that the typestate refuses"
                 );
                 assert_eq!(

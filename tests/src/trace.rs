@@ -3,8 +3,11 @@ use std::collections::BTreeSet;
 use fsm_chart::Chart;
 use fsm_core::{
     Call, EventId, Fault, FaultKind, FnId, Observer, RowId, Signal, StateId, StateKind, Table,
-    Value, VarId, Variables,
+    Value, VarId, VarKind, Variables,
 };
+
+/// Never active. What is kept of a state is stale while that is.
+const NOBODY: StateId = StateId(u16::MAX);
 
 /// One thing that an observer heard.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,7 +45,14 @@ impl Trace {
 
     /// One that leaves out the variables of inactive states, which no chart can read and no save keeps.
     pub fn of_living_vars(table: &Table) -> Self {
-        Self { owners: table.vars.iter().map(|var| var.state).collect(), ..Self::default() }
+        Self {
+            owners: table
+                .vars
+                .iter()
+                .map(|var| if var.kind == VarKind::Kept { NOBODY } else { var.state })
+                .collect(),
+            ..Self::default()
+        }
     }
 
     /// As [`of_any_part`](Self::of_any_part).

@@ -57,7 +57,7 @@ impl Args {
                 }
                 false => count(chart.states.len().saturating_sub(1), "state"),
             };
-            let rows = count(chart.rows.len(), "transition");
+            let rows = count(chart.written_rows().len(), "transition");
             writeln!(out, "{}: {states}, {rows}, {problems}", self.file.display())
         };
         // A reader that has gone away must not turn a chart with errors into a success.
@@ -86,7 +86,7 @@ fn to_json(chart: &Chart, findings: &[(Source, Vec<Diagnostic>)]) -> Value {
         .state_ids()
         .skip(1)
         .map(|state| json!({ "path": chart.path(state), "label": chart[state].decl.title() }));
-    let transitions = chart.row_ids().map(|row| {
+    let transitions = chart.written_row_ids().map(|row| {
         let to: Vec<String> = chart[row].targets.iter().map(|&target| chart.path(target)).collect();
         json!({ "from": chart.path(chart[row].source), "to": to, "condition": chart.show_condition(row) })
     });

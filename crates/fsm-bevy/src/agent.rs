@@ -10,13 +10,20 @@ use crate::tracks::Sender;
 pub struct Agent<'a, P> {
     /// The entity whose machine is running.
     pub entity: Entity,
+    /// `dt_ticks()`: how long the step is, and so how far a task should get in it.
+    pub ticks: u32,
     /// The system parameter that the plugin was given.
     pub world: &'a mut P,
     pub(crate) commands: Commands<'a, 'a>,
     pub(crate) sender: Sender,
 }
 
-impl<P> Agent<'_, P> {
+impl<'a, P> Agent<'a, P> {
+    /// Commands, which are applied at the end of the chart's turn.
+    pub fn commands(&mut self) -> &mut Commands<'a, 'a> {
+        &mut self.commands
+    }
+
     /// Sends an event to the machine `M` of another entity. A recording notes who sent it.
     pub fn send_to<M: Machine>(&mut self, entity: Entity, event: impl Into<M::Event>) {
         post::<M>(&mut self.commands, entity, event.into(), self.sender);

@@ -1,4 +1,6 @@
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::std_traits::ReflectDefault;
 use fsm_core::hot::Hot;
 #[cfg(feature = "serde")]
 use fsm_core::{Loss, Save, SaveError};
@@ -9,13 +11,44 @@ use crate::tracks::{Sender, TrackSlot};
 /// An entity's machine. It starts on the next tick, by when the rest of the entity is in place.
 ///
 /// Despawning the entity, or removing or replacing this component, runs the machine's `exit` blocks.
+///
+/// A clone goes on from where this one is, and is a new agent in a recording.
 #[derive(Component, Debug)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(Component, Clone, Default, type_path = false)
+)]
 pub struct Brain<M: Machine> {
+    /// The paths of its active leaves, for an inspector to show.
+    #[cfg(feature = "reflect")]
+    pub(crate) state: String,
+    pub(crate) interval: u32,
+    pub(crate) is_paused: bool,
+    /// The ticks that have passed since its last step.
+    pub(crate) owed: u32,
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
     pub(crate) life: BrainState<M>,
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
     pub(crate) inbox: Vec<(M::Event, Sender)>,
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
     pub(crate) track_slot: TrackSlot,
     /// Whether the entity's [`InState`](crate::InState) components have been set from this machine.
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
     pub(crate) is_marked: bool,
+}
+
+impl<M: Machine> Clone for Brain<M> {
+    fn clone(&self) -> Self {
+        let life = match &self.life {
+            BrainState::NotStarted { vars, is_chosen } => {
+                BrainState::NotStarted { vars: vars.clone(), is_chosen: *is_chosen }
+            }
+            BrainState::Running(machine) => BrainState::Running(machine.clone()),
+        };
+        let Self { interval, is_paused, owed, .. } = *self;
+        Self { interval, is_paused, owed, inbox: self.inbox.clone(), ..Self::with(life) }
+    }
 }
 
 #[derive(Debug)]
@@ -42,10 +75,40 @@ impl<M: Machine> Brain<M> {
     }
 
     fn with(life: BrainState<M>) -> Self {
-        Self { life, inbox: Vec::new(), track_slot: TrackSlot::default(), is_marked: false }
+        Self {
+            #[cfg(feature = "reflect")]
+            state: String::new(),
+            interval: 1,
+            is_paused: false,
+            owed: 0,
+            life,
+            inbox: Vec::new(),
+            track_slot: TrackSlot::default(),
+            is_marked: false,
+        }
     }
 
-    /// Sends an event. Events are offered in order, just before the machine's next tick.
+    /// Has it take one long step in every `ticks`, from now on. It is 1 at first, and no tick is lost by a change.
+    pub fn set_interval(&mut self, ticks: u32) {
+        self.interval = ticks.max(1);
+    }
+
+    /// The ticks from one of its steps to the next.
+    pub fn interval(&self) -> u32 {
+        self.interval
+    }
+
+    /// Stops its time, or lets that go on. Events that are sent meanwhile wait.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.is_paused = is_paused;
+    }
+
+    /// Whether its time stands still.
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    /// Sends an event. Events are offered in order, on the chart's next tick, whatever the interval.
     pub fn send(&mut self, event: impl Into<M::Event>) {
         self.inbox.push((event.into(), Sender::default()));
     }
@@ -109,6 +172,7 @@ impl<M: Machine> Brain<M> {
             BrainState::Running(machine) => machine.save(),
         };
         self.inbox.iter().for_each(|&(event, _)| save.enclose::<M>(event));
+        save.enclose_ticks(self.owed);
         Some(save)
     }
 
@@ -131,6 +195,7 @@ impl<M: Machine> Brain<M> {
             false => Self::new(machine.vars().clone()),
         };
         events.into_iter().for_each(|event| brain.send(event));
+        brain.owed = save.enclosed_ticks();
         brain
     }
 }

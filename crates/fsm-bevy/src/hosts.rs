@@ -1,9 +1,9 @@
-//! The two ways to make a host of a system parameter.
+//! The ways to make a host of a system parameter.
 
 use std::sync::{Mutex, PoisonError};
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::{SystemParam, SystemParamItem};
+use bevy_ecs::system::{RegisteredSystemError, SystemParam, SystemParamItem};
 use fsm_core::{Machine, Runs, SharedEvent};
 
 use crate::Agent;
@@ -12,6 +12,7 @@ use crate::tracks::Sender;
 
 /// Something to do with a host, whatever its type.
 pub trait WithHost<M: Machine> {
+    /// Does it.
     fn run<H>(self, host: &mut H)
     where
         M: Runs<H>;
@@ -25,11 +26,22 @@ pub trait WithHost<M: Machine> {
 pub trait HostKind<M: Machine, P: SystemParam>: 'static {
     #[doc(hidden)]
     fn lend(world: &mut SystemParamItem<P>, call: Caller<'_>, work: impl WithHost<M>);
+
+    /// Runs the system that gives every machine of the chart its turn.
+    #[doc(hidden)]
+    fn tick_all(world: &mut World) -> Result<(), RegisteredSystemError>
+    where
+        Self: Sized,
+        P: 'static,
+    {
+        world.run_system_cached(crate::plugin::tick::<M, P, Self>)
+    }
 }
 
 /// Who a call is for.
 pub struct Caller<'a> {
     pub(crate) entity: Entity,
+    pub(crate) ticks: u32,
     pub(crate) sender: Sender,
     pub(crate) commands: Commands<'a, 'a>,
     pub(crate) current: &'a Current,
@@ -43,12 +55,19 @@ where
     M: Machine + for<'a, 'w, 's> Runs<Agent<'a, SystemParamItem<'w, 's, P>>>,
 {
     fn lend(world: &mut SystemParamItem<P>, mut call: Caller<'_>, work: impl WithHost<M>) {
-        work.run(&mut Agent {
-            entity: call.entity,
+        work.run(&mut call.agent(world));
+    }
+}
+
+impl Caller<'_> {
+    pub(crate) fn agent<'a, P>(&'a mut self, world: &'a mut P) -> Agent<'a, P> {
+        Agent {
+            entity: self.entity,
+            ticks: self.ticks,
             world,
-            commands: call.commands.reborrow(),
-            sender: call.sender,
-        });
+            commands: self.commands.reborrow(),
+            sender: self.sender,
+        }
     }
 }
 
@@ -60,23 +79,23 @@ where
     M: Machine + for<'w, 's> Runs<SystemParamItem<'w, 's, P>>,
 {
     fn lend(world: &mut SystemParamItem<P>, call: Caller<'_>, work: impl WithHost<M>) {
-        *call.current.lock() = (call.entity, call.sender);
+        *call.current.lock() = (call.entity, call.sender, call.ticks);
         work.run(world);
     }
 }
 
 /// The entity whose machine is running. Machines run one at a time.
 #[derive(Resource)]
-pub struct Current(Mutex<(Entity, Sender)>);
+pub struct Current(Mutex<(Entity, Sender, u32)>);
 
 impl Default for Current {
     fn default() -> Self {
-        Self(Mutex::new((Entity::PLACEHOLDER, Sender::default())))
+        Self(Mutex::new((Entity::PLACEHOLDER, Sender::default(), 1)))
     }
 }
 
 impl Current {
-    fn lock(&self) -> std::sync::MutexGuard<'_, (Entity, Sender)> {
+    fn lock(&self) -> std::sync::MutexGuard<'_, (Entity, Sender, u32)> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -92,6 +111,11 @@ impl Me<'_, '_> {
     /// The entity whose machine is running.
     pub fn entity(&self) -> Entity {
         self.current.lock().0
+    }
+
+    /// `dt_ticks()`: how long the step is, and so how far a task should get in it.
+    pub fn ticks(&self) -> u32 {
+        self.current.lock().2
     }
 
     /// Sends an event to the machine `M` of another entity. A recording notes who sent it.

@@ -6,6 +6,7 @@
 //! | feature | adds |
 //! |---|---|
 //! | `record` (default) | `RecordPlugin` and `LivePlugin`, for the inspector |
+//! | `reflect` (default) | `Reflect` for `Brain`, with its state, for entity inspectors |
 //! | `serde` (default) | `Brain::save` and `Brain::restore` |
 //! | `hot-reload` | makes running machines follow their charts' files |
 
@@ -17,9 +18,13 @@ mod brain;
 mod clock;
 mod hosts;
 mod ids;
+mod pace;
+mod parallel;
 mod plugin;
 #[cfg(feature = "record")]
 mod record;
+#[cfg(feature = "reflect")]
+mod reflect;
 mod states;
 mod step;
 mod tracks;
@@ -27,8 +32,9 @@ mod tracks;
 pub use agent::{Agent, SendTo};
 pub use brain::Brain;
 pub use clock::MachineSystems;
-pub use hosts::{HostKind, InAgent, Itself, Me};
+pub use hosts::{HostKind, InAgent, Itself, Me, WithHost};
 pub use ids::{ToEntity, ToId};
+pub use parallel::{InParallel, ParallelHost, ParallelPlugin};
 pub use plugin::{HostPlugin, LatestChart, MachinePlugin};
 #[cfg(feature = "record")]
 pub use record::{LiveAddress, LivePlugin, MachineRecorder, RecordPlugin};

@@ -15,7 +15,7 @@ use crate::agent::Inboxes;
 use crate::clock::{ChartSchedule, Clock};
 use crate::hosts::{Caller, Current, HostKind, InAgent, Itself};
 use crate::states::Markers;
-use crate::step::{Calls, Turn};
+use crate::step::{Calls, Turn, Work};
 use crate::tracks::Tracks;
 use crate::{Brain, StateChange};
 
@@ -32,6 +32,7 @@ use crate::{Brain, StateChange};
 /// ```
 pub struct MachinePlugin<M, P = (), K = InAgent> {
     file: Option<String>,
+    is_on_one_thread: bool,
     types: PhantomData<Types<M, P, K>>,
 }
 
@@ -51,7 +52,7 @@ where
     K: HostKind<M, P>,
 {
     fn default() -> Self {
-        Self { file: None, types: PhantomData }
+        Self { file: None, is_on_one_thread: false, types: PhantomData }
     }
 }
 
@@ -63,13 +64,23 @@ where
 {
     /// Has hot reload watch `path`, and not the file that `machine!` read.
     pub fn watching(path: impl Into<String>) -> Self {
-        Self { file: Some(path.into()), types: PhantomData }
+        Self { file: Some(path.into()), ..Self::default() }
+    }
+
+    /// Has a [`ParallelPlugin`](crate::ParallelPlugin) tick its machines one at a time, as the others do.
+    #[must_use]
+    pub fn on_one_thread(self) -> Self {
+        Self { is_on_one_thread: true, ..self }
     }
 }
 
 /// The chart that each `Brain<M>` runs: the compiled one, until hot reload finds another.
 #[derive(Resource, Debug)]
 pub struct LatestChart<M: Machine>(pub(crate) Reloader<M>);
+
+/// How many ticks the chart `M` has had, which wraps around.
+#[derive(Resource)]
+pub(crate) struct Ticks<M: Machine>(pub u32, PhantomData<fn() -> M>);
 
 impl<M: Machine> LatestChart<M> {
     /// The variables with its start values.
@@ -98,16 +109,20 @@ where
 {
     fn build(&self, app: &mut App) {
         let turn = Clock::join(app, M::TABLE.rate, size_of::<P::State>() > 0);
+        let is_on_one_thread = self.is_on_one_thread;
         let on_beat = move |world: &mut World, mut is_stalled: Local<bool>| {
             let rate = world.resource::<LatestChart<M>>().0.rate();
             match world.resource_mut::<Clock>().is_due(turn, rate) {
-                true => take_turn::<M, P, K>(world, &mut is_stalled),
+                true => take_turn::<M, P, K>(world, &mut is_stalled, is_on_one_thread),
                 false => Ok(()),
             }
         };
         let reloader = self.file.as_deref().map_or_else(Reloader::new, Reloader::watching);
         app.world_mut().get_resource_or_init::<Inboxes>().add::<M>();
+        #[cfg(feature = "reflect")]
+        app.register_type::<Brain<M>>();
         app.insert_resource(LatestChart::<M>(reloader))
+            .insert_resource(Ticks::<M>(0, PhantomData))
             .init_resource::<Current>()
             .init_resource::<Markers<M>>()
             .add_message::<StateChange<M>>()
@@ -117,7 +132,7 @@ where
 }
 
 /// The host's system runs only when the chart is due, so its `Changed` filters go from tick to tick.
-fn take_turn<M, P, K>(world: &mut World, is_stalled: &mut bool) -> Result
+fn take_turn<M, P, K>(world: &mut World, is_stalled: &mut bool, is_on_one_thread: bool) -> Result
 where
     P: SystemParam + 'static,
     M: Machine,
@@ -125,7 +140,14 @@ where
 {
     world.resource::<LatestChart<M>>().log_notices();
     let has_agents = world.run_system_cached(join_recording::<M>)?;
-    match world.run_system_cached(tick::<M, P, K>) {
+    let now = &mut world.resource_mut::<Ticks<M>>().into_inner().0;
+    *now = now.wrapping_add(1);
+    let ran = if is_on_one_thread {
+        world.run_system_cached(tick::<M, P, K>)
+    } else {
+        K::tick_all(world)
+    };
+    match ran {
         Err(RegisteredSystemError::Skipped(cause)) => {
             if has_agents && !mem::replace(is_stalled, true) {
                 log::warn!("every `{}` stands still: {}", M::TABLE.name, no_host(&cause));
@@ -151,16 +173,23 @@ fn no_host(cause: &SystemParamValidationError) -> String {
 /// Says whether the chart has any agents. A system of its own, so that a host may write `Name`.
 fn join_recording<M: Machine>(
     tracks: Tracks,
+    mut was_recording: Local<bool>,
     mut brains: Query<(Entity, &mut Brain<M>, Option<&Name>)>,
 ) -> bool {
+    // With no recorder, a crowd is not gone through for nothing.
+    if !tracks.is_recording() && !mem::take(&mut *was_recording) {
+        return !brains.is_empty();
+    }
+    *was_recording = tracks.is_recording();
     for (entity, mut brain, name) in &mut brains {
         tracks.join(&mut brain.bypass_change_detection().track_slot, M::TABLE, entity, name);
     }
     !brains.is_empty()
 }
 
-fn tick<M, P, K>(
+pub(crate) fn tick<M, P, K>(
     chart: Res<LatestChart<M>>,
+    now: Res<Ticks<M>>,
     mut brains: Query<(Entity, &mut Brain<M>)>,
     world: StaticSystemParam<P>,
     current: Res<Current>,
@@ -173,13 +202,22 @@ fn tick<M, P, K>(
     let world = &mut world.into_inner();
     let mut calls = Calls::default();
     for (entity, mut brain) in &mut brains {
-        let sender = brain.track_slot.as_sender();
-        let caller = Caller { entity, sender, commands: commands.reborrow(), current: &current };
-        K::lend(
-            world,
-            caller,
-            Turn { calls: &mut calls, brain: &mut brain, entity, chart: Some(&chart.0) },
-        );
+        for work in Work::due(brain.bypass_change_detection(), entity, now.0).into_iter().flatten()
+        {
+            let sender = brain.track_slot.as_sender();
+            let caller = Caller {
+                entity,
+                ticks: work.ticks(),
+                sender,
+                commands: commands.reborrow(),
+                current: &current,
+            };
+            K::lend(
+                world,
+                caller,
+                Turn { calls: &mut calls, brain: &mut brain, entity, work, chart: Some(&chart.0) },
+            );
+        }
     }
     calls.pending.publish(&mut commands);
 }
@@ -208,6 +246,7 @@ fn stop<M, P, K>(
         Ok(mut world) => {
             let caller = Caller {
                 entity,
+                ticks: 1,
                 sender: brain.track_slot.as_sender(),
                 commands: commands.reborrow(),
                 current: &current,
@@ -215,7 +254,13 @@ fn stop<M, P, K>(
             K::lend(
                 &mut world,
                 caller,
-                Turn { calls: &mut calls, brain: &mut brain, entity, chart: None },
+                Turn {
+                    calls: &mut calls,
+                    brain: &mut brain,
+                    entity,
+                    work: Work::Stop,
+                    chart: None,
+                },
             );
         }
         Err(cause) if brain.running().is_some_and(|machine| !machine.is_ended()) => {

@@ -39,6 +39,10 @@ mod chosen {
     }
 
     impl Tracks<'_> {
+        pub fn is_recording(&self) -> bool {
+            self.recorder.is_some()
+        }
+
         /// Gives `track_slot` a track in the current recording, or none if there is no such thing.
         pub fn join(
             &self,
@@ -81,6 +85,10 @@ mod chosen {
     pub struct Tracks {}
 
     impl Tracks {
+        pub fn is_recording(&self) -> bool {
+            false
+        }
+
         pub fn join(&self, _: &mut TrackSlot, _: &Table, _: Entity, _: Option<&Name>) {}
     }
 }

@@ -72,6 +72,8 @@ impl Chart {
             are_states(&row.targets).then_some(())?;
             let condition_span = span(&row.condition_span)?;
             chart.rows.push(Row {
+                is_priority: false,
+                implied: None,
                 source: row.source,
                 trigger: Trigger::On(Vec::new()),
                 guard: None,
@@ -104,7 +106,7 @@ impl Chart {
                 start: ty.zero().into(),
             });
         }
-        let event = |name| Event { decl: decl(name), params: Vec::new() };
+        let event = |name| Event { slot: None, decl: decl(name), params: Vec::new() };
         let function =
             |name| Function { decl: decl(name), params: Vec::new(), result: None, task: None };
         chart.events = symbols.events.iter().map(event).collect();

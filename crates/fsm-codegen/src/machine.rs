@@ -47,7 +47,7 @@ impl Generator<'_> {
             let ty = quote!(::fsm_core::__private::DeferredSet<#bytes>);
             add("deferred".into(), ty, quote!(Default::default()));
         }
-        for var in chart.var_ids().filter(|&var| chart[var].state != StateId::ROOT) {
+        for var in chart.var_ids().skip(self.names.vars.len()) {
             let ty = self.rust_type(chart[var].ty(), Module::Main);
             add(format!("var_{}", var.0), ty, self.rust_value(chart[var].default_value()));
         }
@@ -153,6 +153,20 @@ impl Generator<'_> {
                 /// Takes one tick, and tells `observer`.
                 #inline
                 pub fn tick_with(&mut self, #host, #observer) -> fsm::Report { Call::new(self, host, observer).tick() }
+
+                /// Takes one tick in which the clock moves by `ticks`. With 0 it does nothing.
+                #[inline]
+                pub fn advance(&mut self, ticks: u32, #host) -> fsm::Report { self.advance_with(ticks, host, &mut ()) }
+
+                /// Takes a long step, and tells `observer`.
+                #[inline]
+                pub fn advance_with(&mut self, ticks: u32, #host, #observer) -> fsm::Report {
+                    match ticks {
+                        0 => Default::default(),
+                        1 => self.tick_with(host, observer),
+                        _ => Call::new(self, host, observer).advance(ticks.min(i32::MAX as u32)),
+                    }
+                }
 
                 /// Offers any event. The report says whether a transition took it.
                 #inline
@@ -293,6 +307,7 @@ impl Generator<'_> {
                 fn run(&mut self, input: fsm::Input<super::Event>, host: &mut H, #observer) -> fsm::Report {
                     match input {
                         fsm::Input::Tick => self.tick_with(host, observer),
+                        fsm::Input::Advance(ticks) => self.advance_with(ticks, host, observer),
                         fsm::Input::Send(event) => self.send_with(event, host, observer),
                         fsm::Input::Stop => self.stop_with(host, observer),
                     }

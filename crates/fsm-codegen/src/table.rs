@@ -19,8 +19,9 @@ let kind = kind(state.kind);
 let parent = option(state.parent.map(state_id));
 let last = state_id(state.last);
 let initial = state.initial.targets.iter().copied().map(state_id);
-let was = &state.decl.was; let unstored = state.behaviour.iter().flat_map(|it| &it.unstored);
-            quote!(StateInfo { name: #name, path: #path, label: #label, kind: fsm::StateKind::#kind, parent: #parent, last: #last, initial: &[#(#initial),*], unstored: &[#(#unstored),*], was: &[#(#was),*] })
+let was = &state.decl.was; let keeps = state.keeps;
+let unstored = state.behaviour.iter().flat_map(|it| &it.unstored);
+            quote!(StateInfo { name: #name, path: #path, label: #label, kind: fsm::StateKind::#kind, parent: #parent, last: #last, initial: &[#(#initial),*], keeps: #keeps, unstored: &[#(#unstored),*], was: &[#(#was),*] })
         });
         let rows = chart.rows.iter().map(|row| {
 let source = state_id(row.source);

@@ -1,7 +1,7 @@
 /// Ticks from `since` to `now`, as the chart's `elapsed()` gives them.
 #[inline]
 pub fn elapsed(now: u64, since: u64) -> i32 {
-    i32::try_from(now - since).unwrap_or(i32::MAX)
+    i32::try_from(now.wrapping_sub(since)).unwrap_or(i32::MAX)
 }
 
 /// A machine's armed timers and delayed events: earliest first, ties in the order armed.
@@ -60,6 +60,18 @@ impl<T: Copy, const N: usize> Agenda<T, N> {
     pub fn due(&self, now: u64) -> Option<T> {
         let (due, item) = &self.entries[0];
         if *due <= now { *item } else { None }
+    }
+
+    /// When the first entry is due.
+    #[inline]
+    pub fn next_deadline(&self) -> u64 {
+        self.entries[0].0
+    }
+
+    /// The ticks from `now` until the entry that `is_wanted` picks, at least 1. It is 0 if there is none.
+    #[inline]
+    pub fn ticks_left(&self, now: u64, mut is_wanted: impl FnMut(T) -> bool) -> i32 {
+        self.waiting(now).find(|&(_, item)| is_wanted(item)).map_or(0, |(ticks, _)| ticks)
     }
 
     /// Each entry in order, with the ticks from `now` until it fires.

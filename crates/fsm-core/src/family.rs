@@ -52,7 +52,7 @@ pub fn variant<E: SharedEnum>(value: Value, id: u32) -> Option<E> {
 ///
 /// | | |
 /// |---|---|
-/// | `tick`, `send`, `stop`, and each `_with` | as a machine has. `send` takes the library's events |
+/// | `tick`, `advance`, `send`, `stop`, and each `_with` | as a machine has. `send` takes the library's events |
 /// | `is_ended`, `table` | of the machine that it holds |
 /// | `vars`, `update_vars` | the library's variables |
 /// | `save`, `restore` | with the feature `serde`, which also makes it `Serialize` and `Deserialize`. Restoring needs each variant to be a compiled machine |
@@ -132,6 +132,10 @@ macro_rules! __family_methods {
     };
     (@calls $event:ty, $machines:tt) => {
         $crate::__family_methods!(@call "Takes one tick.", tick, tick_with, (), $crate::Input::Tick, $machines);
+        $crate::__family_methods!(
+            @call "Takes one tick in which the clock moves by `ticks`.", advance, advance_with,
+            (ticks: u32), $crate::Input::Advance(ticks), $machines
+        );
         $crate::__family_methods!(
             @call "Offers an event of the library.", send, send_with,
             (event: impl ::core::convert::Into<$event>), $crate::Input::Send(event.into()), $machines

@@ -54,6 +54,8 @@ extern crate alloc;
 extern crate std;
 
 mod agenda;
+mod choice;
+mod clock;
 mod conflicts;
 mod deferred;
 mod family;
@@ -76,11 +78,12 @@ mod typestate;
 #[cfg(feature = "serde")]
 mod vars_serde;
 
+pub use clock::Clock;
 pub use family::{SharedEvent, SharedVars};
 pub use fsm_macros::{library, machine};
 pub use fsm_types::{
-    Deferred, EnumId, EventId, FnId, Id, RowId, Scalar, Signal, StateId, StateKind, Status,
-    TimerId, Type, Value, VarId, VarKind,
+    Deferred, EnumId, EventId, FnId, Id, Occasion, RowId, Scalar, Signal, StateId, StateKind,
+    Status, TimerId, Type, Value, VarId, VarKind,
 };
 #[cfg(feature = "alloc")]
 #[doc(hidden)]
@@ -109,7 +112,8 @@ pub mod __private {
     pub use serde;
 
     pub use crate::agenda::{Agenda, elapsed};
-    pub use crate::conflicts::{Choice, resolve_conflicts};
+    pub use crate::choice::{best, displaces, score, total, weighted};
+    pub use crate::conflicts::{Choice, Precedence, resolve_conflicts, take_or_hold};
     pub use crate::deferred::DeferredSet;
     pub use crate::family::{SharedEnum, variant};
     pub use crate::machine::debug;

@@ -10,6 +10,8 @@ pub enum Call<'a> {
     Start,
     /// To take one tick.
     Tick,
+    /// To take one tick in which the clock moves by this many, which is more than 1.
+    Advance(u32),
     /// To take this event, with this payload.
     Send(EventId, &'a [Value]),
     /// To run its `exit` blocks and end.

@@ -55,7 +55,7 @@ pub struct Report {
 }
 
 impl Report {
-    /// Whether a transition took the event, or the `tick`.
+    /// Whether a transition took the event or the `tick`, or a `buffer` holds it.
     #[inline]
     pub const fn taken(self) -> bool {
         self.taken
@@ -92,6 +92,12 @@ impl StepCounter {
             self.fault(FaultKind::TooManySteps, state.unwrap_or(StateId::ROOT), row, observer);
         }
         !self.is_spent()
+    }
+
+    /// Counts from zero again.
+    #[inline]
+    pub fn restart(&mut self) {
+        self.steps = 0;
     }
 
     /// Whether the call has been cut short.

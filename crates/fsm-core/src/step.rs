@@ -9,6 +9,8 @@ use crate::{Machine, Observer, Report, Runs, State, StateId};
 pub enum Input<E> {
     /// Take one tick.
     Tick,
+    /// Take one tick in which the clock moves by this many.
+    Advance(u32),
     /// Take an event.
     Send(E),
     /// Run the `exit` blocks and end.
@@ -21,6 +23,7 @@ impl<E> Input<E> {
     pub fn map<F>(self, convert: impl FnOnce(E) -> F) -> Input<F> {
         match self {
             Self::Tick => Input::Tick,
+            Self::Advance(ticks) => Input::Advance(ticks),
             Self::Send(event) => Input::Send(convert(event)),
             Self::Stop => Input::Stop,
         }
@@ -53,6 +56,24 @@ macro_rules! stepping_methods {
             $machine: Runs<H>,
         {
             self.step(Input::Tick, host, observer)
+        }
+
+        /// Takes one tick in which the clock moves by `ticks`. With 0 it does nothing.
+        #[inline]
+        $vis fn advance<H: ?Sized>(&mut self, ticks: u32, host: &mut H) -> Report
+        where
+            $machine: Runs<H>,
+        {
+            self.step(Input::Advance(ticks), host, &mut ())
+        }
+
+        /// Takes a long step, and tells `observer`.
+        #[inline]
+        $vis fn advance_with<H: ?Sized>(&mut self, ticks: u32, host: &mut H, observer: &mut (impl Observer + ?Sized)) -> Report
+        where
+            $machine: Runs<H>,
+        {
+            self.step(Input::Advance(ticks), host, observer)
         }
 
         /// Offers an event. The report says whether a transition took it.

@@ -80,6 +80,8 @@ pub struct StateInfo {
     pub last: StateId,
     /// Where entry leads unless told otherwise. For a history state, its default.
     pub initial: &'static [StateId],
+    /// Whether it is a `history keep`.
+    pub keeps: bool,
     /// The arguments of its behaviour that need no variable.
     pub unstored: &'static [&'static str],
     /// Its former names.

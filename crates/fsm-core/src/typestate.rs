@@ -3,7 +3,7 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use crate::{Machine, Observer, Runs, StateId, Step};
+use crate::{Input, Machine, Observer, Runs, StateId, Step};
 
 /// The type that stands for one state of a chart.
 pub trait State: 'static {
@@ -196,5 +196,18 @@ impl<S, M: Clone> Clone for At<S, M> {
 impl<S, M: fmt::Debug> fmt::Debug for At<S, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.machine.fmt(f)
+    }
+}
+
+impl<S: Typestate, M: Handle<Machine = S::Machine>> At<S, M> {
+    /// Takes one tick in which the clock moves by `ticks`. Any number of timers may fire in that, so it
+    /// gives the machine back with its state out of its type.
+    #[inline]
+    pub fn advance<H: ?Sized>(mut self, ticks: u32, host: &mut H) -> M
+    where
+        S::Machine: Runs<H>,
+    {
+        self.machine.machine_mut().run(Input::Advance(ticks), host, &mut ());
+        self.machine
     }
 }

@@ -31,15 +31,19 @@ pub(crate) fn calls(agent: Agent, ticks: RangeInclusive<Tick>) -> Vec<RecordedCa
             Entry::Snapshot(taken) => snapshot = Some(taken),
             Entry::Replaced => is_replaced = true,
             Entry::Write(var, value) => writes.push((var, value)),
-            Entry::Start | Entry::Tick | Entry::Send(..) | Entry::Stop | Entry::Leave(_) => calls
-                .push(RecordedCall {
-                    tick,
-                    chart,
-                    sender: if let Entry::Send(.., sender) = entry { sender } else { None },
-                    writes: mem::take(&mut writes),
-                    snapshot: snapshot.take(),
-                    is_replaced: mem::take(&mut is_replaced),
-                }),
+            Entry::Start
+            | Entry::Tick
+            | Entry::Advance(_)
+            | Entry::Send(..)
+            | Entry::Stop
+            | Entry::Leave(_) => calls.push(RecordedCall {
+                tick,
+                chart,
+                sender: if let Entry::Send(.., sender) = entry { sender } else { None },
+                writes: mem::take(&mut writes),
+                snapshot: snapshot.take(),
+                is_replaced: mem::take(&mut is_replaced),
+            }),
             _ => {}
         }
     }

@@ -1,6 +1,6 @@
 //! The one place that words what a machine did, for Why, replay, `fsm run` and the editor's trials.
 
-use fsm_chart::model::TaskCall;
+use fsm_chart::model::{Implied, TaskCall};
 use fsm_chart::{Chart, EventId, FnId, RowId, Signal, StateId, Value, VarId};
 use fsm_core::{Call, Fault, Observer, Variables};
 
@@ -48,8 +48,16 @@ impl Effect {
             }
             Self::Offered(Signal::Done(state), _) => ("done", name(*state)),
             Self::Offered(Signal::Failed(state), _) => ("failed", name(*state)),
+            Self::Offered(Signal::Timer(timer), _)
+                if let Some(Implied::Buffer(event)) = chart.implied_by_timer(*timer) =>
+            {
+                ("timer", format!("of the held {} ran out", chart.event_name(event)))
+            }
             Self::Offered(Signal::Timer(timer), _) => {
                 ("timer", format!("of {} ran out", name(chart[*timer].state)))
+            }
+            Self::Fired(row) if let Some(Implied::Buffer(event)) = chart[*row].implied => {
+                ("held", format!("{} in {}", chart.event_name(event), name(chart[*row].source)))
             }
             Self::Fired(row) => {
                 ("fired", format!("{}: {}", name(chart[*row].source), chart.show_row(*row)))

@@ -70,7 +70,7 @@ impl Tasks {
         for JournalEntry { tick, chart, entry, .. } in agent.journal(ticks) {
             let Some(chart) = recording.chart(chart) else { continue };
             match entry {
-                Entry::Tick => self.end_silent(),
+                Entry::Tick | Entry::Advance(_) => self.end_silent(),
                 Entry::Replaced => (0..2).for_each(|_| self.end_silent()),
                 Entry::Asked(function, args, answer) => {
                     let Some(part) = chart[function].task else { continue };

@@ -39,9 +39,17 @@ fn node(chart: &Chart, id: StateId) -> Node {
     let is_default = initial::is_default(chart, id);
     let lines = lines(chart, id);
     let (title, size) = match state.kind {
-        StateKind::History { deep } => {
-            (if deep { "H*" } else { "H" }.to_owned(), Vec2::splat(TITLE_HEIGHT))
-        }
+        StateKind::History { deep } => (
+            if state.keeps {
+                "H+"
+            } else if deep {
+                "H*"
+            } else {
+                "H"
+            }
+            .to_owned(),
+            Vec2::splat(TITLE_HEIGHT),
+        ),
         _ => {
             let title = shorten(state.decl.title(), 32);
             let size = size_for(&title, &lines);
@@ -123,7 +131,7 @@ pub fn shortened(chart: &Chart) -> impl Iterator<Item = Span> {
             || lines.iter().any(|line| is_cut(&line.text))
     });
     let rows = chart
-        .row_ids()
+        .written_row_ids()
         .filter(move |&row| !chart[row].targets.is_empty() && is_cut(&label(chart, row).0));
     states.map(|state| chart[state].decl.name_span).chain(rows.map(|row| chart[row].span))
 }

@@ -46,7 +46,7 @@ impl<'a> Nesting<'a> {
                 margins[holder.index()] = margins[holder.index()].max(label.x + 16.0);
             }
         };
-        for (id, row) in chart.row_ids().zip(&chart.rows) {
+        for (id, row) in chart.written_row_ids().zip(&chart.rows) {
             for &target in &row.targets {
                 join(row.source, target, content::label(chart, id).1);
             }

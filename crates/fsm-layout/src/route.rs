@@ -75,7 +75,8 @@ pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>) -> Vec<Arrow> {
 
 /// The arrows that the picture needs, with no path yet, and the size of each one's label.
 fn unrouted<'a>(chart: &'a Chart, nodes: &'a [Node]) -> impl Iterator<Item = (Arrow, Vec2)> + 'a {
-    let of_rows = chart.row_ids().map(|row| (Some(row), chart[row].source, &chart[row].targets));
+    let of_rows =
+        chart.written_row_ids().map(|row| (Some(row), chart[row].source, &chart[row].targets));
     let histories = chart.state_ids().filter(|&state| chart[state].kind.is_history());
     let of_histories = histories.map(|history| (None, history, &chart[history].initial.targets));
     let arrow = move |row: Option<RowId>, source: StateId, target: StateId| {

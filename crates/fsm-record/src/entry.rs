@@ -19,6 +19,8 @@ pub enum Entry {
     Start,
     /// A call: it took a tick.
     Tick,
+    /// A call: it took one tick in which its clock moved by this many.
+    Advance(u32),
     /// A call: it was sent an event with this payload, by this agent if the game said so.
     Send(EventId, Vec<Value>, Option<AgentId>),
     /// A call: it was stopped.
@@ -40,6 +42,15 @@ pub enum Entry {
 }
 
 impl Entry {
+    /// By how many ticks it moves the machine's clock.
+    pub fn ticks(&self) -> u32 {
+        match *self {
+            Self::Tick => 1,
+            Self::Advance(ticks) => ticks,
+            _ => 0,
+        }
+    }
+
     /// Whether it is a transition, an event that was sent or dropped, or a fault.
     #[inline]
     pub(crate) fn is_incident(&self) -> bool {
@@ -66,6 +77,7 @@ impl Entry {
             | Self::Replaced
             | Self::Start
             | Self::Tick
+            | Self::Advance(_)
             | Self::Stop
             | Self::Seen => true,
         }

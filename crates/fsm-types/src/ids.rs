@@ -115,6 +115,17 @@ pub enum Deferred {
     Task(StateId),
 }
 
+/// Why a state with `choose` picks among its children.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Occasion {
+    /// It has no active child: it was just entered, or has left one that was done.
+    Start,
+    /// The timer of its `every` has run out.
+    Timer,
+    /// A failure has climbed out of its child.
+    Failure,
+}
+
 /// Where a variable comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum VarKind {
@@ -135,6 +146,14 @@ pub enum VarKind {
     Since,
     /// The agent's preset.
     Preset,
+    /// A child's score at its parent's last choice, or NaN if it was left out. Its name is like `score(Eat)`.
+    Score,
+    /// Whether a `buffer` holds an event. Its name is like `held(jump)`.
+    Held,
+    /// What a choice or a buffer remembers besides.
+    Bookkeeping,
+    /// A clock, a count or a timer of a state, as it was left, for `history keep`.
+    Kept,
 }
 
 impl VarKind {
@@ -145,7 +164,12 @@ impl VarKind {
 
     /// Whether the machine keeps it for itself, so that tools do not list it.
     pub const fn is_internal(self) -> bool {
-        !self.is_written() && !matches!(self, Self::Preset)
+        !self.is_written() && !matches!(self, Self::Preset | Self::Score | Self::Held)
+    }
+
+    /// Whether it is a field of `Vars`, if it belongs to the machine itself.
+    pub const fn is_in_vars(self) -> bool {
+        matches!(self, Self::Declared | Self::Preset)
     }
 
     /// Whether it belongs to a task.

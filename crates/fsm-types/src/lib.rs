@@ -22,7 +22,8 @@ mod value;
 #[cfg(feature = "alloc")]
 pub use diff::Diff;
 pub use ids::{
-    Deferred, EnumId, EventId, FnId, RowId, Signal, StateId, StateKind, TimerId, VarId, VarKind,
+    Deferred, EnumId, EventId, FnId, Occasion, RowId, Signal, StateId, StateKind, TimerId, VarId,
+    VarKind,
 };
 pub use number::{Number, pow, sqrt};
 #[cfg(feature = "alloc")]

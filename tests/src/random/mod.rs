@@ -27,6 +27,11 @@ const REUSED: &str = "
     fn is_calm() -> bool { mood == Mood::Calm && ratio(n, ratio(2, m)) < 3 }
     fn bump(by: i32) { if by > LEVEL { raise c; } else { n += ratio(by, 1); } }
 ";
+const PRIORITY: usize = 0;
+const CHOOSE: usize = 1;
+const BUFFER: usize = 2;
+const KEEP: usize = 3;
+
 const PRESETS: &str = "preset Big { TWO = 4; } preset Small { LEVEL = 0; }";
 
 /// The chart for `seed`, in the canonical form. Its machine is called `Random`. One in three reuses.
@@ -39,7 +44,8 @@ pub fn plain_chart(seed: u64) -> String {
     write(seed, false)
 }
 
-/// As [`chart`], always with behaviours, arguments, tasks, presets and functions.
+/// As [`chart`], always with behaviours, arguments, tasks, presets and functions, and often with
+/// priority, choices, buffers and histories that keep.
 pub fn reusing_chart(seed: u64) -> String {
     write(seed, true)
 }
@@ -80,6 +86,7 @@ struct Node {
     has_argument: bool,
     /// The behaviour that it uses.
     behaviour: Option<usize>,
+    chooses: bool,
 }
 
 struct Writer<'a> {
@@ -89,6 +96,8 @@ struct Writer<'a> {
     parallels: usize,
     posts: usize,
     reuses: bool,
+    /// In percent: how often each of `priority`, `choose`, `buffer` and `history keep` is used where it can be.
+    timings: [usize; 4],
     /// By the behaviours that it may use: the name of one of that one's states.
     behaviours: Vec<String>,
     /// The paths that `in(…)` and `since(…)` can take.
@@ -101,6 +110,8 @@ impl<'a> Writer<'a> {
         Self {
             parallels: dice.pick(&[0, 30, 55]),
             posts: dice.pick(&[0, 12, 35]),
+            timings: [20, 50, 25, 60]
+                .map(|share| if reuses { dice.pick(&[0, share, share]) } else { 0 }),
             dice,
             nodes: Vec::new(),
             reuses,
@@ -167,6 +178,7 @@ impl<'a> Writer<'a> {
             end: 0,
             has_argument,
             behaviour: None,
+            chooses: false,
         });
         let is_parent = matches!(keyword, "machine" | "parallel")
             || (keyword == "state"
@@ -194,11 +206,56 @@ impl<'a> Writer<'a> {
         }
         while is_parent && self.dice.percent(if depth == 0 { 8 } else { 35 }) {
             let history = self.dice.pick(&["history", "history deep"]);
+            let history = if id > 0 && self.uses(KEEP) { "history keep" } else { history };
             let child = self.grow(history, id, depth + 1);
             self.nodes[id].children.push(child);
         }
         self.nodes[id].end = self.nodes.len();
+        self.nodes[id].chooses = is_parent && keyword != "parallel" && self.uses(CHOOSE);
         id
+    }
+
+    /// A plain chart throws no dice for these.
+    fn uses(&mut self, construct: usize) -> bool {
+        self.reuses && self.dice.percent(self.timings[construct])
+    }
+
+    /// Any `score`, `choose` and `buffer` of a state. A score sees the `outer` numbers.
+    fn rules(&mut self, id: usize, outer: &[String], numbers: &[String]) -> String {
+        let mut text = String::new();
+        let parent = &self.nodes[self.nodes[id].parent];
+        let is_first = parent.children.first() == Some(&id);
+        if id > 0 && parent.chooses && self.dice.percent(80) {
+            let score = format!("{} as f32", self.coder(outer).number(1));
+            let condition = format!(" if {}", self.coder(outer).condition(1));
+            let condition = if is_first { "" } else { self.dice.pick(&["", &condition]) };
+            _ = write!(
+                text,
+                "score {}{condition};",
+                self.dice.pick(&[&score, &score, "1.0", "f", "f / f"])
+            );
+        }
+        if self.nodes[id].chooses {
+            let methods = [
+                "best",
+                "best every 2",
+                "best every roll() % 4 margin 1.0",
+                "best every 3 / n margin f",
+                "random f",
+                "random (roll() % 4) as f32 / 3.0",
+            ];
+            _ = write!(text, "choose {};", self.dice.pick(&methods));
+        }
+        if self.uses(BUFFER) {
+            let ticks = format!(" for {}", self.coder(numbers).number(1));
+            _ = write!(
+                text,
+                "buffer {}{};",
+                self.dice.pick(&["a", "b | hit", "hit", "c | a"]),
+                self.dice.pick(&["", " for 2", &ticks])
+            );
+        }
+        text
     }
 
     fn coder(&mut self, numbers: &[String]) -> Coder<'_> {
@@ -214,6 +271,7 @@ impl<'a> Writer<'a> {
 
     fn body(&mut self, id: usize, numbers: &[String]) -> String {
         let mut text = String::new();
+        let outer = numbers;
         let mut numbers = numbers.to_vec();
         let is_use = self.nodes[id].behaviour.is_some();
         let is_state = id > 0 || !self.is_machine;
@@ -228,11 +286,23 @@ impl<'a> Writer<'a> {
         }
         for hook in ["enter", "exit", "update"] {
             if self.dice.percent(25) {
-                _ = write!(text, "{hook} {}", self.coder(&numbers).block(0));
+                let mut block = self.coder(&numbers).block(0);
+                if self.reuses && hook != "exit" && self.dice.percent(40) {
+                    block.insert_str(
+                        1,
+                        if hook == "enter" {
+                            "note(resumed() as i32, mood);"
+                        } else {
+                            "m += dt_ticks(); f += dt();"
+                        },
+                    );
+                }
+                _ = write!(text, "{hook} {block}");
             }
         }
-        if !self.nodes[id].children.is_empty() && self.dice.percent(25) {
-            _ = write!(text, "initial {} {}", self.targets_below(id), self.ending(&numbers));
+        text += &self.rules(id, outer, &numbers);
+        if !self.nodes[id].children.is_empty() && !self.nodes[id].chooses && self.dice.percent(25) {
+            _ = write!(text, "initial {} {}", self.targets_below(id, id), self.ending(&numbers));
         }
         for _ in 0..self.dice.below(if self.nodes[id].children.is_empty() { 5 } else { 3 }) {
             text += &self.row(id, &numbers);
@@ -240,7 +310,7 @@ impl<'a> Writer<'a> {
         for child in self.nodes[id].children.clone() {
             let rest = match self.nodes[child].keyword.starts_with("history") {
                 true if self.dice.percent(50) => {
-                    format!("-> {} {}", self.targets_below(id), self.ending(&numbers))
+                    format!("-> {} {}", self.targets_below(id, id), self.ending(&numbers))
                 }
                 true => ";".to_owned(),
                 false => {
@@ -317,9 +387,9 @@ impl<'a> Writer<'a> {
         };
         let targets = match self.dice.below(10) {
             0..=1 if !trigger.starts_with("when") || self.dice.percent(20) => String::new(),
-            2..=4 if has_children => format!("-> .{}", self.targets_below(id)),
-            0..=6 => format!("-> {}", self.targets_below(self.nodes[id].parent)),
-            _ => format!("-> {}", self.targets_below(0)),
+            2..=4 if has_children => format!("-> .{}", self.targets_below(id, id)),
+            0..=6 => format!("-> {}", self.targets_below(self.nodes[id].parent, id)),
+            _ => format!("-> {}", self.targets_below(0, id)),
         };
         let target = targets.rsplit_once('S').and_then(|(_, id)| id.parse::<usize>().ok());
         let takes_value =
@@ -329,15 +399,34 @@ impl<'a> Writer<'a> {
         } else {
             targets
         };
-        format!("{trigger} {guard} {targets} {}", self.ending(&numbers))
+        let priority =
+            if !trigger.starts_with("after") && self.uses(PRIORITY) { "priority" } else { "" };
+        format!("{priority} {trigger} {guard} {targets} {}", self.ending(&numbers))
     }
 
     fn ending(&mut self, numbers: &[String]) -> String {
         if self.dice.percent(45) { self.coder(numbers).block(0) } else { ";".to_owned() }
     }
 
+    /// Targets below `id` that `source` may name. A `history keep` is a likely one, since few can name it.
+    fn targets_below(&mut self, id: usize, source: usize) -> String {
+        let nodes = &self.nodes;
+        let keeps = (id + 1..nodes[id].end).filter(|&it| nodes[it].keyword == "history keep");
+        let (inside, outside): (Vec<_>, Vec<_>) = keeps
+            .partition(|&it| (nodes[it].parent..nodes[nodes[it].parent].end).contains(&source));
+        if !outside.is_empty() && self.dice.percent(50) {
+            return format!("S{}", self.dice.pick(&outside));
+        }
+        loop {
+            let targets = self.any_targets_below(id);
+            if targets.split(", ").all(|name| inside.iter().all(|it| name != format!("S{it}"))) {
+                return targets;
+            }
+        }
+    }
+
     /// One state below `id`, or one in each of two regions of a parallel state there.
-    fn targets_below(&mut self, id: usize) -> String {
+    fn any_targets_below(&mut self, id: usize) -> String {
         let first = id + 1 + self.dice.below(self.nodes[id].end - id - 1);
         let parallel = if self.nodes[id].keyword == "parallel" { id } else { first };
         if self.nodes[parallel].keyword != "parallel" || self.dice.percent(55) {

@@ -79,6 +79,6 @@ fn random_charts_reach_every_kind_of_signal_and_fault() {
     let kinds: BTreeSet<String> = (0..40).flat_map(run).filter_map(|note| kind(&note)).collect();
     assert_eq!(
         Vec::from_iter(kinds),
-        ["DivisionByZero", "Done", "Event", "QueueFull", "Tick", "Timer", "TooManySteps"]
+        ["DivisionByZero", "Done", "Event", "Failed", "QueueFull", "Tick", "Timer", "TooManySteps"]
     );
 }

@@ -17,5 +17,6 @@ mod recordings;
 mod restepping;
 mod roster;
 mod saves;
+mod time;
 mod typestates;
 mod villager;

@@ -282,7 +282,7 @@ mod across_crates {
     fn a_new_kind_needs_no_host_of_its_own() {
         let mut hero = Hero::default();
         let mut body = Body::new(KEEP, rand::SeedableRng::seed_from_u64(1));
-        let senses = &mut Senses { body: &mut body, hero: &mut hero };
+        let senses = &mut Senses { body: &mut body, hero: &mut hero, ticks: 1 };
         let mut wolf = Wolf::new(Default::default(), senses);
         (0..30).for_each(|_| _ = wolf.tick(senses));
         wolf.send(fighter::Event::Hit { damage: 4 }, senses);

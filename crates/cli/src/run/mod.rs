@@ -27,6 +27,7 @@ Steps:
   open, 'hit(5)'          an event, by name or label
   tick                    one tick
   'wait 30', 'wait 1.5s'  many ticks
+  'advance 10'            one long step, in which the clock moves by so many ticks
   'set hunger=5'          write a variable
   'set sees()=true'       the host's answer from now on; zero or false until set
   'set go()=done'         a task's answer from now on: running, done or failed
@@ -90,6 +91,15 @@ impl Args {
                         story.iter_mut().for_each(|story| story.add_tick(&observers.0.0, &machine));
                     }
                     tick += u64::from(ticks);
+                }
+                Step::Advance(0) => {}
+                Step::Advance(ticks) => {
+                    tick += u64::from(ticks);
+                    recorder.iter().for_each(|recorder| recorder.skip_to(tick));
+                    machine.advance(ticks, &mut answers, &mut observers);
+                    story
+                        .iter_mut()
+                        .for_each(|story| story.add_long_step(ticks, &observers.0.0, &machine));
                 }
                 Step::Send { event, payload, warning } => {
                     warning.inspect(|warning| tell(&format!("warning: {warning}")));

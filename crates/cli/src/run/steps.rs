@@ -5,6 +5,7 @@ use fsm_chart::{Chart, EventId, FnId, StateId, Type, Value, VarId, nearest};
 
 pub enum Step {
     Wait(u32),
+    Advance(u32),
     Send { event: EventId, payload: Vec<Value>, warning: Option<String> },
     Set(VarId, Value),
     Answer(Answer),
@@ -29,7 +30,8 @@ impl Step {
         let (name, args) = call.map_or((typed, ""), |(name, args)| (name.trim_end(), args));
         match (find_event(chart, name), typed.split_once(char::is_whitespace)) {
             (Some(event), _) => send(chart, event, args),
-            (_, Some(("wait", ticks))) => wait(chart, ticks),
+            (_, Some(("wait", ticks))) => read_ticks(chart, ticks).map(Self::Wait),
+            (_, Some(("advance", ticks))) => read_ticks(chart, ticks).map(Self::Advance),
             (_, Some(("set", assignment))) => set(chart, assignment),
             _ if typed == "tick" => Ok(Self::Wait(1)),
             _ => Ok(undeclared(chart, name)),
@@ -80,7 +82,7 @@ fn undeclared(chart: &Chart, name: &str) -> Step {
         chart.events.iter().flat_map(|event| [event.decl.name.as_str(), event.decl.title()]);
     let status = match (prefix, nearest(name, known.chain(["tick"]))) {
         (Some(event), _) => format!("it counts as `{}`", chart[event].decl.title()),
-        (None, _) if matches!(name, "wait" | "set") => {
+        (None, _) if matches!(name, "wait" | "advance" | "set") => {
             format!("a step is one argument, so quote it: '{name} …'")
         }
         (None, Some(meant)) => format!("only `on _` takes it; did you mean `{meant}`?"),
@@ -97,9 +99,9 @@ fn undeclared(chart: &Chart, name: &str) -> Step {
     }
 }
 
-fn wait(chart: &Chart, ticks: &str) -> Result<Step, String> {
+fn read_ticks(chart: &Chart, ticks: &str) -> Result<u32, String> {
     match chart.read_value(Type::I32, ticks) {
-        Ok(Value::I32(ticks @ 0..)) => Ok(Step::Wait(ticks.unsigned_abs())),
+        Ok(Value::I32(ticks @ 0..)) => Ok(ticks.unsigned_abs()),
         _ => Err("expected ticks or a time, such as `30`, `100ms` or `1.5s`, that fits an `i32`"
             .to_owned()),
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fsm_chart::Chart;
 use fsm_core::interpreter::Interpreter;
-use fsm_core::{FnId, RowId, StateId, Value, Variables};
+use fsm_core::{FnId, RowId, Signal, StateId, Value, VarKind, Variables};
 use fsm_explain::narrator::Effect;
 
 use crate::count;
@@ -46,12 +46,28 @@ impl<'a> Story<'a> {
         self.tell_changes("  ");
     }
 
+    pub fn add_long_step(&mut self, ticks: u32, effects: &[Effect], machine: &Interpreter) {
+        self.tick += u64::from(ticks);
+        self.lines.push(format!("  tick {}", self.tick));
+        self.tell_effects(
+            "    ",
+            &Vec::from_iter(effects.iter().filter(|it| !is_tick(it)).cloned()),
+        );
+        self.read(machine);
+        self.tell_changes("    ");
+    }
+
     pub fn add_tick(&mut self, effects: &[Effect], machine: &Interpreter) {
-        let own_signal = effects.iter().position(|it| matches!(it, Effect::Offered(..)));
+        let own_signal = effects.iter().position(is_tick);
         let (updates, later) = effects.split_at(own_signal.unwrap_or(effects.len()));
         let later = later.get(1..).unwrap_or_default();
         let effects = [updates, later].concat();
-        if !effects.iter().all(|it| matches!(it, Effect::Fired(_) | Effect::Called(..))) {
+        // A held event is offered again on each tick.
+        let is_quiet = |it: &Effect| match it {
+            Effect::Offered(Signal::Event(event), _) => self.chart[*event].slot.is_some(),
+            _ => matches!(it, Effect::Fired(_) | Effect::Called(..)),
+        };
+        if !effects.iter().all(is_quiet) {
             self.end_quiet_ticks();
             self.tick += 1;
             self.lines.push(format!("  tick {}", self.tick));
@@ -120,11 +136,17 @@ impl<'a> Story<'a> {
         let chart = self.chart;
         for var in chart
             .var_ids()
-            .filter(|&var| chart[var].kind.is_written() || Some(var) == chart.preset_var)
+            .filter(|&var| !chart[var].kind.is_internal() && chart[var].kind != VarKind::Held)
         {
             let Some(new) = self.latest[var.index()] else { continue };
             let name = chart.var_path(var);
             match self.told[var.index()].replace(new) {
+                old if chart[var].kind == VarKind::Score
+                    && old.unwrap_or(Value::F32(f32::NAN)) != new
+                    && !new.to_f64().is_nan() =>
+                {
+                    self.tell(indent, "has", &format!("{name} = {}", chart.show(new)));
+                }
                 Some(old) if old != new => {
                     let change = format!("{name}: {} -> {}", chart.show(old), chart.show(new));
                     self.tell(indent, "changed", &change);
@@ -163,4 +185,8 @@ impl<'a> Story<'a> {
             self.lines[before - 1] += ": nothing fired";
         }
     }
+}
+
+fn is_tick(effect: &Effect) -> bool {
+    matches!(effect, Effect::Offered(Signal::Tick, _))
 }

@@ -92,9 +92,12 @@ fn trials(file: &str, cases: &str) -> impl Iterator<Item = Trial> {
 }
 
 fn main() {
-    let behaviours = trials("behaviours", include_str!("behaviours.toml"));
-    let semantics = trials("semantics", include_str!("semantics.toml"));
-    let reuse = trials("reuse", include_str!("reuse.toml"));
-    libtest_mimic::run(&Arguments::from_args(), behaviours.chain(semantics).chain(reuse).collect())
-        .exit();
+    let files = [
+        ("behaviours", include_str!("behaviours.toml")),
+        ("semantics", include_str!("semantics.toml")),
+        ("reuse", include_str!("reuse.toml")),
+        ("time", include_str!("time.toml")),
+    ];
+    let trials = files.into_iter().flat_map(|(file, cases)| trials(file, cases));
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
 }

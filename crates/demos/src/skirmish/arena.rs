@@ -10,6 +10,12 @@ pub const SIZE: Point = Point::new(640.0, 440.0);
 /// Where the hero rests.
 pub const KEEP: Point = Point::new(40.0, 40.0);
 
+/// Where the townsfolk work.
+pub const FIELD: Point = Point::new(70.0, 190.0);
+/// Where they eat.
+pub const INN: Point = Point::new(440.0, 200.0);
+/// Where they meet.
+pub const WELL: Point = Point::new(300.0, 390.0);
 /// Each by its top left and bottom right corners.
 pub const WALLS: [[[f32; 2]; 2]; 5] = [
     [[130.0, 0.0], [146.0, 130.0]],
@@ -72,10 +78,12 @@ pub fn path(from: Point, to: Point) -> Option<Vec<Point>> {
 }
 
 /// Takes one `step` along `path`, and says whether that was its end.
-pub fn follow(at: &mut Point, path: &mut Vec<Point>, step: f32) -> bool {
-    if let Some(&next) = path.last() {
+pub fn follow(at: &mut Point, path: &mut Vec<Point>, mut step: f32) -> bool {
+    while let Some(&next) = path.last().filter(|_| step > 0.0) {
+        let way = at.distance(next);
         at.approach(next, step);
         path.pop_if(|_| *at == next);
+        step = if *at == next { step - way } else { 0.0 };
     }
     path.is_empty()
 }

@@ -1,4 +1,4 @@
-//! Grunts, elites, archers and a boss: three charts, one library and one host.
+//! Grunts, elites, archers, a boss and townsfolk: four charts, one library and one host.
 
 mod arena;
 mod hero;
@@ -8,7 +8,7 @@ use fsm_core::hot::Hot;
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
-pub use arena::{KEEP, SIZE, WALLS};
+pub use arena::{FIELD, INN, KEEP, SIZE, WALLS, WELL};
 use fighter::{Clip, Goal};
 pub use hero::{Blow, Hero};
 
@@ -18,10 +18,11 @@ fsm_core::library!("charts/skirmish/fighter.fsm");
 fsm_core::machine!("charts/skirmish/grunt.fsm");
 fsm_core::machine!("charts/skirmish/archer.fsm");
 fsm_core::machine!("charts/skirmish/boss.fsm");
+fsm_core::machine!("charts/skirmish/townsperson.fsm");
 
 fsm_core::family! {
-    /// The machine of any enemy.
-    pub enum Fighter: fighter { Grunt(Hot<Grunt>), Archer(Hot<Archer>), Boss(Hot<Boss>) }
+    /// The machine of anyone but the hero.
+    pub enum Fighter: fighter { Grunt(Hot<Grunt>), Archer(Hot<Archer>), Boss(Hot<Boss>), Townsperson(Hot<Townsperson>) }
 }
 
 const SIGHT: f32 = 190.0;
@@ -62,11 +63,13 @@ pub struct Senses<'a> {
     pub body: &'a mut Body,
     /// The one that it is after.
     pub hero: &'a mut Hero,
+    /// How long the step is.
+    pub ticks: u32,
 }
 
 impl Senses<'_> {
     fn destination(&mut self, goal: Goal) -> Point {
-        let Body { at, dice, last_known, .. } = self.body;
+        let Body { at, dice, last_known, post, .. } = self.body;
         let mut near = |middle: Point, spread: f32| {
             middle
                 + Point::new(dice.random_range(-spread..spread), dice.random_range(-spread..spread))
@@ -74,6 +77,10 @@ impl Senses<'_> {
         match goal {
             Goal::Target => near(self.hero.at, 12.0),
             Goal::LastKnown => near(*last_known, 12.0),
+            Goal::Home => *post,
+            Goal::Field => near(FIELD, 18.0),
+            Goal::Inn => near(INN, 10.0),
+            Goal::Well => near(WELL, 12.0),
             Goal::Nearby => near(*at, 50.0),
             Goal::Away => {
                 let scale = 60.0 / at.distance(self.hero.at).max(1.0);
@@ -107,6 +114,7 @@ impl fighter::Host for Senses<'_> {
         let (range, damage) = match weapon {
             Clip::Draw => (SIGHT, 2),
             Clip::Slam => (45.0, 12),
+            Clip::Sweep => (60.0, 6),
             Clip::Swing | Clip::Roar => (30.0, 3),
         };
         if self.distance() <= range && self.sees() {
@@ -133,19 +141,24 @@ impl fighter::Host for Senses<'_> {
 
     fn go(&mut self, _goal: Goal, speed: f32) -> Status {
         let Body { at, path: Some(path), .. } = self.body else { return Status::Failed };
-        if arena::follow(at, path, speed) { Status::Done } else { Status::Running }
+        if arena::follow(at, path, speed * self.ticks as f32) {
+            Status::Done
+        } else {
+            Status::Running
+        }
     }
 
-    fn start_play(&mut self, clip: Clip) {
-        self.body.clip_ticks_left = match clip {
+    fn start_play(&mut self, clip: Clip, from: i32) {
+        let length = match clip {
             Clip::Swing => 50,
-            Clip::Draw | Clip::Slam => 75,
+            Clip::Draw | Clip::Slam | Clip::Sweep => 75,
             Clip::Roar => 110,
         };
+        self.body.clip_ticks_left = length - from;
     }
 
-    fn play(&mut self, _clip: Clip) -> Status {
-        self.body.clip_ticks_left -= 1;
+    fn play(&mut self, _clip: Clip, _from: i32) -> Status {
+        self.body.clip_ticks_left -= self.ticks as i32;
         if self.body.clip_ticks_left > 0 { Status::Running } else { Status::Done }
     }
 }

@@ -1,4 +1,4 @@
-//! A hero against a band of ten.
+//! A hero against a band of ten, with four townsfolk about. Those far from the hero take long steps.
 
 use std::ops::Range;
 
@@ -11,12 +11,13 @@ use super::{OWN, show};
 use crate::Point;
 use crate::skirmish::fighter::Event;
 use crate::skirmish::{
-    Archer, Blow, Body, Boss, Fighter, Grunt, Hero, KEEP, SIZE, Senses, WALLS, grunt,
+    Archer, Blow, Body, Boss, FIELD, Fighter, Grunt, Hero, INN, KEEP, SIZE, Senses, Townsperson,
+    WALLS, WELL, grunt,
 };
 
 pub const DEMO: Demo = Demo {
     name: "skirmish",
-    about: "grunts, elites, archers and a boss, from one library, against a hero",
+    about: "grunts, elites, archers, a boss and townsfolk, from one library, against a hero",
     group_size: BAND.len(),
     speed: 1.0,
     settings: &[],
@@ -24,8 +25,20 @@ pub const DEMO: Demo = Demo {
         Sample::of::<Grunt>("grunt.fsm"),
         Sample::of::<Archer>("archer.fsm"),
         Sample::of::<Boss>("boss.fsm"),
+        Sample::of::<Townsperson>("townsperson.fsm"),
     ],
-    scene: || super::scene(SIZE, &[("Keep", '🏰', KEEP)]).with_solids(WALLS),
+    scene: || {
+        super::scene(
+            SIZE,
+            &[
+                ("Keep", '🏰', KEEP),
+                ("Field", '🌾', FIELD),
+                ("Inn", '🍴', INN),
+                ("Well", '⛲', WELL),
+            ],
+        )
+        .with_solids(WALLS)
+    },
     spawn: |spawner, numbers| Box::new(Battle::new(spawner, numbers)),
 };
 
@@ -35,9 +48,9 @@ enum Kind {
     Elite,
     Archer,
     Boss,
+    Townsperson,
 }
-
-const BAND: [(Kind, Point); 10] = [
+const BAND: [(Kind, Point); 14] = [
     (Kind::Grunt, Point::new(250.0, 70.0)),
     (Kind::Archer, Point::new(270.0, 220.0)),
     (Kind::Boss, Point::new(560.0, 220.0)),
@@ -48,14 +61,22 @@ const BAND: [(Kind, Point); 10] = [
     (Kind::Grunt, Point::new(360.0, 190.0)),
     (Kind::Elite, Point::new(590.0, 70.0)),
     (Kind::Archer, Point::new(590.0, 400.0)),
+    (Kind::Townsperson, Point::new(30.0, 410.0)),
+    (Kind::Townsperson, Point::new(610.0, 20.0)),
+    (Kind::Townsperson, Point::new(520.0, 420.0)),
+    (Kind::Townsperson, Point::new(200.0, 20.0)),
 ];
 
 const EARSHOT: f32 = 170.0;
+/// Further than this from the hero, an agent takes one step in so many ticks.
+const FAR: (f32, u32) = (260.0, 10);
 
 struct Enemy {
     machine: Fighter,
     body: Body,
     track: Track,
+    /// The ticks since its last step.
+    owed: u32,
 }
 
 impl Enemy {
@@ -63,7 +84,7 @@ impl Enemy {
         let (kind, post) = BAND[number % BAND.len()];
         let name = Some(format!("{kind:?} {number}").to_lowercase());
         let mut body = Body::new(post, spawner.dice());
-        let host = &mut Senses { body: &mut body, hero };
+        let host = &mut Senses { body: &mut body, hero, ticks: 1 };
         let elite = |chart: &Reloader<Grunt>| chart.preset_vars(grunt::Preset::Elite);
         let (machine, track) = match kind {
             Kind::Grunt => {
@@ -73,17 +94,35 @@ impl Enemy {
             Kind::Archer => {
                 as_fighter(spawner.start::<Archer, _>(name, Reloader::default_vars, host))
             }
+            Kind::Townsperson => {
+                as_fighter(spawner.start::<Townsperson, _>(name, Reloader::default_vars, host))
+            }
             Kind::Boss => as_fighter(spawner.start::<Boss, _>(name, Reloader::default_vars, host)),
         };
-        Self { machine, body, track }
+        Self { machine, body, track, owed: 0 }
     }
 
-    fn is_alive(&self) -> bool {
-        self.machine.vars().health > 0
+    fn catch_up(&mut self, hero: &mut Hero) {
+        let ticks = std::mem::take(&mut self.owed);
+        self.machine.advance_with(
+            ticks,
+            &mut Senses { body: &mut self.body, hero, ticks },
+            &mut self.track,
+        );
     }
 
-    fn send(&mut self, event: Event, hero: &mut Hero) {
-        self.machine.send_with(event, &mut Senses { body: &mut self.body, hero }, &mut self.track);
+    fn is_fighting(&self) -> bool {
+        self.machine.vars().health > 0 && !matches!(self.machine, Fighter::Townsperson(_))
+    }
+
+    fn send(&mut self, event: Event, sender: Option<AgentId>, hero: &mut Hero) {
+        self.catch_up(hero);
+        sender.inspect(|&sender| _ = self.track.sent_by(sender));
+        self.machine.send_with(
+            event,
+            &mut Senses { body: &mut self.body, hero, ticks: 1 },
+            &mut self.track,
+        );
     }
 }
 
@@ -100,6 +139,9 @@ impl AnyActor for Enemy {
         match &mut self.machine {
             Fighter::Grunt(machine) => set_var::<Grunt>(machine.vars_mut(), name, value),
             Fighter::Archer(machine) => set_var::<Archer>(machine.vars_mut(), name, value),
+            Fighter::Townsperson(machine) => {
+                set_var::<Townsperson>(machine.vars_mut(), name, value);
+            }
             Fighter::Boss(machine) => set_var::<Boss>(machine.vars_mut(), name, value),
         }
     }
@@ -119,15 +161,15 @@ impl Battle {
 
     fn hero_acts(&mut self) {
         let Self { hero, enemies } = self;
-        let living = enemies.iter().enumerate().filter(|(_, enemy)| enemy.is_alive());
+        let living = enemies.iter().enumerate().filter(|(_, enemy)| enemy.is_fighting());
         let distance = |enemy: &Enemy| enemy.body.at.distance(hero.at);
         let nearest = living
             .min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)))
             .map(|(at, enemy)| (at, enemy.body.at));
         match (hero.tick(nearest.map(|it| it.1)), nearest) {
             (Some(Blow::Swing(damage)), Some((victim, _))) => {
-                enemies[victim].send(Event::Hit { damage }, hero);
-                if !enemies[victim].is_alive() {
+                enemies[victim].send(Event::Hit { damage }, None, hero);
+                if !enemies[victim].is_fighting() {
                     self.tell_allies(victim, Event::AllyDown);
                 }
             }
@@ -135,8 +177,8 @@ impl Battle {
                 let at = hero.at;
                 let near = enemies
                     .iter_mut()
-                    .filter(|it| it.is_alive() && it.body.at.distance(at) <= Hero::STOMP_RANGE);
-                near.for_each(|enemy| enemy.send(Event::Stun { ticks }, hero));
+                    .filter(|it| it.is_fighting() && it.body.at.distance(at) <= Hero::STOMP_RANGE);
+                near.for_each(|enemy| enemy.send(Event::Stun { ticks }, None, hero));
             }
             _ => {}
         }
@@ -145,18 +187,20 @@ impl Battle {
     fn tell_allies(&mut self, teller: usize, event: Event) {
         let at = self.enemies[teller].body.at;
         let id = self.enemies[teller].track.id();
-        let allies = self.enemies.iter_mut().filter(|it| it.track.id() != id && it.is_alive());
+        let allies = self.enemies.iter_mut().filter(|it| it.track.id() != id && it.is_fighting());
         for ally in allies.filter(|it| it.body.at.distance(at) <= EARSHOT) {
-            ally.track.sent_by(id);
-            ally.send(event, &mut self.hero);
+            ally.send(event, Some(id), &mut self.hero);
         }
     }
 }
 
 impl Group for Battle {
     fn tick(&mut self) {
-        for Enemy { machine, body, track } in &mut self.enemies {
-            machine.tick_with(&mut Senses { body, hero: &mut self.hero }, track);
+        for enemy in &mut self.enemies {
+            enemy.owed += 1;
+            if enemy.owed >= FAR.1 || enemy.body.at.distance(self.hero.at) <= FAR.0 {
+                enemy.catch_up(&mut self.hero);
+            }
         }
         self.hero_acts();
         let Point { x, y } = self.hero.at;

@@ -9,7 +9,7 @@ use fsm_ui::dialog::focus_and_select;
 use super::highlight::FONT;
 use super::{Action, View};
 use crate::model::Typing;
-use fsm_ide::edit::Field;
+use fsm_ide::edit::{Field, Rule};
 use fsm_ide::{choices, complete};
 
 const MAX_SUGGESTIONS: usize = 50;
@@ -153,6 +153,9 @@ fn hint(field: Field) -> &'static str {
         Field::Params(_) => "ticks: i32",
         Field::Behaviour(_) => "Approach(reach: 1.5)",
         Field::Run(_) => "go(Goal::Away)",
+        Field::Rule(_, Rule::Choose) => "best every 500ms",
+        Field::Rule(_, Rule::Score) => "hunger * 2.0",
+        Field::Rule(_, Rule::Buffer) => "jump for 150ms",
         Field::Targets(_) => "stays",
         _ => "",
     }

@@ -117,13 +117,14 @@ impl<'a> View<'a> {
 }
 
 /// The kinds of state, with their names.
-const KINDS: [(StateKeyword, &str); 6] = [
+const KINDS: [(StateKeyword, &str); 7] = [
     (StateKeyword::State, "Plain"),
     (StateKeyword::Parallel, "Parallel"),
     (StateKeyword::Final { failed: false }, "Final"),
     (StateKeyword::Final { failed: true }, "Failed final"),
-    (StateKeyword::History { deep: false }, "History"),
-    (StateKeyword::History { deep: true }, "Deep history"),
+    (StateKeyword::History { deep: false, keeps: false }, "History"),
+    (StateKeyword::History { deep: true, keeps: false }, "Deep history"),
+    (StateKeyword::History { deep: true, keeps: true }, "History that keeps"),
 ];
 
 fn colour_of(problem: &Diagnostic, ui: &Ui) -> Color32 {

@@ -30,7 +30,7 @@ fn any_edit(session: &Session, dice: &mut Dice) -> Edit {
         StateKeyword::State,
         StateKeyword::Parallel,
         StateKeyword::Final { failed: false },
-        StateKeyword::History { deep: true },
+        StateKeyword::History { deep: true, keeps: false },
     ];
     let kind = kinds[dice.below(kinds.len())];
     let used = (!chart.references.is_empty())

@@ -157,10 +157,10 @@ fn kinds_and_initial_states_change() {
     let history_first = "machine M {\n  history H;\n  state A;\n}\n";
     effects! {
         "parallel": kind("Day", StateKeyword::Parallel),
-        "deep history": kind("Night.Again", StateKeyword::History { deep: true }),
+        "deep history": kind("Night.Again", StateKeyword::History { deep: true, keeps: false }),
         "no longer a history": kind("Night.Again", StateKeyword::Final { failed: false }),
         "a history that stood first": effect_on(history_first, |it| Edit::SetKind(state(it, "H"), StateKeyword::State)),
-        "a history with transitions": kind("Day.Work", StateKeyword::History { deep: false }),
+        "a history with transitions": kind("Day.Work", StateKeyword::History { deep: false, keeps: false }),
         "a final with children": kind("Day", StateKeyword::Final { failed: false }),
         "initial": effect(|it| Edit::MakeInitial(state(it, "Day.Work"))),
         "initial, where there is one": effect(|it| Edit::MakeInitial(state(it, "Night.Dream"))),

@@ -65,3 +65,30 @@ fn renaming_a_state_of_a_behaviour_reaches_the_paths_through_its_uses() {
     });
     assert_eq!(session.text(), text.replace("Doze", "Snore"));
 }
+
+#[test]
+fn choices_buffers_and_priority_are_fields() {
+    use fsm_ide::edit::Rule;
+
+    let text = "machine M {\n    event go;\n    state A {\n        when true -> A;\n        state B;\n    }\n}\n";
+    let mut session = Session::new(text);
+    for (path, rule, typed) in [
+        ("A", Rule::Choose, "best every 1s"),
+        ("A.B", Rule::Score, "0.5"),
+        ("A.B", Rule::Buffer, "go for 9"),
+    ] {
+        apply(&mut session, |it| Edit::Set(Field::Rule(state(it, path), rule), typed.into()));
+    }
+    apply(&mut session, |it| {
+        Edit::Set(Field::Trigger(crate::row(it, "A", 0)), "priority when".into())
+    });
+    apply(&mut session, |it| {
+        Edit::Set(Field::Guard(crate::row(it, "A", 0)), "since(B) < 2".into())
+    });
+    apply(&mut session, |it| Edit::Set(Field::Name(crate::symbol(it, "go")), "jump".into()));
+    let words = Vec::from_iter(session.text().split_whitespace()).join(" ");
+    assert_eq!(
+        words,
+        "machine M { event jump; state A { choose best every 1s; priority when since(B) < 2 -> A; state B { score 0.5; buffer jump for 9; } } }"
+    );
+}

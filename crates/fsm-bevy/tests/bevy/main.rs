@@ -2,4 +2,5 @@
 
 mod app;
 mod hosts;
+mod pace;
 mod roster;

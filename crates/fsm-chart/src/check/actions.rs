@@ -101,6 +101,12 @@ impl<'a> Checker<'a> {
             target = self.require_number(ty, name.span, &format!("`{}=`", op.symbol())).and(target);
         }
         let wanted = target.as_ref().map(|target| target.ty);
+        target.iter().for_each(|it| {
+            self.note_time(
+                it,
+                self.names_a_time(scope, name) || op.is_none() && self.is_time(scope, value),
+            );
+        });
         let scales = matches!(op, Some(Arithmetic::Mul | Arithmetic::Div));
         let value = match wanted {
             Some(Type::I32) if !scales && self.names_a_time(scope, name) => {

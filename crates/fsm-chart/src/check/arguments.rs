@@ -17,7 +17,7 @@ pub(super) struct WaysIn {
     /// The states whose `initial` or default is written out.
     pub written: HashSet<StateId>,
     /// The states that are entered with no target below them.
-    started: HashSet<StateId>,
+    pub started: HashSet<StateId>,
 }
 
 impl<'a> Checker<'a> {
@@ -200,6 +200,12 @@ impl<'a> Checker<'a> {
         {
             self.ways_in.started.extend(is_started.then_some(state));
             let own = given.iter().position(|it| it.0 == state).map(|at| given.remove(at).1);
+            let is_resumed = |it: &(StateId, _)| {
+                self.chart()[it.0].keeps && self.chart()[it.0].parent == Some(state)
+            };
+            if own.is_none() && targets.iter().any(is_resumed) {
+                continue;
+            }
             let toward = targets
                 .iter()
                 .find(|it| self.chart().is_within(it.0, state))

@@ -27,6 +27,7 @@ impl Checker<'_> {
                 return Some(Expr { ty: Type::I32, kind: ExprKind::Elapsed(scope.clock) });
             }
             (None, "since") => return self.since(scope, call),
+            (None, "dt" | "dt_ticks" | "resumed") => return self.step_value(call),
             _ => {}
         }
         let function = self.named_function(&call.name, true);
@@ -156,7 +157,7 @@ impl Checker<'_> {
         types.and(args.into_iter().collect())
     }
 
-    fn require_arity(&mut self, call: &Call, arity: usize, help: String) -> Option<()> {
+    pub(super) fn require_arity(&mut self, call: &Call, arity: usize, help: String) -> Option<()> {
         if call.args.len() == arity {
             return Some(());
         }

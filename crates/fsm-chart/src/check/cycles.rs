@@ -87,7 +87,14 @@ impl<'a> WhenIndex<'a> {
                 siblings.truncate(2);
             }
         }
-        Self { chart, first: chart.state_ids().map(|state| live(state).next()).collect(), reach }
+        Self {
+            chart,
+            first: chart
+                .state_ids()
+                .map(|state| live(state).min_by_key(|&row| !chart[row].is_priority))
+                .collect(),
+            reach,
+        }
     }
 
     /// The `when` transition that is sure to fire while `leaf` is active.
@@ -96,7 +103,9 @@ impl<'a> WhenIndex<'a> {
         if !chart[leaf].kind.is_leaf() || chart.ends_machine(leaf) {
             return None;
         }
-        let row = chart.lineage(leaf).find_map(|state| self.first[state.index()])?;
+        let firsts = || chart.lineage(leaf).filter_map(|state| self.first[state.index()]);
+        let row =
+            firsts().filter(|&row| chart[row].is_priority).last().or_else(|| firsts().next())?;
         let own_reach = chart[row].domain.map_or(usize::MAX, |domain| chart[domain].depth);
         let has_rival = chart
             .lineage(leaf)
@@ -111,10 +120,10 @@ impl<'a> WhenIndex<'a> {
     }
 }
 
-/// A leaf that is sure to be active after `target` is entered. With history in the way, none is.
+/// A leaf that is sure to be active after `target` is entered. With a history or a choice in the way, none is.
 fn landing(chart: &Chart, mut target: StateId) -> Option<StateId> {
     while !chart[target].kind.is_leaf() {
-        if chart[target].kind.is_history() {
+        if chart[target].kind.is_history() || chart[target].choice.is_some() {
             return None;
         }
         target = *chart[target].initial.targets.first().or(chart[target].children.first())?;

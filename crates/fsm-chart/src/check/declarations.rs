@@ -112,10 +112,11 @@ impl<'a> Checker<'a> {
         let id = EventId::at(self.chart().events.len());
         self.events.insert(&name.text, id);
         let params = self.params(Symbol::Event(id), &written.params);
-        self.out
-            .chart
-            .events
-            .push(Event { decl: decl(item, name, written.label.as_ref()), params });
+        self.out.chart.events.push(Event {
+            slot: None,
+            decl: decl(item, name, written.label.as_ref()),
+            params,
+        });
     }
 
     fn declare_function(&mut self, item: &Item, written: &'a ast::Signature) {

@@ -245,8 +245,12 @@ impl Checker<'_> {
             Comparison::Eq | Comparison::Ne => self.expr(scope, left),
             _ => self.numeric(scope, left, &format!("`{}`", op.symbol())),
         };
+        let times = [self.is_time(scope, right), self.is_time(scope, left)];
         let right = self.partner(scope, (left, &mut first), right, false);
         let (left, right) = (first?, right?);
+        for (side, is_time) in [&left, &right].into_iter().zip(times) {
+            self.note_time(side, is_time);
+        }
         Some(match left.constant().zip(right.constant()) {
             Some((a, b)) => Value::Bool(op.apply(a, b)).into(),
             None => Expr { ty: Type::Bool, kind: ExprKind::Compare(op, left.into(), right.into()) },

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Checker;
+use super::steps::Site;
 use crate::model::{Action, Body, Expr, ExprKind, Symbol};
 use crate::syntax::ast::{self, Call, Name};
 use crate::{Code, Diagnostic, StateId, limits};
@@ -47,8 +48,10 @@ impl<'a> Checker<'a> {
         for (param, ty) in written.params.iter().zip(types) {
             self.bind(scope, &param.name, ty);
         }
+        self.site = Site::Function;
         let actions = Vec::from_iter(block.actions.iter().filter_map(|it| self.action(scope, it)));
         let result = result.as_ref().and_then(|it| self.expr_of(scope, it, wanted));
+        self.site = Site::Other;
         self.unbind(scope, 0);
         self.pending.remove(&symbol);
         let of_actions = actions.iter().map(|it| self.action_size(it));
@@ -79,7 +82,8 @@ impl<'a> Checker<'a> {
         }
         let Symbol::OwnFunction(index) = function else { return None };
         let Checked { body, size } = self.bodies[index].clone().or_else(|| self.fail_quietly())?;
-        self.spend(size.operations, call.span).map(|()| body)
+        self.spend(size.operations, call.span)?;
+        self.require_site_for(&body, call).map(|()| body)
     }
 
     fn body_size(&self, body: &Body) -> Size {

@@ -26,7 +26,11 @@ impl Checker<'_> {
         match &written.kind {
             ExprKind::Number(literal) => matches!(literal, Literal::Duration { .. }),
             ExprKind::Name(name) => self.names_a_time(scope, name),
-            ExprKind::Call(call) if matches!(&*call.name.text, "elapsed" | "since") => true,
+            ExprKind::Call(call)
+                if matches!(&*call.name.text, "elapsed" | "since" | "dt_ticks") =>
+            {
+                true
+            }
             ExprKind::Call(call) => {
                 Builtin::from_symbol(&call.name.text).is_some() && call.args.iter().any(is_time)
             }

@@ -4,7 +4,9 @@ mod actions;
 mod arguments;
 mod attributes;
 mod behaviours;
+mod buffers;
 mod calls;
+mod choices;
 mod condition;
 mod cycles;
 mod declarations;
@@ -18,6 +20,7 @@ mod rows;
 mod scope;
 mod spelling;
 mod states;
+mod steps;
 mod tasks;
 mod values;
 
@@ -50,6 +53,10 @@ pub(crate) struct Checked {
     pub used: HashSet<Span>,
     /// The entries of `layout` that name a state.
     pub placed: HashSet<Span>,
+    /// The variables that are given a time, or compared with one.
+    pub timed_vars: HashSet<VarId>,
+    /// Whether anything reads `dt()` or `dt_ticks()`.
+    pub reads_dt: bool,
 }
 
 /// What a check makes a chart of.
@@ -83,7 +90,10 @@ pub(crate) fn check(linked: &Linked, subject: Subject) -> Checked {
     checker.declare_values();
     checker.lower_entries();
     checker.lower_behaviour();
+    checker.lower_buffers();
+    checker.lower_choices();
     checker.lower_implicit_arguments();
+    checker.keep_counters();
     checker.place_states();
     checker.find_cycles();
     checker.out.chart.references.sort_by_key(|(span, _)| span.start);
@@ -100,6 +110,8 @@ struct Checker<'a> {
     items: Vec<Vec<&'a Item>>,
     /// The state whose text is being checked.
     current: StateId,
+    /// The kind of code that is being checked.
+    site: steps::Site,
     paths: paths::Index<'a>,
     enums: HashMap<&'a str, EnumId>,
     variants: HashMap<(EnumId, &'a str), u32>,
@@ -147,12 +159,15 @@ impl<'a> Checker<'a> {
                 unread_lets: Vec::new(),
                 used: HashSet::new(),
                 placed: HashSet::new(),
+                timed_vars: HashSet::new(),
+                reads_dt: false,
             },
             linked,
             subject,
             written: Vec::new(),
             items: Vec::new(),
             current: StateId::ROOT,
+            site: steps::Site::Other,
             paths: paths::Index::default(),
             enums: HashMap::new(),
             variants: HashMap::new(),

@@ -267,6 +267,7 @@ namesakes().next().and(chart.behaviour_name(owner?)).map(|it| format!("`{}` is o
             self.require_together(pair[0], pair[1]);
         }
         self.require_history_alone(&targets);
+        self.require_outside_of_kept(scope, &targets);
         self.out.graph_is_whole &= self.failures == failures;
         (self.failures == failures).then_some(targets)
     }

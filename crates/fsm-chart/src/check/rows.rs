@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use super::scope::Scope;
+use super::steps::Site;
 use super::{Checker, count};
-use crate::model::{Expr, ExprKind, Layer, Row, Symbol, Timer, Trigger};
+use crate::model::{Block, Expr, ExprKind, Implied, Layer, Row, Symbol, Timer, Trigger};
 use crate::syntax::RESERVED;
 use crate::syntax::ast::{self, EventPattern, Hook, Item, ItemKind, Name};
 use crate::{Code, Diagnostic, RowId, Signal, Span, StateId, StateKind, TimerId, Type, Value};
@@ -39,12 +40,17 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether `item` stands directly in the behaviour that `state` uses.
-    fn is_of_behaviour(&self, state: StateId, item: &Item) -> bool {
+    pub(super) fn is_of_behaviour(&self, state: StateId, item: &Item) -> bool {
         self.chart().use_around(state, item.span) == Some(state)
     }
 
     fn hook(&mut self, state: StateId, item: &Item, hook: Hook, written: &'a ast::Block) {
-        let block = self.block(state, Some(written), &[]);
+        let site = match hook {
+            Hook::Enter => Site::Entry,
+            Hook::Update => Site::Tick,
+            Hook::Exit => Site::Other,
+        };
+        let block = self.at_site(site, |this| this.block(state, Some(written), &[]));
         let is_inherited = self.is_of_behaviour(state, item) && !self.chart().is_definition(state);
         let owner = self.state_mut(state);
         let slot = match hook {
@@ -83,6 +89,7 @@ impl<'a> Checker<'a> {
                 (Trigger::On(timer.map(Signal::Timer).into_iter().collect()), Vec::new())
             }
         };
+        self.site = if trigger.signals() == [Signal::Tick] { Site::Tick } else { Site::Other };
         let mut scope = self.scope(source, &payload);
         let guard = written.guard.as_ref().map(|guard| {
             // In place of a guard with an error stands one that might go either way.
@@ -99,6 +106,7 @@ impl<'a> Checker<'a> {
         let until_final =
             is_of_behaviour.then(|| self.until_final(source, guard.as_ref(), item.span)).flatten();
         let block = self.block(source, written.block.as_ref(), &payload);
+        self.site = Site::Other;
         if self.failures > failures {
             self.out.broken_rows.insert(id);
         }
@@ -106,6 +114,8 @@ impl<'a> Checker<'a> {
         self.out.chart.rows.push(Row {
             source,
             trigger,
+            is_priority: written.is_priority,
+            implied: None,
             is_until_final: until_final.is_some(),
             guard: until_final.or(guard),
             hold,
@@ -122,6 +132,35 @@ impl<'a> Checker<'a> {
                 .zip(written.targets.last())
                 .map(|(a, b)| a.span.to(b.whole_span())),
         });
+    }
+
+    /// Adds a transition that `buffer` or `choose` implies, which is written at `span`.
+    pub(super) fn imply(
+        &mut self,
+        source: StateId,
+        implied: Implied,
+        signals: Vec<Signal>,
+        span: Span,
+    ) -> &mut Row {
+        let id = RowId::at(self.chart().rows.len());
+        self.state_mut(source).implied_rows.push(id);
+        self.out.chart.rows.push_mut(Row {
+            source,
+            trigger: Trigger::On(signals),
+            is_priority: false,
+            implied: Some(implied),
+            guard: None,
+            is_until_final: false,
+            hold: None,
+            targets: Vec::new(),
+            domain: None,
+            arguments: Vec::new(),
+            block: Block::default(),
+            span,
+            condition_span: span,
+            guard_span: None,
+            targets_span: None,
+        })
     }
 
     /// `guard`, and first that none of the finals of the behaviour `source` is active, if it has any.
@@ -153,7 +192,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The failures that climb as far as `source`.
-    fn failures_within(&mut self, source: StateId, span: Span) -> Vec<Signal> {
+    pub(super) fn failures_within(&mut self, source: StateId, span: Span) -> Vec<Signal> {
         let from = self.fallible.partition_point(|&it| it < source);
         let to = self.fallible.partition_point(|&it| it <= self.chart()[source].last);
         let origins = self.spend(to - from, span).map_or(&[][..], |()| &self.fallible[from..to]);

@@ -20,6 +20,8 @@ pub(super) struct Scope<'a> {
     pub state: StateId,
     /// The state whose `elapsed()` is meant.
     pub clock: StateId,
+    /// Whether `state` is yet to be entered, so that its variables are not in view.
+    pub is_before_entry: bool,
     /// The local that is the first of `locals`.
     pub first_local: usize,
     /// Each name's meanings, the innermost last.
@@ -65,6 +67,7 @@ impl<'a> Checker<'a> {
         Scope {
             state,
             clock: state,
+            is_before_entry: false,
             first_local: self.first_local,
             bound: bound.collect(),
             locals: Vec::new(),
@@ -96,9 +99,22 @@ impl<'a> Checker<'a> {
     }
 
     fn read_declared(&mut self, scope: &Scope, name: &Name) -> Option<Expr> {
-        let Some(symbol) = self.value_named(scope.state, name) else {
+        let Some(mut symbol) = self.value_named(scope.state, name) else {
             return self.unknown_value(scope, name);
         };
+        if scope.is_before_entry
+            && matches!(symbol, Symbol::Var(var) if self.chart()[var].state == scope.state)
+        {
+            let is_same_text = self.chart().use_around(scope.state, name.span) != Some(scope.state);
+            let Some(outer) = self.value_named(scope.clock, name).filter(|_| is_same_text) else {
+                let message = format!("`{}` has no value until its state is entered", name.text);
+                let error = Diagnostic::error(Code::Misplaced, name.span, message);
+                return self.report(error.help(
+                    "a score is computed before that: declare it in the state that chooses",
+                ));
+            };
+            symbol = outer;
+        }
         self.in_view("value", name, symbol)?;
         if let Symbol::Var(_) = symbol {
             self.require_running(scope, name.span, &format!("the variable `{}`", name.text))?;

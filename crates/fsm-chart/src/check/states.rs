@@ -34,8 +34,18 @@ impl<'a> Checker<'a> {
             return;
         };
         let is_declaration = |item: &&Item| {
-            use ItemKind::{Hook, Initial, Row, Run, State};
-            !matches!(item.kind, State(_) | Initial(_) | Hook(..) | Row(_) | Run(_))
+            use ItemKind::{Buffer, Choose, Hook, Initial, Row, Run, Score, State};
+            !matches!(
+                item.kind,
+                State(_)
+                    | Initial(_)
+                    | Hook(..)
+                    | Row(_)
+                    | Run(_)
+                    | Choose(_)
+                    | Score(_)
+                    | Buffer(_)
+            )
         };
         self.declare_state(
             own,
@@ -72,7 +82,7 @@ impl<'a> Checker<'a> {
             _ => false,
         };
         let kind = match (written.keyword, items.iter().any(is_child)) {
-            (StateKeyword::History { deep }, _) => StateKind::History { deep },
+            (StateKeyword::History { deep, .. }, _) => StateKind::History { deep },
             (StateKeyword::Final { .. }, false) => StateKind::Final,
             (_, false) => StateKind::Leaf,
             (StateKeyword::Parallel, true) => StateKind::Parallel,
@@ -83,6 +93,7 @@ impl<'a> Checker<'a> {
         let state = self.state_mut(id);
         state.behaviour = behaviour;
         state.owner = owner;
+        state.keeps = matches!(written.keyword, StateKeyword::History { keeps: true, .. });
         state.is_failure =
             kind == StateKind::Final && written.keyword == StateKeyword::Final { failed: true };
         self.written.push(written);
@@ -123,13 +134,13 @@ impl<'a> Checker<'a> {
     fn behaviour_use(&mut self, state: &ast::State) -> Option<BehaviourUse> {
         let ast::BehaviourUse { name, span, .. } = state.behaviour.as_ref()?;
         let linked = self.linked;
-        for item in state
-            .items
-            .iter()
-            .filter(|it| !matches!(it.kind, ItemKind::Row(_) | ItemKind::Hook(..)))
-        {
-            let message =
-                "the use of a behaviour can add only transitions, `enter`, `exit` and `update`";
+        for item in state.items.iter().filter(|it| {
+            !matches!(
+                it.kind,
+                ItemKind::Row(_) | ItemKind::Hook(..) | ItemKind::Score(_) | ItemKind::Buffer(_)
+            )
+        }) {
+            let message = "the use of a behaviour can add only transitions, `buffer`, `score`, `enter`, `exit` and `update`";
             let error = Diagnostic::error(Code::Misplaced, item.keyword, message);
             self.error(error.help(format!(
                 "move this into `{}`, or into a state around `{}`",
@@ -273,7 +284,7 @@ impl<'a> Checker<'a> {
         let block = self.block(parent, written.block.as_ref(), &[]);
         let Some(found) = targets else { return Entry { block, ..self.first_child(parent) } };
         let arguments = self.way_in(&mut self.scope(parent, &[]), parent, &found);
-        Entry { block, arguments, targets: found.iter().map(|it| it.0).collect() }
+        Entry { block, arguments, targets: found.iter().map(|it| it.0).collect(), chooses: false }
     }
 
     /// Copies each file's `layout` into the states.

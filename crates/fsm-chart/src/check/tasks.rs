@@ -1,9 +1,11 @@
 //! Tasks and `since`, as the functions, variables and blocks that they come to.
 
 use super::scope::Scope;
+use super::steps::Site;
 use super::{Checker, bare_decl, decl};
 use crate::model::{
-    Action, Arithmetic, Decl, Enum, Expr, ExprKind, Function, Hook, Layer, Symbol, Task, TaskCall,
+    Action, Arithmetic, Decl, Enum, Expr, ExprKind, Function, Hook, Layer, StepValue, Symbol, Task,
+    TaskCall,
 };
 use crate::syntax::ast::{self, Call, Item, ItemKind};
 use crate::{Code, Diagnostic, EnumId, FnId, Span, StateId, Status, Type, Value, VarId, VarKind};
@@ -63,7 +65,9 @@ impl<'a> Checker<'a> {
 
     fn run(&mut self, state: StateId, call: &Call) -> Option<()> {
         let task = self.named_task(&call.name);
-        let values = self.arguments(&mut self.scope(state, &[]), call, task.map(Symbol::Function));
+        let values = self.at_site(Site::Entry, |this| {
+            this.arguments(&mut this.scope(state, &[]), call, task.map(Symbol::Function))
+        });
         let (function, values) = task.zip(values)?;
         let names = Vec::from_iter(self.chart()[function].params.iter().map(|it| it.name.clone()));
         let running = self.chart().status(Status::Running);
@@ -188,21 +192,21 @@ impl<'a> Checker<'a> {
             state,
             Value::I32(i32::MAX).into(),
         );
-        let one_more = ExprKind::Arithmetic(
+        let later = ExprKind::Arithmetic(
             self.var(count).into(),
-            vec![(Arithmetic::Add, Value::I32(1).into())],
+            vec![(Arithmetic::Add, StepValue::Ticks.into())],
         );
         self.add_action(
             StateId::ROOT,
             Hook::Update,
             Layer::Since,
-            Action::SetVar(count, Expr { ty: Type::I32, kind: one_more }),
+            Action::SetVar(count, Expr { ty: Type::I32, kind: later }),
         );
         self.add_action(
             state,
             Hook::Exit,
             Layer::Since,
-            Action::SetVar(count, Value::I32(0).into()),
+            Action::SetVar(count, StepValue::Lag.into()),
         );
         self.since.insert(state, count);
         Some(self.var(count))

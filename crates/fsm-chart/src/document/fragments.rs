@@ -93,3 +93,18 @@ pub fn terminated(code: &str) -> String {
 pub fn comment(mark: &str, line: &str) -> String {
     format!("{mark} {}\n", Vec::from_iter(line.trim_end().split('\t').map(visible)).join("\t"))
 }
+
+/// The line of a `run`, a `choose`, a `score` or a `buffer`, of which `code` follows the keyword.
+pub fn item(at: &str, keyword: &str, code: &str) -> Result<String, Problem> {
+    let is_stray = |token: &crate::syntax::Token| {
+        token.kind == TokenKind::Comment || &code[token.span.range()] == ";"
+    };
+    let line = format!("{keyword} {code};\n");
+    if tokenize(code).iter().any(is_stray)
+        || !crate::syntax::parse(&format!("behaviour B {{ {line} }}")).errors.is_empty()
+    {
+        let help = format!("write what follows `{keyword}` in a chart, without the `;`");
+        return Err(Problem::new(at, format!("this is not one `{keyword}`"), help));
+    }
+    Ok(line)
+}

@@ -101,6 +101,9 @@ objects! {
         behaviour: Option<String>,
         arguments: Vec<String>,
         run: Option<String>,
+        choose: Option<String>,
+        score: Option<String>,
+        buffers: Vec<String>,
         consts: Vec<Binding>,
         vars: Vec<Binding>,
         initial: Option<Entry>,
@@ -113,6 +116,7 @@ objects! {
     Row {
         ;
         notes: Notes,
+        priority: bool,
         on: Vec<String>,
         bind: Vec<String>,
         after: Option<String>,
@@ -149,4 +153,5 @@ pub enum Kind {
     FailedFinal,
     History,
     DeepHistory,
+    KeepHistory,
 }

@@ -1,7 +1,7 @@
 //! The one printer of chart text. The chart's own checker finds what is wrong with the result.
 
 use super::declarations::params;
-use super::fragments::{arguments, comment, expression, label, name, names, statement};
+use super::fragments::{arguments, comment, expression, item, label, name, names, statement};
 use super::outline::Outline;
 use super::{Arguments, Behaviour, Document, Entry, Kind, Notes, Problem, Row};
 use crate::{Chart, Diagnostic, limits};
@@ -131,6 +131,7 @@ impl<'a> Printer<'a> {
             Kind::FailedFinal => "final failed",
             Kind::History => "history",
             Kind::DeepHistory => "history deep",
+            Kind::KeepHistory => "history keep",
         };
         if let Some(capacity) = self.document.capacity.filter(|_| is_machine) {
             self.push("/capacity", &format!("#[capacity({capacity})]\n"))?;
@@ -144,12 +145,14 @@ impl<'a> Printer<'a> {
         if let Some(behaviour) = &state.behaviour {
             header += &format!(" = {}{}", name(at, behaviour)?, arguments(at, &state.arguments)?);
         }
-        let is_history = matches!(state.kind, Kind::History | Kind::DeepHistory);
+        let is_history =
+            matches!(state.kind, Kind::History | Kind::DeepHistory | Kind::KeepHistory);
         let is_bare = id != 0
             && outline.children[id].is_empty()
             && (is_history || state.initial.is_none())
             && state.rows.is_empty()
-            && state.run.is_none()
+            && [&state.run, &state.choose, &state.score].iter().all(|it| it.is_none())
+            && state.buffers.is_empty()
             && state.remarks.is_empty()
             && [&state.consts, &state.vars].iter().all(|list| list.is_empty())
             && [&state.enter, &state.update, &state.exit].iter().all(|list| list.is_empty());
@@ -200,9 +203,14 @@ impl<'a> Printer<'a> {
             self.push(&format!("{at}/{hook}"), hook)?;
             self.block(&format!("{at}/{hook}"), actions)?;
         }
-        if let Some(call) = &state.run {
-            self.expression(&format!("{at}/run"), "run", call)?;
-            self.push(at, ";\n")?;
+        for (keyword, code) in
+            [("run", &state.run), ("score", &state.score), ("choose", &state.choose)]
+        {
+            code.iter()
+                .try_for_each(|code| self.line(&format!("{at}/{keyword}"), keyword, code))?;
+        }
+        for (index, code) in state.buffers.iter().enumerate() {
+            self.line(&format!("{at}/buffers/{index}"), "buffer", code)?;
         }
         self.section(&format!("{at}/rows"), &state.rows, |p, at, row| {
             p.row(at, (outline, id), row)
@@ -212,6 +220,9 @@ impl<'a> Printer<'a> {
 
     fn row(&mut self, at: &str, (outline, state): (&Outline<'a>, usize), row: &'a Row) -> Printing {
         self.notes(at, &row.notes)?;
+        if row.priority {
+            self.push(at, "priority ")?;
+        }
         match (&row.on[..], &row.after, &row.when) {
             ([_, ..], None, None) => {
                 self.push(&format!("{at}/on"), &format!("on {}", names(at, &row.on, " | ")?))?;
@@ -266,6 +277,10 @@ impl<'a> Printer<'a> {
 
     pub fn expression(&mut self, at: &str, keyword: &str, code: &str) -> Printing {
         self.push(at, &format!(" {keyword} {}", expression(at, code)?))
+    }
+
+    fn line(&mut self, at: &str, keyword: &str, code: &str) -> Printing {
+        self.push(at, &item(at, keyword, code)?)
     }
 
     /// A block, or a `;` if there are no `actions`.

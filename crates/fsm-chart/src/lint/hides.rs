@@ -88,7 +88,7 @@ impl Listeners<'_> {
                 return None;
             }
             if let Some(&row) = self.rows.get(&(above, signal)) {
-                return Some(row);
+                return (!chart[row].is_priority).then_some(row);
             }
         }
         None

@@ -40,10 +40,12 @@ pub enum Lint {
     Preempted,
     /// A failure that may find no transition.
     Unheard,
+    /// A counter of time that a long step leaves behind.
+    IgnoresDt,
 }
 
 impl Lint {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Unreachable,
         Self::Shadowed,
         Self::Restart,
@@ -54,6 +56,7 @@ impl Lint {
         Self::DeadEnd,
         Self::Preempted,
         Self::Unheard,
+        Self::IgnoresDt,
     ];
 
     /// Its name in `#[allow(…)]`.
@@ -69,6 +72,7 @@ impl Lint {
             Self::DeadEnd => "dead_end",
             Self::Preempted => "preempted",
             Self::Unheard => "unheard",
+            Self::IgnoresDt => "ignores_dt",
         }
     }
 
@@ -133,6 +137,7 @@ fn in_chart(checked: &Checked, is_sound: bool) -> Vec<Diagnostic> {
     let mut found = never_firing(checked);
     found.extend(hides::find(checked));
     found.extend(simple::resets(checked));
+    found.extend(simple::ignores_dt(checked));
     if checked.graph_is_whole {
         let reach = reach::search(chart);
         found.extend(reach::unreachable(chart, &reach));
@@ -207,5 +212,6 @@ fn sound(
 ) -> impl Iterator<Item = (RowId, &Row)> {
     let chart: &Chart = &checked.chart;
     let rows = rows.into_iter().filter(|row| !checked.broken_rows.contains(row));
-    rows.map(|row| (row, &chart[row])).filter(|(_, row)| !row.is_disabled())
+    rows.map(|row| (row, &chart[row]))
+        .filter(|(_, row)| !row.is_disabled() && row.implied.is_none())
 }

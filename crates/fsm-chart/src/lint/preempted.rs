@@ -33,13 +33,21 @@ type Deadline = (Moment, RowId);
 pub(super) fn find(checked: &Checked) -> Vec<Diagnostic> {
     let chart = &checked.chart;
     let mut deadlines: Vec<Option<Deadline>> = Vec::new();
+    // A `priority when` can bring any other transition forward, to before the tick is offered.
+    let is_in_order = !chart.rows.iter().any(|row| row.is_priority && row.trigger == Trigger::When);
     let mut found = Vec::new();
     for state in chart.state_ids() {
         let by_timer = timer_deadline(checked, state);
-        let by_others = [Some(Signal::Tick), None].map(|it| polled_deadline(checked, state, it));
+        let by_others = [Some(Signal::Tick), None]
+            .map(|it| polled_deadline(checked, state, it).filter(|_| is_in_order));
         // A state is entered no sooner than its parent, and left no later.
         let inherited = chart[state].parent.and_then(|parent| deadlines[parent.index()]);
         let deadline = by_others.into_iter().chain([by_timer, inherited]).flatten().min();
+        // A state that is resumed goes on counting, with any timer that left it spent.
+        if chart.is_kept(state) {
+            deadlines.push(None);
+            continue;
+        }
         deadlines.push(deadline);
         for (_, row) in sound(checked, chart[state].rows.iter().copied()) {
             let delay = timer_of(row).and_then(|timer| chart[timer].fixed_ticks());
@@ -101,7 +109,11 @@ fn leaves(chart: &Chart, row: &Row, state: StateId) -> bool {
 
 fn timer_deadline(checked: &Checked, state: StateId) -> Option<Deadline> {
     let chart = &checked.chart;
-    let timers = chart[state].timers.iter().map(|&timer| &chart[timer]);
+    let timers = chart[state]
+        .timers
+        .iter()
+        .filter(|&&it| chart.implied_by_timer(it).is_none())
+        .map(|&timer| &chart[timer]);
     let exits = timers.filter(|timer| timer.fixed_ticks().is_some()).filter_map(|timer| {
         let rows = timer.rows.iter().copied();
         let mut leaving = rows.take_while(|&row| leaves(chart, &chart[row], state));
@@ -128,9 +140,14 @@ fn polled_deadline(checked: &Checked, state: StateId, signal: Option<Signal>) ->
     let exits = own
         .filter(|(_, row)| row.trigger.takes(signal) && waits_only_for_time(row) && is_exit(row));
     let (by, exit) = exits.map(|(id, row)| (earliest(chart, row), id)).min()?;
-    let rivals = chart.subtree(state).flat_map(|inner| &chart[inner].rows);
+    let above = chart
+        .lineage(state)
+        .skip(1)
+        .flat_map(|outer| &chart[outer].rows)
+        .filter(|&&it| chart[it].is_priority);
+    let rivals = chart.subtree(state).flat_map(|inner| &chart[inner].rows).chain(above);
     let is_sure = rivals
-        .filter(|&&rival| chart[rival].source != state || rival < exit)
+        .filter(|&&rival| chart[rival].source != state || rival < exit || chart[rival].is_priority)
         .map(|&rival| &chart[rival])
         .filter(|rival| rival.trigger.takes(signal) && !rival.is_disabled())
         .all(|rival| is_exit(rival) || by < earliest(chart, rival));

@@ -64,6 +64,13 @@ impl Search<'_> {
         if chart[state].parent.is_some_and(|parent| self.restores_children[parent.index()]) {
             self.work.push(Work::Default(state));
         }
+        if let Some(choice) = &chart[state].choice {
+            let candidates = choice
+                .candidates
+                .iter()
+                .flat_map(|it| [Work::Enter(it.state), Work::Default(it.state)]);
+            self.work.extend(candidates.chain([Work::Default(state)]));
+        }
         self.fire(state, |row| !done::is_awaited_by(row));
         for finished in self.completion.finish(chart, state) {
             self.fire(finished, done::is_awaited_by);

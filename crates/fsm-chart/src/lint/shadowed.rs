@@ -33,7 +33,9 @@ fn in_state(checked: &Checked, state: &State) -> Vec<Diagnostic> {
     let chart = &checked.chart;
     let mut earlier: HashMap<TriggerKey, EarlierRows> = HashMap::new();
     let mut found = Vec::new();
-    for (id, row) in sound(checked, state.rows.iter().copied()) {
+    let mut rows = state.rows.clone();
+    rows.sort_by_key(|&row| !chart[row].is_priority);
+    for (id, row) in sound(checked, rows) {
         let contests = match &row.trigger {
             Trigger::On(signals) => signals.iter().copied().map(TriggerKey::Signal).collect(),
             Trigger::AnyEvent => vec![TriggerKey::AnyEvent],

@@ -1,9 +1,10 @@
-//! The lints that need only one look at one thing: `resets` and `stranded`.
+//! The lints that need only one look at one thing: `resets`, `stranded` and `ignores_dt`.
 
 use super::{Lint, sound};
 use crate::check::Checked;
 
 use crate::Diagnostic;
+use crate::model::{Action, Arithmetic, ExprKind, Hook};
 
 pub(super) fn resets(checked: &Checked) -> Vec<Diagnostic> {
     let chart = &checked.chart;
@@ -41,4 +42,41 @@ pub(super) fn stranded(checked: &Checked) -> Vec<Diagnostic> {
             Lint::Stranded.at(row.condition_span, message).help(help)
         })
         .collect()
+}
+
+/// Only a chart that reads `dt` is known to take long steps, and only a variable that is given a time or
+/// compared with one is known to count them.
+pub(super) fn ignores_dt(checked: &Checked) -> Vec<Diagnostic> {
+    let chart = &checked.chart;
+    let mut found = Vec::new();
+    for state in chart.state_ids().filter(|_| checked.reads_dt) {
+        for block in chart.written_hooks(state, Hook::Update) {
+            block.visit(&mut |action| {
+                if let Action::SetVar(var, value) = action
+                    && let ExprKind::Arithmetic(first, rest) = &value.kind
+                    && let [(op @ (Arithmetic::Add | Arithmetic::Sub), step)] = &rest[..]
+                    && let Some(step) = step.constant()
+                    && first.kind == ExprKind::Var(*var)
+                    && checked.timed_vars.contains(var)
+                    && first.ty == crate::Type::I32
+                {
+                    let name = &chart[*var].decl.name;
+                    let message = format!(
+                        "`{name}` counts time, but moves by {} however long the step is",
+                        chart.show(step)
+                    );
+                    let factor = if step.to_f64() == 1.0 {
+                        String::new()
+                    } else {
+                        format!("{} * ", chart.show(step))
+                    };
+                    let help = format!("write `{name} {}= {factor}dt_ticks();`", op.symbol());
+                    found.push(
+                        Lint::IgnoresDt.at(block.span.unwrap_or_default(), message).help(help),
+                    );
+                }
+            });
+        }
+    }
+    found
 }

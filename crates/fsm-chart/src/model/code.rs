@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Arithmetic, Builtin, Comparison, Hook, Layer};
-use crate::{EventId, FnId, RowId, Span, StateId, Type, Value, VarId};
+use super::{Arithmetic, Builtin, Comparison, Hook, Layer, StepValue};
+use crate::{EventId, FnId, Occasion, RowId, Span, StateId, Type, Value, VarId};
 
 /// An expression. It has no span, so two that mean the same are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -51,6 +51,9 @@ pub enum ExprKind {
     If(Vec<(Expr, Expr)>, Box<Expr>),
     /// A call of one of the chart's own functions.
     Inline(Arc<Body>, Vec<Expr>),
+    Step(StepValue),
+    /// Has a state choose, and is whether it is to move. Only an implied transition has this, as its guard.
+    Choose(StateId, Occasion),
 }
 
 /// The code of a function that belongs to the chart, which stands in for each call of it.
@@ -86,9 +89,8 @@ impl Expr {
     pub fn operands(&self) -> Vec<&Self> {
         use ExprKind::*;
         match &self.kind {
-            Value(_) | ByPreset(_) | Var(_) | Local(_) | Param(_) | In(_) | Elapsed(_) => {
-                Vec::new()
-            }
+            Value(_) | ByPreset(_) | Var(_) | Local(_) | Param(_) | In(_) | Elapsed(_)
+            | Step(_) | Choose(..) => Vec::new(),
             Not(operand) | Negate(operand) | Cast(operand, _) => vec![operand],
             Call(_, operands) | All(operands) | Any(operands) | Builtin(_, operands) => {
                 operands.iter().collect()
@@ -160,7 +162,10 @@ pub enum Action {
     Post(Queue, EventId, Vec<Expr>),
     /// `send … after`, with the payload and the delay.
     Delay(EventId, Vec<Expr>, Expr),
+    /// Drops an event's delayed copies, and the one that is held.
     Cancel(EventId),
+    /// Holds the event that is being offered, for so many ticks.
+    Hold(EventId, Option<Expr>),
     /// Calls one of the chart's own functions.
     Inline(Arc<Body>, Vec<Expr>),
 }
@@ -175,6 +180,7 @@ impl Action {
             }
             Self::If(branches, _) => branches.iter().map(|(condition, _)| condition).collect(),
             Self::Delay(_, args, delay) => args.iter().chain([delay]).collect(),
+            Self::Hold(_, ticks) => ticks.iter().collect(),
             Self::Cancel(_) => Vec::new(),
         }
     }

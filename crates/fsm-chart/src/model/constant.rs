@@ -64,6 +64,8 @@ impl Evaluator {
             | ExprKind::Param(_)
             | ExprKind::Call(..)
             | ExprKind::In(_)
+            | ExprKind::Step(_)
+            | ExprKind::Choose(..)
             | ExprKind::Elapsed(_) => None,
         }
     }

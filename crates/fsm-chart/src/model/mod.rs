@@ -5,6 +5,7 @@ mod constant;
 mod expansion;
 mod ops;
 mod text;
+mod timing;
 mod tree;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ pub use crate::syntax::ast::Hook;
 pub use code::{Action, Block, BlockId, Body, Expr, ExprKind, Queue};
 pub use expansion::{Behaviour, BehaviourUse, File, Layer, OwnFunction, Task, TaskCall};
 pub use ops::{Arithmetic, Builtin, Comparison, cast, negate};
+pub use timing::{Candidate, Choice, Counter, Implied, Slot, StepValue};
 
 use crate::program::Program;
 use crate::{
@@ -37,7 +39,7 @@ pub struct Chart {
     pub capacity: usize,
     /// The machine, then its states in written order.
     pub states: Vec<State>,
-    /// In written order.
+    /// In written order, and then those that `buffer` and `choose` imply.
     pub rows: Vec<Row>,
     pub timers: Vec<Timer>,
     /// In written order.
@@ -135,8 +137,17 @@ pub struct State {
     pub is_failure: bool,
     /// The arguments that it is entered with.
     pub params: Vec<VarId>,
-    /// Its own transitions, in priority order.
+    /// Its own transitions, in written order.
     pub rows: Vec<RowId>,
+    /// Those that are asked after them, for its `buffer`s and for a `choose` of its own or its parent's.
+    pub implied_rows: Vec<RowId>,
+    pub choice: Option<Choice>,
+    /// Where its `choose`, its `score` and its `buffer`s are written, with their keywords.
+    pub rules: Vec<Span>,
+    /// It is a `history keep`.
+    pub keeps: bool,
+    /// What is kept of its time when it is left, and where.
+    pub kept: Vec<(Counter, VarId)>,
     /// Its timers, in the order they are armed.
     pub timers: Vec<TimerId>,
     /// The variables that entering it sets, in order.
@@ -155,6 +166,8 @@ pub struct Entry {
     pub arguments: Vec<(VarId, Expr)>,
     /// Runs after the parent's `enter`.
     pub block: Block,
+    /// The parent chooses first, and all this holds only if no child is left to choose.
+    pub chooses: bool,
 }
 
 /// What makes a transition a candidate.
@@ -195,6 +208,8 @@ pub struct Row {
     pub source: StateId,
     /// What makes it a candidate.
     pub trigger: Trigger,
+    pub is_priority: bool,
+    pub implied: Option<Implied>,
     /// `None` if it has none, or one that is always true.
     pub guard: Option<Expr>,
     /// It stands directly in a behaviour that has finals. The first of its guard's conditions is that
@@ -277,6 +292,8 @@ pub struct Event {
     pub decl: Decl,
     /// Its payload.
     pub params: Vec<Param>,
+    /// If some state buffers it.
+    pub slot: Option<Slot>,
 }
 
 /// A function that the game supplies.
@@ -444,7 +461,13 @@ impl Chart {
         let of_vars = self.vars.iter().map(|var| &var.start);
         let of_entries = self.states.iter().flat_map(|state| &state.initial.arguments);
         let arguments = self.rows.iter().flat_map(|row| &row.arguments).chain(of_entries);
+        let of_choices = self.states.iter().flat_map(|state| &state.choice).flat_map(|choice| {
+            let scores =
+                choice.candidates.iter().flat_map(|it| it.condition.iter().chain([&it.score]));
+            scores.chain(&choice.roll).chain(&choice.margin)
+        });
         of_rows
+            .chain(of_choices)
             .chain(of_timers)
             .chain(of_vars)
             .chain(arguments.map(|it| &it.1))
@@ -458,6 +481,6 @@ impl Chart {
 
     /// Whether `state` has a transition for its own `done`. If not, `done` is not raised for it.
     pub fn awaits_done(&self, state: StateId) -> bool {
-        self[state].rows.iter().any(|&row| self[row].trigger.takes(Some(Signal::Done(state))))
+        self.all_rows_of(state).any(|row| self[row].trigger.takes(Some(Signal::Done(state))))
     }
 }

@@ -1,9 +1,9 @@
 //! How a chart's parts are named to people, and found from what people type.
 
-use super::{Block, Chart, Trigger};
+use super::{Block, Chart, Implied, Trigger};
 use crate::syntax::{Literal, TokenKind, tokenize};
 use crate::{
-    EventId, FnId, Id, RowId, Signal, Span, StateId, TimerId, Type, Value, VarId, VarKind,
+    EventId, FnId, Id, Occasion, RowId, Signal, Span, StateId, TimerId, Type, Value, VarId, VarKind,
 };
 
 impl Chart {
@@ -28,7 +28,7 @@ impl Chart {
     }
 
     /// What `state` has besides its name, blocks and transitions, a line for each: its arguments, its
-    /// behaviour and its task.
+    /// behaviour, its task, and any `choose`, `score` and `buffer`.
     pub fn show_header(&self, state: StateId) -> Vec<String> {
         let own = &self[state];
         let is_param = |&&var: &&VarId| {
@@ -46,6 +46,7 @@ impl Chart {
         params
             .into_iter()
             .chain(used)
+            .chain(own.rules.iter().map(|&span| self.excerpt(span)))
             .chain(task)
             .chain(own.is_failure.then(|| "failed".to_owned()))
             .collect()
@@ -176,6 +177,9 @@ impl Chart {
 
     /// A timer's delay: its number of ticks, or as it is written if it is no constant.
     pub fn show_delay(&self, timer: TimerId) -> String {
+        if let Some(Implied::Buffer(event)) = self.implied_by_timer(timer) {
+            return format!("buffer {}", self.event_name(event));
+        }
         let timer = &self[timer];
         timer
             .delay
@@ -185,7 +189,11 @@ impl Chart {
 
     /// A transition's trigger and guard as written: `on tick if hunger < MIN_HUNGER`.
     pub fn show_condition(&self, row: RowId) -> String {
-        self.excerpt(self[row].condition_span)
+        match self[row].implied {
+            Some(Implied::Choice(Occasion::Start)) => "on done, choose again".to_owned(),
+            Some(Implied::Choice(Occasion::Failure)) => "on failed, choose another".to_owned(),
+            _ => self.excerpt(self[row].condition_span),
+        }
     }
 
     /// A transition's trigger, guard and targets as written.

@@ -3,8 +3,10 @@
 //! Values are their [bits](Value::to_bits). Each instruction works on one accumulator, and what is
 //! needed later waits in a local.
 
-use crate::model::{Action, Arithmetic, Body, Builtin, Comparison, Expr, ExprKind, Queue};
-use crate::{Chart, EventId, FnId, RowId, StateId, Type, Value, VarId};
+use crate::model::{
+    Action, Arithmetic, Body, Builtin, Comparison, Expr, ExprKind, Queue, StepValue,
+};
+use crate::{Chart, EventId, FnId, Occasion, RowId, StateId, Type, Value, VarId};
 
 pub type Bytecode = Box<[Instruction]>;
 
@@ -25,6 +27,9 @@ pub enum Instruction {
     LoadElapsed(StateId),
     /// Loads whether the guard of a `for` has held for long enough.
     LoadCountReached(RowId),
+    LoadStep(StepValue),
+    /// Has a state choose, and loads whether it is to move.
+    Choose(StateId, Occasion),
     Not,
     Negate(Type),
     Cast {
@@ -49,6 +54,10 @@ pub enum Instruction {
     /// The same, after as many ticks as the accumulator says.
     Delay(EventId),
     Cancel(EventId),
+    /// Holds the event that is being offered, and loads whether it is new.
+    Hold(EventId),
+    /// Has a held event dropped after as many ticks as the accumulator says.
+    Expire(EventId),
     ResetCount(RowId),
     /// Notes the accumulator as the value of this part of a [traced](Compiler::trace) guard.
     Trace(u32),
@@ -124,6 +133,14 @@ impl<'a> Compiler<'a> {
                 Instruction::Delay(*event)
             }
             Action::Cancel(event) => Instruction::Cancel(*event),
+            Action::Hold(event, None) => Instruction::Hold(*event),
+            Action::Hold(event, Some(ticks)) => {
+                self.code.push(Instruction::Hold(*event));
+                let to_end = self.jump(Instruction::JumpIf(false, 0));
+                self.load(ticks);
+                self.code.push(Instruction::Expire(*event));
+                return self.patch(to_end);
+            }
             Action::Inline(body, args) => return self.inline(body, args),
         };
         self.code.push(last);
@@ -190,6 +207,8 @@ impl<'a> Compiler<'a> {
     fn compute(&mut self, expr: &'a Expr) {
         let last = match &expr.kind {
             ExprKind::In(state) => Instruction::LoadIsActive(*state),
+            ExprKind::Step(value) => Instruction::LoadStep(*value),
+            ExprKind::Choose(state, occasion) => Instruction::Choose(*state, *occasion),
             ExprKind::Elapsed(state) => Instruction::LoadElapsed(*state),
             ExprKind::Call(function, args) => self.call(*function, args),
             ExprKind::Not(operand) => {

@@ -53,7 +53,9 @@ impl Capacity {
         Self {
             inner_queue: queue(raises),
             outer_queue: queue(sends),
-            agenda: max_timers(chart, StateId::ROOT) + queue(!delayed.is_empty()),
+            agenda: max_timers(chart, StateId::ROOT)
+                + queue(!delayed.is_empty())
+                + chart.slots().filter(|it| it.1.timer.is_some()).count(),
             delayed,
             active: max_sum(chart, StateId::ROOT, &|_| 1),
             payload,

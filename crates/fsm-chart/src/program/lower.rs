@@ -6,13 +6,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::bytecode::{Bytecode, Compiler, Instruction};
-use super::{Capacity, Op, Program, Routine, StateCode, Transition};
-use crate::model::{BlockId, Comparison, Expr, ExprKind, Hook, Layer};
-use crate::{Chart, Deferred, RowId, Signal, StateId, StateKind, Status, Type, VarId};
+use super::{Capacity, ChoiceCode, Op, Program, Routine, StateCode, Transition};
+use crate::model::{
+    BlockId, Choice, Comparison, Counter, Expr, ExprKind, Hook, Implied, Layer, Trigger,
+};
+use crate::{Chart, Deferred, Occasion, RowId, Signal, StateId, StateKind, Status, Type, VarId};
 
 pub fn lower(chart: &Chart) -> Program {
     static NEXT_ID: AtomicU64 = AtomicU64::new(1);
-    let lowering = Lowering { chart };
+    let has_buffers = chart.slots().next().is_some();
+    let lowering = Lowering { chart, has_buffers };
     let compiler = &mut Compiler::new(chart);
     let transitions =
         Vec::from_iter(chart.row_ids().map(|row| Arc::new(lowering.transition(row, compiler))));
@@ -20,12 +23,12 @@ pub fn lower(chart: &Chart) -> Program {
     for state in chart.state_ids() {
         states.push(lowering.state(state, &states, &transitions, compiler));
     }
-    let mut clocks = BTreeSet::new();
-    chart.visit_exprs(&mut |expr| {
-        if let ExprKind::Elapsed(state) = expr.kind {
-            clocks.insert(state);
-        }
-    });
+    let counters =
+        Box::from_iter(lowering.run(BlockId::Hook(StateId::ROOT, Hook::Update, Layer::Since)));
+    let has_updates =
+        states.iter().any(|it| !it[Routine::Update].is_empty() || !it.counts.is_empty());
+    let has_priority_when =
+        chart.rows.iter().any(|it| it.is_priority && it.trigger == Trigger::When);
     let deferred = lowering.deferred();
     let deferrable = deferred.iter().map(|&(work, _)| work).filter(|&it| lowering.runs_code(it));
     let capacity = Capacity::of(chart);
@@ -37,16 +40,25 @@ pub fn lower(chart: &Chart) -> Program {
         locals: compiler.locals,
         deferrable: BTreeSet::from_iter(deferrable).into_iter().collect(),
         deferred,
-        clocks,
-        has_updates: states
-            .iter()
-            .any(|it| !it[Routine::Update].is_empty() || !it.counts.is_empty()),
+        clocks: chart.clocks(),
+        prepares_ticks: has_updates || has_priority_when || !counters.is_empty(),
+        counters,
+        has_updates,
+        has_priority: chart.rows.iter().any(|it| it.is_priority),
+        has_priority_when,
+        has_buffers,
         has_regions: chart.regions().nth(1).is_some(),
-        must_settle: capacity.inner_queue + capacity.outer_queue > 0
+        must_settle: has_buffers
+            || has_priority_when
+            || capacity.inner_queue + capacity.outer_queue > 0
             || states.iter().any(|state| !state.when.is_empty()),
         capacity,
         states,
     }
+}
+
+fn choose(state: StateId) -> Vec<Op> {
+    vec![Op::Choose(state), Op::Call(Routine::StartPicked, state)]
 }
 
 fn arguments<'a>(
@@ -56,9 +68,23 @@ fn arguments<'a>(
     values.iter().map(|(var, value)| (*var, compiler.expr(value))).collect()
 }
 
+fn choice_code<'a>(choice: &'a Choice, compiler: &mut Compiler<'a>) -> ChoiceCode {
+    let mut code = |expr: Option<&'a Expr>| expr.map(|it| compiler.expr(it)).unwrap_or_default();
+    ChoiceCode {
+        candidates: choice
+            .candidates
+            .iter()
+            .map(|it| (code(it.condition.as_ref()), code(Some(&it.score))))
+            .collect(),
+        roll: code(choice.roll.as_ref()),
+        margin: code(choice.margin.as_ref()),
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Lowering<'a> {
     chart: &'a Chart,
+    has_buffers: bool,
 }
 
 impl<'a> Lowering<'a> {
@@ -70,7 +96,8 @@ impl<'a> Lowering<'a> {
         compiler: &mut Compiler<'a>,
     ) -> StateCode {
         let chart = self.chart;
-        let own = chart[id].rows.iter().map(|row| &transitions[row.index()]);
+        let all = chart.all_rows_of(id).map(|row| &transitions[row.index()]);
+        let own = all.clone().filter(|it| !chart[it.row].is_priority);
         let taking = |signal| own.clone().filter(|it| it.trigger.takes(signal)).cloned().collect();
         StateCode {
             routines: Routine::ALL.map(|routine| self.routine(routine, id).into()),
@@ -80,6 +107,8 @@ impl<'a> Lowering<'a> {
             }),
             initial: compiler.block(&chart[id].initial.block.actions),
             arguments: arguments(&chart[id].initial.arguments, compiler),
+            priority: all.filter(|it| chart[it.row].is_priority).cloned().collect(),
+            choice: chart[id].choice.as_ref().map(|it| choice_code(it, compiler)),
             on_tick: taking(Some(Signal::Tick)),
             when: taking(None),
             transitions: own.cloned().collect(),
@@ -115,11 +144,20 @@ impl<'a> Lowering<'a> {
             transition.block = [&[Instruction::ResetCount(id)], &*transition.block].concat().into();
         }
         if let Some(domain) = row.domain {
-            transition.exits = Box::new([match domain == row.source {
+            let reset = (row.hold.is_some() && self.chart.is_kept(row.source))
+                .then_some(Op::ResetCount(id));
+            let exit = match domain == row.source {
                 true => Op::Call(Routine::ExitChildren, domain),
                 false => self.leave(self.chart.child_toward(domain, row.source)),
-            }]);
-            transition.entries = self.enter_toward(domain, &row.targets, false).into();
+            };
+            transition.exits = reset.into_iter().chain([exit]).collect();
+            let mut entries = match row.implied {
+                Some(Implied::Choice(Occasion::Start)) => choose(domain),
+                Some(_) => vec![Op::Call(Routine::StartPicked, domain)],
+                None => self.enter_toward(domain, &row.targets, false),
+            };
+            entries.extend(self.has_buffers.then_some(Op::ReofferHeld));
+            transition.entries = entries.into();
         }
         transition
     }
@@ -141,19 +179,36 @@ impl<'a> Lowering<'a> {
                 let mut ops = Vec::from_iter(self.if_running(id, Hook::Exit, Vec::new()));
                 ops.extend(self.hooks(id, Hook::Exit));
                 ops.extend(self.void_on_exit(id).map(Op::Withdraw));
+                ops.extend(state.kept.iter().map(|&(counter, var)| Op::Keep(counter, var)));
                 ops.extend((!state.timers.is_empty()).then_some(Op::CancelTimers(id)));
                 ops.extend(self.counts(id).map(Op::ResetCount));
                 ops.extend([Op::Deactivate(id), Op::Exited(id)]);
                 ops
             }
-            Routine::Update => self.hooks(id, Hook::Update).chain(self.poll(id)).collect(),
+            Routine::Update => {
+                let is_counter = |op: &Op| matches!(op, Op::Run(BlockId::Hook(.., Layer::Since)));
+                self.hooks(id, Hook::Update)
+                    .filter(|op| !is_counter(op))
+                    .chain(self.poll(id))
+                    .collect()
+            }
+            Routine::Resume if chart.is_kept(id) => self.resumption(id),
             _ if state.kind.is_leaf() => Vec::new(),
             Routine::Start => {
-                let mut ops = vec![Op::Call(Routine::Enter, id)];
-                ops.extend(self.set_arguments(id));
-                ops.extend(self.run(BlockId::Initial(id)));
-                ops.extend(self.enter_toward(id, &state.initial.targets, true));
-                ops
+                let below = if state.initial.chooses { choose(id) } else { self.initial(id) };
+                [vec![Op::Call(Routine::Enter, id)], below].concat()
+            }
+            Routine::StartPicked if let Some(choice) = &state.choice => {
+                let arm = |child: StateId| {
+                    chart[child]
+                        .params
+                        .iter()
+                        .map(|&var| Op::InitVar(var))
+                        .chain([self.start(child)])
+                        .collect()
+                };
+                let arms = choice.candidates.iter().map(|it| arm(it.state));
+                vec![Op::MatchPicked(arms.chain([self.initial(id).into()]).collect())]
             }
             Routine::ExitChildren => {
                 let exits = self.for_children(id, None, |child| vec![self.leave(child)]);
@@ -167,9 +222,42 @@ impl<'a> Lowering<'a> {
             Routine::RestoreShallow if has_history(false) => {
                 self.for_children(id, Some(id), |child| vec![self.start(child)])
             }
-            Routine::RestoreDeep if has_history(true) => self.restore_below(id, id),
-            Routine::RestoreShallow | Routine::RestoreDeep => Vec::new(),
+            Routine::RestoreDeep if has_history(true) => self.restore_below(id, id, Routine::Enter),
+            Routine::RestoreKept if chart.has_keeping_history(id) => {
+                self.restore_below(id, id, Routine::Resume)
+            }
+            _ => Vec::new(),
         }
+    }
+
+    /// Enters the initial states of `state`, which is active.
+    fn initial(self, state: StateId) -> Vec<Op> {
+        let before = self.set_arguments(state).into_iter().chain(self.run(BlockId::Initial(state)));
+        before.chain(self.enter_toward(state, &self.chart[state].initial.targets, true)).collect()
+    }
+
+    /// As entering it, but its variables, its time and the end of its task are as it left them.
+    fn resumption(self, id: StateId) -> Vec<Op> {
+        let state = &self.chart[id];
+        let (timers, others): (Vec<_>, Vec<_>) =
+            state.kept.iter().partition(|it| matches!(it.0, Counter::Timer(_)));
+        let resume = |&(counter, var): &(Counter, VarId)| Op::Resume(counter, var);
+        let mut ops = vec![Op::Activate(id)];
+        ops.extend(others.iter().map(resume));
+        ops.push(Op::Entered(id));
+        ops.extend(self.hooks(id, Hook::Enter));
+        if let Some(task) = &state.task {
+            let restart = task
+                .args
+                .iter()
+                .map(|&var| Op::InitVar(var))
+                .chain([Op::Run(BlockId::Hook(id, Hook::Enter, Layer::Task))]);
+            ops.push(Op::IfStatus(task.status, Status::Running, restart.collect()));
+            ops.extend(self.raise_end(id, task.status));
+        }
+        ops.extend(timers.iter().map(resume));
+        ops.extend(self.raise_final(id));
+        ops
     }
 
     /// What entering a state does once it is active, each step with the work that it is part of.
@@ -180,7 +268,15 @@ impl<'a> Lowering<'a> {
         let mut steps = vec![(entry, Op::Entered(id))];
         // The game gives the machine's own variables their start values.
         if id != StateId::ROOT {
-            steps.extend(state.vars.iter().map(|&var| (Deferred::Var(var), Op::InitVar(var))));
+            let candidates = state.choice.iter().flat_map(|it| &it.candidates);
+            let of_choice = candidates.flat_map(|it| it.has_failed.iter().chain([&it.var]));
+            steps.extend(
+                state
+                    .vars
+                    .iter()
+                    .chain(of_choice)
+                    .map(|&var| (Deferred::Var(var), Op::InitVar(var))),
+            );
         }
         steps.extend(self.hooks(id, Hook::Enter).map(|op| (entry, op)));
         let of_task = state.task.iter().flat_map(|task| task.args.iter().chain([&task.status]));
@@ -189,13 +285,21 @@ impl<'a> Lowering<'a> {
             self.if_running(id, Hook::Enter, Vec::new()).map(|op| (Deferred::Task(id), op)),
         );
         steps.extend(state.timers.iter().map(|&it| (Deferred::Timer(it), Op::StartTimer(it))));
-        if state.kind == StateKind::Final {
-            let awaited = chart.completed_by(id).filter(|&state| chart.awaits_done(state));
-            let failed = state.parent.filter(|&parent| state.is_failure && parent != StateId::ROOT);
-            let signals = awaited.map(Signal::Done).chain(failed.map(Signal::Failed));
-            steps.extend(signals.map(|signal| (entry, Op::Raise { signal, by: id })));
-        }
+        steps.extend(self.raise_final(id).into_iter().map(|op| (entry, op)));
         steps
+    }
+
+    /// What entering `id` raises, if it is final.
+    fn raise_final(self, id: StateId) -> Vec<Op> {
+        let chart = self.chart;
+        let state = &chart[id];
+        if state.kind != StateKind::Final {
+            return Vec::new();
+        }
+        let awaited = chart.completed_by(id).filter(|&state| chart.awaits_done(state));
+        let failed = state.parent.filter(|&parent| state.is_failure && parent != StateId::ROOT);
+        let signals = awaited.map(Signal::Done).chain(failed.map(Signal::Failed));
+        signals.map(|signal| Op::Raise { signal, by: id }).collect()
     }
 
     /// The blocks of a hook, but for that of the task.
@@ -212,14 +316,19 @@ impl<'a> Lowering<'a> {
     }
 
     fn poll(self, state: StateId) -> Option<Op> {
+        let status = self.chart[state].task.as_ref()?.status;
+        self.if_running(state, Hook::Update, self.raise_end(state, status).into())
+    }
+
+    /// Raises the `done` or the `failed` of a task that has ended.
+    fn raise_end(self, state: StateId, status: VarId) -> [Op; 2] {
         let chart = self.chart;
-        let status = chart[state].task.as_ref()?.status;
         let raise = |signal| Op::Raise { signal, by: state };
         let awaited = chart.completed_with(state).filter(|&it| chart.awaits_done(it));
-        let done =
-            Op::IfStatus(status, Status::Done, awaited.map(Signal::Done).map(raise).collect());
-        let failed = Op::IfStatus(status, Status::Failed, [raise(Signal::Failed(state))].into());
-        self.if_running(state, Hook::Update, vec![done, failed])
+        [
+            Op::IfStatus(status, Status::Done, awaited.map(Signal::Done).map(raise).collect()),
+            Op::IfStatus(status, Status::Failed, [raise(Signal::Failed(state))].into()),
+        ]
     }
 
     /// The failure of `state`, and the `done`s that rest on its task.
@@ -244,8 +353,24 @@ impl<'a> Lowering<'a> {
             } else if below.is_empty() {
                 ops.push(self.start(child));
             } else {
-                ops.push(Op::Call(Routine::Enter, child));
-                ops.extend(self.enter_toward(child, below, true));
+                let afresh =
+                    [vec![Op::Call(Routine::Enter, child)], self.enter_toward(child, below, true)]
+                        .concat();
+                match *below {
+                    [history]
+                        if self.chart[history].keeps
+                            && self.chart[history].parent == Some(child) =>
+                    {
+                        let resume = [
+                            Op::SetResumed(true),
+                            Op::Call(Routine::Resume, child),
+                            Op::Call(Routine::RestoreKept, child),
+                            Op::SetResumed(false),
+                        ];
+                        ops.push(Op::IfRemembers(child, resume.into(), afresh.into()));
+                    }
+                    _ => ops.extend(afresh),
+                }
             }
         }
         ops
@@ -261,13 +386,16 @@ impl<'a> Lowering<'a> {
         };
         let block = self.run(BlockId::Initial(history)).filter(|_| is_just_entered);
         let default = self.enter_toward(parent, &state.initial.targets, is_just_entered);
-        let default = self.set_arguments(history).into_iter().chain(block).chain(default).collect();
+        let default = match state.initial.chooses {
+            true => choose(parent).into(),
+            false => self.set_arguments(history).into_iter().chain(block).chain(default).collect(),
+        };
         vec![Op::IfRemembers(parent, [Op::Call(restore, parent)].into(), default)]
     }
 
-    fn restore_below(self, state: StateId, owner: StateId) -> Vec<Op> {
+    fn restore_below(self, state: StateId, owner: StateId, enter: Routine) -> Vec<Op> {
         self.for_children(state, Some(owner), |child| {
-            [vec![Op::Call(Routine::Enter, child)], self.restore_below(child, owner)].concat()
+            [vec![Op::Call(enter, child)], self.restore_below(child, owner, enter)].concat()
         })
     }
 

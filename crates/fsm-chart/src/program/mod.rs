@@ -12,7 +12,7 @@ use std::sync::Arc;
 use bytecode::{Bytecode, Instruction};
 pub use capacity::{Capacity, max_timers};
 
-use crate::model::{BlockId, Expr, Layer, Trigger};
+use crate::model::{BlockId, Counter, Expr, Layer, Trigger};
 use crate::{Chart, Deferred, RowId, Signal, StateId, Status, TimerId, VarId};
 
 /// What a machine does. Its guards and actions are [`bytecode`], which only the interpreter reads:
@@ -34,8 +34,15 @@ pub struct Program {
     pub deferrable: Vec<Deferred>,
     /// The states whose `elapsed()` is read.
     pub clocks: BTreeSet<StateId>,
+    /// What follows the clock, and runs first in each tick.
+    pub counters: Box<[Op]>,
     /// Whether any state has an `Update` routine or a transition with a `for`.
     pub has_updates: bool,
+    /// Whether a tick has anything to do before it is offered.
+    pub prepares_ticks: bool,
+    pub has_priority: bool,
+    pub has_priority_when: bool,
+    pub has_buffers: bool,
     /// Whether it has a `when` transition, or an event or a `done` that can be queued.
     pub must_settle: bool,
     /// Whether more than one leaf can be active.
@@ -53,11 +60,13 @@ pub struct StateCode {
     initial: Bytecode,
     /// The values that its `initial`, or its default, gives to the arguments of states.
     pub arguments: Box<[(VarId, Bytecode)]>,
-    /// Its `on tick` transitions, in priority order.
+    /// Its transitions with priority, which the next three lists leave out.
+    pub priority: Vec<Arc<Transition>>,
+    /// Its `on tick` transitions, in order.
     pub on_tick: Vec<Arc<Transition>>,
-    /// Its `when` transitions, in priority order.
+    /// Its `when` transitions, in order.
     pub when: Vec<Arc<Transition>>,
-    /// All its transitions, in priority order.
+    /// All its transitions, in order.
     pub transitions: Vec<Arc<Transition>>,
     /// The nearest state above that has an `on tick` or a `when` transition.
     pub polled_above: Option<StateId>,
@@ -65,6 +74,16 @@ pub struct StateCode {
     pub counts: Vec<RowId>,
     /// Whether it is done, if anything waits for that.
     pub is_done: Option<(Expr, Bytecode)>,
+    pub choice: Option<ChoiceCode>,
+}
+
+/// The expressions of a [`Choice`](crate::model::Choice). Those that it lacks are empty.
+#[derive(Clone, Debug)]
+pub struct ChoiceCode {
+    /// By candidate: its condition and its score.
+    pub candidates: Box<[(Bytecode, Bytecode)]>,
+    pub roll: Bytecode,
+    pub margin: Bytecode,
 }
 
 /// When a transition applies, and what firing it does.
@@ -106,13 +125,19 @@ pub enum Routine {
     RestoreShallow,
     /// Enters all that the state remembers below it.
     RestoreDeep,
+    /// Enters the state alone, with what it has kept.
+    Resume,
+    /// Resumes all that the state remembers below it.
+    RestoreKept,
+    /// Starts the child that the state has just picked, or else its initial states.
+    StartPicked,
     /// What the state does at the start of each tick.
     Update,
 }
 
 impl Routine {
     /// In the order of the variants.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 11] = [
         Self::Enter,
         Self::Start,
         Self::Exit,
@@ -120,6 +145,9 @@ impl Routine {
         Self::Leave,
         Self::RestoreShallow,
         Self::RestoreDeep,
+        Self::Resume,
+        Self::RestoreKept,
+        Self::StartPicked,
         Self::Update,
     ];
 }
@@ -156,6 +184,18 @@ pub enum Op {
     Withdraw(Signal),
     /// Runs the list if a task's variable has this status.
     IfStatus(VarId, Status, Box<[Op]>),
+    /// Stores a counter in a variable.
+    Keep(Counter, VarId),
+    /// Has a counter go on from what a variable has kept.
+    Resume(Counter, VarId),
+    /// Sets what `resumed()` gives.
+    SetResumed(bool),
+    /// Has a state with no active child choose one.
+    Choose(StateId),
+    /// Runs the list of the candidate that was just picked, or the last list if none was.
+    MatchPicked(Box<[Box<[Op]>]>),
+    /// Has the held events offered again, once the queues are empty.
+    ReofferHeld,
     /// Has a state remember what is active below it.
     SaveHistory(StateId),
     /// Runs the first list if the state remembers anything, else the second.

@@ -111,6 +111,37 @@ pub enum ItemKind {
     Initial(Entry),
     Hook(Hook, Block),
     Row(Row),
+    Choose(Choose),
+    Score(Score),
+    Buffer(Buffer),
+}
+
+/// `choose best every 500ms margin 0.25`, or `choose random roll()`.
+#[derive(Clone, Debug)]
+pub struct Choose {
+    /// What follows the keyword.
+    pub span: Span,
+    pub roll: Option<Expr>,
+    pub every: Option<Expr>,
+    pub margin: Option<Expr>,
+}
+
+/// `score 2.0 if danger()`
+#[derive(Clone, Debug)]
+pub struct Score {
+    /// What follows the keyword.
+    pub span: Span,
+    pub value: Expr,
+    pub condition: Option<Expr>,
+}
+
+/// `buffer punch | kick for 150ms`
+#[derive(Clone, Debug)]
+pub struct Buffer {
+    /// What follows the keyword.
+    pub span: Span,
+    pub events: Vec<Name>,
+    pub ticks: Option<Expr>,
 }
 
 /// `name: ty = value`, of a `const`, a `var` or a `let`.
@@ -165,8 +196,14 @@ pub enum StateKeyword {
     Behaviour,
     State,
     Parallel,
-    Final { failed: bool },
-    History { deep: bool },
+    Final {
+        failed: bool,
+    },
+    /// One that keeps is also deep.
+    History {
+        deep: bool,
+        keeps: bool,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -237,6 +274,7 @@ impl Hook {
 
 #[derive(Clone, Debug)]
 pub struct Row {
+    pub is_priority: bool,
     pub trigger: Trigger,
     /// From the keyword to the end of the events or the delay. For `when`, the keyword alone.
     pub trigger_span: Span,

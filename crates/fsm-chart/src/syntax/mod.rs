@@ -17,7 +17,7 @@ pub const RESERVED: &[&str] = &["as", "else", "false", "for", "if", "in", "let",
 pub const BUILTIN_FUNCTIONS: &[&str] = &["abs", "clamp", "elapsed", "in", "max", "min"];
 
 /// The functions that a chart has unless it declares one of that name.
-pub const REPLACEABLE_FUNCTIONS: &[&str] = &["pow", "since", "sqrt"];
+pub const REPLACEABLE_FUNCTIONS: &[&str] = &["dt", "dt_ticks", "pow", "resumed", "since", "sqrt"];
 
 /// The events that every chart has.
 pub const BUILTIN_EVENTS: &[&str] = &["tick", "done"];
@@ -48,6 +48,10 @@ pub const ITEM_KEYWORDS: &[&str] = &[
     "task",
     "behaviour",
     "preset",
+    "priority",
+    "choose",
+    "score",
+    "buffer",
 ];
 
 /// Words that begin something outside the machine.

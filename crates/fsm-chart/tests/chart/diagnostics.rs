@@ -88,6 +88,11 @@ fn errors_in_behaviours_tasks_presets_and_functions() {
 }
 
 #[test]
+fn errors_of_time_and_choice() {
+    check("time", include_str!("cases/time.txt"), in_lax_machine);
+}
+
+#[test]
 fn errors_in_libraries() {
     check("libraries", include_str!("cases/libraries.txt"), whole_file);
 }

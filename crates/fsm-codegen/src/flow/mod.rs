@@ -59,10 +59,12 @@ impl<'a> Flow<'a> {
     pub fn send(&mut self, state: StateId, event: EventId) -> Option<BTreeSet<StateId>> {
         let chart = self.chart;
         let signal = Signal::Event(event);
-        let mut rows =
-            chart.lineage(state).chain(chart.subtree(state)).flat_map(|other| &chart[other].rows);
+        let mut rows = chart
+            .lineage(state)
+            .chain(chart.subtree(state))
+            .flat_map(|other| chart.all_rows_of(other));
         let is_accepted =
-            !chart.ends_machine(state) && rows.any(|&row| chart[row].trigger.takes(Some(signal)));
+            !chart.ends_machine(state) && rows.any(|row| chart[row].trigger.takes(Some(signal)));
         is_accepted.then(|| self.run(state, signal).ends())
     }
 

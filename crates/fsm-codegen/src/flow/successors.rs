@@ -13,11 +13,19 @@ pub struct Node {
     /// States down to this depth have been active since the call began.
     pub kept: usize,
     queues: Queues,
+    /// What the call goes on with, once a `priority when` that came before it has run to completion.
+    later: Option<Stage>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Stage {
+    Update,
+    Offer(Signal),
 }
 
 impl Node {
     fn at(state: StateId) -> Self {
-        Self { state, kept: usize::MAX, queues: Queues::default() }
+        Self { state, kept: usize::MAX, queues: Queues::default(), later: None }
     }
 }
 
@@ -34,18 +42,47 @@ impl Successors<'_> {
     /// Where offering `signal` to a machine at rest in `state` may lead.
     pub fn begin(self, state: StateId, signal: Signal) -> Vec<Node> {
         let chart = self.chart;
-        let mut nodes = vec![Node::at(state)];
+        let mut node = Node::at(state);
         if chart.ends_machine(state) {
-            return nodes;
+            return vec![node];
         }
-        if signal == Signal::Tick {
+        node.queues.loose.extend(chart.slots().map(|(event, _)| Signal::Event(event)));
+        match signal {
+            Signal::Tick => self.before(&node, Stage::Update),
+            _ => self.before(&node, Stage::Offer(signal)),
+        }
+    }
+
+    /// Where a round of `priority when` may lead, and `stage` if none fires.
+    fn before(self, node: &Node, stage: Stage) -> Vec<Node> {
+        let (mut next, may_miss) = match self.chart.program().has_priority_when {
+            true => self.choose(node, None, true),
+            false => (Vec::new(), true),
+        };
+        next.iter_mut().for_each(|node| node.later = Some(stage));
+        // Timers and delayed events come this way too, and have no such round.
+        if may_miss || stage != Stage::Update {
+            next.extend(self.stage(node, stage));
+        }
+        next
+    }
+
+    fn stage(self, node: &Node, stage: Stage) -> Vec<Node> {
+        let chart = self.chart;
+        let node = Node { later: None, ..node.clone() };
+        let Stage::Offer(signal) = stage else {
             let mut active =
-                Vec::from_iter(chart.lineage(state).skip(1).chain(chart.subtree(state)));
+                Vec::from_iter(chart.lineage(node.state).skip(1).chain(chart.subtree(node.state)));
             active.sort_unstable();
-            let updates = active.into_iter().map(|state| Op::Call(Routine::Update, state));
-            nodes = self.run(nodes, &Vec::from_iter(updates));
-        }
-        nodes.iter().flat_map(|node| self.offer(node, signal)).collect()
+            let updates =
+                Vec::from_iter(active.into_iter().map(|state| Op::Call(Routine::Update, state)));
+            let nodes = self.run(vec![node], &updates);
+            return nodes
+                .iter()
+                .flat_map(|node| self.before(node, Stage::Offer(Signal::Tick)))
+                .collect();
+        };
+        self.offer(&node, signal)
     }
 
     /// The nodes one step on, and whether the call may end here instead.
@@ -53,7 +90,7 @@ impl Successors<'_> {
         if self.chart.ends_machine(node.state) {
             return (Vec::new(), true);
         }
-        let (mut next, may_miss) = self.choose(node, None);
+        let (mut next, may_miss) = self.choose(node, None, false);
         if !may_miss {
             return (next, false);
         }
@@ -61,27 +98,37 @@ impl Successors<'_> {
         let mut popped = node.clone();
         let signal = popped.queues.pop();
         next.extend(signal.into_iter().flat_map(|signal| self.offer(&popped, signal)));
-        (next, signal.is_none())
+        let later = node.later.filter(|_| signal.is_none());
+        next.extend(later.into_iter().flat_map(|stage| self.stage(node, stage)));
+        (next, signal.is_none() && later.is_none())
     }
 
     fn offer(self, node: &Node, signal: Signal) -> Vec<Node> {
-        let (mut next, may_miss) = self.choose(node, Some(signal));
+        let (mut next, may_miss) = self.choose(node, Some(signal), false);
         next.extend(may_miss.then(|| node.clone()));
         next
     }
 
     /// Where the transitions that may fire lead, and whether it may be that none does.
-    fn choose(self, node: &Node, signal: Option<Signal>) -> (Vec<Node>, bool) {
+    fn choose(
+        self,
+        node: &Node,
+        signal: Option<Signal>,
+        needs_priority: bool,
+    ) -> (Vec<Node>, bool) {
         let chart = self.chart;
         let state = node.state;
-        let rows_of = |owner: StateId| {
-            chart[owner].rows.iter().copied().filter(move |&row| {
-                chart[row].trigger.takes(signal) && self.applies(&chart[row], state) != Some(false)
-            })
+        let may_apply = |&row: &RowId| {
+            let row = &chart[row];
+            row.trigger.takes(signal)
+                && (row.is_priority || !needs_priority)
+                && self.applies(row, state) != Some(false)
         };
-        let mut rows = Vec::from_iter(chart.subtree(state).skip(1).flat_map(rows_of));
+        let mut rows = Vec::from_iter(
+            chart.subtree(state).skip(1).flat_map(|it| chart.all_rows_of(it)).filter(may_apply),
+        );
         let mut may_miss = true;
-        for row in chart.lineage(state).flat_map(rows_of) {
+        for row in chart.rows_asked_by(state).into_iter().filter(may_apply) {
             rows.push(row);
             if self.applies(&chart[row], state) == Some(true) {
                 may_miss = false;
@@ -173,6 +220,11 @@ impl Successors<'_> {
                         nodes.clear();
                         break;
                     }
+                    Op::MatchPicked(ref arms) => {
+                        arms.iter().for_each(|arm| fork(nodes.clone(), arm));
+                        nodes.clear();
+                        break;
+                    }
                     Op::Activate(state) => nodes.iter_mut().for_each(|node| node.state = state),
                     Op::Deactivate(state) => {
                         nodes
@@ -201,9 +253,9 @@ impl Successors<'_> {
     }
 
     fn run_block(self, nodes: Vec<Node>, block: BlockId) -> Vec<Node> {
-        let after = |Node { state, kept, queues }| {
+        let after = |Node { state, kept, queues, later }| {
             let ways = queues.after(&self.chart[block], self.chart.capacity);
-            ways.into_iter().map(move |queues| Node { state, kept, queues })
+            ways.into_iter().map(move |queues| Node { state, kept, queues, later })
         };
         let mut nodes = Vec::from_iter(nodes.into_iter().flat_map(after));
         nodes.sort_unstable();
@@ -236,6 +288,7 @@ impl Successors<'_> {
                 Op::MatchChild { ref arms, .. } => {
                     pending.extend(arms.iter().flat_map(|arm| &arm.1));
                 }
+                Op::MatchPicked(ref arms) => pending.extend(arms.iter().flatten()),
                 Op::Run(block) => signals.extend(posts(&self.chart[block])),
                 Op::Raise { signal, .. } => signals.push(signal),
                 Op::IfStatus(_, _, ref then) => pending.extend(then),

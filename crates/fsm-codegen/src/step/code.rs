@@ -1,10 +1,12 @@
 //! Guards and actions. Code that can fault stands in a block labelled `'code`, and breaks out of it.
 
-use fsm_chart::model::{Action, Arithmetic, BlockId, Body, Expr, ExprKind, Queue};
+use fsm_chart::model::{Action, Arithmetic, BlockId, Body, Expr, ExprKind, Queue, StepValue};
 use fsm_chart::{Chart, FnId, RowId, Signal, StateId, Type, Value, VarId};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use super::ops::moment;
+use super::{buffers, choices};
 use crate::interface::numbered;
 use crate::table::{option, state_id};
 use crate::{Generator, Module};
@@ -167,21 +169,36 @@ impl Generator<'_> {
                 let delay = expr(delay);
                 let full = full();
                 let capacity = self.chart.capacity;
+                let moment = moment();
                 quote! {{
                 let pending = #pending;
                 let delay = #delay;
                                     if self.m.agenda.count(|waiting| ::core::matches!(waiting, Pending::Event(_))) == #capacity #full
-                                    self.m.agenda.arm(self.m.now, delay, pending);
+                                    self.m.agenda.arm(#moment, delay, pending);
                                 }}
             }
             Action::Inline(body, args) => {
                 let call = self.inlined(body, args, origin);
                 quote!(#call;)
             }
-            Action::Cancel(_) if self.program.capacity.agenda == 0 => quote!(),
             Action::Cancel(event) => {
-                let pattern = self.pending(Signal::Event(*event));
-                quote!(self.m.agenda.cancel(|waiting| ::core::matches!(waiting, #pattern));)
+                let pattern = (self.program.capacity.agenda > 0)
+                    .then(|| self.pending(Signal::Event(*event)))
+                    .into_iter();
+                let release =
+                    self.chart[*event].slot.iter().map(|_| buffers::method("release", *event));
+                quote!(#(self.m.agenda.cancel(|waiting| ::core::matches!(waiting, #pattern));)* #(self.#release();)*)
+            }
+            Action::Hold(event, ticks) => {
+                let hold = buffers::method("hold", *event);
+                let params = numbered("p", self.chart[*event].params.len());
+                let timer = self.chart[*event].slot.as_ref().and_then(|slot| slot.timer);
+                let expire = ticks.as_ref().zip(timer).map(|(ticks, timer)| {
+                    let [ticks, timer, moment] =
+                        [expr(ticks), self.pending(Signal::Timer(timer)), moment()];
+                    quote!(let ticks = #ticks; self.m.agenda.arm(#moment, ticks, #timer);)
+                });
+                quote!(if self.#hold(#(#params),*) { #expire })
             }
         }
     }
@@ -224,6 +241,13 @@ impl Generator<'_> {
                 let entered = format_ident!("entered_{}", state.0);
                 quote!(rt::elapsed(self.m.now, self.m.#entered))
             }
+            ExprKind::Step(StepValue::Ticks) => quote!(self.ticks),
+            ExprKind::Step(StepValue::Lag) => quote!(self.lag),
+            ExprKind::Step(StepValue::IsResumed) if self.chart.states.iter().any(|it| it.keeps) => {
+                quote!(self.is_resumed)
+            }
+            ExprKind::Step(StepValue::IsResumed) => quote!(false),
+            ExprKind::Choose(state, occasion) => choices::call(*state, *occasion),
             ExprKind::Not(operand) => [quote!(!), part(operand)].into_iter().collect(),
             ExprKind::Negate(operand) => arithmetic_call("neg", &[part(operand)]),
             ExprKind::Cast(operand, types) => {

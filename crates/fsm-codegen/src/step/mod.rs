@@ -1,10 +1,12 @@
 //! `Call`, the generated struct that lives for one call and runs it to completion.
 
+mod buffers;
+mod choices;
 mod code;
 mod ops;
 mod rows;
 
-use fsm_chart::model::Trigger;
+use fsm_chart::model::{Implied, Trigger};
 use fsm_chart::program::{Op, Routine};
 use fsm_chart::{Signal, StateId};
 use proc_macro2::TokenStream;
@@ -22,6 +24,8 @@ impl Generator<'_> {
         let capacity = number(self.chart.capacity);
         let queues = self.queues();
         let ready: Vec<_> = self.counts().map(|row| format_ident!("ready_{}", row.0)).collect();
+        let (fields, (types, starts)): (Vec<_>, (Vec<_>, Vec<_>)) =
+            self.step_fields().into_iter().unzip();
         let methods = [
             self.calls(),
             self.deferred_method(),
@@ -30,6 +34,8 @@ impl Generator<'_> {
             self.offer(),
             self.row_methods(),
             self.state_methods(),
+            self.choice_methods(),
+            self.buffer_methods(),
             self.host_methods(),
         ];
         quote! {
@@ -44,17 +50,41 @@ impl Generator<'_> {
                 steps: rt::StepCounter,
                 #(#queues: rt::Ring<Pending, #capacity>,)*
                 #(#ready: bool,)*
+                #(#fields: #types,)*
             }
 
             impl<'a, H: super::Host + ?Sized, O: fsm::Observer + ?Sized> Call<'a, H, O> {
                 #[inline]
                 fn new(m: &'a mut super::#machine, host: &'a mut H, observer: &'a mut O) -> Self {
-                    Self { m, host, observer, steps: Default::default(), #(#queues: Default::default(),)* #(#ready: false,)* }
+                    Self { m, host, observer, steps: Default::default(), #(#queues: Default::default(),)* #(#ready: false,)* #(#fields: #starts,)* }
                 }
 
                 #(#methods)*
             }
         }
+    }
+
+    /// What a call knows of its step, each with its type and first value.
+    fn step_fields(self) -> Vec<(TokenStream, (TokenStream, TokenStream))> {
+        let states = &self.chart.states;
+        let mut fields = vec![
+            (quote!(ticks), (quote!(i32), quote!(1))),
+            (quote!(lag), (quote!(i32), quote!(0))),
+        ];
+        if states.iter().any(|state| state.keeps) {
+            fields.push((quote!(is_resumed), (quote!(bool), quote!(false))));
+        }
+        if states.iter().any(|state| state.choice.is_some()) {
+            fields.push((quote!(picked), (quote!(Option<usize>), quote!(None))));
+        }
+        if self.program.has_priority_when {
+            fields.push((quote!(is_cut_short), (quote!(bool), quote!(false))));
+        }
+        if self.program.has_buffers {
+            fields.push((quote!(reoffered), (quote!(Option<i32>), quote!(None))));
+            fields.push((quote!(is_reoffering), (quote!(bool), quote!(false))));
+        }
+        fields
     }
 
     /// The fields of the queues that the chart uses, in the order they are served.
@@ -122,6 +152,9 @@ impl Generator<'_> {
         let finish_if_final = self.finish_if_final();
         let inline = self.inline();
         let deferred = self.run_deferred();
+        let priority = self.program.has_priority_when.then(|| quote! {
+            if !self.m.is_ended() && !self.try_priority() && !self.m.is_ended() { return self.end(false); }
+        });
         let start = self.op(&Op::Call(Routine::Start, StateId::ROOT));
         let leave = self.op(&Op::Call(Routine::Leave, StateId::ROOT));
         let clear_agenda =
@@ -141,6 +174,7 @@ impl Generator<'_> {
             fn send(&mut self, event: super::Event) -> fsm::Report {
                 fsm::ChartEvent::with_parts(event, |id, payload| self.observer.begin(fsm::Call::Send(id, payload), &*self.m));
                 #deferred
+                #priority
                 if self.m.is_ended() {
                     fsm::ChartEvent::with_parts(event, |id, payload| self.observer.dropped(id, payload));
                     return self.end(false);
@@ -169,34 +203,60 @@ impl Generator<'_> {
 
     fn tick(self) -> TokenStream {
         let inline = self.inline();
-        let clock = self.has_clock().then(|| quote!(self.m.now += 1;));
+        let clock = self.has_clock().then(|| quote!(self.m.now += self.ticks as u64;));
+        let counters = self.ops(&self.program.counters);
         let updates = self.for_each_active(|state| self.ops(&self.program[state][Routine::Update]));
         let holds = self.for_each_active(|state| {
             self.program[state].counts.iter().map(|&row| self.count_hold(row)).collect()
         });
-        let timers = (self.program.capacity.agenda > 0).then(|| {
+        let priority = self.program.has_priority_when.then(|| {
+            quote!(if !self.try_priority() {
+                return false;
+            })
+        });
+        let before_updates = priority.clone().filter(|_| self.program.has_updates);
+        let leaf = if priority.is_some() { quote!(self.m.slots[0]) } else { quote!(leaf) };
+        let reoffer = self.program.has_buffers.then(|| self.op(&Op::ReofferHeld));
+        let has_agenda = self.program.capacity.agenda > 0;
+        let timers = |first: TokenStream| {
             quote! {
                 while let Some(due) = self.m.agenda.due(self.m.now) {
-                    if self.steps.is_spent() || !self.steps.step(self.observer) {
-                        break;
-                    }
+                    if self.steps.is_spent() { break; }
+                    #first
+                    if !self.steps.step(self.observer) { break; }
                     self.m.agenda.pop();
                     self.offer(due);
                     self.settle();
                 }
             }
+        };
+        let due_timers = has_agenda.then(|| timers(quote!()));
+        let late_timers = has_agenda.then(|| {
+            let timers = timers(quote! {
+                if self.m.agenda.next_deadline() > deadline {
+                    deadline = self.m.agenda.next_deadline();
+                    self.steps.restart();
+                }
+                self.lag = (self.m.now - deadline) as i32;
+            });
+            quote!(let mut deadline = self.m.now + 1 - ticks as u64; #timers)
         });
         let deferred = self.run_deferred();
         let offer_tick = self.offer_tick();
+        let offer_once = self.offer_tick_once();
         quote! {
             #inline
             fn tick_at(&mut self, leaf: Slot) -> bool {
                 #clock
+                #counters
+                #before_updates
                 #updates
                 #holds
+                #priority
                 self.steps.step(self.observer);
                 self.observer.offered(fsm::Signal::Tick, &[]);
-                self.on_tick(leaf)
+                #reoffer
+                self.on_tick(#leaf)
             }
 
             #inline
@@ -204,9 +264,29 @@ impl Generator<'_> {
                 self.observer.begin(fsm::Call::Tick, &*self.m);
                 #deferred
                 #offer_tick
-                #timers
+                #due_timers
                 self.end(taken)
             }
+
+            fn advance(&mut self, ticks: u32) -> fsm::Report {
+                self.observer.begin(fsm::Call::Advance(ticks), &*self.m);
+                #deferred
+                self.ticks = ticks as i32;
+                #offer_once
+                #late_timers
+                self.end(taken)
+            }
+        }
+    }
+
+    /// Defines `taken`, with no arm for each leaf.
+    fn offer_tick_once(self) -> TokenStream {
+        // A call that has run out of steps before its tick does no more.
+        let goes_on = self.program.has_priority_when.then(|| quote!(if !self.is_cut_short));
+        quote! {
+            if self.m.is_ended() { return self.end(false); }
+            let taken = self.tick_at(self.m.slots[0]);
+            #goes_on { self.settle(); }
         }
     }
 
@@ -214,14 +294,13 @@ impl Generator<'_> {
     /// a tick that stays put asks which state it is in only once.
     fn offer_tick(self) -> TokenStream {
         let chart = self.chart;
-        if !self.is_small() || self.program.has_regions {
-            return quote! {
-                if self.m.is_ended() {
-                    return self.end(false);
-                }
-                let taken = self.tick_at(self.m.slots[0]);
-                self.settle();
-            };
+        let program = self.program;
+        if !self.is_small()
+            || program.has_regions
+            || program.has_priority_when
+            || program.has_buffers
+        {
+            return self.offer_tick_once();
         }
         let is_live = |&state: &StateId| chart[state].kind.is_leaf() && !chart.ends_machine(state);
         let leaves = chart.state_ids().filter(is_live).map(|leaf| number(leaf.index()));
@@ -307,10 +386,25 @@ impl Generator<'_> {
         });
         let queues = self.queues();
         let inline = self.inline();
+        let reoffer = self.program.has_buffers.then(|| {
+            quote!(if self.reoffer() {
+                continue;
+            })
+        });
+        let try_priority = self.program.has_priority_when.then(|| {
+            quote! {
+                #[inline]
+                fn try_priority(&mut self) -> bool {
+                    if self.priority_on_when(self.m.slots[0]) { self.settle(); }
+                    self.is_cut_short = self.m.is_ended() || self.steps.is_spent();
+                    !self.is_cut_short
+                }
+            }
+        });
         let next = match queues.is_empty() {
-            true => quote!(return;),
+            true => quote!(#reoffer return;),
             false => quote! {
-                let Some(next) = None #(.or_else(|| self.#queues.pop()))* else { return };
+                let Some(next) = None #(.or_else(|| self.#queues.pop()))* else { #reoffer return };
                 if self.steps.is_spent() || !self.steps.step(self.observer) {
                     return;
                 }
@@ -318,6 +412,8 @@ impl Generator<'_> {
             },
         };
         quote! {
+            #try_priority
+
             #inline
             fn settle(&mut self) {
                 while !self.m.is_ended() { #when #next }
@@ -338,7 +434,15 @@ impl Generator<'_> {
             let pattern = self.pending(signal);
             let heard = table::signal(signal);
             let method = rows::method_name("on", Some(signal));
-            quote!(#pattern => { self.observer.offered(#heard, &[]); self.#method(); })
+            let offer = match signal {
+                Signal::Timer(timer)
+                    if let Some(Implied::Buffer(event)) = chart.implied_by_timer(timer) =>
+                {
+                    buffers::method("drop", event)
+                }
+                _ => method,
+            };
+            quote!(#pattern => { self.observer.offered(#heard, &[]); self.#offer(); })
         });
         let on_failed = rows::method_name("on", Some(rows::ANY_FAILURE));
         let failed = self.can_fail().then(|| quote! {

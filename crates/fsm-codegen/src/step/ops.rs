@@ -1,8 +1,8 @@
 //! Prints the instructions of a program. Each routine of a state becomes a method.
 
-use fsm_chart::model::BlockId;
+use fsm_chart::model::{BlockId, Counter};
 use fsm_chart::program::{Op, Routine};
-use fsm_chart::{Signal, StateId};
+use fsm_chart::{Occasion, Signal, StateId, TimerId, VarId};
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -52,7 +52,7 @@ impl Generator<'_> {
             }
             Op::Activate(state) => {
                 let clock = format_ident!("entered_{}", state.0);
-                let start_clock = quote!(self.m.#clock = self.m.now;);
+                let start_clock = quote!(self.m.#clock = self.m.now - self.lag as u64;);
                 let start_clock = self.program.clocks.contains(&state).then_some(start_clock);
                 let set = self.set_slot(state, Some(state));
                 quote!(#set #start_clock)
@@ -70,19 +70,34 @@ impl Generator<'_> {
                     self.value_or(&var.start, var.ty().zero(), Origin::new(var.state, None));
                 quote!(self.m.#field = #start;)
             }
-            Op::StartTimer(id) => {
-                let timer = &chart[id];
-                let pending = self.pending(Signal::Timer(id));
-                let arm = quote!(self.m.agenda.arm(self.m.now, value, #pending););
-                self.with_value(&timer.delay, Origin::new(timer.state, Some(timer.rows[0])), &arm)
+            Op::StartTimer(timer) => self.start_timer(timer, &moment()),
+            Op::Keep(counter, var) => self.keep(counter, var),
+            Op::Resume(counter, var) => self.resume(counter, var),
+            Op::SetResumed(is_resumed) => quote!(self.is_resumed = #is_resumed;),
+            Op::Choose(state) => {
+                let call = super::choices::call(state, Occasion::Start);
+                quote!(#call;)
             }
+            Op::MatchPicked(ref arms) => {
+                let mut arms = Vec::from_iter(arms.iter().map(|arm| self.ops(arm)));
+                let initial = arms.pop();
+                let places = 0..arms.len();
+                quote!(match self.picked { #(Some(#places) => { #arms })* _ => { #initial } })
+            }
+            Op::ReofferHeld => quote!(self.reoffered = Some(0);),
             Op::CancelTimers(state) => {
                 let timers = chart[state].timers.iter().map(|&it| self.pending(Signal::Timer(it)));
                 quote!(self.m.agenda.cancel(|pending| ::core::matches!(pending, #(#timers)|*));)
             }
             Op::ResetCount(row) => {
                 let count = format_ident!("held_{}", row.0);
-                quote!(self.m.#count = 0;)
+                // Only a `priority when` can leave a state between the count and the tick.
+                let ready = self
+                    .program
+                    .has_priority_when
+                    .then(|| format_ident!("ready_{}", row.0))
+                    .into_iter();
+                quote!(self.m.#count = 0; #(self.#ready = false;)*)
             }
             Op::SetArguments(state) => {
                 let code = self.passing(
@@ -131,6 +146,54 @@ impl Generator<'_> {
         }
     }
 
+    /// Its delay counts from the tick `from`.
+    pub(super) fn start_timer(self, id: TimerId, from: &TokenStream) -> TokenStream {
+        let timer = &self.chart[id];
+        let pending = self.pending(Signal::Timer(id));
+        let arm = quote!(self.m.agenda.arm(#from, value, #pending););
+        self.with_value(&timer.delay, Origin::new(timer.state, Some(timer.rows[0])), &arm)
+    }
+
+    fn keep(self, counter: Counter, var: VarId) -> TokenStream {
+        let field = self.var_field(var);
+        let value = match counter {
+            Counter::Clock(state) => {
+                let clock = format_ident!("entered_{}", state.0);
+                quote!((rt::elapsed(self.m.now, self.m.#clock) - self.lag).max(0))
+            }
+            Counter::Count(row) => {
+                let count = format_ident!("held_{}", row.0);
+                quote!(self.m.#count)
+            }
+            Counter::Timer(timer) => {
+                let moment = moment();
+                let timer = self.pending(Signal::Timer(timer));
+                quote!(self.m.agenda.ticks_left(#moment, |pending| ::core::matches!(pending, #timer)))
+            }
+        };
+        quote!(self.m.#field = #value;)
+    }
+
+    fn resume(self, counter: Counter, var: VarId) -> TokenStream {
+        let field = self.var_field(var);
+        match counter {
+            Counter::Clock(state) => {
+                let clock = format_ident!("entered_{}", state.0);
+                quote!(self.m.#clock = self.m.#clock.wrapping_sub(self.m.#field.max(0) as u64);)
+            }
+            Counter::Count(row) => {
+                let count = format_ident!("held_{}", row.0);
+                quote!(self.m.#count = self.m.#field;)
+            }
+            Counter::Timer(timer) => {
+                let moment = moment();
+                let afresh = self.start_timer(timer, &moment);
+                let timer = self.pending(Signal::Timer(timer));
+                quote!(match self.m.#field { ..0 => { #afresh } 0 => {} left => self.m.agenda.arm(#moment, left, #timer) })
+            }
+        }
+    }
+
     fn raise(self, signal: Signal, by: StateId) -> TokenStream {
         let is_done = if let Signal::Done(state) = signal {
             Some(format_ident!("is_done_{}", state.0))
@@ -151,6 +214,11 @@ impl Generator<'_> {
             None => quote!(self.m.slots[#slot] = NONE;),
         }
     }
+}
+
+/// The tick on which what is running was due.
+pub(super) fn moment() -> TokenStream {
+    quote!(self.m.now - self.lag as u64)
 }
 
 fn tell(method: &TokenStream, state: StateId) -> TokenStream {

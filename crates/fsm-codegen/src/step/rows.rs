@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use fsm_chart::model::{Param, Trigger};
+use fsm_chart::model::{Implied, Param, Trigger};
 use fsm_chart::{RowId, Signal, StateId};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -62,14 +62,19 @@ impl<'a> Generator<'a> {
                 candidates.entry(signal).or_default().entry(row.source).or_default().push(id);
             }
         }
-        let offers = candidates.into_iter().map(|(signal, rows)| {
-            let rows: Vec<_> = rows.into_iter().collect();
-            if self.program.has_regions {
-                self.offer_to_leaves(signal, &rows)
-            } else {
-                self.offer_to_leaf(signal, &rows)
+        let offer = |prefix, signal, rows: BTreeMap<_, _>| {
+            let rows = Vec::from_iter(rows);
+            match self.program.has_regions {
+                true => self.offer_to_leaves(prefix, signal, &rows),
+                false => self.offer_to_leaf(prefix, signal, &rows),
             }
-        });
+        };
+        let priority = self
+            .program
+            .has_priority_when
+            .then(|| offer("priority_", None, self.with_priority(&candidates[&None], true)));
+        let offers =
+            candidates.into_iter().map(|(signal, rows)| offer("", signal, rows)).chain(priority);
         let firing = match self.program.has_regions {
             true => self.fire_together(),
             false => chart.row_ids().map(|row| self.fire_alone(row)).collect(),
@@ -100,18 +105,58 @@ impl<'a> Generator<'a> {
         (quote!(#(#names: #types),*), quote!(#(#names),*))
     }
 
-    /// Tries the transitions around `leaf`, innermost first, and returns `win(row)` for the first that applies.
+    /// Those of `rows` that have priority, or those that do not.
+    fn with_priority<'r>(
+        self,
+        rows: impl IntoIterator<Item = (&'r StateId, &'r Vec<RowId>)>,
+        is_priority: bool,
+    ) -> BTreeMap<StateId, Vec<RowId>> {
+        let own = |rows: &Vec<RowId>| {
+            Vec::from_iter(
+                rows.iter().copied().filter(|&row| self.chart[row].is_priority == is_priority),
+            )
+        };
+        rows.into_iter()
+            .map(|(&state, rows)| (state, own(rows)))
+            .filter(|it| !it.1.is_empty())
+            .collect()
+    }
+
+    /// Tries the transitions around `leaf` in order, and returns `win(row)` for the first that applies.
     fn cascade(
         self,
         rows: &[(StateId, Vec<RowId>)],
         win: &dyn Fn(RowId) -> TokenStream,
     ) -> TokenStream {
+        let pass = |is_priority| {
+            let rows = Vec::from_iter(
+                self.with_priority(rows.iter().map(|it| (&it.0, &it.1)), is_priority),
+            );
+            self.nest_rows(&rows, is_priority, win)
+        };
+        [true, false].into_iter().map(pass).collect()
+    }
+
+    fn nest_rows(
+        self,
+        rows: &[(StateId, Vec<RowId>)],
+        is_outermost_first: bool,
+        win: &dyn Fn(RowId) -> TokenStream,
+    ) -> TokenStream {
+        if rows.is_empty() {
+            return quote!();
+        }
         let arms = self.outermost(rows).into_iter().map(|(state, own, below)| {
             let pattern = self.subtree_pattern(state);
-            let below = (!below.is_empty()).then(|| self.cascade(below, win));
+            let below = self.nest_rows(below, is_outermost_first, win);
             let guards = own.iter().map(|&row| self.applies(row));
             let wins = own.iter().map(|&row| win(row));
-            quote!(#pattern => { #below #(if #guards { return #wins; })* })
+            let own = quote!(#(if #guards { return #wins; })*);
+            if is_outermost_first {
+                quote!(#pattern => { #own #below })
+            } else {
+                quote!(#pattern => { #below #own })
+            }
         });
         quote!(match leaf { #(#arms)* _ => {} })
     }
@@ -136,7 +181,7 @@ impl<'a> Generator<'a> {
         let compare = self.with_value(needed, place, &quote!(self.#ready = self.m.#held >= value;));
         quote! {
             if #guard {
-                self.m.#held = self.m.#held.saturating_add(1);
+                self.m.#held = self.m.#held.saturating_add(self.ticks);
                 #compare
             } else {
                 self.m.#held = 0;
@@ -144,8 +189,13 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn offer_to_leaf(self, signal: Option<Signal>, rows: &[(StateId, Vec<RowId>)]) -> TokenStream {
-        let method = method_name("on", signal);
+    fn offer_to_leaf(
+        self,
+        prefix: &str,
+        signal: Option<Signal>,
+        rows: &[(StateId, Vec<RowId>)],
+    ) -> TokenStream {
+        let method = method_name(&format!("{prefix}on"), signal);
         let (params, _) = self.params_and_args(signal);
         let count_step = signal.is_none().then(|| quote!(self.steps.step(self.observer) &&));
         let cascade = self.cascade(rows, &|row| {
@@ -180,26 +230,39 @@ impl<'a> Generator<'a> {
 
     fn offer_to_leaves(
         self,
+        prefix: &str,
         signal: Option<Signal>,
         rows: &[(StateId, Vec<RowId>)],
     ) -> TokenStream {
-        let on = method_name("on", signal);
-        let pick = method_name("pick", signal);
+        let [on, pick] = ["on", "pick"].map(|verb| method_name(&format!("{prefix}{verb}"), signal));
         let (params, args) = self.params_and_args(signal);
         let unused = takes_leaf(signal).then(|| quote!(_: Slot));
         if rows.is_empty() {
             return quote!(#[inline] fn #on(&mut self, #unused #params) -> bool { false });
         }
         let cascade = self.cascade(rows, &|row| self.choice(row));
-        if signal == Some(ANY_FAILURE) {
+        // These are offered once, and not to each leaf.
+        let origin = match signal {
+            Some(ANY_FAILURE) => Some((quote!(origin: Slot), quote!(origin))),
+            Some(Signal::Timer(timer)) if self.chart.implied_by_timer(timer).is_some() => {
+                let state = number(self.chart[timer].state.index());
+                Some((quote!(), quote!(#state)))
+            }
+            _ => None,
+        };
+        if let Some((param, origin)) = origin {
             return quote! {
                 fn #pick(&mut self, leaf: Slot) -> Option<rt::Choice> { #cascade None }
 
-                fn #on(&mut self, origin: Slot) -> bool {
-                    self.#pick(origin).map(|choice| self.fire(&[choice], None)).is_some()
+                fn #on(&mut self, #param) -> bool {
+                    self.#pick(#origin).map(|choice| self.fire(&[choice], None)).is_some()
                 }
             };
         }
+        let takers = match self.program.has_buffers {
+            true => quote!(rt::take_or_hold(&mut choices[..count], |_, _| {})),
+            false => quote!(&mut choices[..count]),
+        };
         let count_step = signal.is_none().then(|| quote!(&&self.steps.step(self.observer)));
         let pending =
             option(signal.filter(|_| !args.is_empty()).map(|signal| self.pending(signal)));
@@ -224,7 +287,7 @@ impl<'a> Generator<'a> {
                         }
                     }
                 }
-                let winners = rt::resolve_conflicts(&mut choices[..count], |_, _| {});
+                let winners = rt::resolve_conflicts(#takers, |_, _| {});
                 !winners.is_empty() #count_step && { self.fire(winners, #pending); true }
             }
         }
@@ -238,7 +301,12 @@ impl<'a> Generator<'a> {
         let row = id.0;
         let source = range(self.chart[id].source);
         let domain = option(self.chart[id].domain.map(range));
-        quote!(Some(rt::Choice { row: #row, source: #source, domain: #domain }))
+        let precedence = match self.chart[id].implied {
+            Some(Implied::Buffer(_)) => quote!(Buffer),
+            _ if self.chart[id].is_priority => quote!(Priority),
+            _ => quote!(Ordinary),
+        };
+        quote!(Some(rt::Choice { row: #row, source: #source, domain: #domain, precedence: rt::Precedence::#precedence }))
     }
 
     fn fire_together(self) -> TokenStream {

@@ -254,7 +254,11 @@ impl Binder<'_> {
 
     fn vars(&mut self) {
         let chart = self.chart;
-        let of_machine = self.game.vars.iter().take_while(|theirs| theirs.state == StateId::ROOT);
+        let of_machine = self
+            .game
+            .vars
+            .iter()
+            .take_while(|it| it.state == StateId::ROOT && it.kind.is_in_vars());
         for (game, theirs) in (0..).map(VarId).zip(of_machine) {
             let id = self.binding.diff.var(game).filter(|&id| chart[id].state == StateId::ROOT);
             if let Some(id) = id.filter(|&id| !self.is_same_type(chart[id].ty(), theirs.ty)) {

@@ -4,12 +4,13 @@ use std::mem;
 use std::vec::Vec;
 
 use fsm_chart::Chart;
+use fsm_chart::model::Implied;
 
 use fsm_chart::program::bytecode::Instruction;
 use fsm_chart::program::{Op, Program, Routine, Transition};
 
 use super::{DynHost, MachineView, Memory, Reasoning, Scratch};
-use crate::conflicts::{Choice, resolve_conflicts};
+use crate::conflicts::{Choice, Precedence, resolve_conflicts, take_or_hold};
 use crate::report::StepCounter;
 use crate::{Call, Deferred, EventId, Observer, Report, RowId, Signal, StateId, Status};
 
@@ -24,7 +25,7 @@ pub(super) struct CallRunner<'a, O: ?Sized> {
 }
 
 #[inline(always)]
-fn explain(observer: &mut (impl Observer + ?Sized), reasoning: Reasoning<'_>) {
+pub(super) fn explain(observer: &mut (impl Observer + ?Sized), reasoning: Reasoning<'_>) {
     if observer.wants_reasons() {
         observer.reasoned(reasoning);
     }
@@ -61,6 +62,14 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
                 self.settle();
             }
             Call::Tick => taken = self.tick(),
+            Call::Advance(ticks) => taken = self.advance(ticks),
+            Call::Send(event, payload)
+                if self.program.has_priority_when && !self.try_priority() =>
+            {
+                if self.memory.is_ended {
+                    self.observer.dropped(event, payload);
+                }
+            }
             Call::Send(event, payload) => {
                 self.scratch.payload.extend_from_slice(payload);
                 taken = self.steps.step(self.observer) && self.offer(Signal::Event(event));
@@ -78,20 +87,72 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
     #[inline(always)]
     fn tick(&mut self) -> bool {
         self.memory.now += 1;
-        if self.program.has_updates {
-            self.update();
+        self.tick_now()
+    }
+
+    #[inline(never)]
+    fn advance(&mut self, ticks: u32) -> bool {
+        self.memory.now += u64::from(ticks);
+        self.scratch.ticks = ticks;
+        let taken = self.tick_now();
+        self.scratch.ticks = 1;
+        taken
+    }
+
+    #[inline(always)]
+    fn tick_now(&mut self) -> bool {
+        if self.program.prepares_ticks && !self.prepare_tick() {
+            return false;
         }
         self.steps.step(self.observer);
         self.observer.offered(Signal::Tick, &[]);
         let taken = self.round(Some(Signal::Tick));
-        self.settle();
+        if self.program.must_settle {
+            self.scratch.reoffered = self.program.has_buffers.then_some(0);
+            self.settle();
+        }
         if self.memory.agenda.is_due(self.memory.now) {
             self.run_agenda();
         }
         taken
     }
 
+    /// Says whether the tick is still to be offered.
     #[inline(never)]
+    fn prepare_tick(&mut self) -> bool {
+        let Program { counters, has_updates, has_priority_when, .. } = self.program;
+        if !counters.is_empty() {
+            self.run_ops(counters);
+        }
+        if *has_updates {
+            if *has_priority_when && !self.try_priority() {
+                return false;
+            }
+            self.update();
+        }
+        !has_priority_when || self.try_priority()
+    }
+
+    /// Tries one round of `priority when`, and says whether the call can go on.
+    #[inline(never)]
+    fn try_priority(&mut self) -> bool {
+        self.scratch.is_priority_round = true;
+        let has_fired = self.round(None);
+        self.scratch.is_priority_round = false;
+        if has_fired {
+            self.settle();
+        }
+        let goes_on = !self.memory.is_ended && !self.steps.is_spent();
+        if goes_on {
+            explain(
+                self.observer,
+                Reasoning::CaughtUp(MachineView { chart: self.chart, memory: self.memory }),
+            );
+        }
+        goes_on
+    }
+
+    #[inline(always)]
     fn update(&mut self) {
         for at in 0..self.memory.active.len() {
             let state = self.memory.active[at];
@@ -108,14 +169,27 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
 
     #[inline(never)]
     fn run_agenda(&mut self) {
-        while !self.steps.is_spent()
-            && self.memory.agenda.is_due(self.memory.now)
-            && self.steps.step(self.observer)
-            && let Some(due) = self.memory.agenda.pop(&mut self.scratch.payload)
+        let now = self.memory.now;
+        let mut deadline = now + 1 - u64::from(self.scratch.ticks);
+        while let Some(due) =
+            self.memory.agenda.next_deadline().filter(|&due| due <= now && !self.steps.is_spent())
         {
-            self.offer(due);
-            self.settle();
+            if due > deadline {
+                deadline = due;
+                self.steps.restart();
+            }
+            if self.steps.step(self.observer)
+                && let Some(signal) = self.memory.agenda.pop(&mut self.scratch.payload)
+            {
+                self.scratch.lag = (now - deadline) as u32;
+                if self.scratch.lag > 0 {
+                    explain(self.observer, Reasoning::Late(self.scratch.lag));
+                }
+                self.offer(signal);
+                self.settle();
+            }
         }
+        self.scratch.lag = 0;
     }
 
     /// Asks the guard of a transition with a `for`, which happens once a tick whichever one wins.
@@ -123,7 +197,7 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
         let Transition { source, count: Some(count), .. } = &self.program[id] else { return };
         let (guard, needed) = &**count;
         self.memory.held[id.index()] = if self.holds(guard, id, *source) {
-            let count = self.memory.held[id.index()].0.saturating_add(1);
+            let count = self.memory.held[id.index()].0.saturating_add(self.scratch.ticks as i32);
             let needed = self.eval(needed, *source, Some(id)).map(|bits| bits as i32);
             explain(self.observer, Reasoning::Counted { row: id, count, needed });
             (count, needed.is_some_and(|needed| count >= needed))
@@ -132,7 +206,7 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
         };
     }
 
-    /// Fires `when` transitions, then offers raised events, then sent ones, until nothing is left.
+    /// Fires `when` transitions, then offers raised events, then sent ones, then held ones, until nothing is left.
     #[inline(always)]
     fn settle(&mut self) {
         while self.program.must_settle && !self.memory.is_ended {
@@ -140,7 +214,12 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
                 continue;
             }
             let Scratch { inner, outer, payload, .. } = &mut *self.scratch;
-            let Some(next) = inner.pop(payload).or_else(|| outer.pop(payload)) else { return };
+            let Some(next) = inner.pop(payload).or_else(|| outer.pop(payload)) else {
+                if self.program.has_buffers && self.reoffer() {
+                    continue;
+                }
+                return;
+            };
             if self.steps.is_spent() || !self.steps.step(self.observer) {
                 return;
             }
@@ -150,10 +229,17 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
 
     /// Offers anything but a tick, and uses up the payload that is in the scratch.
     #[inline(never)]
-    fn offer(&mut self, signal: Signal) -> bool {
+    pub(super) fn offer(&mut self, signal: Signal) -> bool {
         self.observer.offered(signal, &self.scratch.payload);
         let (taken, event) = match signal {
-            Signal::Failed(origin) => (self.climb(origin), Some(EventId::FAILED)),
+            Signal::Failed(origin) => (self.climb(origin, signal), Some(EventId::FAILED)),
+            Signal::Timer(timer) if let Some(implied) = self.chart.implied_by_timer(timer) => {
+                match implied {
+                    Implied::Buffer(event) => self.drop_held(event),
+                    Implied::Choice(_) => _ = self.climb(self.chart[timer].state, signal),
+                }
+                (true, None)
+            }
             Signal::Event(event) => (self.round(Some(signal)), Some(event)),
             _ => (self.round(Some(signal)), None),
         };
@@ -164,10 +250,10 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
         taken
     }
 
-    /// Offers a failure to its state and to those above it. Says whether a transition fired.
+    /// Offers `signal` once, to `origin` and the states above it. Says whether a transition fired.
     #[inline(never)]
-    fn climb(&mut self, origin: StateId) -> bool {
-        let signal = Some(Signal::Failed(origin));
+    fn climb(&mut self, origin: StateId, signal: Signal) -> bool {
+        let signal = Some(signal);
         let view = MachineView { chart: self.chart, memory: self.memory };
         explain(self.observer, Reasoning::Choosing(signal, &[], view));
         let chosen = self.choose(origin, signal);
@@ -178,7 +264,11 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
     #[inline(always)]
     fn round(&mut self, signal: Option<Signal>) -> bool {
         let view = MachineView { chart: self.chart, memory: self.memory };
-        explain(self.observer, Reasoning::Choosing(signal, &self.scratch.payload, view));
+        let choosing = match self.scratch.is_priority_round {
+            true => Reasoning::ChoosingPriority(view),
+            false => Reasoning::Choosing(signal, &self.scratch.payload, view),
+        };
+        explain(self.observer, choosing);
         if self.program.has_regions {
             return self.round_of_regions(signal);
         }
@@ -213,15 +303,33 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
                 // Only the transition of a state around an earlier leaf can have been chosen already.
                 if row.source > previous || choices.iter().all(|choice| choice.row != id.0) {
                     let domain = row.domain.map(subtree);
-                    choices.push(Choice { row: id.0, source: subtree(row.source), domain });
+                    let precedence = match row.implied {
+                        Some(Implied::Buffer(_)) => Precedence::Buffer,
+                        _ if row.is_priority => Precedence::Priority,
+                        _ => Precedence::Ordinary,
+                    };
+                    choices.push(Choice {
+                        row: id.0,
+                        source: subtree(row.source),
+                        domain,
+                        precedence,
+                    });
                 }
             }
             previous = leaf;
         }
-        let winners = resolve_conflicts(&mut choices, |loser, winner| {
-            let overruled = Reasoning::Overruled { row: RowId(loser.row), by: RowId(winner.row) };
-            explain(self.observer, overruled);
-        });
+        let mut overruled = |loser: Choice, winner: Choice| {
+            explain(
+                self.observer,
+                Reasoning::Overruled { row: RowId(loser.row), by: RowId(winner.row) },
+            );
+        };
+        let takers = if self.program.has_buffers {
+            take_or_hold(&mut choices, &mut overruled)
+        } else {
+            &mut choices
+        };
+        let winners = resolve_conflicts(takers, overruled);
         let may_fire = !winners.is_empty() && (signal.is_some() || self.steps.step(self.observer));
         if may_fire {
             self.fire(winners);
@@ -235,6 +343,13 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
     #[inline(always)]
     fn choose(&mut self, leaf: StateId, signal: Option<Signal>) -> Option<&'a Transition> {
         let chart = self.chart;
+        if self.program.has_priority {
+            let first = self.choose_priority(leaf, signal);
+            first.inspect(|it| explain(self.observer, Reasoning::Chose { leaf, row: it.row }));
+            if first.is_some() || self.scratch.is_priority_round {
+                return first;
+            }
+        }
         let mut state = leaf;
         loop {
             let code = &self.program[state];
@@ -252,6 +367,19 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
             }
             state = above?;
         }
+    }
+
+    /// The first transition with priority that applies, from the machine down to `state`.
+    #[inline(never)]
+    fn choose_priority(
+        &mut self,
+        state: StateId,
+        signal: Option<Signal>,
+    ) -> Option<&'a Transition> {
+        let outer =
+            self.chart[state].parent.and_then(|parent| self.choose_priority(parent, signal));
+        let mut own = self.program[state].priority.iter().map(|it| &**it);
+        outer.or_else(|| own.find(|it| it.trigger.takes(signal) && self.applies(it)))
     }
 
     #[inline(always)]
@@ -349,7 +477,7 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
         leaving.iter().rev().for_each(|&state| self.run_ops(&program[state][Routine::Exit]));
         let Scratch { inner, outer, payload, .. } = &mut *self.scratch;
         while let Some(signal) = inner.pop(payload).or_else(|| outer.pop(payload)) {
-            self.memory.schedule(1, signal, payload);
+            self.memory.schedule(0, 1, signal, payload);
         }
         // The states that are left over are no configuration of the chart, so it must not step again.
         self.memory.is_ended |= !leaving.is_empty();

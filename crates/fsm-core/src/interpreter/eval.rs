@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use fsm_chart::model::{self, Queue};
+use fsm_chart::model::{self, Expr, Queue, StepValue};
 use fsm_chart::program::bytecode::{Compiler, Instruction, Operand};
 
 use super::call::CallRunner;
@@ -27,17 +27,43 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
     pub(super) fn explain_guard(&mut self, row: RowId) -> bool {
         let chart = self.chart;
         let Some(guard) = &chart[row].guard else { return true };
-        let mut compiler = Compiler::new(chart);
-        let (code, parts) = compiler.trace(guard);
-        self.scratch.reserve_locals(compiler.locals);
+        let source = chart[row].source;
+        // A choice explains itself.
+        let decided =
+            chart[row].implied.map(|_| self.eval(&self.program[row].test, source, Some(row)));
         self.observer.reasoned(Reasoning::Asking(row));
-        let answer = self.eval(&code, chart[row].source, Some(row)).map(|bits| bits != 0);
+        let answer =
+            decided.unwrap_or_else(|| self.trace(guard, source, Some(row))).map(|bits| bits != 0);
+        self.observer.reasoned(Reasoning::Answered(row, answer));
+        answer.unwrap_or(false)
+    }
+
+    /// As [`eval`](Self::eval) of `code`, which is that of `expr`, and tells an observer that wants reasons.
+    pub(super) fn eval_explained(
+        &mut self,
+        expr: &Expr,
+        code: &[Instruction],
+        state: StateId,
+        row: Option<RowId>,
+    ) -> Option<u64> {
+        if self.observer.wants_reasons() {
+            self.trace(expr, state, row)
+        } else {
+            self.eval(code, state, row)
+        }
+    }
+
+    #[cold]
+    fn trace(&mut self, expr: &Expr, state: StateId, row: Option<RowId>) -> Option<u64> {
+        let mut compiler = Compiler::new(self.chart);
+        let (code, parts) = compiler.trace(expr);
+        self.scratch.reserve_locals(compiler.locals);
+        let value = self.eval(&code, state, row);
         for (part, bits) in self.scratch.trace.drain(..) {
             let part = parts[part as usize];
             self.observer.reasoned(Reasoning::Evaluated(part, Value::from_bits(part.ty, bits)));
         }
-        self.observer.reasoned(Reasoning::Answered(row, answer));
-        answer.unwrap_or(false)
+        value
     }
 
     #[cold]
@@ -102,6 +128,26 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
                     bits = Value::I32(self.memory.elapsed(state)).to_bits();
                 }
                 Instruction::LoadCountReached(row) => bits = self.memory.held[row.index()].1.into(),
+                Instruction::LoadStep(StepValue::Ticks) => bits = self.scratch.ticks.into(),
+                Instruction::LoadStep(StepValue::Lag) => bits = self.scratch.lag.into(),
+                Instruction::LoadStep(StepValue::IsResumed) => {
+                    bits = self.scratch.is_resumed.into();
+                }
+                Instruction::Choose(state, occasion) => {
+                    bits = self.choose_child(state, occasion).into();
+                }
+                Instruction::Hold(event) => bits = self.hold(event).into(),
+                Instruction::Expire(event) => {
+                    if let Some(timer) = self.chart[event].slot.as_ref().and_then(|slot| slot.timer)
+                    {
+                        self.memory.schedule(
+                            self.scratch.lag,
+                            bits as i32,
+                            Signal::Timer(timer),
+                            &[],
+                        );
+                    }
+                }
                 Instruction::Not => bits = (bits == 0).into(),
                 Instruction::Negate(ty) => {
                     bits = model::negate(Value::from_bits(ty, bits)).to_bits();
@@ -139,6 +185,7 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
                 Instruction::Delay(event) => self.delay(event, bits as i32)?,
                 Instruction::Cancel(event) => {
                     self.memory.agenda.cancel(|it| it == Signal::Event(event));
+                    self.memory.release(self.chart, event);
                 }
                 Instruction::ResetCount(row) => self.memory.held[row.index()] = (0, false),
                 Instruction::Trace(part) => self.scratch.trace.push((part, bits)),
@@ -193,7 +240,7 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
         if delayed.count() == self.chart.capacity {
             return Err(QueueFull);
         }
-        self.memory.schedule(ticks, Signal::Event(event), &self.scratch.args);
+        self.memory.schedule(self.scratch.lag, ticks, Signal::Event(event), &self.scratch.args);
         self.scratch.args.clear();
         Ok(())
     }

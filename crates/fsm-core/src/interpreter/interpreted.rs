@@ -226,6 +226,9 @@ impl<M: Machine> Step for Interpreted<M> {
     {
         let event = match input {
             Input::Tick => return self.call(host, |machine, host| machine.tick(host, observer)),
+            Input::Advance(ticks) => {
+                return self.call(host, |machine, host| machine.advance(ticks, host, observer));
+            }
             Input::Stop => return self.call(host, |machine, host| machine.stop(host, observer)),
             Input::Send(event) => event,
         };
@@ -273,7 +276,10 @@ impl<M: Machine> Step for Interpreted<M> {
 /// How many variables are the machine's, and not a state's. They come first.
 const fn own_vars(table: &Table) -> usize {
     let mut count = 0;
-    while count < table.vars.len() && table.vars[count].state.0 == StateId::ROOT.0 {
+    while count < table.vars.len()
+        && table.vars[count].state.0 == StateId::ROOT.0
+        && table.vars[count].kind.is_in_vars()
+    {
         count += 1;
     }
     count

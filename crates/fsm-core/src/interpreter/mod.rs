@@ -16,7 +16,9 @@
 //! ```
 
 mod binding;
+mod buffers;
 mod call;
+mod choices;
 mod eval;
 mod interpreted;
 mod ops;
@@ -31,6 +33,7 @@ use std::vec::Vec;
 use fsm_chart::model::State;
 
 pub use binding::Program;
+pub use choices::{Decision, LeftOut};
 pub use fsm_chart::{Chart, Diagnostic, Diagnostics, read_with_libraries};
 pub use interpreted::Interpreted;
 pub use reasoning::{Evaluator, MachineView, Reasoning};
@@ -107,6 +110,18 @@ struct Scratch {
     args: ReservedVec<Value>,
     /// The parts of a guard that is being explained, with their bits.
     trace: Vec<(u32, u64)>,
+    /// `dt_ticks()`
+    ticks: u32,
+    /// By how many ticks the timer that is firing is late.
+    lag: u32,
+    is_resumed: bool,
+    /// Only the `when` transitions with priority are being asked.
+    is_priority_round: bool,
+    /// The candidate that a state has just chosen.
+    picked: Option<usize>,
+    /// While the held events are offered again, the rank of the last that was.
+    reoffered: Option<i32>,
+    is_reoffering: bool,
 }
 
 impl Interpreter {
@@ -154,6 +169,13 @@ impl Interpreter {
             locals: std::vec![0; program.locals],
             state_arguments: std::vec![0; capacity.state_arguments],
             trace: Vec::new(),
+            ticks: 1,
+            lag: 0,
+            is_resumed: false,
+            is_priority_round: false,
+            picked: None,
+            reoffered: None,
+            is_reoffering: false,
             args: ReservedVec::new(capacity.arguments),
         };
         Self { chart, memory, scratch }
@@ -167,6 +189,20 @@ impl Interpreter {
         observer: &mut (impl Observer + ?Sized),
     ) -> Report {
         self.call(Call::Tick, host, observer)
+    }
+
+    /// Takes one tick in which the clock moves by `ticks`. With 0 it does nothing.
+    pub fn advance(
+        &mut self,
+        ticks: u32,
+        host: &mut impl DynHost,
+        observer: &mut (impl Observer + ?Sized),
+    ) -> Report {
+        match ticks {
+            0 => Report::default(),
+            1 => self.tick(host, observer),
+            _ => self.call(Call::Advance(ticks.min(i32::MAX as u32)), host, observer),
+        }
     }
 
     /// Offers an event. One that the chart does not declare with such a payload matches only `on _`.
@@ -273,6 +309,7 @@ impl Scratch {
         self.inner.clear();
         self.outer.clear();
         self.payload.clear();
+        self.reoffered = None;
     }
 }
 
@@ -286,8 +323,13 @@ impl Memory {
         crate::agenda::elapsed(self.now, self.entered_at[state.index()])
     }
 
-    fn schedule(&mut self, delay: i32, signal: Signal, payload: &[Value]) {
-        self.agenda.add(self.now + u64::from(delay.max(1).unsigned_abs()), signal, payload);
+    /// The delay counts from `lag` ticks ago.
+    fn schedule(&mut self, lag: u32, delay: i32, signal: Signal, payload: &[Value]) {
+        self.agenda.add(
+            self.now - u64::from(lag) + u64::from(delay.max(1).unsigned_abs()),
+            signal,
+            payload,
+        );
     }
 }
 

@@ -1,12 +1,12 @@
 //! Runs the instructions of a [`Program`](fsm_chart::program::Program).
 
-use fsm_chart::model::BlockId;
+use fsm_chart::model::{BlockId, Counter};
 use fsm_chart::program::Op;
 
 use super::call::CallRunner;
 use fsm_chart::program::bytecode::Instruction;
 
-use crate::{FaultKind, Observer, RowId, Signal, StateId, VarId};
+use crate::{FaultKind, Observer, Occasion, RowId, Signal, StateId, TimerId, Value, VarId};
 
 impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
     pub(super) fn run_ops(&mut self, mut ops: &'a [Op]) {
@@ -41,7 +41,7 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
             Op::Activate(state) => {
                 let at = memory.active.partition_point(|&other| other < state);
                 memory.active.insert(at, state);
-                memory.entered_at[state.index()] = memory.now;
+                memory.entered_at[state.index()] = memory.now - u64::from(self.scratch.lag);
             }
             Op::Deactivate(state) => {
                 let at = memory.active.partition_point(|&other| other < state);
@@ -69,16 +69,19 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
             }
             Op::IfStatus(..) => {}
             Op::Withdraw(signal) => self.scratch.inner.cancel(|queued| queued == signal),
-            Op::StartTimer(id) => {
-                let timer = &chart[id];
-                if let Some(delay) = self.eval(
-                    &self.program.timer_delays[id.index()],
-                    timer.state,
-                    Some(timer.rows[0]),
-                ) {
-                    self.memory.schedule(delay as i32, Signal::Timer(id), &[]);
-                }
+            Op::StartTimer(timer) => self.start_timer(timer, self.scratch.lag),
+            Op::Keep(counter, var) => {
+                self.memory.vars[var.index()] = Value::I32(self.read_counter(counter)).to_bits();
             }
+            Op::Resume(counter, var) => {
+                self.resume_counter(counter, self.memory.vars[var.index()] as i32);
+            }
+            Op::SetResumed(is_resumed) => self.scratch.is_resumed = is_resumed,
+            Op::Choose(state) => _ = self.choose_child(state, Occasion::Start),
+            Op::MatchPicked(ref arms) => {
+                return &arms[self.scratch.picked.unwrap_or(arms.len() - 1)];
+            }
+            Op::ReofferHeld => self.scratch.reoffered = Some(0),
             Op::CancelTimers(state) => memory.agenda.cancel(
                 |signal| matches!(signal, Signal::Timer(timer) if chart[timer].state == state),
             ),
@@ -94,6 +97,44 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
             }
         }
         &[]
+    }
+
+    /// Its delay counts from `lag` ticks ago.
+    pub(super) fn start_timer(&mut self, id: TimerId, lag: u32) {
+        let timer = &self.chart[id];
+        if let Some(delay) =
+            self.eval(&self.program.timer_delays[id.index()], timer.state, Some(timer.rows[0]))
+        {
+            self.memory.schedule(lag, delay as i32, Signal::Timer(id), &[]);
+        }
+    }
+
+    fn read_counter(&self, counter: Counter) -> i32 {
+        let lag = self.scratch.lag;
+        match counter {
+            Counter::Clock(state) => (self.memory.elapsed(state) - lag as i32).max(0),
+            Counter::Count(row) => self.memory.held[row.index()].0,
+            Counter::Timer(timer) => {
+                let then = self.memory.now - u64::from(lag);
+                let armed = self.memory.agenda.iter().find(|it| it.1 == Signal::Timer(timer));
+                armed.map_or(0, |(due, ..)| crate::agenda::elapsed(due.max(then + 1), then))
+            }
+        }
+    }
+
+    fn resume_counter(&mut self, counter: Counter, kept: i32) {
+        match (counter, kept) {
+            (Counter::Clock(state), _) => {
+                let entered = &mut self.memory.entered_at[state.index()];
+                *entered = entered.wrapping_sub(kept.max(0) as u64);
+            }
+            (Counter::Count(row), _) => self.memory.held[row.index()].0 = kept,
+            (Counter::Timer(timer), ..0) => self.start_timer(timer, self.scratch.lag),
+            (Counter::Timer(_), 0) => {}
+            (Counter::Timer(timer), _) => {
+                self.memory.schedule(self.scratch.lag, kept, Signal::Timer(timer), &[]);
+            }
+        }
     }
 
     pub(super) fn run_block(&mut self, block: BlockId) {

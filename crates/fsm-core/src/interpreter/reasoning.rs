@@ -7,18 +7,31 @@ use fsm_chart::model::Expr;
 use fsm_chart::program::bytecode::{Bytecode, Compiler};
 
 use super::call::CallRunner;
-use super::{Chart, Interpreter, Memory};
+use super::{Chart, Decision, Interpreter, LeftOut, Memory};
 use crate::{FnId, RowId, Signal, StateId, StateKind, TimerId, Value};
 
 /// One thing that an interpreter finds while it chooses transitions.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Reasoning<'a> {
-    /// What the machine had [deferred](crate::Deferred) has run to completion, and the call itself follows.
+    /// What came first has run to completion, and the call itself goes on. That was what the machine had
+    /// [deferred](crate::Deferred), or a round of `priority when` transitions.
     CaughtUp(MachineView<'a>),
     /// The leaves are about to choose transitions for a signal with this payload, or `when`
     /// transitions for `None`.
     Choosing(Option<Signal>, &'a [Value], MachineView<'a>),
+    /// The leaves are about to choose among the `priority when` transitions alone.
+    ChoosingPriority(MachineView<'a>),
+    /// A child's condition and score are about to be computed.
+    Scoring(StateId),
+    /// They came to this.
+    Scored(StateId, Result<f32, LeftOut>),
+    /// Its parent has chosen.
+    Decided(Decision),
+    /// The event that is offered next was held by a `buffer`.
+    Reoffering,
+    /// The timer or delayed event that is offered next was due this many ticks ago.
+    Late(u32),
     /// A transition's guard is about to be asked.
     Asking(RowId),
     /// That guard, or a part of it, came to this value.

@@ -72,6 +72,10 @@ impl Schema for Chart {
         self[state].kind
     }
 
+    fn keeps(&self, state: StateId) -> bool {
+        self[state].keeps
+    }
+
     fn initial(&self, state: StateId) -> &[StateId] {
         &self[state].initial.targets
     }
@@ -105,7 +109,11 @@ impl Schema for Chart {
     }
 
     fn timers(&self, state: StateId) -> Vec<(TimerId, String)> {
-        self[state].timers.iter().map(|&timer| (timer, self.show_delay(timer))).collect()
+        let of_buffers =
+            self.slots().filter_map(|(_, slot)| slot.timer.filter(|_| state == StateId::ROOT));
+        let mut timers = Vec::from_iter(self[state].timers.iter().copied().chain(of_buffers));
+        timers.sort_unstable();
+        timers.into_iter().map(|timer| (timer, self.show_delay(timer))).collect()
     }
 
     fn holds(&self, state: StateId) -> Vec<(RowId, String)> {

@@ -100,7 +100,7 @@ impl Interpreter {
             if !can_wait(chart, memory, *signal, payload) {
                 return Err(ResumeError("timers and delayed events"));
             }
-            memory.schedule(*ticks, *signal, payload);
+            memory.schedule(0, *ticks, *signal, payload);
         }
         if !snapshot.deferred.iter().all(|&work| is_of_chart(chart, work)) {
             return Err(ResumeError("deferred entries"));

@@ -69,6 +69,10 @@ impl SignalQueue {
         self.heads.first().is_some_and(|head| head.0 <= now)
     }
 
+    pub fn next_deadline(&self) -> Option<u64> {
+        self.heads.first().map(|head| head.0)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (u64, Signal, &[Value])> {
         let mut values = &self.values[..];
         self.heads.iter().map(move |&(due, signal, length)| {

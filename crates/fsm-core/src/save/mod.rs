@@ -72,6 +72,8 @@ enum Work {
     Enter,
     Initial,
     Var,
+    /// So many ticks are owed to the machine, whose path is empty.
+    Ticks(u32),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -143,6 +145,20 @@ impl Save {
     /// Keeps with the machine an event that the game has yet to send it.
     pub fn enclose<M: Machine>(&mut self, event: M::Event) {
         self.enclosed.push(event.with_parts(|id, payload| take::posted(M::TABLE, id, payload)));
+    }
+
+    /// Keeps with the machine some ticks that the game has yet to give it, as between two long steps.
+    pub fn enclose_ticks(&mut self, ticks: u32) {
+        self.deferred.extend((ticks > 0).then(|| (Work::Ticks(ticks), String::new())));
+    }
+
+    /// All the ticks that were [enclosed](Self::enclose_ticks).
+    pub fn enclosed_ticks(&self) -> u32 {
+        let ticks = self
+            .deferred
+            .iter()
+            .map(|(work, _)| if let Work::Ticks(ticks) = work { *ticks } else { 0 });
+        ticks.fold(0, u32::saturating_add)
     }
 
     /// The events that were [enclosed](Self::enclose), in order.

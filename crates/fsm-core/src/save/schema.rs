@@ -15,6 +15,8 @@ pub trait Schema: Outline {
 
     fn kind(&self, state: StateId) -> StateKind;
 
+    /// Whether it is a `history keep`.
+    fn keeps(&self, state: StateId) -> bool;
     /// Where entry leads unless told otherwise. For a history state, its default.
     fn initial(&self, state: StateId) -> &[StateId];
 
@@ -168,6 +170,10 @@ impl Outline for Table {
 impl Schema for Table {
     fn capacity(&self) -> usize {
         self.capacity
+    }
+
+    fn keeps(&self, state: StateId) -> bool {
+        self.states[state.index()].keeps
     }
 
     fn kind(&self, state: StateId) -> StateKind {

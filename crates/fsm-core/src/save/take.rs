@@ -17,11 +17,13 @@ impl Save {
         let is_deferred = |work| snapshot.deferred.contains(&work);
         // What other states hold starts afresh on entry.
         let is_live = |state| active.contains(&state) || is_deferred(Deferred::Exit(state));
+        let kept = kept(chart, snapshot, &active);
         let vars = snapshot.vars.iter().filter(|&&(var, value)| {
             let (_, state, _) = chart.var(var);
             match chart.var_kind(var) {
-                VarKind::Preset => value.to_bits() != 0,
+                VarKind::Preset | VarKind::Held => value.to_bits() != 0,
                 VarKind::Since => value != Value::I32(i32::MAX),
+                _ if kept.contains(&state) => true,
                 VarKind::StateArgument { .. }
                     if chart.above(state).skip(1).any(|it| chart.has_history(it)) =>
                 {
@@ -62,6 +64,17 @@ impl Save {
         save.namesakes = namesakes(chart, &save);
         save
     }
+}
+
+/// The states that a `history keep` can resume.
+fn kept(chart: &impl Schema, snapshot: &Snapshot, active: &BTreeSet<StateId>) -> BTreeSet<StateId> {
+    let waits = |parent: &StateId| {
+        !active.contains(parent) && chart.below(*parent).any(|it| chart.keeps(it))
+    };
+    let remembered = snapshot.remembered.iter().filter(|(parent, _)| waits(parent));
+    remembered
+        .flat_map(|&(parent, state)| chart.above(state).filter(move |&it| it >= parent))
+        .collect()
 }
 
 pub(super) fn posted(chart: &impl Schema, event: EventId, payload: &[Value]) -> SavedEvent {

@@ -56,7 +56,7 @@ impl<O: Outline, N: Schema> Migrator<'_, O, N> {
     fn is_expendable(&self, path: &str) -> bool {
         let (owner, name) = split_var_path(path);
         let Some(state) = self.old.find_state(owner).filter(|&it| it != StateId::ROOT) else {
-            return false;
+            return name.ends_with(')') && !name.starts_with("held(");
         };
         let is_live = self.was_active.contains(&state) || self.is_deferred(Work::Exit, owner);
         name.ends_with(')')
@@ -73,7 +73,7 @@ impl<O: Outline, N: Schema> Migrator<'_, O, N> {
         let preset = preset.map(|(_, value)| value.to_bits() as usize);
         for (var, (_, state)) in (0..).map(VarId).zip(new.vars()) {
             let kind = new.var_kind(var);
-            if saved.contains(&var) || matches!(kind, VarKind::Preset | VarKind::Since) {
+            if saved.contains(&var) || !kind.is_written() && !kind.is_of_task() {
                 continue;
             }
             if state == StateId::ROOT || kind.outlives_state() {

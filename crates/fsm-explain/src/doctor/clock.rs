@@ -51,9 +51,14 @@ impl Clock {
         for (run, times) in runs.iter().cloned() {
             self.runs.push((run.clone(), self.ratio.machine, times));
             self.ratio += TickRatio { machine: (run.end - run.start) * times, recorded: 0 };
-            self.has_substeps |= times > 1;
         }
         self.ratio += TickRatio { machine: 0, recorded: ticks.end - ticks.start };
+    }
+
+    /// How many of the recording's ticks a long step on `tick` made up for. In those the machine could not move.
+    pub fn long_step(&self, tick: Tick) -> Tick {
+        let ticks = self.before(tick + 1) - self.before(tick);
+        if self.has_substeps { 0 } else { self.ratio.to_recorded(ticks.saturating_sub(1)) }
     }
 
     /// The count as `tick` of the latest segment begins.

@@ -73,13 +73,13 @@ impl Lanes {
         let chart = segment.chart();
         for (run, entries) in segment.journal() {
             let entries = Vec::from_iter(
-                entries.filter(|it| matches!(it, Entry::Tick | Entry::Transition(_))),
+                entries.filter(|it| it.ticks() > 0 || matches!(it, Entry::Transition(_))),
             );
             for tick in run {
                 let mut now = clock.before(tick);
                 for entry in &entries {
                     let &Entry::Transition(row) = entry else {
-                        now += 1;
+                        now += u64::from(entry.ticks());
                         continue;
                     };
                     let state = chart[row].source;
@@ -137,10 +137,12 @@ impl Lane {
             let length = ticked.filter(|&ticks| ticks > 0).unwrap_or(stay.length());
             self.flicker.add(chart, EndedStay { state, from, until, length }, &mut statistics.notes)
         };
-        let meant = meant_length(chart, stay, clock.ratio);
+        let excused = clock.long_step(until).min(stay.length());
+        let meant = meant_length(chart, stay, clock.ratio).max(excused);
         self.parents.add(agent, chart, (stay, meant), hasty_since, &mut statistics.lengths);
         if chart[state].kind.is_leaf() {
-            statistics.lengths.add(Visit::new(agent, stay, hasty_since.is_none()));
+            let is_example = hasty_since.is_none() && excused <= stay.length() / 2;
+            statistics.lengths.add(Visit { excused, ..Visit::new(agent, stay, is_example) });
         }
     }
 }

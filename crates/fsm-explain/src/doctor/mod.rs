@@ -72,8 +72,10 @@ struct Analysis {
     usage: BTreeMap<ChartId, Usage>,
     statistics: Statistics,
     scratch: dither::Scratch,
-    /// Of the segment in hand: runs of ticks, and how often the machine is ticked on each.
+    /// Of the segment in hand: runs of ticks, and by how much the machine's clock moves on each.
     ticked: Vec<(Range<Tick>, u64)>,
+    /// Whether it is called for more than one tick on any of them.
+    has_substeps: bool,
 }
 
 impl Analysis {
@@ -99,6 +101,7 @@ impl Analysis {
         }
         checks.until = ticks.end;
         checks.clock.read(&ticks, &self.ticked);
+        checks.clock.has_substeps |= self.has_substeps;
         checks.lanes.read(segment, &checks.clock, &mut self.statistics);
         checks.motion.read(
             segment,
@@ -121,15 +124,24 @@ impl Analysis {
         let usage = self.usage.entry(id).or_insert_with(|| Usage::new(chart));
         usage.add_time(segment);
         self.ticked.clear();
+        self.has_substeps = false;
         for (run, entries) in segment.journal() {
             let times = run.end - run.start;
             let mut machine_ticks = 0;
+            let mut calls = 0;
             for entry in entries {
                 let subject = match entry {
+                    // To let a press expire is what `buffer … for` is written for.
+                    Entry::Dropped(event, _)
+                        if chart.slots().any(|it| it.0 == event && it.1.timer.is_some()) =>
+                    {
+                        continue;
+                    }
                     Entry::Dropped(event, _) => CaseKey::Dropped(event),
                     Entry::Fault(fault) => CaseKey::Fault(fault),
                     _ => {
-                        machine_ticks += u64::from(matches!(entry, Entry::Tick));
+                        machine_ticks += u64::from(entry.ticks());
+                        calls += entry.ticks().min(1);
                         usage.add_entry(&entry, times);
                         continue;
                     }
@@ -137,6 +149,7 @@ impl Analysis {
                 let case = Case::new(segment.agent(), run.start, run.end - 1, times);
                 self.statistics.notes.add(id, subject, case);
             }
+            self.has_substeps |= calls > 1;
             match self.ticked.last_mut() {
                 Some((last, same)) if (last.end, *same) == (run.start, machine_ticks) => {
                     last.end = run.end;

@@ -34,7 +34,7 @@ pub struct Visit {
     pub is_first: bool,
     /// Of a parent: how long the agent had been elsewhere.
     pub away: Tick,
-    /// Of a parent: the longest stay inside it that was meant to be long.
+    /// The long step that ended it, or of a parent the longest stay inside it that was meant to be long.
     pub excused: Tick,
 }
 

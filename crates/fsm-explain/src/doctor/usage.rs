@@ -88,13 +88,17 @@ impl Usage {
             if self.firings(row) > 0 {
                 self.has_fired[row.index()] = true;
                 chart.lineage(chart[row].source).for_each(|it| self.is_entered[it.index()] = true);
-                chart[row].domain.inspect(|&domain| self.enter(chart, domain, &chart[row].targets));
+                let domain = chart[row].domain.filter(|_| chart[row].implied.is_none());
+                domain.inspect(|&domain| self.enter(chart, domain, &chart[row].targets));
             }
         }
     }
 
     fn enter(&mut self, chart: &Chart, state: StateId, targets: &[StateId]) {
         self.is_entered[state.index()] = true;
+        if targets.is_empty() && chart[state].choice.is_some() {
+            return;
+        }
         let targets = if targets.is_empty() { &chart[state].initial.targets } else { targets };
         if matches!(chart[state].kind, StateKind::Compound | StateKind::Parallel) {
             chart
@@ -133,7 +137,7 @@ impl Usage {
 }
 
 fn parts(chart: &Chart) -> impl Iterator<Item = Part> {
-    chart.state_ids().map(Part::State).chain(chart.row_ids().map(Part::Row))
+    chart.state_ids().map(Part::State).chain(chart.written_row_ids().map(Part::Row))
 }
 
 /// A chart and its next version, with each part of it that is in both.

@@ -80,7 +80,7 @@ pub(super) fn divergence(agent: AgentId, tick: Tick, (verdict, reasons): Diverge
 #[derive(Clone)]
 enum Input {
     Start(Vec<(VarId, Value)>),
-    Tick,
+    Advance(u32),
     Send(EventId, Vec<Value>),
     Stop,
 }
@@ -186,7 +186,7 @@ fn make(
         Input::Start(vars) => {
             *machine = Interpreter::start(mapping.diff.new.clone(), vars, host, observer);
         }
-        Input::Tick => _ = machine.tick(host, observer),
+        Input::Advance(ticks) => _ = machine.advance(*ticks, host, observer),
         Input::Send(event, payload) => _ = machine.send(*event, payload, host, observer),
         Input::Stop => _ = machine.stop(host, observer),
     }
@@ -242,7 +242,8 @@ impl Observer for ReplayCursor<'_> {
         self.was.begin(call, machine);
         self.input = match call {
             Call::Start => Some(Input::Start(Snapshot::of(machine).vars)),
-            Call::Tick => Some(Input::Tick),
+            Call::Tick => Some(Input::Advance(1)),
+            Call::Advance(ticks) => Some(Input::Advance(ticks)),
             Call::Send(event, payload) => Some(Input::Send(event, payload.to_vec())),
             Call::Stop => Some(Input::Stop),
             _ => None,

@@ -1,16 +1,17 @@
 //! Turns what an interpreter tells into steps. It chooses nothing itself.
 
 use std::collections::{HashMap, VecDeque};
+use std::mem;
 use std::sync::Arc;
 
-use fsm_chart::model::Trigger;
+use fsm_chart::model::{Implied, Row, Trigger};
 use fsm_chart::{Chart, EventId, FnId, RowId, Signal, StateId, Value, VarId};
 use fsm_core::interpreter::{MachineView, Reasoning, Snapshot};
 use fsm_core::{Call, Fault, Observer, Variables};
 use fsm_record::AgentId;
 
 use super::operands::OperandValues;
-use super::{Effect, RowOutcome, RowStatus, StateRows, Step, StepKind};
+use super::{ChildScore, ChoiceOutcome, Effect, RowOutcome, RowStatus, StateRows, Step, StepKind};
 
 struct ExpectedCall {
     chart: Arc<Chart>,
@@ -31,6 +32,11 @@ pub(crate) struct StepObserver {
     counted: HashMap<RowId, (RowStatus, Option<String>)>,
     has_chosen: bool,
     asking: Option<OperandValues>,
+    /// Of the choice that is being made.
+    scores: Vec<ChildScore>,
+    /// Of the next signal that is offered.
+    was_held: bool,
+    lag: u32,
     /// How many of the host's answers in this call are real, if not all are.
     answers_left: Option<usize>,
 }
@@ -64,7 +70,7 @@ impl StepObserver {
     fn close(&mut self, after: &[StateId]) {
         let Some(mut step) = self.open.take() else { return };
         let chart = &step.chart;
-        let states = if std::mem::take(&mut self.has_chosen) { &step.before[..] } else { &[] };
+        let states = if mem::take(&mut self.has_chosen) { &step.before[..] } else { &[] };
         step.states = StateRows::all(chart, states, |row| {
             let (status, operands) =
                 self.statuses.remove(&row).unwrap_or((RowStatus::NeverAsked, None));
@@ -73,6 +79,7 @@ impl StepObserver {
         step.after = after.to_vec();
         let is_idle = match step.kind {
             StepKind::When => step.rows().all(|it| chart[it.row].trigger != Trigger::When),
+            StepKind::Priority => step.fired().next().is_none(),
             StepKind::Update | StepKind::Writes => true,
             _ => false,
         };
@@ -85,7 +92,11 @@ impl StepObserver {
     fn follow(&mut self, kind: StepKind, active: &[StateId]) {
         let Some(chart) = self.open.as_ref().map(|step| step.chart.clone()) else { return };
         self.close(active);
-        self.open = Some(blank(chart, kind, active));
+        let (was_held, lag) = match kind {
+            StepKind::Offered(..) => (mem::take(&mut self.was_held), mem::take(&mut self.lag)),
+            _ => (false, 0),
+        };
+        self.open = Some(Step { was_held, lag, ..blank(chart, kind, active) });
     }
 
     fn begin_call(&mut self, active: &[StateId]) {
@@ -97,15 +108,34 @@ impl StepObserver {
     fn choosing(&mut self, signal: Option<Signal>, payload: &[Value], view: MachineView) {
         let Some(open) = &self.open else { return };
         // The game's own event opened its step, with the sender, when the call began.
-        if !matches!(open.kind, StepKind::Offered(..)) || self.has_chosen {
+        if !matches!(open.kind, StepKind::Offered(..))
+            || self.has_chosen
+            || !open.effects.is_empty()
+        {
             let kind = signal.map_or(StepKind::When, |it| StepKind::Offered(it, payload.into()));
             self.follow(kind, view.active());
         }
+        self.list_candidates(view, |row| row.trigger.takes(signal));
+    }
+
+    /// The step that was open goes on after the round.
+    fn choosing_priority(&mut self, view: MachineView) {
+        let Some(open) = &mut self.open else { return };
+        let kind = match open.kind {
+            StepKind::Offered(..) => mem::replace(&mut open.kind, StepKind::Update),
+            _ => StepKind::Update,
+        };
+        self.postponed = Some((kind, open.sender.take()));
+        self.follow(StepKind::Priority, view.active());
+        self.list_candidates(view, |row| row.is_priority && row.trigger == Trigger::When);
+    }
+
+    fn list_candidates(&mut self, view: MachineView, is_candidate: impl Fn(&Row) -> bool) {
         let Some(step) = &self.open else { return };
         self.has_chosen = true;
         let chart = &step.chart;
-        for &row in view.active().iter().flat_map(|&state| &chart[state].rows) {
-            let status = match chart[row].trigger.takes(signal) {
+        for row in view.active().iter().flat_map(|&state| chart.all_rows_of(state)) {
+            let status = match is_candidate(&chart[row]) {
                 true => self.counted.remove(&row).unwrap_or((RowStatus::Unknown, None)),
                 false => (RowStatus::at_rest(chart, row, view), None),
             };
@@ -140,8 +170,7 @@ impl StepObserver {
         let Some(chart) = self.open.as_ref().map(|step| step.chart.clone()) else { return };
         // It stays cut off only if it neither fires nor is overruled.
         self.set(chosen, RowStatus::CutOff);
-        let rows = chart.lineage(leaf).flat_map(|state| &chart[state].rows);
-        for row in rows.skip_while(|&&row| row != chosen) {
+        for row in chart.rows_asked_by(leaf).iter().skip_while(|&&row| row != chosen) {
             if let Some((status @ RowStatus::Unknown, _)) = self.statuses.get_mut(row) {
                 *status = RowStatus::Beaten(chosen);
             }
@@ -158,7 +187,18 @@ fn blank(chart: Arc<Chart>, kind: StepKind, active: &[StateId]) -> Step {
     let after = vec![];
     let states = vec![];
     let effects = vec![];
-    Step { chart, kind, sender: None, before, after, states, effects }
+    Step {
+        chart,
+        kind,
+        sender: None,
+        before,
+        after,
+        states,
+        effects,
+        choices: vec![],
+        was_held: false,
+        lag: 0,
+    }
 }
 
 impl Observer for StepObserver {
@@ -173,6 +213,7 @@ impl Observer for StepObserver {
         let kind = match call {
             Call::Start => StepKind::Start,
             Call::Tick => StepKind::Update,
+            Call::Advance(ticks) => StepKind::LongStep(ticks),
             Call::Send(event, payload) => StepKind::Offered(Signal::Event(event), payload.into()),
             Call::Stop => StepKind::Stop,
             _ => StepKind::Reload,
@@ -190,6 +231,15 @@ impl Observer for StepObserver {
 
     fn end(&mut self, machine: &dyn Variables) {
         self.close(&Snapshot::of(machine).active);
+    }
+
+    // No transition is asked about the timer of a held event.
+    fn offered(&mut self, signal: Signal, _: &[Value]) {
+        if let (Signal::Timer(timer), Some(open)) = (signal, &self.open)
+            && let Some(Implied::Buffer(_)) = open.chart.implied_by_timer(timer)
+        {
+            self.follow(StepKind::Offered(signal, vec![]), &open.before.clone());
+        }
     }
 
     fn dropped(&mut self, event: EventId, payload: &[Value]) {
@@ -235,7 +285,24 @@ impl Observer for StepObserver {
                 self.choosing(signal, payload, view);
             }
             Reasoning::CaughtUp(view) => self.begin_call(view.active()),
-            Reasoning::Asking(_) => self.asking = Some(OperandValues::default()),
+            Reasoning::ChoosingPriority(view) => self.choosing_priority(view),
+            Reasoning::Reoffering => self.was_held = true,
+            Reasoning::Late(lag) => self.lag = lag,
+            Reasoning::Scored(child, scored) => {
+                let found = self.open.as_ref().zip(self.asking.take());
+                self.scores.extend(found.and_then(|(step, values)| {
+                    ChildScore::new(&step.chart, child, scored, &values)
+                }));
+            }
+            Reasoning::Decided(decision) => {
+                let scores = mem::take(&mut self.scores);
+                if let Some(step) = &mut self.open {
+                    step.choices.push(ChoiceOutcome::new(&step.chart, decision, scores));
+                }
+            }
+            Reasoning::Scoring(_) | Reasoning::Asking(_) => {
+                self.asking = Some(OperandValues::default());
+            }
             Reasoning::Evaluated(expr, value) => {
                 self.asking.iter_mut().for_each(|values| values.add(expr, value));
             }

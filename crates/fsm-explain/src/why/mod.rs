@@ -1,5 +1,6 @@
 //! Why an agent did what it did on a tick, and why not something else. See [`why`].
 
+mod choice;
 mod listener;
 mod operands;
 mod status;
@@ -10,6 +11,7 @@ mod ways;
 use std::fmt;
 use std::sync::Arc;
 
+pub use choice::{ChildScore, ChoiceOutcome};
 use fsm_chart::{Chart, RowId};
 use fsm_core::interpreter::Interpreter;
 use fsm_record::{Agent, Gap, Recording, RestepError, Tick};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use fsm_chart::model::{Arithmetic, Expr, ExprKind};
+use fsm_chart::model::{Arithmetic, Expr, ExprKind, StepValue};
 use fsm_chart::syntax::{TokenKind, tokenize};
 use fsm_chart::{Chart, RowId, Value, VarKind};
 
@@ -17,7 +17,7 @@ impl OperandValues {
 
     pub fn show(&self, chart: &Chart, row: RowId) -> Option<String> {
         let printer = Printer { chart, values: self, payload: payload_names(chart, row) };
-        let guard = chart[row].guard.as_ref()?;
+        let guard = chart[row].guard.as_ref().filter(|_| chart[row].implied.is_none())?;
         match &guard.kind {
             ExprKind::All(all)
                 if chart[row].is_until_final && self.of(&all[0]) == Some(Value::Bool(false)) =>
@@ -31,6 +31,11 @@ impl OperandValues {
             },
             _ => Some(printer.print(guard)),
         }
+    }
+
+    /// `expr`, which stands in no transition, with its values.
+    pub fn show_expr(&self, chart: &Chart, expr: &Expr) -> String {
+        Printer { chart, values: self, payload: Vec::new() }.print(expr)
     }
 
     fn of(&self, part: &Expr) -> Option<Value> {
@@ -117,6 +122,9 @@ impl Printer<'_> {
             ExprKind::Builtin(builtin, args) => format!("{}({})", builtin.symbol(), list(args)),
             ExprKind::In(state) => format!("in({})", chart.path_or_name(*state)),
             ExprKind::Elapsed(_) => "elapsed()".to_owned(),
+            ExprKind::Step(StepValue::IsResumed) => "resumed()".to_owned(),
+            ExprKind::Step(_) => "dt_ticks()".to_owned(),
+            ExprKind::Choose(..) => "choose".to_owned(),
         };
         match self.values.of(expr) {
             Some(value) => format!("{name} {}", chart.show(value)),

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use fsm_chart::model::Trigger;
+use fsm_chart::model::{Implied, Trigger};
 use fsm_chart::{Chart, RowId, Signal, StateId};
 use fsm_core::interpreter::MachineView;
 
@@ -91,7 +91,11 @@ impl RowOutcome {
             source if source == chart[row].source => format!("`{}`", chart.show_row(by)),
             source => format!("`{}` of {}", chart.show_row(by), chart.path_or_name(source)),
         };
+        let is_buffer = matches!(chart[row].implied, Some(Implied::Buffer(_)));
         let mut verdict = match status {
+            RowStatus::Fired if is_buffer => "holds it".to_owned(),
+            RowStatus::Overruled(by) if is_buffer => format!("beaten by {}", rival(by)),
+            RowStatus::False if chart[row].implied.is_some() => "chose no other child".to_owned(),
             RowStatus::Fired => "fired".to_owned(),
             RowStatus::False if chart[row].hold.is_some() => "false, so its count is 0".to_owned(),
             RowStatus::False => "false".to_owned(),
@@ -170,12 +174,12 @@ impl StateRows {
         mut status: impl FnMut(RowId) -> RowOutcome,
     ) -> Vec<Self> {
         let mut states = states.to_vec();
-        states.retain(|&state| !chart[state].rows.is_empty());
+        states.retain(|&state| chart.all_rows_of(state).next().is_some());
         states.sort_by_key(|&state| (chart[state].last, Reverse(state)));
         let of_state = |state: StateId| Self {
             state,
             name: chart.path_or_name(state),
-            rows: chart[state].rows.iter().map(|&row| status(row)).collect(),
+            rows: chart.all_rows_of(state).map(&mut status).collect(),
         };
         states.into_iter().map(of_state).collect()
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fsm_chart::{Chart, RowId, Signal, StateId, Value};
 use fsm_record::AgentId;
 
-use super::{Effect, RowOutcome, RowStatus, StateRows};
+use super::{ChoiceOutcome, Effect, RowOutcome, RowStatus, StateRows};
 
 /// What a [`Step`] is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +18,10 @@ pub enum StepKind {
     Start,
     /// The `update` blocks ran. It is a step only if they called the host or had a fault.
     Update,
+    /// The clock moved by this many ticks at once, and the `update` blocks ran once.
+    LongStep(u32),
+    /// A round of `priority when` transitions, before the call went on. It is a step only if one fired.
+    Priority,
     /// A signal was offered, with this payload.
     Offered(Signal, Vec<Value>),
     /// A round of `when` transitions. It is a step only if an active state has one.
@@ -50,6 +54,12 @@ pub struct Step {
     pub states: Vec<StateRows>,
     /// What came of it, in order.
     pub effects: Vec<Effect>,
+    /// The choices by score that were made in it.
+    pub choices: Vec<ChoiceOutcome>,
+    /// Whether its event was held by a `buffer`, and is offered again.
+    pub was_held: bool,
+    /// How many ticks ago its timer or delayed event was due, in a long step.
+    pub lag: u32,
 }
 
 impl Step {
@@ -61,6 +71,8 @@ impl Step {
             StepKind::Start => "start".to_owned(),
             StepKind::Update => "update".to_owned(),
             StepKind::When => "when transitions".to_owned(),
+            StepKind::LongStep(ticks) => format!("long step of {ticks} ticks"),
+            StepKind::Priority => "priority transitions".to_owned(),
             StepKind::Stop => "stop".to_owned(),
             StepKind::Restore => "restore".to_owned(),
             StepKind::Reload => "reload".to_owned(),
@@ -68,7 +80,13 @@ impl Step {
             StepKind::Offered(signal, payload) => {
                 let offered = Effect::Offered(*signal, payload.clone()).show(chart);
                 let from = self.sender.map(|sender| format!(" from agent {sender}"));
-                offered.trim_end().to_owned() + &from.unwrap_or_default()
+                let held = if self.was_held { "held " } else { "" };
+                let late = match self.lag {
+                    0 => String::new(),
+                    1 => ", 1 tick ago".to_owned(),
+                    lag => format!(", {lag} ticks ago"),
+                };
+                format!("{held}{}{}{late}", offered.trim_end(), from.unwrap_or_default())
             }
         }
     }
@@ -96,6 +114,9 @@ impl fmt::Display for Step {
             for row in rows.iter().filter(|row| row.status.was_candidate()) {
                 writeln!(f, "  {name}: {}\n    {}", row.written, row.verdict)?;
             }
+        }
+        for choice in &self.choices {
+            choice.to_string().lines().try_for_each(|line| writeln!(f, "  {line}"))?;
         }
         self.effects.iter().try_for_each(|effect| writeln!(f, "  {}", effect.show(&self.chart)))
     }

@@ -392,3 +392,20 @@ fn what_any_version_of_a_chart_used_is_not_unused() {
     let unused = Vec::from_iter(unused.iter().map(|it| (it.chart.0, &*it.text)));
     assert_eq!(unused, [(1, "Purr"), (1, "Nap: on pet -> Purr")]);
 }
+
+#[test]
+fn a_long_step_is_no_hang() {
+    let recorder = Recorder::options().in_memory();
+    let mut player = crate::runs::Player::new(
+        &recorder,
+        "machine M { state Walk { after 20 -> Look; } state Look { after 30 -> Walk; } }",
+    );
+    player.run(&recorder, 2000);
+    for ticks in [5025, 10, 700] {
+        (0..ticks).for_each(|_| recorder.tick());
+        player.machine.advance(ticks, &mut |_: FnId, _: &[Value]| None, &mut player.track);
+    }
+    player.run(&recorder, 500);
+    let report = examine(&recorder.recording(), &mut crate::runs::go_on).unwrap();
+    assert_eq!(Vec::from_iter(report.findings.iter().map(|it| &it.message)), [""; 0]);
+}

@@ -50,10 +50,12 @@ fn check_step(chart: &Chart, step: &Step) {
     };
     for row in step.rows() {
         assert!(step.before.contains(&chart[row.row].source));
-        assert_eq!(row.status.was_candidate(), chart[row.row].trigger.takes(signal), "{step}");
+        let written = &chart[row.row];
+        let is_asked = written.is_priority || step.kind != StepKind::Priority;
+        assert_eq!(row.status.was_candidate(), is_asked && written.trigger.takes(signal), "{step}");
         match row.status {
             RowStatus::Unknown | RowStatus::Inactive => panic!("{step}"),
-            RowStatus::False => assert!(row.operands.is_some()),
+            RowStatus::False => assert!(row.operands.is_some() || written.implied.is_some()),
             RowStatus::Beaten(by) | RowStatus::Overruled(by) => {
                 let winner = step.status(by).unwrap().status;
                 assert!(

@@ -156,3 +156,83 @@ fn tasks_arguments_presets_and_functions_are_told_as_they_are_written() {
         ]
     );
 }
+
+#[test]
+fn a_choice_tells_each_score_who_was_left_out_and_the_margin() {
+    let chart = "machine M {
+        var hunger = 0.0; fn danger() -> bool;
+        update { hunger += 0.25; }
+        state Live {
+            choose best every 3 margin 0.5;
+            state Work { score 0.5; }
+            state Eat { score hunger; }
+            state Hide { score 2.0 if danger() && hunger > 9.0; }
+        }
+    }";
+    let recording = record(chart, 6);
+    let choice = |tick| {
+        let explanation = why(&recording, first(&recording), tick).unwrap();
+        explanation
+            .steps()
+            .iter()
+            .flat_map(|step| &step.choices)
+            .map(ToString::to_string)
+            .collect::<String>()
+    };
+    assert_eq!(
+        choice(3),
+        "Live chooses: Work stays: Eat does not exceed it by more than the margin 0.5\n  Work 0.5\n  Eat 0.75: hunger 0.75\n  \
+         Hide left out: danger() false && [not asked: hunger > 9.0]\n"
+    );
+    assert!(choice(4).is_empty() && choice(6).starts_with("Live chooses: Eat is the best\n"));
+    let scores = first(&recording).values("Live.score(Eat)", 0..=6);
+    assert_eq!(Vec::from_iter(scores.iter().map(|it| it.1.to_f64())), [0.0, 0.75, 1.5]);
+}
+
+#[test]
+fn long_steps_priority_and_held_events_are_steps_of_their_own() {
+    let chart = "machine M {
+        var hp = 1; event punch; event kick;
+        state Alive {
+            priority when hp <= 0 -> Dead;
+            state Busy { buffer punch; buffer kick for 2; after 4 -> Idle; }
+            state Idle { on punch { } }
+        }
+        state Dead { on kick { } }
+    }";
+    let recorder = recorder();
+    let mut player = Player::new(&recorder, chart);
+    let idle = &mut |_: fsm_chart::FnId, _: &[Value]| None;
+    player.send("punch", &[]);
+    player.send("kick", &[]);
+    recorder.skip_to(10);
+    player.machine.advance(10, idle, &mut player.track);
+    recorder.tick();
+    player.machine.set(fsm_chart::VarId(0), Value::I32(0));
+    player.send("kick", &[]);
+
+    let recording = recorder.recording();
+    let titles = |tick| {
+        let explanation = why(&recording, first(&recording), tick).unwrap();
+        let titles = explanation.steps().iter().map(fsm_explain::why::Step::title);
+        Vec::from_iter(titles.filter(|title| title != "when transitions"))
+    };
+    assert_eq!(
+        titles(10),
+        [
+            "long step of 10 ticks",
+            "tick",
+            "held event punch",
+            "held event kick",
+            "timer of the held kick ran out, 8 ticks ago",
+            "timer of Alive.Busy ran out, 6 ticks ago",
+            "held event punch",
+        ]
+    );
+    assert_eq!(titles(11), ["the game's writes", "priority transitions", "event kick"]);
+    let held = first(&recording).values("held(punch)", 0..=11);
+    assert_eq!(
+        Vec::from_iter(held.iter().map(|it| (it.0.start, it.1.to_f64()))),
+        [(0, 1.0), (10, 0.0)]
+    );
+}

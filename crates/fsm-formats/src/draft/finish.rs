@@ -27,7 +27,7 @@ impl Draft {
                 return Ok(Imported::new(text, original, self.warnings));
             };
             let row_around = |span: Span| {
-                let at = chart.rows.partition_point(|row| row.span.end <= span.start);
+                let at = chart.written_rows().partition_point(|row| row.span.end <= span.start);
                 chart.rows.get(at).filter(|row| row.span.contains(span)).and(rows.get(at).copied())
             };
             let cycles = diagnostics.iter().filter(|error| error.code == Code::Cycle);

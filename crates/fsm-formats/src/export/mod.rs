@@ -129,7 +129,8 @@ fn note_what_is_not_drawn(chart: &Chart, losses: &mut Losses) {
     let cut = losses::Loss { lack: "cuts long text short", help: HELP };
     fsm_layout::shortened(chart).for_each(|span| losses.add(cut, span));
     let bare = losses::Loss { lack: "shows no actions on arrows", help: HELP };
-    let of_rows = chart.rows.iter().filter(|row| !row.targets.is_empty()).map(|row| &row.block);
+    let of_rows =
+        chart.written_rows().iter().filter(|row| !row.targets.is_empty()).map(|row| &row.block);
     let blocks = of_rows.chain(chart.states.iter().map(|state| &state.initial.block));
     let spans = blocks.filter(|block| !block.actions.is_empty()).filter_map(|block| block.span);
     spans.for_each(|span| losses.add(bare, span));

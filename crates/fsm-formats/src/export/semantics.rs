@@ -1,6 +1,6 @@
 //! What SCXML and XState, the two formats that run, both need to know about a chart.
 
-use fsm_chart::model::{Action, Hook, Row};
+use fsm_chart::model::{Action, Hook, Implied, Row};
 use fsm_chart::{Chart, Signal, StateId, StateKind, Value};
 
 use super::losses::{Loss, Losses};
@@ -27,9 +27,34 @@ const PRESETS: Loss = Loss {
     help: "the preset is a variable; start values do not follow it",
 };
 
+const PRIORITY: Loss = Loss {
+    lack: "has no priority, so such a transition is an ordinary one",
+    help: "a transition of an inner state, or of an earlier region, now comes before it",
+};
+const CHOICE: Loss = Loss {
+    lack: "has no choice by score, so `choose` and `score` are left out",
+    help: "the state starts in its initial child, and does not move on by itself",
+};
+const BUFFER: Loss = Loss {
+    lack: "has no `buffer`, so it is left out",
+    help: "the event goes on to the states above, or is dropped",
+};
+const KEEP: Loss = Loss {
+    lack: "has no `history keep`, so it is a deep history",
+    help: "variables, timers and tasks start afresh, and `resumed()` is false",
+};
+
 /// Warns of what both formats do otherwise than a chart.
 pub fn warn(chart: &Chart, losses: &mut Losses) {
-    for row in &chart.rows {
+    for row in &chart.rows[chart.written_rows().len()..] {
+        if let Some(Implied::Buffer(_)) = row.implied {
+            losses.add(BUFFER, row.span);
+        }
+    }
+    for row in chart.written_rows() {
+        if row.is_priority {
+            losses.add(PRIORITY, row.condition_span);
+        }
         if matches!(row.trigger.signals(), [Signal::Timer(_)]) {
             losses.add(REAL_TIME, row.condition_span);
         }
@@ -44,6 +69,10 @@ pub fn warn(chart: &Chart, losses: &mut Losses) {
     for state in &chart.states {
         let failure = state.is_failure.then_some(state.decl.name_span);
         state.task.iter().map(|it| it.span).chain(failure).for_each(|span| losses.add(TASKS, span));
+        state.choice.iter().for_each(|choice| losses.add(CHOICE, choice.span));
+        if state.keeps {
+            losses.add(KEEP, state.decl.name_span);
+        }
         if state.kind == StateKind::Parallel && !state.initial.targets.is_empty() {
             losses.add(PARALLEL_INITIAL, state.decl.name_span);
         }

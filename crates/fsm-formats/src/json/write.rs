@@ -188,6 +188,9 @@ impl Writer<'_> {
                 | ItemKind::Hook(..)
                 | ItemKind::Row(_)
                 | ItemKind::Run(_)
+                | ItemKind::Choose(_)
+                | ItemKind::Score(_)
+                | ItemKind::Buffer(_)
                 | ItemKind::Rate(_) => self.item(item, notes, &mut states[id]),
                 _ => {
                     self.declaration(item, notes, inside);
@@ -226,8 +229,13 @@ impl Writer<'_> {
                 } = remarks.chain(actions).collect();
             }
             kind => {
-                if let ItemKind::Run(call) = kind {
-                    state.run = Some(self.chart.excerpt(call.span));
+                let code = |span| self.chart.excerpt(span);
+                match kind {
+                    ItemKind::Run(it) => state.run = Some(code(it.span)),
+                    ItemKind::Choose(it) => state.choose = Some(code(it.span)),
+                    ItemKind::Score(it) => state.score = Some(code(it.span)),
+                    ItemKind::Buffer(it) => state.buffers.push(code(it.span)),
+                    _ => {}
                 }
                 state.notes.allow.append(&mut notes.allow);
                 state.notes.comments.extend(remarks(notes));
@@ -326,6 +334,7 @@ fn row(chart: &Chart, written: &ast::Row) -> Row {
     let mut row = Row {
         r#if: written.guard.as_ref().map(code),
         r#for: written.hold.as_ref().map(code),
+        priority: written.is_priority,
         local: written.targets.iter().any(|target| target.dotted),
         ..Row::default()
     };
@@ -372,8 +381,9 @@ fn kind(keyword: StateKeyword) -> Kind {
         StateKeyword::Parallel => Kind::Parallel,
         StateKeyword::Final { failed: false } => Kind::Final,
         StateKeyword::Final { failed: true } => Kind::FailedFinal,
-        StateKeyword::History { deep: false } => Kind::History,
-        StateKeyword::History { deep: true } => Kind::DeepHistory,
+        StateKeyword::History { keeps: true, .. } => Kind::KeepHistory,
+        StateKeyword::History { deep: false, .. } => Kind::History,
+        StateKeyword::History { deep: true, .. } => Kind::DeepHistory,
     }
 }
 

@@ -11,6 +11,9 @@ use super::{Edited, Result, refuse};
 
 impl Edited {
     pub(super) fn make_initial(&mut self, state: StateId) -> Result<()> {
+        if self.current().chart[state].keeps {
+            return refuse("a history that keeps is entered only from outside its parent");
+        }
         let old = self.current();
         let chart = &old.chart;
         let Some(parent) = chart[state].parent.filter(|&it| chart[it].kind == StateKind::Compound)

@@ -23,6 +23,8 @@ pub enum Field {
     Behaviour(StateId),
     /// What follows `run`.
     Run(StateId),
+    /// What follows the keyword of a state's first such line.
+    Rule(StateId, Rule),
     /// A state's `///` comments.
     Notes(StateId),
     /// A state's `#[…]` attributes.
@@ -39,6 +41,24 @@ pub enum Field {
     Actions(RowId),
 }
 
+/// A line of a state that is neither a transition nor a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Rule {
+    Choose,
+    Score,
+    Buffer,
+}
+
+impl Rule {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Choose => "choose",
+            Self::Score => "score",
+            Self::Buffer => "buffer",
+        }
+    }
+}
+
 impl Field {
     /// The transition that it is a part of.
     pub fn row(self) -> Option<RowId> {
@@ -53,6 +73,7 @@ impl Field {
             Self::Params(state)
             | Self::Behaviour(state)
             | Self::Run(state)
+            | Self::Rule(state, _)
             | Self::Label(state)
             | Self::Notes(state)
             | Self::Attributes(state)
@@ -74,6 +95,7 @@ impl Field {
             (Self::Params(_), Item::Symbol(Symbol::State(state))) => Self::Params(state),
             (Self::Behaviour(_), Item::Symbol(Symbol::State(state))) => Self::Behaviour(state),
             (Self::Run(_), Item::Symbol(Symbol::State(state))) => Self::Run(state),
+            (Self::Rule(_, rule), Item::Symbol(Symbol::State(state))) => Self::Rule(state, rule),
             (Self::Notes(_), Item::Symbol(Symbol::State(state))) => Self::Notes(state),
             (Self::Attributes(_), Item::Symbol(Symbol::State(state))) => Self::Attributes(state),
             (Self::Entry(_), Item::Symbol(Symbol::State(state))) => Self::Entry(state),
@@ -125,6 +147,7 @@ impl Document {
             }
             Field::Behaviour(state) => self.state(state).behaviour.as_ref().map(|it| it.span),
             Field::Run(state) => self.run(state).map(|(_, call)| call.span),
+            Field::Rule(state, rule) => self.rule(state, rule).map(|it| it.1),
             Field::Attributes(state) => {
                 let attributes =
                     &self.item(Some(chart[state].decl.span).filter(|it| it.end > 0)?).attributes;
@@ -184,6 +207,15 @@ impl Document {
     pub(super) fn run(&self, state: StateId) -> Option<(&ast::Item, &ast::Call)> {
         self.state(state).items.iter().find_map(|item| {
             if let ItemKind::Run(call) = &item.kind { Some((item, call)) } else { None }
+        })
+    }
+
+    pub(super) fn rule(&self, state: StateId, rule: Rule) -> Option<(&ast::Item, Span)> {
+        self.state(state).items.iter().find_map(|item| match (&item.kind, rule) {
+            (ItemKind::Choose(it), Rule::Choose) => Some((item, it.span)),
+            (ItemKind::Score(it), Rule::Score) => Some((item, it.span)),
+            (ItemKind::Buffer(it), Rule::Buffer) => Some((item, it.span)),
+            _ => None,
         })
     }
 

@@ -30,7 +30,9 @@ impl Section {
         match item.kind {
             ItemKind::Rate(_) => Self::Rate,
             ItemKind::Use(_) => Self::Uses,
-            ItemKind::Run(_) => Self::Run,
+            ItemKind::Run(_) | ItemKind::Choose(_) | ItemKind::Score(_) | ItemKind::Buffer(_) => {
+                Self::Run
+            }
             ItemKind::Const(_) | ItemKind::Preset(_) => Self::Consts,
             ItemKind::Enum(_) => Self::Enums,
             ItemKind::Var(_) => Self::Vars,

@@ -29,7 +29,7 @@ pub use clipboard::copy;
 pub use declarations::Declaration;
 pub use document::{Document, Page};
 use emath::Pos2;
-pub use fields::Field;
+pub use fields::{Field, Rule};
 use fsm_chart::model::Symbol;
 use fsm_chart::syntax::ast::StateKeyword;
 use fsm_chart::{EnumId, RowId, StateId};

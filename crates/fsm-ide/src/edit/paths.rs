@@ -180,6 +180,11 @@ impl<'a> Finder<'a> {
                 self.blocks(&row.block);
             }
             ItemKind::Run(call) => self.exprs(&call.args),
+            ItemKind::Choose(it) => {
+                self.exprs([&it.roll, &it.every, &it.margin].into_iter().flatten());
+            }
+            ItemKind::Score(it) => self.exprs([&it.value].into_iter().chain(&it.condition)),
+            ItemKind::Buffer(it) => self.exprs(&it.ticks),
             ItemKind::Function(ast::Signature { body: Some(body), .. }) => {
                 self.blocks([&body.block]);
                 self.exprs(&body.result);

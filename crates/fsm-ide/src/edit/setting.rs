@@ -43,6 +43,10 @@ impl Edited {
                 old.require_body(state)?;
                 rewrite.run(state, phrase(typed, &[])?);
             }
+            Field::Rule(state, rule) => {
+                old.require_body(state)?;
+                rewrite.rule(state, rule, phrase(typed, &[])?);
+            }
             Field::Notes(state) => rewrite.notes(state, typed),
             Field::Attributes(state) => rewrite.attributes(state, phrase(typed, &[])?),
             Field::Entry(state) => rewrite.entry(state, typed)?,
@@ -129,6 +133,18 @@ impl Rewrite<'_> {
         }
     }
 
+    fn rule(&mut self, state: StateId, rule: super::Rule, typed: &str) {
+        match self.old.rule(state, rule) {
+            Some((item, _)) if typed.is_empty() => self.remove(item.span),
+            Some((_, written)) => self.replace(written, typed),
+            None => self.add(
+                state,
+                Section::Run,
+                &Fragment::new(&format!("{} {typed};", rule.keyword())),
+            ),
+        }
+    }
+
     fn rate(&mut self, typed: &str) {
         let line = format!("rate {typed};");
         match self.old.rate() {
@@ -203,11 +219,11 @@ impl Rewrite<'_> {
     fn trigger(&mut self, row: RowId, typed: &str) {
         let tokens = tokenize(typed);
         let words: Vec<&str> = tokens.iter().map(|token| &typed[token.span.range()]).collect();
-        let has_keyword = matches!(words.first(), Some(&("on" | "after" | "when")));
+        let has_keyword = matches!(words.first(), Some(&("on" | "after" | "when")) | Some(&"priority") if words.len() > 1 || words[0] != "priority");
         let trigger = if has_keyword { typed.to_owned() } else { format!("on {typed}") };
         if words.iter().filter(|&&it| it == "if").count()
             > words.iter().filter(|&&it| it == "else").count()
-            || matches!(words[..], ["when", _, ..])
+            || matches!(words[..], ["when", _, ..] | ["priority", "when", _, ..])
         {
             return self.replace(self.old.chart[row].condition_span, trigger);
         }
@@ -216,9 +232,13 @@ impl Rewrite<'_> {
     }
 
     fn condition(&mut self, row: RowId, trigger: &str, guard: &str) {
-        let text = match (trigger, guard) {
-            ("when", "") => "when true".to_owned(),
-            ("when", _) => format!("when {guard}"),
+        let is_when = matches!(
+            Vec::from_iter(trigger.split_whitespace())[..],
+            ["when"] | ["priority", "when"]
+        );
+        let text = match (is_when, guard) {
+            (true, "") => format!("{trigger} true"),
+            (true, _) => format!("{trigger} {guard}"),
             (_, "") => trigger.to_owned(),
             _ => format!("{trigger} if {guard}"),
         };

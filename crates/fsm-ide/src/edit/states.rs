@@ -18,8 +18,9 @@ fn wording(kind: StateKeyword) -> (&'static str, &'static str) {
         StateKeyword::Behaviour => ("behaviour", "Behaviour"),
         StateKeyword::Final { failed: false } => ("final", "Done"),
         StateKeyword::Final { failed: true } => ("final failed", "Failed"),
-        StateKeyword::History { deep: false } => ("history", "History"),
-        StateKeyword::History { deep: true } => ("history deep", "History"),
+        StateKeyword::History { keeps: true, .. } => ("history keep", "Resume"),
+        StateKeyword::History { deep: false, .. } => ("history", "History"),
+        StateKeyword::History { deep: true, .. } => ("history deep", "History"),
     }
 }
 

@@ -126,6 +126,12 @@ fn write_entry(out: &mut Vec<u8>, entry: Entry) {
             out.push(12);
             out.section(&write_snapshot(&snapshot));
         }
+        Entry::Advance(ticks) => {
+            let mut section = Vec::new();
+            section.number(ticks.into());
+            out.push(15);
+            out.section(&section);
+        }
         Entry::Leave(states) => {
             let mut section = Vec::new();
             section.list(&states, |out, state| out.number(state.0.into()));
@@ -161,6 +167,7 @@ fn read_entry(bytes: &mut Reader) -> Option<Entry> {
             12 => Entry::Snapshot(Box::new(read_snapshot(bytes.section()?)?)),
             13 => Entry::Replaced,
             14 => Entry::Leave(bytes.section()?.list(|it| it.small().map(StateId))?),
+            15 => Entry::Advance(bytes.section()?.small()?),
             // A later release's entry is one section.
             _ => {
                 bytes.section()?;

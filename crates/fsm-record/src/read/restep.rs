@@ -11,6 +11,9 @@ use fsm_core::interpreter::{Interpreter, ResumeError, Snapshot};
 use super::{Agent, JournalEntry};
 use crate::{Entry, Tick};
 
+/// A timer may fire on each tick of a long step, and nothing can stop a call that is under way.
+const MAX_LONG_STEP: u32 = 1 << 20;
+
 /// Why ticks could not be stepped again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -177,6 +180,8 @@ fn step(
         }
         Entry::Tick => _ = machine.tick(host, observer),
         Entry::Send(event, payload, _) => _ = machine.send(*event, payload, host, observer),
+        Entry::Advance(ticks @ ..=MAX_LONG_STEP) => _ = machine.advance(*ticks, host, observer),
+        Entry::Advance(_) => return None,
         Entry::Stop => _ = machine.stop(host, observer),
         Entry::Leave(states) => _ = machine.leave(states, host, observer),
         _ => {}

@@ -317,6 +317,7 @@ impl BlockPass<'_, '_> {
             Tag::Replaced => Entry::Replaced,
             Tag::Start => Entry::Start,
             Tag::Stop => Entry::Stop,
+            Tag::Advance => Entry::Advance(self.words.next()?),
             Tag::Send => Entry::Send(word.event(), mem::take(&mut self.args), self.sender.take()),
             Tag::Dropped => Entry::Dropped(word.event(), mem::take(&mut self.args)),
             Tag::Written => {

@@ -49,6 +49,8 @@ tags! {
     Sender,
     Start,
     Tick,
+    /// The ticks follow.
+    Advance,
     Send,
     Stop,
     /// The states follow.

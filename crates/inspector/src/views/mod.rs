@@ -3,6 +3,7 @@
 mod agents;
 mod axis;
 mod census;
+mod choice;
 mod doctor;
 mod explanation;
 mod gaps;

@@ -2,7 +2,7 @@
 
 use egui::{Align2, FontId, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 use fsm_chart::RowId;
-use fsm_record::{Entry, JournalEntry};
+use fsm_record::{Entry, JournalEntry, Tick};
 use fsm_ui::theme::Palette;
 
 use super::View;
@@ -92,7 +92,7 @@ fn entry(ui: &mut Ui, view: &mut View, noted: &JournalEntry, is_latest: bool, di
     };
     let (headline, detail, row) = match &noted.entry {
         Entry::Transition(row) => {
-            (arrow(ui, view, *row, upper), chart.arrow_label(*row), Some(*row))
+            (arrow(ui, view, (*row, tick), upper), chart.arrow_label(*row), Some(*row))
         }
         Entry::Dropped(event, payload) => {
             let words = format!("Dropped {}", chart.show_event(*event, payload));
@@ -119,9 +119,18 @@ fn entry(ui: &mut Ui, view: &mut View, noted: &JournalEntry, is_latest: bool, di
 }
 
 /// Paints where `row` leads from and to, and gives that in words.
-fn arrow(ui: &Ui, view: &View, row: RowId, room: Rect) -> String {
-    let source = view.chart[row].source;
-    let targets = &view.chart[row].targets;
+fn arrow(ui: &Ui, view: &View, (row, tick): (RowId, Tick), room: Rect) -> String {
+    let chart = view.chart;
+    // A choice leads to whichever child it picked.
+    let child_on = |tick: Tick| {
+        let parent = chart[row].domain.filter(|_| chart[row].implied.is_some())?;
+        let moment = view.agent.at(tick).filter(|it| it.chart_id() == view.session.chart_id())?;
+        chart[parent].children.iter().copied().find(|&child| moment.is_active(child))
+    };
+    let left =
+        child_on(tick.saturating_sub(1)).filter(|_| chart[row].domain == Some(chart[row].source));
+    let source = left.unwrap_or(chart[row].source);
+    let targets = &child_on(tick).map_or_else(|| chart[row].targets.clone(), |child| vec![child]);
     let (from, to) = (&view.names[source], view.names.list(targets.iter().copied()));
     let name = |room: Rect, text: &Name, state| {
         let font = FontId::proportional(13.5);

@@ -108,6 +108,7 @@ impl Why {
                 sheet.text(ui, RichText::new(step.title()));
                 outcome(ui, view, step);
                 ui.add_space(4.0);
+                step.choices.iter().for_each(|choice| sheet.choice(ui, choice));
                 sheet.states(ui, &step.states);
             }
             None => chosen = whole_tick(ui, view, explanation),
@@ -215,6 +216,10 @@ fn sheet<'a>(view: &View<'a>, is_shown: bool) -> ExplanationStyle<'a> {
 /// Gives the step that was clicked.
 fn whole_tick(ui: &mut Ui, view: &mut View, explanation: &Explanation) -> Option<usize> {
     let sheet = sheet(view, Arc::ptr_eq(explanation.chart(), view.session.chart()));
+    // While it plays they would come and go, and move all that is below them.
+    for step in explanation.steps().iter().filter(|it| !sheet.is_steady && is_shown(view, it)) {
+        step.choices.iter().for_each(|choice| sheet.choice(ui, choice));
+    }
     sheet.states(ui, &explanation.summary());
     // They differ from tick to tick, too quickly to be read.
     if sheet.is_steady {

@@ -35,3 +35,22 @@ fn a_task_is_a_bar_and_has_no_plots_of_its_own() {
         None
     );
 }
+
+#[test]
+fn why_shows_a_choice_as_bars() {
+    let chart = "machine M { var hunger = 0.5; state Live { choose best every 3;
+        state Work { score 0.25; } state Eat { score hunger * 2.0; } state Hide { score 9.0 if hunger > 1.0; } } }";
+    let mut session = crate::widgets::recorded(chart, 5);
+    session.apply(Command::GoTo(3));
+    let mut app = open(session);
+    click(&mut app, "Side panel");
+    click(&mut app, "Why");
+    for label in [
+        "Score of Work: 0.25",
+        "Score of Eat: 1.00",
+        "Score of Hide: left out",
+        "Eat is still the best.",
+    ] {
+        app.get_by_label(label);
+    }
+}

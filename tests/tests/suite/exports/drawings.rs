@@ -208,7 +208,7 @@ fn xmllint() {
         assert_eq!(count("//*[@id = preceding::*/@id or @id = ancestor::*/@id]"), 0, "{scxml}");
 
         let never = fsm_chart::model::Trigger::On(Vec::new());
-        let rows = chart.rows.iter().filter(|row| row.trigger != never);
+        let rows = chart.written_rows().iter().filter(|row| row.trigger != never);
         let can_fire = rows.filter(|row| !chart.ends_machine(row.source));
         let arrows = "//*[name() = 'state' or name() = 'parallel']/*[name() = 'transition']";
         assert_eq!(

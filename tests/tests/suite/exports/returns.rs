@@ -11,7 +11,8 @@ use super::{VILLAGER, charts, import, load, text, warnings};
 
 /// The titles of the source and the target of each arrow.
 fn arrows(chart: &Chart) -> BTreeSet<[String; 2]> {
-    let ends = chart.rows.iter().flat_map(|row| row.targets.iter().map(|&to| [row.source, to]));
+    let ends =
+        chart.written_rows().iter().flat_map(|row| row.targets.iter().map(|&to| [row.source, to]));
     ends.map(|ends| ends.map(|state| chart[state].decl.title().to_owned())).collect()
 }
 

@@ -8,7 +8,7 @@ use fsm_chart::{StateId, StateKind};
 use super::{declarations, form_line, heading, rows};
 use crate::commands::Command;
 use crate::views::{KINDS, View, explain};
-use fsm_ide::edit::{Edit, Field};
+use fsm_ide::edit::{Edit, Field, Rule};
 
 pub fn form(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
     let chart = &view.document().chart;
@@ -86,6 +86,9 @@ fn extras(view: &View<'_>, state: StateId, are_written: bool) -> Vec<(&'static s
             Field::Behaviour(state),
         ),
         (!is_use, "Task", Field::Run(state)),
+        (true, "Score", Field::Rule(state, Rule::Score)),
+        (chart[state].kind == StateKind::Compound, "Choose", Field::Rule(state, Rule::Choose)),
+        (true, "Buffer", Field::Rule(state, Rule::Buffer)),
     ];
     let fitting =
         fields.into_iter().filter(|it| is_state && it.0).map(|(_, name, field)| (name, field));

@@ -29,6 +29,10 @@ fn example(keyword: &str) -> &'static str {
         "preset" => "preset Elite { HEALTH = 60; }",
         "behaviour" => "behaviour Approach(reach: f32) { … }",
         "after" => "after 2s -> Target;",
+        "priority" => "priority when health <= 0 -> Target;",
+        "choose" => "choose best every 500ms margin 0.25;",
+        "score" => "score hunger * 2.0 if has_food();",
+        "buffer" => "buffer punch | kick for 150ms;",
         "when" => "when health <= 0 -> Target;",
         _ => "on event if guard -> Target;",
     }
@@ -124,7 +128,9 @@ impl Parser<'_> {
                     return parser.child(StateKeyword::Behaviour).map(ItemKind::Behaviour);
                 }
                 "history" => {
-                    StateKeyword::History { deep: parser.second_is_word() && parser.eat("deep") }
+                    let keeps = parser.second_is_word() && parser.eat("keep");
+                    let deep = keeps || parser.second_is_word() && parser.eat("deep");
+                    StateKeyword::History { deep, keeps }
                 }
                 _ => return parser.flat_item(word, keyword),
             };
@@ -157,6 +163,10 @@ impl Parser<'_> {
                 self.semicolon("`;`")?;
                 ItemKind::Rate(rate)
             }
+            "choose" => ItemKind::Choose(self.choose()?),
+            "score" => ItemKind::Score(self.score()?),
+            "buffer" => ItemKind::Buffer(self.buffer()?),
+            "priority" => ItemKind::Row(self.priority_row(keyword)?),
             _ => ItemKind::Row(self.row(word, keyword)?),
         })
     }

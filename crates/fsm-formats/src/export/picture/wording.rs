@@ -19,6 +19,7 @@ pub fn doing(cause: &str, chart: &Chart, block: &Block) -> String {
 /// What a state is, if its box does not show that, and what it does by itself.
 pub fn blocks(chart: &Chart, state: StateId) -> Vec<String> {
     let kind = match chart[state].kind {
+        _ if chart[state].keeps => Some("history keep"),
         StateKind::History { deep: true } => Some("deep history"),
         StateKind::History { deep: false } => Some("history"),
         _ => None,

@@ -128,6 +128,7 @@ impl Writer<'_> {
                 }
                 self.actions(&body.actions, &[]);
             }
+            Action::Hold(..) => {}
             Action::Cancel(event) => {
                 for number in 1..=self.delayed_sends[event.index()] {
                     self.empty("cancel", &[("sendid", self.send_id(*event, number))]);

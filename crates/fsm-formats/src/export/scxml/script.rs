@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use fsm_chart::model::{Action, Arithmetic, Body, Builtin, Comparison, Expr, ExprKind, Param};
+use fsm_chart::model::{
+    Action, Arithmetic, Body, Builtin, Comparison, Expr, ExprKind, Param, StepValue,
+};
 use fsm_chart::{Chart, EnumId, FnId, Id, StateId, Type, Value};
 
 use crate::export::ids::{Ids, distinct};
@@ -118,6 +120,12 @@ impl<'a> Script<'a> {
             ExprKind::Param(index) => (format!("_event.data.{}", params[*index].name), Atom),
             ExprKind::Call(function, args) => (self.call(*function, args, params), Atom),
             ExprKind::In(state) => (self.is_in(*state), Atom),
+            // An engine takes no long steps, resumes nothing and chooses nothing.
+            ExprKind::Step(StepValue::Ticks) => ("1".to_owned(), Atom),
+            ExprKind::Step(StepValue::Lag) => ("0".to_owned(), Atom),
+            ExprKind::Step(StepValue::IsResumed) | ExprKind::Choose(..) => {
+                ("false".to_owned(), Atom)
+            }
             ExprKind::Elapsed(state) => (format!("{NOW} - {}", self.entered(*state)), Sum),
             ExprKind::Not(inner) => (format!("!{}", operand(inner, Prefix)), Prefix),
             ExprKind::Negate(inner) => (format!("-{}", operand(inner, Atom)), Prefix),

@@ -103,7 +103,7 @@ impl Writer<'_> {
             self.losses.add(REGION_ARGUMENTS, chart[*var].decl.span);
             self.assign(&script.vars[var.index()], &script.expr(value, &[]));
         }
-        for &timer in &state.timers {
+        for &timer in state.timers.iter().filter(|&&it| self.chart.implied_by_timer(it).is_none()) {
             let name = self.timer(timer);
             let delay = self.delay(&chart[timer].delay, &[]);
             self.empty("send", &[("event", name.clone()), ("id", name), delay]);
@@ -113,7 +113,7 @@ impl Writer<'_> {
     fn on_exit(&mut self, id: StateId) {
         let state = &self.chart[id];
         self.hook(id, Hook::Exit);
-        for &timer in &state.timers {
+        for &timer in state.timers.iter().filter(|&&it| self.chart.implied_by_timer(it).is_none()) {
             self.empty("cancel", &[("sendid", self.timer(timer))]);
         }
         state.rows.iter().for_each(|&row| self.reset_hold(row));

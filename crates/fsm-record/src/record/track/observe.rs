@@ -28,6 +28,7 @@ impl Observer for Track {
         match call {
             Call::Start => self.push(word(Tag::Start, 0)),
             Call::Tick => self.push(word(Tag::Tick, 0)),
+            Call::Advance(ticks) => self.push_all([word(Tag::Advance, 0), ticks]),
             Call::Stop => self.push(word(Tag::Stop, 0)),
             Call::Send(event, payload) => {
                 if let Some(sender) = self.sender.take() {
