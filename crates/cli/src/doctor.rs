@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use fsm_explain::doctor::{Case, Finding, Part, Report, Severity, Unused, examine};
+use fsm_explain::doctor::{Allow, Case, Finding, Part, Report, Severity, Unused, examine_allowing};
 use fsm_record::{AgentId, Recording, Tick};
 use serde_json::{Value, json};
 
@@ -21,12 +21,15 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Silence a kind of finding, everywhere or for one state, value or event: `stuck=Corpse`
+    #[arg(long, value_name = "KIND[=NAME]")]
+    allow: Vec<Allow>,
 }
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let recording = self.source.open()?;
-        let report = examine(&recording, &mut progress_bar("examining")?)?;
+        let report = examine_allowing(&recording, &self.allow, &mut progress_bar("examining")?)?;
         self.source.warn_of_losses(&recording, &recording.gaps());
         match self.json {
             true => Ok(writeln!(out, "{}", to_json(&recording, &report))?),
@@ -49,13 +52,18 @@ fn print(recording: &Recording, report: &Report, out: &mut impl Write) -> Result
     let has_several_charts = recording.charts().nth(1).is_some();
     for unused in report.unused.iter().take(MAX_UNUSED) {
         let of = has_several_charts.then(|| format!(" (of {})", chart_name(recording, unused)));
-        writeln!(out, "  {:5} {}{}", part_name(unused), unused.text, of.unwrap_or_default())?;
+        let part = if let Part::State(_) = unused.part { "state" } else { "transition" };
+        writeln!(out, "  {part:10} {}{}", unused.text, of.unwrap_or_default())?;
     }
     if let Some(more @ 1..) = report.unused.len().checked_sub(MAX_UNUSED) {
         writeln!(out, "  and {more} more, which --json lists")?;
     }
-    let verdict = match report.findings.iter().filter(|it| it.severity == Severity::Warning).count()
-    {
+    let warnings = report.findings.iter().filter(|it| it.severity == Severity::Warning).count();
+    if warnings == 0 {
+        writeln!(out, "checked: {}", checked(report).join(", "))?;
+        report.unjudged.iter().try_for_each(|what| writeln!(out, "could not judge {what}"))?;
+    }
+    let verdict = match warnings {
         0 => "nothing looks wrong".to_owned(),
         warnings => count(warnings, "warning"),
     };
@@ -65,6 +73,10 @@ fn print(recording: &Recording, report: &Report, out: &mut impl Write) -> Result
         write!(out, "; {} with gaps could not be examined in full", count(lost, "tick"))?;
     }
     Ok(writeln!(out)?)
+}
+
+fn checked(report: &Report) -> Vec<&'static str> {
+    report.checked.iter().map(|kind| kind.name()).collect()
 }
 
 fn part_name(unused: &Unused) -> &'static str {
@@ -110,5 +122,7 @@ fn to_json(recording: &Recording, report: &Report) -> Value {
         "findings": Vec::from_iter(report.findings.iter().map(finding)),
         "unused": Vec::from_iter(report.unused.iter().map(unused)),
         "omitted": report.omitted,
+        "checked": checked(report),
+        "unjudged": report.unjudged,
     })
 }

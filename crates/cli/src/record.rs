@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use fsm_demos::{DEMOS, Demo, Setup, SetupError};
-use fsm_record::{Agent, LAST_TICK, Recording, Tick};
+use fsm_record::{Agent, LAST_TICK, Recording, Tick, TraceOptions};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::open::Source;
@@ -89,10 +89,31 @@ pub struct TraceArgs {
     /// Only this agent, by name or number
     #[arg(long, value_name = "A", allow_hyphen_values = true)]
     agent: Option<String>,
+    /// The first tick to print
+    #[arg(long, value_name = "TICK")]
+    from: Option<Tick>,
+    /// The last tick to print
+    #[arg(long, value_name = "TICK")]
+    to: Option<Tick>,
+    /// Only these values after the state, such as `health,sees()`
+    #[arg(long, value_name = "NAME,…")]
+    columns: Option<Vec<String>>,
+    /// Only an agent's first line, and those on which its state or a printed value changes
+    #[arg(long)]
+    changes: bool,
 }
 
 impl TraceArgs {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
+        let ticks = self.from.unwrap_or(0)..=self.to.unwrap_or(LAST_TICK);
+        if ticks.is_empty() {
+            return Err(WrongUsage(format!(
+                "--from {} is after --to {}",
+                ticks.start(),
+                ticks.end()
+            ))
+            .into());
+        }
         let name = self.source.name();
         let recording = self.source.open()?;
         let find = |typed: &str| {
@@ -102,7 +123,13 @@ impl TraceArgs {
             })
         };
         let agent = self.agent.as_deref().map(find).transpose()?;
-        let written = recording.write_csv(agent.map(Agent::id), out);
+        let options = TraceOptions {
+            agents: agent.map(|agent| [agent.id()].into()),
+            ticks: Some(ticks),
+            columns: self.columns.map(|lists| columns(&recording, &lists)).transpose()?,
+            changes_only: self.changes,
+        };
+        let written = recording.write_trace(&options, out);
         // Only now, because damage is found by reading.
         let gaps = agent
             .filter(|_| written.is_ok())
@@ -110,6 +137,39 @@ impl TraceArgs {
         self.source.warn_of_losses(&recording, &gaps);
         Ok(written?)
     }
+}
+
+/// The names in `lists`. A name may have commas of its own, so each is matched, not split off.
+fn columns(recording: &Recording, lists: &[String]) -> Result<Vec<String>> {
+    let answers =
+        recording.charts().flat_map(|(id, _)| recording.answer_columns(id)).map(|it| it.name);
+    let known = Vec::from_iter(recording.column_names().into_iter().chain(answers));
+    let mut chosen = Vec::new();
+    for list in lists {
+        let mut rest = list.trim();
+        while !rest.is_empty() {
+            let ends_here = |after: &str| after.is_empty() || after.trim_start().starts_with(',');
+            let fitting = known.iter().filter(|name| {
+                !name.is_empty() && rest.strip_prefix(**name).is_some_and(ends_here)
+            });
+            let found = fitting.max_by_key(|name| name.len());
+            let typed = found.copied().unwrap_or_else(|| rest.split(',').next().unwrap_or(rest));
+            match found {
+                Some(name) => chosen.push((*name).to_owned()),
+                None if matches!(typed.trim(), "" | "tick" | "agent" | "state") => {}
+                None => match fsm_chart::nearest(typed, known.iter().copied()) {
+                    Some(meant) => {
+                        anyhow::bail!("there is no value `{typed}`; did you mean `{meant}`?")
+                    }
+                    None => anyhow::bail!(
+                        "there is no value `{typed}`; the first line of a whole trace has the names"
+                    ),
+                },
+            }
+            rest = rest[typed.len()..].trim_start_matches([',', ' ']);
+        }
+    }
+    Ok(chosen)
 }
 
 /// "3 agents, from 0 to 2".

@@ -1,6 +1,7 @@
 //! A guard. The game tells its body where the intruder is, and afterwards collects what it did.
 
 use crate::Point;
+use crate::sight::FieldOfView;
 
 fsm_core::machine!("charts/guard.fsm");
 pub use self::guard::{Event, Host, State, Vars, event, state};
@@ -34,13 +35,20 @@ pub struct Body {
     pub clue: Point,
     /// For the game to take.
     pub actions: Vec<Action>,
+    /// With none, it sees all round.
+    pub(crate) view: Option<FieldOfView>,
 }
 
 impl Body {
     /// A guard at the last post of its beat.
     pub fn new(beat: Vec<Point>, sight: f32) -> Self {
         let at = beat[beat.len() - 1];
-        Self { at, sight, beat, intruder: None, clue: at, actions: Vec::new() }
+        Self { at, sight, beat, intruder: None, clue: at, actions: Vec::new(), view: None }
+    }
+
+    fn walk(&mut self, goal: Point, step: f32) {
+        self.view.iter_mut().for_each(|view| view.face(self.at, goal));
+        self.at.approach(goal, step);
     }
 
     fn intruder_within(&self, range: f32) -> Option<Point> {
@@ -50,7 +58,11 @@ impl Body {
 
 impl Host for Body {
     fn sees(&mut self) -> bool {
-        self.intruder_within(self.sight).inspect(|&seen| self.clue = seen).is_some()
+        let is_in_view = |&intruder: &Point| {
+            self.view.is_none_or(|view| view.covers(self.at, self.sight, intruder))
+        };
+        let seen = self.intruder_within(self.sight).filter(is_in_view);
+        seen.inspect(|&seen| self.clue = seen).is_some()
     }
 
     fn in_reach(&mut self) -> bool {
@@ -70,16 +82,16 @@ impl Host for Body {
     }
 
     fn walk_to_post(&mut self) {
-        self.at.approach(self.beat[0], WALK);
+        self.walk(self.beat[0], WALK);
     }
 
     fn walk_to_clue(&mut self) {
-        self.at.approach(self.clue, RUN.midpoint(WALK));
+        self.walk(self.clue, RUN.midpoint(WALK));
     }
 
     fn chase(&mut self) {
         if !self.in_reach() {
-            self.at.approach(self.clue, RUN);
+            self.walk(self.clue, RUN);
         }
     }
 

@@ -9,6 +9,7 @@ pub mod guard;
 pub mod miner;
 pub mod platformer;
 mod point;
+mod sight;
 pub mod skirmish;
 pub mod villager;
 pub mod wife;

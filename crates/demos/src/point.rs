@@ -20,6 +20,13 @@ impl Point {
         (across * across + down * down).sqrt()
     }
 
+    /// The direction to `other`, of length 1. `None` if they are the same.
+    pub fn direction_to(self, other: Self) -> Option<Self> {
+        let distance = self.distance(other);
+        (distance > 0.0)
+            .then(|| Self::new((other.x - self.x) / distance, (other.y - self.y) / distance))
+    }
+
     /// Moves `step` toward `goal`, or exactly onto it if that is nearer.
     pub fn approach(&mut self, goal: Self, step: f32) {
         let distance = self.distance(goal);

@@ -152,6 +152,12 @@ impl<M: Machine> Brain<M> {
         self.track_slot.show(name, value);
     }
 
+    /// Its track in the recording, if there is one, to [draw](fsm_record::Draw) on.
+    #[cfg(feature = "record")]
+    pub fn track(&mut self) -> Option<&mut fsm_record::Track> {
+        self.track_slot.track()
+    }
+
     pub(crate) fn running(&self) -> Option<&Hot<M>> {
         match &self.life {
             BrainState::NotStarted { .. } => None,

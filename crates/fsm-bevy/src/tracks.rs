@@ -28,6 +28,10 @@ mod chosen {
             })
         }
 
+        pub fn track(&mut self) -> Option<&mut Track> {
+            self.0.as_mut()
+        }
+
         pub fn show(&mut self, name: &str, value: impl Scalar) {
             self.0.iter_mut().for_each(|track| track.show(name, value));
         }

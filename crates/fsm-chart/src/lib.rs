@@ -17,6 +17,7 @@ mod diff;
 #[cfg(feature = "document")]
 pub mod document;
 mod encoding;
+mod finding;
 mod format;
 pub mod limits;
 mod lint;
@@ -37,6 +38,7 @@ pub use check::{PathWriter, check_condition};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Fix, Renderer, Severity, Undeclared};
 pub use diff::ChartDiff;
 pub use encoding::{NotUtf8, decode, read_bytes, read_text};
+pub use finding::FindingKind;
 pub use format::format;
 pub use fsm_types::*;
 pub use lint::Lint;

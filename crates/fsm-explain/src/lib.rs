@@ -4,6 +4,8 @@
 //! |---|---|
 //! | why an agent did what it did on a tick | [`why`] |
 //! | on which ticks a condition holds, a state is entered or a transition fires | [`search`] |
+//! | when a value last changed, and what changed it | [`changes`] |
+//! | how long a stay in each state usually is | [`stays`] |
 //! | what looks wrong in a run | [`doctor`] |
 //! | whether an edited chart would have acted the same | [`replay`] |
 //! | what a running machine has just done, in words | [`narrator`] |
@@ -11,11 +13,13 @@
 #![warn(missing_docs)]
 
 mod calls;
+pub mod changes;
 pub mod doctor;
 pub mod narrator;
 mod progress;
 pub mod replay;
 pub mod search;
+pub mod stays;
 pub mod tasks;
 pub mod why;
 

@@ -1,6 +1,6 @@
 //! The one place that words what a machine did, for Why, replay, `fsm run` and the editor's trials.
 
-use fsm_chart::model::{Implied, TaskCall};
+use fsm_chart::model::{BlockId, Implied, TaskCall};
 use fsm_chart::{Chart, EventId, FnId, RowId, Signal, StateId, Value, VarId};
 use fsm_core::{Call, Fault, Observer, Variables};
 
@@ -10,6 +10,8 @@ use fsm_core::{Call, Fault, Observer, Variables};
 pub enum Effect {
     /// The game wrote a variable.
     Wrote(VarId, Value),
+    /// An action of this block changed a variable from one value to another.
+    Changed(BlockId, VarId, [Value; 2]),
     /// A signal was offered, with this payload.
     Offered(Signal, Vec<Value>),
     /// A transition fired.
@@ -41,6 +43,10 @@ impl Effect {
         match self {
             Self::Wrote(var, value) => {
                 ("set", format!("{} = {}", chart.var_path(*var), chart.show(*value)))
+            }
+            Self::Changed(_, var, [old, new]) => {
+                let [old, new] = show_apart(chart, *old, *new);
+                ("changed", format!("{} {old} → {new}", chart[*var].decl.name))
             }
             Self::Offered(Signal::Tick, _) => ("tick", String::new()),
             Self::Offered(Signal::Event(event), payload) => {
@@ -96,6 +102,12 @@ impl Effect {
     pub fn is_trouble(&self) -> bool {
         matches!(self, Self::Dropped(..) | Self::Fault(_))
     }
+}
+
+/// Both values rounded, unless that would make two that differ read the same.
+pub fn show_apart(chart: &Chart, a: Value, b: Value) -> [String; 2] {
+    let rounded = [a, b].map(|it| chart.show_rounded(it));
+    if rounded[0] == rounded[1] && a != b { [a, b].map(|it| chart.show(it)) } else { rounded }
 }
 
 /// An observer that lists the effects of the latest call, in order.

@@ -38,7 +38,9 @@ pub fn arrange(chart: &Chart, nodes: &[Node], nesting: &Nesting, aspect: f32) ->
             let links = nesting.links(parent);
             let placed = match chart[parent].kind {
                 StateKind::Parallel => shelves(&sizes, nesting.gap(parent), aspect),
-                _ if links.is_empty() => shelves(&sizes, 1.5 * GAP, aspect),
+                _ if links.is_empty() || nesting.hides(parent) => {
+                    shelves(&sizes, 1.5 * GAP, aspect)
+                }
                 _ => along_arrows(&children, &sizes, links, aspect),
             };
             let corner = extent(&placed).min.to_vec2();

@@ -28,16 +28,26 @@ const TITLE_ADVANCE: f32 = TITLE_FONT * 0.6;
 const CODE_ADVANCE: f32 = CODE_FONT * 0.61;
 const MAX_LINES: usize = 6;
 
-/// Each state's box at the origin, just large enough for its own text.
-pub fn nodes(chart: &Chart) -> Vec<Node> {
-    let states = chart.state_ids().zip(initial::initial_states(chart));
-    states.map(|(state, is_initial)| Node { is_initial, ..node(chart, state) }).collect()
+/// How much is written in a picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Full,
+    /// A box has only its title, and a label is short.
+    Short,
+    /// Nor has an arrow a label.
+    Bare,
 }
 
-fn node(chart: &Chart, id: StateId) -> Node {
+/// Each state's box at the origin, just large enough for its own text.
+pub fn nodes(chart: &Chart, detail: Detail) -> Vec<Node> {
+    let states = chart.state_ids().zip(initial::initial_states(chart));
+    states.map(|(state, is_initial)| Node { is_initial, ..node(chart, state, detail) }).collect()
+}
+
+fn node(chart: &Chart, id: StateId, detail: Detail) -> Node {
     let state = &chart[id];
     let is_default = initial::is_default(chart, id);
-    let lines = lines(chart, id);
+    let lines = if detail == Detail::Full { lines(chart, id) } else { Vec::new() };
     let (title, size) = match state.kind {
         StateKind::History { deep } => (
             if state.keeps {
@@ -125,20 +135,25 @@ fn lines(chart: &Chart, id: StateId) -> Vec<Line> {
 pub fn shortened(chart: &Chart) -> impl Iterator<Item = Span> {
     let is_cut = |text: &str| text.ends_with('…');
     let states = chart.state_ids().filter(move |&state| {
-        let Node { title, lines, .. } = node(chart, state);
+        let Node { title, lines, .. } = node(chart, state, Detail::Full);
         is_cut(&title)
             || lines.len() == MAX_LINES && lines[MAX_LINES - 1].row.is_none()
             || lines.iter().any(|line| is_cut(&line.text))
     });
-    let rows = chart
-        .written_row_ids()
-        .filter(move |&row| !chart[row].targets.is_empty() && is_cut(&label(chart, row).0));
+    let rows = chart.written_row_ids().filter(move |&row| {
+        !chart[row].targets.is_empty() && is_cut(&label(chart, row, Detail::Full).0)
+    });
     states.map(|state| chart[state].decl.name_span).chain(rows.map(|row| chart[row].span))
 }
 
 /// The text on the arrow of `row`, and its size.
-pub fn label(chart: &Chart, row: RowId) -> (String, Vec2) {
-    let text = shorten(&chart.arrow_label(row), 40);
+pub fn label(chart: &Chart, row: RowId, detail: Detail) -> (String, Vec2) {
+    let label = chart.arrow_label(row);
+    let text = match detail {
+        Detail::Full => shorten(&label, 40),
+        Detail::Short => shorten(label.strip_prefix("when ").unwrap_or(&label), 18),
+        Detail::Bare => return (String::new(), Vec2::ZERO),
+    };
     let size = vec2(text.width() as f32 * CODE_ADVANCE + 8.0, LINE_HEIGHT);
     (text, size)
 }

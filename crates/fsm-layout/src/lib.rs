@@ -18,11 +18,11 @@ mod route;
 mod spread;
 mod svg;
 
-pub use content::{fitted, metrics, shortened};
+pub use content::{Detail, fitted, metrics, shortened};
 pub use curves::{arrowhead, simplified};
 use emath::{Pos2, Rect, Vec2};
 use fsm_chart::{Chart, RowId, StateId};
-pub use hues::{Hue, hues};
+pub use hues::{Hue, Hues};
 #[cfg(feature = "png")]
 pub use png::{Png, PngError, png};
 use route::Reuse;
@@ -96,8 +96,8 @@ pub const ASPECT: f32 = 1.5;
 
 /// A position for each state, by id, that takes no notice of the chart's `layout`.
 pub fn arrange(chart: &Chart) -> Vec<Pos2> {
-    let nodes = content::nodes(chart);
-    arrange::arrange(chart, &nodes, &nest::Nesting::new(chart, &nodes, &[]), ASPECT)
+    let nodes = content::nodes(chart, Detail::Full);
+    arrange::arrange(chart, &nodes, &nest::Nesting::new(chart, &nodes, &[], Detail::Full), ASPECT)
 }
 
 impl Diagram {
@@ -109,7 +109,21 @@ impl Diagram {
 
     /// As [`new`](Self::new), with each of the states `collapsed` as one box.
     pub fn collapsed(chart: &Chart, collapsed: &[StateId], aspect: f32) -> Self {
-        Self::routed(chart, place::place(chart, collapsed, aspect), Reuse::Nothing)
+        Self::routed(
+            chart,
+            place::place(chart, collapsed, aspect, Detail::Full),
+            Reuse::Nothing,
+            Detail::Full,
+        )
+    }
+
+    /// As [`collapsed`](Self::collapsed), with less written in it, and arranged anew
+    /// whatever `layout` says.
+    pub fn compact(chart: &Chart, collapsed: &[StateId], aspect: f32, detail: Detail) -> Self {
+        let mut chart = chart.clone();
+        chart.states.iter_mut().for_each(|state| state.position = None);
+        let nodes = place::place(&chart, collapsed, aspect, detail);
+        Self::routed(&chart, nodes, Reuse::Nothing, detail)
     }
 
     /// Lays out `chart` with the states `collapsed` shut. Arrows of `self` that still fit are kept,
@@ -118,7 +132,12 @@ impl Diagram {
         /// With so few arrows it takes no time to find the picture that [`Diagram::new`] would.
         const FEW: usize = 40;
         let reuse = if self.arrows.len() > FEW { Reuse::Clear(self) } else { Reuse::Nothing };
-        Self::routed(chart, place::place(chart, collapsed, ASPECT), reuse)
+        Self::routed(
+            chart,
+            place::place(chart, collapsed, ASPECT, Detail::Full),
+            reuse,
+            Detail::Full,
+        )
     }
 
     /// The picture while `states` are held `by` so far from their places. No other box gives way.
@@ -127,11 +146,11 @@ impl Diagram {
         for state in states.iter().flat_map(|&state| chart.subtree(state)) {
             nodes[state.index()].rect = self.nodes[state.index()].rect.translate(by);
         }
-        Self::routed(chart, nodes, Reuse::All(self))
+        Self::routed(chart, nodes, Reuse::All(self), Detail::Full)
     }
 
-    fn routed(chart: &Chart, nodes: Vec<Node>, reuse: Reuse<'_>) -> Self {
-        let arrows = route::route(chart, &nodes, reuse);
+    fn routed(chart: &Chart, nodes: Vec<Node>, reuse: Reuse<'_>, detail: Detail) -> Self {
+        let arrows = route::route(chart, &nodes, reuse, detail);
         let boxes = nodes
             .iter()
             .filter(|node| node.is_drawn)
@@ -144,6 +163,11 @@ impl Diagram {
 }
 
 impl Arrow {
+    /// Points along its line, a few pixels apart.
+    pub fn points(&self) -> Vec<Pos2> {
+        curves::samples(&self.path, label::SAMPLE_SPACING)
+    }
+
     /// How far `point` is from its line.
     pub fn distance_to(&self, point: Pos2) -> f32 {
         curves::distance(&self.path, point)

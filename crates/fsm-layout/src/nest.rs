@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use emath::{Rect, Vec2, vec2};
 use fsm_chart::{Chart, StateId, StateKind};
 
-use crate::{Node, content};
+use crate::{Detail, Node, content};
 
 /// Between siblings.
 pub const GAP: f32 = 44.0;
@@ -31,7 +31,7 @@ pub struct Nesting<'a> {
 }
 
 impl<'a> Nesting<'a> {
-    pub fn new(chart: &'a Chart, nodes: &[Node], collapsed: &'a [StateId]) -> Self {
+    pub fn new(chart: &'a Chart, nodes: &[Node], collapsed: &'a [StateId], detail: Detail) -> Self {
         let mut links = vec![Links::new(); nodes.len()];
         let mut margins = vec![0.0_f32; nodes.len()];
         let mut join = |source: StateId, target: StateId, label: Vec2| {
@@ -48,7 +48,7 @@ impl<'a> Nesting<'a> {
         };
         for (id, row) in chart.written_row_ids().zip(&chart.rows) {
             for &target in &row.targets {
-                join(row.source, target, content::label(chart, id).1);
+                join(row.source, target, content::label(chart, id, detail).1);
             }
         }
         for history in chart.state_ids().filter(|&state| chart[state].kind.is_history()) {
@@ -70,6 +70,11 @@ impl<'a> Nesting<'a> {
 
     pub fn links(&self, parent: StateId) -> &Links {
         &self.links[parent.index()]
+    }
+
+    /// Whether the children of `parent` are out of sight.
+    pub fn hides(&self, parent: StateId) -> bool {
+        self.chart.lineage(parent).any(|state| self.collapsed.contains(&state))
     }
 
     /// The space to leave between the children of `parent`.

@@ -6,7 +6,7 @@ use fsm_chart::{Chart, StateId, StateKind};
 use crate::arrange::arrange;
 use crate::nest::Nesting;
 use crate::occupancy::{Obstacle, Occupancy};
-use crate::{ASPECT, Node, content};
+use crate::{ASPECT, Detail, Node, content};
 
 /// Boxes nearer than this count as overlapping.
 const MIN_GAP: f32 = 6.0;
@@ -14,10 +14,10 @@ const MIN_GAP: f32 = 6.0;
 /// A box that has been pushed aside this often goes below all the others.
 const MAX_PUSHES: usize = 24;
 
-pub fn place(chart: &Chart, collapsed: &[StateId], aspect: f32) -> Vec<Node> {
-    let mut nodes = content::nodes(chart);
+pub fn place(chart: &Chart, collapsed: &[StateId], aspect: f32, detail: Detail) -> Vec<Node> {
+    let mut nodes = content::nodes(chart, detail);
     collapsed.iter().for_each(|&state| content::collapse(chart, state, &mut nodes[state.index()]));
-    let nesting = Nesting::new(chart, &nodes, collapsed);
+    let nesting = Nesting::new(chart, &nodes, collapsed, detail);
     let mut positions = wanted_positions(chart, &nodes, &nesting, aspect);
     // Each is measured from its own position, until its parent has placed it.
     let mut rects: Vec<Rect> = nodes.iter().map(|node| node.rect).collect();

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use crate::curves::{self, Path};
 use crate::label::{self, SAMPLE_SPACING};
 use crate::occupancy::{Obstacle, Occupancy};
-use crate::{Arrow, Diagram, Node, content, detour};
+use crate::{Arrow, Detail, Diagram, Node, content, detour};
 
 /// What each kind of clash costs, in points of length that an arrow would go to avoid it.
 const THROUGH_BOX: f32 = 4000.0;
@@ -39,8 +39,8 @@ pub enum Reuse<'a> {
     All(&'a Diagram),
 }
 
-pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>) -> Vec<Arrow> {
-    let (mut arrows, label_sizes): (Vec<Arrow>, Vec<Vec2>) = unrouted(chart, nodes).unzip();
+pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>, detail: Detail) -> Vec<Arrow> {
+    let (mut arrows, label_sizes): (Vec<Arrow>, Vec<Vec2>) = unrouted(chart, nodes, detail).unzip();
     let mut router = Router::new(chart, nodes, &arrows);
     let (mut fresh, most): (Vec<usize>, _) = match reuse {
         Reuse::Nothing => ((0..arrows.len()).collect(), MAX_OPTIMISED_ARROWS),
@@ -74,7 +74,11 @@ pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>) -> Vec<Arrow> {
 }
 
 /// The arrows that the picture needs, with no path yet, and the size of each one's label.
-fn unrouted<'a>(chart: &'a Chart, nodes: &'a [Node]) -> impl Iterator<Item = (Arrow, Vec2)> + 'a {
+fn unrouted<'a>(
+    chart: &'a Chart,
+    nodes: &'a [Node],
+    detail: Detail,
+) -> impl Iterator<Item = (Arrow, Vec2)> + 'a {
     let of_rows =
         chart.written_row_ids().map(|row| (Some(row), chart[row].source, &chart[row].targets));
     let histories = chart.state_ids().filter(|&state| chart[state].kind.is_history());
@@ -83,7 +87,8 @@ fn unrouted<'a>(chart: &'a Chart, nodes: &'a [Node]) -> impl Iterator<Item = (Ar
         let [from, to] = [source, target].map(|end| nodes[end.index()].shown_as);
         let is_hidden = from == to && (from != source || to != target);
         (!is_hidden).then(|| {
-            let (label, size) = row.map(|row| content::label(chart, row)).unwrap_or_default();
+            let (label, size) =
+                row.map(|row| content::label(chart, row, detail)).unwrap_or_default();
             let ends = [from, to].map(|end| nodes[end.index()].rect);
             let path = Path::new();
             let label_rect = Rect::NOTHING;

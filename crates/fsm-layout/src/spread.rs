@@ -16,8 +16,8 @@ const MAX_SIBLINGS: usize = 200;
 /// The chart's positions, by state id, with space put in wherever boxes or the labels between them
 /// would not fit. What was left of a state, or above it, stays so.
 pub fn spread(chart: &Chart) -> Vec<Pos2> {
-    let nodes = content::nodes(chart);
-    let nesting = Nesting::new(chart, &nodes, &[]);
+    let nodes = content::nodes(chart, crate::Detail::Full);
+    let nesting = Nesting::new(chart, &nodes, &[], crate::Detail::Full);
     let mut positions = wanted_positions(chart, &nodes, &nesting, ASPECT);
     let mut rects: Vec<Rect> = nodes.iter().map(|node| node.rect).collect();
     for parent in chart.state_ids().rev().filter(|&state| chart.has_substates(state)) {

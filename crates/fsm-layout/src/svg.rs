@@ -6,7 +6,7 @@ use emath::{Pos2, Rect, vec2};
 use fsm_chart::{Chart, StateId, StateKind};
 
 use crate::metrics::{CODE_FONT, INSET, TITLE_FONT, TITLE_HEIGHT};
-use crate::{ASPECT, Diagram, Hue, Node, arrowhead, hues};
+use crate::{ASPECT, Diagram, Hue, Hues, Node, arrowhead};
 
 const MARGIN: f32 = 16.0;
 
@@ -42,7 +42,9 @@ impl Page {
         )?;
         writeln!(self.0, "<title>{}</title>", escape(chart[StateId::ROOT].decl.title()))?;
         self.rect(page, 0.0, &format!(r#"fill="{BACKGROUND}""#))?;
-        for ((state, node), hue) in chart.state_ids().zip(&diagram.nodes).zip(hues(chart)) {
+        for ((state, node), hue) in
+            chart.state_ids().zip(&diagram.nodes).zip(Hues::default().assign(chart))
+        {
             if node.is_drawn {
                 self.node(chart, state, node, hue)?;
             }

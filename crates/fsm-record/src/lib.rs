@@ -36,6 +36,7 @@
 
 #[cfg(feature = "read")]
 mod cell;
+mod draw;
 mod entry;
 mod exclusive;
 mod format;
@@ -52,6 +53,7 @@ mod scene;
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use draw::{Draw, Shape};
 pub use entry::Entry;
 pub use live::LIVE_ADDRESS;
 #[cfg(feature = "read")]
@@ -61,7 +63,7 @@ pub use log::{OpenError, OpenOptions, Opened, open_any};
 #[cfg(feature = "read")]
 pub use read::{
     Agent, Bucket, Cause, FileError, Gap, JournalEntry, Moment, Point, Recording, RestepError,
-    Segment, Stay, Transition,
+    Segment, Stay, TraceOptions, Transition, write_csv_row,
 };
 pub use record::{Dump, Options, Problem, Recorder, Track};
 pub use replace::{Replacement, replace_file, would_replace};

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use fsm_core::{Type, Value, VarId};
+use fsm_core::{FnId, Type, Value, VarId};
 
 /// What a variable or a shown value holds at one tick.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +36,20 @@ impl Sample {
     }
 }
 
+#[cfg(feature = "read")]
+impl Sample {
+    /// As [`show`](Self::show), with a number cut to the digits that matter to a reader.
+    pub fn show_rounded(&self, chart: &fsm_chart::Chart) -> String {
+        match *self {
+            Self::Value(value) => chart.show_rounded(value),
+            Self::Number(number) if number.fract() != 0.0 => {
+                Self::Number(fsm_chart::model::rounded(number)).show(chart)
+            }
+            _ => self.show(chart),
+        }
+    }
+}
+
 /// The kind of [`Sample`] that a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -48,7 +62,8 @@ pub enum Kind {
     Text,
 }
 
-/// Something of an agent's that changes over time: a variable, or a value that the game shows.
+/// Something of an agent's that changes over time: a variable, a value that the game shows, or an answer
+/// of its host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Column<'a> {
@@ -57,6 +72,9 @@ pub struct Column<'a> {
     pub name: &'a str,
     /// What it holds.
     pub kind: Kind,
-    /// The variable that it follows, or `None` for a shown value.
+    /// The variable that it follows, if any.
     pub var: Option<VarId>,
+    /// The function whose latest answer it holds, if any. It goes by a call such as `sees()` or
+    /// `is_near(Door, _)`, where `_` stands for any number or `id`.
+    pub function: Option<FnId>,
 }

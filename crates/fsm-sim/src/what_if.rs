@@ -90,7 +90,7 @@ impl WhatIf {
         };
         if let Some(ty) = type_in(&compiled) {
             self.vars.push((name.to_owned(), compiled.read_value(ty, typed).map_err(no_value)?));
-        } else if let Some(edited) = with_constant(&chart, name, typed) {
+        } else if let Some(edited) = chart.with_constant(name, typed) {
             check(&edited.map_err(no_value)?)?;
             self.constants.push((name.to_owned(), typed.to_owned()));
         } else if type_in(&chart).is_some() {
@@ -110,7 +110,7 @@ impl WhatIf {
     pub(crate) fn edit(&self, setup: &Setup, sample: usize, source: &str) -> String {
         let start = self.charts.get(&sample).map_or(source, String::as_str).to_owned();
         self.constants.iter().fold(start, |source, (name, typed)| {
-            let edited = load(&source).ok().and_then(|it| with_constant(&it, name, typed)?.ok());
+            let edited = load(&source).ok().and_then(|it| it.with_constant(name, typed)?.ok());
             edited.filter(|it| (setup.demo.samples[sample].check)(it).is_ok()).unwrap_or(source)
         })
     }
@@ -126,21 +126,6 @@ impl WhatIf {
             self.settings.iter().for_each(|&(name, value)| group.set(name, value));
         }
     }
-}
-
-/// The source of `chart` with another value for a constant. `None` if it has none called `name`.
-fn with_constant(chart: &Chart, name: &str, typed: &str) -> Option<Result<String, String>> {
-    let constant = chart.consts.iter().find(|it| it.decl.name == name && !it.is_argument)?;
-    Some(chart.read_value(constant.value.ty(), typed).map(|value| {
-        let of = match value {
-            Value::Enum(of, _) => format!("{}::", chart[of].decl.name),
-            _ => String::new(),
-        };
-        let mut source = chart.source.clone();
-        let definition = constant.decl.name_span.end..constant.decl.span.end;
-        source.replace_range(definition, &format!(" = {of}{};", chart.show(value)));
-        source
-    }))
 }
 
 /// "after tick 992: speed=2"

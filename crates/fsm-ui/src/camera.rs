@@ -47,12 +47,28 @@ impl Camera {
 
     /// Says where the drawing is shown and how large it is. Call it on every frame, first.
     pub fn aim(&mut self, view: Rect, content: Rect, largest: f32) {
-        let room = view.size() - Vec2::splat(2.0 * MARGIN);
-        let scale = (room / content.size()).min_elem().clamp(1e-9, largest);
+        let scale = (Self::room(view, 1.0) / content.size()).min_elem().clamp(1e-9, largest);
         self.view = view;
         self.fitted = centred_on(content.center(), scale);
         if self.is_fitting {
             self.lens = self.fitted;
+        }
+    }
+
+    /// The largest drawing that fits in `view` at `scale`.
+    pub fn room(view: Rect, scale: f32) -> Vec2 {
+        (view.size() - Vec2::splat(2.0 * MARGIN)) / scale
+    }
+
+    /// The smallest view that has such room.
+    pub fn view_size(room: Vec2, scale: f32) -> Vec2 {
+        room * scale + Vec2::splat(2.0 * MARGIN)
+    }
+
+    /// In place of fitting a drawing that would be smaller than `scale`, shows what is around `middle`.
+    pub fn keep_readable(&mut self, middle: Pos2, scale: f32) {
+        if self.is_fitting && self.fitted.scaling < scale {
+            self.lens = centred_on(middle, scale);
         }
     }
 

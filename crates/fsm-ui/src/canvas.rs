@@ -1,43 +1,62 @@
 //! A chart's picture as a widget, to look at and not to change.
 
-use egui::{CursorIcon, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use std::sync::Arc;
+
+use egui::{
+    Align2, CursorIcon, FontId, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, Vec2,
+    WidgetInfo, vec2,
+};
 use fsm_chart::{Chart, StateId};
 use fsm_layout::Diagram;
-use fsm_layout::metrics::TITLE_HEIGHT;
+use fsm_layout::metrics::{CODE_FONT, TITLE_HEIGHT};
 
-use crate::theme::Palette;
+use crate::folding::{self, Folding};
+use crate::theme::{MIN_TEXT, Palette};
 use crate::{Camera, Highlights, Part, Picture, StateColours};
 
-/// A chart's picture, with its pan and zoom.
+/// The smallest scale at which all of a picture's text is drawn.
+const READABLE: f32 = (MIN_TEXT + 0.01) / CODE_FONT;
+const BUTTON_SIZE: f32 = 17.0;
+
+/// A chart's picture, with its pan and zoom. One too large to read whole follows the active state.
 #[derive(Clone, Debug)]
 pub struct Canvas {
-    diagram: Diagram,
+    folding: Folding,
+    diagram: Arc<Diagram>,
+    full_width: f32,
     camera: Camera,
-    aspect: f32,
-    /// The uses of behaviours that are drawn as one box.
-    closed: Vec<StateId>,
+    /// The point of the diagram that is in the middle of the view, while that follows.
+    middle: Option<Pos2>,
+    /// The active leaves, the one entered last first.
+    leaves: Vec<StateId>,
+    /// The state last opened or closed. It is kept in view until another is entered.
+    clicked: Option<StateId>,
 }
 
 impl Canvas {
     /// Lays out `chart`, for a panel that is about `aspect` times as wide as it is high.
-    pub fn new(chart: &Chart, aspect: f32) -> Self {
-        let closed = Vec::from_iter(openable(chart));
+    pub fn new(chart: &Chart, aspect: f32, has_labels: bool) -> Self {
+        let mut folding = Folding::new(chart, aspect, has_labels);
+        let diagram = folding.diagram(chart);
+        let full_width = if folding.follows() {
+            f32::INFINITY
+        } else {
+            Camera::view_size(diagram.bounds.size(), READABLE).x.ceil()
+        };
         Self {
-            diagram: Diagram::collapsed(chart, &closed, aspect),
+            diagram,
+            full_width,
+            folding,
             camera: Camera::default(),
-            aspect,
-            closed,
+            middle: None,
+            leaves: Vec::new(),
+            clicked: None,
         }
     }
 
-    /// Leaves the arrows bare.
-    #[must_use]
-    pub fn without_labels(mut self) -> Self {
-        for arrow in &mut self.diagram.arrows {
-            (arrow.label, arrow.label_rect) =
-                (String::new(), Rect::from_pos(arrow.path[arrow.path.len() / 2]));
-        }
-        self
+    /// The width that it needs to leave nothing out.
+    pub fn full_width(&self) -> f32 {
+        self.full_width
     }
 
     /// The state or row at `pointer` on the screen, as it was last shown.
@@ -45,57 +64,6 @@ impl Canvas {
         const REACH: f32 = 4.0;
         let from_screen = self.camera.to_screen().inverse();
         Part::at(&self.diagram, from_screen * pointer, REACH * from_screen.scaling)
-    }
-
-    /// Has a button in the corner of each use of a behaviour.
-    fn open_or_close(&mut self, ui: &Ui, chart: &Chart, view: Rect) {
-        const MIN_SIZE: f32 = 12.0;
-        let to_screen = self.camera.to_screen();
-        let mut clicked = None;
-        for state in openable(chart).filter(|it| self.diagram.nodes[it.index()].is_drawn) {
-            let corner = self.diagram.nodes[state.index()].rect.right_top();
-            let middle = to_screen * (corner + vec2(-0.5, 0.5) * TITLE_HEIGHT);
-            let place = Rect::from_center_size(
-                middle,
-                egui::Vec2::splat((17.0 * to_screen.scaling).max(MIN_SIZE)),
-            );
-            if !view.contains_rect(place) {
-                continue;
-            }
-            let is_closed = self.closed.contains(&state);
-            let words =
-                format!("{} {}", if is_closed { "Open" } else { "Close" }, chart.path(state));
-            let button = ui.interact(place, ui.scope_id().with(("use", state)), Sense::click());
-            button.widget_info(|| WidgetInfo::labeled(Role::Button, true, &words));
-            let palette = Palette::of(ui);
-            let stroke =
-                egui::Stroke::new(1.3, if button.hovered() { palette.text } else { palette.muted });
-            let sign = place.shrink(0.27 * place.width());
-            ui.painter().rect(
-                place,
-                3.0,
-                palette.card,
-                egui::Stroke::new(1.0, palette.rule),
-                egui::StrokeKind::Inside,
-            );
-            ui.painter().hline(sign.x_range(), middle.y, stroke);
-            if is_closed {
-                ui.painter().vline(middle.x, sign.y_range(), stroke);
-            }
-            clicked = clicked.or(button
-                .on_hover_cursor(CursorIcon::PointingHand)
-                .on_hover_text(words)
-                .clicked()
-                .then_some(state));
-        }
-        if let Some(state) = clicked {
-            if self.closed.extract_if(.., |it| *it == state).count() == 0 {
-                self.closed.push(state);
-            }
-            self.diagram = Diagram::collapsed(chart, &self.closed, self.aspect);
-            self.camera = Camera::default();
-            ui.ctx().request_repaint();
-        }
     }
 
     /// Fills the rest of `ui`. `chart` must be the one that it was made with.
@@ -107,31 +75,140 @@ impl Canvas {
         lit: &Highlights,
     ) -> Response {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        let leaves =
+            Vec::from_iter(lit.active.iter().copied().filter(|&state| chart[state].kind.is_leaf()));
         response.widget_info(|| {
-            let leaves: Vec<_> = lit
-                .active
-                .iter()
-                .filter(|&&state| chart[state].kind.is_leaf())
-                .map(|&state| chart.path(state))
-                .collect();
-            WidgetInfo::labeled(Role::Image, true, format!("State graph, in {}", leaves.join(", ")))
+            let paths = Vec::from_iter(leaves.iter().map(|&state| chart.path(state)));
+            WidgetInfo::labeled(Role::Image, true, format!("State graph, in {}", paths.join(", ")))
         });
-        let to_screen = self.camera.update(ui, &response, self.diagram.bounds, 1.5);
+
+        let room = Camera::room(response.rect, READABLE);
+        let diagram = self.folding.fitted(chart, &lit.active, room);
+        let is_new = !Arc::ptr_eq(&diagram, &self.diagram);
+        self.diagram = diagram;
+        if is_new || response.double_clicked() {
+            self.middle = None;
+            self.camera.fit();
+        }
+        self.camera.aim(response.rect, self.diagram.bounds, 1.5);
+        self.follow(ui, &leaves, room);
+        if response.dragged() {
+            self.camera.pan(response.drag_delta());
+        }
+        self.camera.zoom_on_scroll(ui, &response);
+        let to_screen = self.camera.to_screen();
+
         painter.rect_filled(response.rect, 6.0, Palette::of(ui).canvas);
-        let picture = Picture { chart, diagram: &self.diagram, colours, lit };
+        let picture = Picture { chart, diagram: &self.diagram, colours, lit, min_text: MIN_TEXT };
         picture.paint(ui, &painter, to_screen);
         let response =
             match response.hover_pos().and_then(|at| picture.text_at(to_screen.inverse() * at)) {
                 Some(text) => response.on_hover_ui_at_pointer(|ui| _ = ui.monospace(text)),
                 None => response,
             };
-        self.open_or_close(ui, chart, response.rect);
+        for state in folding::parents(chart) {
+            if self.buttons(ui, chart, state, response.rect) {
+                self.clicked = Some(state);
+                ui.ctx().request_repaint();
+            }
+        }
         response
+    }
+
+    fn follow(&mut self, ui: &Ui, leaves: &[StateId], room: Vec2) {
+        self.leaves.retain(|leaf| leaves.contains(leaf));
+        for &leaf in leaves {
+            if !self.leaves.contains(&leaf) {
+                self.leaves.insert(0, leaf);
+                self.clicked = None;
+            }
+        }
+        let wanted = self.clicked.as_ref().map_or(&self.leaves[..], std::slice::from_ref);
+        let mut boxes = wanted.iter().map(|state| self.diagram.nodes[state.index()].rect);
+        let first = boxes.next().unwrap_or(self.diagram.bounds);
+        // As many of the active leaves as fit together.
+        let part = boxes.fold(first, |part, next| {
+            let both = part.union(next);
+            if both.width() <= room.x && both.height() <= room.y { both } else { part }
+        });
+        let middle =
+            middle_showing(part, self.diagram.bounds, room, self.middle.unwrap_or(part.center()));
+        let seconds = if self.middle.replace(middle).is_some() {
+            2.0 * ui.style().animation_time
+        } else {
+            0.0
+        };
+        let [x, y] = [0, 1].map(|axis| {
+            ui.ctx().animate_value_with_time(
+                ui.scope_id().with(("follow", axis)),
+                middle[axis],
+                seconds,
+            )
+        });
+        self.camera.keep_readable(if seconds > 0.0 { Pos2::new(x, y) } else { middle }, READABLE);
+    }
+
+    /// Draws the buttons in the corner of a parent, and says whether one was clicked.
+    fn buttons(&mut self, ui: &Ui, chart: &Chart, state: StateId, view: Rect) -> bool {
+        let node = &self.diagram.nodes[state.index()];
+        let to_screen = self.camera.to_screen();
+        let size = BUTTON_SIZE * to_screen.scaling.min(1.2);
+        let middle = to_screen * (node.rect.right_top() + vec2(-0.5, 0.5) * TITLE_HEIGHT);
+        let place = Rect::from_center_size(middle, Vec2::splat(size));
+        if !node.is_drawn || size < MIN_TEXT || !view.contains_rect(place) {
+            return false;
+        }
+        let is_open = self.diagram.nodes[state.index() + 1].is_drawn;
+        let (sign, verb) = if is_open { ("−", "Close") } else { ("+", "Open") };
+        if button(ui, place, sign, &format!("{verb} {}", chart.path(state)), false) {
+            self.folding.set_open(state, !is_open);
+            return true;
+        }
+        let beside = place.translate(vec2(-size - 3.0, 0.0));
+        let can_pin = is_open && self.folding.follows() && view.contains_rect(beside);
+        if can_pin
+            && button(
+                ui,
+                beside,
+                "📌",
+                &format!("Keep {} open", chart.path(state)),
+                self.folding.is_pinned(state),
+            )
+        {
+            self.folding.toggle_pin(state);
+            return true;
+        }
+        false
     }
 }
 
-fn openable(chart: &Chart) -> impl Iterator<Item = StateId> {
-    chart
-        .state_ids()
-        .filter(|&state| chart[state].behaviour.is_some() && chart.has_substates(state))
+fn button(ui: &Ui, place: Rect, sign: &str, words: &str, is_on: bool) -> bool {
+    let palette = Palette::of(ui);
+    let response = ui.interact(place, ui.scope_id().with(words), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_on, words));
+    let ink = match (is_on, response.hovered()) {
+        (true, _) => palette.accent,
+        (false, true) => palette.text,
+        (false, false) => palette.muted,
+    };
+    ui.painter().rect(place, 3.0, palette.card, Stroke::new(1.0, palette.rule), StrokeKind::Inside);
+    ui.painter().text(place.center(), Align2::CENTER_CENTER, sign, FontId::proportional(12.0), ink);
+    response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(words).clicked()
+}
+
+/// The point nearest to `from` around which a view of the size `room` shows `part` and what is next to it, or
+/// else its top left corner, and no more than it must of what is outside `bounds`.
+fn middle_showing(part: Rect, bounds: Rect, room: Vec2, from: Pos2) -> Pos2 {
+    const SURROUNDINGS: f32 = 90.0;
+    let [x, y] = [0, 1].map(|axis| {
+        let half = room[axis] / 2.0;
+        if bounds.size()[axis] <= room[axis] {
+            return bounds.center()[axis];
+        }
+        let margin = (half - part.size()[axis] / 2.0).clamp(0.0, SURROUNDINGS);
+        let showing =
+            from[axis].max(part.max[axis] + margin - half).min(part.min[axis] - margin + half);
+        showing.min(bounds.max[axis] - half).max(bounds.min[axis] + half)
+    });
+    Pos2::new(x, y)
 }

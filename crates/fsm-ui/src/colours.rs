@@ -2,7 +2,7 @@
 
 use egui::{Color32, Ui};
 use fsm_chart::{Chart, StateId};
-use fsm_layout::Hue;
+use fsm_layout::{Hue, Hues};
 
 use crate::theme::Palette;
 
@@ -22,8 +22,9 @@ pub struct Swatch {
 pub struct StateColours(Vec<Hue>);
 
 impl StateColours {
-    pub fn new(chart: &Chart) -> Self {
-        Self(fsm_layout::hues(chart))
+    /// States that `hues` has met keep their colours.
+    pub fn new(chart: &Chart, hues: &mut Hues) -> Self {
+        Self(hues.assign(chart))
     }
 
     /// The shades of `state` in the theme that `ui` is in.

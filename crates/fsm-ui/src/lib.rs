@@ -4,6 +4,7 @@ mod camera;
 mod canvas;
 mod colours;
 pub mod dialog;
+mod folding;
 #[cfg(target_os = "macos")]
 mod macos_menu;
 mod pane;
@@ -19,6 +20,7 @@ mod window;
 pub use camera::Camera;
 pub use canvas::Canvas;
 pub use colours::{StateColours, Swatch};
+pub use fsm_layout::Hues;
 pub use pane::{Dock, Pane};
 pub use parts::Part;
 pub use picture::{Highlights, Picture, paint_arrow};

@@ -9,8 +9,6 @@ use fsm_layout::{Arrow, Diagram, Node, arrowhead, simplified};
 use crate::theme::Palette;
 use crate::{Part, StateColours, Tally};
 
-const MIN_TEXT: f32 = 4.0;
-
 /// In pixels, a stray from a line's course that does not show.
 const UNSEEN: f32 = 0.1;
 
@@ -49,13 +47,16 @@ pub struct Picture<'a> {
     pub diagram: &'a Diagram,
     pub colours: &'a StateColours,
     pub lit: &'a Highlights,
+    /// Text that would be smaller than this is left out.
+    pub min_text: f32,
 }
 
 impl Picture<'_> {
     /// Draws as much as `painter` has in view.
     pub fn paint(&self, ui: &Ui, painter: &Painter, to_screen: TSTransform) {
-        let Self { chart, diagram, colours, lit } = *self;
-        let pen = Pen { ui, painter, to_screen, palette: Palette::of(ui), chart, colours, lit };
+        let Self { chart, diagram, colours, lit, min_text } = *self;
+        let pen =
+            Pen { ui, painter, to_screen, palette: Palette::of(ui), chart, colours, lit, min_text };
         let view = to_screen.inverse() * painter.clip_rect();
         let is_visible = |rect: Rect| rect.expand(30.0).intersects(view);
         let nodes = chart.state_ids().zip(&diagram.nodes);
@@ -80,7 +81,11 @@ impl Picture<'_> {
             let figure = tally.and_then(|tally| tally.of_row(row));
             figure.iter().fold(chart.excerpt(chart[row].span), |text, it| format!("{text}\n{it}"))
         };
+        const REACH: f32 = 4.0;
         let labelled = diagram.arrows.iter().find(|arrow| arrow.label_rect.contains(point));
+        let labelled = labelled.or_else(|| {
+            diagram.arrows.iter().find(|it| it.label.is_empty() && it.distance_to(point) <= REACH)
+        });
         if let Some(row) = labelled.and_then(|arrow| arrow.row) {
             return Some(of_row(row));
         }
@@ -112,6 +117,7 @@ struct Pen<'a> {
     chart: &'a Chart,
     colours: &'a StateColours,
     lit: &'a Highlights,
+    min_text: f32,
 }
 
 impl Pen<'_> {
@@ -122,7 +128,7 @@ impl Pen<'_> {
     fn text(&self, at: Pos2, anchor: Align2, text: &str, font: FontId, colour: Color32) {
         // Quarter points keep zooming from filling the font atlas with sizes.
         let size = (self.scaled(font.size) * 4.0).floor() / 4.0;
-        if size >= MIN_TEXT {
+        if size >= self.min_text {
             self.painter.text(self.to_screen * at, anchor, text, FontId { size, ..font }, colour);
         }
     }
@@ -259,7 +265,7 @@ impl Pen<'_> {
         let tallest = (READABLE_TITLE / self.to_screen.scaling).min(0.85 * TITLE_HEIGHT);
         let mut size = TITLE_FONT;
         let mut inset = INSET;
-        if tallest > size && self.scaled(tallest) >= MIN_TEXT {
+        if tallest > size && self.scaled(tallest) >= self.min_text {
             let font = FontId::proportional(TITLE_FONT);
             let width = self.painter.layout_no_wrap(node.title.clone(), font, colour).size().x;
             let room = node.rect.width() - 2.0 * MARGIN;
@@ -295,7 +301,7 @@ impl Pen<'_> {
     }
 
     fn label(&self, arrow: &Arrow) {
-        if arrow.row.is_none() || self.scaled(CODE_FONT) < MIN_TEXT {
+        if arrow.row.is_none() || arrow.label.is_empty() || self.scaled(CODE_FONT) < self.min_text {
             return;
         }
 

@@ -7,11 +7,11 @@ use fsm_layout::Node;
 use fsm_layout::metrics::{CODE_FONT, INSET, TITLE_FONT, TITLE_HEIGHT};
 
 use crate::Picture;
-use crate::theme::Palette;
+use crate::theme::{MIN_TEXT, Palette};
 
 /// In a picture smaller than this, a figure would be larger than the box that it tells of.
-const MIN_SCALE: f32 = 0.25;
-const GAP: f32 = 1.5;
+const MIN_SCALE: f32 = 0.6;
+const MAX_PLACES_TRIED: usize = 24;
 
 /// Figures do not shrink with the picture, so those of neighbouring lines must give way a little.
 const NUDGES: [f32; 5] = [0.0, 1.5, -1.5, 3.0, -3.0];
@@ -57,11 +57,13 @@ impl Tally {
         let nodes: Vec<_> =
             nodes.filter(|it| it.1.is_drawn && it.1.rect.intersects(view)).collect();
         let arrows = picture.diagram.arrows.iter().filter(|it| it.label_rect.intersects(view));
-        let labels: Vec<_> = arrows.filter_map(|it| Some((it.row?, to * it.label_rect))).collect();
+        let labels: Vec<_> =
+            arrows.filter_map(|it| Some((it.row?, to * it.label_rect, it))).collect();
 
         let texts = nodes.iter().flat_map(|(_, node)| texts(painter, node)).map(|it| to * it);
-        let taken = texts.chain(labels.iter().map(|(_, label)| label.shrink(to.scaling))).collect();
-        let font = FontId::proportional((CODE_FONT * to.scaling).round().clamp(10.0, 24.0));
+        let taken =
+            texts.chain(labels.iter().map(|(_, label, _)| label.shrink(to.scaling))).collect();
+        let font = FontId::proportional((CODE_FONT * to.scaling).round().clamp(MIN_TEXT, 24.0));
         let mut badges = Badges { painter, font, taken, fill: palette.canvas };
         let ink = |count| if count == 0 { palette.muted } else { palette.selected };
 
@@ -71,12 +73,18 @@ impl Tally {
             let floor = node.rect.shrink2(vec2(7.0, 2.5));
             let bar = floor.with_min_y(floor.bottom() - 2.5);
             painter.rect_filled(to * bar.with_max_x(bar.left() + share * bar.width()), 1.0, colour);
-            let title = to * node.rect.with_max_y(node.rect.top() + TITLE_HEIGHT);
-            let places = [
-                (Align2::RIGHT_CENTER, title.right_center() - vec2(3.0, 0.0)),
-                (Align2::RIGHT_CENTER, title.right_top()),
+            let outline = to * node.rect;
+            let beside_title = outline.right_top() + vec2(-3.0, to.scaling * TITLE_HEIGHT / 2.0);
+            // A parent has buttons in that corner.
+            let in_title =
+                picture.chart[state].kind.is_leaf().then_some((Align2::RIGHT_CENTER, beside_title));
+            let on_edge = [
+                (Align2::CENTER_CENTER, outline.center_top()),
+                (Align2::RIGHT_CENTER, outline.right_bottom()),
+                (Align2::LEFT_CENTER, outline.left_bottom()),
+                (Align2::LEFT_CENTER, outline.left_top()),
             ];
-            let places = places.into_iter().chain(around(to * node.rect));
+            let places = in_title.into_iter().chain(on_edge);
             badges.add(percentage(share), if share > 0.0 { colour } else { palette.muted }, places);
         }
         for (_, node) in &nodes {
@@ -92,9 +100,21 @@ impl Tally {
                 badges.add(times(count), ink(count), places);
             }
         }
-        for (row, label) in labels {
+        for (row, label, arrow) in labels {
             let Some(count) = self.count(row) else { continue };
-            badges.add(times(count), ink(count), around(label));
+            let mut on_arrow = Vec::from_iter(arrow.points().into_iter().map(|point| to * point));
+            on_arrow.sort_by(|a, b| {
+                label.distance_sq_to_pos(*a).total_cmp(&label.distance_sq_to_pos(*b))
+            });
+            let on_arrow = on_arrow
+                .into_iter()
+                .take(MAX_PLACES_TRIED)
+                .map(|point| (Align2::CENTER_CENTER, point));
+            let beside_label = [
+                (Align2::LEFT_CENTER, label.right_center()),
+                (Align2::RIGHT_CENTER, label.left_center()),
+            ];
+            badges.add(times(count), ink(count), on_arrow.chain(beside_label));
         }
     }
 }
@@ -111,21 +131,6 @@ fn texts(painter: &Painter, node: &Node) -> Vec<Rect> {
         place(node.line_rect(at).left_center(), &line.text, FontId::monospace(CODE_FONT))
     });
     lines.chain([place(title, &node.title, FontId::proportional(TITLE_FONT))]).collect()
-}
-
-/// The places that touch `rect` from outside.
-fn around(rect: Rect) -> [(Align2, Pos2); 8] {
-    let rect = rect.expand(GAP / 2.0);
-    [
-        (Align2::LEFT_CENTER, rect.right_center()),
-        (Align2::RIGHT_CENTER, rect.left_center()),
-        (Align2::CENTER_BOTTOM, rect.center_top()),
-        (Align2::CENTER_TOP, rect.center_bottom()),
-        (Align2::RIGHT_BOTTOM, rect.right_top()),
-        (Align2::RIGHT_TOP, rect.right_bottom()),
-        (Align2::LEFT_BOTTOM, rect.left_top()),
-        (Align2::LEFT_TOP, rect.left_bottom()),
-    ]
 }
 
 struct Badges<'a> {

@@ -6,6 +6,9 @@ use egui::{
 
 use crate::Settings;
 
+/// No text that is to be read is smaller, in points.
+pub const MIN_TEXT: f32 = 11.0;
+
 const IS_DARK: &str = "dark theme";
 
 /// The colours that do not belong to a state.
@@ -76,6 +79,12 @@ impl Palette {
 
 /// Sets up both themes.
 pub fn install(ctx: &Context) {
+    // Only the monospaced font has arrows.
+    let mut fonts = egui::FontDefinitions::default();
+    let monospaced = fonts.families[&egui::FontFamily::Monospace][0].clone();
+    fonts.families.entry(egui::FontFamily::Proportional).or_default().push(monospaced);
+    ctx.set_fonts(fonts);
+
     for (theme, palette) in [(Theme::Dark, DARK), (Theme::Light, LIGHT)] {
         ctx.style_mut_of(theme, |style| {
             style.text_styles.insert(TextStyle::Body, FontId::proportional(13.5));

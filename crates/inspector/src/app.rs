@@ -224,6 +224,10 @@ impl Inspector {
             panels.carry_to(session);
             ctx.request_repaint();
         }
+        if let Some(export) = panels.export.take() {
+            self.dialog = Some(Dialog::export(self.path.as_deref(), export));
+            ctx.request_repaint();
+        }
         if let Some(RecentFile { path, chart }) = panels.recent_file.take() {
             self.open(&ctx, Source::File(InputFile { path, chart }));
         }
@@ -286,8 +290,9 @@ impl Inspector {
     }
 
     fn act(&mut self, action: Action) {
-        let Some(Viewer { session, .. }) = &mut self.viewer else { return };
+        let Some(Viewer { session, panels }) = &mut self.viewer else { return };
         match action {
+            Action::Find => panels.open_search(),
             Action::Play(command) => session.apply(command),
             Action::Open => self.dialog = Some(Dialog::open(self.path.as_deref())),
             Action::EditChart => {

@@ -10,12 +10,14 @@ use fsm_ui::dialog::{self, FileKind, PathDialog, Reply};
 
 use crate::live::Game;
 use crate::model::MAX_AGENTS;
+use crate::model::export::Export;
 
 pub enum Answer {
     Cancel,
     Open(PathBuf),
     Connect(Game),
     Save(PathBuf),
+    Export(PathBuf, Export),
     Restart(Setup),
     FollowChart(PathBuf),
     EditChart(PathBuf),
@@ -25,6 +27,7 @@ pub enum Dialog {
     Open(PathDialog),
     Connect(Connect),
     Save(PathDialog),
+    Export(PathDialog, Export),
     Restart(Restart),
     FollowChart(PathDialog),
     EditChart(PathDialog),
@@ -62,6 +65,20 @@ impl Dialog {
         Self::Save(PathDialog::save("Save this run", kind, &suggested))
     }
 
+    /// Suggests a name beside `last`.
+    pub fn export(last: Option<&Path>, export: Export) -> Self {
+        let extension = if matches!(export, Export::Rows(_)) { "agents.csv" } else { "ticks.csv" };
+        let kind = FileKind { name: "CSV", extensions: vec!["csv"] };
+        Self::Export(
+            PathDialog::save(
+                "Export as CSV",
+                kind,
+                &last.unwrap_or(Path::new("run")).with_extension(extension),
+            ),
+            export,
+        )
+    }
+
     pub fn follow_chart() -> Self {
         let kind = FileKind { name: "Chart", extensions: vec!["fsm"] };
         Self::FollowChart(PathDialog::open("Run a demo on your copy of its chart", kind, None))
@@ -87,6 +104,7 @@ impl Dialog {
     pub fn complain(&mut self, problem: String) {
         if let Self::Open(dialog)
         | Self::Save(dialog)
+        | Self::Export(dialog, _)
         | Self::FollowChart(dialog)
         | Self::EditChart(dialog) = self
         {
@@ -99,6 +117,9 @@ impl Dialog {
             Self::Open(dialog) => dialog.show(ctx)?.map(Answer::Open),
             Self::Connect(form) => form.show(ctx)?.map(Answer::Connect),
             Self::Save(dialog) => dialog.show(ctx)?.map(Answer::Save),
+            Self::Export(dialog, export) => {
+                dialog.show(ctx)?.map(|path| Answer::Export(path, export.clone()))
+            }
             Self::Restart(form) => form.show(ctx)?.map(Answer::Restart),
             Self::FollowChart(dialog) => dialog.show(ctx)?.map(Answer::FollowChart),
             Self::EditChart(dialog) => dialog.show(ctx)?.map(Answer::EditChart),

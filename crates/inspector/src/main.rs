@@ -92,7 +92,10 @@ fn run(args: Args) -> Result<(), String> {
     args.window.spare(args.recording.iter().chain(&args.chart))?;
     // A picture is the same each time, so it does not play.
     let is_picture = args.window.screenshot.is_some();
-    let start = Start { agent: args.agent.clone(), tick: args.tick.or(is_picture.then_some(0)) };
+    let start = Start {
+        agent: args.agent.clone(),
+        tick: args.tick.or((is_picture && args.recording.is_none()).then_some(0)),
+    };
     let window = |ctx: &egui::Context| Inspector::new(ctx, DEMOS).with_tab(args.tab);
 
     if let Some(address) = args.connect {

@@ -10,6 +10,7 @@ pub enum Action {
     Open,
     Connect,
     Save,
+    Find,
     EditChart,
     Restart,
     /// By its place among the demos.
@@ -35,6 +36,7 @@ const fn plain(name: &'static str, key: Key, command: Command) -> Control {
 pub const OPEN: Control = control("Open…", Modifiers::COMMAND, Key::O, Action::Open);
 pub const CONNECT: Control = control("Connect…", Modifiers::COMMAND, Key::L, Action::Connect);
 pub const SAVE: Control = control("Save…", Modifiers::COMMAND, Key::S, Action::Save);
+pub const FIND: Control = control("Search", Modifiers::COMMAND, Key::F, Action::Find);
 pub const EDIT: Control = control("Edit the chart…", Modifiers::COMMAND, Key::E, Action::EditChart);
 pub const RESTART: Control = control("Restart…", Modifiers::COMMAND, Key::R, Action::Restart);
 /// [`RESTART`], while a file is shown.
@@ -65,14 +67,15 @@ pub const ZOOM_OUT: Control = plain("Zoom out", Key::Minus, Command::Zoom(0.5, N
 pub const FIT: Control = plain("Show the whole run", Key::F, Command::Fit);
 
 /// Those with Shift come first, since a plain key also matches when Shift is held.
-pub const ALL: [Control; 17] = [
-    OPEN, CONNECT, SAVE, EDIT, RESTART, PREVIOUS, NEXT, TOGGLE, BACK, FORWARD, START, FOLLOW,
+pub const ALL: [Control; 18] = [
+    OPEN, CONNECT, SAVE, FIND, EDIT, RESTART, PREVIOUS, NEXT, TOGGLE, BACK, FORWARD, START, FOLLOW,
     FASTER, SLOWER, ZOOM_IN, ZOOM_OUT, FIT,
 ];
 
 /// What the pointer does, for the help.
-pub const GESTURES: [(&str, &str); 9] = [
+pub const GESTURES: [(&str, &str); 11] = [
     ("Select an agent", "Click it in the world or the table"),
+    ("Pin an agent's lanes", "Click the pin beside its name"),
     ("Ask why, or why not", "Click a state or transition in the graph"),
     ("Set a breakpoint", "Right-click it"),
     ("Move the cursor", "Drag in a plot or a lane"),
@@ -80,6 +83,7 @@ pub const GESTURES: [(&str, &str); 9] = [
     ("Pan time", "Right-drag, or Shift+scroll"),
     ("Zoom or pan a picture", "Scroll or drag in it"),
     ("Fit a picture", "Double-click it"),
+    ("Maximise a panel", "Click the button in its corner; Escape goes back"),
     ("Resize a panel, or reset it", "Drag its edge, or double-click that"),
 ];
 

@@ -277,6 +277,7 @@ fn the_recording_has_the_exits_and_entries_of_a_reload_and_explains_them() {
     insta::assert_snapshot!(why(&recording, agent, 5).unwrap(), @"
     reload
       called siren(false)
+      changed hp 10 → 9
       left Chase
     move to the edited chart
       entered Alive

@@ -35,7 +35,8 @@ static CORNERS: LazyLock<Vec<Point>> = LazyLock::new(|| {
     WALLS.into_iter().flat_map(around).flatten().filter(|&corner| is_open(corner)).collect()
 });
 
-fn is_open(point: Point) -> bool {
+/// Whether `point` is in the arena, and in no wall.
+pub fn is_open(point: Point) -> bool {
     (0.0..SIZE.x).contains(&point.x) && (0.0..SIZE.y).contains(&point.y) && is_clear(point, point)
 }
 

@@ -13,6 +13,7 @@ use fighter::{Clip, Goal};
 pub use hero::{Blow, Hero};
 
 use crate::Point;
+use crate::sight::FieldOfView;
 
 fsm_core::library!("charts/skirmish/fighter.fsm");
 fsm_core::machine!("charts/skirmish/grunt.fsm");
@@ -35,6 +36,7 @@ pub struct Body {
     /// It has called the others since this was last cleared.
     pub has_shouted: bool,
     post: Point,
+    view: FieldOfView,
     last_known: Point,
     /// The corners still to pass, the next one last. `None` if there is no way.
     path: Option<Vec<Point>>,
@@ -49,11 +51,21 @@ impl Body {
             at: post,
             has_shouted: false,
             post,
+            view: FieldOfView::default(),
             last_known: post,
             path: None,
             clip_ticks_left: 0,
             dice,
         }
+    }
+
+    pub(crate) fn sight(&self) -> [fsm_record::Shape; 2] {
+        self.view.shapes(self.at, SIGHT)
+    }
+
+    /// From where it is to where it is going.
+    pub(crate) fn route(&self) -> Vec<Point> {
+        [self.at].into_iter().chain(self.path.iter().flatten().rev().copied()).collect()
     }
 }
 
@@ -84,13 +96,14 @@ impl Senses<'_> {
             Goal::Nearby => near(*at, 50.0),
             Goal::Away => {
                 let scale = 60.0 / at.distance(self.hero.at).max(1.0);
-                near(
-                    *at + Point::new(
-                        (at.x - self.hero.at.x) * scale,
-                        (at.y - self.hero.at.y) * scale,
-                    ),
-                    30.0,
-                )
+                let away = *at
+                    + Point::new((at.x - self.hero.at.x) * scale, (at.y - self.hero.at.y) * scale);
+                // One that is cornered looks further to the sides.
+                [30.0, 80.0, 140.0]
+                    .map(|spread| near(away, spread))
+                    .into_iter()
+                    .find(|&it| arena::is_open(it))
+                    .unwrap_or(away)
             }
         }
     }
@@ -98,8 +111,10 @@ impl Senses<'_> {
 
 impl fighter::Host for Senses<'_> {
     fn sees(&mut self) -> bool {
-        let sees = self.distance() <= SIGHT && arena::is_clear(self.body.at, self.hero.at);
+        let Body { at, view, .. } = *self.body;
+        let sees = view.covers(at, SIGHT, self.hero.at) && arena::is_clear(at, self.hero.at);
         if sees {
+            self.body.view.face(at, self.hero.at);
             self.body.last_known = self.hero.at;
         }
         sees
@@ -140,7 +155,8 @@ impl fighter::Host for Senses<'_> {
     }
 
     fn go(&mut self, _goal: Goal, speed: f32) -> Status {
-        let Body { at, path: Some(path), .. } = self.body else { return Status::Failed };
+        let Body { at, view, path: Some(path), .. } = self.body else { return Status::Failed };
+        path.last().inspect(|&&next| view.face(*at, next));
         if arena::follow(at, path, speed * self.ticks as f32) {
             Status::Done
         } else {
@@ -155,6 +171,8 @@ impl fighter::Host for Senses<'_> {
             Clip::Roar => 110,
         };
         self.body.clip_ticks_left = length - from;
+        self.body.path = None;
+        self.body.view.face(self.body.at, self.body.last_known);
     }
 
     fn play(&mut self, _clip: Clip, _from: i32) -> Status {

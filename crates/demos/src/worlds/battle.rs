@@ -7,7 +7,7 @@ use fsm_core::hot::Reloader;
 use fsm_record::{AgentId, Track};
 use fsm_sim::{AnyActor, Demo, Group, Sample, Spawner, set_var};
 
-use super::{OWN, show};
+use super::{OWN, draw, show};
 use crate::Point;
 use crate::skirmish::fighter::Event;
 use crate::skirmish::{
@@ -212,7 +212,11 @@ impl Group for Battle {
     }
 
     fn show(&mut self) {
-        for Enemy { body, track, .. } in &mut self.enemies {
+        for enemy in &mut self.enemies {
+            let is_fighting = enemy.is_fighting();
+            let Enemy { machine, body, track, .. } = enemy;
+            let route = if machine.vars().health > 0 { body.route() } else { Vec::new() };
+            draw(track, is_fighting.then(|| body.sight()), &route);
             show(track, OWN, Some(body.at));
             show(track, ["hero.x", "hero.y"], Some(self.hero.at));
         }

@@ -6,7 +6,7 @@ pub mod level;
 pub mod village;
 pub mod yard;
 
-use fsm_record::{Landmark, Scene, Track};
+use fsm_record::{Draw, Landmark, Scene, Shape, Track};
 
 use crate::Point;
 
@@ -24,3 +24,14 @@ fn show(track: &mut Track, [x, y]: [&str; 2], at: Option<Point>) {
 
 /// The names of an agent's own position.
 const OWN: [&str; 2] = ["x", "y"];
+
+/// Draws what an agent sees, and the way that it is going. The drawings of a whole crowd would be most of its
+/// recording, so only the first agents have any.
+fn draw(track: &mut Track, sight: Option<[Shape; 2]>, path: &[Point]) {
+    const MAX_DRAWN: u32 = 28;
+    if track.id().0 < MAX_DRAWN {
+        track.draw_until_replaced("sight", || sight.into_iter().flatten());
+        let path = Vec::from_iter(path.iter().map(|point| [point.x.round(), point.y.round()]));
+        track.draw_until_replaced("path", || (path.len() > 1).then_some(Shape::Path(path)));
+    }
+}

@@ -6,9 +6,10 @@ use fsm_sim::{Actor, AnyActor, Demo, Group, Sample, Setting, Spawner};
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::{OWN, show};
+use super::{OWN, draw, show};
 use crate::Point;
 use crate::guard::{Action, Body, Guard, REACH, event, state};
+use crate::sight::FieldOfView;
 
 const CORNER: Point = Point::new(640.0, 480.0);
 const GATE: Point = Point::new(60.0, 385.0);
@@ -86,7 +87,10 @@ impl Squad {
             let mut stray = || dice.random_range(-30.0..30.0);
             let mut beat = POSTS.map(|post| post + Point::new(stray(), stray())).to_vec();
             beat.rotate_left(2 * number % POSTS.len());
-            let body = Body::new(beat, spawner.setting("sight") as f32);
+            let body = Body {
+                view: Some(FieldOfView::default()),
+                ..Body::new(beat, spawner.setting("sight") as f32)
+            };
             Sentry { actor: spawner.actor(Some(format!("guard {number}")), body), ticks_dead: 0 }
         });
         Self {
@@ -186,6 +190,15 @@ impl Group for Squad {
         for Sentry { actor, .. } in &mut self.sentries {
             show(&mut actor.track, OWN, Some(actor.body.at));
             show(&mut actor.track, ["intruder.x", "intruder.y"], self.intruder.at());
+            let is_alive = !actor.is_in::<state::Dead>();
+            let Body { at, sight, view, clue, ref beat, .. } = actor.body;
+            let goal = if actor.is_in::<state::Patrol>() { beat[0] } else { clue };
+            let path = if is_alive { &[at, goal][..] } else { &[] };
+            draw(
+                &mut actor.track,
+                view.filter(|_| is_alive).map(|view| view.shapes(at, sight)),
+                path,
+            );
         }
     }
 

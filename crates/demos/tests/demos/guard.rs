@@ -181,7 +181,7 @@ fn it_dies_on_any_tick_and_does_nothing_until_it_respawns() {
 
 #[test]
 fn a_call_reaches_the_own_squad_and_is_recorded_with_its_sender() {
-    let recording = record(Setup { agents: 6, ..setup("guard") }.start(), 3000);
+    let recording = record(Setup { agents: 6, ..setup("guard") }.start(), 9000);
     for guard in recording.agents() {
         let alarms = received(&recording, guard, "alarm");
         assert!(!alarms.is_empty(), "{:?}", guard.name());

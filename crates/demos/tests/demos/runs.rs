@@ -26,8 +26,10 @@ fn first_difference(a: Run, b: Run) -> Option<(Tick, String)> {
 #[test]
 fn a_long_run_is_healthy_visits_every_state_and_replays_the_same() {
     for demo in DEMOS {
-        let recording =
-            record(Setup { agents: demo.group_size.max(4), ..Setup::new(demo) }.start(), 12_000);
+        let recording = record(
+            Setup { agents: (2 * demo.group_size).max(4), ..Setup::new(demo) }.start(),
+            12_000,
+        );
         let report = examine(&recording, &mut |_| Continue(())).unwrap();
         assert_eq!(Vec::from_iter(report.findings.iter().map(|it| &it.message)), [""; 0]);
         // Which uses of a behaviour come to each of its states is left to chance.

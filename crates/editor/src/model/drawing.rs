@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::{Pos2, Rect, pos2};
 use fsm_chart::{Chart, Diff, StateId};
-use fsm_layout::{ASPECT, Diagram, Node};
+use fsm_layout::{ASPECT, Diagram, Hues, Node};
 use fsm_ui::StateColours;
 
 use fsm_ide::edit::Document;
@@ -22,6 +22,7 @@ pub struct Drawing {
     placed: Chart,
     diagram: Diagram,
     colours: StateColours,
+    hues: Hues,
     collapsed: Vec<StateId>,
     /// By path, where states were put that `layout` gives no position. Arranging them afresh after
     /// every edit would make them jump, and writing them all down would touch many lines.
@@ -33,8 +34,9 @@ impl Drawing {
         let mut unwritten = HashMap::new();
         let placed = place(&document.chart, &mut unwritten, |_| None);
         let diagram = Diagram::new(&placed, ASPECT);
-        let colours = StateColours::new(&placed);
-        Self { document, placed, diagram, colours, collapsed: Vec::new(), unwritten }
+        let mut hues = Hues::default();
+        let colours = StateColours::new(&placed, &mut hues);
+        Self { document, placed, diagram, colours, hues, collapsed: Vec::new(), unwritten }
     }
 
     /// Shows `document`, and says what became of each state.
@@ -47,6 +49,7 @@ impl Drawing {
             let Some(after) = *after else { continue };
             was[after.index()] = Some(before);
             let (from, to) = (old.path(before), new.path(after));
+            self.hues.follow(&from, &to);
             // A name that is typed anew no longer has its line in `layout`.
             let shown = old[before]
                 .position
@@ -65,7 +68,7 @@ impl Drawing {
             }))
         });
         self.collapsed = self.collapsed.iter().filter_map(|it| became[it.index()]).collect();
-        self.colours = StateColours::new(&self.placed);
+        self.colours = StateColours::new(&self.placed, &mut self.hues);
         self.document = document;
         self.lay_out();
         became

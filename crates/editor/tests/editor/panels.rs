@@ -116,7 +116,7 @@ fn an_export_is_previewed_and_goes_to_the_clipboard_or_a_file() {
     assert!(app.shows("Preview"));
     app.press("Save to a file…");
     app.enter(&folder.path().join("villager").display().to_string());
-    assert!(image::open(folder.path().join("villager.png")).unwrap().width() > 1000);
+    assert!(image::open(folder.path().join("villager.png")).unwrap().height() > 600);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::syntax::ast::{AttributeKind, Item, ItemKind, StateKeyword};
-use crate::{Code, Diagnostic, Lint, limits};
+use crate::{Code, Diagnostic, FindingKind, Lint, limits};
 
 impl Checker<'_> {
     pub(super) fn apply_attributes(&mut self, item: &Item) {
@@ -17,10 +17,25 @@ impl Checker<'_> {
             match &attribute.kind {
                 AttributeKind::Allow(names) => {
                     for name in names {
+                        if let Some(kind) = FindingKind::from_name(&name.text) {
+                            self.out.chart.allowed_findings.push((kind, item.span));
+                            continue;
+                        }
                         let lints = Lint::ALL.map(Lint::name);
-                        let advice = format!("the lints are {}", lints.join(", "));
+                        let kinds = Vec::from_iter(FindingKind::ALL.iter().map(|kind| kind.name()));
+                        let advice = format!(
+                            "the lints are {}; the doctor's findings are {}",
+                            lints.join(", "),
+                            kinds.join(", ")
+                        );
                         let lint = Lint::from_name(&name.text).or_else(|| {
-                            self.unknown("lint", name, |_| lints.to_vec(), &advice, None)
+                            self.unknown(
+                                "lint",
+                                name,
+                                |_| [&lints[..], &kinds].concat(),
+                                &advice,
+                                None,
+                            )
                         });
                         self.out.allowed.extend(lint.map(|lint| (lint, item.span)));
                     }

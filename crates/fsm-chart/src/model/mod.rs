@@ -16,6 +16,7 @@ pub use crate::syntax::ast::Hook;
 pub use code::{Action, Block, BlockId, Body, Expr, ExprKind, Queue};
 pub use expansion::{Behaviour, BehaviourUse, File, Layer, OwnFunction, Task, TaskCall};
 pub use ops::{Arithmetic, Builtin, Comparison, cast, negate};
+pub use text::rounded;
 pub use timing::{Candidate, Choice, Counter, Implied, Slot, StepValue};
 
 use crate::program::Program;
@@ -62,6 +63,7 @@ pub struct Chart {
     pub locals: usize,
     /// Every use of a declared name, in written order.
     pub references: Vec<(Span, Symbol)>,
+    pub(crate) allowed_findings: Vec<(crate::FindingKind, Span)>,
     pub(crate) program: OnceLock<Program>,
 }
 

@@ -1,10 +1,19 @@
 //! How a chart's parts are named to people, and found from what people type.
 
+use super::BlockId;
 use super::{Block, Chart, Implied, Trigger};
 use crate::syntax::{Literal, TokenKind, tokenize};
 use crate::{
     EventId, FnId, Id, Occasion, RowId, Signal, Span, StateId, TimerId, Type, Value, VarId, VarKind,
 };
+
+/// `number` to four digits, or to the whole number if that has up to nine.
+pub fn rounded(number: f64) -> f64 {
+    match number.abs() {
+        1e3..1e9 => number.round(),
+        _ => format!("{number:.3e}").parse().unwrap_or(number),
+    }
+}
 
 impl Chart {
     /// The dotted path of `state`, without the machine's name. Empty for the machine.
@@ -110,6 +119,39 @@ impl Chart {
                 variant.map_or_else(|| index.to_string(), |variant| variant.name.clone())
             }
         }
+    }
+
+    /// As [`show`](Self::show), with an `f32` [`rounded`] for reading.
+    pub fn show_rounded(&self, value: Value) -> String {
+        match value {
+            Value::F32(number) => self.show(Value::F32(rounded(number.into()) as f32)),
+            _ => self.show(value),
+        }
+    }
+
+    /// Its source with another value for a constant. `None` if it has none called `name`.
+    pub fn with_constant(&self, name: &str, typed: &str) -> Option<Result<String, String>> {
+        let constant = self.consts.iter().find(|it| it.decl.name == name && !it.is_argument)?;
+        Some(self.read_value(constant.value.ty(), typed).map(|value| {
+            let of = match value {
+                Value::Enum(of, _) => format!("{}::", self[of].decl.name),
+                _ => String::new(),
+            };
+            let mut source = self.source.clone();
+            let definition = constant.decl.name_span.end..constant.decl.span.end;
+            source.replace_range(definition, &format!(" = {of}{};", self.show(value)));
+            source
+        }))
+    }
+
+    /// Where `block` is written, in a few words: `` `on hit(damage)` of Alive ``.
+    pub fn show_owner(&self, block: BlockId) -> String {
+        let what = match block {
+            BlockId::Row(row) => self.show_row(row),
+            BlockId::Hook(_, hook, _) => hook.keyword().to_owned(),
+            BlockId::Initial(_) => "initial".to_owned(),
+        };
+        format!("`{what}` of {}", self.path_or_name(self.owner(block).0))
     }
 
     /// `values` as text, with commas between them.

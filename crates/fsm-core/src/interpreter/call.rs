@@ -280,6 +280,7 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
         }
         if transition.exits.is_empty() {
             self.steps.fired(row, transition.source, self.observer);
+            explain(self.observer, Reasoning::Running(fsm_chart::model::BlockId::Row(row)));
             self.eval(&transition.block, transition.source, Some(row));
         } else {
             self.fire(&[Choice { row: row.0, ..Choice::default() }]);

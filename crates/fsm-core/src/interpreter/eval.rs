@@ -8,7 +8,7 @@ use fsm_chart::program::bytecode::{Compiler, Instruction, Operand};
 use super::call::CallRunner;
 use super::{Reasoning, is_of_type};
 use crate::FaultKind::{self, DivisionByZero, QueueFull};
-use crate::{EventId, FnId, Observer, RowId, Signal, StateId, Type, Value};
+use crate::{EventId, FnId, Observer, RowId, Signal, StateId, Type, Value, VarId};
 
 impl<O: Observer + ?Sized> CallRunner<'_, O> {
     /// Runs `code`, and gives the accumulator. A fault ends it, and is blamed on `state` and `row`.
@@ -91,8 +91,8 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
             let above_min = (self.memory.vars[var.index()] as i32).wrapping_sub(min);
             Some((above_min as u32 <= width).into())
         } else if let Instruction::AddToVar(var, step) = *instruction {
-            let var = &mut self.memory.vars[var.index()];
-            *var = Value::I32((*var as i32).saturating_add(step)).to_bits();
+            let sum = (self.memory.vars[var.index()] as i32).saturating_add(step);
+            self.store(var, Value::I32(sum).to_bits());
             Some(0)
         } else if let Instruction::Call(function, 0) = *instruction {
             Some(self.call_host(function, &[], None))
@@ -166,7 +166,7 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
                     let arg = |at| Value::from_bits(ty, args.get(at).copied().unwrap_or(0));
                     bits = builtin.apply(std::array::from_fn(arg)).to_bits();
                 }
-                Instruction::StoreVar(var) => self.memory.vars[var.index()] = bits,
+                Instruction::StoreVar(var) => self.store(var, bits),
                 Instruction::StoreLocal(local) => self.scratch.locals[local as usize] = bits,
                 Instruction::PushArgument(ty) => self.scratch.args.push(Value::from_bits(ty, bits)),
                 Instruction::Select(length) => {
@@ -193,6 +193,16 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
             code = rest;
         }
         Ok((code, bits))
+    }
+
+    #[inline(always)]
+    fn store(&mut self, var: VarId, bits: u64) {
+        let before = mem::replace(&mut self.memory.vars[var.index()], bits);
+        if self.observer.wants_reasons() && before != bits {
+            let [old, new] =
+                [before, bits].map(|bits| Value::from_bits(self.chart[var].ty(), bits));
+            self.observer.reasoned(Reasoning::Changed { var, old, new });
+        }
     }
 
     #[inline(always)]

@@ -3,7 +3,8 @@
 use fsm_chart::model::{BlockId, Counter};
 use fsm_chart::program::Op;
 
-use super::call::CallRunner;
+use super::Reasoning;
+use super::call::{CallRunner, explain};
 use fsm_chart::program::bytecode::Instruction;
 
 use crate::{FaultKind, Observer, Occasion, RowId, Signal, StateId, TimerId, Value, VarId};
@@ -138,6 +139,7 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
     }
 
     pub(super) fn run_block(&mut self, block: BlockId) {
+        explain(self.observer, Reasoning::Running(block));
         if let Err(kind) = self.execute(&self.program[block]) {
             let (state, row) = self.chart.owner(block);
             self.fault(kind, state, row);

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::vec::Vec;
 
-use fsm_chart::model::Expr;
+use fsm_chart::model::{BlockId, Expr};
 use fsm_chart::program::bytecode::{Bytecode, Compiler};
 
 use super::call::CallRunner;
 use super::{Chart, Decision, Interpreter, LeftOut, Memory};
-use crate::{FnId, RowId, Signal, StateId, StateKind, TimerId, Value};
+use crate::{FnId, RowId, Signal, StateId, StateKind, TimerId, Value, VarId};
 
 /// One thing that an interpreter finds while it chooses transitions.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +32,17 @@ pub enum Reasoning<'a> {
     Reoffering,
     /// The timer or delayed event that is offered next was due this many ticks ago.
     Late(u32),
+    /// A block is about to run.
+    Running(BlockId),
+    /// An action of that block changes a variable.
+    Changed {
+        /// The variable.
+        var: VarId,
+        /// What it held.
+        old: Value,
+        /// What it is given.
+        new: Value,
+    },
     /// A transition's guard is about to be asked.
     Asking(RowId),
     /// That guard, or a part of it, came to this value.
@@ -126,6 +137,31 @@ impl Evaluator {
         if let Some(var) = self.0.chart.preset_var {
             self.0.set(var, preset);
         }
+    }
+
+    /// Gives a variable a value, for a guard to read.
+    pub fn set_var(&mut self, var: VarId, value: Value) {
+        self.0.memory.vars[var.index()] = value.to_bits();
+    }
+
+    /// Whether a guard that reads no payload holds. `None` if it divides by zero, or if `answer` has
+    /// none for something that it asks the host.
+    pub fn guard_holds(
+        &mut self,
+        row: RowId,
+        answer: impl Fn(FnId, &[Value]) -> Option<Value>,
+    ) -> Option<bool> {
+        let mut is_answered = true;
+        let host = &mut |function: FnId, args: &[Value]| {
+            let found = answer(function, args);
+            is_answered &= found.is_some();
+            found
+        };
+        let chart = self.0.chart.clone();
+        let transition = &chart.program()[row];
+        let guard = transition.count.as_ref().map_or(&transition.test, |count| &count.0);
+        let holds = CallRunner::new(&mut self.0, host, &mut ()).execute(guard);
+        holds.ok().filter(|_| is_answered).map(|bits| bits != 0)
     }
 
     /// The code of a condition, for [`holds`](Self::holds).

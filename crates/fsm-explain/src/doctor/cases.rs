@@ -2,30 +2,20 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
+use std::ops::RangeInclusive;
 
-use fsm_chart::{Chart, EventId, Signal, StateId};
-use fsm_core::Fault;
 use fsm_record::{AgentId, ChartId, Recording, Tick};
 
-use super::overstay::is_for_rest;
+use super::clock::TickRatio;
+pub use super::key::CaseKey;
 use super::wording::Draft;
-use super::{Case, Finding, Kind, Severity, Usage};
+use super::{Allow, Case, Finding, Kind, Severity, Usage};
 
-const MAX_FINDINGS: usize = 100;
+const MAX_OF_A_KIND: usize = 20;
 const MAX_CASES: usize = 20;
 
 /// Up to this many agents with the same trouble get a finding each.
 const FEW_AGENTS: usize = 3;
-
-/// What cases must share to be the same trouble.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum CaseKey {
-    Fault(Fault),
-    Flicker(Vec<StateId>),
-    Stuck { state: StateId, usual: Tick },
-    Dither(StateId),
-    Dropped(EventId),
-}
 
 /// One agent's worst case, and how many it has had.
 pub type WorstCase = (Case, u64);
@@ -44,6 +34,28 @@ struct AffectedAgents {
     /// The worst first.
     worst: Vec<WorstCase>,
     count: usize,
+}
+
+/// Where the checks of one agent file their cases.
+pub struct AgentCases<'a> {
+    pub all: &'a mut Cases,
+    pub agent: AgentId,
+    pub chart: ChartId,
+    pub is_log: bool,
+    pub rate: u32,
+    pub ratio: TickRatio,
+}
+
+impl AgentCases<'_> {
+    /// So many of the machine's seconds, in the recording's ticks.
+    pub fn seconds(&self, seconds: Tick) -> Tick {
+        self.ratio.to_recorded(seconds * Tick::from(self.rate))
+    }
+
+    pub fn add(&mut self, key: CaseKey, ticks: RangeInclusive<Tick>, count: u64, evidence: u64) {
+        let (from, to) = ticks.into_inner();
+        self.all.add(self.chart, key, Case { agent: self.agent, from, to, count, evidence });
+    }
 }
 
 fn rank(case: Case) -> impl Ord {
@@ -80,6 +92,7 @@ impl Cases {
         mut self,
         recording: &Recording,
         usage: &BTreeMap<ChartId, Usage>,
+        allowed: &[Allow],
     ) -> (Vec<Finding>, usize) {
         Vec::from_iter(self.living.keys().copied())
             .into_iter()
@@ -87,7 +100,18 @@ impl Cases {
         let mut drafts = Vec::new();
         for (&(id, ref subject), AffectedAgents { worst, count }) in &self.settled {
             let Some((chart, usage)) = recording.chart(id).zip(usage.get(&id)) else { continue };
-            let severity = subject.severity(chart, usage);
+            let first = worst[0].0;
+            let moment = recording
+                .agent(first.agent)
+                .and_then(|it| it.at(first.from))
+                .filter(|it| it.chart_id() == id);
+            let active = Vec::from_iter(moment.iter().flat_map(fsm_record::Moment::leaves));
+            let severity = subject.severity(chart, recording.is_inferred(id), usage);
+            let Some(severity) =
+                severity.filter(|_| !subject.is_allowed(recording, id, &active, allowed))
+            else {
+                continue;
+            };
             let draft = |cases, agents| Draft { severity, id, chart, subject, cases, agents };
             match *count <= FEW_AGENTS && severity == Severity::Warning {
                 true => drafts.extend(worst.chunks(1).map(|one| draft(one, 1))),
@@ -95,62 +119,39 @@ impl Cases {
             }
         }
         drafts.sort_by_cached_key(|it| {
-            (it.severity, it.subject.kind(), rank(it.cases[0].0), it.subject.order())
+            (it.severity, it.subject.kind(), rank(it.cases[0].0), format!("{:?}", it.subject))
         });
+        let explained = Vec::from_iter(
+            drafts.iter().map(|draft| drafts.iter().any(|cause| explains(cause, draft))),
+        );
+        let mut explained = explained.into_iter();
+        drafts.retain(|_| explained.next() == Some(false));
         // So that a flood of one kind hides no other.
         let mut counts = BTreeMap::<Kind, usize>::new();
         let all = drafts.len();
         drafts.retain(|draft| {
             let count = counts.entry(draft.subject.kind()).or_default();
             *count += 1;
-            *count <= MAX_FINDINGS / 5
+            *count <= MAX_OF_A_KIND
         });
         (drafts.iter().map(|draft| draft.word(recording)).collect(), all - drafts.len())
     }
 }
 
-impl CaseKey {
-    pub fn kind(&self) -> Kind {
-        match self {
-            Self::Fault(_) => Kind::Fault,
-            Self::Flicker(_) => Kind::Flicker,
-            Self::Stuck { .. } => Kind::Stuck,
-            Self::Dither(_) => Kind::Dither,
-            Self::Dropped(_) => Kind::Dropped,
-        }
-    }
-
-    pub fn states(&self) -> Vec<StateId> {
-        match self {
-            Self::Fault(Fault { state, .. }) | Self::Stuck { state, .. } | Self::Dither(state) => {
-                vec![*state]
-            }
-            Self::Flicker(states) => states.clone(),
-            Self::Dropped(_) => Vec::new(),
-        }
-    }
-
-    /// Settles ties, so that a recording always gets the same report.
-    fn order(&self) -> (Vec<StateId>, Option<u32>, String) {
-        match self {
-            Self::Fault(it) => (self.states(), it.row.map(|row| row.0), it.kind.to_string()),
-            Self::Dropped(event) => (Vec::new(), Some(event.0), String::new()),
-            _ => (self.states(), None, String::new()),
-        }
-    }
-
-    fn severity(&self, chart: &Chart, usage: &Usage) -> Severity {
-        let is_often_meant = match *self {
-            // Games tell everyone of things that only some states care about.
-            Self::Dropped(event) => chart.row_ids().any(|row| {
-                usage.has_fired(row)
-                    && event != EventId::FAILED
-                    && chart[row].trigger.takes(Some(Signal::Event(event)))
-            }),
-            // An idle agent may sway.
-            Self::Dither(state) => is_for_rest(chart, state),
-            _ => false,
-        };
-        if is_often_meant { Severity::Note } else { Severity::Warning }
-    }
+/// Whether `effect` only tells less of what `cause` tells: an agent that waits in vain is stuck, and one
+/// that is stuck stands still.
+fn explains(cause: &Draft, effect: &Draft) -> bool {
+    use Kind::{Deadlock, EarlyEvent, NoProgress, Starved, Stopped, Stuck, Task};
+    let is_cause = matches!(
+        (cause.subject.kind(), effect.subject.kind()),
+        (Deadlock | EarlyEvent | Task, Stuck | Stopped)
+            | (Stuck, Stopped | NoProgress)
+            | (Starved, NoProgress)
+    );
+    let is_covered = |(case, _): &WorstCase| {
+        cause.cases.iter().any(|(it, _)| {
+            it.agent == case.agent && (it.from..=it.to).contains(&case.from.midpoint(case.to))
+        })
+    };
+    is_cause && cause.severity <= effect.severity && effect.cases.iter().all(is_covered)
 }

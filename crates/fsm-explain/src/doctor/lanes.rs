@@ -1,6 +1,6 @@
 //! Joins an agent's stays across segments, and hands each to the checks as it ends.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use fsm_chart::{Chart, StateId};
@@ -27,6 +27,7 @@ struct Lane {
     changed: Option<(Tick, u64)>,
     flicker: Flicker,
     parents: Parents,
+    visited: BTreeSet<StateId>,
 }
 
 impl Lanes {
@@ -43,6 +44,7 @@ impl Lanes {
             changed: None,
             flicker: Flicker::new(self.agent, self.id),
             parents: Parents::default(),
+            visited: BTreeSet::new(),
         })
     }
 
@@ -110,7 +112,12 @@ impl Lanes {
                     &mut statistics.lengths,
                 );
                 if self.chart[open.state].kind.is_leaf() {
-                    statistics.lengths.add(Visit::new(self.agent, open, false));
+                    let is_return = lane.visited.contains(&open.state);
+                    statistics.lengths.add(Visit {
+                        is_open: true,
+                        is_return,
+                        ..Visit::new(self.agent, open, false)
+                    });
                 }
             }
             lane.parents.finish(lane.open.is_none(), &mut statistics.lengths);
@@ -142,7 +149,12 @@ impl Lane {
         self.parents.add(agent, chart, (stay, meant), hasty_since, &mut statistics.lengths);
         if chart[state].kind.is_leaf() {
             let is_example = hasty_since.is_none() && excused <= stay.length() / 2;
-            statistics.lengths.add(Visit { excused, ..Visit::new(agent, stay, is_example) });
+            let is_return = !self.visited.insert(state);
+            statistics.lengths.add(Visit {
+                excused,
+                is_return,
+                ..Visit::new(agent, stay, is_example)
+            });
         }
     }
 }

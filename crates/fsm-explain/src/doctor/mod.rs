@@ -3,14 +3,30 @@
 //! The recording is read once, a [`Segment`] at a time. Each check keeps a little for each living agent
 //! or state, and files its cases in `Cases`, which groups them into findings.
 
+mod agent;
 mod cases;
 mod clock;
+mod countdowns;
+mod coverage;
+mod cycles;
+mod deadlock;
 mod dither;
+mod early;
 mod flicker;
+mod frames;
+mod guards;
+mod key;
 mod lanes;
+mod motion;
+mod numbers;
 mod overstay;
 mod parents;
 mod report;
+mod starved;
+mod stopped;
+mod structure;
+mod tasks;
+mod trends;
 mod usage;
 mod wording;
 
@@ -21,41 +37,44 @@ use fsm_chart::StateId;
 use fsm_record::{AgentId, ChartId, Entry, Recording, Segment, Tick};
 
 use crate::{Cancelled, Progress};
+use agent::AgentChecks;
 use cases::{CaseKey, Cases};
-use clock::{Clock, TickRatio};
-use dither::Motion;
-use lanes::Lanes;
+use clock::TickRatio;
+use coverage::Coverage;
+pub use fsm_chart::FindingKind as Kind;
+use guards::Guards;
 use overstay::StayLengths;
-pub use report::{Case, Finding, Kind, Part, Report, Severity, Unused};
+pub use report::{Allow, Case, Finding, Part, Report, Severity, Unused};
 pub use usage::Usage;
 
 /// Examines all of `recording`.
 pub fn examine(recording: &Recording, progress: Progress) -> Result<Report, Cancelled> {
+    examine_allowing(recording, &[], progress)
+}
+
+/// As [`examine`], without the findings that are `allowed`. That is for a log, which has no `#[allow(…)]`.
+pub fn examine_allowing(
+    recording: &Recording,
+    allowed: &[Allow],
+    progress: Progress,
+) -> Result<Report, Cancelled> {
     let first = recording.first_tick();
     let length = (recording.last_tick() - first + 1) as f32;
     let mut analysis = Analysis::default();
+    analysis.statistics.last_tick = recording.last_tick();
     let mut reached = first;
     for (step, segment) in recording.segments().enumerate() {
         reached = reached.max(segment.ticks().start);
         if step.is_multiple_of(64) && progress((reached - first) as f32 / length).is_break() {
             return Err(Cancelled);
         }
-        analysis.read(&segment);
+        analysis.read(recording, &segment);
         let agent = recording.agent(segment.agent());
         if let Some(agent) = agent.filter(|it| *it.life().end() < segment.ticks().end) {
             analysis.forget(agent.id());
         }
     }
-    Ok(analysis.finish(recording))
-}
-
-/// What is carried from one of an agent's segments to the next.
-struct AgentChecks {
-    chart: ChartId,
-    until: Tick,
-    clock: Clock,
-    lanes: Lanes,
-    motion: Motion,
+    Ok(analysis.finish(recording, allowed))
 }
 
 /// What is gathered of all agents.
@@ -64,6 +83,10 @@ struct Statistics {
     notes: Cases,
     lengths: StayLengths,
     ratios: BTreeMap<ChartId, TickRatio>,
+    coverage: Coverage,
+    last_tick: Tick,
+    /// Of the agents that are waiting for another on that tick.
+    waits: BTreeMap<AgentId, deadlock::Wait>,
 }
 
 #[derive(Default)]
@@ -71,7 +94,8 @@ struct Analysis {
     agents: HashMap<AgentId, AgentChecks>,
     usage: BTreeMap<ChartId, Usage>,
     statistics: Statistics,
-    scratch: dither::Scratch,
+    guards: BTreeMap<ChartId, Guards>,
+    motion_events: Vec<(Tick, motion::Event)>,
     /// Of the segment in hand: runs of ticks, and by how much the machine's clock moves on each.
     ticked: Vec<(Range<Tick>, u64)>,
     /// Whether it is called for more than one tick on any of them.
@@ -79,7 +103,7 @@ struct Analysis {
 }
 
 impl Analysis {
-    fn read(&mut self, segment: &Segment) {
+    fn read(&mut self, recording: &Recording, segment: &Segment) {
         let agent = segment.agent();
         let chart = segment.chart_id();
         let ticks = segment.ticks();
@@ -87,33 +111,21 @@ impl Analysis {
         if ticks.is_empty() {
             return;
         }
-        let admit = || AgentChecks {
-            chart,
-            until: ticks.start,
-            clock: Clock::default(),
-            lanes: Lanes::new(segment),
-            motion: Motion::new(segment),
-        };
-        let checks = self.agents.entry(agent).or_insert_with(admit);
-        // Nothing is assumed across a gap or a change of chart.
-        if (checks.chart, checks.until) != (chart, ticks.start) {
-            std::mem::replace(checks, admit()).discharge(&mut self.statistics);
+        let checks = self.agents.entry(agent).or_insert_with(|| AgentChecks::new(segment));
+        if !checks.goes_on_with(segment) {
+            std::mem::replace(checks, AgentChecks::new(segment)).finish(&mut self.statistics);
         }
-        checks.until = ticks.end;
         checks.clock.read(&ticks, &self.ticked);
         checks.clock.has_substeps |= self.has_substeps;
-        checks.lanes.read(segment, &checks.clock, &mut self.statistics);
-        checks.motion.read(
-            segment,
-            checks.clock.ratio,
-            &mut self.scratch,
-            &mut self.statistics.notes,
-        );
+        let guards = recording
+            .is_runnable(chart)
+            .then(|| self.guards.entry(chart).or_insert_with(|| Guards::new(segment.chart())));
+        checks.read(segment, guards, &mut self.motion_events, &mut self.statistics);
     }
 
     fn forget(&mut self, agent: AgentId) {
         if let Some(checks) = self.agents.remove(&agent) {
-            checks.discharge(&mut self.statistics);
+            checks.finish(&mut self.statistics);
         }
         self.statistics.notes.settle(agent);
     }
@@ -159,21 +171,16 @@ impl Analysis {
         }
     }
 
-    fn finish(mut self, recording: &Recording) -> Report {
-        self.agents.into_values().for_each(|checks| checks.discharge(&mut self.statistics));
-        let Statistics { mut notes, lengths, ratios } = self.statistics;
-        lengths.judge(recording, &ratios, &mut notes);
+    fn finish(mut self, recording: &Recording, allowed: &[Allow]) -> Report {
+        self.agents.into_values().for_each(|checks| checks.finish(&mut self.statistics));
+        let Statistics { mut notes, lengths, ratios, mut coverage, last_tick, waits } =
+            self.statistics;
+        coverage.untried_states = lengths.judge(recording, &ratios, &mut notes);
+        deadlock::judge(&waits, last_tick, &mut notes);
         let unused = usage::finish(recording, &mut self.usage);
-        let (findings, omitted) = notes.into_findings(recording, &self.usage);
-        Report { findings, omitted, unused, usage: self.usage }
-    }
-}
-
-impl AgentChecks {
-    fn discharge(mut self, statistics: &mut Statistics) {
-        *statistics.ratios.entry(self.chart).or_default() += self.clock.ratio;
-        self.lanes.finish(&self.clock, statistics);
-        self.motion.leave_spot(&mut statistics.notes);
+        let (findings, omitted) = notes.into_findings(recording, &self.usage, allowed);
+        let (checked, unjudged) = coverage.finish(recording);
+        Report { findings, omitted, checked, unjudged, unused, usage: self.usage }
     }
 }
 

@@ -58,7 +58,11 @@ impl Parents {
     /// The lane has no more stays, and the last one may not have ended.
     pub fn finish(self, has_ended: bool, lengths: &mut StayLengths) {
         for visit in self.open {
-            lengths.add(Visit { is_example: visit.is_example && has_ended, ..visit });
+            lengths.add(Visit {
+                is_example: visit.is_example && has_ended,
+                is_open: !has_ended,
+                ..visit
+            });
         }
     }
 }

@@ -5,16 +5,20 @@ use std::collections::BTreeMap;
 use fsm_chart::{RowId, StateId};
 use fsm_record::{AgentId, ChartId, Tick};
 
-use super::Usage;
+use super::{Kind, Usage};
 
 /// All that [`examine`](super::examine) found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// At most 100: warnings before notes, and within a kind the worst first.
+    /// At most 20 of a kind: warnings before notes, and within a kind the worst first.
     pub findings: Vec<Finding>,
     /// How many more findings there were.
     pub omitted: usize,
+    /// The kinds that were looked for.
+    pub checked: Vec<Kind>,
+    /// What could not be judged and why, in words.
+    pub unjudged: Vec<String>,
     /// What no agent used, in any version of its chart. In a short run that is no fault.
     pub unused: Vec<Unused>,
     /// For each chart, the time in each state and the firings of each transition.
@@ -62,45 +66,18 @@ pub struct Case {
     pub to: Tick,
     /// How many changes of state, ticks, moves, dropped events or faults, according to the kind.
     pub count: u64,
+    /// Another figure for the message, according to the kind.
+    pub(super) evidence: u64,
 }
 
 impl Case {
     pub(super) fn new(agent: AgentId, from: Tick, to: Tick, count: u64) -> Self {
-        Self { agent, from, to, count }
-    }
-}
-
-/// What sort of thing a [`Finding`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Kind {
-    /// A machine reported a fault.
-    Fault,
-    /// An agent goes round a few states, with hardly any time in each.
-    Flicker,
-    /// An agent is far longer in a state than is usual there.
-    Stuck,
-    /// An agent moves about on one spot while its state and variables stand still.
-    Dither,
-    /// No transition took an event.
-    Dropped,
-}
-
-impl Kind {
-    /// One word, in small letters.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Fault => "fault",
-            Self::Flicker => "flicker",
-            Self::Stuck => "stuck",
-            Self::Dither => "dither",
-            Self::Dropped => "dropped",
-        }
+        Self { agent, from, to, count, evidence: 0 }
     }
 }
 
 /// How much a [`Finding`] matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Severity {
     /// It is likely a bug.
@@ -138,4 +115,29 @@ pub enum Part {
     State(StateId),
     /// A transition.
     Row(RowId),
+}
+
+/// Silences a kind of finding, as `#[allow(…)]` does in a chart. It parses from `stuck` or `stuck=Corpse`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Allow {
+    /// The kind.
+    pub kind: Kind,
+    /// Only in the state with this name or path and below it, or only of the value or event with this name.
+    pub name: Option<String>,
+}
+
+impl std::str::FromStr for Allow {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let (kind, name) = typed
+            .split_once('=')
+            .map_or((typed, None), |(kind, name)| (kind, Some(name.trim().to_owned())));
+        let kinds = || Vec::from_iter(Kind::ALL.iter().map(|kind| kind.name())).join(", ");
+        Ok(Self {
+            kind: Kind::from_name(kind.trim())
+                .ok_or_else(|| format!("the kinds are {}", kinds()))?,
+            name,
+        })
+    }
 }

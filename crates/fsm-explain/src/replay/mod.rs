@@ -1,5 +1,6 @@
 //! Would an edited chart have acted the same? See [`replay`] and [`assert_replays`].
 
+mod branch;
 mod carry;
 mod mapping;
 mod outcome;
@@ -11,6 +12,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use branch::{Branch, BranchEnd, branch};
 use fsm_chart::Chart;
 use fsm_record::{Agent, AgentId, Cause, ChartId, Gap, Recording, RestepError, Tick};
 use mapping::ChartMapping;
@@ -88,7 +90,12 @@ pub fn replay(
                 // Only now is it known which tick to explain.
                 let again = before.follow(agent, &mappings, calls, Some(found.tick));
                 let recorded = why(recording, agent, found.tick).ok();
-                Some(Divergence { recorded, ..again.unwrap_or(found) })
+                let found = again.unwrap_or(found);
+                Some(Divergence {
+                    recorded,
+                    edited: found.edited.map(|it| it.with_names(recording)),
+                    ..found
+                })
             });
             replayed.assume(replayed_agent.assumptions.drain(..));
             first = found.or(first.take());

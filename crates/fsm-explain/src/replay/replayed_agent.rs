@@ -78,11 +78,29 @@ pub(super) fn divergence(agent: AgentId, tick: Tick, (verdict, reasons): Diverge
 
 /// A [`Call`] that owns its values.
 #[derive(Clone)]
-enum Input {
+pub(super) enum Input {
     Start(Vec<(VarId, Value)>),
     Advance(u32),
     Send(EventId, Vec<Value>),
     Stop,
+}
+
+impl Input {
+    pub fn give(
+        &self,
+        machine: &mut Interpreter,
+        host: &mut impl FnMut(FnId, &[Value]) -> Option<Value>,
+        observer: &mut impl Observer,
+    ) {
+        match self {
+            Self::Start(vars) => {
+                *machine = Interpreter::start(machine.chart().clone(), vars, host, observer);
+            }
+            Self::Advance(ticks) => _ = machine.advance(*ticks, host, observer),
+            Self::Send(event, payload) => _ = machine.send(*event, payload, host, observer),
+            Self::Stop => _ = machine.stop(host, observer),
+        }
+    }
 }
 
 struct ReplayCursor<'a> {
@@ -182,18 +200,11 @@ fn make(
         }
         answer
     };
-    match input {
-        Input::Start(vars) => {
-            *machine = Interpreter::start(mapping.diff.new.clone(), vars, host, observer);
-        }
-        Input::Advance(ticks) => _ = machine.advance(*ticks, host, observer),
-        Input::Send(event, payload) => _ = machine.send(*event, payload, host, observer),
-        Input::Stop => _ = machine.stop(host, observer),
-    }
+    input.give(machine, host, observer);
     unanswered
 }
 
-fn translate(mapping: &ChartMapping, input: &Input) -> Result<Input, String> {
+pub(super) fn translate(mapping: &ChartMapping, input: &Input) -> Result<Input, String> {
     Ok(match input {
         Input::Start(vars) => {
             // A start value that the game left alone is the chart's to choose.
@@ -220,7 +231,7 @@ fn translate(mapping: &ChartMapping, input: &Input) -> Result<Input, String> {
     })
 }
 
-fn translate_vars(
+pub(super) fn translate_vars(
     mapping: &ChartMapping,
     writes: &[(VarId, Value)],
 ) -> Result<Vec<(VarId, Value)>, String> {

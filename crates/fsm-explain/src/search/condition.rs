@@ -1,7 +1,5 @@
 //! A typed condition, checked against each chart that it meets.
 
-use std::sync::Arc;
-
 use fsm_chart::model::{Comparison, ExprKind};
 use fsm_chart::syntax::TokenKind;
 use fsm_chart::{Chart, Code, Diagnostic, Span, StateId, Type, Value, check_condition, nearest};
@@ -44,8 +42,8 @@ impl Condition {
         let condition =
             Self { text: text.to_owned(), mentions, written, usual, checked: Vec::new() };
         let mut failures = Vec::new();
-        for (_, chart) in recording.charts() {
-            match condition.check(recording, chart, &vec![None; condition.mentions.len()]) {
+        for (id, _) in recording.charts() {
+            match condition.check(recording, id, &vec![None; condition.mentions.len()]) {
                 Ok(_) => return Ok(condition),
                 Err(errors) => failures.push(errors),
             }
@@ -71,8 +69,7 @@ impl Condition {
             self.checked.iter().position(|it| it.0 == chart && kinds().eq(it.1.iter().copied()));
         let at = known.unwrap_or_else(|| {
             let kinds: Vec<_> = kinds().collect();
-            let checked =
-                recording.chart(chart).and_then(|it| self.check(recording, it, &kinds).ok());
+            let checked = self.check(recording, chart, &kinds).ok();
             self.checked.push((chart, kinds, checked));
             self.checked.len() - 1
         });
@@ -90,14 +87,17 @@ impl Condition {
     fn check(
         &self,
         recording: &Recording,
-        chart: &Arc<Chart>,
+        id: ChartId,
         kinds: &[Option<Kind>],
     ) -> Result<Checked, Vec<Diagnostic>> {
+        let chart = recording.chart(id).ok_or(Vec::new())?;
         let mut phrases = Vec::new();
         for ((mention, kind), &usual) in
             self.mentions[..self.written].iter().zip(kinds).zip(&self.usual)
         {
-            let kind = kind.unwrap_or_else(|| kind_in(chart, mention, usual));
+            let kind = kind
+                .or_else(|| declared_kind(recording, id, mention))
+                .unwrap_or(kind_in(chart, usual));
             phrases.push(phrase(mention, kind)?);
         }
         let words = Words::new(&self.text);
@@ -118,7 +118,7 @@ impl Condition {
         // The rest are there to be offered in place of a misspelt name.
         let mut others = names(recording);
         others.retain(|other| self.mentions.iter().all(|mention| mention.name != other.0));
-        inputs.extend(others.iter().map(|other| (other.0, Type::Bool)));
+        inputs.extend(others.iter().map(|other| (&*other.0, Type::Bool)));
         let spans: Vec<_> = phrases.iter().map(|phrase| phrase.0).collect();
         match check_condition(chart, &self.text, &inputs, &spans) {
             Ok(expr)
@@ -177,20 +177,21 @@ fn kind_of(sample: &Sample) -> Kind {
     }
 }
 
-/// What `mention` holds in `chart`, where it has no value to tell by.
-fn kind_in(chart: &Chart, mention: &Mention, usual: Kind) -> Kind {
-    match (declared_kind(chart, mention), usual) {
-        (Some(kind), _) => kind,
-        (None, Kind::Value(Type::Enum(id))) if id.index() >= chart.enums.len() => {
-            Kind::Value(Type::I32)
-        }
-        (None, usual) => usual,
+/// What a column that `chart` does not declare is taken to hold, where it has no value to tell by.
+fn kind_in(chart: &Chart, usual: Kind) -> Kind {
+    match usual {
+        Kind::Value(Type::Enum(id)) if id.index() >= chart.enums.len() => Kind::Value(Type::I32),
+        usual => usual,
     }
 }
 
-fn declared_kind(chart: &Chart, mention: &Mention) -> Option<Kind> {
-    let var = chart.var_ids().find(|&var| mention.columns.contains(&chart.var_path(var)))?;
-    Some(Kind::Value(chart[var].ty()))
+fn declared_kind(recording: &Recording, id: ChartId, mention: &Mention) -> Option<Kind> {
+    let chart = recording.chart(id)?;
+    let var = chart.var_ids().find(|&var| mention.columns.contains(&chart.var_path(var)));
+    let answer = || {
+        recording.answer_columns(id).find(|it| mention.columns.iter().any(|name| name == it.name))
+    };
+    var.map(|var| Kind::Value(chart[var].ty())).or_else(|| Some(answer()?.kind))
 }
 
 fn usual_kind(recording: &Recording, mention: &Mention) -> Kind {
@@ -199,7 +200,7 @@ fn usual_kind(recording: &Recording, mention: &Mention) -> Kind {
         let mut ends = recording.agents().filter_map(|agent| agent.nearest(*agent.life().end()));
         ends.find_map(|end| end.columns().find(|it| it.name == mention.name).map(|it| it.kind))
     };
-    let declared = recording.charts().find_map(|(_, chart)| declared_kind(chart, mention));
+    let declared = recording.charts().find_map(|(id, _)| declared_kind(recording, id, mention));
     declared.or_else(shown).unwrap_or(match mention.comparison {
         Some((_, _, Constant::Text(_))) => Kind::Text,
         _ => Kind::Number,
@@ -216,10 +217,23 @@ fn refuse_the_unrecorded(
         let word = words.word(at);
         let is_function =
             matches!(word, "elapsed" | "since") || functions().any(|it| it.decl.name == word);
-        if is_function && words.word(at + 1) == "(" {
-            let message = format!("`{word}()` has no value between ticks");
-            let help =
-                "search by states, variables and shown values, or for a transition that fires";
+        if is_function
+            && words.word(at + 1) == "("
+            && !phrases.iter().any(|it| it.0.contains(token.span))
+        {
+            let answers = recording.charts().flat_map(|(id, _)| recording.answer_columns(id));
+            let mut spellings =
+                answers.map(|it| it.name).filter(|it| it.split('(').next() == Some(word));
+            let (message, help) = match spellings.next() {
+Some(name) => (
+format!("the answers of `{word}` are not kept by these arguments"),
+format!("write it as `{name}`, with `_` for a number or an `id`"),
+),
+None => (
+format!("`{word}()` has no value between ticks"),
+"search by states, variables, shown values and the game's answers, or for a transition that fires".to_owned(),
+),
+};
             return Err(vec![Diagnostic::error(Code::Misplaced, token.span, message).help(help)]);
         }
         if token.kind == TokenKind::Text && !phrases.iter().any(|it| it.0.contains(token.span)) {
@@ -248,7 +262,7 @@ fn refuse_the_unrecorded(
 /// Declaring what is missing is a way out in a chart, but not in a recording.
 fn without_advice_to_edit(mut error: Diagnostic) -> Diagnostic {
     if error.undeclared().is_some() && error.suggestion().is_none() {
-        error.help = Some("a condition can name the recording's states, variables, constants, enums and shown values".into());
+        error.help = Some("a condition can name the recording's states, variables, constants, enums, shown values and the game's answers".into());
     }
     error
 }

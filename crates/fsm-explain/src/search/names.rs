@@ -3,8 +3,8 @@
 
 use fsm_chart::model::Comparison;
 use fsm_chart::syntax::{Literal, RESERVED, Token, TokenKind, tokenize, unquote};
-use fsm_chart::{Span, StateId};
-use fsm_record::Recording;
+use fsm_chart::{Chart, Span, StateId, Type};
+use fsm_record::{Column, Recording};
 
 /// What a column is compared with.
 #[derive(Clone, Debug)]
@@ -37,14 +37,31 @@ impl Mention {
 }
 
 /// Each name with a column that it can mean. A state's variable also goes by its bare name.
-pub(super) fn names(recording: &Recording) -> Vec<(&str, String)> {
+pub(super) fn names(recording: &Recording) -> Vec<(String, String)> {
     let mut names: Vec<_> =
-        recording.column_names().into_iter().map(|it| (it, it.to_owned())).collect();
-    for (_, chart) in recording.charts() {
+        recording.column_names().into_iter().map(|it| (it.to_owned(), it.to_owned())).collect();
+    for (id, chart) in recording.charts() {
         let of_states = chart.var_ids().rev().filter(|&var| chart[var].state != StateId::ROOT);
-        names.extend(of_states.map(|var| (&*chart[var].decl.name, chart.var_path(var))));
+        names.extend(of_states.map(|var| (chart[var].decl.name.clone(), chart.var_path(var))));
+        for column in recording.answer_columns(id) {
+            let spellings =
+                [column.name.to_owned()].into_iter().chain(as_in_a_chart(chart, column));
+            names.extend(spellings.map(|name| (name, column.name.to_owned())));
+        }
     }
     names
+}
+
+/// `at(Place::House)` for the answers `at(House)`.
+fn as_in_a_chart(chart: &Chart, column: Column) -> Option<String> {
+    let function = &chart[column.function?];
+    let args = column.name.strip_suffix(')')?.split_once('(')?.1.split(", ");
+    let args = args.zip(&function.params).map(|(arg, param)| match param.ty {
+        Type::Enum(of) if arg != "_" => format!("{}::{arg}", chart[of].decl.name),
+        _ => arg.to_owned(),
+    });
+    Some(format!("{}({})", function.decl.name, Vec::from_iter(args).join(", ")))
+        .filter(|it| it != column.name)
 }
 
 pub(super) struct Words<'a> {
@@ -74,12 +91,12 @@ impl<'a> Words<'a> {
         self.tokens[first].span.to(self.tokens[last].span)
     }
 
-    pub fn mentions(&self, names: &[(&str, String)]) -> Vec<Mention> {
+    pub fn mentions(&self, names: &[(String, String)]) -> Vec<Mention> {
         let mut mentions = Vec::new();
         let mut at = 0;
         while at < self.tokens.len() {
             let fitting =
-                names.iter().filter_map(|(name, _)| Some((self.end_of(name, at)?, *name)));
+                names.iter().filter_map(|(name, _)| Some((self.end_of(name, at)?, &**name)));
             if let Some(end) = self.end_of_in(at) {
                 at = end;
             } else if let Some((end, name)) = fitting.max() {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::mem;
 use std::sync::Arc;
 
-use fsm_chart::model::{Implied, Row, Trigger};
+use fsm_chart::model::{BlockId, Implied, Row, Trigger};
 use fsm_chart::{Chart, EventId, FnId, RowId, Signal, StateId, Value, VarId};
 use fsm_core::interpreter::{MachineView, Reasoning, Snapshot};
 use fsm_core::{Call, Fault, Observer, Variables};
@@ -31,6 +31,7 @@ pub(crate) struct StepObserver {
     /// The guards that were asked before the open step chose: those of `for` transitions.
     counted: HashMap<RowId, (RowStatus, Option<String>)>,
     has_chosen: bool,
+    running: Option<BlockId>,
     asking: Option<OperandValues>,
     /// Of the choice that is being made.
     scores: Vec<ChildScore>,
@@ -191,6 +192,7 @@ fn blank(chart: Arc<Chart>, kind: StepKind, active: &[StateId]) -> Step {
         chart,
         kind,
         sender: None,
+        sender_name: None,
         before,
         after,
         states,
@@ -286,6 +288,14 @@ impl Observer for StepObserver {
             }
             Reasoning::CaughtUp(view) => self.begin_call(view.active()),
             Reasoning::ChoosingPriority(view) => self.choosing_priority(view),
+            Reasoning::Running(block) => self.running = Some(block),
+            Reasoning::Changed { var, old, new } => {
+                let is_written =
+                    self.open.as_ref().is_some_and(|step| !step.chart[var].kind.is_internal());
+                if let Some(block) = self.running.filter(|_| is_written) {
+                    self.note(Effect::Changed(block, var, [old, new]));
+                }
+            }
             Reasoning::Reoffering => self.was_held = true,
             Reasoning::Late(lag) => self.lag = lag,
             Reasoning::Scored(child, scored) => {

@@ -89,12 +89,19 @@ pub fn why(recording: &Recording, agent: Agent, tick: Tick) -> Result<Explanatio
     }
     let machine = agent.restep(tick..=tick, &mut listener);
     let machine = machine.map_err(|error| WhyError::new(agent, error))?;
-    Ok(Explanation::new(tick, listener, machine))
+    Ok(Explanation::new(tick, listener, machine).with_names(recording))
 }
 
 impl Explanation {
     pub(crate) fn new(tick: Tick, listener: StepObserver, machine: Interpreter) -> Self {
         Self { tick, steps: listener.into_steps(), machine }
+    }
+
+    pub(crate) fn with_names(mut self, recording: &Recording) -> Self {
+        for step in &mut self.steps {
+            step.sender_name = step.sender.and_then(|sender| recording.agent(sender)?.name());
+        }
+        self
     }
 
     /// The tick that it explains.
@@ -128,8 +135,16 @@ impl Explanation {
         let statuses = || self.steps_in_chart().filter_map(|step| step.status(row));
         let telling = statuses().rfind(|it| it.status == RowStatus::Fired);
         let telling = telling.or_else(|| statuses().rfind(|it| it.status.was_candidate()));
-        let when_left = || statuses().next_back().filter(|_| !self.is_active(row));
-        telling.or_else(when_left).cloned().unwrap_or_else(|| self.status_at_rest(row))
+        let when_left = || {
+            let last = statuses().next_back().filter(|_| !self.is_active(row))?;
+            let status = match last.status {
+                RowStatus::Due(_) => RowStatus::Cancelled,
+                RowStatus::Waiting => RowStatus::Inactive,
+                other => other,
+            };
+            Some(RowOutcome::new(self.chart(), row, status, None))
+        };
+        telling.cloned().or_else(when_left).unwrap_or_else(|| self.status_at_rest(row))
     }
 
     fn is_active(&self, row: RowId) -> bool {

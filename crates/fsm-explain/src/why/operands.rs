@@ -1,5 +1,6 @@
 //! A guard with the values that it read: `hunger 1009 < 20`.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use fsm_chart::model::{Arithmetic, Expr, ExprKind, StepValue};
@@ -16,7 +17,12 @@ impl OperandValues {
     }
 
     pub fn show(&self, chart: &Chart, row: RowId) -> Option<String> {
-        let printer = Printer { chart, values: self, payload: payload_names(chart, row) };
+        let printer = Printer {
+            chart,
+            values: self,
+            payload: payload_names(chart, row),
+            is_exact: Cell::new(false),
+        };
         let guard = chart[row].guard.as_ref().filter(|_| chart[row].implied.is_none())?;
         match &guard.kind {
             ExprKind::All(all)
@@ -35,7 +41,7 @@ impl OperandValues {
 
     /// `expr`, which stands in no transition, with its values.
     pub fn show_expr(&self, chart: &Chart, expr: &Expr) -> String {
-        Printer { chart, values: self, payload: Vec::new() }.print(expr)
+        Printer { chart, values: self, payload: Vec::new(), is_exact: Cell::new(false) }.print(expr)
     }
 
     fn of(&self, part: &Expr) -> Option<Value> {
@@ -56,24 +62,40 @@ fn payload_names(chart: &Chart, row: RowId) -> Vec<&str> {
         .collect()
 }
 
+/// Whether `!` before it needs no brackets, so that one value can follow both.
+fn is_one_name(expr: &Expr) -> bool {
+    use ExprKind::{Call, In, Local, Param, Step, Var};
+    matches!(expr.kind, Var(_) | Param(_) | Local(_) | Call(..) | In(_) | Step(_))
+}
+
 struct Printer<'a> {
     chart: &'a Chart,
     values: &'a OperandValues,
     payload: Vec<&'a str>,
+    /// Set within a comparison that rounding would make look wrong.
+    is_exact: Cell<bool>,
 }
 
 impl Printer<'_> {
     fn print(&self, expr: &Expr) -> String {
         let chart = self.chart;
-        let list = |args: &[Expr]| Vec::from_iter(args.iter().map(|it| self.print(it))).join(", ");
+
         let name = match &expr.kind {
             ExprKind::Value(value) => return chart.show(*value),
+            ExprKind::Not(operand) if is_one_name(operand) => format!("!{}", self.name(operand)),
             ExprKind::Not(operand) => return format!("!{}", self.enclosed(operand)),
             ExprKind::Negate(operand) => return format!("-{}", self.enclosed(operand)),
             ExprKind::All(operands) => return self.logic(operands, " && "),
             ExprKind::Any(operands) => return self.logic(operands, " || "),
             ExprKind::Compare(op, left, right) => {
-                return format!("{} {} {}", self.operand(left), op.symbol(), self.operand(right));
+                let value = |side: &Expr| side.constant().or_else(|| self.values.of(side));
+                let is_close = |(a, b)| a != b && chart.show_rounded(a) == chart.show_rounded(b);
+                let was_exact =
+                    self.is_exact.replace(value(left).zip(value(right)).is_some_and(is_close));
+                let text =
+                    format!("{} {} {}", self.operand(left), op.symbol(), self.operand(right));
+                self.is_exact.set(was_exact);
+                return text;
             }
             ExprKind::Arithmetic(first, rest) => {
                 let term =
@@ -94,13 +116,13 @@ impl Printer<'_> {
                 format!("({}{{ {} }})", String::from_iter(branches), self.print(otherwise))
             }
             ExprKind::Inline(body, args) => {
-                let call = format!("{}({})", body.name, list(args));
+                let call = format!("{}({})", body.name, self.list(args));
                 // With no parameters or `let`s, its body reads as a guard does.
                 let plain =
                     body.result.as_ref().filter(|_| args.is_empty() && body.actions.is_empty());
                 match plain.zip(self.values.of(expr)) {
                     Some((result, value)) => {
-                        return format!("{call} {} [{}]", chart.show(value), self.print(result));
+                        return format!("{call} {} [{}]", self.show(value), self.print(result));
                     }
                     None => call,
                 }
@@ -112,24 +134,48 @@ impl Printer<'_> {
                 }
                 name
             }
+            _ => self.name(expr),
+        };
+        let negated = || match &expr.kind {
+            ExprKind::Not(operand) => {
+                Some(Value::Bool(self.values.of(operand)? == Value::Bool(false)))
+            }
+            _ => None,
+        };
+        match self.values.of(expr).or_else(negated) {
+            Some(value) => format!("{name} {}", self.show(value)),
+            None => name,
+        }
+    }
+
+    /// A variable or a call, without its own value.
+    fn name(&self, expr: &Expr) -> String {
+        let chart = self.chart;
+        match &expr.kind {
             ExprKind::Var(var) => chart[*var].decl.name.clone(),
             ExprKind::Param(at) | ExprKind::Local(at) => {
                 self.payload.get(*at).unwrap_or(&"_").to_string()
             }
             ExprKind::Call(function, args) => {
-                format!("{}({})", chart[*function].decl.name, list(args))
+                format!("{}({})", chart[*function].decl.name, self.list(args))
             }
-            ExprKind::Builtin(builtin, args) => format!("{}({})", builtin.symbol(), list(args)),
+            ExprKind::Builtin(builtin, args) => {
+                format!("{}({})", builtin.symbol(), self.list(args))
+            }
             ExprKind::In(state) => format!("in({})", chart.path_or_name(*state)),
             ExprKind::Elapsed(_) => "elapsed()".to_owned(),
             ExprKind::Step(StepValue::IsResumed) => "resumed()".to_owned(),
             ExprKind::Step(_) => "dt_ticks()".to_owned(),
-            ExprKind::Choose(..) => "choose".to_owned(),
-        };
-        match self.values.of(expr) {
-            Some(value) => format!("{name} {}", chart.show(value)),
-            None => name,
+            _ => "choose".to_owned(),
         }
+    }
+
+    fn list(&self, args: &[Expr]) -> String {
+        Vec::from_iter(args.iter().map(|it| self.print(it))).join(", ")
+    }
+
+    fn show(&self, value: Value) -> String {
+        if self.is_exact.get() { self.chart.show(value) } else { self.chart.show_rounded(value) }
     }
 
     /// Parts that were not reached have no values, and say so.

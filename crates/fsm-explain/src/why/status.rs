@@ -36,6 +36,8 @@ pub enum RowStatus {
     Due(u64),
     /// Its timer has run out, and is armed again only when its state is entered.
     Spent,
+    /// Its timer was running when its state was left.
+    Cancelled,
     /// An `on tick` or `when` transition whose turn it was not.
     NeverAsked,
     /// Its state is not active.
@@ -49,7 +51,12 @@ impl RowStatus {
     pub fn was_candidate(self) -> bool {
         !matches!(
             self,
-            Self::Waiting | Self::Due(_) | Self::Spent | Self::NeverAsked | Self::Inactive
+            Self::Waiting
+                | Self::Due(_)
+                | Self::Spent
+                | Self::Cancelled
+                | Self::NeverAsked
+                | Self::Inactive
         )
     }
 
@@ -116,6 +123,7 @@ impl RowOutcome {
             RowStatus::Due(1) => "due in 1 tick".to_owned(),
             RowStatus::Due(ticks) => format!("due in {ticks} ticks"),
             RowStatus::Spent => "spent: its timer has run out".to_owned(),
+            RowStatus::Cancelled => "cancelled: its state was left".to_owned(),
             RowStatus::NeverAsked => "never asked".to_owned(),
             RowStatus::Inactive => {
                 format!("{} is not active", chart.path_or_name(chart[row].source))

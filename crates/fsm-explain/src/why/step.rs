@@ -16,7 +16,7 @@ pub enum StepKind {
     Writes,
     /// The machine started.
     Start,
-    /// The `update` blocks ran. It is a step only if they called the host or had a fault.
+    /// The `update` blocks ran. It is a step only if they changed a variable, called the host or had a fault.
     Update,
     /// The clock moved by this many ticks at once, and the `update` blocks ran once.
     LongStep(u32),
@@ -46,6 +46,8 @@ pub struct Step {
     pub kind: StepKind,
     /// Who sent its event, on this same tick, if the game said so.
     pub sender: Option<AgentId>,
+    /// That agent's name, if it has one.
+    pub sender_name: Option<String>,
     /// The active states before it, in written order, the machine first.
     pub before: Vec<StateId>,
     /// The active states after it.
@@ -79,7 +81,9 @@ impl Step {
             StepKind::Migration => "move to the edited chart".to_owned(),
             StepKind::Offered(signal, payload) => {
                 let offered = Effect::Offered(*signal, payload.clone()).show(chart);
-                let from = self.sender.map(|sender| format!(" from agent {sender}"));
+                let number = self.sender.map(|sender| format!("agent {sender}"));
+                let from =
+                    self.sender_name.clone().or(number).map(|sender| format!(" from {sender}"));
                 let held = if self.was_held { "held " } else { "" };
                 let late = match self.lag {
                     0 => String::new(),

@@ -215,10 +215,13 @@ fn a_parent_whose_children_alternate_is_stuck_too() {
 }
 
 #[test]
-fn a_parent_is_not_blamed_for_a_child_that_is_stuck_or_at_rest() {
+fn a_parent_is_not_blamed_for_a_child_that_is_stuck_or_allowed_to_be() {
     let found = fights(FIGHTER, 3, false);
     assert!(matches!(&found[..], [it] if it.contains("in `Alive.Fight.Parry`")), "{found:?}");
-    assert_eq!(fights(&FIGHTER.replace("Parry", "Rest"), 3, false), [""; 0]);
+    assert_eq!(
+        fights(&FIGHTER.replace("state Parry", "#[allow(stuck)] state Parry"), 3, false),
+        [""; 0]
+    );
 }
 
 #[test]

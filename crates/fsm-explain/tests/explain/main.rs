@@ -1,6 +1,9 @@
 //! Explanations, searches, replays and the doctor, of scripted runs and of seeded random charts.
 
+mod changes;
 mod doctor;
+mod findings;
+mod game;
 mod random;
 mod replay;
 mod runs;

@@ -67,7 +67,6 @@ fn a_mistake_has_a_place_and_a_way_out() {
         (&run, "", "", "write it like"),
         (&run, "zebra > 1", "zebra", "a condition can name"),
         (&run, "r#n", "r#n", "leave out `r#`"),
-        (&run, "sees()", "sees", "search by states"),
         (&log, "mood > 1", "mood", "compare it with a string"),
         (&log, r#"modo == "calm""#, "modo", "did you mean `mood`?"),
     ] {

@@ -27,7 +27,7 @@ pub struct OpenSeries {
     pub key: Key,
     pub kind: Kind,
     /// The bits of a text are its place here.
-    pub texts: Vec<String>,
+    pub texts: Vec<Vec<u8>>,
     pub changes: Vec<(Tick, u64)>,
 }
 
@@ -95,7 +95,7 @@ impl OpenChunk {
             one.clear();
             if *kind == Kind::Text {
                 let mut table = Vec::new();
-                texts.iter().for_each(|text| table.section(text.as_bytes()));
+                texts.iter().for_each(|text| table.section(text));
                 one.section(&table);
             }
             let count = changes.partition_point(|change| change.0 < until);

@@ -8,7 +8,7 @@ use fsm_chart::{RowId, StateId};
 use super::blocks::{half_open, overlap};
 use super::buckets::{Buckets, bucket_width};
 use super::chunk::Chunk;
-use super::{Bucket, Moment, Recording};
+use super::{Bucket, Moment, Recording, Segment};
 use crate::{AgentId, ChartId, Entry, Sample, Tick};
 
 /// One visit to a state that is the deepest active one of its region.
@@ -170,18 +170,25 @@ impl<'a> Agent<'a> {
     pub fn values(self, name: &str, ticks: RangeInclusive<Tick>) -> Vec<(Range<Tick>, Sample)> {
         let ticks = half_open(&ticks);
         let mut values = Vec::<(Range<Tick>, Sample)>::new();
+        let mut add = |ticks: Range<Tick>, sample| match values.last_mut() {
+            Some((held, last)) if held.end == ticks.start && *last == sample => {
+                held.end = ticks.end;
+            }
+            _ => values.push((ticks, sample)),
+        };
         for chunk in self.chunks(&ticks) {
-            let Some(series) = self.recording.series(&chunk, name) else { continue };
+            let Some(series) = self.recording.series(&chunk, name) else {
+                for (held, answer) in self.latest_answers(&chunk, name, &ticks) {
+                    add(held, Sample::Value(answer));
+                }
+                continue;
+            };
             for run in chunk.in_scope(series.key, &ticks) {
                 let mut changes = series.changes.clone().within(run.start, run.end).peekable();
                 while let Some((from, bits)) = changes.next() {
                     let until = changes.peek().map_or(run.end, |next| next.0);
-                    let Some(sample) = series.sample(bits) else { continue };
-                    match values.last_mut() {
-                        Some((held, last)) if held.end == from && *last == sample => {
-                            held.end = until;
-                        }
-                        _ => values.push((from..until, sample)),
+                    if let Some(sample) = series.sample(bits) {
+                        add(from..until, sample);
                     }
                 }
             }
@@ -217,13 +224,28 @@ impl<'a> Agent<'a> {
     fn buckets(self, name: &str, ticks: &Range<Tick>, width: Tick) -> Vec<Bucket> {
         let mut buckets = Buckets::new(width);
         for chunk in self.chunks(ticks) {
-            let Some(series) = self.recording.series(&chunk, name) else { continue };
+            let Some(series) = self.recording.series(&chunk, name) else {
+                for (held, answer) in self.latest_answers(&chunk, name, ticks) {
+                    buckets.add(std::iter::once((held.start, answer.to_f64())), held.end);
+                }
+                continue;
+            };
             for run in chunk.in_scope(series.key, ticks) {
                 let changes = series.changes.clone().within(run.start, run.end);
                 buckets.add(changes.map(|(tick, bits)| (tick, series.to_f64(bits))), run.end);
             }
         }
         buckets.finish()
+    }
+
+    /// Its segments that have any of `ticks`, whole. They tell of like ticks at once, so they are the
+    /// quickest way through a long life.
+    pub fn segments(self, ticks: RangeInclusive<Tick>) -> impl Iterator<Item = Segment<'a>> {
+        let ticks = half_open(&ticks);
+        let met = self
+            .chunks(&ticks)
+            .filter(move |it| it.ticks.start < ticks.end && it.ticks.end >= ticks.start);
+        met.map(move |chunk| Segment { recording: self.recording, chunk })
     }
 
     /// Its chunks in the blocks that have any of `ticks`.

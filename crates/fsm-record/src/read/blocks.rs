@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use fsm_chart::ChartDiff;
 
+use super::answers::{Answer, Answers, ChunkKey};
 use super::cache::Cache;
 use super::chunk::Chunk;
 use super::{Bucket, Recording};
@@ -35,7 +36,7 @@ impl Block {
     }
 }
 
-/// A block goes by its offset. Together they stay within 240 MB.
+/// A block goes by its offset. Together they stay within 256 MB.
 pub struct Caches {
     blocks: Cache<u64, Arc<Block>>,
     censuses: Cache<u64, Arc<[u8]>>,
@@ -44,6 +45,9 @@ pub struct Caches {
     groups: Cache<(u64, usize), Chunks>,
     agents: Cache<(u64, AgentId), Chunks>,
     pub sheets: Cache<SheetKey, Arc<[Bucket]>>,
+    pub answers: Cache<ChunkKey, Answers>,
+    /// By question, the last answer before a chunk.
+    pub earlier_answers: Cache<(ChunkKey, usize), Option<Answer>>,
     pub diffs: Cache<(ChartId, ChartId), Option<Arc<ChartDiff>>>,
     /// The first tick of each block with a piece that could not be read.
     pub damaged: Mutex<BTreeSet<Tick>>,
@@ -58,6 +62,8 @@ impl Default for Caches {
             groups: Cache::new(64 << 20),
             agents: Cache::new(64 << 20),
             sheets: Cache::new(12 << 20),
+            answers: Cache::new(12 << 20),
+            earlier_answers: Cache::new(4 << 20),
             diffs: Cache::new(4 << 20),
             damaged: Mutex::default(),
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use fsm_chart::{Chart, StateId};
 
+use super::answers::Question;
 use crate::ChartId;
 use crate::cell::{IMPLIED, INFERRED};
 use crate::format::bytes::Reader;
@@ -15,6 +16,7 @@ pub struct RecordedChart {
     pub chart: Arc<Chart>,
     pub tree: StateTree,
     pub var_paths: Vec<String>,
+    pub questions: Vec<Question>,
     /// Whether its source compiles to the stored symbols. If not, `chart` has names and no code.
     pub is_runnable: bool,
 }
@@ -31,7 +33,8 @@ impl RecordedChart {
         let is_runnable = compiled.is_some();
         let chart = Arc::new(compiled.or_else(|| Chart::from_symbols(source, &symbols))?);
         let var_paths = chart.var_ids().map(|var| chart.var_path(var)).collect();
-        Some(Self { chart, tree: StateTree::new(id, &symbols), var_paths, is_runnable })
+        let questions = Question::all(&chart);
+        Some(Self { chart, questions, tree: StateTree::new(id, &symbols), var_paths, is_runnable })
     }
 
     pub fn is_inferred(&self) -> bool {

@@ -52,12 +52,15 @@ impl Series<'_> {
         Some(match self.kind {
             Kind::Value(ty) => Sample::Value(Value::from_bits(ty, bits)),
             Kind::Number => Sample::Number(f64::from_bits(bits)),
-            Kind::Text => {
-                let mut texts = self.texts;
-                (0..bits).try_for_each(|_| texts.section().map(drop))?;
-                Sample::Text(texts.text()?.into())
-            }
+            Kind::Text => Sample::Text(str::from_utf8(self.bytes(bits)?).ok()?.into()),
         })
+    }
+
+    /// Those of a text or a drawing.
+    pub fn bytes(&self, bits: u64) -> Option<&[u8]> {
+        let mut texts = self.texts;
+        (0..bits).try_for_each(|_| texts.section().map(drop))?;
+        Some(texts.section()?.0)
     }
 }
 

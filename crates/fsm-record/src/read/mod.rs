@@ -1,6 +1,7 @@
 //! The reading side. Only the index is held; all else is unpacked on demand, into bounded caches.
 
 mod agent;
+mod answers;
 mod blocks;
 mod buckets;
 mod cache;
@@ -29,6 +30,7 @@ pub use gaps::{Cause, Gap};
 pub use moment::Moment;
 pub use restep::RestepError;
 pub use segment::Segment;
+pub use trace::{TraceOptions, write_csv_row};
 
 use crate::format::bytes::Reader;
 use crate::format::chunk::Key;
@@ -53,6 +55,10 @@ pub struct Recording {
     charts: BTreeMap<ChartId, Arc<RecordedChart>>,
     /// By number, each shown value's name, and its name beside a variable that has the same.
     shown: BTreeMap<u32, [String; 2]>,
+    /// By the number of its name, the category of each series of drawings.
+    categories: BTreeMap<u32, String>,
+    /// The names of its machines, for a title.
+    machines: String,
     /// What its charts and names count toward their limit.
     defined_bytes: usize,
     scene: Scene,
@@ -63,11 +69,19 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// What the run is, for a title bar.
+    /// What the run is, for a title bar: the title that the game gave, or else the names of its machines.
     pub fn title(&self) -> &str {
         let given = self.index.definitions.about.as_ref().map(|about| &*about.title);
-        let of_chart = || self.charts().next().map(|(_, chart)| chart.name());
-        given.filter(|title| !title.is_empty()).or_else(of_chart).unwrap_or("Recording")
+        given
+            .into_iter()
+            .chain([&*self.machines])
+            .find(|title| !title.is_empty())
+            .unwrap_or("Recording")
+    }
+
+    /// The categories that the game has [drawn](crate::Draw) in.
+    pub fn drawing_categories(&self) -> std::collections::BTreeSet<&str> {
+        self.categories.values().map(String::as_str).collect()
     }
 
     /// A copy that stays as it is while this one grows, for long work on another thread.
@@ -77,6 +91,8 @@ impl Recording {
             index: self.index.clone(),
             charts: self.charts.clone(),
             shown: self.shown.clone(),
+            categories: self.categories.clone(),
+            machines: self.machines.clone(),
             defined_bytes: self.defined_bytes,
             scene: self.scene.clone(),
             is_cut_short: self.is_cut_short,
@@ -267,9 +283,18 @@ impl Recording {
                 self.caches = self.caches.emptied();
             }
         }
+        let mut seen = std::collections::HashSet::new();
+        let machines =
+            self.charts.values().map(|it| it.chart.name()).filter(|&name| seen.insert(name));
+        self.machines = Vec::from_iter(machines).join(", ");
         for (&number, name) in &more.shown {
             if !known.shown.contains_key(&number) && fits(name.as_bytes()) {
-                self.shown.insert(number, [name.clone(), format!("{name} (shown)")]);
+                match crate::draw::category(name) {
+                    Some(category) => _ = self.categories.insert(number, category.to_owned()),
+                    None => {
+                        _ = self.shown.insert(number, [name.clone(), format!("{name} (shown)")]);
+                    }
+                }
                 known.shown.insert(number, name.clone());
             }
         }

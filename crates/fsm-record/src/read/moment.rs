@@ -6,7 +6,7 @@ use fsm_chart::{Chart, RowId, StateId};
 use super::chunk::{Chunk, Series};
 use super::{Recording, Stay};
 use crate::format::chunk::Key;
-use crate::{AgentId, ChartId, Column, Entry, Sample, Tick};
+use crate::{AgentId, ChartId, Column, Entry, Sample, Shape, Tick, draw};
 
 /// One agent at the end of one tick. Each answer is worked out when it is asked for.
 #[derive(Clone)]
@@ -86,13 +86,48 @@ impl<'a> Moment<'a> {
     pub fn columns(&self) -> impl Iterator<Item = Column<'_>> {
         self.chunk.series().filter_map(|Series { key, kind, .. }| {
             let var = if let Key::Var(var) = key { Some(var) } else { None };
-            Some(Column { name: self.recording.column_name(&self.chunk.chart, key)?, kind, var })
+            Some(Column {
+                name: self.recording.column_name(&self.chunk.chart, key)?,
+                kind,
+                var,
+                function: None,
+            })
         })
     }
 
     /// The value of the column `name`. A state's variable has none outside its state.
     pub fn value(&self, name: &str) -> Option<Sample> {
-        self.sample(&self.recording.series(&self.chunk, name)?)
+        let Some(series) = self.recording.series(&self.chunk, name) else {
+            let latest = self.recording.agent(self.agent())?.latest_answers(
+                &self.chunk,
+                name,
+                &(self.tick..self.tick + 1),
+            );
+            return latest.last().map(|it| Sample::Value(it.1));
+        };
+        self.sample(&series)
+    }
+
+    /// The last tick up to this one on which the host gave the answer in the column `name`.
+    pub fn asked_at(&self, name: &str) -> Option<Tick> {
+        let answers = self.recording.agent(self.agent())?.answers(&self.chunk, name);
+        answers
+            .iter()
+            .rfind(|it| it.ticks.start <= self.tick)
+            .map(|it| self.tick.min(it.ticks.end - 1))
+    }
+
+    /// What the game has [drawn](crate::Draw) for it, each shape with its category.
+    pub fn drawings(&self) -> Vec<(&'a str, Shape)> {
+        let mut drawings = Vec::new();
+        for series in self.chunk.series() {
+            let Key::Shown(number) = series.key else { continue };
+            let Some(category) = self.recording.categories.get(&number) else { continue };
+            let bytes = series.changes.clone().at(self.tick).and_then(|bits| series.bytes(bits));
+            drawings
+                .extend(draw::decode(bytes.unwrap_or_default()).map(|shape| (&**category, shape)));
+        }
+        drawings
     }
 
     fn sample(&self, series: &Series) -> Option<Sample> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use fsm_chart::Chart;
 
+use super::answers::Answer;
 use super::chunk::Chunk;
 use super::{Recording, Stay};
 use crate::format::chunk::Key;
@@ -14,8 +15,8 @@ use crate::{AgentId, ChartId, Column, Entry, Tick};
 /// One agent on one chart, over some ticks of one block.
 #[derive(Clone)]
 pub struct Segment<'a> {
-    recording: &'a Recording,
-    chunk: Arc<Chunk>,
+    pub(super) recording: &'a Recording,
+    pub(super) chunk: Arc<Chunk>,
 }
 
 impl Recording {
@@ -65,12 +66,22 @@ impl Segment<'_> {
         self.chunk.journal()
     }
 
+    /// Each [column of answers](Recording::answer_columns) that was asked for here, with the answers in order.
+    pub fn answers(&self) -> Vec<(Column<'_>, Vec<(Tick, f64)>)> {
+        let answers = self.recording.answers_in(&self.chunk);
+        let asked = self.chunk.chart.questions.iter().zip(&*answers).filter(|it| !it.1.is_empty());
+        let points = |answers: &[Answer]| {
+            answers.iter().map(|it| (it.ticks.start, it.value.to_f64())).collect()
+        };
+        asked.map(|(question, answers)| (question.column(), points(answers))).collect()
+    }
+
     /// Each column, with its first value and each change, as on a plot's axis. A text is NaN.
     pub fn columns(&self) -> impl Iterator<Item = (Column<'_>, impl Iterator<Item = (Tick, f64)>)> {
         self.chunk.series().filter_map(|series| {
             let var = if let Key::Var(var) = series.key { Some(var) } else { None };
             let name = self.recording.column_name(&self.chunk.chart, series.key)?;
-            let column = Column { name, kind: series.kind, var };
+            let column = Column { name, kind: series.kind, var, function: None };
             let changes = series.changes.clone().take_while(|it| it.0 < self.chunk.ticks.end);
             Some((column, changes.map(move |(tick, it)| (tick, series.to_f64(it)))))
         })

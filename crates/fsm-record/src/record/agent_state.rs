@@ -253,8 +253,12 @@ impl BlockPass<'_, '_> {
                 self.ready_to_show(index, kind)?.show(tick, bits);
             }
             Tag::ShownText => {
-                let text = self.text();
+                let text = self.words.bytes();
                 self.ready_to_show(number, Kind::Text)?.show_text(tick, text);
+            }
+            Tag::Drawn => {
+                let bytes = self.words.bytes();
+                self.ready_to_show(number, Kind::Text)?.add_for_one_tick(tick, bytes);
             }
             Tag::Changed => {
                 let (index, value) = word.value(&mut self.words)?;

@@ -28,12 +28,27 @@ impl OpenSeries {
         set(&mut self.changes, tick, bits);
     }
 
-    pub fn show_text(&mut self, tick: Tick, text: String) {
+    pub fn show_text(&mut self, tick: Tick, text: Vec<u8>) {
         let place = self.texts.iter().rposition(|known| *known == text).unwrap_or_else(|| {
             self.texts.push(text);
             self.texts.len() - 1
         });
         self.show(tick, place as u64);
+    }
+
+    /// Its last change is always to no bytes, on the tick after the latest that has any.
+    pub fn add_for_one_tick(&mut self, tick: Tick, bytes: Vec<u8>) {
+        if self.texts.is_empty() {
+            self.texts.push(Vec::new());
+        }
+        match (self.changes.last(), self.texts.last_mut()) {
+            (Some(&(erased, _)), Some(so_far)) if erased > tick => so_far.extend(bytes),
+            _ => {
+                self.show(tick, self.texts.len() as u64);
+                self.texts.push(bytes);
+                self.show(tick + 1, 0);
+            }
+        }
     }
 
     /// Keeps only the last value, as that of the tick `from`.

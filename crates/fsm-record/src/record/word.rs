@@ -39,6 +39,8 @@ tags! {
     Shown,
     /// Bytes follow.
     ShownText,
+/// Bytes follow, to add to those of this tick.
+Drawn,
     /// A variable, as a call found it.
     Written,
     /// A variable, as a call left it.

@@ -1,5 +1,6 @@
 //! The live link and logs.
 
+mod drawings;
 mod live;
 mod log_slips;
 mod logs;

@@ -1,6 +1,6 @@
 //! Carries out what the dialogs are answered with, and waits for files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use egui::Context;
@@ -9,6 +9,7 @@ use super::{Inspector, Source};
 use crate::dialogs::{self, Answer, Dialog};
 use crate::editor;
 use crate::files::Saving;
+use crate::model::export::Export;
 use crate::model::{Command, Session};
 use crate::reload::ChartFile;
 use crate::views::Notice;
@@ -38,8 +39,10 @@ impl Inspector {
         match saving.wait(Duration::ZERO) {
             Some(Ok(())) => {
                 self.notice = Some(Notice::Done(format!("Saved {}", path.display())));
-                self.settings.add_recent_file(&path, None);
-                self.path = Some(path);
+                if !saving.is_export() {
+                    self.settings.add_recent_file(&path, None);
+                    self.path = Some(path);
+                }
                 self.dialog = None;
                 self.other_run = None;
             }
@@ -63,13 +66,8 @@ impl Inspector {
                 self.open(ctx, Source::Game(game));
                 self.dialog = None;
             }
-            Answer::Save(path) => {
-                let shown = self.session().map(Session::recording);
-                let Some(run) = self.other_run.as_deref().or(shown) else { return };
-                let followed = self.chart_file.iter().map(|file| file.path().to_owned());
-                let inputs = Vec::from_iter(followed.chain(self.inputs.clone()));
-                self.saving = Some(Saving::begin(run, path, &inputs));
-            }
+            Answer::Save(path) => self.save(path, None),
+            Answer::Export(path, export) => self.save(path, Some(export)),
             Answer::Restart(setup) => {
                 let mut session = Session::of_demo(&setup);
                 if let Some(old) = self.session()
@@ -95,6 +93,14 @@ impl Inspector {
                 Err(problem) => self.dialog.iter_mut().for_each(|it| it.complain(problem.clone())),
             },
         }
+    }
+
+    fn save(&mut self, path: PathBuf, export: Option<Export>) {
+        let other_run = self.other_run.as_deref().filter(|_| export.is_none());
+        let Some(run) = other_run.or(self.session().map(Session::recording)) else { return };
+        let followed = self.chart_file.iter().map(|file| file.path().to_owned());
+        let inputs = Vec::from_iter(followed.chain(self.inputs.clone()));
+        self.saving = Some(Saving::begin(run, export, path, &inputs));
     }
 
     /// Opens the chart's file in the editor. If it has none, asks where to put one.

@@ -6,7 +6,7 @@ use fsm_explain::Progress;
 use fsm_formats::ChartFile;
 use fsm_record::{Cause, OpenOptions, Recording, Tick};
 
-use crate::model::{Command, Job, Session};
+use crate::model::{Command, Job, Session, most_eventful};
 
 /// A recording or a log.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,6 +110,10 @@ fn load(source: &InputFile, start: &Start, progress: Progress) -> Result<Loaded,
     };
     let mut session =
         Session::of_recording(recording).ok_or_else(|| cannot_open(path, if_empty))?;
+    let first_shown =
+        start.agent.is_none().then(|| most_eventful(session.recording(), start.tick)).flatten();
+    first_shown.into_iter().for_each(|agent| session.apply(Command::Visit(agent)));
+    session.apply(Command::Step(0));
     start.apply(&mut session)?;
     Ok(Loaded { session, warnings })
 }

@@ -2,31 +2,49 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use fsm_record::{Recording, would_replace};
+use fsm_record::{Recording, Replacement, would_replace};
 
 use crate::model::Job;
+use crate::model::export::Export;
 
-/// A recording that is being saved on another thread. Dropping this cancels that, and leaves any
+/// A recording, or a table of it, that is being saved on another thread. Dropping this cancels that, and leaves any
 /// file that was there.
 pub struct Saving {
     path: PathBuf,
     job: Job<()>,
+    is_export: bool,
 }
 
 impl Saving {
-    /// Begins to write what `recording` holds now to `path`, unless that is one of `inputs`.
-    pub fn begin(recording: &Recording, path: PathBuf, inputs: &[PathBuf]) -> Self {
+    /// Begins to write what `recording` holds now, or else `export`, to `path`, unless that is one of `inputs`.
+    pub fn begin(
+        recording: &Recording,
+        export: Option<Export>,
+        path: PathBuf,
+        inputs: &[PathBuf],
+    ) -> Self {
+        let is_export = export.is_some();
         let recording = recording.frozen();
         let goal = path.clone();
         let is_input = inputs.iter().any(|input| would_replace(&path, input));
         let job = Job::begin(move |progress| {
-            let saved = match is_input {
-                true => Err(io::Error::other("this run was read from it; name another file")),
-                false => recording.save_with_progress(&goal, progress),
+            let saved = match export {
+                _ if is_input => {
+                    Err(io::Error::other("this run was read from it; name another file"))
+                }
+                None => recording.save_with_progress(&goal, progress),
+                Some(export) => Replacement::begin(&goal).and_then(|replacement| {
+                    export.write(&recording, replacement.file(), progress)?;
+                    replacement.finish()
+                }),
             };
             saved.map_err(|cause| format!("cannot save {}: {cause}", goal.display()))
         });
-        Self { path, job }
+        Self { path, job, is_export }
+    }
+
+    pub fn is_export(&self) -> bool {
+        self.is_export
     }
 
     pub fn path(&self) -> &Path {

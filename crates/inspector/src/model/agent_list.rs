@@ -1,9 +1,9 @@
 //! What holds for a recording's agents at every tick: their names, their order, and where they roam.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use egui::{Pos2, Rect};
-use fsm_record::{AgentId, Recording};
+use fsm_record::{Agent, AgentId, Recording, Tick};
 
 use super::names::flattened;
 
@@ -50,6 +50,25 @@ impl AgentList {
     pub(crate) fn extent(&self) -> Option<Rect> {
         self.extent
     }
+}
+
+/// The agent that goes through the most states, of a sample of those that are there on `tick` or at any time.
+pub fn most_eventful(recording: &Recording, tick: Option<Tick>) -> Option<AgentId> {
+    const MAX_SAMPLED: usize = 500;
+    const MAX_TICKS: Tick = 10_000;
+    let present = Vec::from_iter(
+        recording.agents().filter(|it| tick.is_none_or(|tick| it.life().contains(&tick))),
+    );
+    let sample = present.iter().step_by(present.len().div_ceil(MAX_SAMPLED).max(1));
+    let variety = |agent: &&Agent| {
+        let first = *agent.life().start();
+        let stays = agent.stays(first..=first.saturating_add(MAX_TICKS));
+        (
+            HashSet::<_>::from_iter(stays.iter().map(|stay| (stay.chart, stay.state))).len(),
+            stays.len(),
+        )
+    };
+    sample.rev().max_by_key(variety).map(|agent| agent.id())
 }
 
 /// Each run of other characters, with the number that follows it.

@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 
 use fsm_chart::StateId;
-use fsm_record::{AgentId, ChartId, Stay, Tick};
+use fsm_explain::stays::UsualStays;
+use fsm_record::{AgentId, ChartId, Sample, Stay, Tick};
 
 use super::{Member, Session};
 
@@ -17,6 +18,10 @@ pub enum Order {
     State,
     /// Time in state.
     Time,
+    /// Time in state, over what is usual for that state.
+    Unusual,
+    /// The value at this place among the [`Query::columns`].
+    Value(usize),
 }
 
 /// Which agents to list, and how.
@@ -24,10 +29,14 @@ pub enum Order {
 pub struct Query {
     /// A part of the name or number, in any case.
     pub text: String,
+    /// Only those whose machine has this name.
+    pub kind: Option<String>,
     /// Only those in this state or below it.
     pub state: Option<(ChartId, StateId)>,
     /// Only those that have been in their state for this many ticks or more.
     pub at_least: Tick,
+    /// The values that get a column.
+    pub columns: Vec<String>,
     pub order: Order,
     /// Whether it runs from high to low.
     pub is_descending: bool,
@@ -37,22 +46,29 @@ pub struct Query {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Line {
     pub agent: AgentId,
-    /// The latest begun of the stays that the query is about. `None` if the agent is not there.
+    /// Of the stays that the query is about, the latest begun, or the most unusual if that is the order. `None`
+    /// if the agent is not there.
     pub stay: Option<Stay>,
 }
 
 impl Query {
     /// The agents that match at the cursor. Those that are not there come last, and match no state
     /// or time.
-    pub fn lines(&self, session: &Session) -> Vec<Line> {
+    pub fn lines(&self, session: &Session, usual: &UsualStays) -> Vec<Line> {
         let agent_list = session.agent_list();
         let text = self.text.trim().to_lowercase();
         let is_named = |id| text.is_empty() || agent_list.label(id).to_lowercase().contains(&text);
-        let takes_anyone = self.state.is_none() && self.at_least == 0;
+        let takes_anyone = self.kind.is_none() && self.state.is_none() && self.at_least == 0;
         let lines = agent_list.in_order().iter().filter(|&&id| is_named(id)).map(|&agent| {
             let member = session.crowd().member(agent);
             let stays = member.into_iter().flat_map(|member| self.stays(session, member));
-            Line { agent, stay: stays.min_by_key(|stay| stay.length()) }
+            let stay = match self.order {
+                Order::Unusual => {
+                    stays.max_by(|a, b| ratio(usual, *a).total_cmp(&ratio(usual, *b)))
+                }
+                _ => stays.min_by_key(|stay| stay.length()),
+            };
+            Line { agent, stay }
         });
         let mut lines: Vec<_> = lines
             .filter(|line| {
@@ -63,8 +79,11 @@ impl Query {
         if self.is_descending && self.order == Order::Agent {
             lines.reverse();
         }
+        if let Order::Value(place) = self.order {
+            return self.sorted_by_value(session, lines, &self.columns[place]);
+        }
         lines.sort_by(|a, b| match (a.stay, b.stay) {
-            (Some(a), Some(b)) => self.compare(a, b),
+            (Some(a), Some(b)) => self.compare(a, b, usual),
             (a, b) => a.is_none().cmp(&b.is_none()),
         });
         lines
@@ -72,11 +91,14 @@ impl Query {
 
     /// The stays of `member` that lie in the state that is asked for.
     pub fn stays(&self, session: &Session, member: &Member) -> impl Iterator<Item = Stay> {
+        let name = session.recording().chart(member.chart).map(|chart| chart.name());
+        let is_of_kind = self.kind.is_none() || self.kind.as_deref() == name;
         member.stays.iter().copied().filter(move |stay| {
-            self.state.is_none_or(|(id, state)| {
-                let chart = session.recording().chart(id).filter(|_| id == stay.chart);
-                chart.is_some_and(|chart| chart.is_within(stay.state, state))
-            })
+            is_of_kind
+                && self.state.is_none_or(|(id, state)| {
+                    let chart = session.recording().chart(id).filter(|_| id == stay.chart);
+                    chart.is_some_and(|chart| chart.is_within(stay.state, state))
+                })
         })
     }
 
@@ -102,17 +124,44 @@ impl Query {
         true
     }
 
-    fn compare(&self, a: Stay, b: Stay) -> Ordering {
-        let directed = |order: Ordering| if self.is_descending { order.reverse() } else { order };
+    /// Those that have no such value come last.
+    fn sorted_by_value(&self, session: &Session, lines: Vec<Line>, name: &str) -> Vec<Line> {
+        let value = |line: Line| {
+            session.recording().agent(line.agent)?.at(session.playback().cursor())?.value(name)
+        };
+        let mut valued = Vec::from_iter(lines.into_iter().map(|line| (value(line), line)));
+        let text = |sample: &Sample| {
+            if let Sample::Text(text) = sample { Some(text.clone()) } else { None }
+        };
+        valued.sort_by(|a, b| match (&a.0, &b.0) {
+            (Some(a), Some(b)) => {
+                self.directed(a.to_f64().total_cmp(&b.to_f64()).then_with(|| text(a).cmp(&text(b))))
+            }
+            (a, b) => a.is_none().cmp(&b.is_none()),
+        });
+        valued.into_iter().map(|(_, line)| line).collect()
+    }
+
+    fn directed(&self, order: Ordering) -> Ordering {
+        if self.is_descending { order.reverse() } else { order }
+    }
+
+    fn compare(&self, a: Stay, b: Stay, usual: &UsualStays) -> Ordering {
         let by_time = a.length().cmp(&b.length());
         match self.order {
-            Order::Agent => Ordering::Equal,
+            Order::Agent | Order::Value(_) => Ordering::Equal,
+            Order::Unusual => self.directed(ratio(usual, a).total_cmp(&ratio(usual, b))),
             Order::State => {
-                directed((a.chart, a.state).cmp(&(b.chart, b.state))).then(by_time.reverse())
+                self.directed((a.chart, a.state).cmp(&(b.chart, b.state))).then(by_time.reverse())
             }
-            Order::Time => directed(by_time),
+            Order::Time => self.directed(by_time),
         }
     }
+}
+
+/// A final state is never stayed in too long.
+fn ratio(usual: &UsualStays, stay: Stay) -> f64 {
+    usual.ratio(stay).unwrap_or(0.0)
 }
 
 /// `ticks` as game time, to two or three figures.

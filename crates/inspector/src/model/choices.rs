@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use fsm_record::{ChartId, Column, Moment};
 
-use super::{Session, moment};
+use super::{Session, columns, moment};
 
 /// With more charts than this, only that of the selected agent is counted unasked.
 const FEW_CHARTS: usize = 2;
@@ -17,14 +17,18 @@ pub struct PlotChoices {
 }
 
 impl PlotChoices {
-    /// Unasked, all but positions, which the world shows, and what tasks and `since` keep for themselves.
+    /// Unasked, all but positions, which the world shows, answers that never change, and what says little.
     pub fn shows(&self, session: &Session, sample: &Moment, column: &Column) -> bool {
         self.values.get(column.name).copied().unwrap_or_else(|| {
             let is_of = |thing| matches!(column.name.strip_prefix(thing), Some(".x" | ".y"));
             let is_coordinate = column.var.is_none()
                 && (matches!(column.name, "x" | "y") || moment::things(session, sample).any(is_of));
-            let is_internal = column.var.is_some_and(|var| sample.chart()[var].kind.is_internal());
-            !(is_internal || is_coordinate && moment::has_position(sample))
+            let varies = session.history().columns().get(column.name).is_some_and(|it| it.varies);
+            let is_shown_by_game = column.var.is_none() && column.function.is_none();
+            let says_little = !is_shown_by_game && columns::is_obscure(sample.chart(), column);
+            !(says_little
+                || column.function.is_some() && !varies
+                || is_coordinate && moment::has_position(sample))
         })
     }
 

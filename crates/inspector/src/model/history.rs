@@ -1,6 +1,11 @@
+use std::ops::Range;
+
 use fsm_chart::{RowId, StateId};
 use fsm_explain::tasks::{TaskRun, Tasks};
-use fsm_record::{Agent, AgentId, ChartId, Entry, Gap, JournalEntry, Recording, Stay, Tick};
+use fsm_record::{Agent, AgentId, ChartId, Entry, Gap, Recording, Segment, Stay, Tick};
+
+use super::activity::{self, Activity};
+use super::columns::ColumnSummaries;
 
 /// What one agent has done on one chart, kept so that a long run is not read on every frame.
 #[derive(Debug)]
@@ -17,7 +22,10 @@ pub struct History {
     charts: Vec<ChartId>,
     reloads: Vec<Tick>,
     transitions: Vec<(Tick, RowId)>,
-    incidents: Vec<JournalEntry>,
+    activity: Activity,
+    columns: ColumnSummaries,
+    /// Who sent it each event that came from an agent.
+    messages: Vec<(Tick, AgentId)>,
     drops: Vec<Tick>,
     faults: Vec<Tick>,
     gaps: Vec<Gap>,
@@ -35,7 +43,9 @@ impl History {
             charts: Vec::new(),
             reloads: Vec::new(),
             transitions: Vec::new(),
-            incidents: Vec::new(),
+            activity: Activity::default(),
+            columns: ColumnSummaries::default(),
+            messages: Vec::new(),
             drops: Vec::new(),
             faults: Vec::new(),
             gaps: Vec::new(),
@@ -68,19 +78,72 @@ impl History {
                 Err(place) => all.insert(place, stay),
             }
         }
-        for noted in agent.incidents(ticks.clone()).filter_map(|it| noted_on(recording, it, chart))
-        {
-            match noted.entry {
-                Entry::Transition(row) => self.transitions.push((noted.tick, row)),
-                Entry::Dropped(..) => self.drops.push(noted.tick),
-                Entry::Fault(_) => self.faults.push(noted.tick),
-                _ => continue,
-            }
-            self.incidents.push(noted);
+        for segment in agent.segments(ticks.clone()) {
+            let ticks = *ticks.start()..ticks.end() + 1;
+            self.columns.read(&segment, &ticks);
+            self.read_journal(recording, &segment, &ticks);
         }
         self.gaps.extend(agent.gaps(ticks.clone()));
         self.tasks.read(recording, agent, ticks.clone());
         self.next = ticks.end() + 1;
+    }
+
+    fn read_journal(&mut self, recording: &Recording, segment: &Segment, ticks: &Range<Tick>) {
+        for (run, entries) in segment.journal() {
+            let run = run.start.max(ticks.start)..run.end.min(ticks.end);
+            if run.is_empty() {
+                continue;
+            }
+            let entries =
+                Vec::from_iter(entries.filter_map(|entry| self.listed(recording, segment, entry)));
+            for tick in run
+                .clone()
+                .take_while(|_| entries.iter().any(|it| !matches!(it.1, Entry::Asked(..))))
+            {
+                for (_, entry) in &entries {
+                    match *entry {
+                        Entry::Transition(row) => self.transitions.push((tick, row)),
+                        Entry::Send(_, _, Some(sender)) => self.messages.push((tick, sender)),
+                        Entry::Dropped(..) => self.drops.push(tick),
+                        Entry::Fault(_) => self.faults.push(tick),
+                        _ => {}
+                    }
+                }
+            }
+            for (at, (id, entry)) in entries.iter().enumerate() {
+                let is_dropped = matches!(
+                    (entry, entries.get(at + 1)),
+                    (Entry::Send(sent, ..), Some((_, Entry::Dropped(dropped, _)))) if sent == dropped
+                );
+                if let Some(chart) = recording.chart(*id).filter(|_| !is_dropped) {
+                    self.activity.add(run.clone(), (*id, chart), entry.clone());
+                }
+            }
+        }
+    }
+
+    /// `entry` with the chart that its ids are of, if it belongs in the list. A transition or a fault is told by
+    /// the ids of the chart that is shown, if that has what it tells of.
+    fn listed(
+        &self,
+        recording: &Recording,
+        segment: &Segment,
+        mut entry: Entry,
+    ) -> Option<(ChartId, Entry)> {
+        let recorded = segment.chart_id();
+        let diff = || recording.diff(recorded, self.chart);
+        match &mut entry {
+            Entry::Transition(_) | Entry::Fault(_) if recorded == self.chart => {}
+            Entry::Transition(row) => *row = diff()?.row(*row)?,
+            Entry::Fault(fault) => {
+                let diff = diff()?;
+                fault.state = diff.state(fault.state)?;
+                fault.row = fault.row.and_then(|row| diff.row(row));
+            }
+            Entry::Send(..) | Entry::Dropped(..) => return Some((recorded, entry)),
+            _ => return activity::is_command(segment.chart(), &entry).then_some((recorded, entry)),
+        }
+        Some((self.chart, entry))
     }
 
     fn note_reloads(&mut self, stays: &[Stay]) {
@@ -100,7 +163,9 @@ impl History {
         self.stays.retain(|stay| stay.from < tick);
         self.foreign_stays.retain(|stay| stay.from < tick);
         self.transitions.truncate(self.transitions.partition_point(|it| it.0 < tick));
-        self.incidents.truncate(self.incidents.partition_point(|it| it.tick < tick));
+        self.messages.truncate(self.messages.partition_point(|it| it.0 < tick));
+        self.activity.forget_from(tick);
+        self.columns.forget_from(tick);
         for ticks in [&mut self.drops, &mut self.faults, &mut self.reloads] {
             ticks.truncate(ticks.partition_point(|&it| it < tick));
         }
@@ -134,9 +199,26 @@ impl History {
         &self.transitions
     }
 
-    /// The transitions, dropped events and faults, in order.
-    pub(crate) fn incidents(&self) -> &[JournalEntry] {
-        &self.incidents
+    pub fn activity(&self) -> &Activity {
+        &self.activity
+    }
+
+    pub(crate) fn columns(&self) -> &ColumnSummaries {
+        &self.columns
+    }
+
+    /// The tick and the sender of each event that came from an agent.
+    pub fn messages(&self) -> &[(Tick, AgentId)] {
+        &self.messages
+    }
+
+    pub fn agent(&self) -> AgentId {
+        self.agent
+    }
+
+    /// The chart that its ids are of.
+    pub fn chart_id(&self) -> ChartId {
+        self.chart
     }
 
     /// The tick of each dropped event.
@@ -152,27 +234,6 @@ impl History {
     pub fn gaps(&self) -> &[Gap] {
         &self.gaps
     }
-}
-
-/// A transition or a fault by the ids of `chart`, if that has what it tells of. A dropped event
-/// of another version is left out, as its payload may have other types.
-fn noted_on(
-    recording: &Recording,
-    mut noted: JournalEntry,
-    chart: ChartId,
-) -> Option<JournalEntry> {
-    if noted.chart != chart {
-        let diff = recording.diff(std::mem::replace(&mut noted.chart, chart), chart)?;
-        match &mut noted.entry {
-            Entry::Transition(row) => *row = diff.row(*row)?,
-            Entry::Fault(fault) => {
-                (fault.state, fault.row) =
-                    (diff.state(fault.state)?, fault.row.and_then(|it| diff.row(it)));
-            }
-            _ => return None,
-        }
-    }
-    Some(noted)
 }
 
 fn in_region(stays: &[Stay], region: StateId) -> &[Stay] {

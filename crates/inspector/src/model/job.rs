@@ -85,6 +85,17 @@ impl<T> Task<T> {
         matches!(self, Self::Running(job) if job.thread.as_ref().is_some_and(|it| !it.is_finished()))
     }
 
+    /// Takes the answer, if there is one, and leaves it unasked.
+    pub(crate) fn take_answer(&mut self) -> Option<T> {
+        match std::mem::take(self) {
+            Self::Answered(answer) => Some(answer),
+            other => {
+                *self = other;
+                None
+            }
+        }
+    }
+
     /// The answer, if there is one.
     pub(crate) fn answer(&self) -> Option<&T> {
         if let Self::Answered(answer) = self { Some(answer) } else { None }

@@ -1,14 +1,18 @@
 //! What the inspector shows, worked out apart from drawing.
 
+pub(crate) mod activity;
 mod agent_list;
 pub(crate) mod agent_table;
+mod alternative;
 mod breakpoints;
 pub(crate) mod census;
 pub(crate) mod choices;
+pub(crate) mod columns;
 mod comparison;
 mod crowd;
 mod debugger;
 pub(crate) mod doctor_report;
+pub(crate) mod export;
 pub(crate) mod extent;
 mod history;
 mod job;
@@ -20,12 +24,15 @@ mod search_progress;
 pub(crate) mod series;
 mod session;
 pub(crate) mod troubles;
+pub(crate) mod value_changes;
 mod watch;
 mod why_cache;
 mod window;
 
 pub use agent_list::AgentList;
+pub(crate) use agent_list::most_eventful;
 pub use agent_table::{Line, Order, Query};
+pub use alternative::Alternative;
 pub(crate) use breakpoints::Breakpoint;
 pub use comparison::Comparison;
 pub use crowd::{Crowd, Member};

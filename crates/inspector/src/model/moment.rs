@@ -7,16 +7,9 @@ use fsm_ui::Highlights;
 
 use super::Session;
 
-/// Where the agent stands, in words, with every digit that was recorded.
+/// Where the agent stands, in words.
 pub fn whereabouts(moment: &Moment) -> Option<String> {
-    let coordinate = |name| {
-        let (value, exact) = moment.value(name).map(|it| (it.to_f64(), it.show(moment.chart())))?;
-        Some(match value.abs() {
-            _ if exact.len() <= 10 => exact,
-            1e-2..1e7 => format!("{value:.3}"),
-            _ => format!("{value:.3e}"),
-        })
-    };
+    let coordinate = |name| Some(moment.value(name)?.show_rounded(moment.chart()));
     Some(format!("x {}, y {}", coordinate("x")?, coordinate("y")?))
 }
 

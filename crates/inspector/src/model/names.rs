@@ -13,11 +13,13 @@ pub struct Name {
     /// Dotted, and empty if the name is enough.
     pub path: String,
     pub own: String,
+    /// How many bytes at its start another name has too, in whole words.
+    pub shared: usize,
 }
 
 impl Name {
     pub fn plain(text: &str) -> Self {
-        Self { path: String::new(), own: flattened(text) }
+        Self { path: String::new(), own: flattened(text), shared: 0 }
     }
 }
 
@@ -57,6 +59,7 @@ impl Names {
                 break;
             }
         }
+        mark_shared(&mut names[1..]);
         Self(names)
     }
 
@@ -72,7 +75,10 @@ impl Names {
     /// A state's variable goes by that state's name and its own.
     pub fn of_column(&self, chart: &Chart, column: &Column) -> Name {
         match column.var.map(|var| &chart[var]).filter(|var| var.state != StateId::ROOT) {
-            Some(var) => Name { path: self[var.state].to_string(), own: var.decl.name.clone() },
+            Some(var) => {
+                let state = &self[var.state];
+                Name { path: state.to_string(), own: var.decl.name.clone(), shared: state.shared }
+            }
             None => Name::plain(column.name),
         }
     }
@@ -84,6 +90,40 @@ impl Index<StateId> for Names {
     fn index(&self, state: StateId) -> &Name {
         &self.0[state.index()]
     }
+}
+
+/// A name with a path is told from those that end alike, and one without from all others.
+fn mark_shared(names: &mut [Name]) {
+    let mut sorted = Vec::from_iter(names.iter().enumerate().map(|(at, name)| {
+        (if name.path.is_empty() { String::new() } else { name.own.clone() }, name.to_string(), at)
+    }));
+    sorted.sort();
+    for [a, b] in sorted.array_windows().filter(|[a, b]| a.0 == b.0) {
+        for (name, other) in [(a, b), (b, a)] {
+            names[name.2].shared = names[name.2].shared.max(shared_words(&name.1, &other.1));
+        }
+    }
+}
+
+/// The length of the words that `name` and `other` both begin with.
+fn shared_words(name: &str, other: &str) -> usize {
+    let mut shared = 0;
+    let mut before = None::<char>;
+    for ((at, letter), others) in name.char_indices().zip(other.chars().chain(['\0'])) {
+        let begins_a_word = before.is_some_and(|before| {
+            !before.is_alphanumeric()
+                || (!before.is_uppercase() && letter.is_uppercase())
+                || before.is_numeric() != letter.is_numeric()
+        });
+        if begins_a_word {
+            shared = at;
+        }
+        if letter != others {
+            return shared;
+        }
+        before = Some(letter);
+    }
+    0
 }
 
 /// No path can tell siblings apart, so those that share a label go by their names.
@@ -124,6 +164,16 @@ mod tests {
             ),
             "Idle, A, A.Idle, A.X, A.X.Go, Rest, B, B.X, B.X.Go, Y, Y.Go"
         );
+    }
+
+    #[test]
+    fn a_name_knows_where_it_begins_to_differ() {
+        let states = "state PhaseOne { state Path; } state PhaseTwo { state Path; } state Phase;";
+        let names = Names::new(&fsm_chart::analyze(&format!("machine M {{ {states} }}")).chart);
+        let differing = Vec::from_iter(
+            names.0[1..].iter().map(|name| name.to_string()[name.shared..].to_owned()),
+        );
+        assert_eq!(differing, ["One", "One.Path", "Two", "Two.Path", "Phase"]);
     }
 
     #[test]

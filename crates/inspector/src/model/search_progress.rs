@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
-use fsm_explain::search::{Query, Search};
+use fsm_explain::search::{Match, Query, Search};
 use fsm_record::{AgentId, Recording, Tick};
 
 /// The matches of one condition, as far as they have been found.
@@ -16,6 +16,8 @@ pub struct SearchProgress {
     /// The marks before this tick are final.
     marked: Tick,
     starts: Vec<Tick>,
+    /// Whose match each of those is.
+    agents: Vec<AgentId>,
     stretches: Vec<Range<Tick>>,
 }
 
@@ -24,7 +26,16 @@ impl SearchProgress {
         let search = Search::new(query, only);
         let starts = Vec::new();
         let stretches = Vec::new();
-        Self { search, only, finished_at: None, is_cancelled: false, marked: 0, starts, stretches }
+        Self {
+            search,
+            only,
+            finished_at: None,
+            is_cancelled: false,
+            marked: 0,
+            starts,
+            agents: Vec::new(),
+            stretches,
+        }
     }
 
     pub fn search(&self) -> &Search {
@@ -34,6 +45,12 @@ impl SearchProgress {
     /// The first tick of each match, in order.
     pub fn starts(&self) -> &[Tick] {
         &self.starts
+    }
+
+    /// The match that begins at this place among the [`starts`](Self::starts).
+    pub fn nth(&self, place: usize) -> Option<Match> {
+        let from = *self.starts.get(place)?;
+        self.search.matches(from..=from).find(|found| found.agent == self.agents[place])
     }
 
     /// The ticks on which any agent matches, in order.
@@ -96,12 +113,16 @@ impl SearchProgress {
 
     fn mark_from(&mut self, first: Tick) {
         self.starts.truncate(self.starts.partition_point(|&start| start < first));
+        self.agents.truncate(self.starts.len());
         self.stretches.truncate(self.stretches.partition_point(|it| it.start < first));
         self.stretches.last_mut().into_iter().for_each(|last| last.end = last.end.min(first));
         let mut fresh: Vec<_> = self.search.matches(first..=Tick::MAX).collect();
-        fresh.sort_unstable_by_key(|found| found.from);
+        fresh.sort_by_key(|found| found.from);
         for found in fresh {
-            self.starts.extend(Some(found.from).filter(|&from| from >= first));
+            if found.from >= first {
+                self.starts.push(found.from);
+                self.agents.push(found.agent);
+            }
             match self.stretches.last_mut() {
                 Some(last) if last.end >= found.from => last.end = last.end.max(found.until),
                 _ => self.stretches.push(found.from..found.until),

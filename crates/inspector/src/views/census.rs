@@ -130,7 +130,7 @@ fn lines(ui: &Ui, view: &View, axis: Axis, chart: ChartId, counts: &[Count], fie
             painter.extend(drawn.map(|it| Shape::line_segment([it[0], it[1]], (1.5, colour))));
         }
     }
-    let label = painter.layout_no_wrap(most.to_string(), FontId::monospace(10.5), palette.muted);
+    let label = painter.layout_no_wrap(most.to_string(), FontId::monospace(11.0), palette.muted);
     let room = Rect::from_min_size(pos2(field.left() + 6.0, top + 2.0), label.size());
     painter.rect_filled(room.expand2(vec2(3.0, 0.0)), 3.0, palette.canvas);
     painter.galley(room.min, label, palette.muted);

@@ -91,7 +91,21 @@ fn report(ui: &mut Ui, view: &mut View, doctor_report: &DoctorReport) {
     if doctor_report.report.omitted > 0 {
         ui.weak(format!("{} left out.", counted(doctor_report.report.omitted, "lesser finding")));
     }
+    coverage(ui, doctor_report);
     unused(ui, view, doctor_report);
+}
+
+fn coverage(ui: &mut Ui, doctor_report: &DoctorReport) {
+    let report = &doctor_report.report;
+    let is_clean = doctor_report.warnings() == 0;
+    CollapsingHeader::new("What was checked").default_open(is_clean).show(ui, |ui| {
+        ui.weak(Vec::from_iter(report.checked.iter().map(|kind| kind.name())).join(", "));
+    });
+    if !report.unjudged.is_empty() {
+        CollapsingHeader::new("What could not be judged").default_open(is_clean).show(ui, |ui| {
+            report.unjudged.iter().for_each(|reason| _ = ui.label(prose(ui, reason)));
+        });
+    }
 }
 
 fn review(case: Case) -> Command {
@@ -107,7 +121,7 @@ fn card(ui: &mut Ui, view: &mut View, finding: &Finding) {
     };
     let is_at_cursor =
         view.agent.id() == case.agent && (case.from..=case.to).contains(&view.playback.cursor());
-    let heading = format!("{}: {}", finding.severity.name(), finding.kind.name());
+    let heading = format!("{}: {}", finding.severity.name(), finding.kind.name().replace('_', " "));
     let heading = sentence(&heading).trim_end_matches('.').to_owned();
     let card = ui.scope_builder(UiBuilder::new().sense(Sense::click()), |ui| {
         let edge = match (is_at_cursor, ui.response().hovered()) {

@@ -9,6 +9,7 @@ use fsm_record::Tick;
 use fsm_ui::Canvas;
 use fsm_ui::theme::Palette;
 
+use super::maximise::{self, Area};
 use super::side::Side;
 use super::text::one_line;
 use super::{View, search, why};
@@ -23,10 +24,7 @@ pub fn lay_out(session: &Session, aspect: f32) -> Task<Canvas> {
     let is_small = chart.states.len() + chart.rows.len() <= SMALL_CHART;
     // A log does not say what led from one state to the next.
     let is_bare = session.recording().is_inferred(session.chart_id());
-    let work = move || {
-        let canvas = Canvas::new(&chart, aspect);
-        if is_bare { canvas.without_labels() } else { canvas }
-    };
+    let work = move || Canvas::new(&chart, aspect, !is_bare);
     if is_small { Task::Answered(work()) } else { Task::Running(Job::begin(move |_| Ok(work()))) }
 }
 
@@ -41,6 +39,7 @@ pub fn graph(ui: &mut Ui, view: &mut View, layout: &mut Task<Canvas>, side: &mut
         }
     };
     let response = canvas.show(ui, view.chart, view.colours, &view.lit);
+    maximise::corner_button(ui, view, Area::Graph, response.rect);
     if let Some(hit) = view.debugger.hit() {
         banner(ui, response.rect, &format!("Paused: {}", hit.cause));
     } else if let Some(tick) = view.debugger.unchecked()
@@ -71,7 +70,7 @@ fn banner(ui: &Ui, graph: Rect, words: &str) {
     let painter = ui.painter();
     let padding = vec2(8.0, 3.0);
     let font = FontId::proportional(12.5);
-    let text = one_line(painter, words, font, palette.text, graph.width() - 28.0);
+    let text = one_line(painter, words, font, palette.text, graph.width() - 56.0);
     let place =
         Align2::LEFT_TOP.anchor_size(graph.min + vec2(6.0, 6.0), text.size() + 2.0 * padding);
     painter.rect(place, 4.0, palette.card, Stroke::new(1.0, palette.error), StrokeKind::Inside);

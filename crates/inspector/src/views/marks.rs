@@ -1,17 +1,19 @@
 //! Rows of the timeline that mark single ticks. A click goes to the nearest mark.
 
 use egui::{Align2, Color32, FontId, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
-use fsm_record::{AgentId, Tick};
+use fsm_chart::Chart;
+use fsm_record::{AgentId, Entry, Tick};
 use fsm_ui::theme::Palette;
 
 use super::View;
 use super::axis::Axis;
 use super::text::text_in;
 use crate::model::troubles::{TroubleTicks, Troubles};
-use crate::model::{Command, Session};
+use crate::model::{Command, Session, activity};
 
 /// The width of a mark. Ticks closer than this share one.
 const WIDTH: f32 = 9.0;
+const MAX_TOLD: usize = 12;
 
 #[derive(Clone, Copy)]
 pub struct Marks<'a> {
@@ -21,24 +23,53 @@ pub struct Marks<'a> {
     pub ticks: &'a [Tick],
     /// Those of all agents, which are drawn hollow.
     pub crowd: &'a [(Tick, AgentId)],
+    /// For what is no trouble: which of a tick's entries its tooltip tells of.
+    pub tells: Option<fn(&Chart, &Entry) -> bool>,
 }
 
 /// Those that have any ticks.
-pub fn all<'a>(session: &'a Session, troubles: Option<&'a Troubles>) -> Vec<Marks<'a>> {
+pub fn all<'a>(session: &'a Session, troubles: &'a Troubles) -> Vec<Marks<'a>> {
     let history = session.history();
     // A crowd's demo is run a little ahead of what is shown.
     let so_far =
         |all: &'a TroubleTicks| &all[..all.partition_point(|it| it.0 <= session.playback().now())];
-    let [drops, faults] = troubles.map_or([&[][..]; 2], |it| [&it.drops, &it.faults].map(so_far));
+    let [drops, faults] = [&troubles.drops, &troubles.faults].map(so_far);
     let all = [
-        Marks { name: "New chart", colour: |it| it.selected, ticks: history.reloads(), crowd: &[] },
+        Marks {
+            name: "New chart",
+            colour: |it| it.selected,
+            ticks: history.reloads(),
+            crowd: &[],
+            tells: None,
+        },
+        Marks {
+            name: "Events",
+            colour: |it| it.keyword,
+            ticks: &history.activity().events,
+            crowd: &[],
+            tells: Some(|_, entry| matches!(entry, Entry::Send(..))),
+        },
+        Marks {
+            name: "Commands",
+            colour: |it| it.literal,
+            ticks: &history.activity().commands,
+            crowd: &[],
+            tells: Some(activity::is_command),
+        },
         Marks {
             name: "Dropped events",
             colour: |it| it.warning,
             ticks: history.drops(),
             crowd: drops,
+            tells: None,
         },
-        Marks { name: "Faults", colour: |it| it.error, ticks: history.faults(), crowd: faults },
+        Marks {
+            name: "Faults",
+            colour: |it| it.error,
+            ticks: history.faults(),
+            crowd: faults,
+            tells: None,
+        },
     ];
     all.into_iter().filter(|marks| !marks.ticks.is_empty() || !marks.crowd.is_empty()).collect()
 }
@@ -93,11 +124,22 @@ pub fn row(ui: &Ui, view: &mut View, axis: Axis, marks: Marks, [gutter, strip]: 
         view.send(Command::Select(agent));
         view.send(Command::GoTo(tick));
     }
-    response.on_hover_text_at_pointer(match own.iter().find(|cluster| cluster[0] == tick) {
+    let told = marks.tells.into_iter().flat_map(|tells| {
+        let recording = view.session.recording();
+        view.agent.journal(tick..=tick).filter_map(move |noted| {
+            activity::show_call(
+                recording.chart(noted.chart).filter(|chart| tells(chart, &noted.entry))?,
+                &noted.entry,
+            )
+        })
+    });
+    let told = String::from_iter(told.take(MAX_TOLD).map(|call| format!("\n{call}")));
+    let heading = match own.iter().find(|cluster| cluster[0] == tick) {
         Some(cluster @ [first, .., last]) if first < last => {
             format!("{}: {} in ticks {first} to {last}", marks.name, cluster.len())
         }
         Some(cluster) => format!("{}: {} at tick {tick}", marks.name, cluster.len()),
         None => format!("{}: {} at tick {tick}", marks.name, view.agent_title(agent)),
-    });
+    };
+    response.on_hover_text_at_pointer(heading + &told);
 }

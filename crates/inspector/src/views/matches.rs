@@ -16,6 +16,7 @@ pub fn row(ui: &Ui, view: &mut View, axis: Axis, room @ [_, strip]: [Rect; 2]) {
         colour: |it| it.selected,
         ticks: search_progress.map_or(&[], SearchProgress::starts),
         crowd: &[],
+        tells: None,
     };
     marks::row(ui, view, axis, marks, room);
 

@@ -30,7 +30,8 @@ pub fn overview(ui: &mut Ui, view: &mut View) {
 
     let painter = ui.painter_at(rect);
     painter.rect_filled(bar, 2.0, palette.rule);
-    let blocks = view.blocks(lanes::telling(view.chart, StateId::ROOT), axis);
+    let blocks =
+        view.blocks(view.session.history(), lanes::telling(view.chart, StateId::ROOT), axis);
     for (block, stretch) in axis.blocks(bar, &blocks, |block| (block.from, block.until)) {
         let colour = if block.stays == 1 {
             view.styles[&block.chart].colours.of(block.state, ui).solid
@@ -42,7 +43,7 @@ pub fn overview(ui: &mut Ui, view: &mut View) {
     for (_, gap) in gaps::places(view, axis, bar) {
         painter.rect_stroke(gap, 0.0, Stroke::new(1.0, palette.warning), egui::StrokeKind::Middle);
     }
-    for row in &view.marks {
+    for row in view.marks.iter().filter(|row| row.tells.is_none()) {
         for cluster in marks::clusters(row.ticks, axis) {
             painter.vline(
                 axis.x(cluster[0]),

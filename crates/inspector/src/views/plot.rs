@@ -3,6 +3,7 @@
 use egui::{Align2, FontId, Rect, Role, Sense, Stroke, Ui, UiBuilder, WidgetInfo, pos2};
 use egui_plot::{HLine, Line, LineStyle, Plot, PlotBounds, PlotTransform, Span};
 use fsm_chart::StateId;
+use fsm_core::VarKind;
 use fsm_record::Column;
 use fsm_ui::theme::Palette;
 
@@ -26,12 +27,46 @@ pub fn plot(ui: &mut Ui, view: &mut View, axis: Axis, column: &Column, [gutter, 
     let ticks = axis.window.ticks(view.playback.now());
     let outline = series::outline(view.agent, column.name, ticks, strip.width() as usize);
     draw(ui, view, axis, column, &outline, strip);
+    mark_non_finite(ui, view, axis, column, strip);
     interact(ui, view, axis, column, strip);
+}
+
+/// A band wherever the line breaks because the value is NaN or infinite. A score is NaN by design.
+fn mark_non_finite(ui: &Ui, view: &View, axis: Axis, column: &Column, strip: Rect) {
+    let is_score = column.var.is_some_and(|var| view.chart[var].kind == VarKind::Score);
+    let Some(summary) = view.session.history().columns().get(column.name).filter(|_| !is_score)
+    else {
+        return;
+    };
+    let palette = Palette::of(ui);
+    let painter = ui.painter_at(strip);
+    let ticks = axis.window.ticks(view.playback.now());
+    let in_view =
+        &summary.non_finite[summary.non_finite.partition_point(|it| it.0.end <= *ticks.start())..];
+    let mut drawn_to = f32::NEG_INFINITY;
+    for (held, value) in in_view.iter().take_while(|it| it.0.start <= *ticks.end()) {
+        let band = axis.stretch(strip, held.start, held.end);
+        if band.right() <= drawn_to {
+            continue;
+        }
+        drawn_to = band.right() + 1.0;
+        painter.rect_filled(band, 0.0, palette.error.gamma_multiply(0.2));
+        painter.vline(band.left(), band.y_range(), Stroke::new(1.5, palette.error));
+        if band.width() > 34.0 {
+            painter.text(
+                band.center(),
+                Align2::CENTER_CENTER,
+                value,
+                FontId::monospace(12.0),
+                palette.error,
+            );
+        }
+    }
 }
 
 fn current(view: &View, column: &Column) -> String {
     let value = view.moment.as_ref().and_then(|moment| moment.value(column.name));
-    value.map_or("–".to_owned(), |value| value.show(view.chart))
+    value.map_or("–".to_owned(), |value| value.show_rounded(view.chart))
 }
 
 /// Gives `strip` the gestures of the time axis, and a tooltip of the value under the pointer.
@@ -72,9 +107,9 @@ fn draw(
     let playback = view.playback;
     let palette = Palette::of(ui);
     let thresholds = column.var.map(|var| series::thresholds(chart, var)).unwrap_or_default();
-    let original = view.session.original().map_or_else(Vec::new, |(original, _)| {
+    let other = view.other_course.map_or_else(Vec::new, |other| {
         series::outline(
-            original.agent(),
+            other.session.agent(),
             column.name,
             axis.window.ticks(playback.now()),
             strip.width() as usize,
@@ -83,7 +118,7 @@ fn draw(
     let heights = || {
         outline
             .iter()
-            .chain(&original)
+            .chain(&other)
             .flatten()
             .map(|point| point[1])
             .chain(thresholds.iter().map(|threshold| threshold.value))
@@ -96,7 +131,7 @@ fn draw(
         high.abs().max(1.0)
     };
     let owner = column.var.map_or(StateId::ROOT, |var| chart[var].state);
-    let blocks = view.blocks(lanes::telling(chart, owner), axis);
+    let blocks = view.blocks(view.session.history(), lanes::telling(chart, owner), axis);
     let bands: Vec<_> = blocks
         .iter()
         .map(|block| {
@@ -132,7 +167,7 @@ fn draw(
                     .style(LineStyle::dashed_dense()),
             );
         }
-        for points in &original {
+        for points in &other {
             let line = Line::new("", points.clone()).allow_band(false);
             plot.line(line.stroke(Stroke::new(1.7, palette.selected)));
         }
@@ -142,10 +177,11 @@ fn draw(
         }
     });
     let ends = [low, high].into_iter().filter(|_| !outline.is_empty()).filter_map(|value| {
-        Some(Threshold { value, label: series::number_at(column.kind, value)?.show(chart) })
+        Some(Threshold { value, label: series::number_at(column.kind, value)?.show_rounded(chart) })
     });
     label_heights(ui, &drawn.transform, thresholds.iter().cloned().chain(ends));
-    if let Some(value) = view.moment.as_ref().and_then(|moment| moment.value(column.name)) {
+    let at_cursor = view.moment.as_ref().and_then(|moment| moment.value(column.name));
+    if let Some(value) = at_cursor.filter(|value| value.to_f64().is_finite()) {
         let point =
             pos2(axis.x(playback.cursor()), drawn.transform.position_from_point_y(value.to_f64()));
         ui.painter_at(strip).circle_filled(point, 3.5, palette.accent);
@@ -158,7 +194,7 @@ fn label_heights(ui: &Ui, transform: &PlotTransform, marks: impl Iterator<Item =
     let frame = *transform.frame();
     let mut taken: Vec<Rect> = Vec::new();
     for Threshold { value, label } in marks {
-        let text = ui.painter().layout_no_wrap(label, FontId::monospace(10.5), palette.muted);
+        let text = ui.painter().layout_no_wrap(label, FontId::monospace(11.0), palette.muted);
         let place = Align2::LEFT_CENTER.anchor_size(
             pos2(frame.left() + 6.0, transform.position_from_point_y(value)),
             text.size(),

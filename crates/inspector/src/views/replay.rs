@@ -139,7 +139,7 @@ fn difference(ui: &mut Ui, view: &mut View, divergence: &Divergence) {
         ui.separator();
         egui::CollapsingHeader::new(side).default_open(true).show_unindented(ui, |ui| {
             match explanation {
-                Some(explanation) => explain(ui, explanation),
+                Some(explanation) => explain(ui, view, explanation),
                 None => _ = ui.weak("This tick cannot be stepped on this side."),
             }
         });
@@ -147,8 +147,8 @@ fn difference(ui: &mut Ui, view: &mut View, divergence: &Divergence) {
 }
 
 /// The fate of each row, and then what each step did.
-fn explain(ui: &mut Ui, explanation: &Explanation) {
-    let colours = StateColours::new(explanation.chart());
+fn explain(ui: &mut Ui, view: &View, explanation: &Explanation) {
+    let colours = StateColours::new(explanation.chart(), &mut view.hues.clone());
     let sheet = ExplanationStyle { colours: Some(&colours), is_steady: false };
     sheet.states(ui, &explanation.summary());
     for (at, step) in explanation.steps().iter().enumerate() {

@@ -21,6 +21,7 @@ pub const TITLE: &str = "Search";
 pub struct Search {
     text: String,
     has_been_shown: bool,
+    wants_focus: bool,
 }
 
 impl Tab for Search {
@@ -30,6 +31,10 @@ impl Tab for Search {
 
     fn is_offered(&self, _: &Session) -> bool {
         true
+    }
+
+    fn opened(&mut self) {
+        self.wants_focus = true;
     }
 
     fn show(&mut self, ui: &mut Ui, view: &mut View) {
@@ -46,7 +51,7 @@ impl Tab for Search {
                 (None, Some(search_progress)) => matches(ui, view, search_progress, is_entered),
                 (None, None) => {
                     ui.weak(
-                        "Type a condition as in a guard, over states, variables and shown values.",
+                        "Type a condition as in a guard, over states, variables, shown values and the host's answers.",
                     );
                 }
             }
@@ -70,6 +75,9 @@ impl Search {
         let field = field.hint_text(example.unwrap_or_default()).layouter(&mut layouter);
         let response = ui.add(field.desired_width(f32::INFINITY).margin(5.0));
         response.widget_info(|| WidgetInfo::labeled(Role::TextInput, true, "Condition"));
+        if std::mem::take(&mut self.wants_focus) {
+            response.request_focus();
+        }
         let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         // A name that was unknown may have been recorded since.
         if response.changed() || (is_entered && errors.is_some()) {
@@ -164,6 +172,44 @@ fn matches(ui: &mut Ui, view: &mut View, search_progress: &SearchProgress, is_en
         None => "This tick has not been searched".to_owned(),
     };
     ui.add(Label::new(RichText::new(words).weak()).truncate());
+    list(ui, view, search_progress);
+}
+
+/// Who matched and when, in order.
+fn list(ui: &mut Ui, view: &mut View, search_progress: &SearchProgress) {
+    let row_height = ui.spacing().interact_size.y;
+    let height = (ui.available_height() - 130.0).max(5.0 * row_height);
+    ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show_rows(
+        ui,
+        row_height,
+        search_progress.starts().len(),
+        |ui, rows| {
+            for Match { agent, from, until, .. } in
+                rows.filter_map(|place| search_progress.nth(place))
+            {
+                let ticks = if from + 1 == until {
+                    format!("tick {from}")
+                } else {
+                    format!("ticks {from} to {}", until - 1)
+                };
+                let is_here =
+                    agent == view.agent.id() && (from..until).contains(&view.playback.cursor());
+                if ui
+                    .add(
+                        Button::selectable(
+                            is_here,
+                            format!("{}, {ticks}", view.agent_title(agent)),
+                        )
+                        .truncate(),
+                    )
+                    .clicked()
+                {
+                    view.send(Command::Select(agent));
+                    view.send(Command::GoTo(from));
+                }
+            }
+        },
+    );
 }
 
 fn breakpoints(ui: &mut Ui, view: &mut View) {

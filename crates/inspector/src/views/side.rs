@@ -6,12 +6,15 @@ use fsm_ui::{Dock, Pane, Settings};
 use super::View;
 use super::agents::Agents;
 use super::doctor::Doctor;
+use super::maximise::{self, Area};
 use super::replay::Replay;
 use super::search::Search;
+use super::values::Values;
 use super::what_if::WhatIfTab;
 use super::why::Why;
 use crate::model::Session;
 
+const USUAL_WIDTH: f32 = 376.0;
 const IS_OPEN: &str = "side panel is open";
 const TAB: &str = "side panel tab";
 
@@ -23,6 +26,9 @@ pub trait Tab {
     fn is_offered(&self, session: &Session) -> bool;
 
     fn show(&mut self, ui: &mut Ui, view: &mut View);
+
+    /// The user has just turned to it.
+    fn opened(&mut self) {}
 
     /// Whether it is still working out what to show.
     fn is_busy(&self) -> bool {
@@ -38,6 +44,7 @@ pub trait Tab {
 fn tabs() -> Vec<Box<dyn Tab>> {
     vec![
         Box::<Agents>::default(),
+        Box::<Values>::default(),
         Box::<Why>::default(),
         Box::<Search>::default(),
         Box::<Doctor>::default(),
@@ -76,6 +83,12 @@ impl Side {
         }
     }
 
+    /// As [`turn_to`](Self::turn_to), at the user's wish.
+    pub fn open(&mut self, title: &str) {
+        self.turn_to(title);
+        self.tabs[self.current].opened();
+    }
+
     /// Shows what `other` shows.
     pub fn turn_like(&mut self, other: &Self) {
         other.tabs.get(other.current).inspect(|tab| self.turn_to(tab.title()));
@@ -92,6 +105,7 @@ impl Side {
         let button = egui::Button::new("Side panel").selected(self.is_open);
         if !self.tabs.is_empty() && ui.add(button).clicked() {
             self.is_open = !self.is_open;
+            self.tabs[self.current].opened();
             Settings::of(ui.ctx()).set(IS_OPEN, self.is_open);
         }
     }
@@ -105,26 +119,34 @@ impl Side {
     }
 
     pub fn show(&mut self, ui: &mut Ui, view: &mut View, frame: Frame) {
-        if !self.is_open || self.tabs.is_empty() {
-            return;
+        if self.is_open {
+            let widest = (0.5 * ui.available_width()).max(USUAL_WIDTH);
+            let pane = Pane {
+                name: "side panel",
+                dock: Dock::Right,
+                usual: USUAL_WIDTH,
+                sizes: 280.0..=widest,
+            };
+            pane.show(ui, frame, |ui| self.contents(ui, view));
         }
-        let widest = (0.4 * ui.available_width()).max(330.0);
-        let pane =
-            Pane { name: "side panel", dock: Dock::Right, usual: 330.0, sizes: 280.0..=widest };
-        pane.show(ui, frame, |ui| {
-            // A panel would shrink to a narrow tab, and move the others' titles.
-            ui.set_min_width(ui.available_width());
-            ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().item_spacing.x = 1.0;
-                ui.spacing_mut().button_padding.x = 5.0;
-                for (place, tab) in self.tabs.iter().enumerate() {
-                    if ui.selectable_value(&mut self.current, place, tab.title()).clicked() {
-                        Settings::of(ui.ctx()).set(TAB, tab.title());
-                    }
+    }
+
+    pub fn contents(&mut self, ui: &mut Ui, view: &mut View) {
+        // A panel would shrink to a narrow tab, and move the others' titles.
+        ui.set_min_width(ui.available_width());
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            ui.spacing_mut().button_padding.x = 4.0;
+            for (place, tab) in self.tabs.iter_mut().enumerate() {
+                if ui.selectable_value(&mut self.current, place, tab.title()).clicked() {
+                    Settings::of(ui.ctx()).set(TAB, tab.title());
+                    tab.opened();
                 }
-            });
-            ui.add_space(2.0);
-            ui.push_id(self.current, |ui| self.tabs[self.current].show(ui, view));
+            }
+            ui.add_space((ui.available_size_before_wrap().x - 23.0).max(0.0));
+            maximise::button(ui, view, Area::Side);
         });
+        ui.add_space(2.0);
+        ui.push_id(self.current, |ui| self.tabs[self.current].show(ui, view));
     }
 }

@@ -1,11 +1,13 @@
 //! The things that stand in the world: landmarks, ground, the agent and its caption.
 
+use std::sync::Arc;
+
 use egui::{
-    Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2,
+    Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2,
 };
 use fsm_record::Landmark;
 use fsm_ui::Swatch;
-use fsm_ui::theme::Palette;
+use fsm_ui::theme::{MIN_TEXT, Palette};
 
 use super::text::one_line;
 
@@ -18,12 +20,34 @@ pub struct Sprites<'a> {
     palette: Palette,
     /// They grow with the view, not with its zoom, so that zooming in separates them.
     size: f32,
+    /// What no label is to cover.
+    taken: Vec<Rect>,
 }
 
 impl<'a> Sprites<'a> {
     pub fn new(painter: &'a Painter, palette: Palette) -> Self {
         let eighths = (8.0 * painter.clip_rect().size().min_elem() / 380.0).round();
-        Self { painter, palette, size: (eighths / 8.0).clamp(0.75, 1.5) }
+        Self { painter, palette, size: (eighths / 8.0).clamp(0.75, 1.5), taken: Vec::new() }
+    }
+
+    /// Keeps later labels off `place`.
+    pub fn reserve(&mut self, place: Rect) {
+        self.taken.push(place);
+    }
+
+    /// The first of `places` that covers least, moved into view, and the area that it covers.
+    fn least_covering(&self, places: impl IntoIterator<Item = Rect>) -> (Rect, f32) {
+        let view = self.painter.clip_rect().shrink(4.0);
+        let places = places.into_iter().map(|place| {
+            let place = Rect::from_min_size(
+                place.min.min(view.max - place.size()).max(view.min),
+                place.size(),
+            );
+            let overlaps =
+                self.taken.iter().map(|taken| taken.intersect(place)).filter(Rect::is_positive);
+            (place, overlaps.map(|it| it.area()).sum::<f32>())
+        });
+        places.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((Rect::NOTHING, f32::INFINITY))
     }
 
     fn by(&self, x: f32, y: f32) -> Vec2 {
@@ -31,12 +55,12 @@ impl<'a> Sprites<'a> {
     }
 
     fn font(&self, size: f32) -> FontId {
-        FontId::proportional(size * self.size.clamp(0.9, 1.25))
+        FontId::proportional((size * self.size.clamp(0.9, 1.25)).max(MIN_TEXT))
     }
 
     /// It stands behind its spot, so that an agent on the spot is at its door.
-    pub fn landmark(&self, landmark: &Landmark, spot: Pos2) {
-        let Self { painter, palette, size } = *self;
+    pub fn landmark(&mut self, landmark: &Landmark, spot: Pos2) {
+        let Self { painter, palette, size, .. } = *self;
         let tile = Rect::from_center_size(spot - self.by(0.0, 38.0), self.by(38.0, 38.0));
         let edge = Stroke::new(1.0, palette.muted);
         painter.add(Shape::ellipse_stroke(spot, self.by(15.0, 6.0), edge));
@@ -53,6 +77,7 @@ impl<'a> Sprites<'a> {
         // A crowd gathers here, and its dots would drown the name.
         painter.rect_filled(room.expand2(vec2(2.0, 0.0)), 3.0, ground_colour(palette));
         painter.galley(room.min, name, palette.muted);
+        self.taken.extend([tile, room]);
     }
 
     /// A wall, or ground.
@@ -63,21 +88,43 @@ impl<'a> Sprites<'a> {
     }
 
     /// Something that is no agent, such as a target.
-    pub fn thing(&self, name: &str, at: Pos2) {
+    pub fn thing(&mut self, at: Pos2) {
         let corners = [(0.0, -6.0), (6.0, 0.0), (0.0, 6.0), (-6.0, 0.0)];
         let corners = corners.map(|(x, y)| at + self.by(x, y)).to_vec();
         let edge = Stroke::new(1.0, self.palette.canvas);
         self.painter.add(Shape::convex_polygon(corners, self.palette.text, edge));
-        self.tag(name, at, self.palette.text);
+        self.reserve(Rect::from_center_size(at, self.by(12.0, 12.0)));
     }
 
-    /// A small name beside a dot, on its left if there is room.
-    pub fn tag(&self, name: &str, at: Pos2, colour: Color32) {
-        let text = one_line(self.painter, name, self.font(11.5), colour, 120.0);
-        let is_at_edge = at.x - 9.0 - text.size().x < self.painter.clip_rect().left();
-        let (side, gap) =
-            if is_at_edge { (Align2::LEFT_CENTER, 9.0) } else { (Align2::RIGHT_CENTER, -9.0) };
-        self.painter.galley(side.anchor_size(at + vec2(gap, 0.0), text.size()).min, text, colour);
+    /// A small name beside a dot, unless there is no room for it.
+    pub fn tag(&mut self, name: &str, at: Pos2, colour: Color32) {
+        if self.painter.clip_rect().contains(at) {
+            let text = one_line(self.painter, name, self.font(11.5), colour, 160.0);
+            let around = [9.0, 24.0].map(|gap| beside(Rect::from_pos(at).expand(gap), text.size()));
+            self.write_if_clear(
+                text,
+                around
+                    .into_iter()
+                    .flat_map(|[below, above, right, left]| [left, right, above, below]),
+            );
+        }
+    }
+
+    /// Writes in a corner of `room`, unless none is clear.
+    pub fn footnote(&mut self, text: String, room: Rect) {
+        let text =
+            self.painter.layout_no_wrap(text, FontId::monospace(MIN_TEXT), self.palette.muted);
+        let corners =
+            [Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM, Align2::LEFT_TOP, Align2::RIGHT_TOP];
+        let corners = corners.map(|corner| corner.align_size_within_rect(text.size(), room));
+        self.write_if_clear(text, corners);
+    }
+
+    fn write_if_clear(&mut self, text: Arc<Galley>, places: impl IntoIterator<Item = Rect>) {
+        if let (place, 0.0) = self.least_covering(places) {
+            self.painter.galley(place.min, text, self.palette.text);
+            self.reserve(place);
+        }
     }
 
     /// Sets a figure off from the crowd around it, which still shows through.
@@ -98,9 +145,9 @@ impl<'a> Sprites<'a> {
         let hip = feet - self.by(0.0, 6.0);
         let outline = Stroke::new(1.5, swatch.on_solid);
         painter.add(Shape::ellipse_filled(feet, self.by(8.0, 3.0), Color32::from_black_alpha(60)));
-        let ticks_per_frame = if is_moving { 5.0 } else { 2.0 };
+        let stride = if is_moving { 5.0 } else { 2.0 };
         for side in [-1.0, 1.0] {
-            let leg = [hip + self.by(2.0 * side, 0.0), feet + self.by(ticks_per_frame * side, 0.0)];
+            let leg = [hip + self.by(2.0 * side, 0.0), feet + self.by(stride * side, 0.0)];
             painter.line_segment(leg, Stroke::new(2.6 * size, swatch.solid));
         }
         let body = Rect::from_min_max(hip + self.by(-5.0, -10.0), hip + self.by(5.0, 1.0));
@@ -108,10 +155,9 @@ impl<'a> Sprites<'a> {
         painter.circle(hip - self.by(0.0, 15.0), 4.6 * size, swatch.solid, outline);
     }
 
-    /// The state's name and what the agent is doing, below it, where it hides no landmark's door.
-    /// Gives the room that the bubble and the figure take.
-    pub fn bubble(&self, feet: Pos2, name: &str, caption: Option<&str>, swatch: Swatch) -> Rect {
-        let Self { painter, palette, size } = *self;
+    /// The state's name and what the agent is doing, beside it where that covers least.
+    pub fn bubble(&mut self, feet: Pos2, name: &str, caption: Option<&str>, swatch: Swatch) {
+        let Self { painter, palette, size, .. } = *self;
         let view = painter.clip_rect().shrink(4.0);
         let widest = (view.width() - 16.0).clamp(40.0, 220.0 * size);
         let name = one_line(painter, name, self.font(14.0), swatch.solid, widest);
@@ -120,17 +166,26 @@ impl<'a> Sprites<'a> {
         let below = caption.as_ref().map_or(Vec2::ZERO, |caption| caption.size());
         let extent = vec2(name.size().x.max(below.x), name.size().y + below.y) + vec2(16.0, 8.0);
 
-        let under = feet.y + 28.0 * size;
-        let top =
-            if under + extent.y < view.bottom() { under } else { feet.y - 34.0 * size - extent.y };
-        let left = (feet.x - extent.x / 2.0).min(view.right() - extent.x).max(view.left());
-        let rect = Rect::from_min_size(pos2(left, top), extent);
+        let figure = self.around_figure(feet);
+        self.reserve(figure);
+        let places = [4.0, 22.0, 54.0].map(|gap| beside(figure.expand(gap * size), extent));
+        let (rect, _) = self.least_covering(places.into_iter().flatten());
         painter.rect(rect, 6.0, swatch.wash, Stroke::new(1.0, swatch.solid), StrokeKind::Inside);
         let corner = rect.min + vec2(8.0, 4.0);
         if let Some(caption) = caption {
             painter.galley(corner + vec2(0.0, name.size().y), caption, palette.text);
         }
         painter.galley(corner, name, swatch.solid);
-        rect.union(self.around_figure(feet))
+        self.reserve(rect);
     }
+}
+
+/// Room of this `size` below, above, to the right and to the left of `rect`.
+fn beside(rect: Rect, size: Vec2) -> [Rect; 4] {
+    [
+        Align2::CENTER_TOP.anchor_size(rect.center_bottom(), size),
+        Align2::CENTER_BOTTOM.anchor_size(rect.center_top(), size),
+        Align2::LEFT_CENTER.anchor_size(rect.right_center(), size),
+        Align2::RIGHT_CENTER.anchor_size(rect.left_center(), size),
+    ]
 }

@@ -47,21 +47,37 @@ pub fn name_in(
     text_in(painter, room, align, &shortened(painter, name, &font, room.width()), font, colour)
 }
 
-/// `name` with as much of its path as fits in `width`. If it is too long even with none, its middle
-/// goes, since long names tend to differ in their ends.
+/// `name` in `width`. What it shares with other names goes first, then its path. If it is too long even with
+/// none, its middle goes, since long names tend to differ in their ends.
 pub fn shortened(painter: &Painter, name: &Name, font: &FontId, width: f32) -> String {
-    let fits = |text: &str| width_of(painter, text, font) <= width;
+    shortened_until(name, |text| width_of(painter, text, font) <= width)
+}
+
+fn shortened_until(name: &Name, fits: impl Fn(&str) -> bool) -> String {
     let whole = name.to_string();
     if fits(&whole) {
         return whole;
     }
-    if !fits(&name.own) {
-        return without_middle(&name.own, fits);
+    let rest = &whole[name.shared..];
+    let marked = format!("{}{rest}", if name.shared > 0 { "…" } else { "" });
+    if name.shared > 0 && fits(&marked) {
+        return marked;
     }
-    let cut_at = |end: usize| format!("{}….{}", name.path[..end].trim_end_matches('.'), name.own);
-    let ends: Vec<usize> = name.path.char_indices().skip(1).map(|(end, _)| end).collect();
+    let Some(path) = name.path.get(name.shared..).filter(|path| !path.is_empty()) else {
+        return without_middle(&marked, fits);
+    };
+    let cut_at = |end: usize| format!("{}….{}", path[..end].trim_end_matches('.'), name.own);
+    let ends: Vec<usize> = path.char_indices().skip(1).map(|(end, _)| end).collect();
     let fitting = &ends[..ends.partition_point(|&end| fits(&cut_at(end)))];
-    fitting.last().map_or_else(|| name.own.clone(), |&end| cut_at(end))
+    if let Some(&end) = fitting.last() {
+        return cut_at(end);
+    }
+    // Without some of its path it would pass for its namesake.
+    let start = String::from_iter(path.chars().take(3));
+    let mut tails = name.own.char_indices().filter(|(_, letter)| letter.is_uppercase());
+    let both = tails
+        .find_map(|(at, _)| Some(format!("{start}…{}", &name.own[at..])).filter(|it| fits(it)));
+    both.unwrap_or_else(|| without_middle(&name.own, fits))
 }
 
 fn without_middle(name: &str, fits: impl Fn(&str) -> bool) -> String {
@@ -82,7 +98,7 @@ fn without_middle(name: &str, fits: impl Fn(&str) -> bool) -> String {
 /// The monospace font, no larger than `size`, in which all of `value` fits in `width`.
 /// A number with its end cut off would read as another number.
 pub fn font_to_fit(painter: &Painter, value: &str, size: u8, width: f32) -> FontId {
-    const MIN_SIZE: u8 = 9;
+    const MIN_SIZE: u8 = fsm_ui::theme::MIN_TEXT as u8;
     let mut fonts = (MIN_SIZE..=size).rev().map(|size| FontId::monospace(size.into()));
     fonts
         .find(|font| width_of(painter, value, font) <= width)
@@ -91,4 +107,26 @@ pub fn font_to_fit(painter: &Painter, value: &str, size: u8, width: f32) -> Font
 
 fn width_of(painter: &Painter, text: &str, font: &FontId) -> f32 {
     painter.layout_no_wrap(text.to_owned(), font.clone(), Color32::PLACEHOLDER).size().x
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shortened_name_keeps_the_part_that_differs() {
+        let name = |path: &str, own: &str, shared| Name {
+            path: path.to_owned(),
+            own: own.to_owned(),
+            shared,
+        };
+        let within =
+            |name: &Name, letters| shortened_until(name, |text| text.chars().count() <= letters);
+        let nested = name("PhaseTwo.Approach", "FollowPath", 5);
+        assert_eq!(
+            [24, 15, 9].map(|it| within(&nested, it)),
+            ["…Two.Approach.FollowPath", "Two….FollowPath", "Two…Path"]
+        );
+        assert_eq!(within(&name("", "AttackFromTheLeftSide", 13), 10), "…LeftSide");
+    }
 }

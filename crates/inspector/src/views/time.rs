@@ -1,37 +1,36 @@
-//! The timeline: a ruler, lanes and marks, and under them the counts of states and the plots of values.
+//! The timeline: a ruler, lanes and marks, and under them the values and the counts of states.
 
-use egui::{
-    Align2, FontId, Painter, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2,
-};
-use fsm_chart::{StateId, StateKind};
-
+use egui::{Align2, FontId, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use fsm_record::Column;
 use fsm_ui::theme::Palette;
 
-use super::axis::{self, Axis};
-use super::text::{name_in, one_line, shortened, text_in};
-use super::{View, census, gaps, marks, matches, plot, task_bars, values};
+use super::axis::Axis;
+use super::state_lanes::{self, PIN_WIDTH};
+use super::text::text_in;
+use super::{View, census, gaps, marks, matches, plot, task_bars, value_lane};
 use crate::model::census::Censuses;
-use crate::model::lanes::{self, Block};
-use crate::model::names::Name;
+use crate::model::{lanes, series};
 
 const GUTTER: f32 = 112.0;
 const RULER_HEIGHT: f32 = 20.0;
 const LANE_HEIGHT: f32 = 22.0;
-const MIN_PLOT_HEIGHT: f32 = 54.0;
+const MARKS_HEIGHT: f32 = 16.0;
+const MIN_PLOT_HEIGHT: f32 = 48.0;
 const GAP: f32 = 4.0;
+/// So many values come before the counts of states.
+const FIRST_VALUES: usize = 3;
 
-/// The regions worth a lane. The machine's is not, when it holds one parallel state throughout.
-fn shown_lanes(view: &View) -> Vec<StateId> {
-    let is_constant = matches!(view.chart[StateId::ROOT].children[..], [only] if view.chart[only].kind == StateKind::Parallel);
-    view.chart.regions().skip(is_constant.into()).collect()
+fn plot_count(view: &View) -> usize {
+    view.chosen.iter().filter(|column| series::is_plotted(column)).count() + view.counted.len()
 }
 
 fn lanes_height(view: &View) -> f32 {
-    let originals = view.original().map_or(0, |original| shown_lanes(&original).len());
-    let marked = view.session.history().task_lanes().len()
-        + view.marks.len()
+    let values = view.chosen.iter().filter(|column| !series::is_plotted(column)).count();
+    let lanes = state_lanes::all(view).len()
+        + view.session.history().task_lanes().len()
+        + values
         + usize::from(view.debugger.has_condition());
-    (shown_lanes(view).len() + originals + view.laned.len() + marked) as f32 * (LANE_HEIGHT + GAP)
+    lanes as f32 * (LANE_HEIGHT + GAP) + view.marks.len() as f32 * (MARKS_HEIGHT + GAP)
 }
 
 /// The height at which everything has comfortable room, if it is this wide in a window this high.
@@ -40,7 +39,7 @@ pub fn height(view: &View, width: f32, window_height: f32) -> f32 {
     RULER_HEIGHT
         + legends.sum::<f32>()
         + lanes_height(view)
-        + (view.plotted.len() + view.counted.len()) as f32 * 0.14 * window_height
+        + plot_count(view) as f32 * 0.14 * window_height
 }
 
 pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
@@ -49,13 +48,15 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
     let axis = Axis { window: view.playback.window(), screen };
     let [gutter, strip] = row(ui, RULER_HEIGHT);
     ruler(ui, view, axis, strip);
-    if view.session.agent_list().is_crowd() {
+    if view.session.agent_list().is_crowd() && view.session.pinned().is_empty() {
+        let (gutter, button) = gutter.split_left_right_at_x(gutter.right() - PIN_WIDTH);
+        state_lanes::pin(ui, view, view.agent.id(), button);
         let who = view.agent_title(view.agent.id());
         let font = FontId::proportional(13.5);
         text_in(ui.painter(), gutter, Align2::LEFT_CENTER, &who, font, Palette::of(ui).text);
     }
 
-    let plots = (view.plotted.len() + view.counted.len()).max(1) as f32;
+    let plots = plot_count(view).max(1) as f32;
     let legends =
         view.counted.iter().map(|&it| (it, census::extra_height(view, it, strip.width())));
     let legends: Vec<_> = legends.collect();
@@ -63,9 +64,15 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
     let plot_height = ((ui.available_height() - fixed) / plots - GAP).floor().max(MIN_PLOT_HEIGHT);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let top = ui.cursor().top();
-        rows(ui, LANE_HEIGHT, shown_lanes(view), |ui, it, room| {
-            lane(ui, view, axis, (it, "State"), room);
-        });
+        let lanes =
+            Vec::from_iter(state_lanes::all(view).into_iter().enumerate().map(|(place, lane)| {
+                let room = row(ui, LANE_HEIGHT);
+                if ui.is_rect_visible(room[1]) {
+                    lane.show(ui, view, axis, place, room);
+                }
+                (lane, room[1])
+            }));
+        state_lanes::messages(ui, view, axis, &lanes);
         rows(
             ui,
             LANE_HEIGHT,
@@ -74,33 +81,25 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
                 task_bars::lane(ui, view, axis, it, room);
             },
         );
-        if let Some(mut original) = view.original() {
-            rows(ui, LANE_HEIGHT, shown_lanes(&original), |ui, it, room| {
-                lane(ui, &mut original, axis, (it, "Original"), room);
-            });
-            view.actions.append(&mut original.actions);
-        }
         rows(ui, LANE_HEIGHT, vec![(); view.debugger.has_condition().into()], |ui, (), room| {
             matches::row(ui, view, axis, room);
         });
-        rows(ui, LANE_HEIGHT, view.marks.clone(), |ui, it, room| {
+        rows(ui, MARKS_HEIGHT, view.marks.clone(), |ui, it, room| {
             marks::row(ui, view, axis, it, room);
         });
-        rows(ui, LANE_HEIGHT, view.laned.clone(), |ui, it, room| {
-            values::lane(ui, view, axis, &it, room);
-        });
+        let chosen = view.chosen.clone();
+        let (first, rest) = chosen.split_at(FIRST_VALUES.min(chosen.len()));
+        values(ui, view, axis, first, plot_height);
         for (chart, legend) in legends {
             rows(ui, plot_height + legend, vec![chart], |ui, it, room| {
                 census::census(ui, view, axis, censuses, it, room);
             });
         }
-        rows(ui, plot_height, view.plotted.clone(), |ui, it, room| {
-            plot::plot(ui, view, axis, &it, room);
-        });
+        values(ui, view, axis, rest, plot_height);
         let rows = Rect::from_x_y_ranges(screen, top..=ui.min_rect().bottom());
         gaps::mark(ui, view, axis, rows);
-        if let Some((_, what_if)) = view.session.original() {
-            let x = axis.x(what_if.tick + 1);
+        if let Some(other) = view.other_course {
+            let x = axis.x(other.fork + 1);
             let stroke = Stroke::new(1.5, Palette::of(ui).selected);
             ui.painter_at(rows).vline(x, rows.y_range(), stroke);
         }
@@ -110,6 +109,18 @@ pub fn time(ui: &mut Ui, view: &mut View, censuses: &mut Censuses) {
         }
         axis.draw_cursor(ui, rows.y_range(), view.playback.cursor());
     });
+}
+
+fn values(ui: &mut Ui, view: &mut View, axis: Axis, columns: &[Column], plot_height: f32) {
+    for column in columns {
+        let is_plotted = series::is_plotted(column);
+        let room = row(ui, if is_plotted { plot_height } else { LANE_HEIGHT });
+        match (ui.is_rect_visible(room[1]), is_plotted) {
+            (true, true) => plot::plot(ui, view, axis, column, room),
+            (true, false) => value_lane::lane(ui, view, axis, column, room),
+            (false, _) => {}
+        }
+    }
 }
 
 /// Makes a row for each of `items`, and draws those that are in sight.
@@ -164,86 +175,4 @@ fn ruler(ui: &Ui, view: &mut View, axis: Axis, strip: Rect) {
         painter.rect_filled(flag, 4.0, palette.accent);
         painter.galley(flag.center() - number.size() / 2.0, number, palette.canvas);
     }
-}
-
-/// `run` is what the machine's own lane is called.
-fn lane(
-    ui: &Ui,
-    view: &mut View,
-    axis: Axis,
-    (region, run): (StateId, &str),
-    [gutter, strip]: [Rect; 2],
-) {
-    let palette = Palette::of(ui);
-    let painter = ui.painter_at(strip);
-    let name = if region == StateId::ROOT { &Name::plain(run) } else { &view.names[region] };
-    name_in(
-        ui.painter(),
-        gutter,
-        Align2::LEFT_CENTER,
-        name,
-        FontId::proportional(13.5),
-        palette.muted,
-    );
-    let response =
-        ui.interact(strip, ui.scope_id().with((region, run)), Sense::CLICK | Sense::DRAG);
-    response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Lane {name}")));
-    axis.interact(ui, &response, view);
-
-    painter.rect_filled(strip, 3.0, palette.canvas);
-    let blocks = view.blocks(region, axis);
-    let placed = axis.blocks(strip, &blocks, |block| (block.from, block.until));
-    for &(block, rect) in &placed {
-        let (name, colour) = fill(ui, view, &painter, block, rect);
-        let font = FontId::proportional(12.5);
-        let room = rect.width() - 7.0;
-        let label =
-            one_line(&painter, &shortened(&painter, &name, &font, room), font, colour, room);
-        if (!label.elided && label.size().x < rect.width())
-            || (block.stays == 1 && rect.width() > 30.0)
-        {
-            let place =
-                Align2::LEFT_CENTER.anchor_size(rect.left_center() + vec2(5.0, 0.0), label.size());
-            if block.stays > 1 {
-                painter.rect_filled(place.expand2(vec2(2.0, 0.0)), 2.0, palette.card);
-            }
-            painter.galley(place.min, label, colour);
-        }
-    }
-    let is_hovered = |rect: Rect| response.hover_pos().is_some_and(|it| rect.contains(it));
-    if let Some((block, _)) = placed.iter().rfind(|(_, rect)| is_hovered(*rect)) {
-        let what = if block.stays == 1 {
-            view.session
-                .recording()
-                .chart(block.chart)
-                .unwrap_or(view.session.chart())
-                .path(block.state)
-        } else {
-            format!("{} short stays; zoom in to see them", block.stays)
-        };
-        response.on_hover_text_at_pointer(format!(
-            "{what}\nticks {} to {}",
-            block.from,
-            block.until - 1
-        ));
-    }
-}
-
-/// Paints `block`, and gives the text for it with that text's colour.
-fn fill(
-    ui: &Ui,
-    view: &View,
-    painter: &Painter,
-    block: &Block,
-    rect: Rect,
-) -> (Name, egui::Color32) {
-    let look = &view.styles[&block.chart];
-    let palette = Palette::of(ui);
-    let swatch = look.colours.of(block.state, ui);
-    if block.stays == 1 {
-        painter.rect_filled(rect, 3.0, swatch.solid);
-        return (look.names[block.state].clone(), swatch.on_solid);
-    }
-    axis::hatch(painter, rect, palette);
-    (Name::plain(&format!("{} stays", block.stays)), palette.text)
 }

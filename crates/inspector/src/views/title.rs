@@ -7,7 +7,9 @@ use fsm_sim::Demo;
 use super::View;
 use super::side::Side;
 use super::transport::button;
+use crate::model::History;
 use crate::model::choices::PlotChoices;
+use crate::model::export::Export;
 use crate::model::names::flattened;
 use crate::shortcuts::{self, Action, Control};
 
@@ -106,19 +108,17 @@ fn demo_menu(ui: &mut Ui, view: &mut View, demos: &[Demo]) {
     }
 }
 
-fn plots(ui: &mut Ui, view: &View, choices: &mut PlotChoices) {
+fn plots(ui: &mut Ui, view: &mut View, choices: &mut PlotChoices) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
-        let mut has_values = false;
-        for column in view.sample.into_iter().flat_map(|sample| sample.columns()) {
-            let mut is_shown = view.plotted.contains(&column) || view.laned.contains(&column);
-            let name = view.names.of_column(view.chart, &column).to_string();
+        for column in &view.columns {
+            let mut is_shown = view.chosen.contains(column);
+            let name = view.names.of_column(view.chart, column).to_string();
             if ui.checkbox(&mut is_shown, name).changed() {
                 choices.values.insert(column.name.to_owned(), is_shown);
             }
-            has_values = true;
         }
-        if !has_values {
+        if view.columns.is_empty() {
             ui.weak("This agent has no values");
         }
         if view.session.agent_list().is_crowd() {
@@ -132,6 +132,17 @@ fn plots(ui: &mut Ui, view: &View, choices: &mut PlotChoices) {
             }
         }
     });
+    ui.separator();
+    let (first, last) = view.playback.window().ticks(view.playback.now()).into_inner();
+    if ui.button(format!("Export ticks {first} to {last} as CSV…")).clicked() {
+        let agents = view.session.pinned().iter().map(History::agent).chain([view.agent.id()]);
+        view.export = Some(Export::ticks(
+            view.session,
+            agents,
+            view.chosen.iter().map(|it| it.name.to_owned()).collect(),
+        ));
+        ui.close();
+    }
 }
 
 fn restart(view: &View) -> Control {

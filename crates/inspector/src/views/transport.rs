@@ -4,6 +4,7 @@ use egui::{
     Align, Button, ComboBox, DragValue, Layout, ProgressBar, RichText, Role, Ui, WidgetInfo, vec2,
 };
 
+use super::maximise::{self, Area};
 use super::{View, overview};
 use crate::model::{Command, PendingSeek, SPEEDS};
 use crate::shortcuts::{self, Control};
@@ -41,6 +42,9 @@ pub fn transport(ui: &mut Ui, view: &mut View) {
         ui.add_space(8.0);
         tick_field(ui, view);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if view.maximised.is_none_or(|area| area == Area::Timeline) {
+                maximise::button(ui, view, Area::Timeline);
+            }
             for (text, control) in
                 [("Fit", shortcuts::FIT), ("+", shortcuts::ZOOM_IN), ("−", shortcuts::ZOOM_OUT)]
             {

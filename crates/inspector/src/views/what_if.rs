@@ -1,4 +1,5 @@
-//! The tab that branches a demo at the cursor.
+//! The tab that changes something at the cursor: it branches a demo, and works out an agent's other course
+//! in a recording.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,7 +11,8 @@ use fsm_ui::dialog::{FileKind, PathDialog, Reply, error_text};
 
 use super::View;
 use super::side::Tab;
-use crate::model::Session;
+use super::task::{prose, status};
+use crate::model::{Alternative, Session, Task};
 
 pub const TITLE: &str = "What if";
 
@@ -23,6 +25,7 @@ pub struct WhatIfTab {
     asking: Option<PathDialog>,
     is_for_one: bool,
     problem: Option<String>,
+    working: Task<Alternative>,
 }
 
 /// What the user has decided on.
@@ -37,7 +40,11 @@ impl Tab for WhatIfTab {
     }
 
     fn is_offered(&self, session: &Session) -> bool {
-        session.is_demo()
+        !session.recording().is_log()
+    }
+
+    fn is_busy(&self) -> bool {
+        self.working.is_busy()
     }
 
     fn has_dialog(&self) -> bool {
@@ -45,7 +52,7 @@ impl Tab for WhatIfTab {
     }
 
     fn show(&mut self, ui: &mut Ui, view: &mut View) {
-        let Some(setup) = view.session.setup() else { return };
+        let setup = view.session.setup();
         if let Some((_, what_if)) = view.session.original() {
             ui.label(format!("This is a branch, {what_if}."));
             ui.weak("The original is the second lane, and the blue lines and ring.");
@@ -54,53 +61,110 @@ impl Tab for WhatIfTab {
             }
             return;
         }
-        ui.weak("Change something at the cursor, and run on beside the original.");
-        ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
-            self.values(ui, view, setup);
-            ui.add_space(4.0);
-            self.chart_choice(ui, setup);
-            if view.session.agent_list().is_crowd() {
-                ui.checkbox(
-                    &mut self.is_for_one,
-                    format!("Only {}", view.agent_title(view.agent.id())),
-                );
-            }
-            ui.add_space(4.0);
-            let branch = Button::new(format!("Branch after tick {}", view.playback.cursor()));
-            if ui.add(branch.selected(true)).clicked() {
+        if let Some(alternative) = view.alternative {
+            return account(ui, view, alternative);
+        }
+        ui.weak(match setup {
+            Some(_) => "Change something at the cursor, and run on beside the original.",
+            None => "Change something at the cursor, and see what this agent would have done with the recorded answers.",
+        });
+        let height = ui.available_height() - 130.0;
+        ScrollArea::vertical()
+            .max_height(height)
+            .auto_shrink([false, true])
+            .show(ui, |ui| self.values(ui, view, setup));
+        ui.add_space(4.0);
+        self.chart_choice(ui, setup);
+        if setup.is_some() && view.session.agent_list().is_crowd() {
+            ui.checkbox(
+                &mut self.is_for_one,
+                format!("Only {}", view.agent_title(view.agent.id())),
+            );
+        }
+        ui.add_space(4.0);
+        let branch = Button::new(format!("Branch after tick {}", view.playback.cursor()));
+        match (ui.add(branch.selected(true)).clicked(), setup) {
+            (false, _) => {}
+            (true, Some(setup)) => {
                 let what_if = self.what_if(view, setup);
                 self.problem = what_if.as_ref().err().map(ToString::to_string);
                 view.branching = what_if.ok().map(Branching::Begin);
             }
-            self.problem.iter().for_each(|problem| error_text(ui, problem));
-        });
+            (true, None) => {
+                let source = self.chart.as_ref().map_or(&view.chart.source, |(_, source)| source);
+                self.working = Task::Running(Alternative::begin(
+                    view.session,
+                    source.clone(),
+                    self.changes(view, None),
+                ));
+            }
+        }
+        self.problem.iter().for_each(|problem| error_text(ui, problem));
+        status(ui, &mut self.working, "Replaying");
+        view.next_alternative = self.working.take_answer().map(Some);
     }
 }
 
+fn account(ui: &mut Ui, view: &mut View, alternative: &Alternative) {
+    ui.label(format!(
+        "{}, changed after tick {}.",
+        view.agent_title(alternative.agent),
+        alternative.tick
+    ));
+    if alternative.session.is_some() {
+        ui.weak("Its other course is the lane \"What if\", and the blue lines.");
+    }
+    alternative.account.iter().for_each(|sentence| _ = ui.label(prose(ui, sentence)));
+    if ui.button("Try something else").clicked() {
+        view.next_alternative = Some(None);
+    }
+}
+
+/// What can be changed, in groups, each with its value at the cursor.
+fn changeable<'a>(
+    view: &View<'a>,
+    setup: Option<&Setup>,
+) -> [(&'static str, Vec<(&'a str, String)>); 3] {
+    let chart = view.chart;
+    let now = |name: &str| Some(view.moment.as_ref()?.value(name)?.show_rounded(chart));
+    let vars = chart[StateId::ROOT]
+        .vars
+        .iter()
+        .map(|&var| &chart[var])
+        .filter(|var| var.kind.is_written());
+    let vars = vars.map(|var| var.decl.name.as_str());
+    let constants = chart
+        .consts
+        .iter()
+        .filter(|it| !it.is_argument)
+        .map(|it| (&*it.decl.name, chart.show(it.value)));
+    let settings =
+        setup.into_iter().flat_map(|setup| setup.demo.settings.iter().zip(&setup.values));
+    let settings = settings.filter(|(it, _)| vars.clone().all(|var| var != it.name));
+    [
+        ("Variables", vars.clone().map(|name| (name, now(name).unwrap_or_default())).collect()),
+        ("Constants", constants.collect()),
+        (
+            "The game",
+            settings
+                .map(|(it, start)| (it.name, now(it.name).unwrap_or(start.to_string())))
+                .collect(),
+        ),
+    ]
+}
+
 impl WhatIfTab {
-    fn values(&mut self, ui: &mut Ui, view: &View, setup: &Setup) {
-        let chart = view.chart;
-        let now = |name: &str| Some(view.moment.as_ref()?.value(name)?.show(chart));
-        let vars = chart[StateId::ROOT].vars.iter().map(|&var| chart[var].decl.name.as_str());
-        let settings = setup.demo.settings.iter().zip(&setup.values);
-        let settings = settings.filter(|(it, _)| vars.clone().all(|var| var != it.name));
-        let settings =
-            settings.map(|(it, start)| (it.name, now(it.name).unwrap_or(start.to_string())));
-        let groups: [(&str, Vec<(&str, String)>); 3] = [
-            ("Variables", vars.clone().map(|name| (name, now(name).unwrap_or_default())).collect()),
-            (
-                "Constants",
-                chart
-                    .consts
-                    .iter()
-                    .filter(|it| !it.is_argument)
-                    .map(|it| (&*it.decl.name, chart.show(it.value)))
-                    .collect(),
-            ),
-            ("The game", settings.collect()),
-        ];
+    /// What has been typed into the fields that are shown.
+    fn changes(&self, view: &View, setup: Option<&Setup>) -> Vec<(String, String)> {
+        let names = changeable(view, setup).into_iter().flat_map(|(_, values)| values);
+        let typed =
+            names.filter_map(|(name, _)| Some((name.to_owned(), self.typed.get(name)?.clone())));
+        typed.filter(|(_, typed)| !typed.trim().is_empty()).collect()
+    }
+
+    fn values(&mut self, ui: &mut Ui, view: &View, setup: Option<&Setup>) {
         Grid::new("values").num_columns(3).min_col_width(72.0).show(ui, |ui| {
-            for (title, values) in groups {
+            for (title, values) in changeable(view, setup) {
                 for (place, (name, current)) in values.into_iter().enumerate() {
                     ui.weak(if place == 0 { title } else { "" });
                     ui.label(name);
@@ -114,7 +178,7 @@ impl WhatIfTab {
         });
     }
 
-    fn chart_choice(&mut self, ui: &mut Ui, setup: &Setup) {
+    fn chart_choice(&mut self, ui: &mut Ui, setup: Option<&Setup>) {
         ui.horizontal(|ui| match &self.chart {
             Some((name, _)) => {
                 ui.label(format!("With {name}"));
@@ -141,16 +205,18 @@ impl WhatIfTab {
         let mut what_if = WhatIf::after(view.playback.cursor());
         what_if.agent = self.is_for_one.then_some(view.agent.id().0 as usize);
         self.chart.iter().try_for_each(|(_, source)| what_if.use_chart(setup, source))?;
-        for (name, typed) in self.typed.iter().filter(|(_, typed)| !typed.trim().is_empty()) {
-            what_if.set(setup, name, typed)?;
+        for (name, typed) in self.changes(view, Some(setup)) {
+            what_if.set(setup, &name, &typed)?;
         }
         Ok(what_if)
     }
 }
 
-/// The name and text of the chart at `path`, if the demo can run it.
-fn read(path: &Path, setup: &Setup) -> Result<(String, String), String> {
+/// The name and text of the chart at `path`, unless it is for a demo that cannot run it.
+fn read(path: &Path, setup: Option<&Setup>) -> Result<(String, String), String> {
     let source = crate::files::read_chart(path, &mut Vec::new())?;
-    WhatIf::after(0).use_chart(setup, &source).map_err(|problem| problem.to_string())?;
+    setup
+        .map_or(Ok(()), |setup| WhatIf::after(0).use_chart(setup, &source))
+        .map_err(|problem| problem.to_string())?;
     Ok((path.file_name().unwrap_or_default().display().to_string(), source))
 }

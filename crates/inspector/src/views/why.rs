@@ -7,7 +7,7 @@ use egui::{
     Align, Button, ComboBox, Frame, Label, Layout, Panel, RichText, Role, ScrollArea, Ui,
     WidgetInfo,
 };
-use fsm_explain::why::{Explanation, Step, WhyNot};
+use fsm_explain::why::{Explanation, RowStatus, Step, WhyNot};
 use fsm_record::{AgentId, Tick};
 use fsm_ui::Part;
 use fsm_ui::theme::Palette;
@@ -39,11 +39,7 @@ impl Tab for Why {
 
     fn show(&mut self, ui: &mut Ui, view: &mut View) {
         self.why_cache.update(view.session);
-        let who = view.agent_title(view.agent.id());
-        let tick = view.playback.cursor();
-        let is_crowd = view.session.agent_list().is_crowd();
-        let heading = if is_crowd { format!("{who}, tick {tick}") } else { format!("Tick {tick}") };
-        ui.add(Label::new(RichText::new(heading).size(15.0)).truncate());
+        ui.add(Label::new(RichText::new(view.moment_title()).size(15.0)).truncate());
         self.stepper(ui);
         // Their heights are fixed, so that the rows above them have the same room on every tick.
         let foot =
@@ -216,15 +212,17 @@ fn sheet<'a>(view: &View<'a>, is_shown: bool) -> ExplanationStyle<'a> {
 /// Gives the step that was clicked.
 fn whole_tick(ui: &mut Ui, view: &mut View, explanation: &Explanation) -> Option<usize> {
     let sheet = sheet(view, Arc::ptr_eq(explanation.chart(), view.session.chart()));
-    // While it plays they would come and go, and move all that is below them.
-    for step in explanation.steps().iter().filter(|it| !sheet.is_steady && is_shown(view, it)) {
-        step.choices.iter().for_each(|choice| sheet.choice(ui, choice));
-    }
-    sheet.states(ui, &explanation.summary());
-    // They differ from tick to tick, too quickly to be read.
+    let mut summary = explanation.summary();
+    // What fired and the steps differ from tick to tick, too quickly to be read.
     if sheet.is_steady {
+        sheet.states(ui, &summary);
         ui.weak("Pause to see the steps inside a tick.");
         return None;
+    }
+    for state in &mut summary {
+        for row in state.rows.extract_if(.., |row| row.status == RowStatus::Fired) {
+            sheet.row(ui, Some(&format!("in {}", state.name)), &row);
+        }
     }
     let mut clicked = None;
     ui.weak(match explanation.steps() {
@@ -240,6 +238,12 @@ fn whole_tick(ui: &mut Ui, view: &mut View, explanation: &Explanation) -> Option
             ui.indent(at, |ui| outcome(ui, view, step));
         }
     }
+    ui.add_space(6.0);
+    for step in explanation.steps().iter().filter(|step| is_shown(view, step)) {
+        step.choices.iter().for_each(|choice| sheet.choice(ui, choice));
+    }
+    summary.retain(|state| !state.rows.is_empty());
+    sheet.states(ui, &summary);
     if view.debugger.picked_in(view.session.chart_id()).is_none() {
         ui.add_space(8.0);
         ui.weak("Click a state in the graph to see what would lead there.");

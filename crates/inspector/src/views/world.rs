@@ -2,110 +2,122 @@
 
 use egui::emath::TSTransform;
 use egui::{
-    Align2, FontId, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui,
-    WidgetInfo, vec2,
+    Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
 use fsm_record::{Moment, Tick};
 use fsm_ui::theme::Palette;
 use fsm_ui::{Camera, Swatch};
 
 use super::View;
+use super::drawings::{Caption, Drawings};
+use super::maximise::{self, Area};
 use super::sprites::{Sprites, ground_colour};
 use crate::model::extent::extent;
 use crate::model::{Command, Member, moment};
 
 const TRAIL_TICKS: Tick = 360;
 
-/// With more agents than this, their dots have no names. Nor has one in a huddle.
+/// With more agents than this, only the pinned ones have names.
 const MAX_LABELLED: usize = 4;
 
-pub fn world(ui: &mut Ui, view: &mut View, camera: &mut Camera) {
-    let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
-    let recording = view.session.recording();
-    let cursor = view.playback.cursor();
-    let palette = Palette::of(ui);
-    let own = view.moment.clone();
-    let position = own.as_ref().and_then(place);
-    let caption = own.as_ref().and_then(moment::caption);
-    let names = view.names.list(own.iter().flat_map(Moment::leaves)).to_string();
-    let whereabouts = own.as_ref().and_then(moment::whereabouts).unwrap_or_default();
-    response.widget_info(|| {
-        WidgetInfo::labeled(Role::Image, true, format!("World, {names} at {whereabouts}"))
-    });
+#[derive(Default)]
+pub struct World {
+    camera: Camera,
+    drawings: Drawings,
+}
 
-    let bounds = recording
-        .scene()
-        .bounds
-        .map(|[a, b]| Rect::from_two_pos(a.into(), b.into()))
-        .filter(|it| it.is_finite() && it.is_positive());
-    let field = bounds.unwrap_or_else(|| roamed(view));
-    let to_screen = camera.update(
-        ui,
-        &response,
-        extent(position.into_iter()).map_or(field, |own| field.union(own)),
-        1e4,
-    );
-    painter.rect_filled(response.rect, 6.0, palette.canvas);
-    ground(&painter, to_screen * field, palette);
-    let sprites = Sprites::new(&painter, palette);
-    for &[a, b] in &recording.scene().solids {
-        sprites.solid(to_screen * Rect::from_two_pos(a.into(), b.into()));
-    }
-    others(ui, view, &response, &painter, to_screen);
-    for landmark in &recording.scene().landmarks {
-        sprites.landmark(landmark, to_screen * Pos2::from(landmark.position));
-    }
+impl World {
+    pub fn show(&mut self, ui: &mut Ui, view: &mut View) {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        let recording = view.session.recording();
+        let cursor = view.playback.cursor();
+        let palette = Palette::of(ui);
+        let own = view.moment.clone();
+        let position = own.as_ref().and_then(place);
+        let caption = own.as_ref().and_then(moment::caption);
+        let names = view.names.list(own.iter().flat_map(Moment::leaves)).to_string();
+        let whereabouts = own.as_ref().and_then(moment::whereabouts).unwrap_or_default();
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::Image, true, format!("World, {names} at {whereabouts}"))
+        });
 
-    trail(ui, view, &painter, to_screen);
-    let original = view.session.original().and_then(|(original, _)| place(&original.moment()?));
-    if let Some(at) = original.map(|position| to_screen * position) {
-        painter.circle_stroke(at, 7.0, Stroke::new(2.0, palette.selected));
-        let font = FontId::proportional(11.0);
-        painter.text(at + vec2(20.0, 0.0), Align2::LEFT_CENTER, "original", font, palette.selected);
-    }
-    let mut taken = Rect::NOTHING;
-    if let Some(feet) =
-        position.map(|position| to_screen * position).filter(|&feet| response.rect.contains(feet))
-        && let Some(own) = &own
-    {
-        let swatch = swatch(ui, view, own);
-        let is_moving =
-            view.agent.at(cursor.saturating_sub(1)).as_ref().and_then(place) != position;
-        if view.session.agent_list().is_crowd() {
-            sprites.halo(feet);
+        let bounds = recording
+            .scene()
+            .bounds
+            .map(|[a, b]| Rect::from_two_pos(a.into(), b.into()))
+            .filter(|it| it.is_finite() && it.is_positive());
+        let field = bounds.unwrap_or_else(|| roamed(view));
+        let to_screen = self.camera.update(
+            ui,
+            &response,
+            extent(position.into_iter()).map_or(field, |own| field.union(own)),
+            1e4,
+        );
+        painter.rect_filled(response.rect, 6.0, palette.canvas);
+        ground(&painter, to_screen * field, palette);
+        let mut sprites = Sprites::new(&painter, palette);
+        for &[a, b] in &recording.scene().solids {
+            sprites.solid(to_screen * Rect::from_two_pos(a.into(), b.into()));
         }
-        sprites.figure(feet, swatch, is_moving);
-        taken = sprites.bubble(feet, &names, caption.as_deref(), swatch);
+        let mut captions = self.drawings.paint(ui, view, &painter, to_screen);
+        captions.extend(others(ui, view, &response, &painter, to_screen));
+        for landmark in &recording.scene().landmarks {
+            sprites.landmark(landmark, to_screen * Pos2::from(landmark.position));
+        }
+
+        trail(ui, view, &painter, to_screen);
+        let original = view.session.original().and_then(|(original, _)| place(&original.moment()?));
+        if let Some(at) = original.map(|position| to_screen * position) {
+            painter.circle_stroke(at, 7.0, Stroke::new(2.0, palette.selected));
+            captions.insert(0, ("original".to_owned(), at, palette.selected));
+        }
+        for (thing, at) in own.iter().flat_map(|own| things(view, own)) {
+            sprites.thing(to_screen * at);
+            captions.insert(0, (thing.to_owned(), to_screen * at, palette.text));
+        }
+        // The buttons come last, to be on top.
+        sprites.reserve(Rect::from_min_size(
+            response.rect.right_top() - vec2(30.0, 0.0),
+            vec2(30.0, 30.0),
+        ));
+        if !recording.drawing_categories().is_empty() {
+            sprites.reserve(Rect::from_min_size(response.rect.min, vec2(80.0, 30.0)));
+        }
+        if let Some(feet) = position
+            .map(|position| to_screen * position)
+            .filter(|&feet| response.rect.contains(feet))
+            && let Some(own) = &own
+        {
+            let swatch = swatch(ui, view, own);
+            let is_moving =
+                view.agent.at(cursor.saturating_sub(1)).as_ref().and_then(place) != position;
+            if view.session.agent_list().is_crowd() {
+                sprites.halo(feet);
+            }
+            sprites.figure(feet, swatch, is_moving);
+            sprites.bubble(feet, &names, caption.as_deref(), swatch);
+        }
+        captions.iter().for_each(|(text, at, colour)| sprites.tag(text, *at, *colour));
+        let whereabouts = match (view.session.agent_list().is_crowd(), position) {
+            (false, _) => whereabouts,
+            (true, Some(_)) => format!("{}: {whereabouts}", view.agent_title(view.agent.id())),
+            (true, None) => format!("{}: no position", view.agent_title(view.agent.id())),
+        };
+        let room = (to_screen * field).intersect(response.rect).shrink2(vec2(8.0, 6.0));
+        sprites.footnote(whereabouts, room);
+        self.drawings.menu(ui, view, response.rect);
+        maximise::corner_button(ui, view, Area::World, response.rect);
     }
-    for (thing, at) in own.iter().flat_map(|own| things(view, own)) {
-        sprites.thing(thing, to_screen * at);
-    }
-    let whereabouts = match (view.session.agent_list().is_crowd(), position) {
-        (false, _) => whereabouts,
-        (true, Some(_)) => format!("{}: {whereabouts}", view.agent_title(view.agent.id())),
-        (true, None) => format!("{}: no position", view.agent_title(view.agent.id())),
-    };
-    let room = (to_screen * field).intersect(response.rect).shrink2(vec2(8.0, 6.0));
-    footnote(&painter, room, whereabouts, taken, palette);
 }
 
-/// Writes in a corner of `room` that is clear of `taken`.
-fn footnote(painter: &Painter, room: Rect, text: String, taken: Rect, palette: Palette) {
-    let text = painter.layout_no_wrap(text, FontId::monospace(11.0), palette.muted);
-    let [low, high] = [Align2::LEFT_BOTTOM, Align2::LEFT_TOP]
-        .map(|corner| corner.align_size_within_rect(text.size(), room));
-    let place = if low.intersects(taken) { high } else { low };
-    painter.galley(place.min, text, palette.muted);
-}
-
-/// A dot for each agent but the selected one. A click selects the nearest.
+/// A dot for each agent but the selected one. A click selects the nearest. Gives the names to put beside them.
 fn others(
     ui: &Ui,
     view: &mut View,
     response: &Response,
     painter: &Painter,
     to_screen: TSTransform,
-) {
+) -> Vec<Caption> {
     const REACH: f32 = 10.0;
     let palette = Palette::of(ui);
     let members = view.session.crowd().members();
@@ -123,19 +135,17 @@ fn others(
         }));
     }
     painter.extend(shapes);
-    for (member, at) in dots.iter().filter(|_| members.len() <= MAX_LABELLED) {
-        let is_near =
-            |other: &&Member| other.position.is_some_and(|it| at.distance(to_screen * it) < 28.0);
-        if members.iter().filter(is_near).count() == 1 {
-            Sprites::new(painter, palette).tag(&view.agent_title(member.agent), *at, palette.muted);
-        }
-    }
+    let named = dots.iter().filter(|(member, _)| {
+        members.len() <= MAX_LABELLED || view.session.is_pinned(member.agent)
+    });
+    let names =
+        named.map(|(member, at)| (view.agent_title(member.agent), *at, palette.muted)).collect();
 
     let pointer = response.interact_pointer_pos().or(response.hover_pos());
-    let Some(pointer) = pointer.filter(|_| !response.dragged()) else { return };
+    let Some(pointer) = pointer.filter(|_| !response.dragged()) else { return names };
     let near = dots.iter().filter(|(_, at)| at.distance(pointer) < REACH);
     let nearest = near.min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)));
-    let Some(&(member, at)) = nearest else { return };
+    let Some(&(member, at)) = nearest else { return names };
     painter.circle_stroke(at, radius + 2.5, Stroke::new(1.5, palette.text));
     let states = view.styles[&member.chart].names.list(member.stays.iter().map(|stay| stay.state));
     let hovered = response.clone().on_hover_cursor(egui::CursorIcon::PointingHand);
@@ -143,6 +153,7 @@ fn others(
     if response.clicked() {
         view.send(Command::Select(member.agent));
     }
+    names
 }
 
 fn things<'a>(view: &View, own: &'a Moment) -> Vec<(&'a str, Pos2)> {

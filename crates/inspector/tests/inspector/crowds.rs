@@ -50,7 +50,7 @@ fn selected(app: &App) -> AgentId {
 fn the_table_sorts_and_filters() {
     let session = keep();
     let check = |query: Query, expected: &str| {
-        let lines = query.lines(&session);
+        let lines = query.lines(&session, &Default::default());
         let labels: Vec<_> =
             lines.iter().map(|line| session.agent_list().label(line.agent)).collect();
         assert_eq!(labels.join(", "), expected, "{query:?}");
@@ -169,7 +169,7 @@ fn time_in_a_parent_counts_all_its_children() {
     session.apply(Command::GoTo(100));
     let matches = |state, at_least| {
         let query = Query { state: Some((ChartId(0), state)), at_least, ..Query::default() };
-        query.lines(&session).len()
+        query.lines(&session, &Default::default()).len()
     };
     assert_eq!([matches(ALERT, 91), matches(ALERT, 92), matches(LOOK, 12)], [1, 0, 0]);
 }

@@ -33,6 +33,7 @@ fn damage_is_a_gap_in_the_timeline_and_a_cut_is_told() {
     }
     assert!(painted(&app).contains(&"Gap"));
     crate::widgets::click(&mut app, "Side panel");
+    crate::widgets::click(&mut app, "Why");
     assert!(app.query_by_label_contains("cannot be stepped again, because of a gap").is_some());
 }
 

@@ -25,7 +25,7 @@ fn an_unchanged_branch_repeats_the_original() {
     assert_eq!(session.moment().unwrap().position(), original.moment().unwrap().position());
 }
 
-fn type_into(app: &mut App, field: &str, text: &str) {
+pub fn type_into(app: &mut App, field: &str, text: &str) {
     click(app, field);
     app.event(Event::Text(text.to_owned()));
     app.run_steps(2);

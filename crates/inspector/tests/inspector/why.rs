@@ -51,7 +51,7 @@ fn click_in_graph(app: &mut App, text: &str, button: PointerButton) {
 #[test]
 fn each_row_has_its_fate() {
     let app = open_on("Why", villager(), &[Command::GoTo(992)]);
-    let tops = ["false: hunger 1009 < 20", "fired: sleep 9 < 10", "beaten by `on tick if sleep"]
+    let tops = ["fired: sleep 9 < 10", "false: hunger 1009 < 20", "beaten by `on tick if sleep"]
         .map(|status| app.get_by_label_contains(status).rect().top());
     assert!(tops.is_sorted());
 }

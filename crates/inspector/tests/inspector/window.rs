@@ -56,7 +56,7 @@ fn a_screenshot_depends_on_its_tick_alone() {
 #[test]
 fn an_unknown_tab_is_answered_with_those_that_there_are() {
     let output = inspector().args(["--tab", "wherefore"]).output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stderr).contains("the tabs are Agents, Why, Search"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("the tabs are Agents, Values, Why"));
 }
 
 #[test]

@@ -26,6 +26,9 @@ use crate::commands::Command;
 use crate::model::Drawing;
 use fsm_ide::edit::{Document, Edit, Field, Selection};
 
+/// Even text too small to read shows what a box holds, while the whole chart is being arranged.
+const MIN_TEXT: f32 = 4.0;
+
 #[derive(Default)]
 pub struct Canvas {
     camera: Camera,
@@ -110,8 +113,13 @@ impl Canvas {
             .unwrap_or_default();
         let lit =
             Highlights { selected: session.selection().rows.iter().copied().collect(), ..lit };
-        let picture =
-            Picture { chart: drawing.chart(), diagram, colours: drawing.colours(), lit: &lit };
+        let picture = Picture {
+            chart: drawing.chart(),
+            diagram,
+            colours: drawing.colours(),
+            lit: &lit,
+            min_text: MIN_TEXT,
+        };
         painter.rect_filled(response.rect, 6.0, Palette::of(ui).canvas);
         picture.paint(ui, &painter, to_screen);
         let overlay = Overlay { ui, painter: &painter, to_screen, session, diagram };

@@ -122,12 +122,23 @@ impl Track {
 
     /// As [`show`](Self::show), for text. Its first 4,096 bytes are kept.
     pub fn show_text(&mut self, name: &str, text: &str) {
+        self.show_bytes(name, clipped(text).as_bytes());
+    }
+
+    pub(crate) fn show_bytes(&mut self, name: &str, bytes: &[u8]) {
         self.keep_time();
         let index = self.index_of(name);
         if self.muted.is_some() {
-            return self.show_later(index, Shown::Text(clipped(text).into()));
+            return self.show_later(index, Shown::Text(bytes.into()));
         }
-        self.push_bytes(Tag::ShownText, index, clipped(text).as_bytes());
+        self.push_bytes(Tag::ShownText, index, bytes);
+        self.feed.publish();
+    }
+
+    pub(crate) fn add_drawing(&mut self, name: &str, bytes: &[u8]) {
+        self.keep_time();
+        let index = self.index_of(name);
+        self.push_bytes(Tag::Drawn, index, bytes);
         self.feed.publish();
     }
 

@@ -21,7 +21,7 @@ pub struct Muted {
 #[derive(Clone)]
 pub enum Shown {
     Bits(Kind, u64),
-    Text(Box<str>),
+    Text(Box<[u8]>),
 }
 
 impl Track {
@@ -70,7 +70,7 @@ impl Track {
         for (index, value) in muted.shown.into_iter().enumerate() {
             match value {
                 Some(Shown::Bits(kind, bits)) => self.push_bits(Tag::Shown, index, kind, bits),
-                Some(Shown::Text(text)) => self.push_bytes(Tag::ShownText, index, text.as_bytes()),
+                Some(Shown::Text(text)) => self.push_bytes(Tag::ShownText, index, &text),
                 None => {}
             }
         }

@@ -45,14 +45,19 @@ pub enum Command {
     Select(AgentId),
     /// Show this agent, and pause at the nearest tick of its life if the cursor is outside that.
     Visit(AgentId),
+    /// Keep this agent's lanes on the timeline, or stop doing so.
+    TogglePin(AgentId),
     /// Show an agent, pause at the first of some ticks, and bring them all into view.
     Review { agent: AgentId, from: Tick, to: Tick },
 }
 
 impl Command {
     fn keeps_a_pending_seek(self) -> bool {
-        use Command::{Fit, Pan, Select, SetSpeed, ShiftSpeed, Zoom};
-        matches!(self, SetSpeed(_) | ShiftSpeed(_) | Zoom(..) | Pan(_) | Fit | Select(_))
+        use Command::{Fit, Pan, Select, SetSpeed, ShiftSpeed, TogglePin, Zoom};
+        matches!(
+            self,
+            SetSpeed(_) | ShiftSpeed(_) | Zoom(..) | Pan(_) | Fit | Select(_) | TogglePin(_)
+        )
     }
 }
 
@@ -76,6 +81,7 @@ pub struct Session {
     /// The one that the agent runs at the cursor, or nearest to it.
     chart: ChartId,
     history: History,
+    pinned: Vec<History>,
     agent_list: AgentList,
     crowd: Crowd,
     playback: Playback,
@@ -100,6 +106,7 @@ impl Session {
             agent,
             chart,
             history,
+            pinned: Vec::new(),
             agent_list,
             crowd,
             playback,
@@ -135,6 +142,15 @@ impl Session {
     /// All that the agent has done on that chart.
     pub fn history(&self) -> &History {
         &self.history
+    }
+
+    /// The pinned agents, in the order they were pinned.
+    pub fn pinned(&self) -> &[History] {
+        &self.pinned
+    }
+
+    pub fn is_pinned(&self, agent: AgentId) -> bool {
+        self.pinned.iter().any(|history| history.agent() == agent)
     }
 
     /// Every agent that was ever there.
@@ -212,6 +228,12 @@ impl Session {
                 self.agent = self.recording.agent(id).map_or(self.agent, Agent::id);
             }
             Command::Visit(id) => self.visit(id),
+            Command::TogglePin(id) if self.is_pinned(id) => {
+                self.pinned.retain(|history| history.agent() != id);
+            }
+            Command::TogglePin(id) => {
+                self.pinned.extend(self.recording.agent(id).map(|_| History::new(id, self.chart)));
+            }
             Command::Review { agent, from, to } => {
                 self.visit(agent);
                 self.playback.review(from, to);
@@ -263,6 +285,13 @@ impl Session {
         let Some(agent) = self.recording.agent(self.agent) else { return };
         self.chart = agent.nearest(self.playback.cursor()).map_or(self.chart, |it| it.chart_id());
         self.history.update(&self.recording, agent, self.chart, self.playback.now());
+        for history in &mut self.pinned {
+            let Some(agent) = self.recording.agent(history.agent()) else { continue };
+            let chart = agent
+                .nearest(self.playback.cursor())
+                .map_or(history.chart_id(), |it| it.chart_id());
+            history.update(&self.recording, agent, chart, self.playback.now());
+        }
         self.crowd.update(&self.recording, self.playback.cursor());
     }
 }

@@ -63,12 +63,16 @@ impl Session {
         let has_grown = add(&mut self.recording);
         if has_grown {
             // The game may have been in the middle of what was its last tick.
-            self.history.forget_from(self.playback.now());
+            let mut unsure = self.playback.now();
             // A new block may take back ticks that were read long ago.
             let mut gaps = self.recording.gaps().into_iter();
             if let Some(new) = gaps.find(|&gap| known_gaps.next() != Some(gap)) {
-                self.history.forget_from(new.from);
+                unsure = unsure.min(new.from);
             }
+            self.pinned
+                .iter_mut()
+                .chain([&mut self.history])
+                .for_each(|history| history.forget_from(unsure));
             self.crowd = Crowd::default();
             if self.agent_list.in_order().len() != self.recording.agents().len()
                 || self.agent_list.extent().is_none()

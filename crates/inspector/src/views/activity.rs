@@ -1,29 +1,29 @@
-//! The list of transitions, dropped events and faults. A click jumps to one.
+//! The list of transitions, events, commands and faults. A click jumps to one.
 
 use egui::{Align2, FontId, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 use fsm_chart::RowId;
-use fsm_record::{Entry, JournalEntry, Tick};
+use fsm_record::{Entry, Tick};
 use fsm_ui::theme::Palette;
 
 use super::View;
 use super::text::{name_in, text_in};
 use crate::model::Command;
+use crate::model::activity::{self, ActivityLine};
+use crate::model::doctor_report::counted;
 use crate::model::names::Name;
 
 const ROW_HEIGHT: f32 = 38.0;
 
-pub fn transitions(ui: &mut Ui, view: &mut View) {
-    let all = view.session.history().incidents();
+pub fn list(ui: &mut Ui, view: &mut View) {
+    let all = &view.session.history().activity().lines;
     let cursor = view.playback.cursor();
     ui.add_space(2.0);
     let history = view.session.history();
-    let heading =
-        match (history.transitions().len(), history.drops().len() + history.faults().len()) {
-            (transitions, 0) => format!("Transitions ({transitions})"),
-            (transitions, problems) => {
-                format!("Transitions ({transitions}), problems ({problems})")
-            }
-        };
+    let heading = counted(history.transitions().len(), "transition");
+    let heading = match history.drops().len() + history.faults().len() {
+        0 => format!("History: {heading}"),
+        problems => format!("{heading}, {}", counted(problems, "problem")),
+    };
     ui.add(egui::Label::new(egui::RichText::new(heading).weak()).truncate());
     ui.painter().rect_filled(ui.available_rect_before_wrap(), 4.0, Palette::of(ui).canvas);
     if all.is_empty() {
@@ -31,8 +31,8 @@ pub fn transitions(ui: &mut Ui, view: &mut View) {
         ui.centered_and_justified(|ui| ui.weak(words));
         return;
     }
-    let passed = all.partition_point(|noted| noted.tick <= cursor);
-    let latest = all[..passed].last().map(|noted| noted.tick);
+    let passed = all.partition_point(|line| line.first() <= cursor);
+    let latest = all[..passed].last().map(ActivityLine::first);
 
     // The list follows the cursor, but only when that has moved on, so that it can still be scrolled.
     let id = ui.scope_id().with("followed");
@@ -48,19 +48,19 @@ pub fn transitions(ui: &mut Ui, view: &mut View) {
     // egui goes by the last frame's length, so a list that has just grown would spring back.
     ui.spacing_mut().scroll.kinetic.rubber_band = false;
     ui.spacing_mut().item_spacing.y = 0.0;
-    let digits = all.last().map_or(0, |last| last.tick.to_string().len()).max(4);
+    let digits = all.last().map_or(0, |last| last.first().to_string().len()).max(4);
     let shown = area.show_rows(ui, ROW_HEIGHT, all.len(), |ui, rows| {
-        for noted in &all[rows] {
-            entry(ui, view, noted, Some(noted.tick) == latest, digits);
+        for line in &all[rows] {
+            entry(ui, view, line, Some(line.first()) == latest, digits);
         }
     });
     ui.data_mut(|data| data.insert_temp(id, (passed, shown.state.clamped_offset().y)));
 }
 
-fn entry(ui: &mut Ui, view: &mut View, noted: &JournalEntry, is_latest: bool, digits: usize) {
-    let chart = view.chart;
+fn entry(ui: &mut Ui, view: &mut View, line: &ActivityLine, is_latest: bool, digits: usize) {
+    let chart = view.session.recording().chart(line.chart).map_or(view.chart, |chart| chart);
     let palette = Palette::of(ui);
-    let tick = noted.tick;
+    let tick = line.first();
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     let painter = ui.painter();
@@ -86,32 +86,59 @@ fn entry(ui: &mut Ui, view: &mut View, noted: &JournalEntry, is_latest: bool, di
         FontId::monospace(12.0),
         palette.muted,
     );
-    let problem = |words: String, colour| {
+    let written = |words: String, colour| {
         text_in(painter, upper, Align2::LEFT_CENTER, &words, FontId::proportional(13.5), colour);
         words
     };
-    let (headline, detail, row) = match &noted.entry {
+    let call = activity::show_call(chart, &line.entry).unwrap_or_default();
+    let (headline, detail, row) = match &line.entry {
+        Entry::Send(_, _, sender) => {
+            let detail = sender
+                .map_or("event".to_owned(), |sender| format!("from {}", view.agent_title(sender)));
+            (written(call, palette.keyword), detail, None)
+        }
+        Entry::Asked(..) => (written(call, palette.literal), "command".to_owned(), None),
         Entry::Transition(row) => {
             (arrow(ui, view, (*row, tick), upper), chart.arrow_label(*row), Some(*row))
         }
-        Entry::Dropped(event, payload) => {
-            let words = format!("Dropped {}", chart.show_event(*event, payload));
-            (problem(words, palette.warning), "no transition took it".to_owned(), None)
-        }
+        Entry::Dropped(..) => (
+            written(format!("Dropped {call}"), palette.warning),
+            "no transition took it".to_owned(),
+            None,
+        ),
         Entry::Fault(fault) => {
             let place = format!("in {}", chart.path_or_name(fault.state));
-            (problem(format!("Fault: {}", fault.kind), palette.error), place, fault.row)
+            (written(format!("Fault: {}", fault.kind), palette.error), place, fault.row)
         }
         _ => return,
     };
-    text_in(painter, lower, Align2::LEFT_CENTER, &detail, FontId::monospace(10.5), palette.muted);
+    let others = if line.varies { ", with other arguments too" } else { "" };
+    let repeats = Some(line.count())
+        .filter(|&count| count > 1)
+        .map(|count| format!("{count}× to tick {}{others}", line.last()));
+    text_in(
+        painter,
+        lower,
+        Align2::LEFT_CENTER,
+        repeats.as_ref().unwrap_or(&detail),
+        FontId::monospace(11.0),
+        palette.muted,
+    );
 
     response.widget_info(|| {
-        WidgetInfo::selected(Role::Button, true, is_latest, format!("Tick {tick}: {headline}"))
+        WidgetInfo::selected(
+            Role::Button,
+            true,
+            is_latest,
+            repeats
+                .iter()
+                .fold(format!("Tick {tick}: {headline}"), |words, it| format!("{words}, {it}")),
+        )
     });
     let response = response.on_hover_ui(|ui| {
         ui.label(headline);
         ui.monospace(row.map_or(detail, |row| chart.excerpt(chart[row].span)));
+        repeats.into_iter().for_each(|repeats| _ = ui.weak(repeats));
     });
     if response.clicked() {
         view.send(Command::GoTo(tick));
