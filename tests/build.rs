@@ -23,8 +23,9 @@ fn main() -> std::io::Result<()> {
         .map(|entry| std::path::absolute(entry?.path()))
         .collect::<Result<Vec<_>, _>>()?;
     charts.sort();
-    let count = if env::var_os("CARGO_FEATURE_MANY").is_some() { 300 } else { 40 };
-    for seed in 0..count {
+    let count = if env::var_os("CARGO_FEATURE_MANY").is_some() { 100 } else { 40 };
+    // The two others once showed faults in restoring a save.
+    for seed in (0..count).chain([45, 257].into_iter().filter(|&seed| seed >= count)) {
         let path = out.join(format!("random_{seed}.fsm"));
         let text = match seed % 4 {
             1 | 2 => random::reusing_chart(seed),

@@ -217,16 +217,21 @@ impl Chart {
         inside.trim().trim_end_matches(';').to_owned()
     }
 
-    /// A timer's delay: its number of ticks, or as it is written if it is no constant.
+    /// A timer's delay: its number of ticks, or as it is written if it is no constant. A save knows a timer by
+    /// this, so the second in one state that reads `30` is `30 #2`.
     pub fn show_delay(&self, timer: TimerId) -> String {
-        if let Some(Implied::Buffer(event)) = self.implied_by_timer(timer) {
-            return format!("buffer {}", self.event_name(event));
+        let written =
+            |timer: TimerId| match (self.implied_by_timer(timer), self[timer].delay.constant()) {
+                (Some(Implied::Buffer(event)), _) => format!("buffer {}", self.event_name(event)),
+                (_, Some(ticks)) => self.show(ticks),
+                (_, None) => self.excerpt(self[timer].delay_span),
+            };
+        let own = written(timer);
+        let earlier = self[self[timer].state].timers.iter().filter(|&&other| other < timer);
+        match earlier.filter(|&&other| written(other) == own).count() {
+            0 => own,
+            alike => format!("{own} #{}", alike + 1),
         }
-        let timer = &self[timer];
-        timer
-            .delay
-            .constant()
-            .map_or_else(|| self.excerpt(timer.delay_span), |ticks| self.show(ticks))
     }
 
     /// A transition's trigger and guard as written: `on tick if hunger < MIN_HUNGER`.

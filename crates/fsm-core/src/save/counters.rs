@@ -126,7 +126,7 @@ impl<'a, O: Outline, N: Schema> Migrator<'a, O, N> {
 }
 
 fn constant(delay: &str) -> Option<i32> {
-    delay.parse().ok().map(|ticks: i32| ticks.max(1))
+    delay.split(" #").next()?.parse().ok().map(|ticks: i32| ticks.max(1))
 }
 
 /// For each of `saved`, the one of `now` with the same text. If as many are then left on both sides,

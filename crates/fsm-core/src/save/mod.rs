@@ -206,8 +206,8 @@ impl Save {
         let left = migration.left.iter().filter_map(|&state| diff.state(state));
         let mut work = Vec::from_iter(left.map(Deferred::Exit));
         // The game that loads a save knows nothing of the tasks that were running.
-        let Snapshot { vars, active, .. } = &migration.snapshot;
-        if active.last().is_some_and(|&last| !chart.ends_machine(last)) {
+        let Snapshot { vars, active, deferred, .. } = &migration.snapshot;
+        if active.last().is_some_and(|&last| !chart.ends_machine(last) || !deferred.is_empty()) {
             let running = vars.iter().filter(|&&(var, value)| {
                 chart.var_kind(var) == VarKind::TaskStatus
                     && value.to_bits() == Status::Running as u64

@@ -97,9 +97,8 @@ impl<O: Outline, N: Schema> Migrator<'_, O, N> {
             });
         }
 
-        // An ended machine has left all its states, unless that is among what it has deferred.
-        let has_left_all =
-            ended_in.is_some_and(|it| !self.is_deferred(Work::Enter, &old.path_of(it)));
+        // An ended machine has left all its states, unless it still has work to do before it ends.
+        let has_left_all = ended_in.is_some() && save.deferred.is_empty();
         self.is_over =
             self.active.last().is_none_or(|&last| has_left_all && new.ends_machine(last));
         if !self.is_over {
