@@ -7,4 +7,4 @@ pub mod edit;
 mod search;
 
 pub use completion::{Suggestion, choices, complete};
-pub use search::find_states;
+pub use search::{Found, find, find_states};

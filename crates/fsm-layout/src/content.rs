@@ -1,8 +1,8 @@
 //! What is written in a box or on an arrow, and how much room it takes.
 
 use emath::{Pos2, Rect, Vec2, vec2};
-use fsm_chart::model::{Block, Hook};
-use fsm_chart::{Chart, RowId, Span, StateId, StateKind};
+use fsm_chart::model::{Block, Hook, Trigger};
+use fsm_chart::{Chart, RowId, Signal, Span, StateId, StateKind};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::{Line, Node, initial};
@@ -27,6 +27,8 @@ pub mod metrics {
 const TITLE_ADVANCE: f32 = TITLE_FONT * 0.6;
 const CODE_ADVANCE: f32 = CODE_FONT * 0.61;
 const MAX_LINES: usize = 6;
+/// Numbering takes time by the square of a state's transitions.
+const MAX_NUMBERED: usize = 99;
 
 /// How much is written in a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,9 +72,11 @@ fn node(chart: &Chart, id: StateId, detail: Detail) -> Node {
     let rect = Rect::from_min_size(Pos2::ZERO, size);
     let position = Pos2::ZERO;
     let origin = Pos2::ZERO;
+    let caption = state.kind.is_history().then(|| shorten(state.decl.title(), 12));
     Node {
         rect,
         title,
+        caption,
         lines,
         is_initial: false,
         is_default,
@@ -99,6 +103,11 @@ fn size_for(title: &str, lines: &[Line]) -> Vec2 {
         lines.iter().map(|line| line.text.width() as f32 * CODE_ADVANCE).fold(0.0, f32::max);
     let width = widest.max(title.width() as f32 * TITLE_ADVANCE).max(60.0) + 2.0 * INSET;
     vec2(width, header_height(lines.len()))
+}
+
+/// The room for a line of `text`.
+pub fn line_size(text: &str) -> Vec2 {
+    vec2(text.width() as f32 * CODE_ADVANCE + 8.0, LINE_HEIGHT)
 }
 
 pub fn header_height(lines: usize) -> f32 {
@@ -141,21 +150,59 @@ pub fn shortened(chart: &Chart) -> impl Iterator<Item = Span> {
             || lines.iter().any(|line| is_cut(&line.text))
     });
     let rows = chart.written_row_ids().filter(move |&row| {
-        !chart[row].targets.is_empty() && is_cut(&label(chart, row, Detail::Full).0)
+        !chart[row].targets.is_empty() && is_cut(&shorten(&described(chart, row), 40))
     });
     states.map(|state| chart[state].decl.name_span).chain(rows.map(|row| chart[row].span))
 }
 
 /// The text on the arrow of `row`, and its size.
 pub fn label(chart: &Chart, row: RowId, detail: Detail) -> (String, Vec2) {
-    let label = chart.arrow_label(row);
+    let label = described(chart, row);
     let text = match detail {
-        Detail::Full => shorten(&label, 40),
+        Detail::Full => shorten(&label, 40) + &effect(chart, row),
         Detail::Short => shorten(label.strip_prefix("when ").unwrap_or(&label), 18),
         Detail::Bare => return (String::new(), Vec2::ZERO),
     };
-    let size = vec2(text.width() as f32 * CODE_ADVANCE + 8.0, LINE_HEIGHT);
+    let size = line_size(&text);
     (text, size)
+}
+
+/// `2: hit [health > 0]`: its place among the transitions that it competes with, its trigger and its guard.
+fn described(chart: &Chart, id: RowId) -> String {
+    let row = &chart[id];
+    let competes = |other: &&RowId| {
+        let other = &chart[**other];
+        other.trigger == row.trigger
+            || other.trigger.signals().iter().any(|it| row.trigger.signals().contains(it))
+    };
+    let mut rivals =
+        Vec::from_iter(chart[row.source].rows.iter().take(MAX_NUMBERED).filter(competes));
+    rivals.sort_by_key(|&&rival| !chart[rival].is_priority);
+    let place = rivals.iter().position(|&&rival| rival == id).filter(|_| rivals.len() > 1);
+    let order = place.map(|place| format!("{}: ", place + 1)).unwrap_or_default();
+
+    let label = chart.arrow_label(id);
+    let guard =
+        row.guard_span.filter(|_| row.trigger != Trigger::When).map(|span| chart.excerpt(span));
+    let around_guard = guard.as_deref().and_then(|guard| match row.trigger.signals() {
+        [Signal::Tick] => Some((String::new(), guard, label.strip_prefix(guard)?)),
+        _ => label
+            .split_once(&format!(" if {guard}"))
+            .map(|(trigger, hold)| (format!("{trigger} "), guard, hold)),
+    });
+    match around_guard {
+        Some((trigger, guard, hold)) => format!("{order}{trigger}[{guard}]{hold}"),
+        None => order + &label,
+    }
+}
+
+/// The actions of `row` if they are short, or else a mark that it has some.
+fn effect(chart: &Chart, row: RowId) -> String {
+    match chart.show_block(&chart[row].block) {
+        actions if actions.is_empty() => actions,
+        actions if actions.width() <= 14 => format!(" / {actions}"),
+        _ => " / {…}".to_owned(),
+    }
 }
 
 /// `text` as a line of a box that is `width` wide.

@@ -10,6 +10,7 @@ pub const SAMPLE_SPACING: f32 = 9.0;
 
 /// What each kind of clash costs, in points of length that an arrow would go to avoid it.
 const OVER_TEXT: f32 = 3000.0;
+const NEARER_ANOTHER_ARROW: f32 = 700.0;
 const OVER_TIP: f32 = 400.0;
 const NEAR_TEXT: f32 = 250.0;
 const OVER_EDGE: f32 = 200.0;
@@ -82,5 +83,12 @@ fn clashes(taken: &Occupancy, rect: Rect, own_points: &[Pos2]) -> f32 {
             Obstacle::Stroke if !is_own(other) => OVER_ARROW,
             Obstacle::Box(_) | Obstacle::Stroke => 0.0,
         });
-    costs.sum()
+    let own_distance =
+        own_points.iter().map(|&point| rect.distance_to_pos(point)).fold(f32::INFINITY, f32::min);
+    let is_misleading = taken.touching(rect.expand(own_distance + 2.0)).any(|(other, occupant)| {
+        matches!(occupant, Obstacle::Stroke)
+            && rect.distance_to_pos(other.center()) <= own_distance + 2.0
+            && !is_own(other)
+    });
+    costs.sum::<f32>() + if is_misleading { NEARER_ANOTHER_ARROW } else { 0.0 }
 }

@@ -47,6 +47,8 @@ pub struct Node {
     pub rect: Rect,
     /// Its label or name.
     pub title: String,
+    /// The name of a history state, which stands under it.
+    pub caption: Option<String>,
     /// What it does without leaving: its blocks, and its rows with no target.
     pub lines: Vec<Line>,
     /// Whether its parent starts in it. It has a solid dot.
@@ -154,7 +156,8 @@ impl Diagram {
         let boxes = nodes
             .iter()
             .filter(|node| node.is_drawn)
-            .map(|node| node.rect.union(node.start_mark().unwrap_or(node.rect)));
+            .flat_map(|node| [Some(node.rect), node.start_mark(), node.caption_rect()])
+            .flatten();
         let marks =
             arrows.iter().flat_map(|arrow| [arrow.label_rect, Rect::from_points(&arrow.path)]);
         let bounds = boxes.chain(marks).reduce(Rect::union).unwrap_or(nodes[0].rect);
@@ -187,6 +190,12 @@ impl Node {
         use metrics::{INSET, LINE_HEIGHT, TITLE_HEIGHT};
         let top = self.rect.top() + TITLE_HEIGHT + INSET / 2.0 + line as f32 * LINE_HEIGHT;
         Rect::from_x_y_ranges(self.rect.x_range(), top..=top + LINE_HEIGHT)
+    }
+
+    /// Where its [`caption`](Self::caption) is.
+    pub fn caption_rect(&self) -> Option<Rect> {
+        let size = content::line_size(self.caption.as_ref()?);
+        Some(emath::Align2::CENTER_TOP.anchor_size(self.rect.center_bottom(), size))
     }
 
     /// The row that the line at `point` shows.

@@ -130,7 +130,9 @@ impl<'a> Router<'a> {
         router.joined = arrows.iter().map(|arrow| router.ends(arrow)).collect();
         for (state, node) in chart.state_ids().zip(nodes).filter(|(_, node)| node.is_drawn) {
             router.taken.add(node.rect, Obstacle::Box(state));
-            for text in [node.header()].into_iter().chain(node.start_mark()) {
+            for text in
+                [node.header()].into_iter().chain(node.start_mark()).chain(node.caption_rect())
+            {
                 router.taken.add(text, Obstacle::Header);
             }
         }

@@ -170,6 +170,15 @@ impl Pen<'_> {
                 palette.card,
                 Stroke::new(1.2, palette.muted),
             );
+            if let Some((caption, place)) = node.caption.as_ref().zip(node.caption_rect()) {
+                self.text(
+                    place.center(),
+                    Align2::CENTER_CENTER,
+                    caption,
+                    FontId::monospace(CODE_FONT),
+                    palette.text,
+                );
+            }
             return self.text(
                 node.rect.center(),
                 Align2::CENTER_CENTER,
@@ -218,11 +227,12 @@ impl Pen<'_> {
             self.painter.rect_stroke(rect, radius, border, StrokeKind::Inside);
         }
         if kind == StateKind::Final {
+            // A ring outside it would look like the selection.
             self.painter.rect_stroke(
-                rect.expand(self.scaled(3.0)),
-                radius * 1.4,
+                rect.shrink(self.scaled(3.0)),
+                radius * 0.6,
                 border,
-                StrokeKind::Outside,
+                StrokeKind::Inside,
             );
         }
 

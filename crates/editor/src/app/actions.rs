@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use egui::{Context, Rect, ViewportCommand, vec2};
 use fsm_chart::StateId;
+use fsm_chart::model::Symbol;
 use fsm_chart::syntax::ast::StateKeyword;
 use fsm_ui::Settings;
 
@@ -12,7 +13,7 @@ use super::{Editor, HIDES_TEXT, Start};
 use crate::commands::Command;
 use crate::model::Session;
 use crate::views::{Action, Export, Find, Notice, Tab};
-use fsm_ide::edit::{Edit, EditError, Field, Selection};
+use fsm_ide::edit::{Edit, EditError, Field, Item, Selection};
 
 impl Editor {
     fn change_page(&mut self, change: impl FnOnce(&mut Session)) {
@@ -117,7 +118,20 @@ impl Editor {
                 self.panels.text.jump_to(span);
             }
             Action::Focus(field) => self.focus(field),
-            Action::SwitchTo(tab) => self.panels.tab = tab,
+            Action::SwitchTo(tab) => {
+                self.panels.tab = tab;
+                self.panels.is_trying |= tab == Tab::Try;
+            }
+            Action::Adjust(edit, undo_group) => {
+                self.panels.canvas.hold();
+                self.notice = None;
+                if let Err(refusal) = self.session.edit(&edit, Some(undo_group)) {
+                    self.refuse(&refusal);
+                }
+            }
+            Action::UseLibrary(path) => self.session.use_library(&path),
+            Action::FindUses(name) => self.dialog = Some(Dialog::Find(Find::new(name))),
+            Action::Reveal(item) => self.reveal(item),
             Action::Step(step) => self.session.trial_mut().take(&step),
         }
     }
@@ -128,6 +142,25 @@ impl Editor {
         }
         self.session.select(selection);
         self.panels.text.reveal_selection();
+    }
+
+    fn reveal(&mut self, item: Item) {
+        match item {
+            Item::Symbol(Symbol::State(_)) | Item::Row(_) => {
+                self.select(Selection::from_iter([item]));
+            }
+            Item::Symbol(symbol) => {
+                let owner = item.owner(self.session.drawing().chart());
+                self.select(Selection::states(owner));
+                self.panels.tab = if self.session.selection().is_empty() {
+                    Tab::Declarations
+                } else {
+                    Tab::Selection
+                };
+                self.panels.fields.wanted = Some(Field::Name(symbol));
+            }
+        }
+        self.panels.canvas.reveal_selection();
     }
 
     fn focus(&mut self, field: Field) {
@@ -160,6 +193,7 @@ impl Editor {
                     chart.row_ids().find(|&row| from.is_some() && chart[row].targets == [state]);
                 self.panels.canvas.rename(state, drawn.map(Field::Trigger));
             }
+            (Edit::Group(_), Some(state), _) => self.panels.canvas.rename(state, None),
             (Edit::AddRow { source, .. }, _, Some(row)) if chart[row].source == *source => {
                 self.focus(Field::Trigger(row));
             }
@@ -206,7 +240,7 @@ impl Editor {
                 let shown = drawing.chart().state_ids().filter(|&it| drawing.node(it).is_drawn);
                 self.session.select(Selection::states(shown));
             }
-            Command::Find => self.dialog = Some(Dialog::Find(Find::default())),
+            Command::Find => self.dialog = Some(Dialog::Find(Find::new(String::new()))),
             Command::AddState => {
                 let (parent, at) = self.panels.canvas.spot(self.session.drawing());
                 self.add_state(parent, at);
@@ -220,8 +254,10 @@ impl Editor {
                     self.session.set_text(&tidy, None);
                 }
             }
-            Command::Try if self.panels.tab == Tab::Try => self.panels.tab = Tab::Selection,
-            Command::Try => self.panels.tab = Tab::Try,
+            Command::Try => {
+                self.panels.is_trying = !self.panels.is_trying;
+                self.panels.tab = if self.panels.is_trying { Tab::Try } else { Tab::Selection };
+            }
             Command::Fit => self.panels.canvas.camera().fit(),
             Command::ZoomIn => self.panels.canvas.camera().zoom(1.25, None),
             Command::ZoomOut => self.panels.canvas.camera().zoom(0.8, None),
@@ -244,6 +280,8 @@ impl Editor {
             Command::AddChild => self.add_state(state, drawing.position_beside(state)),
             Command::AddRow => self.edit(&Edit::AddRow { source: state, target: None }),
             Command::Rename => self.panels.canvas.rename(state, None),
+            Command::Group => self.edit(&Edit::Group(self.session.selected_places())),
+            Command::Extract => self.edit(&Edit::Extract(self.session.selected_places())),
             Command::MakeInitial => self.edit(&Edit::MakeInitial(state)),
             Command::Collapse => {
                 let is_any_open =

@@ -9,7 +9,6 @@ use fsm_ui::dialog::{FileKind, PathDialog, Reply};
 use super::{Editor, Panels, Start};
 use crate::model::{AbandonedDraft, DiskChange, SaveError};
 use crate::views::{Action, Export, Find, Notice, questions};
-use fsm_ide::edit::Selection;
 
 /// What the user set out to do, which ends the editing of this chart.
 pub enum AfterClose {
@@ -278,9 +277,7 @@ impl Editor {
             },
             Dialog::Find(mut find) => match find.show(ctx, self.session.drawing()) {
                 None => return Some(Dialog::Find(find)),
-                Some(Given(state)) => {
-                    self.perform(ctx, vec![Action::Show(Selection::state(state))]);
-                }
+                Some(Given(item)) => self.perform(ctx, vec![Action::Reveal(item)]),
                 Some(Cancelled) => {}
             },
         }

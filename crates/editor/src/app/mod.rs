@@ -47,6 +47,8 @@ struct Panels {
     text: TextPane,
     fields: Fields,
     tab: Tab,
+    /// The trial runs, whichever tab is shown.
+    is_trying: bool,
     /// `None` until the window's width is known.
     hides_text: Option<bool>,
 }
@@ -124,7 +126,7 @@ impl Editor {
     fn play(&mut self, ctx: &Context) {
         // After a stall, the run carries on from where it was and does not leap.
         const MAX_FRAME_SECONDS: f32 = 0.25;
-        if self.panels.tab == Tab::Try {
+        if self.panels.is_trying {
             let trial = self.session.trial_mut();
             trial.advance(ctx.input(|input| input.stable_dt.min(MAX_FRAME_SECONDS)).into());
             if trial.is_playing() {
@@ -140,7 +142,7 @@ impl Editor {
         let side = Pane { name: "side panel", dock: Dock::Right, usual: 320.0, sizes: side_sizes };
         let sizes = 160.0..=(0.45 * width).max(160.0);
         let text_pane = Pane { name: "text panel", dock: Dock::Left, usual: 0.29 * width, sizes };
-        let Panels { canvas, text, fields, tab, hides_text } = &mut self.panels;
+        let Panels { canvas, text, fields, tab, is_trying, hides_text } = &mut self.panels;
         let hides_text = *hides_text.get_or_insert_with(|| {
             let room = ui.available_size() - vec2(side.size(ui), 0.0) - AROUND_THE_CANVAS;
             let picture = self.session.drawing().diagram().bounds.size();
@@ -149,7 +151,13 @@ impl Editor {
                 is_readable(room) && !is_readable(room - vec2(text_pane.size(ui), 0.0));
             Settings::of(ui.ctx()).get(HIDES_TEXT).unwrap_or(width < NARROW || is_in_the_way)
         });
-        let mut view = View { session: &self.session, fields, tab: *tab, actions: Vec::new() };
+        let mut view = View {
+            session: &self.session,
+            fields,
+            tab: *tab,
+            is_trying: *is_trying,
+            actions: Vec::new(),
+        };
         let frame =
             Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(8, 6));
         Panel::top("menus")
@@ -174,6 +182,7 @@ impl Editor {
         }
         CentralPanel::default().frame(frame).show(ui, |ui| {
             views::page_bar(ui, &mut view);
+            views::trial_bar(ui, &mut view);
             canvas.show(ui, &mut view);
         });
         view.actions

@@ -34,9 +34,9 @@ impl Start {
         Self::unsaved(sample.file, sample.table.source)
     }
 
-    /// A machine with nothing in it.
+    /// A machine with one state.
     pub fn empty() -> Self {
-        Self::unsaved("agent.fsm", &empty_machine(Path::new("agent.fsm")))
+        Self::unsaved("agent.fsm", &new_machine(Path::new("agent.fsm")))
     }
 
     /// The chart in a file, of any format that can be imported.
@@ -45,14 +45,14 @@ impl Start {
         Ok(Self::of(&name.file_name().unwrap_or_default().to_string_lossy(), Storage::open(path)?))
     }
 
-    /// The same, or an empty machine that will be saved at `path` if that `.fsm` file is not there.
+    /// The same, or a new machine that will be saved at `path` if that `.fsm` file is not there.
     pub fn at(path: &Path) -> Result<Self, String> {
         let is_chart = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("fsm"));
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
         if !is_chart || path.exists() || !path.parent().is_some_and(Path::is_dir) {
             return Self::open(&path);
         }
-        let text = empty_machine(&path);
+        let text = new_machine(&path);
         Ok(Self::of("", Opened { storage: Storage::planned(path, &text), warnings: Vec::new() }))
     }
 
@@ -75,4 +75,9 @@ pub(super) fn empty_machine(file: &Path) -> String {
     let name = heck::ToUpperCamelCase::to_upper_camel_case(&*stem);
     let name = if is_name(&name) { &name } else { "Agent" };
     format!("machine {name} {{\n}}\n")
+}
+
+/// The same with a first state, so that it has no error.
+fn new_machine(file: &Path) -> String {
+    empty_machine(file).replace('}', "    state Idle;\n}")
 }

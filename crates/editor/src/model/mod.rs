@@ -1,5 +1,6 @@
 //! What the editor knows and does, with no drawing.
 
+mod alignment;
 mod drafts;
 mod drawing;
 mod history;
@@ -9,13 +10,16 @@ mod saved_names;
 mod session;
 mod storage;
 mod trial;
+mod trial_log;
 mod typing;
 
+pub use alignment::Alignment;
 pub use drafts::{AbandonedDraft, Draft, Drafts, FieldText};
 pub use drawing::Drawing;
 pub use history::UndoGroup;
 pub use plain_text::PlainText;
 pub use session::Session;
 pub use storage::{DiskChange, Opened, SaveError, Storage};
-pub use trial::{LogLine, Step, Trial};
+pub use trial::{Countdown, Step, Trial};
+pub use trial_log::LogLine;
 pub(crate) use typing::Typing;

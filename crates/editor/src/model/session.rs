@@ -7,12 +7,15 @@ use std::sync::Arc;
 
 use egui::Pos2;
 use fsm_chart::StateId;
+use fsm_chart::model::Symbol;
+
+use fsm_formats::ChartFile;
 
 use super::history::{History, UndoGroup};
 use super::identity::{Identities, Keys};
 use super::saved_names::SavedNames;
 use super::{Drawing, Trial};
-use fsm_ide::edit::{Document, Edit, EditError, Item, OldName, Page, Selection, copy};
+use fsm_ide::edit::{Document, Edit, EditError, Item, OldName, Page, PresetEdit, Selection, copy};
 
 /// One chart being edited.
 #[derive(Debug)]
@@ -194,6 +197,13 @@ impl Session {
         let edited = edit.apply(before)?;
         let mut kept = Keys::default();
         edited.survivors(before).for_each(|(was, is)| kept.pair(is, keys.of(was)));
+        if let (
+            Edit::Define(Symbol::Const(_), _) | Edit::Preset(PresetEdit::Set { .. }),
+            Some(trial),
+        ) = (edit, &mut self.trial)
+        {
+            trial.tune(&edited.document);
+        }
         self.change(&edited.document, kept, undo_group);
         if let Some(selection) = edited.selection {
             self.select(selection);
@@ -223,6 +233,42 @@ impl Session {
         &self.old_names
     }
 
+    /// The outermost selected states, each with its position.
+    pub fn selected_places(&self) -> Vec<(StateId, Pos2)> {
+        let roots = self.selection.roots(self.drawing.chart()).into_iter();
+        roots.map(|root| (root, self.drawing.node(root).position)).collect()
+    }
+
+    /// The names of the libraries in its folder that it does not use yet.
+    pub fn unused_libraries(&self) -> Vec<String> {
+        let folder = self.place().and_then(Path::parent).and_then(|folder| folder.read_dir().ok());
+        let paths = folder.into_iter().flatten().flatten().map(|entry| entry.path());
+        let is_library = |path: &PathBuf| {
+            let is_other = Some(&**path) != self.place()
+                && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("fsm"));
+            is_other
+                && ChartFile::read(path)
+                    .is_ok_and(|file| fsm_chart::analyze(&file.source(path)).chart.is_library)
+        };
+        let names = paths
+            .filter(is_library)
+            .filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()));
+        let mut names =
+            Vec::from_iter(names.filter(|name| {
+                self.document.expanded.files.iter().all(|it| it.source.path() != name)
+            }));
+        names.sort();
+        names
+    }
+
+    /// Adds a `use` line for the library at `path` from its folder.
+    pub fn use_library(&mut self, path: &str) {
+        let text = self.text();
+        let (mark, body) = text.split_at(text.len() - text.trim_start_matches('\u{feff}').len());
+        let gap = self.document.newline().repeat(if body.starts_with("use ") { 1 } else { 2 });
+        self.set_text(&format!("{mark}use {};{gap}{body}", fsm_chart::syntax::quote(path)), None);
+    }
+
     /// The selected states, as text for the clipboard.
     pub fn copy(&self) -> Result<String, EditError> {
         let roots = self.selection.roots(self.drawing.chart());
@@ -233,8 +279,7 @@ impl Session {
     pub fn cut(&mut self) -> Result<(String, Vec<String>), EditError> {
         let before = self.document.clone();
         let text = self.copy()?;
-        let roots = self.selection.roots(self.drawing.chart()).into_iter();
-        let roots = roots.map(|root| (root, self.drawing.node(root).position)).collect();
+        let roots = self.selected_places();
         let keys = self.keys().clone();
         let notes = self.edit(&Edit::Delete(self.selection.clone()), None)?;
         self.cut =

@@ -3,14 +3,16 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use fsm_chart::{Chart, EventId, FnId, RowId, StateId, Value, VarId};
-use fsm_core::interpreter::Interpreter;
+use fsm_chart::{Chart, ChartDiff, EventId, FnId, RowId, Signal, StateId, Status, Value, VarId};
+use fsm_core::interpreter::{Interpreter, Snapshot, migrate};
 use fsm_explain::narrator::{Effect, Effects};
 use fsm_ui::Highlights;
 
 use fsm_ide::edit::Document;
 
-const MAX_LOG: usize = 200;
+use super::trial_log::{Log, LogLine};
+
+const MAX_STEPS_BACK: usize = 500;
 
 /// One step takes no more ticks than this, so that the window stays alive.
 const MAX_TICKS: u64 = 20_000;
@@ -26,21 +28,23 @@ pub enum Step {
     Set(VarId, Value),
     /// Has the host give this answer from now on.
     Answer(FnId, Value),
+    /// Takes a tick on which this task answers so.
+    EndTask(FnId, Status),
+    /// Takes back the last step, or the last second of playing.
+    Back,
     /// Starts or stops ticking at the chart's rate.
     Play(bool),
     /// Starts over. The host's answers stay.
     Restart,
 }
 
+/// A timer, a delayed event, or a `for` that is counting.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LogLine {
-    /// When it first happened.
-    pub tick: u64,
-    pub text: String,
-    /// Whether it is a dropped event or a fault.
-    pub is_trouble: bool,
-    /// How often, with nothing else between.
-    pub times: u64,
+pub struct Countdown {
+    pub what: String,
+    pub ticks_left: i32,
+    /// Of the whole wait, if that is fixed.
+    pub ticks: Option<i32>,
 }
 
 /// A run of a chart.
@@ -51,6 +55,8 @@ pub struct Trial {
     /// By function name, so that they outlive edits.
     answers: HashMap<String, Value>,
     log: Log,
+    /// How it was before each step, the oldest first.
+    earlier: VecDeque<(Interpreter, Log)>,
     is_playing: bool,
     /// The part of a tick that playing has not yet taken.
     owed: f64,
@@ -90,7 +96,14 @@ impl Trial {
     pub(super) fn new(document: &Document) -> Self {
         let answers = HashMap::new();
         let log = Log::new(document.expanded.clone());
-        let mut trial = Self { machine: None, answers, log, is_playing: false, owed: 0.0 };
+        let mut trial = Self {
+            machine: None,
+            answers,
+            log,
+            earlier: VecDeque::new(),
+            is_playing: false,
+            owed: 0.0,
+        };
         trial.follow(document);
         trial
     }
@@ -118,12 +131,68 @@ impl Trial {
         }
     }
 
+    /// Runs on under a chart in which only constants have changed.
+    pub(super) fn tune(&mut self, document: &Document) {
+        let chart = &document.expanded;
+        let tuned = self.machine.as_ref().filter(|_| document.first_error().is_none()).and_then(
+            |machine| {
+                let moved =
+                    migrate(&ChartDiff::new(machine.chart(), chart), &Snapshot::of(machine))
+                        .snapshot;
+                Interpreter::resume(chart.clone(), &moved).ok()
+            },
+        );
+        if let Some(tuned) = tuned {
+            self.log = self.log.clone().continued(chart.clone());
+            self.log.note_changes(self.machine.insert(tuned));
+            self.earlier.clear();
+        }
+    }
+
     fn start(&mut self, chart: &Arc<Chart>) {
         self.log = Log::new(chart.clone());
+        self.earlier.clear();
         let mut host = |function, _: &[Value]| answer(chart, &self.answers, function);
-        self.machine =
-            Some(Interpreter::start(chart.clone(), &[], &mut host, &mut self.log.effects));
-        self.log.add_call();
+        let mut effects = Effects::default();
+        let machine =
+            self.machine.insert(Interpreter::start(chart.clone(), &[], &mut host, &mut effects));
+        self.log.add(effects.0, machine);
+    }
+
+    pub(crate) fn can_step_back(&self) -> bool {
+        !self.earlier.is_empty()
+    }
+
+    fn remember(&mut self) {
+        self.earlier.extend(self.machine.clone().map(|machine| (machine, self.log.clone())));
+        self.earlier.drain(..self.earlier.len().saturating_sub(MAX_STEPS_BACK));
+    }
+
+    /// What is being waited for, the soonest first.
+    pub fn countdowns(&self) -> Vec<Countdown> {
+        let Some(machine) = &self.machine else { return Vec::new() };
+        let chart = machine.chart();
+        let in_state =
+            |row: RowId| format!("{}: {}", chart[chart[row].source].decl.name, chart.show_row(row));
+        let Snapshot { waiting, held, .. } = Snapshot::of(machine);
+        let waits = waiting.into_iter().filter_map(|(ticks_left, signal, payload)| match signal {
+            Signal::Timer(timer) => Some(Countdown {
+                what: in_state(*chart[timer].rows.first()?),
+                ticks_left,
+                ticks: chart[timer].fixed_ticks(),
+            }),
+            Signal::Event(event) => {
+                Some(Countdown { what: chart.show_event(event, &payload), ticks_left, ticks: None })
+            }
+            _ => None,
+        });
+        let counts = held.into_iter().filter(|it| it.1 > 0).filter_map(|(row, count)| {
+            let Value::I32(ticks) = chart[row].hold.as_ref()?.constant()? else { return None };
+            Some(Countdown { what: in_state(row), ticks_left: ticks - count, ticks: Some(ticks) })
+        });
+        let mut all = Vec::from_iter(waits.chain(counts));
+        all.sort_by_key(|it| it.ticks_left);
+        all
     }
 
     /// `None` while the chart has errors.
@@ -153,7 +222,7 @@ impl Trial {
     /// The host's functions that the last tick or event called, as `name(arguments)`.
     pub fn calls(&self) -> impl Iterator<Item = String> {
         let mut seen = std::collections::HashSet::new();
-        self.log.effects.0.iter().filter_map(move |effect| match effect {
+        self.log.latest.iter().filter_map(move |effect| match effect {
             Effect::Called(function, args, _) if seen.insert((function, args)) => {
                 Some(self.log.chart.show_call(*function, args))
             }
@@ -174,11 +243,21 @@ impl Trial {
         if self.is_playing {
             let due = self.owed + seconds * f64::from(self.log.chart.rate);
             self.owed = due.fract();
+            if self
+                .earlier
+                .back()
+                .is_none_or(|(_, log)| log.tick + u64::from(log.chart.rate) <= self.log.tick)
+            {
+                self.remember();
+            }
             self.run(due as u64, |_| false);
         }
     }
 
     pub fn take(&mut self, step: &Step) {
+        if !matches!(step, Step::Back | Step::Answer(..) | Step::Play(false) | Step::Restart) {
+            self.remember();
+        }
         let Some(machine) = &mut self.machine else { return };
         let chart = self.log.chart.clone();
         match *step {
@@ -194,10 +273,28 @@ impl Trial {
             Step::Send(event, ref payload) => {
                 self.log.note(format!("sent {}", chart.show_event(event, payload)), false);
                 let mut host = |function, _: &[Value]| answer(&chart, &self.answers, function);
-                machine.send(event, payload, &mut host, &mut self.log.effects);
-                self.log.add_call();
+                let mut effects = Effects::default();
+                machine.send(event, payload, &mut host, &mut effects);
+                self.log.add(effects.0, machine);
             }
-            Step::Set(var, value) => _ = machine.set(var, value),
+            Step::EndTask(task, status) => {
+                let name = &chart[task].decl.name;
+                self.answers.extend(
+                    chart.status_enum.map(|of| (name.clone(), Value::Enum(of, status as u32))),
+                );
+                self.run(1, |_| false);
+                self.answers.remove(name);
+            }
+            Step::Back => {
+                self.is_playing = false;
+                if let Some(earlier) = self.earlier.pop_back() {
+                    (*machine, self.log) = earlier;
+                }
+            }
+            Step::Set(var, value) => {
+                machine.set(var, value);
+                self.log.note_changes(machine);
+            }
             Step::Answer(it, value) => _ = self.answers.insert(chart[it].decl.name.clone(), value),
             Step::Play(is_playing) => self.is_playing = is_playing && !machine.is_ended(),
             Step::Restart => self.start(&chart),
@@ -210,11 +307,11 @@ impl Trial {
         let chart = self.log.chart.clone();
         let mut host = |function, _: &[Value]| answer(&chart, &self.answers, function);
         for _ in 0..ticks.min(MAX_TICKS) {
-            let report =
-                (!machine.is_ended()).then(|| machine.tick(&mut host, &mut self.log.effects));
+            let mut effects = Effects::default();
+            let report = (!machine.is_ended()).then(|| machine.tick(&mut host, &mut effects));
             if report.is_some() {
                 self.log.tick += 1;
-                self.log.add_call();
+                self.log.add(effects.0, machine);
             }
             if report.is_none_or(|report| report.fault().is_some()) {
                 self.is_playing = false;
@@ -231,54 +328,4 @@ fn answer(chart: &Chart, answers: &HashMap<String, Value>, function: FnId) -> Op
     let ty = chart[function].result?;
     let given = answers.get(&chart[function].decl.name).copied();
     Some(given.filter(|given| given.ty() == ty).unwrap_or(ty.zero()))
-}
-
-#[derive(Debug)]
-struct Log {
-    chart: Arc<Chart>,
-    tick: u64,
-    lines: VecDeque<LogLine>,
-    effects: Effects,
-    last_transition: Option<RowId>,
-}
-
-impl Log {
-    fn new(chart: Arc<Chart>) -> Self {
-        Self {
-            chart,
-            tick: 0,
-            lines: VecDeque::new(),
-            effects: Effects::default(),
-            last_transition: None,
-        }
-    }
-
-    fn fired(&self) -> impl Iterator<Item = RowId> {
-        self.effects
-            .0
-            .iter()
-            .filter_map(|it| if let Effect::Fired(row) = it { Some(*row) } else { None })
-    }
-
-    /// Notes the transitions and the trouble of the latest call.
-    fn add_call(&mut self) {
-        for effect in self.effects.0.clone() {
-            match effect {
-                Effect::Fired(row) if self.chart[row].domain.is_some() => {
-                    self.last_transition = Some(row);
-                    self.note(effect.words(&self.chart).1, false);
-                }
-                _ if effect.is_trouble() => self.note(effect.show(&self.chart), true),
-                _ => {}
-            }
-        }
-    }
-
-    fn note(&mut self, text: String, is_trouble: bool) {
-        match self.lines.back_mut() {
-            Some(last) if last.text == text => last.times += 1,
-            _ => self.lines.push_back(LogLine { tick: self.tick, text, is_trouble, times: 1 }),
-        }
-        self.lines.drain(..self.lines.len().saturating_sub(MAX_LOG));
-    }
 }

@@ -81,7 +81,7 @@ pub fn status_bar(ui: &mut Ui, notice: &mut Option<Notice>, is_stale: bool) {
         if notice.is_some() && ui.link("Dismiss").clicked() {
             *notice = None;
         }
-        ui.add(Label::new(RichText::new(text).color(colour)).truncate());
+        ui.add(Label::new(fsm_ui::prose(&text, colour)).truncate());
     });
 }
 

@@ -97,7 +97,7 @@ impl View<'_> {
     pub(super) fn refusal(&self, ui: &mut Ui, fields: &[Field]) {
         let typed = fields.iter().filter_map(|&field| self.fields.typing.get(self.session, field));
         for refusal in typed.filter_map(|(_, refusal)| refusal) {
-            ui.colored_label(ui.visuals().error_fg_color, refusal.to_string());
+            ui.label(fsm_ui::prose(&refusal.to_string(), ui.visuals().error_fg_color));
         }
     }
 

@@ -1,13 +1,14 @@
-//! Going to a state by its name.
+//! Going to a state, a declaration or a use by a part of its text.
 
-use egui::{Atom, AtomExt as _, Button, Context, Key, Modifiers, RichText, vec2};
-use fsm_chart::StateId;
+use egui::{Atom, AtomExt as _, Button, Context, Key, Modifiers, RichText, ScrollArea, vec2};
+
 use fsm_ui::dialog::{Reply, modal, text_field};
 
 use crate::model::Drawing;
-use fsm_ide::find_states;
+use fsm_chart::model::Symbol;
+use fsm_ide::edit::Item;
 
-const MAX_SHOWN: usize = 10;
+const HEIGHT: f32 = 260.0;
 
 pub struct Find {
     typed: String,
@@ -15,52 +16,62 @@ pub struct Find {
     wants_focus: bool,
 }
 
-impl Default for Find {
-    fn default() -> Self {
-        Self { typed: String::new(), picked: 0, wants_focus: true }
-    }
-}
-
 impl Find {
-    pub fn show(&mut self, ctx: &Context, drawing: &Drawing) -> Option<Reply<StateId>> {
-        modal(ctx, "Find a state", 520.0, |ui| {
+    pub fn new(typed: String) -> Self {
+        Self { typed, picked: 0, wants_focus: true }
+    }
+
+    pub fn show(&mut self, ctx: &Context, drawing: &Drawing) -> Option<Reply<Item>> {
+        modal(ctx, "Find", 620.0, |ui| {
             let [down, up] = [Key::ArrowDown, Key::ArrowUp]
                 .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
             ui.horizontal(|ui| {
                 text_field(ui, "Name", &mut self.typed, f32::INFINITY, &mut self.wants_focus);
             });
             let chart = drawing.chart();
-            let found = find_states(drawing.chart(), &self.typed);
-            let last = found.len().min(MAX_SHOWN).saturating_sub(1);
+            let found = fsm_ide::find(drawing.document(), &self.typed);
+            let last = found.len().saturating_sub(1);
             self.picked = (self.picked + down).saturating_sub(up).min(last);
             let mut chosen =
                 found.get(self.picked).filter(|_| ui.input(|it| it.key_pressed(Key::Enter)));
             ui.spacing_mut().item_spacing.y = 2.0;
             // A steady height keeps the field from moving while it is typed into.
-            ui.set_min_height((MAX_SHOWN + 1) as f32 * 24.0);
-            for (at, state) in found.iter().enumerate().take(MAX_SHOWN) {
-                let decl = &chart[*state].decl;
-                let path = chart.path(*state);
-                let parents = path.rsplit_once('.').map(|(parents, _)| parents);
-                let about = Vec::from_iter(decl.label.as_deref().into_iter().chain(parents));
-                let about = RichText::new(about.join(", in ").replace('\n', " ")).weak();
-                // The name gives way last, as it tells the states apart.
-                let words = (&*decl.name, about.atom_shrink(true), Atom::grow());
-                let button = Button::selectable(at == self.picked, words).gap(12.0).truncate();
-                if ui
-                    .add(button.min_size(vec2(ui.available_width(), 0.0)))
-                    .accessible_name(&path)
-                    .clicked()
-                {
-                    chosen = Some(state);
+            let mut area = ScrollArea::vertical()
+                .max_height(HEIGHT)
+                .min_scrolled_height(HEIGHT)
+                .auto_shrink(false);
+            let row_height = ui.spacing().interact_size.y;
+            if down + up > 0 {
+                area = area.vertical_scroll_offset(
+                    (self.picked as f32 * (row_height + 2.0) - HEIGHT / 2.0).max(0.0),
+                );
+            }
+            area.show_rows(ui, row_height, found.len(), |ui, rows| {
+                for (at, it) in rows.clone().zip(&found[rows]) {
+                    let name = match it.item {
+                        Item::Symbol(Symbol::State(state)) if it.text == chart[state].decl.name => {
+                            chart.path(state)
+                        }
+                        _ => format!("{}, {}", it.text, it.detail),
+                    };
+                    let text = RichText::new(&it.text).atom_max_width(0.7 * ui.available_width());
+                    let detail = RichText::new(it.detail.replace('\n', " ")).weak();
+                    let button = Button::selectable(
+                        at == self.picked,
+                        (text, detail.atom_shrink(true), Atom::grow()),
+                    );
+                    let button =
+                        button.gap(12.0).truncate().min_size(vec2(ui.available_width(), 0.0));
+                    if ui.add(button).accessible_name(name).clicked() {
+                        chosen = Some(it);
+                    }
                 }
-            }
-            match found.len() {
-                0 => _ = ui.weak("No state has that in its name, label or path."),
-                1..=MAX_SHOWN => {}
-                all => _ = ui.weak(format!("and {} more", all - MAX_SHOWN)),
-            }
-            chosen.copied().map(Reply::Given)
+            });
+            ui.weak(match found.len() {
+                0 => "Nothing in the chart has that in it.",
+                _ => "The whole name of an event, a variable or a function finds its uses.",
+            });
+            chosen.map(|it| Reply::Given(it.item))
         })
     }
 }

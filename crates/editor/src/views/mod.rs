@@ -10,6 +10,7 @@ mod pages;
 pub mod questions;
 mod side;
 mod text_pane;
+mod trial_bar;
 
 pub use bars::{Notice, menu_bar, offer_old_names, status_bar};
 pub use canvas::Canvas;
@@ -19,20 +20,28 @@ pub use fields::Fields;
 pub use find::Find;
 use fsm_chart::syntax::ast::StateKeyword;
 use fsm_chart::{Diagnostic, Span, StateId};
+use fsm_ui::prose;
 use fsm_ui::theme::Palette;
 pub use pages::page_bar;
 pub use side::{Tab, side};
 pub use text_pane::TextPane;
+pub use trial_bar::trial_bar;
 
 use crate::commands::Command;
 use crate::model::{Session, Step, UndoGroup};
-use fsm_ide::edit::{Document, Edit, Field, Page, Selection};
+use fsm_ide::edit::{Document, Edit, Field, Item, Page, Selection};
 
 pub enum Action {
     Run(Command),
     OpenSample(&'static fsm_demos::Sample),
     OpenFile(std::path::PathBuf),
     Edit(Edit),
+    /// An edit by a control that is dragged, which is undone as one with the others of its drag.
+    Adjust(Edit, UndoGroup),
+    UseLibrary(String),
+    FindUses(String),
+    /// Goes to where it is edited.
+    Reveal(Item),
     /// Gives a blank text a machine with one state.
     BeginChart,
     /// The whole text, as typing has left it.
@@ -64,6 +73,7 @@ pub struct View<'a> {
     pub session: &'a Session,
     pub fields: &'a mut Fields,
     pub tab: Tab,
+    pub is_trying: bool,
     pub actions: Vec<Action>,
 }
 
@@ -77,17 +87,19 @@ impl<'a> View<'a> {
         self.actions.push(Action::Edit(edit));
     }
 
-    /// Shows `problem`. For an unknown name, with a button that declares it.
+    /// Shows `problem`, with a button for each way to mend it.
     fn explain_and_mend(&mut self, ui: &mut Ui, problem: &Diagnostic) {
-        let Some((what, name)) = self.document().missing(problem) else {
-            return explain(ui, problem);
-        };
-        ui.colored_label(colour_of(problem, ui), &problem.message);
-        if let Some(guess) = problem.help.as_ref().filter(|_| problem.suggestion().is_some()) {
-            ui.weak(guess);
+        let fixes = self.session.document().quick_fixes(problem);
+        // An error's help tells what to type, which its buttons make needless.
+        if problem.is_error() && !fixes.is_empty() {
+            ui.label(prose(&problem.message, colour_of(problem, ui)));
+        } else {
+            explain(ui, problem);
         }
-        if ui.add(Button::new(format!("Declare {}", what.text(name))).truncate()).clicked() {
-            self.edit(Edit::Declare { owner: StateId::ROOT, what, name: Some(name.to_owned()) });
+        for fix in fixes {
+            if ui.add(Button::new(fix.title).wrap()).clicked() {
+                self.edit(fix.edit);
+            }
         }
     }
 
@@ -133,8 +145,8 @@ fn colour_of(problem: &Diagnostic, ui: &Ui) -> Color32 {
 
 /// A problem's message and its way out.
 fn explain(ui: &mut Ui, problem: &Diagnostic) {
-    ui.colored_label(colour_of(problem, ui), &problem.message);
+    ui.label(prose(&problem.message, colour_of(problem, ui)));
     if let Some(help) = &problem.help {
-        ui.weak(help);
+        ui.label(prose(help, Palette::of(ui).muted));
     }
 }

@@ -55,7 +55,8 @@ impl TextPane {
         let document = view.session.document();
         let drawing = view.session.drawing();
         let is_dark = ui.visuals().dark_mode;
-        if self.shown.is_none() {
+        let is_new = self.shown.is_none();
+        if is_new {
             self.reveal_selection();
         }
         let shown = self.shown.take();
@@ -67,6 +68,7 @@ impl TextPane {
         });
         Frame::new().fill(Palette::of(ui).canvas).corner_radius(6).show(ui, |ui| {
             let area = ScrollArea::both().auto_shrink(false).animated(false);
+            let area = if is_new { area.scroll_offset(egui::Vec2::ZERO) } else { area };
             area.show(ui, |ui| self.text(ui, view, &shown));
         });
         self.shown = Some(shown);

@@ -16,6 +16,25 @@ impl App {
         Self::start(Start::unsaved("chart.fsm", text), None)
     }
 
+    /// In a small laptop's window.
+    pub fn small(start: Start) -> Self {
+        let mut app = Self::start(start, None);
+        app.0.set_size(vec2(1280.0, 720.0));
+        app.settle();
+        app
+    }
+
+    pub fn scroll_to(&mut self, label: &str) {
+        self.0.get_all_by_label(label).next_back().unwrap().scroll_to_me();
+        self.settle();
+    }
+
+    /// Scrolls to a control, and clicks it.
+    pub fn reach(&mut self, label: &str) {
+        self.scroll_to(label);
+        self.press(label);
+    }
+
     pub fn start(start: Start, drafts: Option<&Path>) -> Self {
         Self::with_settings(start, drafts, Settings::default())
     }

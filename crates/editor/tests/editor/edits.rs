@@ -286,16 +286,3 @@ fn a_broken_text_is_changed_only_by_typing() {
     assert!(session.edit(&add(StateId::ROOT), None).is_err());
     assert_eq!(session.text(), "machine Town { state");
 }
-
-#[test]
-fn an_unknown_name_is_declared_as_what_it_is_used_as() {
-    let session = Session::new(
-        "machine M { state A { on go if far() && n < TOP && in(B) -> C { run(); raise stop; } } }",
-    );
-    let document = session.document();
-    let missing = document.problems.iter().filter_map(|problem| document.missing(problem));
-    assert_eq!(
-        missing.map(|(what, name)| what.text(name)).collect::<Vec<_>>().join(" "),
-        "event go; fn far() -> bool; var n: i32 = 0; const TOP = 0; fn run(); event stop;"
-    );
-}

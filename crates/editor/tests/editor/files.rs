@@ -93,7 +93,10 @@ fn leaving_with_changes_asks() {
     app.command(Key::N);
     assert_eq!(app.text(), changed);
     app.press("Save");
-    assert_eq!((fs::read_to_string(&path).unwrap(), app.text()), (changed, "machine Agent {\n}\n"));
+    assert_eq!(
+        (fs::read_to_string(&path).unwrap(), app.text()),
+        (changed, "machine Agent {\n    state Idle;\n}\n")
+    );
 }
 
 #[test]
@@ -201,7 +204,7 @@ fn a_path_with_no_file_starts_a_new_chart() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("night_watch.fsm");
     open(&path).command(Key::S);
-    assert_eq!(fs::read_to_string(&path).unwrap(), "machine NightWatch {\n}\n");
+    assert_eq!(fs::read_to_string(&path).unwrap(), "machine NightWatch {\n    state Idle;\n}\n");
     assert!(Start::at(&folder.path().join("no/such.fsm")).unwrap_err().contains("such.fsm"));
 }
 

@@ -34,7 +34,7 @@ fn a_chart_is_drawn_from_nothing() {
     }
     app.drag(app.edge("Shut"), app.title("Open"));
     app.enter("on push");
-    app.press("Declare event push;");
+    app.press("Declare the event push");
     app.drag(app.edge("Open"), app.canvas(0.5, 0.7));
     app.enter("Gone");
     app.enter("after 5s");
@@ -154,7 +154,7 @@ fn a_refused_name_says_why_and_escape_takes_typing_back() {
     let mut app = App::on(VILLAGER);
     app.double_click(app.title("Sleep"));
     app.enter("Hang");
-    assert!(app.shows("not changed: there are two states named `Hang`"));
+    assert!(app.shows("not changed: there are two states named Hang"));
     app.key(Key::F2);
     app.type_text("Nap");
     app.key(Key::Escape);

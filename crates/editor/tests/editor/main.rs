@@ -2,6 +2,7 @@
 
 mod any_edits;
 mod completion;
+mod designer;
 mod driver;
 mod edits;
 mod files;
@@ -11,6 +12,8 @@ mod initial;
 mod libraries;
 mod panels;
 mod picture;
+mod quick_fixes;
+mod refactoring;
 mod refused_text;
 mod settings;
 mod trial;

@@ -47,7 +47,10 @@ fn declarations_are_added_and_renamed_everywhere() {
     app.press("Declarations");
     app.press("Add a variable");
     app.enter("thirst");
-    app.fill("Definition of thirst", ": f32 = 1.5");
+    app.press("Type of thirst");
+    app.press("number");
+    app.press("Value of thirst");
+    app.enter("1.5");
     app.fill("Name of hunger", "food");
     assert!(app.text().contains("var thirst: f32 = 1.5;") && app.text().contains("hunger -= 1"));
     app.click(app.canvas(0.5, 0.95));
@@ -73,7 +76,7 @@ fn typing_updates_the_picture_and_a_broken_text_leaves_it_stale() {
 #[test]
 fn a_problem_jumps_to_its_place() {
     let mut app = App::on(&VILLAGER.replace("-> Sleep;", "-> Slep;"));
-    app.click(app.0.get_by_label_contains("there is no state `Slep`").rect().center());
+    app.click(app.0.get_by_label_contains("there is no state Slep").rect().center());
     assert_eq!(app.session().selection().only_row(), Some(row(app.session(), "Hang", 1)));
     app.type_text("Sleep");
     assert!(app.text() == VILLAGER && app.shows("No problems"));
@@ -85,13 +88,13 @@ fn the_chart_is_tried_in_place() {
     app.key(Key::F5);
     app.press("Answer of sees");
     app.press("Next");
-    assert!(app.shows("Tick 15, in Wary, Search"));
+    assert!(app.shows("Tick 15 (0.25 s), in Wary, Search"));
     app.press("Value of health");
     app.enter("3");
     app.press("damage of hit");
     app.enter("5");
     app.press("Send hit");
-    assert!(app.shows("Tick 15, ended in Dead"));
+    assert!(app.shows("Tick 15 (0.25 s), ended in Dead"));
 }
 
 fn preview(app: &mut App, format: &str) {

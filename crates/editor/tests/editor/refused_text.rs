@@ -92,6 +92,8 @@ fn it_outlasts_its_field_until_it_is_discarded() {
 fn a_name_a_definition_and_actions_are_kept_too() {
     let mut app = App::on(&CHART.replace("var hp", "fn roar(); var hp"));
     app.press("Declarations");
+    app.press("Type of hp");
+    app.press("formula…");
     app.fill("Definition of hp", ": i32 = (");
     app.fill("Name of roar", "roar loud");
     app.press("Name of hp");

@@ -51,3 +51,16 @@ fn dropped_events_and_faults_are_told_and_a_fault_stops_the_clock() {
         ["dropped e: no transition took it", "fault: division by zero in A, at `after 2`"]
     );
 }
+
+#[test]
+fn the_log_has_every_call_and_change_with_repeats_folded() {
+    let mut session = Session::new(VILLAGER);
+    take(&mut session, &Step::Ticks(100));
+    take(&mut session, &Step::Ticks(50));
+    assert_eq!(take(&mut session, &Step::Back).0, 100);
+    let lines = Vec::from_iter(session.trial_mut().log().iter().map(|it| (&*it.text, it.times)));
+    assert_eq!(
+        lines,
+        [("called wander()", 100), ("hunger 2000 → 1900", 100), ("sleep 1000 → 900", 100)]
+    );
+}

@@ -1,13 +1,13 @@
 //! Declaring, renaming and removing constants, variables, enums, events and functions.
 
-use fsm_chart::model::Symbol;
+use fsm_chart::model::{Symbol, TaskCall};
 use fsm_chart::syntax::is_name;
-use fsm_chart::{Diagnostic, EnumId, Span, StateId, Undeclared};
+use fsm_chart::{EnumId, Span, StateId};
 
 use super::fragment::Fragment;
 use super::lines::Section;
 use super::rewrite::Rewrite;
-use super::{Document, Edited, Field, Result, refuse, unused_name};
+use super::{Definition, Document, Edited, Field, Result, refuse, unused_name};
 
 /// What can be declared, other than a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,8 +18,7 @@ pub enum Declaration {
     Event,
     /// `fn`
     Function,
-    /// A `fn` that answers yes or no.
-    Question,
+    Task,
 }
 
 impl Declaration {
@@ -35,7 +34,14 @@ impl Declaration {
             _ if owner != StateId::ROOT => Vec::new(),
             Self::Enum => chart.enum_ids().map(Symbol::Enum).collect(),
             Self::Event => chart.event_ids().map(Symbol::Event).collect(),
-            Self::Function | Self::Question => chart.function_ids().map(Symbol::Function).collect(),
+            Self::Function | Self::Task => {
+                let task = (self == Self::Task).then_some(TaskCall::Poll);
+                chart
+                    .function_ids()
+                    .filter(|&it| chart[it].task == task)
+                    .map(Symbol::Function)
+                    .collect()
+            }
         };
         all.retain(|&it| {
             chart.is_declared(it) && document.file().source.span.contains(chart.decl(it).span)
@@ -43,10 +49,15 @@ impl Declaration {
         all
     }
 
-    /// How one called `name` is first written.
-    pub fn text(self, name: &str) -> String {
-        let (_, keyword, _, rest) = self.template();
-        format!("{keyword} {name}{rest}")
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Const => "constant",
+            Self::Var => "variable",
+            Self::Enum => "enum",
+            Self::Event => "event",
+            Self::Function => "function",
+            Self::Task => "task",
+        }
     }
 
     /// Its section, its keyword, a name for a new one, and what follows that name.
@@ -57,24 +68,8 @@ impl Declaration {
             Self::Enum => (Section::Enums, "enum", "Kind", " { First }"),
             Self::Event => (Section::Events, "event", "happened", ";"),
             Self::Function => (Section::Functions, "fn", "act", "();"),
-            Self::Question => (Section::Functions, "fn", "ask", "() -> bool;"),
+            Self::Task => (Section::Functions, "task", "work", "();"),
         }
-    }
-}
-
-impl Document {
-    /// The declaration that would mend `problem`, if it is about an unknown name.
-    pub fn missing(&self, problem: &Diagnostic) -> Option<(Declaration, &str)> {
-        let name = self.text().get(problem.span.range())?;
-        let what = match problem.undeclared()? {
-            Undeclared::Event => Declaration::Event,
-            Undeclared::Function { has_result: false } => Declaration::Function,
-            Undeclared::Function { has_result: true } => Declaration::Question,
-            Undeclared::Value if name.chars().any(char::is_lowercase) => Declaration::Var,
-            Undeclared::Value => Declaration::Const,
-            _ => return None,
-        };
-        Some((what, name))
     }
 }
 
@@ -84,15 +79,17 @@ impl Edited {
         owner: StateId,
         what: Declaration,
         name: Option<&str>,
+        definition: Option<&Definition>,
     ) -> Result<()> {
         let old = self.current();
         old.require_body(owner)?;
-        let (section, _, stem, _) = what.template();
+        let (section, keyword, stem, rest) = what.template();
+        let rest = definition.map_or(rest.to_owned(), |definition| format!("{definition};"));
         let is_written = |name: &str| old.tokens().iter().any(|it| old.slice(it.span) == name);
         let name = name.map_or_else(|| unused_name(stem, is_written), str::to_owned);
         require_name(&name)?;
         let mut rewrite = Rewrite::new(&old);
-        rewrite.add(owner, section, &Fragment::new(&what.text(&name)));
+        rewrite.add(owner, section, &Fragment::new(&format!("{keyword} {name}{rest}")));
         self.restructure(rewrite).map(drop)
     }
 
@@ -152,7 +149,7 @@ impl Edited {
     }
 }
 
-fn require_name(name: &str) -> Result<()> {
+pub(super) fn require_name(name: &str) -> Result<()> {
     match is_name(name) {
         true => Ok(()),
         false => refuse("a name is one word of letters, digits and `_`, and starts with no digit"),

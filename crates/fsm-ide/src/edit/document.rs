@@ -127,7 +127,7 @@ impl Document {
     }
 
     /// Every place in the text that names what is declared at `name`.
-    pub(super) fn references_to(&self, name: Span) -> Vec<Span> {
+    pub(crate) fn references_to(&self, name: Span) -> Vec<Span> {
         let source = &self.chart.source;
         let mut charts = vec![self.chart.clone()];
         if !self.expanded.behaviours.is_empty() {
@@ -247,9 +247,13 @@ impl Document {
 
     /// The innermost item around `span`, which must come from the chart.
     pub(super) fn item(&self, span: Span) -> &Item {
+        self.find_item(span).expect("it comes from an item")
+    }
+
+    pub(super) fn find_item(&self, span: Span) -> Option<&Item> {
         let mut outermost =
             self.parse.files().flat_map(|file| file.items.iter().chain(&file.machine));
-        let mut item = outermost.find(|it| it.span.contains(span)).expect("it comes from an item");
+        let mut item = outermost.find(|it| it.span.contains(span))?;
         while let ItemKind::State(state) | ItemKind::Behaviour(state) = &item.kind {
             let next = state.items.partition_point(|inner| inner.span.end < span.end);
             match state.items.get(next).filter(|inner| inner.span.contains(span)) {
@@ -257,7 +261,7 @@ impl Document {
                 None => break,
             }
         }
-        item
+        Some(item)
     }
 
     pub(super) fn state(&self, state: StateId) -> &ast::State {

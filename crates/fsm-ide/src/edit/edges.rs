@@ -11,6 +11,7 @@ impl Edit {
         let chart = &*document.chart;
         let symbol = match *self {
             Self::Undeclare(symbol)
+            | Self::Define(symbol, _)
             | Self::Set(Field::Name(symbol) | Field::Definition(symbol), _) => Some(symbol),
             Self::AddVariant(of) => Some(Symbol::Enum(of)),
             _ => None,

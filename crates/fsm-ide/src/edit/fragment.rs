@@ -54,6 +54,18 @@ impl Fragment {
         self.0.extend(other.0);
     }
 
+    /// `head`, and these lines in braces, indented by `unit`.
+    pub fn inside(mut self, head: &str, unit: &str) -> Self {
+        for line in self.0.iter_mut().filter(|line| !line.is_in_string && !line.text.is_empty()) {
+            line.text.insert_str(0, unit);
+            line.origin = None;
+        }
+        let mut all = Self::new(&format!("{head} {{"));
+        all.extend(self);
+        all.extend(Self::new("}"));
+        all
+    }
+
     /// Whether other text may follow it on its line.
     pub fn fits_inline(&self) -> bool {
         matches!(&self.0[..], [only] if !only.text.contains("//"))

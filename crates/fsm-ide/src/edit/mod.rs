@@ -5,17 +5,22 @@
 
 mod clipboard;
 mod declarations;
+mod definition;
 mod document;
 mod edges;
 mod entries;
 mod fields;
 mod fragment;
+mod infer;
 mod item;
 mod lines;
 mod meaning;
 mod old_name;
 mod paths;
 mod positions;
+mod presets;
+mod quick_fixes;
+mod refactor;
 mod rewrite;
 mod rows;
 mod selection;
@@ -27,14 +32,17 @@ use std::sync::Arc;
 
 pub use clipboard::copy;
 pub use declarations::Declaration;
+pub use definition::{Definition, Literal, Signature, ValueType};
 pub use document::{Document, Page};
 use emath::Pos2;
 pub use fields::{Field, Rule};
 use fsm_chart::model::Symbol;
 use fsm_chart::syntax::ast::StateKeyword;
-use fsm_chart::{EnumId, RowId, StateId};
+use fsm_chart::{EnumId, Lint, RowId, Span, StateId};
 pub use item::Item;
 pub use old_name::OldName;
+pub use presets::PresetEdit;
+pub use quick_fixes::QuickFix;
 use rewrite::{Mapping, Rewrite};
 pub use selection::Selection;
 
@@ -90,6 +98,32 @@ pub enum Edit {
         what: Declaration,
         name: Option<String>,
     },
+    /// Declares something in the machine, as a [`QuickFix`] has worked it out.
+    DeclareAs {
+        what: Declaration,
+        name: String,
+        definition: Definition,
+    },
+    /// Gives a declaration other types, or another value.
+    Define(Symbol, Definition),
+    Preset(PresetEdit),
+    AddNamedState {
+        parent: StateId,
+        name: String,
+    },
+    /// Adds a state that uses a behaviour.
+    AddUse {
+        parent: StateId,
+        at: Pos2,
+        behaviour: String,
+    },
+    /// Puts siblings, which stand at these positions, into a new parent.
+    Group(Vec<(StateId, Pos2)>),
+    /// Makes a behaviour of such siblings, or of the inside of one parent.
+    Extract(Vec<(StateId, Pos2)>),
+    Replace(Span, String),
+    /// Allows a lint on the item around this place.
+    Allow(Span, Lint),
     AddVariant(EnumId),
     /// Removes a declaration other than a state. What used it becomes an error.
     Undeclare(Symbol),
@@ -141,7 +175,22 @@ impl Edit {
             &Self::MoveRow { row, state, before } => work.move_row(row, state, before),
             Self::Delete(selection) => work.delete(selection),
             Self::Paste { text, parent, at } => work.paste(text, *parent, *at),
-            Self::Declare { owner, what, name } => work.declare(*owner, *what, name.as_deref()),
+            Self::Declare { owner, what, name } => {
+                work.declare(*owner, *what, name.as_deref(), None)
+            }
+            Self::DeclareAs { what, name, definition } => {
+                work.declare(StateId::ROOT, *what, Some(name), Some(definition))
+            }
+            Self::Define(symbol, definition) => {
+                work.set(Field::Definition(*symbol), &definition.to_string())
+            }
+            Self::Preset(edit) => work.edit_preset(edit),
+            Self::AddNamedState { parent, name } => work.add_named_state(*parent, name),
+            Self::AddUse { parent, at, behaviour } => work.add_use(*parent, *at, behaviour),
+            Self::Group(states) => work.group(states),
+            Self::Extract(states) => work.extract(states),
+            Self::Replace(span, text) => work.replace(*span, text),
+            &Self::Allow(span, lint) => work.allow(span, lint),
             &Self::AddVariant(of) => work.add_variant(of),
             &Self::Undeclare(symbol) => work.undeclare(symbol),
             Self::Set(field, typed) => work.set(*field, typed),

@@ -122,8 +122,22 @@ impl Edited {
                 orphans += 1;
             }
         }
-        let positions = old.layout().into_iter().flat_map(|layout| &layout.entries);
-        positions.filter(|it| !survives(&it.path)).for_each(|it| rewrite.remove(it.span));
+        if let Some(layout) = old.layout() {
+            let gone = Vec::from_iter(layout.entries.iter().filter(|it| !survives(&it.path)));
+            let is_emptied = !gone.is_empty()
+                && gone.len() == layout.entries.len()
+                && !old.slice(layout.body).contains('/');
+            match old.text()[..layout.body.start]
+                .trim_end()
+                .strip_suffix("layout")
+                .filter(|_| is_emptied)
+            {
+                Some(before) => {
+                    rewrite.replace(Span::new(before.trim_end().len(), layout.body.end), "");
+                }
+                None => gone.into_iter().for_each(|it| rewrite.remove(it.span)),
+            }
+        }
         match orphans {
             0 => {}
             1 => self.notes.push("deleted the transition that led there too".to_owned()),

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use egui::Ui;
 use egui::text::LayoutJob;
-use egui::{FontId, TextFormat, Ui};
 use fsm_ui::dialog::error_text;
 
 use super::explanation::sentence;
@@ -37,15 +37,9 @@ fn failure(ui: &mut Ui, problem: &str) {
     }
 }
 
-/// A library's message as a prose, with what it has between backticks set as code.
+/// A library's message as a sentence.
 pub fn prose(ui: &Ui, message: &str) -> LayoutJob {
-    let fonts = [FontId::proportional(13.5), FontId::monospace(12.0)];
-    let mut job = LayoutJob::default();
-    for (part, font) in sentence(message).split('`').zip(fonts.iter().cycle()) {
-        let format = TextFormat::simple(font.clone(), ui.visuals().text_color());
-        job.append(part, 0.0, TextFormat { valign: egui::Align::Center, ..format });
-    }
-    job
+    fsm_ui::prose(&sentence(message), ui.visuals().text_color())
 }
 
 #[cfg(test)]

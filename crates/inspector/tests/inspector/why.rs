@@ -99,7 +99,7 @@ fn a_click_on_a_state_asks_why_not_and_offers_a_breakpoint() {
 #[test]
 fn breakpoints_are_set_in_the_graph_and_removed_in_the_list() {
     let mut app = open_on("Why", villager(), &[Command::GoTo(900)]);
-    click_in_graph(&mut app, "sleep < MIN_SLEEP", PointerButton::Secondary);
+    click_in_graph(&mut app, "2: [sleep < MIN_SLEEP]", PointerButton::Secondary);
     click(&mut app, "Search");
     click_in_graph(&mut app, "on tick { walk_to_house() }", PointerButton::Primary);
     click(&mut app, "Play");

@@ -22,6 +22,16 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>, (parent, at): (StateId, Pos2)) {
                 }
             }
         });
+        let behaviours = view.document().behaviours();
+        if !behaviours.is_empty() {
+            ui.menu_button("Use a behaviour here", |ui| {
+                for behaviour in behaviours {
+                    if ui.button(behaviour).clicked() {
+                        view.edit(Edit::AddUse { parent, at, behaviour: behaviour.to_owned() });
+                    }
+                }
+            });
+        }
     }
     if let Some(state) = selection.only_state().filter(|_| !view.session.is_stale()) {
         if view.document().definition_of(state).is_some()
@@ -39,9 +49,20 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>, (parent, at): (StateId, Pos2)) {
     }
     let commands: &[Command] = match selection.is_empty() {
         true => &[Paste, SelectAll, Arrange, Fit],
-        false => {
-            &[Rename, AddChild, AddRow, MakeInitial, Collapse, Cut, Copy, Paste, Duplicate, Delete]
-        }
+        false => &[
+            Rename,
+            AddChild,
+            AddRow,
+            MakeInitial,
+            Collapse,
+            Group,
+            Extract,
+            Cut,
+            Copy,
+            Paste,
+            Duplicate,
+            Delete,
+        ],
     };
     for &command in commands.iter().filter(|command| command.applies_to(view.session)) {
         view.menu_item(ui, command);

@@ -21,7 +21,7 @@ use gesture::{GRID, Gesture, Stroke};
 use hit::Hit;
 use overlay::Overlay;
 
-use super::{Action, Tab, View};
+use super::{Action, View};
 use crate::commands::Command;
 use crate::model::Drawing;
 use fsm_ide::edit::{Document, Edit, Field, Selection};
@@ -108,7 +108,7 @@ impl Canvas {
         let diagram = carried.as_ref().unwrap_or(drawing.diagram());
         let lit = session
             .trial()
-            .filter(|_| view.tab == Tab::Try)
+            .filter(|_| view.is_trying)
             .map(|trial| trial.highlights_on(drawing.document()))
             .unwrap_or_default();
         let lit =

@@ -1,9 +1,12 @@
 //! The side panel: its tabs, and the list of problems below them.
 
+mod controls;
 mod declarations;
+mod presets;
 mod problems;
 mod rows;
 mod state;
+mod tree;
 mod trial;
 
 use egui::{Align, CentralPanel, Frame, Label, Layout, Panel, RichText, ScrollArea, Ui, vec2};
@@ -11,19 +14,24 @@ use fsm_chart::StateId;
 
 use super::{Action, View};
 use crate::commands::Command;
+use crate::model::Alignment;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Tab {
     #[default]
     Selection,
+    States,
     Declarations,
     Try,
 }
 
 pub fn side(ui: &mut Ui, view: &mut View<'_>) {
     ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.spacing_mut().button_padding.x = 5.0;
         let tabs = [
             (Tab::Selection, "Selection"),
+            (Tab::States, "States"),
             (Tab::Declarations, "Declarations"),
             (Tab::Try, "Try it"),
         ];
@@ -53,6 +61,7 @@ pub fn side(ui: &mut Ui, view: &mut View<'_>) {
             match (view.tab, subject) {
                 (Tab::Selection, Some(state)) => state::form(ui, view, state),
                 (Tab::Selection, None) => several(ui, view),
+                (Tab::States, _) => tree::children(ui, view, StateId::ROOT),
                 (Tab::Declarations, _) => declarations::all(ui, view, StateId::ROOT),
                 (Tab::Try, _) => trial::controls(ui, view),
             }
@@ -63,10 +72,33 @@ pub fn side(ui: &mut Ui, view: &mut View<'_>) {
 fn several(ui: &mut Ui, view: &mut View<'_>) {
     heading(ui, &format!("{} selected", view.session.selection().len()), |_| ());
     ui.horizontal_wrapped(|ui| {
-        for command in [Command::Copy, Command::Duplicate, Command::Collapse, Command::Delete] {
+        for command in [
+            Command::Group,
+            Command::Extract,
+            Command::Copy,
+            Command::Duplicate,
+            Command::Collapse,
+            Command::Delete,
+        ] {
             view.button(ui, command.name(), command);
         }
     });
+    let drawing = view.session.drawing();
+    let states = view.session.selection().roots(drawing.chart());
+    if states.len() < 2 {
+        return;
+    }
+    heading(ui, "Arrange", |_| ());
+    for line in Alignment::ALL.chunks(3) {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            for (alignment, name) in line {
+                if ui.button(*name).clicked() {
+                    view.edit(alignment.edit(drawing, &states));
+                }
+            }
+        });
+    }
 }
 
 /// A section's title, with `controls` at its right.

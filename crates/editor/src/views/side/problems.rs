@@ -1,6 +1,6 @@
 //! The list of errors and lints.
 
-use egui::{Atom, AtomExt as _, Button, RichText, ScrollArea, Ui};
+use egui::{Align, Button, Layout, RichText, ScrollArea, Ui};
 use fsm_chart::LineIndex;
 
 use super::remove_button;
@@ -8,11 +8,13 @@ use crate::views::{Action, View, colour_of, explain};
 use fsm_ide::edit::Selection;
 
 const LINE: f32 = 22.0;
-const MAX_IN_VIEW: usize = 5;
+const MAX_IN_VIEW: usize = 3;
+const MAX_LISTED: usize = 100;
 
 pub fn height(view: &View<'_>) -> f32 {
     let refused = usize::from(view.fields.typing.first_refused(view.session).is_some());
-    28.0 + LINE * (refused + view.session.document().problems.len().min(MAX_IN_VIEW)) as f32
+    // Most messages take two lines.
+    28.0 + LINE * (refused + 2 * view.session.document().problems.len().min(MAX_IN_VIEW)) as f32
 }
 
 pub fn list(ui: &mut Ui, view: &mut View<'_>) {
@@ -34,23 +36,39 @@ pub fn list(ui: &mut Ui, view: &mut View<'_>) {
     let mut worst_first: Vec<_> = problems.iter().collect();
     worst_first.sort_by_key(|problem| !problem.is_error());
     ui.spacing_mut().item_spacing.y = 0.0;
-    ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false).show_rows(
-        ui,
-        LINE,
-        problems.len(),
-        |ui, rows| {
-            for problem in &worst_first[rows] {
-                let line = RichText::new(lines.place(problem.span.start).line.to_string()).weak();
-                let message = RichText::new(&problem.message).color(colour_of(problem, ui));
-                let button = Button::new((line, message.atom_shrink(true), Atom::grow()));
-                let button = button.frame_when_inactive(false).truncate();
-                let response = ui.add_sized([ui.available_width(), LINE], button);
-                if response.on_hover_ui(|ui| explain(ui, problem)).clicked() {
-                    view.actions.push(Action::Jump(problem.span));
+    ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| {
+        for problem in worst_first.into_iter().take(MAX_LISTED) {
+            ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+                ui.add_space(8.0);
+                let fixes = document.quick_fixes(problem);
+                if !fixes.is_empty() {
+                    let menu = ui.menu_button("Fix", |ui| {
+                        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+                        view.actions.extend(
+                            fixes
+                                .into_iter()
+                                .filter(|fix| ui.button(&fix.title).clicked())
+                                .map(|fix| Action::Edit(fix.edit)),
+                        );
+                    });
+                    menu.response.accessible_name(format!(
+                        "Fix line {}",
+                        lines.place(problem.span.start).line
+                    ));
                 }
-            }
-        },
-    );
+                ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
+                    let message =
+                        format!("{}: {}", lines.place(problem.span.start).line, problem.message);
+                    let button = Button::new(fsm_ui::prose(&message, colour_of(problem, ui)))
+                        .frame_when_inactive(false)
+                        .wrap();
+                    if ui.add(button).on_hover_ui(|ui| explain(ui, problem)).clicked() {
+                        view.actions.push(Action::Jump(problem.span));
+                    }
+                });
+            });
+        }
+    });
 }
 
 /// Leads to text that the chart has not taken. If its field is gone, it can still be copied.

@@ -63,7 +63,7 @@ fn card(ui: &mut Ui, view: &mut View<'_>, row: RowId) -> Card {
     Card { row, rect: shown.response.rect, grip: shown.inner }
 }
 
-/// The transition on one line. A click opens it and a drag moves it.
+/// The transition in short. A click opens it and a drag moves it.
 fn summary(ui: &mut Ui, view: &mut View<'_>, row: RowId, is_open: bool) -> egui::Response {
     let chart = &view.document().chart;
     ui.spacing_mut().item_spacing.x = 0.0;
@@ -78,7 +78,7 @@ fn summary(ui: &mut Ui, view: &mut View<'_>, row: RowId, is_open: bool) -> egui:
     let text = RichText::new(written).monospace().size(11.5);
     let button =
         Button::new((egui::Atom::default().atom_size(vec2(6.0, 0.0)), text, egui::Atom::grow()));
-    let button = button.frame_when_inactive(false).truncate().sense(Sense::click_and_drag());
+    let button = button.frame_when_inactive(false).wrap().sense(Sense::click_and_drag());
     let grip =
         ui.add_sized(size, button).accessible_name(format!("Transition {}", chart.show_row(row)));
     for dot in [-4.0, 0.0, 4.0].into_iter().flat_map(|y| [vec2(6.0, y), vec2(10.0, y)]) {
@@ -101,7 +101,7 @@ pub fn inherited(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
         heading(ui, &format!("Then, from {}", chart[above].decl.name), |_| ());
         for &row in &chart[above].rows {
             let text = RichText::new(chart.excerpt(chart[row].span)).monospace().size(11.5).weak();
-            if ui.add(Button::new(text).frame_when_inactive(false).truncate()).clicked() {
+            if ui.add(Button::new(text).frame_when_inactive(false).wrap()).clicked() {
                 view.actions.push(Action::Show(Selection::row(row)));
             }
         }

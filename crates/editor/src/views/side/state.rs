@@ -7,7 +7,7 @@ use fsm_chart::{StateId, StateKind};
 
 use super::{declarations, form_line, heading, rows};
 use crate::commands::Command;
-use crate::views::{KINDS, View, explain};
+use crate::views::{KINDS, View};
 use fsm_ide::edit::{Edit, Field, Rule};
 
 pub fn form(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
@@ -43,7 +43,7 @@ pub fn form(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
         view.labelled(ui, "Default", Field::Entry(state));
     }
     let own = view.document().problems.iter().filter(|it| it.span == chart[state].decl.name_span);
-    own.for_each(|problem| explain(ui, problem));
+    own.for_each(|problem| view.explain_and_mend(ui, problem));
 
     if !chart[state].kind.is_history() {
         heading(ui, "Transitions, first wins", |ui| {

@@ -1,15 +1,16 @@
 //! "Try it": the user plays the game's part.
 
 use egui::{
-    Align, Button, ComboBox, DragValue, Grid, Id, Label, Layout, Response, RichText, TextWrapMode,
-    Ui, vec2,
+    Align, Button, ComboBox, DragValue, Grid, Id, Label, Layout, ProgressBar, Response, RichText,
+    TextWrapMode, Ui, vec2,
 };
-use fsm_chart::{Chart, EventId, StateId, Value};
+use fsm_chart::{Chart, EventId, StateId, Status, Value};
 use fsm_core::Variables;
 use fsm_core::interpreter::Interpreter;
 
-use super::heading;
-use crate::model::{Step, Trial};
+use super::{declarations, heading};
+use crate::model::{Countdown, Step, Trial};
+use crate::views::trial_bar::seconds;
 use crate::views::{Action, View};
 
 const MAX_LINES: usize = 40;
@@ -29,41 +30,49 @@ pub fn controls(ui: &mut Ui, view: &mut View<'_>) {
         return;
     };
     let mut steps = Vec::new();
-    clock(ui, trial, machine, &mut steps);
+
     events(ui, machine.chart(), &mut steps);
     variables(ui, machine, &mut steps);
     answers(ui, trial, machine.chart(), &mut steps);
-    log(ui, trial);
+    declarations::tuning(ui, view);
+    // What comes and goes is last, so that it moves no control.
+    tasks(ui, machine, &mut steps);
+    countdowns(ui, trial, machine.chart());
+    log(ui, trial, machine.chart());
     view.actions.extend(steps.into_iter().map(Action::Step));
 }
 
-fn clock(ui: &mut Ui, trial: &Trial, machine: &Interpreter, steps: &mut Vec<Step>) {
+fn tasks(ui: &mut Ui, machine: &Interpreter, steps: &mut Vec<Step>) {
     let chart = machine.chart();
-    let play = if trial.is_playing() { "Pause" } else { "Play" };
-    let buttons = [
-        (play, "Tick at the chart's rate", Step::Play(!trial.is_playing())),
-        ("Tick", "Take one tick", Step::Ticks(1)),
-        ("1 s", "Take a second's ticks", Step::Ticks(chart.rate.into())),
-        ("Next", "Tick until the next transition", Step::UntilTransition),
-        ("Restart", "Start over, with the same answers", Step::Restart),
-    ];
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 5.0;
-        for (name, tip, step) in buttons {
-            let is_possible = !machine.is_ended() || step == Step::Restart;
-            if ui.add_enabled(is_possible, Button::new(name)).on_hover_text(tip).clicked() {
-                steps.push(step);
+    let running =
+        Vec::from_iter(machine.active().iter().filter_map(|&state| chart[state].task.as_ref()));
+    if !running.is_empty() {
+        heading(ui, "Tasks", |_| ());
+    }
+    for task in running {
+        let name = &chart[task.function].decl.name;
+        ui.horizontal(|ui| {
+            for (verb, status) in [("Finish", Status::Done), ("Fail", Status::Failed)] {
+                if ui.button(verb).accessible_name(format!("{verb} {name}")).clicked() {
+                    steps.push(Step::EndTask(task.function, status));
+                }
             }
-        }
-    });
-    let leaves: Vec<String> = machine.leaves().map(|leaf| chart[leaf].decl.name.clone()).collect();
-    let verb = if machine.is_ended() { "ended in" } else { "in" };
-    // These change on every tick, and must not move the controls below.
-    ui.add(Label::new(format!("Tick {}, {verb} {}", trial.tick(), leaves.join(", "))).truncate());
-    let calls = trial.calls().collect::<Vec<_>>().join(", ");
-    let calls =
-        if calls.is_empty() { "Called nothing".to_owned() } else { format!("Called {calls}") };
-    ui.add(Label::new(RichText::new(calls).weak()).truncate());
+            ui.add(Label::new(RichText::new(chart.excerpt(task.span)).monospace()).wrap());
+        });
+    }
+}
+
+fn countdowns(ui: &mut Ui, trial: &Trial, chart: &Chart) {
+    let all = trial.countdowns();
+    if !all.is_empty() {
+        heading(ui, "Timers", |_| ());
+    }
+    for Countdown { what, ticks_left, ticks } in all {
+        ui.add(Label::new(RichText::new(what).monospace().size(11.5)).wrap());
+        let left = format!("{} left ({ticks_left} ticks)", seconds(ticks_left.into(), chart.rate));
+        let share = ticks.map_or(0.0, |ticks| ticks_left as f32 / ticks as f32);
+        ui.add(ProgressBar::new(share).text(left).corner_radius(4).desired_height(18.0));
+    }
 }
 
 fn events(ui: &mut Ui, chart: &Chart, steps: &mut Vec<Step>) {
@@ -152,8 +161,11 @@ fn variables(ui: &mut Ui, machine: &Interpreter, steps: &mut Vec<Step>) {
 }
 
 fn answers(ui: &mut Ui, trial: &Trial, chart: &Chart, steps: &mut Vec<Step>) {
-    let answers: Vec<_> =
-        chart.function_ids().filter_map(|it| Some((it, trial.answer(it)?))).collect();
+    let answers: Vec<_> = chart
+        .function_ids()
+        .filter(|&it| chart[it].task.is_none())
+        .filter_map(|it| Some((it, trial.answer(it)?)))
+        .collect();
     if !answers.is_empty() {
         heading(ui, "The game's answers", |_| ());
     }
@@ -217,10 +229,10 @@ fn value_field(ui: &mut Ui, chart: &Chart, name: &str, value: &mut Value) -> Res
     response.accessible_name(name)
 }
 
-fn log(ui: &mut Ui, trial: &Trial) {
+fn log(ui: &mut Ui, trial: &Trial, chart: &Chart) {
     heading(ui, "What happened, latest first", |_| ());
     if trial.log().is_empty() {
-        ui.weak("No transition yet.");
+        ui.weak("Nothing yet.");
     }
     for log_line in trial.log().iter().rev().take(MAX_LINES) {
         let times =
@@ -228,7 +240,9 @@ fn log(ui: &mut Ui, trial: &Trial) {
         let text = RichText::new(format!("{}{times}", log_line.text)).monospace().size(11.5);
         let text = if log_line.is_trouble { text.color(ui.visuals().warn_fg_color) } else { text };
         ui.horizontal_top(|ui| {
-            ui.label(RichText::new(format!("{:>5}", log_line.tick)).monospace().size(11.5).weak());
+            let when =
+                format!("{:>5} {:>7}", log_line.tick, seconds(log_line.tick as f64, chart.rate));
+            ui.label(RichText::new(when).monospace().size(11.5).weak());
             ui.add(Label::new(text).wrap());
         });
     }

@@ -193,7 +193,14 @@ fn row(
     let font = FontId::proportional(13.5);
     let left = Align2::LEFT_CENTER;
     let colour = if stay.is_some() { palette.text } else { palette.muted };
-    name_in(painter, cells[0], left, &Name::plain(label), font.clone(), colour);
+    name_in(
+        painter,
+        cells[0].with_max_x(cells[0].right() - 4.0),
+        left,
+        &Name::plain(label),
+        font.clone(),
+        colour,
+    );
     let told = if let Some((stay, member)) = stay.zip(session.crowd().member(agent)) {
         let style = &view.styles[&stay.chart];
         let states = style.names.list(query.stays(session, member).map(|stay| stay.state));
