@@ -12,6 +12,7 @@ pub enum Command {
     Save,
     SaveAs,
     Export,
+    Connect,
     Quit,
     Undo,
     Redo,
@@ -30,6 +31,8 @@ pub enum Command {
     Collapse,
     Group,
     Extract,
+    ExtractToLibrary,
+    ResetArrows,
     Arrange,
     Format,
     Try,
@@ -43,26 +46,27 @@ use Command::*;
 
 /// Each menu's groups of commands.
 pub const MENUS: [(&str, &[&[Command]]); 4] = [
-    ("File", &[&[New, Open], &[Save, SaveAs, Export], &[Quit]]),
+    ("File", &[&[New, Open], &[Save, SaveAs, Export], &[Connect], &[Quit]]),
     ("Edit", &[&[Undo, Redo], &[Cut, Copy, Paste, Duplicate, Delete], &[SelectAll, Find]]),
     (
         "Chart",
         &[
             &[AddState, AddChild, AddRow],
             &[Rename, MakeInitial, Collapse],
-            &[Group, Extract],
-            &[Arrange, Format, Try],
+            &[Group, Extract, ExtractToLibrary],
+            &[ResetArrows, Arrange, Format, Try],
         ],
     ),
     ("View", &[&[Fit, ZoomIn, ZoomOut], &[ToggleText]]),
 ];
 
 /// What the pointer does, and the keys that are in no menu.
-pub const GESTURES: [(&str, &str); 13] = [
+pub const GESTURES: [(&str, &str); 14] = [
     ("Add a state", "Double-click an empty place"),
     ("Add a transition", "Drag from a state's edge to another state"),
     ("Add a transition and its state", "Drag from a state's edge to an empty place"),
     ("Retarget or hand over a transition", "Drag either end of its arrow"),
+    ("Bend an arrow, or move its label", "Drag it"),
     ("Move states", "Drag them, or press the arrow keys"),
     ("Nest a state, or take it out", "Drop it on another, or clear of its parent"),
     ("Move without nesting", "Hold Alt while dragging"),
@@ -86,6 +90,7 @@ impl Command {
             Save => ("Save", command, Key::S),
             SaveAs => ("Save as…", COMMAND_SHIFT, Key::S),
             Export => ("Export…", command, Key::E),
+            Connect => ("Connect to a game…", command, Key::K),
             Quit => ("Quit", command, Key::Q),
             Undo => ("Undo", command, Key::Z),
             Redo => ("Redo", COMMAND_SHIFT, Key::Z),
@@ -104,6 +109,8 @@ impl Command {
             Collapse => ("Collapse or expand", plain, Key::C),
             Group => ("Group into a parent", command, Key::G),
             Extract => ("Extract a behaviour", COMMAND_SHIFT, Key::G),
+            ExtractToLibrary => ("Extract to a new library…", COMMAND_SHIFT, Key::E),
+            ResetArrows => ("Reset the arrow", plain, Key::Num0),
             Arrange => ("Lay out automatically", command, Key::L),
             Format => ("Format the text", COMMAND_SHIFT, Key::F),
             Try => ("Try it, or stop", plain, Key::F5),
@@ -133,6 +140,10 @@ impl Command {
             Redo => session.can_redo(),
             Paste | AddState | AddRow | Arrange | Format => is_live,
             Cut | Copy | Duplicate | Group | Extract => is_live && !selection.states.is_empty(),
+            ExtractToLibrary => Extract.applies_to(session) && session.place().is_some(),
+            ResetArrows => {
+                is_live && session.selected_arrows().any(|arrow| arrow.route != Default::default())
+            }
             Delete => is_live && !selection.is_empty(),
             AddChild | Rename => is_live && selection.only_state().is_some(),
             MakeInitial => {

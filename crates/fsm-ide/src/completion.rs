@@ -1,10 +1,11 @@
-//! What may be typed next in a field.
+//! What may be typed next, in a field or in the text.
 
 use fsm_chart::model::{Param, Symbol};
 use fsm_chart::syntax::{BUILTIN_TYPES, TokenKind, tokenize};
 use fsm_chart::{Chart, PathWriter, RowId, StateId};
 
-use crate::edit::{Document, Field};
+use crate::edit::{Document, Field, Rule};
+use crate::slot::{Ending, Slot, ending};
 
 /// Something to put in place of the word at the cursor.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +18,23 @@ pub struct Suggestion {
 /// What could stand in place of `word`, which is being typed into `field` after `earlier`. Those
 /// that start with it come first.
 pub fn complete(document: &Document, field: Field, earlier: &str, word: &str) -> Vec<Suggestion> {
+    Place::of(document, field)
+        .map_or_else(Vec::new, |place| matching(&place, field.into(), earlier, word))
+}
+
+/// The same in a chart's text, where `earlier` is all before `word`. That need not parse: `document` is
+/// the last version that did.
+pub fn complete_in_text(document: &Document, earlier: &str, word: &str) -> Vec<Suggestion> {
+    let Some(Ending { slot, start, states }) = ending(earlier) else { return Vec::new() };
+    let mut paths = (0..states.len())
+        .rev()
+        .flat_map(|last| [states[..=last][1..].join("."), states[..=last].join(".")]);
+    let state = paths.find_map(|path| document.chart.state_at(&path)).unwrap_or(StateId::ROOT);
+    let row = document.at(start).1.filter(|&row| document.chart[row].source == state);
+    matching(&Place { document, chart: &document.chart, state, row }, slot, &earlier[start..], word)
+}
+
+fn matching(place: &Place<'_>, slot: Slot, earlier: &str, word: &str) -> Vec<Suggestion> {
     let mut tokens = tokenize(earlier);
     let is_in_prose = tokens.last().is_some_and(|last| {
         let is_line_comment = earlier[last.span.start..].starts_with("//");
@@ -32,8 +50,10 @@ pub fn complete(document: &Document, field: Field, earlier: &str, word: &str) ->
     );
     let is_number = word.starts_with(|c: char| c.is_ascii_digit());
     let is_welcome = !is_in_prose && !is_number && (needs_a_name || !word.is_empty());
-    let Some(place) = Place::of(document, field).filter(|_| is_welcome) else { return Vec::new() };
-    let mut suggestions = place.candidates(field, &before);
+    if !is_welcome {
+        return Vec::new();
+    }
+    let mut suggestions = place.candidates(slot, &before);
     if suggestions.iter().any(|it| it.text == word) {
         return Vec::new();
     }
@@ -52,6 +72,19 @@ pub fn choices(document: &Document, field: Field) -> Vec<Suggestion> {
         Field::Guard(_) => place.conditions(),
         Field::Behaviour(_) => place.behaviours(),
         Field::Run(_) => place.tasks(),
+        Field::Rule(_, Rule::Choose) => vec![
+            suggest("best", "the highest score, on entry"),
+            suggest("best every 1s", "the same, and again by the clock"),
+        ],
+        Field::Rule(_, Rule::Score) => {
+            place.variables().chain(place.functions(true)).filter(|it| it.detail == "f32").collect()
+        }
+        Field::Rule(_, Rule::Buffer) => place
+            .chart
+            .events
+            .iter()
+            .map(|it| suggest(format!("{} for 150ms", it.decl.name), "event"))
+            .collect(),
         Field::Hook(..) | Field::Actions(_) => place.functions(false).collect(),
         _ => Vec::new(),
     })
@@ -77,7 +110,8 @@ impl<'a> Place<'a> {
             | Field::Rate
             | Field::Label(_)
             | Field::Params(_)
-            | Field::Notes(_)
+            | Field::Docs(_)
+            | Field::Note(_)
             | Field::Attributes(_) => return None,
             Field::Entry(state) => (document.entry_scope(state), None),
             _ => (document.owner(field), field.row()),
@@ -86,14 +120,11 @@ impl<'a> Place<'a> {
     }
 
     /// What may follow the tokens `before`.
-    fn candidates(&self, field: Field, before: &[&str]) -> Vec<Suggestion> {
-        let is_in_targets = match field {
-            Field::Entry(_) => !before.contains(&"{"),
-            _ => matches!(field, Field::Targets(_)),
-        };
-        match (field, before) {
+    fn candidates(&self, slot: Slot, before: &[&str]) -> Vec<Suggestion> {
+        let is_in_targets = slot == Slot::Targets || slot == Slot::Entry && !before.contains(&"{");
+        match (slot, before) {
             (_, [] | [.., ","] | ["."] | [.., ",", "."]) if is_in_targets => {
-                self.states(matches!(field, Field::Entry(_)) || before.last() == Some(&"."))
+                self.states(slot == Slot::Entry || before.last() == Some(&"."))
             }
             (_, [.., parent, "."]) => self.children(parent),
             _ if is_in_targets => Vec::new(),
@@ -101,20 +132,16 @@ impl<'a> Place<'a> {
             (_, [.., of, "::"]) => self.variants(of),
             (_, [.., ":" | "as" | "->"]) => self.types(),
             (_, [.., "raise" | "send" | "cancel"]) => self.events(false),
-            (Field::Trigger(_), []) => {
+            (Slot::Trigger, []) => {
                 let keywords = ["on", "after", "when"].map(|it| suggest(it, "trigger"));
                 keywords.into_iter().chain(self.events(true)).collect()
             }
-            (Field::Trigger(_), ["on"] | [.., "|"]) => self.events(true),
-            (Field::Definition(Symbol::Event(_) | Symbol::Function(_)), _) | (_, [.., "let"]) => {
-                Vec::new()
-            }
-            (Field::Definition(_), []) => Vec::new(),
-            (Field::Behaviour(_), []) => self.behaviours(),
-            (Field::Run(_), []) => self.tasks(),
-            (Field::Hook(..) | Field::Actions(_), []) | (_, [.., ";" | "{" | "}"]) => {
-                self.actions()
-            }
+            (Slot::Trigger, ["on"] | [.., "|"]) => self.events(true),
+            (Slot::Signature, _) | (_, [.., "let"]) => Vec::new(),
+            (Slot::Definition, []) => Vec::new(),
+            (Slot::Behaviour, []) => self.behaviours(),
+            (Slot::Task, []) => self.tasks(),
+            (Slot::Actions, []) | (_, [.., ";" | "{" | "}"]) => self.actions(),
             (_, [.., last]) if last.ends_with(|c: char| c.is_alphanumeric() || c == ')') => {
                 let takes_value = matches!(*last, "if" | "after" | "when" | "for");
                 if takes_value { self.values(before) } else { Vec::new() }

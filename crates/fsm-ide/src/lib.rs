@@ -5,6 +5,7 @@
 mod completion;
 pub mod edit;
 mod search;
+mod slot;
 
-pub use completion::{Suggestion, choices, complete};
+pub use completion::{Suggestion, choices, complete, complete_in_text};
 pub use search::{Found, find, find_states};

@@ -5,7 +5,7 @@ use fsm_chart::model::{Block, Hook, Trigger};
 use fsm_chart::{Chart, RowId, Signal, Span, StateId, StateKind};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::{Line, Node, initial};
+use crate::{ASPECT, Arrow, Diagram, Line, Node, initial};
 use metrics::*;
 
 /// The sizes that the layout assumes, for whatever draws it.
@@ -92,7 +92,8 @@ pub fn collapse(chart: &Chart, state: StateId, node: &mut Node) {
     let hidden = chart.subtree(state).count() - 1;
     let text = format!("{hidden} state{} inside", if hidden == 1 { "" } else { "s" });
     node.lines.truncate(chart.show_header(state).len());
-    node.lines.push(Line { text, row: None });
+    node.lines.extend(note(chart, state));
+    node.lines.push(Line::plain(text));
     // The apps have a button beside the title.
     node.rect =
         Rect::from_min_size(node.rect.min, size_for(&format!("{}++", node.title), &node.lines));
@@ -105,9 +106,10 @@ fn size_for(title: &str, lines: &[Line]) -> Vec2 {
     vec2(width, header_height(lines.len()))
 }
 
-/// The room for a line of `text`.
-pub fn line_size(text: &str) -> Vec2 {
-    vec2(text.width() as f32 * CODE_ADVANCE + 8.0, LINE_HEIGHT)
+/// The room for a label or a caption.
+pub fn text_size(text: &str) -> Vec2 {
+    let Some(columns) = text.lines().map(UnicodeWidthStr::width).max() else { return Vec2::ZERO };
+    vec2(columns as f32 * CODE_ADVANCE + 8.0, text.lines().count() as f32 * LINE_HEIGHT)
 }
 
 pub fn header_height(lines: usize) -> f32 {
@@ -121,10 +123,9 @@ fn lines(chart: &Chart, id: StateId) -> Vec<Line> {
             "" => format!("{head};"),
             actions => format!("{head} {{ {actions} }}"),
         };
-        Line { text: shorten(&text, 46), row }
+        Line { text: shorten(&text, 46), row, is_note: false }
     };
-    let header =
-        chart.show_header(id).into_iter().map(|text| Line { text: shorten(&text, 46), row: None });
+    let header = chart.show_header(id).into_iter().map(|text| Line::plain(shorten(&text, 46)));
     let of_hook = |hook: Hook| {
         chart.written_hooks(id, hook).map(move |block| line(hook.keyword(), block, None))
     };
@@ -135,9 +136,59 @@ fn lines(chart: &Chart, id: StateId) -> Vec<Line> {
         .collect();
     if lines.len() > MAX_LINES {
         let hidden = lines.split_off(MAX_LINES - 1).len();
-        lines.push(Line { text: format!("and {hidden} more"), row: None });
+        lines.push(Line::plain(format!("and {hidden} more")));
+    }
+    lines.extend(note(chart, id));
+    lines
+}
+
+impl Line {
+    fn plain(text: String) -> Self {
+        Self { text, row: None, is_note: false }
+    }
+}
+
+fn note(chart: &Chart, state: StateId) -> impl Iterator<Item = Line> {
+    const COLUMNS: usize = 32;
+    let paragraphs = chart[state].appearance.note.iter().flat_map(|note| note.lines());
+    let mut lines = Vec::from_iter(paragraphs.flat_map(|text| wrapped(text, COLUMNS)));
+    if lines.len() > MAX_LINES {
+        let rest = lines.split_off(MAX_LINES - 1).join(" ");
+        lines.push(rest);
+    }
+    lines.into_iter().map(|text| Line {
+        text: shorten(&text, 2 * COLUMNS),
+        row: None,
+        is_note: true,
+    })
+}
+
+/// `text` broken at spaces, into lines of at most `columns` where its words allow.
+fn wrapped(text: &str, columns: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut().filter(|line| line.width() + word.width() < columns) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.to_owned()),
+        }
     }
     lines
+}
+
+/// `label`, and then ever smaller forms of it.
+pub fn forms_of(label: &str) -> Vec<String> {
+    let narrower = [0.7, 0.45, 0.3].map(|share| (label.width() as f32 * share) as usize);
+    let wraps = narrower
+        .into_iter()
+        .filter(|&columns| columns >= 4)
+        .map(|it| wrapped(label, it).join("\n"));
+    let cuts =
+        [18, 10, 5].into_iter().filter(|&it| it < label.width()).map(|it| shorten(label, it));
+    let mut forms = Vec::from_iter(
+        [label.to_owned()].into_iter().chain(wraps).chain(cuts).chain(["…".to_owned()]),
+    );
+    forms.dedup();
+    forms
 }
 
 /// The states and rows whose text is too long to be shown whole.
@@ -146,25 +197,25 @@ pub fn shortened(chart: &Chart) -> impl Iterator<Item = Span> {
     let states = chart.state_ids().filter(move |&state| {
         let Node { title, lines, .. } = node(chart, state, Detail::Full);
         is_cut(&title)
-            || lines.len() == MAX_LINES && lines[MAX_LINES - 1].row.is_none()
+            || lines.get(MAX_LINES - 1).is_some_and(|it| it.row.is_none() && !it.is_note)
             || lines.iter().any(|line| is_cut(&line.text))
     });
     let rows = chart.written_row_ids().filter(move |&row| {
         !chart[row].targets.is_empty() && is_cut(&shorten(&described(chart, row), 40))
     });
+    let arrows = Diagram::new(chart, ASPECT).arrows.into_iter();
+    let rows = rows.chain(arrows.filter(Arrow::is_label_cut).filter_map(|arrow| arrow.row));
     states.map(|state| chart[state].decl.name_span).chain(rows.map(|row| chart[row].span))
 }
 
-/// The text on the arrow of `row`, and its size.
-pub fn label(chart: &Chart, row: RowId, detail: Detail) -> (String, Vec2) {
+/// The text on the arrow of `row`.
+pub fn label(chart: &Chart, row: RowId, detail: Detail) -> String {
     let label = described(chart, row);
-    let text = match detail {
+    match detail {
         Detail::Full => shorten(&label, 40) + &effect(chart, row),
         Detail::Short => shorten(label.strip_prefix("when ").unwrap_or(&label), 18),
-        Detail::Bare => return (String::new(), Vec2::ZERO),
-    };
-    let size = line_size(&text);
-    (text, size)
+        Detail::Bare => String::new(),
+    }
 }
 
 /// `2: hit [health > 0]`: its place among the transitions that it competes with, its trigger and its guard.
@@ -200,9 +251,14 @@ fn described(chart: &Chart, id: RowId) -> String {
 fn effect(chart: &Chart, row: RowId) -> String {
     match chart.show_block(&chart[row].block) {
         actions if actions.is_empty() => actions,
-        actions if actions.width() <= 14 => format!(" / {actions}"),
+        actions if fits_on_an_arrow(&actions) => format!(" / {actions}"),
         _ => " / {…}".to_owned(),
     }
+}
+
+/// Whether a transition's `actions` are short enough to be written out in its label.
+pub fn fits_on_an_arrow(actions: &str) -> bool {
+    actions.width() <= 14
 }
 
 /// `text` as a line of a box that is `width` wide.

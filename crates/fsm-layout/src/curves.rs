@@ -68,6 +68,39 @@ pub fn inward(outer: Rect, inner: Rect) -> Vec<Path> {
     across.map(Vec::from).collect()
 }
 
+/// An arc from one box to another that passes `via`. `None` if it would never be clear of them.
+pub fn through(from: Rect, via: Pos2, to: Rect) -> Option<Path> {
+    let arc = |start: Pos2, end: Pos2, spread: Vec2| {
+        let pull = (via - start.lerp(end, 0.5)) * 4.0 / 3.0;
+        curve([
+            start,
+            start.lerp(end, 1.0 / 3.0) + pull + spread,
+            end.lerp(start, 1.0 / 3.0) + pull - spread,
+            end,
+        ])
+    };
+    if from == to {
+        let side = (via - from.center()).normalized().rot90();
+        clipped(&arc(from.center() + side * 8.0, from.center() - side * 8.0, side * 30.0), from, to)
+    } else if from.contains_rect(to) {
+        let feet = [
+            pos2(from.left(), via.y),
+            pos2(from.right(), via.y),
+            pos2(via.x, from.top()),
+            pos2(via.x, from.bottom()),
+        ];
+        let foot = feet
+            .into_iter()
+            .map(|it| from.clamp(it))
+            .min_by(|a, b| a.distance(via).total_cmp(&b.distance(via)))?;
+        ending_at(&arc(foot, to.center(), Vec2::ZERO), to)
+    } else if to.contains_rect(from) {
+        Some(through(to, via, from)?.into_iter().rev().collect())
+    } else {
+        clipped(&arc(from.center(), to.center(), Vec2::ZERO), from, to)
+    }
+}
+
 fn curve([a, b, c, d]: [Pos2; 4]) -> Path {
     const SEGMENTS: u8 = 24;
     let at = |t: f32| {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use fsm_chart::model::Colour;
 use fsm_chart::{Chart, StateId, StateKind};
 
 /// A colour as red, green and blue, in a shade for each kind of background.
@@ -11,6 +12,12 @@ pub struct Hue {
     pub on_light: [u8; 3],
 }
 
+impl From<Colour> for Hue {
+    fn from(colour: Colour) -> Self {
+        HUES[colour.index()]
+    }
+}
+
 const fn hue(on_dark: [u8; 3], on_light: [u8; 3]) -> Hue {
     Hue { on_dark, on_light }
 }
@@ -18,8 +25,8 @@ const fn hue(on_dark: [u8; 3], on_light: [u8; 3]) -> Hue {
 /// For final states.
 const GREY: Hue = hue([138, 143, 153], [112, 117, 128]);
 
-/// So many of the [`HUES`] are told apart most easily, and are used first.
-const MAIN_HUES: usize = 10;
+/// So many of the [`HUES`] are told apart most easily, and are used first. They are those that have names.
+const MAIN_HUES: usize = Colour::NAMES.len();
 
 const HUES: [Hue; 16] = [
     hue([96, 165, 250], [29, 100, 216]),
@@ -52,7 +59,7 @@ pub struct Hues {
 
 impl Hues {
     /// A hue for each state, by id. A new state's name picks it, unless another is less used: among its
-    /// siblings first, then in its region, then in the chart, then in all charts.
+    /// siblings first, then in its region, then in the chart, then in all charts. A colour in `layout` overrides that.
     pub fn assign(&mut self, chart: &Chart) -> Vec<Hue> {
         let mut uses = Uses::new(chart);
         let mut hues = vec![GREY; chart.states.len()];
@@ -89,7 +96,8 @@ impl Hues {
         named
             .into_iter()
             .for_each(|(name, hue)| _ = self.by_name.entry(name.clone()).or_insert(hue));
-        hues
+        let chosen = chart.states.iter().map(|state| state.appearance.colour.map(Hue::from));
+        chosen.zip(hues).map(|(chosen, assigned)| chosen.unwrap_or(assigned)).collect()
     }
 
     /// Has the state at the path `new` keep the hue that it had at `old`.

@@ -15,12 +15,14 @@ mod place;
 #[cfg(feature = "png")]
 mod png;
 mod route;
+mod router;
 mod spread;
 mod svg;
 
-pub use content::{Detail, fitted, metrics, shortened};
+pub use content::{Detail, fits_on_an_arrow, fitted, metrics, shortened};
 pub use curves::{arrowhead, simplified};
 use emath::{Pos2, Rect, Vec2};
+use fsm_chart::model::{ArrowId, Route};
 use fsm_chart::{Chart, RowId, StateId};
 pub use hues::{Hue, Hues};
 #[cfg(feature = "png")]
@@ -73,6 +75,8 @@ pub struct Line {
     pub text: String,
     /// The row that it shows, if it shows one.
     pub row: Option<RowId>,
+    /// It is part of the state's note, and no code.
+    pub is_note: bool,
 }
 
 /// The way from a row's state to one of its targets.
@@ -82,14 +86,19 @@ pub struct Arrow {
     pub row: Option<RowId>,
     pub source: StateId,
     pub target: StateId,
+    number: usize,
     /// From tail to tip, at least two points.
     pub path: Vec<Pos2>,
-    /// Shortened to fit.
+    /// Wrapped or shortened to fit where it can be taken for no other arrow's. Empty if there is no such place.
     pub label: String,
     pub label_rect: Rect,
+    /// What the label would be with room enough.
+    whole_label: String,
+    /// What was placed by hand.
+    pub route: Route,
     /// The boxes at its ends.
     ends: [Rect; 2],
-    /// Whether a way was found that crosses no box and hides no text.
+    /// Whether a way was found that crosses no box.
     is_clear: bool,
 }
 
@@ -102,14 +111,22 @@ pub fn arrange(chart: &Chart) -> Vec<Pos2> {
     arrange::arrange(chart, &nodes, &nest::Nesting::new(chart, &nodes, &[], Detail::Full), ASPECT)
 }
 
+/// The parents that `layout` collapses.
+pub fn collapsed_in_layout(chart: &Chart) -> Vec<StateId> {
+    chart
+        .state_ids()
+        .filter(|&it| chart[it].appearance.is_collapsed && chart.has_substates(it))
+        .collect()
+}
+
 impl Diagram {
     /// Lays out `chart`, for a space that is about `aspect` times as wide as it is high. States
     /// with a position in its `layout` stay there, unless they would overlap.
     pub fn new(chart: &Chart, aspect: f32) -> Self {
-        Self::collapsed(chart, &[], aspect)
+        Self::collapsed(chart, &collapsed_in_layout(chart), aspect)
     }
 
-    /// As [`new`](Self::new), with each of the states `collapsed` as one box.
+    /// As [`new`](Self::new), with just the states `collapsed` as one box each.
     pub fn collapsed(chart: &Chart, collapsed: &[StateId], aspect: f32) -> Self {
         Self::routed(
             chart,
@@ -124,22 +141,30 @@ impl Diagram {
     pub fn compact(chart: &Chart, collapsed: &[StateId], aspect: f32, detail: Detail) -> Self {
         let mut chart = chart.clone();
         chart.states.iter_mut().for_each(|state| state.position = None);
+        chart.routes.clear();
         let nodes = place::place(&chart, collapsed, aspect, detail);
         Self::routed(&chart, nodes, Reuse::Nothing, detail)
     }
 
     /// Lays out `chart` with the states `collapsed` shut. Arrows of `self` that still fit are kept,
-    /// which makes a small change to a large chart quick.
+    /// so a small change is quick and moves little.
     pub fn revised(&self, chart: &Chart, collapsed: &[StateId]) -> Self {
         /// With so few arrows it takes no time to find the picture that [`Diagram::new`] would.
         const FEW: usize = 40;
-        let reuse = if self.arrows.len() > FEW { Reuse::Clear(self) } else { Reuse::Nothing };
+        let nodes = place::place(chart, collapsed, ASPECT, Detail::Full);
+        let is_still = nodes.iter().map(|it| it.rect).eq(self.nodes.iter().map(|it| it.rect));
+        let keeps = is_still || self.arrows.len() > FEW;
         Self::routed(
             chart,
-            place::place(chart, collapsed, ASPECT, Detail::Full),
-            reuse,
+            nodes,
+            if keeps { Reuse::Clear(self) } else { Reuse::Nothing },
             Detail::Full,
         )
+    }
+
+    /// The picture while an arrow or its label is dragged. `chart` has the route that it would be given.
+    pub fn rerouted(&self, chart: &Chart) -> Self {
+        Self::routed(chart, self.nodes.clone(), Reuse::All(self), Detail::Full)
     }
 
     /// The picture while `states` are held `by` so far from their places. No other box gives way.
@@ -166,6 +191,53 @@ impl Diagram {
 }
 
 impl Arrow {
+    pub fn id(&self) -> ArrowId {
+        ArrowId { source: self.source, target: self.target, number: self.number }
+    }
+
+    /// The point that its [`route`](Self::route) is measured from.
+    pub fn origin(&self) -> Pos2 {
+        self.ends[0].center().lerp(self.ends[1].center(), 0.5)
+    }
+
+    /// The point that it is bent by.
+    pub fn handle(&self) -> Pos2 {
+        if let Some(via) = self.route.via {
+            return self.origin() + Vec2::from(via);
+        }
+        let mut points = Vec::from_iter(self.points().into_iter().enumerate());
+        let middle = points.len() / 2;
+        points.sort_by_key(|&(at, point)| {
+            (self.label_rect.expand(8.0).contains(point), at.abs_diff(middle))
+        });
+        points[0].1
+    }
+
+    /// A line from its label to it, if the label has been put some way off.
+    pub fn leader(&self) -> Option<[Pos2; 2]> {
+        const NEAR: f32 = 8.0;
+        self.route.label?;
+        let to_middle = |point: &Pos2| self.label_rect.center().distance(*point);
+        let nearest =
+            self.points().into_iter().min_by(|a, b| to_middle(a).total_cmp(&to_middle(b)))?;
+        let is_apart =
+            self.points().into_iter().all(|point| self.label_rect.distance_to_pos(point) > NEAR);
+        is_apart.then(|| [self.label_rect.clamp(nearest), nearest])
+    }
+
+    /// Each line of its label, with its middle.
+    pub fn label_lines(&self) -> impl Iterator<Item = (Pos2, &str)> {
+        let middle = |line: f32| {
+            self.label_rect.center_top() + Vec2::DOWN * (line + 0.5) * metrics::LINE_HEIGHT
+        };
+        self.label.lines().enumerate().map(move |(line, text)| (middle(line as f32), text))
+    }
+
+    /// Whether its label has lost some of its text for lack of room.
+    pub fn is_label_cut(&self) -> bool {
+        self.label.replace('\n', " ") != self.whole_label
+    }
+
     /// Points along its line, a few pixels apart.
     pub fn points(&self) -> Vec<Pos2> {
         curves::samples(&self.path, label::SAMPLE_SPACING)
@@ -194,7 +266,7 @@ impl Node {
 
     /// Where its [`caption`](Self::caption) is.
     pub fn caption_rect(&self) -> Option<Rect> {
-        let size = content::line_size(self.caption.as_ref()?);
+        let size = content::text_size(self.caption.as_ref()?);
         Some(emath::Align2::CENTER_TOP.anchor_size(self.rect.center_bottom(), size))
     }
 

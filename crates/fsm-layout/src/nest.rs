@@ -48,7 +48,7 @@ impl<'a> Nesting<'a> {
         };
         for (id, row) in chart.written_row_ids().zip(&chart.rows) {
             for &target in &row.targets {
-                join(row.source, target, content::label(chart, id, detail).1);
+                join(row.source, target, content::text_size(&content::label(chart, id, detail)));
             }
         }
         for history in chart.state_ids().filter(|&state| chart[state].kind.is_history()) {

@@ -14,11 +14,12 @@ pub enum Obstacle {
     Box(StateId),
     /// A title with its lines, or the mark on an initial state.
     Header,
-    Label,
-    /// The head of an arrow.
-    Tip,
-    /// A point on an arrow.
-    Stroke,
+    /// The label of the arrow with this index.
+    Label(usize),
+    /// Its head.
+    Tip(usize),
+    /// A point on it.
+    Stroke(usize),
 }
 
 #[derive(Default)]
@@ -36,6 +37,17 @@ impl Occupancy {
                 cells.for_each(|at| self.cells.entry(at).or_default().push((rect, occupant)));
             }
             None => self.vast.push((rect, occupant)),
+        }
+    }
+
+    /// Takes out what `is_gone`, all of which lies in `area`.
+    pub fn remove(&mut self, area: Rect, is_gone: impl Fn(Obstacle) -> bool) {
+        let clear = |list: &mut Vec<(Rect, Obstacle)>| list.retain(|it| !is_gone(it.1));
+        clear(&mut self.occupants);
+        clear(&mut self.vast);
+        match cells(area) {
+            Some(cells) => cells.for_each(|at| self.cells.get_mut(&at).into_iter().for_each(clear)),
+            None => self.cells.values_mut().for_each(clear),
         }
     }
 

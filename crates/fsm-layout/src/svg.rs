@@ -6,13 +6,15 @@ use emath::{Pos2, Rect, vec2};
 use fsm_chart::{Chart, StateId, StateKind};
 
 use crate::metrics::{CODE_FONT, INSET, TITLE_FONT, TITLE_HEIGHT};
-use crate::{ASPECT, Diagram, Hue, Hues, Node, arrowhead};
+use crate::{ASPECT, Arrow, Diagram, Hue, Hues, Node, arrowhead};
 
 const MARGIN: f32 = 16.0;
 
 const BACKGROUND: &str = "#fff";
 const CARD: &str = "#f5f6f9";
 const FOREGROUND: &str = "#4c5260";
+
+const NOTE: &str = r##" font-style="italic" fill="#8c7608""##;
 
 /// The picture of `chart`, as an SVG document. Its text stays text.
 pub fn svg(chart: &Chart) -> String {
@@ -50,20 +52,26 @@ impl Page {
             }
         }
         diagram.arrows.iter().try_for_each(|arrow| self.arrow(&arrow.path))?;
-        for arrow in diagram.arrows.iter().filter(|arrow| arrow.row.is_some()) {
-            self.rect(
-                arrow.label_rect,
-                4.0,
-                &format!(r#"fill="{BACKGROUND}" fill-opacity="0.9""#),
-            )?;
-            self.text(
-                arrow.label_rect.center(),
-                CODE_FONT,
-                &arrow.label,
-                r#" text-anchor="middle""#,
+        diagram
+            .arrows
+            .iter()
+            .filter(|arrow| !arrow.label.is_empty())
+            .try_for_each(|arrow| self.label(arrow))?;
+        writeln!(self.0, "</svg>")
+    }
+
+    fn label(&mut self, arrow: &Arrow) -> fmt::Result {
+        if let Some([from, to]) = arrow.leader() {
+            let ends = format!("{:.1},{:.1} {:.1},{:.1}", from.x, from.y, to.x, to.y);
+            writeln!(
+                self.0,
+                r#"<polyline points="{ends}" stroke="{FOREGROUND}" stroke-dasharray="2 3"/>"#
             )?;
         }
-        writeln!(self.0, "</svg>")
+        self.rect(arrow.label_rect, 4.0, &format!(r#"fill="{BACKGROUND}" fill-opacity="0.9""#))?;
+        arrow
+            .label_lines()
+            .try_for_each(|(at, line)| self.text(at, CODE_FONT, line, r#" text-anchor="middle""#))
     }
 
     fn node(&mut self, chart: &Chart, state: StateId, node: &Node, hue: Hue) -> fmt::Result {
@@ -91,13 +99,20 @@ impl Page {
         } else {
             ""
         };
-        let fill = if chart[state].children.is_empty() { CARD } else { "none" };
+        let fill = if chart[state].children.is_empty() || chart[state].appearance.is_collapsed {
+            CARD
+        } else {
+            "none"
+        };
         let border =
             format!(r#"stroke="{colour}" stroke-opacity="0.6" stroke-width="1.2"{dashes}"#);
         let radius = if kind.is_history() { node.rect.width() / 2.0 } else { 7.0 };
         self.rect(node.rect, radius, &format!(r#"fill="{fill}" {border}"#))?;
         if kind == StateKind::Final {
-            self.rect(node.rect.expand(3.5), 10.0, &format!(r#"fill="none" {border}"#))?;
+            self.rect(node.rect.shrink(3.0), 4.0, &format!(r#"fill="none" {border}"#))?;
+        }
+        if let Some((caption, place)) = node.caption.as_ref().zip(node.caption_rect()) {
+            self.text(place.center(), CODE_FONT, caption, r#" text-anchor="middle""#)?;
         }
         if kind.is_history() {
             return self.text(
@@ -119,7 +134,7 @@ impl Page {
                 node.line_rect(at).left_center() + vec2(INSET, 0.0),
                 CODE_FONT,
                 &line.text,
-                "",
+                if line.is_note { NOTE } else { "" },
             )
         })
     }

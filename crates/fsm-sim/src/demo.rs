@@ -2,6 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use fsm_core::hot::Reloader;
 use fsm_core::interpreter::{Diagnostics, Program, load};
 use fsm_core::{Machine, Table};
 use fsm_record::Scene;
@@ -50,12 +51,17 @@ impl Demo {
 
     /// The place of the sample that `source` is a version of, if its agents can run that.
     pub(crate) fn sample_for(&self, source: &str) -> Result<usize, SetupError> {
-        let place = match self.samples {
-            [_] => 0,
-            all => Sample::named_by(source, all.iter())?,
-        };
+        let place = self.sample_named_by(source)?;
         (self.samples[place].check)(source)?;
         Ok(place)
+    }
+
+    /// The same, whatever errors `source` has.
+    pub(crate) fn sample_named_by(&self, source: &str) -> Result<usize, SetupError> {
+        match self.samples {
+            [_] => Ok(0),
+            all => Sample::named_by(source, all.iter()),
+        }
     }
 }
 
@@ -76,7 +82,7 @@ pub struct Sample {
 impl Sample {
     pub const fn of<M: Machine>(file: &'static str) -> Self {
         let check = |source: &str| Program::<M>::load(source).map(drop);
-        let check_strictly = |source: &str| Program::<M>::load_strict(source).map(drop);
+        let check_strictly = |source: &str| Reloader::<M>::unwatched().load(source);
         Self { file, table: M::TABLE, check, check_strictly, reloader: reloader::<M> }
     }
 

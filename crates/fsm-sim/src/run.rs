@@ -57,7 +57,7 @@ impl Run {
     /// first tick under that. The edit joins the [`setup`](Self::setup), so the run can be repeated.
     pub fn reload(&mut self, source: &str) -> Result<Tick, SetupError> {
         let from = self.recorder.now() + 1;
-        let sample = self.setup.demo.sample_for(source)?;
+        let sample = self.setup.demo.sample_named_by(source)?;
         (self.setup.demo.samples[sample].check_strictly)(source)?;
         self.setup.edits.add(from, sample, source);
         Ok(from)

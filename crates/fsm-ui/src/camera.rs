@@ -3,6 +3,12 @@
 
 use egui::emath::TSTransform;
 use egui::{Pos2, Rect, Response, Ui, Vec2};
+use fsm_layout::metrics::CODE_FONT;
+
+use crate::theme::MIN_TEXT;
+
+/// The smallest scale at which all of a picture's text is easily read.
+pub const READABLE: f32 = (MIN_TEXT + 0.01) / CODE_FONT;
 
 const MARGIN: f32 = 14.0;
 
@@ -112,18 +118,53 @@ impl Camera {
         }
     }
 
-    /// Brings `part` of the drawing into view, large enough to read. One that is so already stays.
+    /// In place of fitting a drawing that could not be read, shows as much as it can around `part`.
+    pub fn start_at(&mut self, part: Rect, content: Rect) {
+        let middle = middle_showing(part, content, Self::room(self.view, READABLE), part.center());
+        self.keep_readable(middle, READABLE);
+    }
+
+    /// Brings `part` of the drawing into view, and magnifies it if it is far too small to read.
     pub fn reveal(&mut self, part: Rect) {
-        const READABLE: f32 = 0.5;
-        let is_readable = self.lens.scaling >= READABLE;
-        if !is_readable || !self.view.contains_rect(self.to_screen() * part) {
+        if self.lens.scaling < READABLE / 2.0 {
             self.hold();
-            let scale = if is_readable { self.lens.scaling } else { 2.0 * READABLE };
-            self.lens = centred_on(part.center(), scale);
+            self.lens = centred_on(part.center(), 1.0);
+        }
+        self.pan_to(part);
+    }
+
+    /// Moves no more than it takes to show `part` and what is next to it, unless `part` is in view.
+    pub fn pan_to(&mut self, part: Rect) {
+        if !self.view.contains_rect(self.to_screen() * part) {
+            let scale = self.lens.scaling;
+            let from = self.to_screen().inverse() * self.view.center();
+            let everywhere = Rect::from_center_size(from, Vec2::splat(f32::MAX));
+            self.hold();
+            self.lens = centred_on(
+                middle_showing(part, everywhere, Self::room(self.view, scale), from),
+                scale,
+            );
         }
     }
 }
 
 fn centred_on(point: Pos2, scale: f32) -> TSTransform {
     TSTransform::new(-point.to_vec2() * scale, scale)
+}
+
+/// The point nearest to `from` around which a view of the size `room` shows `part` and what is next to it, or
+/// else its top left corner, and no more than it must of what is outside `bounds`.
+pub fn middle_showing(part: Rect, bounds: Rect, room: Vec2, from: Pos2) -> Pos2 {
+    const SURROUNDINGS: f32 = 90.0;
+    let [x, y] = [0, 1].map(|axis| {
+        let half = room[axis] / 2.0;
+        if bounds.size()[axis] <= room[axis] {
+            return bounds.center()[axis];
+        }
+        let margin = (half - part.size()[axis] / 2.0).clamp(0.0, SURROUNDINGS);
+        let showing =
+            from[axis].max(part.max[axis] + margin - half).min(part.min[axis] - margin + half);
+        showing.min(bounds.max[axis] - half).max(bounds.min[axis] + half)
+    });
+    Pos2::new(x, y)
 }

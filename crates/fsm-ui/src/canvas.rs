@@ -8,14 +8,13 @@ use egui::{
 };
 use fsm_chart::{Chart, StateId};
 use fsm_layout::Diagram;
-use fsm_layout::metrics::{CODE_FONT, TITLE_HEIGHT};
+use fsm_layout::metrics::TITLE_HEIGHT;
 
+use crate::camera::{READABLE, middle_showing};
 use crate::folding::{self, Folding};
 use crate::theme::{MIN_TEXT, Palette};
 use crate::{Camera, Highlights, Part, Picture, StateColours};
 
-/// The smallest scale at which all of a picture's text is drawn.
-const READABLE: f32 = (MIN_TEXT + 0.01) / CODE_FONT;
 const BUTTON_SIZE: f32 = 17.0;
 
 /// A chart's picture, with its pan and zoom. One too large to read whole follows the active state.
@@ -194,21 +193,4 @@ fn button(ui: &Ui, place: Rect, sign: &str, words: &str, is_on: bool) -> bool {
     ui.painter().rect(place, 3.0, palette.card, Stroke::new(1.0, palette.rule), StrokeKind::Inside);
     ui.painter().text(place.center(), Align2::CENTER_CENTER, sign, FontId::proportional(12.0), ink);
     response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(words).clicked()
-}
-
-/// The point nearest to `from` around which a view of the size `room` shows `part` and what is next to it, or
-/// else its top left corner, and no more than it must of what is outside `bounds`.
-fn middle_showing(part: Rect, bounds: Rect, room: Vec2, from: Pos2) -> Pos2 {
-    const SURROUNDINGS: f32 = 90.0;
-    let [x, y] = [0, 1].map(|axis| {
-        let half = room[axis] / 2.0;
-        if bounds.size()[axis] <= room[axis] {
-            return bounds.center()[axis];
-        }
-        let margin = (half - part.size()[axis] / 2.0).clamp(0.0, SURROUNDINGS);
-        let showing =
-            from[axis].max(part.max[axis] + margin - half).min(part.min[axis] - margin + half);
-        showing.min(bounds.max[axis] - half).max(bounds.min[axis] + half)
-    });
-    Pos2::new(x, y)
 }

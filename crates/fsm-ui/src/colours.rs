@@ -37,8 +37,12 @@ impl StateColours {
 
     /// Only its [`Swatch::solid`], which takes no mixing.
     pub fn solid(&self, state: StateId, ui: &Ui) -> Color32 {
-        let hue = self.0[state.index()];
-        let [r, g, b] = if ui.visuals().dark_mode { hue.on_dark } else { hue.on_light };
-        Color32::from_rgb(r, g, b)
+        shade(self.0[state.index()], ui)
     }
+}
+
+/// `hue` in the theme that `ui` is in.
+pub fn shade(hue: Hue, ui: &Ui) -> Color32 {
+    let [r, g, b] = if ui.visuals().dark_mode { hue.on_dark } else { hue.on_light };
+    Color32::from_rgb(r, g, b)
 }

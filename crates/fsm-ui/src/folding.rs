@@ -104,7 +104,9 @@ impl Folding {
             let holds_a_pin = self.pinned.iter().any(|&pinned| chart.is_within(pinned, state));
             let chosen = self.chosen.get(&state).copied().or(holds_a_pin.then_some(true));
             let is_wanted = !self.follows() || self.active_parents.contains(&state);
-            chosen.filter(|_| heeds_user).unwrap_or(is_wanted && chart[state].behaviour.is_none())
+            let starts_shut =
+                chart[state].behaviour.is_some() || chart[state].appearance.is_collapsed;
+            chosen.filter(|_| heeds_user).unwrap_or(is_wanted && !starts_shut)
         };
         parents(chart).filter(|state| !is_open(state)).collect()
     }

@@ -5,6 +5,7 @@ mod canvas;
 mod colours;
 pub mod dialog;
 mod folding;
+mod game;
 #[cfg(target_os = "macos")]
 mod macos_menu;
 mod pane;
@@ -18,10 +19,11 @@ mod tally;
 pub mod theme;
 mod window;
 
-pub use camera::Camera;
+pub use camera::{Camera, READABLE};
 pub use canvas::Canvas;
-pub use colours::{StateColours, Swatch};
+pub use colours::{StateColours, Swatch, shade};
 pub use fsm_layout::Hues;
+pub use game::{ConnectDialog, Game};
 pub use pane::{Dock, Pane};
 pub use parts::Part;
 pub use picture::{Highlights, Picture, paint_arrow};

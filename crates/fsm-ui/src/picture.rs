@@ -1,7 +1,9 @@
 //! Draws a chart as boxes and arrows.
 
 use egui::emath::TSTransform;
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, vec2};
+use egui::{
+    Align2, Color32, FontFamily, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, vec2,
+};
 use fsm_chart::{Chart, RowId, StateId, StateKind};
 use fsm_layout::metrics::{CODE_FONT, INSET, TITLE_FONT, TITLE_HEIGHT};
 use fsm_layout::{Arrow, Diagram, Node, arrowhead, simplified};
@@ -83,9 +85,8 @@ impl Picture<'_> {
         };
         const REACH: f32 = 4.0;
         let labelled = diagram.arrows.iter().find(|arrow| arrow.label_rect.contains(point));
-        let labelled = labelled.or_else(|| {
-            diagram.arrows.iter().find(|it| it.label.is_empty() && it.distance_to(point) <= REACH)
-        });
+        let labelled =
+            labelled.or_else(|| diagram.arrows.iter().find(|it| it.distance_to(point) <= REACH));
         if let Some(row) = labelled.and_then(|arrow| arrow.row) {
             return Some(of_row(row));
         }
@@ -259,12 +260,18 @@ impl Pen<'_> {
                 .flatten();
             let inside =
                 inside.map(|it| fsm_layout::fitted(&format!("in {it}"), node.rect.width()));
-            let colour = if is_firing || inside.is_some() { palette.text } else { palette.muted };
+            let colour = if is_firing || inside.is_some() || line.is_note {
+                palette.text
+            } else {
+                palette.muted
+            };
+            let family =
+                if line.is_note { FontFamily::Proportional } else { FontFamily::Monospace };
             self.text(
                 area.left_center() + vec2(INSET, 0.0),
                 Align2::LEFT_CENTER,
                 inside.as_ref().unwrap_or(&line.text),
-                FontId::monospace(CODE_FONT),
+                FontId::new(CODE_FONT, family),
                 colour,
             );
         }
@@ -311,21 +318,25 @@ impl Pen<'_> {
     }
 
     fn label(&self, arrow: &Arrow) {
-        if arrow.row.is_none() || arrow.label.is_empty() || self.scaled(CODE_FONT) < self.min_text {
+        if arrow.label.is_empty() || self.scaled(CODE_FONT) < self.min_text {
             return;
         }
-
+        let (_, colour) = self.ink(arrow);
+        if let Some(ends) = arrow.leader() {
+            self.painter.extend(Shape::dotted_line(
+                &ends.map(|end| self.to_screen * end),
+                colour,
+                4.0,
+                0.8,
+            ));
+        }
         self.painter.rect_filled(
             self.to_screen * arrow.label_rect,
             self.scaled(4.0),
             self.palette.canvas.gamma_multiply(0.9),
         );
-        self.text(
-            arrow.label_rect.center(),
-            Align2::CENTER_CENTER,
-            &arrow.label,
-            FontId::monospace(CODE_FONT),
-            self.ink(arrow).1,
-        );
+        for (at, line) in arrow.label_lines() {
+            self.text(at, Align2::CENTER_CENTER, line, FontId::monospace(CODE_FONT), colour);
+        }
     }
 }

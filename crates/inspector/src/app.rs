@@ -9,10 +9,11 @@ use fsm_record::Recording;
 use fsm_sim::{Demo, Setup};
 use fsm_ui::{RecentFile, Settings};
 
+use crate::Game;
 use crate::dialogs::Dialog;
-use crate::editor;
+use crate::editor::Editors;
 use crate::files::{InputFile, Loaded, Loading, Saving, Start};
-use crate::live::{Game, Live, LiveCommand};
+use crate::live::{Live, LiveCommand};
 use crate::model::Session;
 use crate::reload::ChartFile;
 use crate::shortcuts::{self, Action};
@@ -42,7 +43,7 @@ pub struct Inspector {
     path: Option<PathBuf>,
     /// The file that gave the log its chart.
     log_chart: Option<PathBuf>,
-    editor_folders: Vec<PathBuf>,
+    editors: Editors,
     settings: Settings,
     /// The files that the session was read from.
     inputs: Vec<PathBuf>,
@@ -71,7 +72,7 @@ impl Inspector {
             setup: demos.first().map(|demo| Setup::new(demo).with_one_group()),
             path: None,
             log_chart: None,
-            editor_folders: editor::default_folders(),
+            editors: Editors::default(),
             settings: Settings::of(ctx),
             inputs: Vec::new(),
             loading: None,
@@ -88,7 +89,7 @@ impl Inspector {
 
     /// Looks for `fsm-editor` in `folder` alone.
     pub fn with_editor_in(self, folder: PathBuf) -> Self {
-        Self { editor_folders: vec![folder], ..self }
+        Self { editors: Editors::in_folders(vec![folder]), ..self }
     }
 
     /// Shows a session that has been made ready.

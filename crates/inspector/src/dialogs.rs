@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use egui::{Context, DragValue, Grid, Label, ProgressBar, TextEdit, Ui};
+use egui::{Context, DragValue, Grid, Label, ProgressBar, Ui};
 use fsm_sim::Setup;
 use fsm_ui::dialog::{self, FileKind, PathDialog, Reply};
+use fsm_ui::{ConnectDialog, Game};
 
-use crate::live::Game;
 use crate::model::MAX_AGENTS;
 use crate::model::export::Export;
 
@@ -25,7 +25,7 @@ pub enum Answer {
 
 pub enum Dialog {
     Open(PathDialog),
-    Connect(Connect),
+    Connect(ConnectDialog),
     Save(PathDialog),
     Export(PathDialog, Export),
     Restart(Restart),
@@ -52,7 +52,7 @@ impl Dialog {
     }
 
     pub fn connect(game: Game) -> Self {
-        Self::Connect(Connect { game, wants_focus: true })
+        Self::Connect(ConnectDialog::new(game))
     }
 
     /// Suggests a name like `last`, but none of `inputs`, which are not to be written over.
@@ -115,7 +115,9 @@ impl Dialog {
     pub fn show(&mut self, ctx: &Context) -> Option<Answer> {
         let reply = match self {
             Self::Open(dialog) => dialog.show(ctx)?.map(Answer::Open),
-            Self::Connect(form) => form.show(ctx)?.map(Answer::Connect),
+            Self::Connect(form) => form
+                .show(ctx, "The game takes the place of the run that is shown.")?
+                .map(Answer::Connect),
             Self::Save(dialog) => dialog.show(ctx)?.map(Answer::Save),
             Self::Export(dialog, export) => {
                 dialog.show(ctx)?.map(|path| Answer::Export(path, export.clone()))
@@ -125,33 +127,6 @@ impl Dialog {
             Self::EditChart(dialog) => dialog.show(ctx)?.map(Answer::EditChart),
         };
         Some(if let Reply::Given(answer) = reply { answer } else { Answer::Cancel })
-    }
-}
-
-pub struct Connect {
-    game: Game,
-    wants_focus: bool,
-}
-
-impl Connect {
-    fn show(&mut self, ctx: &Context) -> Option<Reply<Game>> {
-        const FIELD: f32 = 260.0;
-        let Self { game, wants_focus } = self;
-        dialog::modal(ctx, "Connect to a running game", 340.0, |ui| {
-            Grid::new("game").num_columns(2).spacing([24.0, 6.0]).show(ui, |ui| {
-                dialog::text_field(ui, "Address", &mut game.address, FIELD, wants_focus);
-                ui.end_row();
-                let label = ui.label("Token");
-                let token = TextEdit::singleline(&mut game.token).password(true);
-                let token = token.hint_text("if the game asks for one").desired_width(FIELD);
-                ui.add(token).labelled_by(label.id);
-                ui.end_row();
-            });
-            ui.weak("The game takes the place of the run that is shown.");
-            let address = Some(game.address.trim()).filter(|it| !it.is_empty());
-            let answer = address.map(|it| Game { address: it.to_owned(), ..game.clone() });
-            dialog::buttons(ui, "Connect", answer, true)
-        })
     }
 }
 

@@ -1,35 +1,95 @@
 //! Finding and starting `fsm-editor`, which is a program of its own.
 
+use std::collections::HashMap;
 use std::env;
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{ChildStdin, Command, Stdio};
 
 const NOT_INSTALLED: &str = "fsm-editor is neither beside this program nor on the PATH. \
     In a checkout, `cargo install --path crates/editor` installs it.";
 
-/// The folders that the editor is looked for in, in order.
-pub fn default_folders() -> Vec<PathBuf> {
-    let beside = env::current_exe().ok().and_then(|own| Some(own.parent()?.to_owned()));
-    let path = env::var_os("PATH").unwrap_or_default();
-    // A relative entry would run a file that merely lies beside a recording.
-    beside.into_iter().chain(env::split_paths(&path).filter(|it| it.is_absolute())).collect()
+/// Where the editor is looked for, and the editors that have been started.
+pub struct Editors {
+    folders: Vec<PathBuf>,
+    /// By its chart. A line brings it forward, and cannot be written once it has ended.
+    inputs: HashMap<PathBuf, ChildStdin>,
 }
 
-/// The editor's program, or else how to get it.
-pub fn find(folders: &[PathBuf]) -> Result<PathBuf, String> {
-    let name = format!("fsm-editor{}", env::consts::EXE_SUFFIX);
-    let found = folders.iter().map(|folder| folder.join(&name)).find(|it| it.is_file());
-    found.ok_or_else(|| NOT_INSTALLED.to_owned())
+impl Default for Editors {
+    fn default() -> Self {
+        let beside = env::current_exe().ok().and_then(|own| Some(own.parent()?.to_owned()));
+        let path = env::var_os("PATH").unwrap_or_default();
+        // A relative entry would run a file that merely lies beside a recording.
+        Self::in_folders(
+            beside
+                .into_iter()
+                .chain(env::split_paths(&path).filter(|it| it.is_absolute()))
+                .collect(),
+        )
+    }
 }
 
-/// Opens `chart` in a window that outlives the inspector.
-pub fn open(folders: &[PathBuf], chart: &Path) -> Result<(), String> {
-    let program = find(folders)?;
-    let mut command = Command::new(&program);
-    let started = command.arg("--").arg(chart).stdin(Stdio::null()).stdout(Stdio::null()).spawn();
-    let mut editor =
-        started.map_err(|cause| format!("cannot run {}: {cause}", program.display()))?;
-    // A child that nobody waits for stays in the system's table.
-    std::thread::spawn(move || editor.wait());
-    Ok(())
+impl Editors {
+    pub fn in_folders(folders: Vec<PathBuf>) -> Self {
+        Self { folders, inputs: HashMap::new() }
+    }
+
+    /// The editor's program, or else how to get it.
+    pub fn find(&self) -> Result<PathBuf, String> {
+        let name = format!("fsm-editor{}", env::consts::EXE_SUFFIX);
+        let found = self.folders.iter().map(|folder| folder.join(&name)).find(|it| it.is_file());
+        found.ok_or_else(|| NOT_INSTALLED.to_owned())
+    }
+
+    /// Opens `chart` in a window that outlives the inspector, or brings forward the one that it opened before.
+    pub fn open(&mut self, chart: &Path) -> Result<(), String> {
+        if self.inputs.get_mut(chart).is_some_and(|input| input.write_all(b"\n").is_ok()) {
+            return Ok(());
+        }
+        let program = self.find()?;
+        let mut command = Command::new(&program);
+        command
+            .args(["--focus-on-input", "--"])
+            .arg(chart)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null());
+        let mut editor = command
+            .spawn()
+            .map_err(|cause| format!("cannot run {}: {cause}", program.display()))?;
+        self.inputs.extend(editor.stdin.take().map(|input| (chart.to_owned(), input)));
+        // A child that nobody waits for stays in the system's table.
+        std::thread::spawn(move || editor.wait());
+        Ok(())
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_second_request_goes_to_the_first_editor() {
+        let folder = tempfile::tempdir().unwrap();
+        let script = r#"printf '#!/bin/sh\necho started >>"$3"; while read -r _; do echo asked >>"$3"; done' >fsm-editor; chmod +x fsm-editor"#;
+        assert!(
+            Command::new("sh")
+                .args(["-c", script])
+                .current_dir(&folder)
+                .status()
+                .unwrap()
+                .success()
+        );
+        let log = folder.path().join("chart.fsm");
+        let mut editors = Editors::in_folders(vec![folder.path().to_owned()]);
+        editors.open(&log).unwrap();
+        editors.open(&log).unwrap();
+        let lines = (0..6000).find_map(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            std::fs::read_to_string(&log).ok().filter(|text| text.lines().count() == 2)
+        });
+        assert_eq!(lines.as_deref(), Some("started\nasked\n"));
+    }
 }

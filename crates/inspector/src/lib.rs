@@ -18,6 +18,6 @@ mod shortcuts;
 mod views;
 
 pub use app::{Inspector, Source};
-pub use live::Game;
+pub use fsm_ui::Game;
 pub use reload::ChartFile;
 pub use views::tab_titles;

@@ -4,24 +4,12 @@ use std::collections::BTreeMap;
 
 use egui::{Context, RichText, Ui};
 use fsm_record::{LIVE_ADDRESS, Link, LinkStatus, LinkUpdate, Recording};
+use fsm_ui::Game;
 
 use crate::model::{Command, Session};
 
 /// How many runs are kept for saving, besides the one that is shown and the one under way.
 const MAX_EARLIER_RUNS: usize = 8;
-
-/// Where a game listens, and what it asks for.
-#[derive(Clone)]
-pub struct Game {
-    pub address: String,
-    pub token: String,
-}
-
-impl Default for Game {
-    fn default() -> Self {
-        Self { address: LIVE_ADDRESS.to_owned(), token: String::new() }
-    }
-}
 
 /// A link to a game, and the runs of that game that are not being shown.
 pub struct Live {
@@ -47,9 +35,7 @@ pub enum LiveCommand {
 
 impl Live {
     pub fn connect(ctx: &Context, game: Game) -> Self {
-        let ctx = ctx.clone();
-        let token = Some(&*game.token).filter(|token| !token.is_empty());
-        let link = Link::connect(&game.address, token, move || ctx.request_repaint());
+        let link = game.link(ctx);
         let coming = Some(Recording::default());
         Self { link, game, coming, earlier: BTreeMap::new(), latest: 1, shown: None }
     }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use egui::{Context, Rect, ViewportCommand, vec2};
 use fsm_chart::StateId;
-use fsm_chart::model::Symbol;
+use fsm_chart::model::{Appearance, Route, Symbol};
 use fsm_chart::syntax::ast::StateKeyword;
-use fsm_ui::Settings;
+use fsm_ui::{ConnectDialog, Settings};
 
-use super::files::{AfterClose, Dialog};
+use super::dialogs::Dialog;
+use super::files::AfterClose;
 use super::{Editor, HIDES_TEXT, Start};
 use crate::commands::Command;
 use crate::model::Session;
@@ -89,6 +90,7 @@ impl Editor {
                 self.panels.canvas.hold();
                 self.panels.fields.typing.note(&self.session, field, text);
                 self.panels.fields.typing.write(&mut self.session);
+                self.panels.canvas.pan_to_selection();
                 self.notice = None;
             }
             Action::CancelTyping(field) => {
@@ -132,6 +134,10 @@ impl Editor {
             Action::UseLibrary(path) => self.session.use_library(&path),
             Action::FindUses(name) => self.dialog = Some(Dialog::Find(Find::new(name))),
             Action::Reveal(item) => self.reveal(item),
+            Action::Follow(agent) => {
+                self.game.iter_mut().for_each(|game| game.chosen = Some(agent));
+            }
+            Action::Disconnect => self.game = None,
             Action::Step(step) => self.session.trial_mut().take(&step),
         }
     }
@@ -203,8 +209,9 @@ impl Editor {
             }
             _ => {}
         }
-        if !matches!(edit, Edit::Place(_)) {
+        if !edit.is_of_layout() {
             self.panels.text.reveal_selection();
+            self.panels.canvas.pan_to_selection();
         }
     }
 
@@ -247,7 +254,7 @@ impl Editor {
             }
             Command::Arrange => {
                 self.edit(&self.session.arrangement());
-                self.panels.canvas.camera().fit();
+                self.panels.canvas.fit();
             }
             Command::Format => {
                 if let Ok(tidy) = fsm_chart::format(self.session.text()) {
@@ -258,7 +265,11 @@ impl Editor {
                 self.panels.is_trying = !self.panels.is_trying;
                 self.panels.tab = if self.panels.is_trying { Tab::Try } else { Tab::Selection };
             }
-            Command::Fit => self.panels.canvas.camera().fit(),
+            Command::Fit => self.panels.canvas.fit(),
+            Command::Connect => {
+                self.dialog = Some(Dialog::Connect(ConnectDialog::new(self.last_game.clone())));
+            }
+            Command::ExtractToLibrary => self.ask_for_a_library(),
             Command::ZoomIn => self.panels.canvas.camera().zoom(1.25, None),
             Command::ZoomOut => self.panels.canvas.camera().zoom(0.8, None),
             Command::ToggleText => {
@@ -283,11 +294,11 @@ impl Editor {
             Command::Group => self.edit(&Edit::Group(self.session.selected_places())),
             Command::Extract => self.edit(&Edit::Extract(self.session.selected_places())),
             Command::MakeInitial => self.edit(&Edit::MakeInitial(state)),
-            Command::Collapse => {
-                let is_any_open =
-                    roots.iter().any(|&it| chart[it].last != it && !drawing.is_collapsed(it));
-                self.panels.canvas.hold();
-                self.session.set_collapsed(&roots, is_any_open);
+            Command::Collapse => self.toggle_collapsed(&roots),
+            Command::ResetArrows => {
+                let arrows =
+                    self.session.selected_arrows().map(|arrow| (arrow.id(), Route::default()));
+                self.edit(&Edit::PlaceArrows(arrows.collect()));
             }
             Command::Cut => {
                 self.panels.canvas.hold();
@@ -316,6 +327,23 @@ impl Editor {
                 Ok(text) => ctx.copy_text(text),
             },
         }
+    }
+
+    fn toggle_collapsed(&mut self, states: &[StateId]) {
+        let drawing = self.session.drawing();
+        let chart = drawing.chart();
+        let parents =
+            Vec::from_iter(states.iter().copied().filter(|&state| chart.has_substates(state)));
+        let is_collapsed = parents.iter().any(|&parent| !drawing.is_collapsed(parent));
+        let appearances = parents
+            .iter()
+            .map(|&it| (it, Appearance { is_collapsed, ..chart[it].appearance.clone() }));
+        let edit = Edit::SetAppearances(appearances.collect());
+        self.panels.canvas.hold();
+        if !self.session.is_stale() && self.session.document().foreign_library().is_none() {
+            self.edit(&edit);
+        }
+        self.session.set_collapsed(&parents, is_collapsed);
     }
 
     fn add_state(&mut self, parent: StateId, at: egui::Pos2) {

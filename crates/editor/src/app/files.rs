@@ -3,36 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Context, ViewportCommand};
+use fsm_record::would_replace;
 use fsm_ui::Settings;
-use fsm_ui::dialog::{FileKind, PathDialog, Reply};
+use fsm_ui::dialog::{FileKind, PathDialog};
 
+use super::dialogs::Dialog;
 use super::{Editor, Panels, Start};
-use crate::model::{AbandonedDraft, DiskChange, SaveError};
-use crate::views::{Action, Export, Find, Notice, questions};
+use crate::model::{AbandonedDraft, Dependent, DiskChange, SaveError};
+use crate::views::Notice;
 
 /// What the user set out to do, which ends the editing of this chart.
 pub enum AfterClose {
     For(Box<Start>),
     Quit,
-}
-
-pub enum Dialog {
-    Open(PathDialog),
-    SaveAs(PathDialog, Option<AfterClose>),
-    Unsaved(AfterClose),
-    /// The file now has this text, and there are changes here too.
-    Conflict(String),
-    Recover(AbandonedDraft),
-    /// What an import could not carry over.
-    Imported(Vec<fsm_formats::Loss>),
-    Export(Export),
-    Find(Find),
-}
-
-impl Dialog {
-    pub fn about_import(warnings: Vec<fsm_formats::Loss>) -> Option<Self> {
-        (!warnings.is_empty()).then_some(Self::Imported(warnings))
-    }
 }
 
 impl Editor {
@@ -44,8 +27,19 @@ impl Editor {
         self.leave(ctx, AfterClose::Quit);
         if !self.may_close {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
-            ctx.send_viewport_cmd(ViewportCommand::Focus);
+            come_forward(ctx);
+        }
+    }
+
+    pub(super) fn answer_summons(&mut self, ctx: &Context) {
+        let Some(path) = self.summons.as_ref().and_then(|summons| summons.try_iter().last()) else {
+            return;
+        };
+        come_forward(ctx);
+        if self.dialog.is_none()
+            && !self.storage.inputs().iter().any(|own| would_replace(own, &path))
+        {
+            self.open_file(ctx, &path);
         }
     }
 
@@ -85,7 +79,7 @@ impl Editor {
         }
     }
 
-    fn reload(&mut self, theirs: &str) {
+    pub(super) fn reload(&mut self, theirs: &str) {
         self.finish_typing();
         self.session.set_text(theirs, None);
         self.tell("reloaded, as the file changed on disk; Undo brings back what was here");
@@ -111,7 +105,7 @@ impl Editor {
         }
     }
 
-    fn open(&mut self, ctx: &Context, path: &Path, mut dialog: PathDialog) {
+    pub(super) fn open(&mut self, ctx: &Context, path: &Path, mut dialog: PathDialog) {
         match Start::open(path) {
             Ok(start) => self.leave(ctx, AfterClose::For(Box::new(start))),
             Err(problem) => {
@@ -143,13 +137,16 @@ impl Editor {
     }
 
     /// If that fails, `dialog` says why and offers another place.
-    fn save_to(
+    pub(super) fn save_to(
         &mut self,
         ctx: &Context,
         path: &Path,
         mut dialog: PathDialog,
         then: Option<AfterClose>,
     ) {
+        let renames =
+            if self.storage.path() == Some(path) { self.session.renames() } else { Vec::new() };
+        let dependents = Dependent::all(path, &renames);
         match self.storage.save(path, self.session.text()) {
             Ok(()) => {
                 let without = if self.has_refused_text() {
@@ -160,7 +157,11 @@ impl Editor {
                 self.tell(&format!("saved {}{without}", path.display()));
                 self.session.publish();
                 self.note_as_recent(ctx);
-                then.into_iter().for_each(|leaving| self.depart(ctx, leaving));
+                if dependents.is_empty() {
+                    then.into_iter().for_each(|leaving| self.depart(ctx, leaving));
+                } else {
+                    self.dialog = Some(Dialog::Renamed(renames, dependents, then));
+                }
             }
             Err(SaveError::Changed(theirs)) => self.dialog = Some(Dialog::Conflict(theirs)),
             Err(failure) => {
@@ -170,7 +171,35 @@ impl Editor {
         }
     }
 
-    fn has_refused_text(&self) -> bool {
+    /// Says whether all of them were written.
+    pub(super) fn update_dependents(&mut self, dependents: Vec<Dependent>) -> bool {
+        let count = dependents.len();
+        let failures = Vec::from_iter(dependents.into_iter().filter_map(|dependent| {
+            let name = dependent.path.file_name().unwrap_or_default().display().to_string();
+            dependent.update().err().map(|cause| format!("{name} keeps the old names: {cause}"))
+        }));
+        self.notice = Some(match failures.is_empty() {
+            true => Notice::Done(format!(
+                "renamed in {count} more {}",
+                if count == 1 { "file" } else { "files" }
+            )),
+            false => Notice::Error(failures.join("; ")),
+        });
+        failures.is_empty()
+    }
+
+    pub(super) fn ask_for_a_library(&mut self) {
+        let kind = FileKind { name: "Library", extensions: vec!["fsm"] };
+        let suggested =
+            self.session.place().unwrap_or(Path::new("")).with_file_name("behaviours.fsm");
+        self.dialog = Some(Dialog::NewLibrary(PathDialog::save(
+            "Extract to a new library",
+            kind,
+            &suggested,
+        )));
+    }
+
+    pub(super) fn has_refused_text(&self) -> bool {
         self.panels.fields.typing.first_refused(&self.session).is_some()
     }
 
@@ -184,7 +213,7 @@ impl Editor {
         }
     }
 
-    fn depart(&mut self, ctx: &Context, leaving: AfterClose) {
+    pub(super) fn depart(&mut self, ctx: &Context, leaving: AfterClose) {
         let AfterClose::For(start) = leaving else {
             self.autosave.retire();
             self.may_close = true;
@@ -202,7 +231,7 @@ impl Editor {
     }
 
     /// Opens the draft's file, with the draft as a change that can be undone.
-    fn recover(&mut self, ctx: &Context, orphan: AbandonedDraft) {
+    pub(super) fn recover(&mut self, ctx: &Context, orphan: AbandonedDraft) {
         let file = orphan.draft.path.as_deref().and_then(|path| Start::at(Path::new(path)).ok());
         let theirs = file
             .as_ref()
@@ -221,66 +250,9 @@ impl Editor {
             orphan.discard();
         }
     }
+}
 
-    pub(super) fn run_dialog(&mut self, ctx: &Context) {
-        let Some(dialog) = self.dialog.take() else { return };
-        let still_open = self.step_dialog(ctx, dialog);
-        if still_open.is_none() {
-            ctx.request_repaint();
-        }
-        self.dialog = still_open.or(self.dialog.take());
-    }
-
-    /// Gives `dialog` back unless it has been answered.
-    fn step_dialog(&mut self, ctx: &Context, dialog: Dialog) -> Option<Dialog> {
-        use Reply::{Cancelled, Given};
-        use questions::{Conflict, Recover, Unsaved};
-        let name = self.likely_path().file_name().unwrap_or_default().display().to_string();
-        match dialog {
-            Dialog::Open(mut dialog) => match dialog.show(ctx) {
-                None => return Some(Dialog::Open(dialog)),
-                Some(Given(path)) => self.open(ctx, &path, dialog),
-                Some(Cancelled) => {}
-            },
-            Dialog::SaveAs(mut dialog, then) => match dialog.show(ctx) {
-                None => return Some(Dialog::SaveAs(dialog, then)),
-                Some(Given(path)) => self.save_to(ctx, &path, dialog, then),
-                Some(Cancelled) => {}
-            },
-            Dialog::Unsaved(leaving) => {
-                match questions::unsaved(ctx, &name, self.has_refused_text()) {
-                    None => return Some(Dialog::Unsaved(leaving)),
-                    Some(Given(Unsaved::Save)) => self.save(ctx, Some(leaving)),
-                    Some(Given(Unsaved::Discard)) => self.depart(ctx, leaving),
-                    Some(Cancelled) => {}
-                }
-            }
-            Dialog::Conflict(theirs) => match questions::conflict(ctx, &name) {
-                Some(Given(Conflict::Reload)) => self.reload(&theirs),
-                Some(Given(Conflict::KeepMine)) => self.tell("saving will write over the file"),
-                None | Some(Cancelled) => return Some(Dialog::Conflict(theirs)),
-            },
-            Dialog::Recover(orphan) => match questions::recover(ctx, &orphan) {
-                None => return Some(Dialog::Recover(orphan)),
-                Some(Given(Recover::Restore)) => self.recover(ctx, orphan),
-                Some(Given(Recover::Discard)) => orphan.discard(),
-                Some(Given(Recover::Later) | Cancelled) => {}
-            },
-            Dialog::Imported(warnings) => {
-                let reply = questions::imported(ctx, &warnings);
-                return reply.is_none().then_some(Dialog::Imported(warnings));
-            }
-            Dialog::Export(mut export) => match export.show(ctx) {
-                None => return Some(Dialog::Export(export)),
-                Some(Given(done)) => self.tell(&done),
-                Some(Cancelled) => {}
-            },
-            Dialog::Find(mut find) => match find.show(ctx, self.session.drawing()) {
-                None => return Some(Dialog::Find(find)),
-                Some(Given(item)) => self.perform(ctx, vec![Action::Reveal(item)]),
-                Some(Cancelled) => {}
-            },
-        }
-        None
-    }
+fn come_forward(ctx: &Context) {
+    ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+    ctx.send_viewport_cmd(ViewportCommand::Focus);
 }

@@ -2,24 +2,28 @@
 
 mod actions;
 mod autosave;
+mod dialogs;
 mod files;
 mod start;
 
+use std::path::PathBuf;
+use std::sync::mpsc::Receiver;
+
 use autosave::Autosave;
+use dialogs::Dialog;
 use egui::{CentralPanel, Context, Event, Frame, Margin, Panel, Ui, Vec2, vec2};
-use files::Dialog;
-use fsm_ui::{Dock, Pane, Settings};
+use fsm_ui::{Dock, Game, Pane, READABLE, Settings};
 pub use start::Start;
 
 use crate::commands::{self, Command};
-use crate::model::{Drafts, Session, Storage};
+use crate::model::{Drafts, LiveGame, SavedChart, Session, Storage};
 use crate::views::{self, Action, Canvas, Fields, Notice, Tab, TextPane, View};
 
 /// A narrower window opens without the text, to leave room for the canvas.
 const NARROW: f32 = 1000.0;
 
-/// So does a chart that only then can be shown whole at this scale.
-const READABLE: f32 = 0.5;
+/// So does a window narrower than this, if the chart cannot be read whole beside the text.
+const WIDE: f32 = 1500.0;
 
 /// The bars and margins.
 const AROUND_THE_CANVAS: Vec2 = vec2(44.0, 110.0);
@@ -35,6 +39,11 @@ pub struct Editor {
     panels: Panels,
     dialog: Option<Dialog>,
     notice: Option<Notice>,
+    game: Option<LiveGame>,
+    /// What "Connect" starts from.
+    last_game: Game,
+    /// Each asks for the window to come forward, with this file.
+    summons: Option<Receiver<PathBuf>>,
     title: String,
     /// Nothing is left to ask before the window closes.
     may_close: bool,
@@ -70,11 +79,25 @@ impl Editor {
             panels,
             dialog,
             notice,
+            game: None,
+            last_game: Game::default(),
+            summons: None,
             title,
             may_close,
         };
         editor.note_as_recent(ctx);
         editor
+    }
+
+    /// Follows a game, which need not be running yet.
+    pub fn connect(&mut self, ctx: &Context, game: Game) {
+        self.game = Some(LiveGame::new(game.address.clone(), game.link(ctx)));
+        self.last_game = game;
+    }
+
+    /// Comes forward, and opens the file again if it has left it, whenever `summons` gives one.
+    pub fn answer(&mut self, summons: Receiver<PathBuf>) {
+        self.summons = Some(summons);
     }
 
     pub fn session(&self) -> &Session {
@@ -146,9 +169,8 @@ impl Editor {
         let hides_text = *hides_text.get_or_insert_with(|| {
             let room = ui.available_size() - vec2(side.size(ui), 0.0) - AROUND_THE_CANVAS;
             let picture = self.session.drawing().diagram().bounds.size();
-            let is_readable = |room: Vec2| (room / picture).min_elem() >= READABLE;
-            let is_in_the_way =
-                is_readable(room) && !is_readable(room - vec2(text_pane.size(ui), 0.0));
+            let beside_text = room - vec2(text_pane.size(ui), 0.0);
+            let is_in_the_way = width < WIDE && (beside_text / picture).min_elem() < READABLE;
             Settings::of(ui.ctx()).get(HIDES_TEXT).unwrap_or(width < NARROW || is_in_the_way)
         });
         let mut view = View {
@@ -156,6 +178,12 @@ impl Editor {
             fields,
             tab: *tab,
             is_trying: *is_trying,
+            game: self.game.as_ref(),
+            saved: SavedChart {
+                chart: &self.session.drawing().document().expanded,
+                path: self.storage.path(),
+                text: self.storage.saved_text(),
+            },
             actions: Vec::new(),
         };
         let frame =
@@ -182,6 +210,7 @@ impl Editor {
         }
         CentralPanel::default().frame(frame).show(ui, |ui| {
             views::page_bar(ui, &mut view);
+            views::game_bar(ui, &mut view);
             views::trial_bar(ui, &mut view);
             canvas.show(ui, &mut view);
         });
@@ -211,6 +240,8 @@ impl eframe::App for Editor {
     /// This is all that runs while the window is minimised or covered.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
         self.answer_close_request(ctx);
+        self.answer_summons(ctx);
+        self.game.iter_mut().for_each(LiveGame::update);
         if let Err(problem) = self.keep_draft(ctx) {
             self.notice = Some(Notice::Error(problem));
         }

@@ -36,7 +36,8 @@ impl Drawing {
         let diagram = Diagram::new(&placed, ASPECT);
         let mut hues = Hues::default();
         let colours = StateColours::new(&placed, &mut hues);
-        Self { document, placed, diagram, colours, hues, collapsed: Vec::new(), unwritten }
+        let collapsed = fsm_layout::collapsed_in_layout(&placed);
+        Self { document, placed, diagram, colours, hues, collapsed, unwritten }
     }
 
     /// Shows `document`, and says what became of each state.
@@ -59,6 +60,14 @@ impl Drawing {
                 self.unwritten.entry(to).or_insert(position);
             }
         }
+        // What was opened to show a selection stays open, until its line in `layout` changes.
+        let is_collapsed = |&state: &StateId| {
+            let written = new[state].appearance.is_collapsed;
+            let unchanged =
+                was[state.index()].filter(|&was| old[was].appearance.is_collapsed == written);
+            unchanged.map_or(written, |was| self.collapsed.contains(&was))
+        };
+        self.collapsed = new.state_ids().filter(is_collapsed).collect();
         let nodes = &self.diagram.nodes;
         self.placed = place(new, &mut self.unwritten, |state| {
             let Some(parent) = was[new[state].parent?.index()] else { return Some(Pos2::ZERO) };
@@ -67,7 +76,6 @@ impl Drawing {
                 pos2(all.left(), all.bottom() + GAP) - nodes[parent.index()].origin.to_vec2()
             }))
         });
-        self.collapsed = self.collapsed.iter().filter_map(|it| became[it.index()]).collect();
         self.colours = StateColours::new(&self.placed, &mut self.hues);
         self.document = document;
         self.lay_out();
@@ -95,6 +103,19 @@ impl Drawing {
 
     pub fn node(&self, state: StateId) -> &Node {
         &self.diagram.nodes[state.index()]
+    }
+
+    /// A state with no children that the chart starts in.
+    pub(crate) fn first_leaf(&self) -> StateId {
+        let starts_in = |&parent: &StateId| {
+            let children = &self.placed[parent].children;
+            children
+                .iter()
+                .find(|&&child| self.node(child).is_initial)
+                .or(children.first())
+                .copied()
+        };
+        std::iter::successors(Some(StateId::ROOT), starts_in).last().unwrap_or(StateId::ROOT)
     }
 
     pub(crate) fn colours(&self) -> &StateColours {

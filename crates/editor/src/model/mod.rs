@@ -1,10 +1,12 @@
 //! What the editor knows and does, with no drawing.
 
 mod alignment;
+mod dependents;
 mod drafts;
 mod drawing;
 mod history;
 mod identity;
+mod live_game;
 mod plain_text;
 mod saved_names;
 mod session;
@@ -14,9 +16,11 @@ mod trial_log;
 mod typing;
 
 pub use alignment::Alignment;
+pub(crate) use dependents::Dependent;
 pub use drafts::{AbandonedDraft, Draft, Drafts, FieldText};
 pub use drawing::Drawing;
 pub use history::UndoGroup;
+pub(crate) use live_game::{LiveGame, SavedChart, Verdict};
 pub use plain_text::PlainText;
 pub use session::Session;
 pub use storage::{DiskChange, Opened, SaveError, Storage};

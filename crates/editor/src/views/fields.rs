@@ -50,7 +50,7 @@ impl View<'_> {
         let is_untouched = !self.fields.typing.is_in(field);
         let before = text.clone();
         let edit = match field {
-            Field::Hook(..) | Field::Actions(_) | Field::Notes(_) => {
+            Field::Hook(..) | Field::Actions(_) | Field::Docs(_) | Field::Note(_) => {
                 TextEdit::multiline(&mut text).desired_rows(1)
             }
             Field::Label(_) => TextEdit::multiline(&mut text)
@@ -59,7 +59,7 @@ impl View<'_> {
             _ => TextEdit::singleline(&mut text),
         };
         let edit = match field {
-            Field::Label(_) | Field::Notes(_) => edit,
+            Field::Label(_) | Field::Docs(_) | Field::Note(_) => edit,
             _ => edit.font(FONT),
         };
         let edit = edit.desired_width(width).hint_text(RichText::new(hint(field)).italics());
@@ -106,7 +106,12 @@ impl View<'_> {
         const MENU_WIDTH: f32 = 30.0;
         let has_menu = !matches!(
             field,
-            Field::Name(_) | Field::Label(_) | Field::Notes(_) | Field::Attributes(_) | Field::Rate
+            Field::Name(_)
+                | Field::Label(_)
+                | Field::Docs(_)
+                | Field::Note(_)
+                | Field::Attributes(_)
+                | Field::Rate
         );
         super::side::form_line(ui, name, |ui| {
             let width = ui.available_width() - if has_menu { MENU_WIDTH } else { 0.0 };
@@ -147,15 +152,16 @@ fn hint(field: Field) -> &'static str {
     match field {
         Field::Rate => "60 ticks a second",
         Field::Label(_) => "free text, shown for the name",
-        Field::Attributes(_) => "#[allow(…)] #[was(…)]",
+        Field::Note(_) => "free text, shown in its box",
+        Field::Docs(_) => "shown when it is pointed at",
+        Field::Attributes(_) => "written by the Fix buttons",
         Field::Entry(_) => "the first child",
         Field::Guard(_) => "always",
-        Field::Params(_) => "ticks: i32",
-        Field::Behaviour(_) => "Approach(reach: 1.5)",
-        Field::Run(_) => "go(Goal::Away)",
-        Field::Rule(_, Rule::Choose) => "best every 500ms",
-        Field::Rule(_, Rule::Score) => "hunger * 2.0",
-        Field::Rule(_, Rule::Buffer) => "jump for 150ms",
+        Field::Params(_) => "none",
+        Field::Behaviour(_) | Field::Run(_) => "pick one from the list",
+        Field::Rule(_, Rule::Choose) => "by its transitions",
+        Field::Rule(_, Rule::Score) => "how much it wants to run",
+        Field::Rule(_, Rule::Buffer) => "holds no event back",
         Field::Targets(_) => "stays",
         _ => "",
     }

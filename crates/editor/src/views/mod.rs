@@ -5,30 +5,34 @@ mod canvas;
 mod export;
 mod fields;
 mod find;
+mod game_bar;
 mod highlight;
 mod pages;
+mod problem;
 pub mod questions;
 mod side;
+mod text_completion;
 mod text_pane;
 mod trial_bar;
 
 pub use bars::{Notice, menu_bar, offer_old_names, status_bar};
 pub use canvas::Canvas;
-use egui::{Button, Color32, Ui};
+use egui::{Button, Ui};
 pub use export::Export;
 pub use fields::Fields;
 pub use find::Find;
 use fsm_chart::syntax::ast::StateKeyword;
 use fsm_chart::{Diagnostic, Span, StateId};
-use fsm_ui::prose;
-use fsm_ui::theme::Palette;
+use fsm_ui::Highlights;
+pub use game_bar::game_bar;
 pub use pages::page_bar;
+use problem::{colour_of, explain, explain_for_text};
 pub use side::{Tab, side};
 pub use text_pane::TextPane;
 pub use trial_bar::trial_bar;
 
 use crate::commands::Command;
-use crate::model::{Session, Step, UndoGroup};
+use crate::model::{LiveGame, SavedChart, Session, Step, UndoGroup};
 use fsm_ide::edit::{Document, Edit, Field, Item, Page, Selection};
 
 pub enum Action {
@@ -66,6 +70,9 @@ pub enum Action {
     Focus(Field),
     SwitchTo(Tab),
     Step(Step),
+    /// Lights the states of this agent of the game.
+    Follow(fsm_record::AgentId),
+    Disconnect,
 }
 
 /// What every view is given.
@@ -74,6 +81,8 @@ pub struct View<'a> {
     pub fields: &'a mut Fields,
     pub tab: Tab,
     pub is_trying: bool,
+    pub game: Option<&'a LiveGame>,
+    pub saved: SavedChart<'a>,
     pub actions: Vec<Action>,
 }
 
@@ -83,6 +92,24 @@ impl<'a> View<'a> {
         self.session.drawing().document()
     }
 
+    /// The selection, and the states of the trial or else of the game's agent.
+    fn highlights(&self) -> Highlights {
+        let of_trial = self
+            .session
+            .trial()
+            .filter(|_| self.is_trying)
+            .map(|trial| trial.highlights_on(self.document()));
+        let of_game = || {
+            let agent = self.game?.followed(&self.game?.agents(self.saved))?;
+            Some(Highlights {
+                active: self.game?.active(agent, &self.document().chart),
+                ..Highlights::default()
+            })
+        };
+        let selected = self.session.selection().rows.iter().copied().collect();
+        Highlights { selected, ..of_trial.or_else(of_game).unwrap_or_default() }
+    }
+
     fn edit(&mut self, edit: Edit) {
         self.actions.push(Action::Edit(edit));
     }
@@ -90,12 +117,7 @@ impl<'a> View<'a> {
     /// Shows `problem`, with a button for each way to mend it.
     fn explain_and_mend(&mut self, ui: &mut Ui, problem: &Diagnostic) {
         let fixes = self.session.document().quick_fixes(problem);
-        // An error's help tells what to type, which its buttons make needless.
-        if problem.is_error() && !fixes.is_empty() {
-            ui.label(prose(&problem.message, colour_of(problem, ui)));
-        } else {
-            explain(ui, problem);
-        }
+        explain(ui, problem);
         for fix in fixes {
             if ui.add(Button::new(fix.title).wrap()).clicked() {
                 self.edit(fix.edit);
@@ -138,15 +160,3 @@ const KINDS: [(StateKeyword, &str); 7] = [
     (StateKeyword::History { deep: true, keeps: false }, "Deep history"),
     (StateKeyword::History { deep: true, keeps: true }, "History that keeps"),
 ];
-
-fn colour_of(problem: &Diagnostic, ui: &Ui) -> Color32 {
-    if problem.is_error() { Palette::of(ui).error } else { Palette::of(ui).warning }
-}
-
-/// A problem's message and its way out.
-fn explain(ui: &mut Ui, problem: &Diagnostic) {
-    ui.label(prose(&problem.message, colour_of(problem, ui)));
-    if let Some(help) = &problem.help {
-        ui.label(prose(help, Palette::of(ui).muted));
-    }
-}

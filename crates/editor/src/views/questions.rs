@@ -3,7 +3,8 @@
 use egui::{Button, Context, Key, Modifiers, ScrollArea, Ui};
 use fsm_ui::dialog::{Reply, modal};
 
-use crate::model::AbandonedDraft;
+use crate::model::{AbandonedDraft, Dependent};
+use fsm_ide::edit::Rename;
 
 const WIDTH: f32 = 420.0;
 
@@ -85,6 +86,28 @@ pub fn imported(ctx: &Context, losses: &[fsm_formats::Loss]) -> Option<Reply<()>
             }
         });
         choose(ui, &[("Close", ())]).or(entered(ui, ())).map(Reply::Given)
+    })
+}
+
+pub fn update_dependents(
+    ctx: &Context,
+    renames: &[Rename],
+    dependents: &[Dependent],
+) -> Option<Reply<()>> {
+    modal(ctx, "Rename in the charts that use this library?", WIDTH, |ui| {
+        ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+            for rename in renames {
+                ui.label(format!("{} is now {}.", rename.from, rename.to));
+            }
+            ui.add_space(6.0);
+            for Dependent { path, uses, .. } in dependents {
+                let file = path.file_name().unwrap_or_default().display();
+                ui.label(format!("{file}: {uses} {}", if *uses == 1 { "place" } else { "places" }));
+            }
+        });
+        let answer =
+            choose(ui, &[("Rename there too", true), ("Leave them", false)]).or(entered(ui, true));
+        answer.map(|renames| if renames { Reply::Given(()) } else { Reply::Cancelled })
     })
 }
 

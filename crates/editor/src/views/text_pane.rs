@@ -5,14 +5,15 @@ use std::sync::Arc;
 use egui::text::{CCursor, CCursorRange, CharIndex, LayoutJob};
 use egui::text_edit::TextEditOutput;
 use egui::{
-    Align2, Event, Frame, Galley, Id, Key, Margin, Rect, ScrollArea, Shape, Stroke, TextBuffer,
-    TextEdit, Ui, pos2,
+    Align2, Event, EventFilter, Frame, Galley, Id, Key, Margin, Rect, ScrollArea, Shape, Stroke,
+    TextBuffer, TextEdit, Ui, pos2,
 };
 use fsm_chart::{LineIndex, Span};
 use fsm_ui::theme::Palette;
 
 use super::highlight::{FONT, highlight};
-use super::{Action, View, colour_of, explain};
+use super::text_completion::{Reply, TextCompletion};
+use super::{Action, View, colour_of, explain_for_text};
 use crate::model::{PlainText, UndoGroup};
 
 /// In seconds. Typing after a longer pause is undone on its own.
@@ -27,6 +28,7 @@ pub struct TextPane {
     cursor: Option<usize>,
     undo_group: u64,
     last_key: f64,
+    completion: Option<TextCompletion>,
 }
 
 /// One version of the text, in one theme's colours.
@@ -95,9 +97,17 @@ impl TextPane {
         };
         let margin = Margin { left: GUTTER, right: 8, top: 6, bottom: 6 };
         let id = Id::unique("text");
+        let reply = self.completion.as_mut().and_then(|completion| completion.take_keys(ui));
         let tabs =
             if ui.memory(|memory| memory.has_focus(id)) { take_tabs(ui) } else { Vec::new() };
-        let edit = TextEdit::multiline(&mut typed).id(id).font(FONT).lock_focus(true);
+        let edit = TextEdit::multiline(&mut typed).id(id).font(FONT);
+        let escape = self.completion.is_some();
+        let edit = edit.event_filter(EventFilter {
+            tab: true,
+            horizontal_arrows: true,
+            vertical_arrows: true,
+            escape,
+        });
         let edit = edit.frame(Frame::new().inner_margin(margin)).min_size(ui.available_size());
         let mut output = edit.desired_width(f32::INFINITY).layouter(&mut layouter).show(ui);
         let response = output.response.response.clone().accessible_name("Chart text");
@@ -130,7 +140,7 @@ impl TextPane {
                 Stroke::new(1.5, colour_of(problem, ui)),
             );
             if response.hover_pos().is_some_and(|pointer| rect.expand(2.0).contains(pointer)) {
-                response.clone().on_hover_ui_at_pointer(|ui| explain(ui, problem));
+                response.clone().on_hover_ui_at_pointer(|ui| explain_for_text(ui, problem));
             }
         }
 
@@ -145,7 +155,46 @@ impl TextPane {
                 response.request_focus();
                 page.reveal(ui, span);
             }
-            None => self.take_input(view, plain, typed, &mut output),
+            None => {
+                self.complete(ui, view, reply, typed != plain.text(), &mut typed, &mut output);
+                self.take_input(view, plain, typed, &mut output);
+            }
+        }
+    }
+
+    /// Offers names while a word is being typed, and writes the one that is accepted into `typed`.
+    fn complete(
+        &mut self,
+        ui: &Ui,
+        view: &View<'_>,
+        reply: Option<Reply>,
+        has_changed: bool,
+        typed: &mut String,
+        output: &mut TextEditOutput,
+    ) {
+        let cursor = output.cursor_range.map(|range| range.primary.index.0);
+        if has_changed {
+            self.completion =
+                cursor.and_then(|cursor| TextCompletion::new(view.document(), typed, cursor));
+        }
+        let Some(completion) = self.completion.take() else { return };
+        let word = completion.word.clone();
+        let corner = output.galley.pos_from_cursor(CCursor::new(word.start)).left_bottom()
+            + output.galley_pos.to_vec2();
+        let (clicked, is_pointed_at) = completion.show(ui, corner);
+        match reply.or(clicked) {
+            Some(Reply::Accepted(name)) => {
+                typed.delete_char_range(CharIndex(word.start)..CharIndex(word.end));
+                typed.insert_text(&name, CharIndex(word.start));
+                let end = CCursorRange::one(CCursor::new(word.start + name.chars().count()));
+                put_cursor(output, end);
+                output.cursor_range = Some(end);
+                output.response.request_focus();
+            }
+            None if is_pointed_at && !output.response.has_focus() || cursor == Some(word.end) => {
+                self.completion = Some(completion);
+            }
+            _ => {}
         }
     }
 

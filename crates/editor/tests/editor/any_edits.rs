@@ -56,7 +56,7 @@ fn any_edit(session: &Session, dice: &mut Dice) -> Edit {
         (13, ..) => Edit::Declare { owner: state, what: Declaration::Var, name: Some(name) },
         (14, ..) => {
             let fields =
-                [Field::Notes, Field::Entry, Field::Attributes, |it| Field::Hook(it, Hook::Exit)];
+                [Field::Docs, Field::Entry, Field::Attributes, |it| Field::Hook(it, Hook::Exit)];
             Edit::Set(fields[dice.below(fields.len())](state), typed)
         }
         (15, Some(row), _) => {

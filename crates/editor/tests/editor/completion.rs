@@ -42,3 +42,37 @@ fn the_mouse_can_pick_any_trigger_or_question() {
     assert!(texts(Field::Trigger(row)).contains(&"on hit(damage)".to_owned()));
     assert_eq!(texts(Field::Guard(row)), ["sees()", "in_reach()"]);
 }
+
+#[test]
+fn the_text_completes_by_where_the_cursor_is() {
+    let head = "machine M {\n event alarm; var alertness = 0; fn aim(); task amble();\n state Alert { var aimed = 0;\n";
+    let document = fsm_ide::edit::Document::new(&format!("{head}}} state Asleep; }}"));
+    for (typed, word, expected) in [
+        ("on ", "ala", &["alarm"][..]),
+        ("on alarm if ", "aler", &["alertness"]),
+        ("priority on alarm -> ", "Asl", &["Asleep"]),
+        ("enter { if aimed > 0 { ", "ai", &["aimed", "aim()", "raise "]),
+        ("enter { aim(); } run ", "am", &["amble()"]),
+        ("state ", "Al", &[]),
+        ("// on ", "ala", &[]),
+        ("var count: ", "bo", &["bool"]),
+    ] {
+        let found = fsm_ide::complete_in_text(&document, &format!("{head}{typed}"), word);
+        assert_eq!(Vec::from_iter(found.iter().map(|it| &it.text)), expected, "{typed}{word}");
+    }
+}
+
+#[test]
+fn a_name_in_the_text_is_accepted_with_tab_or_a_click() {
+    let mut app =
+        crate::driver::App::on("machine M {\n    state Asleep;\n    state Awake;\n    on tick -> ");
+    app.press("Chart text");
+    app.command(egui::Key::End);
+    app.type_text("Asl");
+    app.key(egui::Key::Tab);
+    assert!(app.text().ends_with("-> Asleep"), "{}", app.text());
+    app.type_text("; after 1 -> Aw");
+    app.press_containing("Awake state");
+    app.type_text(";");
+    assert!(app.text().ends_with("-> Awake;"), "{}", app.text());
+}

@@ -234,7 +234,7 @@ fn fields_are_written() {
         "several actions": of_row(Field::Actions, "if n > 0 {\n    n = 0;\n}\nraise bell // again"),
         "actions that would leave the block": of_row(Field::Actions, "} state X {"),
         "a label": of_day(Field::Label, "say \"hi\"\n\\"),
-        "notes": of_day(Field::Notes, "One.\n\nTwo."),
+        "notes": of_day(Field::Docs, "One.\n\nTwo."),
         "attributes": of_day(Field::Attributes, "#[was(Noon)]"),
         "an entry": of_day(Field::Entry, "Work { n = 1; }"),
         "a hook": of_day(|it| Field::Hook(it, Hook::Enter), "n = 0;"),

@@ -127,6 +127,7 @@ fn the_context_menu_changes_the_kind_and_the_initial_state() {
 #[test]
 fn the_view_pans_zooms_fits_and_finds() {
     let mut app = App::on(GUARD);
+    app.key(Key::F);
     let fitted = app.rect("State Dead");
     app.drag_with(
         PointerButton::Secondary,
@@ -146,7 +147,7 @@ fn the_view_pans_zooms_fits_and_finds() {
     app.enter("swi");
     assert_eq!(app.session().subject(), Some(state(app.session(), "Alive.Body.Able.Fight.Swing")));
     assert!(app.rect("Canvas").contains_rect(app.rect("State Alive.Body.Able.Fight.Swing")));
-    assert_eq!(app.text(), GUARD);
+    assert_eq!(app.text(), format!("{GUARD}\nlayout {{\n    Alive: collapsed;\n}}\n"));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod any_edits;
 mod completion;
+mod dependents;
 mod designer;
 mod driver;
 mod edits;
@@ -9,7 +10,9 @@ mod files;
 mod former_names;
 mod gestures;
 mod initial;
+mod layout;
 mod libraries;
+mod live;
 mod panels;
 mod picture;
 mod quick_fixes;

@@ -33,6 +33,7 @@ fn rows_are_dragged_into_order_and_inherited_ones_are_shown() {
     assert!(app.shows("never"));
 
     let mut app = App::on(GUARD);
+    app.key(Key::F);
     app.click(app.title("Alive.Body.Able.Search"));
     app.press("on stun -> Stunned;");
     assert_eq!(

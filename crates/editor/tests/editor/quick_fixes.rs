@@ -63,3 +63,10 @@ fn a_slip_is_corrected_and_a_lint_allowed() {
         "machine M {\n    #[allow(unused)]\n    var spare = 0;\n    state Sleep { after 1 -> Sleep; }\n}\n"
     );
 }
+
+#[test]
+fn a_hint_names_the_control_and_no_code() {
+    let mut app = crate::driver::App::on("machine M { state A { after 1 -> A; } state Island; }");
+    app.click(app.title("Island"));
+    assert!(app.shows("drag a transition to it, or tick Initial") && !app.shows("#[allow"));
+}

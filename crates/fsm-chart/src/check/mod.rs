@@ -12,6 +12,7 @@ mod cycles;
 mod declarations;
 mod exprs;
 mod functions;
+mod layout;
 mod libraries;
 mod mismatch;
 mod paths;
@@ -94,7 +95,7 @@ pub(crate) fn check(linked: &Linked, subject: Subject) -> Checked {
     checker.lower_choices();
     checker.lower_implicit_arguments();
     checker.keep_counters();
-    checker.place_states();
+    checker.apply_layouts();
     checker.find_cycles();
     checker.out.chart.references.sort_by_key(|(span, _)| span.start);
     checker.out

@@ -286,48 +286,4 @@ impl<'a> Checker<'a> {
         let arguments = self.way_in(&mut self.scope(parent, &[]), parent, &found);
         Entry { block, arguments, targets: found.iter().map(|it| it.0).collect(), chooses: false }
     }
-
-    /// Copies each file's `layout` into the states.
-    pub(super) fn place_states(&mut self) {
-        let linked = self.linked;
-        let mut users: HashMap<(usize, &str), Vec<StateId>> = HashMap::new();
-        for id in self.chart().state_ids() {
-            if let Some(used) = &self.chart()[id].behaviour {
-                let name = &linked.behaviours[used.behaviour].written.name;
-                users.entry((linked.file_at(name.span), &name.text)).or_default().push(id);
-            }
-        }
-        for &file in &linked.order {
-            for position in linked.written[file].layout.iter().flat_map(|layout| &layout.entries) {
-                let path = &position.path;
-                let (behaviour, inside) =
-                    path.segments.split_first().expect("a path has a segment");
-                let users = users.get(&(file, &behaviour.text)).into_iter().flatten();
-                let chart = self.chart();
-                let mut states = Vec::from_iter(users.filter_map(|&user| {
-                    match inside {
-                        [] => chart.is_definition(user).then_some(user),
-                        _ => self
-                            .paths
-                            .follow(Some(user), inside)
-                            .filter(|&it| chart[it].owner == Some(user)),
-                    }
-                }));
-                if file == 0
-                    && !chart.is_library
-                    && let [state] = self.paths.find(chart, StateId::ROOT, None, path)[..]
-                {
-                    states.extend(
-                        (state != StateId::ROOT && chart[state].owner.is_none()).then_some(state),
-                    );
-                }
-                for state in states {
-                    self.out.placed.insert(position.span);
-                    let symbols = self.symbols_in(path, state);
-                    self.out.chart.references.extend(symbols);
-                    self.state_mut(state).position = Some([position.x, position.y]);
-                }
-            }
-        }
-    }
 }

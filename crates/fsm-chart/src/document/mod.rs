@@ -97,6 +97,10 @@ objects! {
         label: Option<String>,
         notes: Notes,
         position: Option<[f32; 2]>,
+        collapsed: bool,
+        colour: Option<String>,
+        note: Option<String>,
+        arrows: Vec<Arrow>,
         params: Vec<Param>,
         behaviour: Option<String>,
         arguments: Vec<String>,
@@ -113,6 +117,7 @@ objects! {
         rows: Vec<Row>;
         remarks: Vec<String>
     }
+    Arrow { to: String; number: Option<usize>, via: Option<[f32; 2]>, label: Option<[f32; 2]> }
     Row {
         ;
         notes: Notes,

@@ -4,6 +4,7 @@ use super::declarations::params;
 use super::fragments::{arguments, comment, expression, item, label, name, names, statement};
 use super::outline::Outline;
 use super::{Arguments, Behaviour, Document, Entry, Kind, Notes, Problem, Row};
+use crate::model::{Appearance, Colour, Route};
 use crate::{Chart, Diagnostic, limits};
 
 /// A document as chart text, before it is formatted.
@@ -96,14 +97,47 @@ impl<'a> Printer<'a> {
     /// The machine or a behaviour.
     fn tree(&mut self, outline: &Outline<'a>) -> Printing {
         self.state(outline, 0)?;
-        for (id, state) in outline.states.iter().enumerate() {
-            let Some([x, y]) = state.position else { continue };
-            let at = outline.pointer(id) + "/position";
-            let mut names = Vec::from_iter(outline.lineage(id).map(|it| &*outline.states[it].name));
-            names.reverse();
-            let path =
-                if outline.is_of_machine() { path(outline, &at, 0, id)? } else { names.join(".") };
-            self.positions.push((at, format!("{path}: {x}, {y};\n")));
+        (0..outline.states.len()).try_for_each(|id| self.note_layout(outline, id))
+    }
+
+    fn note_layout(&mut self, outline: &Outline<'a>, id: usize) -> Printing {
+        let state = outline.states[id];
+        let at = outline.pointer(id);
+        let colour = state.colour.as_ref().map(|name| {
+            let help = format!("the colours are {}", Colour::NAMES.join(", "));
+            Colour::named(name).ok_or_else(|| {
+                Problem::new(&format!("{at}/colour"), format!("{name:?} is not a colour"), help)
+            })
+        });
+        let appearance = Appearance {
+            is_collapsed: state.collapsed,
+            colour: colour.transpose()?,
+            note: state.note.clone(),
+        };
+        let position = state.position.map(|[x, y]| format!(" {x}, {y}")).unwrap_or_default();
+        let values = format!("{position}{appearance}");
+        if values.is_empty() && state.arrows.is_empty() {
+            return Ok(());
+        }
+        let mut lineage = Vec::from_iter(outline.lineage(id).map(|it| &*outline.states[it].name));
+        lineage.reverse();
+        let pointer = format!("{at}/position");
+        let source = if outline.is_of_machine() && id != 0 {
+            path(outline, &pointer, 0, id)?
+        } else {
+            lineage.join(".")
+        };
+        if !values.is_empty() {
+            self.positions.push((pointer, format!("{source}:{values};\n")));
+        }
+        for (index, arrow) in state.arrows.iter().enumerate() {
+            let at = format!("{at}/arrows/{index}");
+            let behaviour = (!outline.is_of_machine()).then_some(lineage[0]);
+            let segments = behaviour.into_iter().chain(arrow.to.split('.')).map(|it| name(&at, it));
+            let target = segments.collect::<Result<Vec<_>, _>>()?.join(".");
+            let number = arrow.number.map(|number| format!(" {number}")).unwrap_or_default();
+            let route = Route { via: arrow.via, label: arrow.label };
+            self.positions.push((at, format!("{source} -> {target}{number}:{route};\n")));
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::Lint;
 use crate::check::{Checked, Linked};
 use crate::model::{Chart, Symbol, TaskCall, Trigger};
+use crate::syntax::ast::LayoutKind;
 use crate::{Diagnostic, Span, VarKind};
 
 pub(super) fn find(linked: &Linked, runs: &[Checked]) -> Vec<Diagnostic> {
@@ -53,15 +54,23 @@ pub(super) fn find(linked: &Linked, runs: &[Checked]) -> Vec<Diagnostic> {
     }
     let positions = linked.written[0].layout.iter().flat_map(|layout| &layout.entries);
     for stale in positions.filter(|it| runs.iter().all(|run| !run.placed.contains(&it.span))) {
-        let message = format!(
-            "`{}` does not name one state, so this position is never used",
-            stale.path.joined()
-        );
-        found.push(
-            Lint::Unused
-                .at(stale.path.span, message)
-                .help("write the state's full path, or remove the line"),
-        );
+        let (message, help) = match stale.kind {
+            LayoutKind::State { .. } => (
+                format!(
+                    "`{}` does not name one state, so this position is never used",
+                    stale.path.joined()
+                ),
+                "write the state's full path, or remove the line",
+            ),
+            LayoutKind::Arrow { .. } => (
+                format!(
+                    "`{}` has no such transition, so this line is never used",
+                    stale.path.joined()
+                ),
+                "write the full paths of both states, or remove the line",
+            ),
+        };
+        found.push(Lint::Unused.at(stale.path.span, message).help(help));
     }
     found
 }

@@ -3,6 +3,7 @@
 mod code;
 mod constant;
 mod expansion;
+mod layout;
 mod ops;
 mod text;
 mod timing;
@@ -15,6 +16,7 @@ use std::sync::OnceLock;
 pub use crate::syntax::ast::Hook;
 pub use code::{Action, Block, BlockId, Body, Expr, ExprKind, Queue};
 pub use expansion::{Behaviour, BehaviourUse, File, Layer, OwnFunction, Task, TaskCall};
+pub use layout::{Appearance, ArrowId, Colour, Route};
 pub use ops::{Arithmetic, Builtin, Comparison, cast, negate};
 pub use text::rounded;
 pub use timing::{Candidate, Choice, Counter, Implied, Slot, StepValue};
@@ -63,6 +65,8 @@ pub struct Chart {
     pub locals: usize,
     /// Every use of a declared name, in written order.
     pub references: Vec<(Span, Symbol)>,
+    /// The arrows that `layout` places.
+    pub routes: BTreeMap<ArrowId, Route>,
     pub(crate) allowed_findings: Vec<(crate::FindingKind, Span)>,
     pub(crate) program: OnceLock<Program>,
 }
@@ -156,6 +160,7 @@ pub struct State {
     pub vars: Vec<VarId>,
     /// Its place in `layout`, relative to its parent.
     pub position: Option<[f32; 2]>,
+    pub appearance: Appearance,
 }
 
 /// Default targets, and the block that runs when they are used.

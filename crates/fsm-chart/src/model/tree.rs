@@ -39,6 +39,7 @@ impl Chart {
             timers: Vec::new(),
             vars: Vec::new(),
             position: None,
+            appearance: Default::default(),
         });
         if let Some(State { children, histories, .. }) =
             parent.map(|it| &mut self.states[it.index()])

@@ -359,14 +359,33 @@ pub enum ExprKind {
 pub struct Layout {
     /// The braces and what is between them.
     pub body: Span,
-    pub entries: Vec<Position>,
+    pub entries: Vec<LayoutEntry>,
 }
 
-/// `Path: x, y;`
 #[derive(Clone, Debug)]
-pub struct Position {
+pub struct LayoutEntry {
     pub span: Span,
+    /// The state, or the arrow's source.
     pub path: Path,
-    pub x: f32,
-    pub y: f32,
+    /// From the colon to the end.
+    pub values: Span,
+    pub kind: LayoutKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum LayoutKind {
+    /// `Path: x, y collapsed colour red note "…";`
+    State { position: Option<[f32; 2]>, appearance: crate::model::Appearance },
+    /// `Path -> Target 2: via x, y label x, y;`
+    Arrow { target: Path, number: usize, route: crate::model::Route },
+}
+
+impl LayoutEntry {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let target = match &self.kind {
+            LayoutKind::State { .. } => None,
+            LayoutKind::Arrow { target, .. } => Some(target),
+        };
+        [&self.path].into_iter().chain(target)
+    }
 }

@@ -21,6 +21,8 @@
 
 mod machine;
 mod notice;
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+mod refusal;
 #[cfg(feature = "hot-reload")]
 mod reload_handle;
 mod reloader;
@@ -31,6 +33,8 @@ mod watch;
 
 pub use machine::Hot;
 pub use notice::{Notice, NoticeKind};
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+pub use refusal::{Refusal, refusals};
 pub use reloader::Reloader;
 #[cfg(feature = "hot-reload")]
 pub use watch::FileWatch;

@@ -1,6 +1,7 @@
 //! What a reloader and its machines have in common.
 
 use std::format;
+use std::path::Path;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -8,7 +9,7 @@ use std::vec::Vec;
 
 use fsm_chart::{Chart, ChartDiff};
 
-use super::{FileWatch, Notice, NoticeKind};
+use super::{FileWatch, Notice, NoticeKind, Refusal, refusal};
 use crate::interpreter::{Diagnostics, Program};
 use crate::{Loss, LossKind, Machine};
 
@@ -71,7 +72,18 @@ impl<M: Machine> Shared<M> {
 
     /// Gives the chart's lints.
     pub fn load(&self, source: &str) -> Result<Diagnostics, Diagnostics> {
-        let (program, lints) = Program::load_strict(source)?;
+        let machine = M::TABLE.name;
+        let loaded = Program::load_strict(source);
+        let refused = loaded.as_ref().err().map(|errors| {
+            let file = M::TABLE.file.and_then(|path| Path::new(path).file_name()?.to_str());
+            Refusal {
+                machine: machine.into(),
+                source: source.into(),
+                why: errors.render(file.unwrap_or(machine)),
+            }
+        });
+        refusal::set(machine, refused);
+        let (program, lints) = loaded?;
         self.set_program(program);
         Ok(lints)
     }

@@ -68,10 +68,13 @@ pub fn export(given: &Chart, format: Format) -> Result<Exported, ExportError> {
     size::check(chart, format)?;
     let mut losses = Losses::new(format);
     if matches!(format, Format::Svg | Format::Png) {
-        note_what_is_not_drawn(chart, &mut losses);
+        note_what_is_not_drawn(given, &mut losses);
     }
     if !matches!(format, Format::Json | Format::Rust) {
         note_what_is_expanded(chart, &mut losses);
+    }
+    if format == Format::XState {
+        note_what_is_placed_by_hand(chart, &mut losses);
     }
     let bytes = match format {
         #[cfg(feature = "mermaid")]
@@ -124,13 +127,23 @@ fn note_what_is_expanded(chart: &Chart, losses: &mut Losses) {
         .for_each(|it| losses.add(copied, it.span));
 }
 
+fn note_what_is_placed_by_hand(chart: &Chart, losses: &mut Losses) {
+    let loss =
+        losses::Loss { lack: "keeps only the positions in `layout`", help: "JSON keeps all of it" };
+    let styled = chart.state_ids().filter(|&state| chart[state].appearance != Default::default());
+    styled
+        .chain(chart.routes.keys().map(|arrow| arrow.source))
+        .for_each(|state| losses.add(loss, chart[state].decl.name_span));
+}
+
 fn note_what_is_not_drawn(chart: &Chart, losses: &mut Losses) {
     const HELP: &str = "the picture is an overview: DOT and PlantUML have the whole text";
     let cut = losses::Loss { lack: "cuts long text short", help: HELP };
     fsm_layout::shortened(chart).for_each(|span| losses.add(cut, span));
-    let bare = losses::Loss { lack: "shows no actions on arrows", help: HELP };
+    let bare = losses::Loss { lack: "shows only short actions on arrows", help: HELP };
     let of_rows =
         chart.written_rows().iter().filter(|row| !row.targets.is_empty()).map(|row| &row.block);
+    let of_rows = of_rows.filter(|block| !fsm_layout::fits_on_an_arrow(&chart.show_block(block)));
     let blocks = of_rows.chain(chart.states.iter().map(|state| &state.initial.block));
     let spans = blocks.filter(|block| !block.actions.is_empty()).filter_map(|block| block.span);
     spans.for_each(|span| losses.add(bare, span));

@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use std::vec;
 
 use fsm_chart::document::*;
-use fsm_chart::model::Symbol;
+use fsm_chart::model::{Appearance, ArrowId, Route, Symbol};
 use fsm_chart::syntax::ast::{self, AttributeKind, Hook, Item, ItemKind, Name, StateKeyword};
 use fsm_chart::syntax::{TokenKind, doc_text, parse, tokenize};
 use fsm_chart::{Chart, Span, StateId};
@@ -21,7 +21,7 @@ pub fn write(chart: &Chart) -> String {
         chart,
         comments: comments.map(|token| token.span).collect::<Vec<_>>().into_iter().peekable(),
         meanings: HashMap::new(),
-        positions: HashMap::new(),
+        layouts: HashMap::new(),
         document: Document {
             format: FORMAT.to_owned(),
             version: VERSION,
@@ -48,8 +48,8 @@ struct Writer<'a> {
     comments: Peekable<vec::IntoIter<Span>>,
     /// For each name of a state in the text: the state, and its path in its machine or behaviour.
     meanings: HashMap<Span, (StateId, String)>,
-    /// By where a state's name is declared.
-    positions: HashMap<Span, [f32; 2]>,
+    /// By where a state's name is declared: the fields that come from `layout`.
+    layouts: HashMap<Span, State>,
     document: Document,
 }
 
@@ -60,8 +60,25 @@ impl Writer<'_> {
                 self.meanings.entry(span).or_insert_with(|| (state, chart.own_path(state)));
             }
         }
-        self.positions
-            .extend(chart.states.iter().filter_map(|it| Some((it.decl.name_span, it.position?))));
+        for state in &chart.states {
+            let Appearance { is_collapsed: collapsed, colour, note } = state.appearance.clone();
+            let colour = colour.map(|colour| colour.name().to_owned());
+            let layout =
+                State { position: state.position, collapsed, colour, note, ..State::default() };
+            self.layouts.insert(state.decl.name_span, layout);
+        }
+        for (&ArrowId { source, target, number }, &Route { via, label }) in &chart.routes {
+            // A behaviour's own transitions also start at each state that uses it.
+            if chart[source].owner == chart[target].owner || chart.is_definition(source) {
+                let arrow = Arrow {
+                    to: chart.own_path(target),
+                    number: (number > 1).then_some(number),
+                    via,
+                    label,
+                };
+                self.layouts.entry(chart[source].decl.name_span).or_default().arrows.push(arrow);
+            }
+        }
     }
 
     fn file(&mut self, written: &ast::File) -> File {
@@ -166,7 +183,7 @@ impl Writer<'_> {
             parent: parent.to_owned(),
             kind: kind(written.keyword),
             label: written.label.as_ref().map(|label| label.text.clone()),
-            position: self.positions.get(&written.name.span).copied(),
+
             params: params(chart, &written.params),
             behaviour: used.map(|it| it.name.text.clone()),
             arguments: used
@@ -176,7 +193,7 @@ impl Writer<'_> {
                 .collect(),
             notes,
             initial,
-            ..State::default()
+            ..self.layouts.remove(&written.name.span).unwrap_or_default()
         });
         for item in &written.items {
             let notes = self.notes(item);

@@ -62,7 +62,7 @@ pub fn copy(
     for (&state, twin) in copied.iter().zip(clip.document.chart.state_ids().skip(1)) {
         let Pos2 { x, y } = position(state).round();
         let path = clip.document.chart.path(twin);
-        _ = writeln!(text, "    {path}: {x}, {y};");
+        _ = writeln!(text, "    {path}: {x}, {y}{};", chart[state].appearance);
     }
     Ok(text + "}\n")
 }
@@ -121,7 +121,10 @@ impl Edited {
         let roots = clip.all_children(StateId::ROOT);
         self.selection = Some(Selection::states(roots.iter().copied().map(twin)));
         let places = positions(&clip.chart, &roots, at).map(|(state, at)| (twin(state), at));
-        self.place(&places.collect::<Vec<_>>())
+        self.place(&places.collect::<Vec<_>>())?;
+        let copies =
+            clip.chart.state_ids().skip(1).map(|it| (twin(it), clip.chart[it].appearance.clone()));
+        self.set_appearances(&Vec::from_iter(copies))
     }
 }
 

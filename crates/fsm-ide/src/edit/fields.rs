@@ -26,7 +26,9 @@ pub enum Field {
     /// What follows the keyword of a state's first such line.
     Rule(StateId, Rule),
     /// A state's `///` comments.
-    Notes(StateId),
+    Docs(StateId),
+    /// The note that a state has in `layout`.
+    Note(StateId),
     /// A state's `#[…]` attributes.
     Attributes(StateId),
     /// What follows `initial`, or the arrow of a history state.
@@ -75,7 +77,8 @@ impl Field {
             | Self::Run(state)
             | Self::Rule(state, _)
             | Self::Label(state)
-            | Self::Notes(state)
+            | Self::Docs(state)
+            | Self::Note(state)
             | Self::Attributes(state)
             | Self::Entry(state)
             | Self::Hook(state, _) => Item::state(state),
@@ -96,7 +99,8 @@ impl Field {
             (Self::Behaviour(_), Item::Symbol(Symbol::State(state))) => Self::Behaviour(state),
             (Self::Run(_), Item::Symbol(Symbol::State(state))) => Self::Run(state),
             (Self::Rule(_, rule), Item::Symbol(Symbol::State(state))) => Self::Rule(state, rule),
-            (Self::Notes(_), Item::Symbol(Symbol::State(state))) => Self::Notes(state),
+            (Self::Docs(_), Item::Symbol(Symbol::State(state))) => Self::Docs(state),
+            (Self::Note(_), Item::Symbol(Symbol::State(state))) => Self::Note(state),
             (Self::Attributes(_), Item::Symbol(Symbol::State(state))) => Self::Attributes(state),
             (Self::Entry(_), Item::Symbol(Symbol::State(state))) => Self::Entry(state),
             (Self::Hook(_, hook), Item::Symbol(Symbol::State(state))) => Self::Hook(state, hook),
@@ -115,7 +119,8 @@ impl Document {
         let written = self.span_of(field).map_or("", |span| self.slice(span));
         match field {
             Field::Label(state) => chart[state].decl.label.clone().unwrap_or_default(),
-            Field::Notes(state) => chart[state].decl.docs.clone(),
+            Field::Docs(state) => chart[state].decl.docs.clone(),
+            Field::Note(state) => chart[state].appearance.note.clone().unwrap_or_default(),
             Field::Hook(..) | Field::Actions(_) => dedent(written),
             Field::Attributes(_) => written.lines().map(str::trim).collect::<Vec<_>>().join(" "),
             _ => dedent(written.trim_end_matches(';')),
@@ -141,7 +146,7 @@ impl Document {
             }
             Field::Rate => self.rate().map(|item| Span::new(item.keyword.end, item.span.end)),
             Field::Label(state) => self.state(state).label.as_ref().map(|label| label.span),
-            Field::Notes(_) => None,
+            Field::Docs(_) | Field::Note(_) => None,
             Field::Params(state) => {
                 self.parentheses(state).map(|it| Span::new(it.start + 1, it.end - 1))
             }

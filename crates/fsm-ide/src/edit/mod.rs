@@ -13,11 +13,12 @@ mod fields;
 mod fragment;
 mod infer;
 mod item;
+mod layout;
+mod libraries;
 mod lines;
 mod meaning;
 mod old_name;
 mod paths;
-mod positions;
 mod presets;
 mod quick_fixes;
 mod refactor;
@@ -36,10 +37,11 @@ pub use definition::{Definition, Literal, Signature, ValueType};
 pub use document::{Document, Page};
 use emath::Pos2;
 pub use fields::{Field, Rule};
-use fsm_chart::model::Symbol;
+use fsm_chart::model::{Appearance, ArrowId, Route, Symbol};
 use fsm_chart::syntax::ast::StateKeyword;
 use fsm_chart::{EnumId, Lint, RowId, Span, StateId};
 pub use item::Item;
+pub use libraries::{Extracted, Rename};
 pub use old_name::OldName;
 pub use presets::PresetEdit;
 pub use quick_fixes::QuickFix;
@@ -58,6 +60,11 @@ pub enum Edit {
     },
     /// Gives states new positions.
     Place(Vec<(StateId, Pos2)>),
+    /// The same, and forgets where arrows were put by hand.
+    Arrange(Vec<(StateId, Pos2)>),
+    /// Puts arrows and their labels somewhere by hand, or with a default route no longer.
+    PlaceArrows(Vec<(ArrowId, Route)>),
+    SetAppearances(Vec<(StateId, Appearance)>),
     /// Makes `states` the last children of `parent`, at these positions.
     Nest {
         states: Vec<(StateId, Pos2)>,
@@ -167,6 +174,9 @@ impl Edit {
         match self {
             &Self::AddState { parent, kind, at, from } => work.add_state(parent, kind, at, from),
             Self::Place(states) => work.place(states),
+            Self::Arrange(states) => work.arrange(states),
+            Self::PlaceArrows(arrows) => work.place_arrows(arrows),
+            Self::SetAppearances(states) => work.set_appearances(states),
             Self::Nest { states, parent } => work.nest(states, *parent),
             &Self::SetKind(state, kind) => work.set_kind(state, kind),
             &Self::MakeInitial(state) => work.make_initial(state),
@@ -196,7 +206,18 @@ impl Edit {
             Self::Set(field, typed) => work.set(*field, typed),
             Self::MarkOldNames(old_names) => work.mark_old_names(old_names),
         }?;
+        if !self.is_of_layout() {
+            work.keep_routes(document)?;
+        }
         Ok(work)
+    }
+
+    /// Whether it changes only how the chart is drawn.
+    pub fn is_of_layout(&self) -> bool {
+        matches!(
+            self,
+            Self::Place(_) | Self::Arrange(_) | Self::PlaceArrows(_) | Self::SetAppearances(_)
+        )
     }
 }
 

@@ -45,8 +45,8 @@ impl Document {
     /// In written order.
     pub(super) fn mentions(&self) -> Vec<PathGroup<'_>> {
         let mut finder = Finder { found: Vec::new(), scope: StateId::ROOT };
-        for position in self.layout().iter().flat_map(|layout| &layout.entries) {
-            finder.note(std::slice::from_ref(&position.path), PathKind::Position);
+        for path in self.layout_entries().iter().flat_map(ast::LayoutEntry::paths) {
+            finder.note(std::slice::from_ref(path), PathKind::Position);
         }
         for state in self.chart.state_ids() {
             let written = self.state(state);
@@ -133,7 +133,7 @@ impl Edited {
                     ));
                 }
                 let spelling = match purpose {
-                    PathKind::Position => old.chart.path(state),
+                    PathKind::Position => old.chart.path_or_name(state).to_string(),
                     _ => old.spell(
                         &path_writer,
                         scope,

@@ -149,14 +149,23 @@ impl Edited {
             Span::at(old.parentheses(state).map_or(0, |it| it.end).max(old.head(state).end)),
             format!(" = {name}"),
         );
-        for entry in old.layout().iter().flat_map(|layout| &layout.entries) {
-            if let Some(inner) =
-                old.state_named(&entry.path).filter(|&it| chart.is_below(it, state))
+        let inner = |path| old.state_named(path).filter(|&it| chart.is_below(it, state));
+        for entry in old.layout_entries() {
+            match entry
+                .paths()
+                .map(|path| Some((path.span, inner(path)?)))
+                .collect::<Option<Vec<_>>>()
             {
-                rewrite.replace(
-                    entry.path.span,
-                    format!("{name}{}", &chart.path(inner)[chart.path(state).len()..]),
-                );
+                Some(paths) => paths.into_iter().for_each(|(span, inner)| {
+                    rewrite.replace(
+                        span,
+                        format!("{name}{}", &chart.path(inner)[chart.path(state).len()..]),
+                    );
+                }),
+                None if entry.paths().any(|path| inner(path).is_some()) => {
+                    rewrite.remove(entry.span);
+                }
+                None => {}
             }
         }
         self.commit(rewrite)?;

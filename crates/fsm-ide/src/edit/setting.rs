@@ -1,6 +1,6 @@
 //! Writes what was typed into a field at that field's place in the text.
 
-use fsm_chart::model::Symbol;
+use fsm_chart::model::{Appearance, Symbol};
 use fsm_chart::syntax::ast::Hook;
 use fsm_chart::syntax::{Token, TokenKind, is_name, quote, tokenize};
 use fsm_chart::{RowId, Span, StateId};
@@ -13,7 +13,7 @@ use super::{Document, Edited, Field, Result, refuse};
 impl Edited {
     pub(super) fn set(&mut self, field: Field, typed: &str) -> Result<()> {
         let old = self.current();
-        let is_prose = matches!(field, Field::Label(_) | Field::Notes(_));
+        let is_prose = matches!(field, Field::Label(_) | Field::Docs(_) | Field::Note(_));
         let typed = if is_prose { typed } else { typed.trim() };
         if typed == old.get(field) {
             return Ok(());
@@ -47,7 +47,14 @@ impl Edited {
                 old.require_body(state)?;
                 rewrite.rule(state, rule, phrase(typed, &[])?);
             }
-            Field::Notes(state) => rewrite.notes(state, typed),
+            Field::Docs(state) => rewrite.docs(state, typed),
+            Field::Note(state) => {
+                let note = (!typed.is_empty()).then(|| typed.to_owned());
+                return self.set_appearances(&[(
+                    state,
+                    Appearance { note, ..old.chart[state].appearance.clone() },
+                )]);
+            }
             Field::Attributes(state) => rewrite.attributes(state, phrase(typed, &[])?),
             Field::Entry(state) => rewrite.entry(state, typed)?,
             Field::Hook(state, hook) => {
@@ -154,7 +161,7 @@ impl Rewrite<'_> {
         }
     }
 
-    fn notes(&mut self, state: StateId, typed: &str) {
+    fn docs(&mut self, state: StateId, typed: &str) {
         let old = self.old;
         let item = self.old.item(self.old.chart[state].decl.span);
         let starts = item.attributes.iter().map(|it| it.span.start).chain([item.keyword.start]);

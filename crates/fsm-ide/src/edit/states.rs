@@ -122,22 +122,8 @@ impl Edited {
                 orphans += 1;
             }
         }
-        if let Some(layout) = old.layout() {
-            let gone = Vec::from_iter(layout.entries.iter().filter(|it| !survives(&it.path)));
-            let is_emptied = !gone.is_empty()
-                && gone.len() == layout.entries.len()
-                && !old.slice(layout.body).contains('/');
-            match old.text()[..layout.body.start]
-                .trim_end()
-                .strip_suffix("layout")
-                .filter(|_| is_emptied)
-            {
-                Some(before) => {
-                    rewrite.replace(Span::new(before.trim_end().len(), layout.body.end), "");
-                }
-                None => gone.into_iter().for_each(|it| rewrite.remove(it.span)),
-            }
-        }
+        let gone = old.layout_entries().iter().filter(|entry| !entry.paths().all(survives));
+        rewrite.remove_from_layout(&Vec::from_iter(gone));
         match orphans {
             0 => {}
             1 => self.notes.push("deleted the transition that led there too".to_owned()),

@@ -27,6 +27,8 @@ pub mod kind {
     pub const INDEX: u8 = 3;
     /// On a live link, that the game is still there.
     pub const HEARTBEAT: u8 = 4;
+    /// On a live link, the charts that hot reload has refused.
+    pub const REFUSALS: u8 = 5;
 }
 
 /// What a frame is, and the lengths of its head, which is one piece, and of its body.

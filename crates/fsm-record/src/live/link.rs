@@ -7,8 +7,10 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 use std::{fmt, thread};
 
-use super::IDLE_TIMEOUT;
+use fsm_core::hot::Refusal;
+
 use super::greeting::{self, Answer};
+use super::{IDLE_TIMEOUT, Refusals};
 use crate::Recording;
 use crate::format::frame::{self, kind};
 use crate::read::preamble;
@@ -59,6 +61,7 @@ enum Message {
     Status(LinkStatus),
     Run(u64),
     Frame(Vec<u8>),
+    Refusals(Vec<Refusal>),
 }
 
 /// Follows a game that [listens](crate::Recorder::listen), through any number of breaks and restarts.
@@ -68,6 +71,7 @@ pub struct Link {
     messages: Receiver<Message>,
     status: LinkStatus,
     run: Option<u64>,
+    refusals: Vec<Refusal>,
     /// Its thread ends when this is gone.
     _alive: Arc<()>,
 }
@@ -92,12 +96,17 @@ impl Link {
                 Ok(_) => LinkStatus::Waiting,
                 Err(cause) => LinkStatus::Refused(format!("no thread can be started: {cause}")),
             };
-        Self { messages, status, run: None, _alive: alive }
+        Self { messages, status, run: None, refusals: Vec::new(), _alive: alive }
     }
 
     /// As of the last [`update`](Self::update).
     pub fn status(&self) -> &LinkStatus {
         &self.status
+    }
+
+    /// The charts that the game's hot reload has [refused](fsm_core::hot::refusals).
+    pub fn refusals(&self) -> &[Refusal] {
+        &self.refusals
     }
 
     /// Adds what has come to `recording`, which starts as [`Recording::default`]. It never waits.
@@ -111,10 +120,12 @@ impl Link {
                 Message::Status(status) => self.status = status,
                 Message::Run(run) => {
                     self.status = LinkStatus::Following;
+                    self.refusals.clear();
                     if self.run.replace(run).is_some_and(|earlier| earlier != run) {
                         return LinkUpdate::Restarted(Box::new(std::mem::take(recording)));
                     }
                 }
+                Message::Refusals(refusals) => self.refusals = refusals,
                 Message::Frame(frame) => {
                     recording.take_in_frame(frame.into());
                     news = LinkUpdate::More;
@@ -177,6 +188,15 @@ impl LinkReader {
         while self.is_wanted() {
             match frame::read(&mut stream)? {
                 (kind::HEARTBEAT, _) => {}
+                (kind::REFUSALS, frame) => {
+                    let Refusals(all) = frame::head_of(&frame).unwrap_or_default();
+                    let all = all.into_iter().map(|[machine, source, why]| Refusal {
+                        machine,
+                        source,
+                        why,
+                    });
+                    self.tell(Message::Refusals(all.collect()))?;
+                }
                 (_, frame) => self.tell(Message::Frame(frame))?,
             }
         }

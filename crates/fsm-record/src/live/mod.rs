@@ -22,3 +22,7 @@ const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Either side gives up on one that has taken or sent nothing for this long.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// The head of a frame of refusals: for each its machine, its source and why.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+struct Refusals(#[serde(deserialize_with = "crate::format::limits::list")] Vec<[String; 3]>);

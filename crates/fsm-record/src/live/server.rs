@@ -10,8 +10,10 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use fsm_core::hot::Refusal;
+
 use super::greeting::{self, MAX_TOKEN_LENGTH};
-use super::{HEARTBEAT_INTERVAL, IDLE_TIMEOUT};
+use super::{HEARTBEAT_INTERVAL, IDLE_TIMEOUT, Refusals};
 use crate::format::frame::{self, kind};
 use crate::format::index::Definitions;
 use crate::format::opening;
@@ -145,6 +147,7 @@ impl Server {
             };
             let rest = (asked.elapsed() * REST_PER_WORK).clamp(MIN_REST, HEARTBEAT_INTERVAL * 2);
             let (mut frames, is_all) = sent.take_news(kept)?;
+            frames.extend(sent.take_refusals());
             if frames.is_empty() && last_word.elapsed() >= HEARTBEAT_INTERVAL {
                 frames.push(frame::frame(kind::HEARTBEAT, &(), &[])?.into());
             }
@@ -174,9 +177,18 @@ struct ClientProgress {
     definitions: Arc<Definitions>,
     /// The last, which may have been a draft.
     block: Option<(Tick, Arc<[u8]>)>,
+    refusals: Vec<Arc<Refusal>>,
 }
 
 impl ClientProgress {
+    /// A frame with all of them, if they have changed.
+    fn take_refusals(&mut self) -> Option<Arc<[u8]>> {
+        self.refusals = Some(fsm_core::hot::refusals()).filter(|now| *now != self.refusals)?;
+        let all =
+            self.refusals.iter().map(|it| [&it.machine, &it.source, &it.why].map(String::clone));
+        Some(frame::frame(kind::REFUSALS, &Refusals(all.collect()), &[]).ok()?.into())
+    }
+
     /// The frames to send next, and whether they are all that there is.
     fn take_news(&mut self, kept: RetainedBlocks) -> io::Result<(Vec<Arc<[u8]>>, bool)> {
         let mut frames = Vec::new();

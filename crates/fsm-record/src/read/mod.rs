@@ -300,6 +300,19 @@ impl Recording {
         }
     }
 
+    /// Frees the blocks that end before `tick`, for a reader of a [`Link`](crate::Link) that needs no past.
+    pub fn forget_before(&mut self, tick: Tick) {
+        let count = self.index.blocks.partition_point(|block| block.ticks.end <= tick);
+        for block in self.index.blocks.drain(..count) {
+            self.store.forget(block.offset);
+        }
+        if let Some((about, first)) =
+            self.index.definitions.about.as_mut().zip(self.index.blocks.first())
+        {
+            about.first_tick = first.ticks.start;
+        }
+    }
+
     /// Where a recorder takes it up again, because its latest block may be a draft.
     pub(crate) fn latest_block_start(&self) -> Tick {
         self.index.blocks.last().map_or(0, |block| block.ticks.start)

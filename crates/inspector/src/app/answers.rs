@@ -7,7 +7,6 @@ use egui::Context;
 
 use super::{Inspector, Source};
 use crate::dialogs::{self, Answer, Dialog};
-use crate::editor;
 use crate::files::Saving;
 use crate::model::export::Export;
 use crate::model::{Command, Session};
@@ -109,7 +108,7 @@ impl Inspector {
         match followed.or(self.log_chart.as_deref()).map(Path::to_owned) {
             Some(path) => self.open_editor(&path),
             None => {
-                editor::find(&self.editor_folders)?;
+                self.editors.find()?;
                 self.dialog = Some(Dialog::edit_chart(machine));
                 Ok(())
             }
@@ -134,7 +133,7 @@ impl Inspector {
     }
 
     fn open_editor(&mut self, path: &Path) -> Result<(), String> {
-        editor::open(&self.editor_folders, path)?;
+        self.editors.open(path)?;
         self.notice = Some(Notice::Done(format!("Opened {} in the editor", path.display())));
         Ok(())
     }

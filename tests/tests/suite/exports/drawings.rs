@@ -55,7 +55,7 @@ fn expected(chart: &Chart, has_machine: bool) -> Outline {
     let path = |state| {
         chart.lineage(state).filter(is_shown).map(|it| title(chart, it) + " < ").collect::<String>()
     };
-    let rows = chart.rows.iter().map(|row| (row.source, &row.targets));
+    let rows = chart.written_rows().iter().map(|row| (row.source, &row.targets));
     let defaults = chart.state_ids().filter(|&it| chart[it].kind != StateKind::Compound);
     let arrows = rows.chain(defaults.map(|state| (state, &chart[state].initial.targets)));
     let edges = arrows.flat_map(|(from, targets)| targets.iter().map(move |&to| [from, to]));

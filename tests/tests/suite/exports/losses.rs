@@ -50,11 +50,11 @@ fn a_diagram_too_long_for_mermaid_is_a_warning() {
 fn what_a_picture_leaves_out_is_a_warning() {
     let long = "n > 0 && ".repeat(9);
     let chart = load(&format!(
-        "machine M {{ var n: i32 = 0; state A {{ on tick if {long} true -> A {{ n = 0; }} }} }}"
+        "machine M {{ var n: i32 = 0; state A {{ on tick if {long} true -> A {{ n = n * n + n * 100; }} }} }}"
     ));
     assert_eq!(
         warnings(&chart, Format::Svg),
-        ["SVG cuts long text short", "SVG shows no actions on arrows"]
+        ["SVG cuts long text short", "SVG shows only short actions on arrows"]
     );
 }
 

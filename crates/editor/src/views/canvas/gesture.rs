@@ -1,8 +1,10 @@
 //! Drags on the canvas, and the edit that each comes to when it is let go.
 
 use egui::{Pos2, Rect, Vec2, vec2};
+use fsm_chart::model::{ArrowId, Route};
 use fsm_chart::syntax::ast::StateKeyword;
 use fsm_chart::{RowId, StateId};
+use fsm_layout::Diagram;
 
 use super::hit::{Hit, is_open, state_at};
 use crate::model::Drawing;
@@ -40,6 +42,9 @@ pub enum Gesture {
         row: RowId,
         anchor: Pos2,
     },
+    /// Leads an arrow, by its place in the diagram, through the pointer.
+    Bend(usize),
+    MoveLabel(usize),
 }
 
 /// How far a drag has come, in the picture's space.
@@ -71,10 +76,44 @@ impl Gesture {
                 (Some(row), Some(&anchor)) => Self::HandOver { row, anchor },
                 _ => Self::Pan,
             },
-            Hit::Space(_) | Hit::Arrow(_) => {
+            Hit::Arrow(at) => Self::Bend(at),
+            Hit::Label(at) => Self::MoveLabel(at),
+            Hit::Space(_) => {
                 Self::Lasso { kept: if adds { selection.clone() } else { Selection::default() } }
             }
         }
+    }
+
+    /// The route that it gives to an arrow. One that ends at a collapsed state for another takes none.
+    pub fn route(&self, drawing: &Drawing, stroke: Stroke) -> Option<(ArrowId, Route)> {
+        let (Self::Bend(at) | Self::MoveLabel(at)) = *self else { return None };
+        let arrow = &drawing.diagram().arrows[at];
+        let offset = |point: Pos2| Some((point - arrow.origin()).round().into());
+        let route = match self {
+            Self::Bend(_) => Route { via: offset(stroke.to), ..arrow.route },
+            _ => Route {
+                label: offset(arrow.label_rect.center() + (stroke.to - stroke.from)),
+                ..arrow.route
+            },
+        };
+        let has_own_ends =
+            [arrow.source, arrow.target].iter().all(|&end| drawing.node(end).shown_as == end);
+        has_own_ends.then_some((arrow.id(), route))
+    }
+
+    /// The picture while it lasts, if that differs.
+    pub fn preview(&self, drawing: &Drawing, stroke: Stroke) -> Option<Diagram> {
+        if let Self::Carry { held, states } = self {
+            return Some(drawing.diagram().dragged(
+                drawing.chart(),
+                states,
+                shift(drawing, *held, stroke),
+            ));
+        }
+        let (arrow, route) = self.route(drawing, stroke)?;
+        let mut chart = drawing.chart().clone();
+        chart.routes.insert(arrow, route);
+        Some(drawing.diagram().rerouted(&chart))
     }
 
     /// What letting go would change.
@@ -83,6 +122,9 @@ impl Gesture {
         let under = aimed_at(drawing, stroke.to);
         match *self {
             Self::Pan | Self::Lasso { .. } => None,
+            Self::Bend(_) | Self::MoveLabel(_) => {
+                Some(Edit::PlaceArrows(vec![self.route(drawing, stroke)?]))
+            }
             Self::Carry { held, ref states } => carried(drawing, held, states, stroke),
             Self::Link { source }
                 if under == StateId::ROOT || is_in_own_space(drawing, source, under, stroke) =>
@@ -153,7 +195,7 @@ fn snapped(position: Pos2) -> Pos2 {
 }
 
 /// How far `held` has been carried.
-pub fn shift(drawing: &Drawing, held: StateId, stroke: Stroke) -> Vec2 {
+fn shift(drawing: &Drawing, held: StateId, stroke: Stroke) -> Vec2 {
     let position = drawing.node(held).position;
     snapped(position + (stroke.to - stroke.from)) - position
 }

@@ -21,8 +21,9 @@ pub enum Hit {
     Edge(StateId),
     /// The sign that collapses a parent.
     Fold(StateId),
-    /// An arrow or its label, by its place in the diagram.
+    /// An arrow, by its place in the diagram.
     Arrow(usize),
+    Label(usize),
     Tail(usize),
     Tip(usize),
 }
@@ -53,7 +54,7 @@ impl Hit {
         let end_reach = (1.6 * reach).min(14.0);
         (nearest(&to_tip, end_reach).map(Self::Tip))
             .or_else(|| nearest(&to_tail, end_reach).map(Self::Tail))
-            .or_else(|| nearest(&to_label, 0.0).map(Self::Arrow))
+            .or_else(|| nearest(&to_label, 0.0).map(Self::Label))
             .or_else(edge)
             .or_else(|| nearest(&|it| it.distance_to(point), reach.min(10.0)).map(Self::Arrow))
             .unwrap_or_else(|| Self::in_a_box(drawing, point))
@@ -77,7 +78,7 @@ impl Hit {
             Self::Space(state) | Self::State(state) | Self::Edge(state) | Self::Fold(state) => {
                 Selection::state(state)
             }
-            Self::Arrow(at) | Self::Tail(at) | Self::Tip(at) => {
+            Self::Arrow(at) | Self::Label(at) | Self::Tail(at) | Self::Tip(at) => {
                 let Arrow { row, source, .. } = drawing.diagram().arrows[at];
                 row.map_or_else(|| Selection::state(source), Selection::row)
             }

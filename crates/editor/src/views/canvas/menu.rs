@@ -57,6 +57,8 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>, (parent, at): (StateId, Pos2)) {
             Collapse,
             Group,
             Extract,
+            ExtractToLibrary,
+            ResetArrows,
             Cut,
             Copy,
             Paste,

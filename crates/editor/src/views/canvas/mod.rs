@@ -16,7 +16,7 @@ use fsm_chart::StateId;
 use fsm_chart::model::Symbol;
 use fsm_layout::metrics::TITLE_HEIGHT;
 use fsm_ui::theme::Palette;
-use fsm_ui::{Camera, Highlights, Picture};
+use fsm_ui::{Camera, Picture};
 use gesture::{GRID, Gesture, Stroke};
 use hit::Hit;
 use overlay::Overlay;
@@ -26,7 +26,7 @@ use crate::commands::Command;
 use crate::model::Drawing;
 use fsm_ide::edit::{Document, Edit, Field, Selection};
 
-/// Even text too small to read shows what a box holds, while the whole chart is being arranged.
+/// Zoomed out, even text too small to read shows what a box holds.
 const MIN_TEXT: f32 = 4.0;
 
 #[derive(Default)]
@@ -36,7 +36,19 @@ pub struct Canvas {
     /// In the picture: where the pointer is, or its menu was opened, or else the middle of the view.
     spot: Pos2,
     renaming: Option<Renaming>,
-    wants_selection_in_view: bool,
+    /// The user has asked to see everything, however small.
+    is_overview: bool,
+    wish: Option<Wish>,
+    /// The states that were lit on the last frame.
+    active: Vec<StateId>,
+}
+
+/// How the view is to come to the selection.
+#[derive(Clone, Copy)]
+enum Wish {
+    Reveal,
+    /// With no change of scale.
+    Pan,
 }
 
 struct Drag {
@@ -64,7 +76,18 @@ impl Canvas {
     }
 
     pub fn reveal_selection(&mut self) {
-        self.wants_selection_in_view = true;
+        self.wish = Some(Wish::Reveal);
+    }
+
+    pub fn pan_to_selection(&mut self) {
+        self.wish = self.wish.or(Some(Wish::Pan));
+    }
+
+    /// Shows the whole chart.
+    pub fn fit(&mut self) {
+        self.is_overview = true;
+        self.wish = None;
+        self.camera.fit();
     }
 
     /// Lets the name of `state` be typed in its box.
@@ -83,7 +106,8 @@ impl Canvas {
         let drawing = view.session.drawing();
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Canvas"));
-        let to_screen = self.aim(ui, &response, view);
+        let lit = view.highlights();
+        let to_screen = self.aim(ui, &response, view, &lit.active);
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
         let pointer = pointer.map(|pointer| to_screen.inverse() * pointer);
         let hit = pointer.map(|it| Hit::at(drawing, session.selection(), it, to_screen.scaling));
@@ -98,21 +122,9 @@ impl Canvas {
         let dragging = self.drag(ui, &response, view, to_screen);
         nudge(ui, view);
 
-        let carried = dragging.as_ref().and_then(|(gesture, stroke)| match gesture {
-            Gesture::Carry { held, states } => {
-                let by = gesture::shift(drawing, *held, *stroke);
-                Some(drawing.diagram().dragged(drawing.chart(), states, by))
-            }
-            _ => None,
-        });
-        let diagram = carried.as_ref().unwrap_or(drawing.diagram());
-        let lit = session
-            .trial()
-            .filter(|_| view.is_trying)
-            .map(|trial| trial.highlights_on(drawing.document()))
-            .unwrap_or_default();
-        let lit =
-            Highlights { selected: session.selection().rows.iter().copied().collect(), ..lit };
+        let preview =
+            dragging.as_ref().and_then(|(gesture, stroke)| gesture.preview(drawing, *stroke));
+        let diagram = preview.as_ref().unwrap_or(drawing.diagram());
         let picture = Picture {
             chart: drawing.chart(),
             diagram,
@@ -127,6 +139,9 @@ impl Canvas {
             overlay.describe();
         }
         overlay.paint();
+        if let Some(game) = view.game {
+            overlay.census(&game.census(&game.agents(view.saved), drawing.chart()));
+        }
         match (&dragging, hit, pointer) {
             (Some((gesture, stroke)), ..) => overlay.drag(gesture, *stroke),
             (None, Some(hit), Some(point)) if !session.is_stale() && self.renaming.is_none() => {
@@ -140,14 +155,42 @@ impl Canvas {
         response.context_menu(|ui| menu::show(ui, view, self.spot(drawing)));
     }
 
-    fn aim(&mut self, ui: &Ui, response: &Response, view: &View<'_>) -> TSTransform {
+    fn aim(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        view: &View<'_>,
+        active: &[StateId],
+    ) -> TSTransform {
         let drawing = view.session.drawing();
-        self.camera.aim(response.rect, drawing.diagram().bounds, 1.0);
+        let bounds = drawing.diagram().bounds;
+        self.camera.aim(response.rect, bounds, 1.0);
+        if !self.is_overview {
+            self.camera.start_at(drawing.node(drawing.first_leaf()).header(), bounds);
+        }
         self.camera.zoom_on_scroll(ui, response);
-        if std::mem::take(&mut self.wants_selection_in_view)
-            && let Some(state) = view.session.subject().filter(|&state| state != StateId::ROOT)
-        {
-            self.camera.reveal(drawing.node(state).header());
+        let entered = active.iter().rfind(|state| !self.active.contains(state));
+        if let Some(&state) = entered.filter(|_| view.is_trying && self.drag.is_none()) {
+            self.camera.pan_to(drawing.node(state).header());
+        }
+        active.clone_into(&mut self.active);
+        let state = || {
+            view.session
+                .subject()
+                .filter(|&state| state != StateId::ROOT)
+                .map(|it| drawing.node(it).header())
+        };
+        let label = || {
+            view.session
+                .selection()
+                .only_row()
+                .and(view.session.selected_arrows().next())
+                .map(|it| it.label_rect)
+        };
+        match self.wish.take().and_then(|wish| Some((wish, label().or_else(state)?))) {
+            Some((Wish::Reveal, part)) => self.camera.reveal(part),
+            Some((Wish::Pan, part)) => self.camera.pan_to(part),
+            None => {}
         }
         if let Some(Renaming { state, has_begun: false, .. }) = self.renaming {
             self.camera.reveal(drawing.node(state).header());
@@ -190,7 +233,7 @@ impl Canvas {
                 None => self.rename(state, None),
             },
             Hit::Fold(_) => {}
-            Hit::Arrow(at) | Hit::Tail(at) | Hit::Tip(at) => {
+            Hit::Arrow(at) | Hit::Label(at) | Hit::Tail(at) | Hit::Tip(at) => {
                 let row = drawing.diagram().arrows[at].row;
                 view.actions.extend(row.map(|row| Action::Focus(Field::Trigger(row))));
             }
@@ -223,6 +266,7 @@ impl Canvas {
                 ),
             };
             if matches!(&gesture, Gesture::Carry { held, .. } if !session.selection().states.contains(held))
+                || matches!(gesture, Gesture::Bend(_) | Gesture::MoveLabel(_))
             {
                 view.actions.push(Action::Select(hit.selection(drawing)));
             }
@@ -293,7 +337,7 @@ fn cursor_for(hit: Hit) -> CursorIcon {
     match hit {
         Hit::Edge(_) => CursorIcon::Crosshair,
         Hit::Tail(_) | Hit::Tip(_) => CursorIcon::Grab,
-        Hit::Arrow(_) | Hit::Fold(_) => CursorIcon::PointingHand,
+        Hit::Arrow(_) | Hit::Label(_) | Hit::Fold(_) => CursorIcon::PointingHand,
         Hit::Space(_) | Hit::State(_) => CursorIcon::Default,
     }
 }

@@ -1,5 +1,7 @@
 //! What the editor draws over the picture: the selection, problems, handles and drags.
 
+use std::collections::BTreeMap;
+
 use egui::emath::TSTransform;
 use egui::{
     Align2, Color32, FontId, Id, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke,
@@ -83,6 +85,29 @@ impl Overlay<'_> {
         }
     }
 
+    /// Says how many agents are in each state, on the corner of its box.
+    pub fn census(&self, counts: &BTreeMap<StateId, usize>) {
+        for (&state, count) in counts.iter().filter(|it| self.diagram.nodes[it.0.index()].is_drawn)
+        {
+            let palette = self.palette();
+            let galley = self.painter.layout_no_wrap(
+                count.to_string(),
+                FontId::proportional(12.0),
+                palette.canvas,
+            );
+            let at = self.rect(state).left_top() - vec2(0.0, 2.0);
+            let place = Align2::CENTER_CENTER.anchor_size(at, galley.size());
+            self.painter.rect_filled(
+                place.expand2(vec2(5.0, 0.0)),
+                7.0,
+                self.session.drawing().colours().solid(state, self.ui),
+            );
+            self.painter.galley(place.min, galley, palette.canvas);
+            let name = || format!("{count} in {}", self.session.drawing().chart().path(state));
+            self.announce(place, Id::unique(("census", state)), Role::Label, name);
+        }
+    }
+
     fn invite(&self, at: Pos2) {
         let text = "Double-click to add the first state";
         let font = FontId::proportional(16.0);
@@ -150,6 +175,7 @@ impl Overlay<'_> {
         for &row in &selection.rows {
             for arrow in self.arrows(row) {
                 self.handle(self.to_screen * arrow.path[arrow.path.len() - 1]);
+                self.handle(self.to_screen * arrow.handle());
                 if self.session.selection().rows.contains(&row) {
                     self.handle(self.to_screen * arrow.path[0]);
                 }
@@ -262,7 +288,7 @@ impl Overlay<'_> {
             Gesture::Link { .. } => arrow([from, to]),
             Gesture::Retarget { anchor, .. } => arrow([self.to_screen * anchor, to]),
             Gesture::HandOver { anchor, .. } => arrow([to, self.to_screen * anchor]),
-            Gesture::Pan | Gesture::Carry { .. } => {}
+            Gesture::Pan | Gesture::Carry { .. } | Gesture::Bend(_) | Gesture::MoveLabel(_) => {}
         }
         let (words, state) = match gesture.edit(drawing, stroke) {
             Some(Edit::Nest { parent: StateId::ROOT, .. }) => ("to the top level", StateId::ROOT),

@@ -75,6 +75,7 @@ fn several(ui: &mut Ui, view: &mut View<'_>) {
         for command in [
             Command::Group,
             Command::Extract,
+            Command::ExtractToLibrary,
             Command::Copy,
             Command::Duplicate,
             Command::Collapse,
@@ -112,7 +113,7 @@ fn heading(ui: &mut Ui, title: &str, controls: impl FnOnce(&mut Ui)) {
 
 /// A line of a form, with its name in a column of its own.
 pub fn form_line(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
-    const NAMES: f32 = 62.0;
+    const NAMES: f32 = 68.0;
     ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let size = vec2(NAMES, ui.spacing().interact_size.y);

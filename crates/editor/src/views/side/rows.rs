@@ -5,6 +5,7 @@ use fsm_chart::{RowId, StateId};
 use fsm_ui::theme::Palette;
 
 use super::{heading, remove_button};
+use crate::commands::Command;
 use crate::views::{Action, View, colour_of};
 use fsm_ide::edit::{Edit, Field, Selection};
 
@@ -51,6 +52,11 @@ fn card(ui: &mut Ui, view: &mut View<'_>, row: RowId) -> Card {
             view.labelled(ui, "Guard", Field::Guard(row));
             view.labelled(ui, "Target", Field::Targets(row));
             view.labelled(ui, "Do", Field::Actions(row));
+            if Command::ResetArrows.applies_to(view.session) {
+                super::form_line(ui, "", |ui| {
+                    view.button(ui, "Reset the arrow", Command::ResetArrows);
+                });
+            }
             problems.iter().for_each(|problem| view.explain_and_mend(ui, problem));
         }
         grip

@@ -1,7 +1,7 @@
 //! The form for one state, or for the machine.
 
-use egui::{Button, Checkbox, CollapsingHeader, ComboBox, Ui};
-use fsm_chart::model::Symbol;
+use egui::{Button, Checkbox, CollapsingHeader, ComboBox, RichText, Ui};
+use fsm_chart::model::{Appearance, Colour, Symbol};
 use fsm_chart::syntax::ast::Hook;
 use fsm_chart::{StateId, StateKind};
 
@@ -124,6 +124,28 @@ fn kind(ui: &mut Ui, view: &mut View<'_>, state: StateId, parent: StateId) {
     }
 }
 
+fn colour(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
+    let appearance = &view.document().chart[state].appearance;
+    let name = |ui: &Ui, colour: Option<Colour>| match colour {
+        Some(colour) => RichText::new(colour.name()).color(fsm_ui::shade(colour.into(), ui)),
+        None => RichText::new("automatic"),
+    };
+    let menu = ComboBox::from_id_salt("colour")
+        .height(320.0)
+        .selected_text(name(ui, appearance.colour))
+        .show_ui(ui, |ui| {
+            for colour in [None].into_iter().chain(Colour::all().map(Some)) {
+                if ui.selectable_label(colour == appearance.colour, name(ui, colour)).clicked() {
+                    view.edit(Edit::SetAppearances(vec![(
+                        state,
+                        Appearance { colour, ..appearance.clone() },
+                    )]));
+                }
+            }
+        });
+    menu.response.accessible_name("Colour of state");
+}
+
 /// What most states do without.
 fn more(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
     let chart = &view.document().chart;
@@ -136,7 +158,11 @@ fn more(ui: &mut Ui, view: &mut View<'_>, state: StateId) {
             for (name, field) in extras(view, state, false) {
                 extra(ui, view, name, field);
             }
-            view.labelled(ui, "Notes", Field::Notes(state));
+            if state != StateId::ROOT {
+                form_line(ui, "Colour", |ui| colour(ui, view, state));
+                view.labelled(ui, "Note", Field::Note(state));
+            }
+            view.labelled(ui, "Docs", Field::Docs(state));
             view.labelled(ui, "Attributes", Field::Attributes(state));
             if !chart[state].children.is_empty() {
                 view.labelled(ui, "Starts in", Field::Entry(state));

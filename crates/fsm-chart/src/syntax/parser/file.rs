@@ -1,8 +1,8 @@
 //! What stands at the top of a file: `use` lines, declarations, the machine and the layout.
 
 use super::{Parsed, Parser, Reported, normalise};
-use crate::syntax::ast::{ItemKind, Layout, Position, StateKeyword};
-use crate::syntax::{FILE_KEYWORDS, Literal, Role};
+use crate::syntax::ast::{ItemKind, StateKeyword};
+use crate::syntax::{FILE_KEYWORDS, Role};
 use crate::{Code, Diagnostic};
 
 impl Parser<'_> {
@@ -92,37 +92,6 @@ impl Parser<'_> {
                 "a declaration or `machine`",
                 "states and transitions stand in a `machine` or a `behaviour`",
             )),
-        }
-    }
-
-    fn layout(&mut self) -> Parsed<Layout> {
-        let open = self.span();
-        self.expect_as("{", Role::Body)?;
-        let entries = self.braced(open, &[], |parser| {
-            let path = parser.path()?;
-            parser.expect(":")?;
-            let x = parser.coordinate()?;
-            parser.expect(",")?;
-            let y = parser.coordinate()?;
-            parser.semicolon("`;`")?;
-            Ok(Position { span: parser.since(path.span), path, x, y })
-        });
-        Ok(Layout { body: self.since(open), entries })
-    }
-
-    fn coordinate(&mut self) -> Parsed<f32> {
-        const MAX_COORDINATE: f32 = 1e7;
-        let start = self.span();
-        let sign = if self.eat_as("-", Role::Prefix) { -1.0 } else { 1.0 };
-        match self.number()? {
-            Literal::Integer(value) if value as f32 <= MAX_COORDINATE => Ok(sign * value as f32),
-            Literal::Float(value) if value <= MAX_COORDINATE => Ok(sign * value),
-            _ => {
-                let error =
-                    Diagnostic::error(Code::Syntax, self.since(start), "this is not a position");
-                Err(self
-                    .report(error.help("write a plain number, of at most 10,000,000 either way")))
-            }
         }
     }
 }

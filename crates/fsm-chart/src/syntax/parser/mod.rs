@@ -5,6 +5,7 @@ mod declarations;
 mod exprs;
 mod file;
 mod items;
+mod layout;
 mod recovery;
 mod rows;
 

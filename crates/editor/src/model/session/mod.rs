@@ -1,5 +1,7 @@
 //! One chart being edited: its text and history, its picture, the selection, and any trial run.
 
+mod libraries;
+
 use std::collections::HashMap;
 use std::mem::replace;
 use std::path::{Path, PathBuf};
@@ -8,8 +10,6 @@ use std::sync::Arc;
 use egui::Pos2;
 use fsm_chart::StateId;
 use fsm_chart::model::Symbol;
-
-use fsm_formats::ChartFile;
 
 use super::history::{History, UndoGroup};
 use super::identity::{Identities, Keys};
@@ -28,6 +28,8 @@ pub struct Session {
     cut: Option<Cut>,
     old_names: Vec<OldName>,
     saved_names: SavedNames,
+    /// A library as it was last saved, with the keys of its items.
+    saved_library: Option<(Arc<Document>, Keys)>,
     /// Of the chart in the picture.
     identities: Identities,
     /// The file that its libraries are found from.
@@ -59,6 +61,7 @@ impl Session {
         let mut session = Self {
             drawing: Drawing::new(document.clone()),
             saved_names: SavedNames::default(),
+            saved_library: None,
             identities: Identities::new(&document.chart),
             document,
             history,
@@ -177,7 +180,7 @@ impl Session {
         self.select(Selection::states(self.drawing.document().state_at(&path)));
     }
 
-    /// Hides or shows the insides of `states`. That is no part of the file.
+    /// Hides or shows the insides of `states`, whatever `layout` says.
     pub fn set_collapsed(&mut self, states: &[StateId], is_collapsed: bool) {
         self.drawing.set_collapsed(states, is_collapsed);
         self.selection.states.retain(|&state| self.drawing.node(state).is_drawn);
@@ -215,6 +218,8 @@ impl Session {
     pub(crate) fn publish(&mut self) {
         if !self.is_stale() {
             self.saved_names.add(&self.document.chart, self.identities.keys());
+            self.saved_library =
+                self.own_library().map(|(document, keys)| (document.clone(), keys.clone()));
         }
     }
 
@@ -239,34 +244,13 @@ impl Session {
         roots.map(|root| (root, self.drawing.node(root).position)).collect()
     }
 
-    /// The names of the libraries in its folder that it does not use yet.
-    pub fn unused_libraries(&self) -> Vec<String> {
-        let folder = self.place().and_then(Path::parent).and_then(|folder| folder.read_dir().ok());
-        let paths = folder.into_iter().flatten().flatten().map(|entry| entry.path());
-        let is_library = |path: &PathBuf| {
-            let is_other = Some(&**path) != self.place()
-                && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("fsm"));
-            is_other
-                && ChartFile::read(path)
-                    .is_ok_and(|file| fsm_chart::analyze(&file.source(path)).chart.is_library)
-        };
-        let names = paths
-            .filter(is_library)
-            .filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()));
-        let mut names =
-            Vec::from_iter(names.filter(|name| {
-                self.document.expanded.files.iter().all(|it| it.source.path() != name)
-            }));
-        names.sort();
-        names
-    }
-
-    /// Adds a `use` line for the library at `path` from its folder.
-    pub fn use_library(&mut self, path: &str) {
-        let text = self.text();
-        let (mark, body) = text.split_at(text.len() - text.trim_start_matches('\u{feff}').len());
-        let gap = self.document.newline().repeat(if body.starts_with("use ") { 1 } else { 2 });
-        self.set_text(&format!("{mark}use {};{gap}{body}", fsm_chart::syntax::quote(path)), None);
+    /// Those of the selected transitions, and of the selected history states.
+    pub fn selected_arrows(&self) -> impl Iterator<Item = &fsm_layout::Arrow> {
+        let Selection { states, rows } = &self.selection;
+        let arrows = self.drawing.diagram().arrows.iter();
+        arrows.filter(|arrow| {
+            arrow.row.map_or_else(|| states.contains(&arrow.source), |row| rows.contains(&row))
+        })
     }
 
     /// The selected states, as text for the clipboard.
@@ -306,7 +290,7 @@ impl Session {
     /// The edit that gives every state the position that automatic layout finds for it.
     pub fn arrangement(&self) -> Edit {
         let chart = self.drawing.chart();
-        Edit::Place(chart.state_ids().zip(fsm_layout::arrange(chart)).collect())
+        Edit::Arrange(chart.state_ids().zip(fsm_layout::arrange(chart)).collect())
     }
 
     /// Whether there is a change to undo.

@@ -1,0 +1,51 @@
+//! The charts beside a library, and what renames in it would change in them.
+
+use std::path::{Path, PathBuf};
+
+use fsm_ide::edit::{Document, Page, Rename};
+use fsm_record::would_replace;
+
+use super::{SaveError, Storage};
+
+/// A file that uses names which a library is about to lose.
+pub struct Dependent {
+    pub path: PathBuf,
+    /// How many times it uses them.
+    pub uses: usize,
+    storage: Storage,
+    new_text: String,
+}
+
+impl Dependent {
+    /// Those in the folder of `library`, whose file must still have the old names.
+    pub fn all(library: &Path, renames: &[Rename]) -> Vec<Self> {
+        let others = charts_beside(library).into_iter().filter(|_| !renames.is_empty());
+        let dependents = others.filter_map(|path| {
+            let storage = Storage::open(&path).ok()?.storage;
+            let document = Document::read(storage.saved_text(), Some(&path), Page::Machine);
+            let file = document
+                .expanded
+                .files
+                .iter()
+                .position(|it| would_replace(&it.source.beside(&path), library))?;
+            let (new_text, uses) = document.after_renames(file, renames);
+            (uses > 0).then_some(Self { path, uses, storage, new_text })
+        });
+        dependents.collect()
+    }
+
+    pub fn update(mut self) -> Result<(), SaveError> {
+        self.storage.save(&self.path, &self.new_text)
+    }
+}
+
+/// The other `.fsm` files in the folder of `file`, by name.
+pub fn charts_beside(file: &Path) -> Vec<PathBuf> {
+    let folder = file.parent().and_then(|folder| folder.read_dir().ok());
+    let paths = folder.into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut charts = Vec::from_iter(paths.filter(|path| {
+        path != file && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("fsm"))
+    }));
+    charts.sort();
+    charts
+}

@@ -1,0 +1,154 @@
+//! Changes that reach from one file into another.
+
+use std::mem::discriminant;
+
+use fsm_chart::model::Symbol;
+use fsm_chart::syntax::ast::{ItemKind, LayoutEntry};
+use fsm_chart::syntax::quote;
+use fsm_chart::{Chart, Span, StateId};
+
+use super::fragment::Fragment;
+use super::rewrite::Rewrite;
+use super::{Document, Item, Result, refuse};
+
+/// A new name for something that a library declares.
+#[derive(Clone, Debug)]
+pub struct Rename {
+    pub from: String,
+    pub to: String,
+    /// Where the old name stands in the library's old text.
+    name_span: Span,
+    /// What a chart declares under the same name to take its place, if one can.
+    replaced_by: Option<Symbol>,
+}
+
+impl Rename {
+    /// Of `symbol` in `library`, which is the chart of its behaviours.
+    pub fn new(library: &Chart, symbol: Symbol, to: &str) -> Self {
+        let replaced_by = match symbol {
+            Symbol::State(state) => library.is_definition(state).then_some(Symbol::Behaviour(0)),
+            _ => (Item::Symbol(symbol).owner(library) == Some(StateId::ROOT)).then_some(symbol),
+        };
+        let decl = library.decl(symbol);
+        Self { from: decl.name.clone(), to: to.to_owned(), name_span: decl.name_span, replaced_by }
+    }
+}
+
+/// The texts of a chart, and of the library that one of its behaviours has moved to.
+#[derive(Clone, Debug)]
+pub struct Extracted {
+    pub chart: String,
+    pub library: String,
+}
+
+impl Document {
+    /// Its text after `renames` in the one of its [files](Chart::files) with this index, and how many names changed.
+    pub fn after_renames(&self, file: usize, renames: &[Rename]) -> (String, usize) {
+        let chart = &self.expanded;
+        let start = chart.files[file].source.span.start;
+        let declared = Item::all(chart).filter_map(|item| match item {
+            Item::Symbol(symbol) if item.owner(chart) == Some(StateId::ROOT) => Some(symbol),
+            _ => None,
+        });
+        let declared =
+            Vec::from_iter(declared.chain((0..chart.behaviours.len()).map(Symbol::Behaviour)));
+        let mut rewrite = Rewrite::new(self);
+        let mut count = 0;
+        for rename in renames {
+            let replacements = declared.iter().filter(|&&symbol| {
+                rename.replaced_by.as_ref().map(discriminant) == Some(discriminant(&symbol))
+                    && !matches!(symbol, Symbol::Variant(..))
+                    && chart.decl(symbol).name == rename.from
+            });
+            let own = replacements
+                .map(|&symbol| chart.decl(symbol).name_span)
+                .filter(|&span| self.holds(span));
+            let original = Span::new(start + rename.name_span.start, start + rename.name_span.end);
+            let uses = own.clone().chain([original]).flat_map(|name| self.references_to(name));
+            let spans = std::collections::BTreeSet::from_iter(uses.chain(own));
+            count += spans.len();
+            spans.into_iter().for_each(|span| rewrite.respell(span, &rename.to));
+        }
+        (self.own_part(&rewrite.finish().0), count)
+    }
+
+    /// `source` without the libraries that follow the text.
+    fn own_part(&self, source: &str) -> String {
+        source[..source.len() - (self.chart.source.len() - self.text().len())].to_owned()
+    }
+
+    /// Its text with a `use` line for the library at `path` from its folder.
+    pub fn with_use(&self, path: &str) -> String {
+        with_use(self.text(), path, self.newline())
+    }
+
+    /// Moves the behaviour that `state` uses, and the declarations that it needs, to a new library in the same folder.
+    pub fn move_to_library(&self, state: StateId, file_name: &str) -> Result<Extracted> {
+        let Some(used) = &self.chart[state].behaviour else {
+            return refuse("that state uses no behaviour");
+        };
+        let moved = self.needed_by(self.chart.behaviours[used.behaviour].decl.span);
+        let mut rewrite = Rewrite::new(self);
+        let uses = self.file().items.iter().filter(|item| matches!(item.kind, ItemKind::Use(_)));
+        let mut parts = vec![Vec::from_iter(uses.map(|item| self.slice(item.span))).join("\n")];
+        let (behaviours, declarations): (Vec<Span>, Vec<Span>) = moved
+            .into_iter()
+            .partition(|&span| matches!(self.item(span).kind, ItemKind::Behaviour(_)));
+        parts.push(
+            Vec::from_iter(declarations.iter().map(|&span| rewrite.lift(span).text())).join("\n"),
+        );
+        parts.extend(behaviours.iter().map(|&span| rewrite.lift(span).text()));
+
+        let names = self.expanded.behaviours.iter().filter(|it| behaviours.contains(&it.decl.span));
+        let names = Vec::from_iter(names.map(|it| &it.decl.name));
+        let is_moved = |entry: &&LayoutEntry| {
+            entry.paths().any(|path| {
+                names.contains(&&path.segments[0].text) && self.state_named(path).is_none()
+            })
+        };
+        let entries = Vec::from_iter(self.layout_entries().iter().filter(is_moved));
+        if !entries.is_empty() {
+            let lines =
+                Vec::from_iter(entries.iter().map(|entry| self.slice(entry.span))).join("\n");
+            parts.push(Fragment::new(&lines).inside("layout", self.indent_unit()).text());
+        }
+        rewrite.remove_from_layout(&entries);
+        parts.retain(|part| !part.is_empty());
+        Ok(Extracted {
+            chart: with_use(&self.own_part(&rewrite.finish().0), file_name, self.newline()),
+            library: (parts.join("\n\n") + "\n").replace('\n', self.newline()),
+        })
+    }
+
+    /// The item at `span` and those of the text that it leads to, in written order.
+    fn needed_by(&self, span: Span) -> Vec<Span> {
+        let chart = &self.expanded;
+        let mut needed = vec![span];
+        let mut done = 0;
+        while let Some(&user) = needed.get(done) {
+            done += 1;
+            for &(_, symbol) in chart.references_in(user) {
+                let symbol = match symbol {
+                    Symbol::State(_) => continue,
+                    Symbol::Variant(of, _) => Symbol::Enum(of),
+                    other => other,
+                };
+                let item = chart.decl(symbol).span;
+                if chart.is_declared(symbol)
+                    && self.holds(item)
+                    && !needed.iter().any(|it| it.contains(item))
+                {
+                    needed.push(item);
+                }
+            }
+        }
+        needed.sort_unstable();
+        needed
+    }
+}
+
+fn with_use(text: &str, path: &str, newline: &str) -> String {
+    let (mark, body) = text.split_at(text.len() - text.trim_start_matches('\u{feff}').len());
+    let gap = newline.repeat(if body.starts_with("use ") { 1 } else { 2 });
+    format!("{mark}use {};{gap}{body}", quote(path))
+}
