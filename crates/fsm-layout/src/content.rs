@@ -3,6 +3,7 @@
 use emath::{Pos2, Rect, Vec2, vec2};
 use fsm_chart::model::{Block, Hook, Trigger};
 use fsm_chart::{Chart, RowId, Signal, Span, StateId, StateKind};
+use textwrap::WordSplitter;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::{ASPECT, Arrow, Diagram, Line, Node, initial};
@@ -165,14 +166,10 @@ fn note(chart: &Chart, state: StateId) -> impl Iterator<Item = Line> {
 
 /// `text` broken at spaces, into lines of at most `columns` where its words allow.
 fn wrapped(text: &str, columns: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match lines.last_mut().filter(|line| line.width() + word.width() < columns) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(word.to_owned()),
-        }
-    }
-    lines
+    let options = textwrap::Options::new(columns)
+        .break_words(false)
+        .word_splitter(WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options).into_iter().map(String::from).collect()
 }
 
 /// `label`, and then ever smaller forms of it.

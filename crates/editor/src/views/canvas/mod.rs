@@ -38,14 +38,14 @@ pub struct Canvas {
     renaming: Option<Renaming>,
     /// The user has asked to see everything, however small.
     is_overview: bool,
-    wish: Option<Wish>,
+    scroll: Option<ScrollMode>,
     /// The states that were lit on the last frame.
     active: Vec<StateId>,
 }
 
 /// How the view is to come to the selection.
 #[derive(Clone, Copy)]
-enum Wish {
+enum ScrollMode {
     Reveal,
     /// With no change of scale.
     Pan,
@@ -76,17 +76,17 @@ impl Canvas {
     }
 
     pub fn reveal_selection(&mut self) {
-        self.wish = Some(Wish::Reveal);
+        self.scroll = Some(ScrollMode::Reveal);
     }
 
     pub fn pan_to_selection(&mut self) {
-        self.wish = self.wish.or(Some(Wish::Pan));
+        self.scroll = self.scroll.or(Some(ScrollMode::Pan));
     }
 
     /// Shows the whole chart.
     pub fn fit(&mut self) {
         self.is_overview = true;
-        self.wish = None;
+        self.scroll = None;
         self.camera.fit();
     }
 
@@ -187,9 +187,9 @@ impl Canvas {
                 .and(view.session.selected_arrows().next())
                 .map(|it| it.label_rect)
         };
-        match self.wish.take().and_then(|wish| Some((wish, label().or_else(state)?))) {
-            Some((Wish::Reveal, part)) => self.camera.reveal(part),
-            Some((Wish::Pan, part)) => self.camera.pan_to(part),
+        match self.scroll.take().and_then(|scroll| Some((scroll, label().or_else(state)?))) {
+            Some((ScrollMode::Reveal, part)) => self.camera.reveal(part),
+            Some((ScrollMode::Pan, part)) => self.camera.pan_to(part),
             None => {}
         }
         if let Some(Renaming { state, has_begun: false, .. }) = self.renaming {
