@@ -137,13 +137,16 @@ fn a_run_that_came_and_went_while_looking_back_can_be_saved() {
 fn the_window_connects_and_can_give_up_waiting() {
     let (_run, address) = game("127.0.0.1:0", 3);
     let mut app = paused_at(70);
+    // The buttons move when the link's answer comes, so each click waits for that.
     click(&mut app, "Connect…");
     enter(&mut app, "no address");
+    wait_until(&mut app, |app| shows(app, "is no HOST:PORT"));
     click(&mut app, "Stop waiting");
     assert_eq!(playback(&app).cursor(), 70);
 
     click(&mut app, "Connect…");
     enter(&mut app, "no address");
+    wait_until(&mut app, |app| shows(app, "is no HOST:PORT"));
     click(&mut app, "Change the address or token…");
     enter(&mut app, &address);
     wait(&mut app, |app| app.state().session().unwrap().crowd().members().len() == 3);
