@@ -6,7 +6,7 @@ use fsm_chart::{Chart, RowId, Signal, Span, StateId, StateKind};
 use textwrap::WordSplitter;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::{ASPECT, Arrow, Diagram, Line, Node, initial};
+use crate::{Diagram, Line, Node, initial};
 use metrics::*;
 
 /// The sizes that the layout assumes, for whatever draws it.
@@ -189,7 +189,7 @@ pub fn forms_of(label: &str) -> Vec<String> {
 }
 
 /// The states and rows whose text is too long to be shown whole.
-pub fn shortened(chart: &Chart) -> impl Iterator<Item = Span> {
+pub fn shortened(chart: &Chart, diagram: &Diagram) -> impl Iterator<Item = Span> {
     let is_cut = |text: &str| text.ends_with('…');
     let states = chart.state_ids().filter(move |&state| {
         let Node { title, lines, .. } = node(chart, state, Detail::Full);
@@ -200,8 +200,8 @@ pub fn shortened(chart: &Chart) -> impl Iterator<Item = Span> {
     let rows = chart.written_row_ids().filter(move |&row| {
         !chart[row].targets.is_empty() && is_cut(&shorten(&described(chart, row), 40))
     });
-    let arrows = Diagram::new(chart, ASPECT).arrows.into_iter();
-    let rows = rows.chain(arrows.filter(Arrow::is_label_cut).filter_map(|arrow| arrow.row));
+    let rows =
+        rows.chain(diagram.arrows.iter().filter(|it| it.is_label_cut()).filter_map(|it| it.row));
     states.map(|state| chart[state].decl.name_span).chain(rows.map(|row| chart[row].span))
 }
 

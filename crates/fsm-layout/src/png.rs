@@ -6,6 +6,8 @@ use fsm_chart::Chart;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Group, Node, Options, Tree};
 
+use crate::Diagram;
+
 /// Twice the size of the SVG, so that it stays sharp on a dense screen.
 const SCALE: f32 = 2.0;
 
@@ -37,8 +39,8 @@ pub struct Png {
 /// The picture of `chart`, as a PNG file.
 ///
 /// It uses the apps' own fonts. For scripts that those lack, such as Chinese, it uses the system's.
-pub fn png(chart: &Chart) -> Result<Png, PngError> {
-    let svg = crate::svg(chart);
+pub fn png(chart: &Chart, diagram: &Diagram) -> Result<Png, PngError> {
+    let svg = crate::svg(chart, diagram);
     let mut options = Options::default();
     for font in [epaint_default_fonts::HACK_REGULAR, epaint_default_fonts::UBUNTU_LIGHT] {
         options.fontdb_mut().load_font_data(font.to_vec());

@@ -6,7 +6,7 @@ use emath::{Pos2, Rect, vec2};
 use fsm_chart::{Chart, StateId, StateKind};
 
 use crate::metrics::{CODE_FONT, INSET, TITLE_FONT, TITLE_HEIGHT};
-use crate::{ASPECT, Arrow, Diagram, Hue, Hues, Node, arrowhead};
+use crate::{Arrow, Diagram, Hue, Hues, Node, arrowhead};
 
 const MARGIN: f32 = 16.0;
 
@@ -16,11 +16,10 @@ const FOREGROUND: &str = "#4c5260";
 
 const NOTE: &str = r##" font-style="italic" fill="#8c7608""##;
 
-/// The picture of `chart`, as an SVG document. Its text stays text.
-pub fn svg(chart: &Chart) -> String {
-    let diagram = Diagram::new(chart, ASPECT);
+/// The `diagram` of `chart`, as an SVG document. Its text stays text.
+pub fn svg(chart: &Chart, diagram: &Diagram) -> String {
     let mut page = Page(String::new());
-    page.draw(chart, &diagram).expect("writing to a string cannot fail");
+    page.draw(chart, diagram).expect("writing to a string cannot fail");
     page.0
 }
 

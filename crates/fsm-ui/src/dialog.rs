@@ -209,6 +209,13 @@ fn why_nothing_was_picked(waited: Duration) -> Option<String> {
     (waited < MIN_HUMAN_RESPONSE).then(|| NO_DIALOG.to_owned())
 }
 
+/// Lines that are not to be wrapped, in room for one whole diagnostic.
+pub fn details(ui: &mut Ui, text: egui::RichText) {
+    const HEIGHT: f32 = 112.0;
+    let area = egui::ScrollArea::both().max_height(HEIGHT).min_scrolled_height(HEIGHT);
+    area.auto_shrink([false, true]).show(ui, |ui| ui.add(egui::Label::new(text).extend()));
+}
+
 #[cfg(test)]
 mod tests {
     use egui_kittest::Harness;

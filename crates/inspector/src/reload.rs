@@ -2,16 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Context, Label, RichText, ScrollArea, Ui};
+use egui::{Context, Label, RichText, Ui};
 use fsm_core::hot::FileWatch;
 use fsm_record::Tick;
 use fsm_sim::{Demo, Setup, SetupError};
 
 use crate::files::read_chart;
 use crate::model::Session;
-
-/// Room for one whole diagnostic.
-const DETAILS_HEIGHT: f32 = 112.0;
 
 /// A copy of a demo's chart, whose every save changes the running demo.
 pub struct ChartFile {
@@ -104,13 +101,7 @@ impl ChartFile {
             }
             _ => return,
         };
-        ScrollArea::both()
-            .max_height(DETAILS_HEIGHT)
-            .min_scrolled_height(DETAILS_HEIGHT)
-            .auto_shrink([false, true])
-            .show(ui, |ui| {
-                ui.add(Label::new(details.color(colour)).extend());
-            });
+        fsm_ui::dialog::details(ui, details.color(colour));
     }
 }
 

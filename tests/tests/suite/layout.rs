@@ -243,7 +243,7 @@ fn what_is_placed_by_hand_is_drawn_there_and_survives_json() {
     assert_eq!(timer.label_rect.center(), timer.origin() + vec2(-30.0, -200.0));
     assert!(timer.leader().is_some());
 
-    let svg = fsm_layout::svg(&chart);
+    let svg = fsm_layout::svg(&chart, &diagram);
     assert!(
         svg.contains("Ask &lt;Design&gt; first")
             && svg.contains("#088288")

@@ -173,17 +173,20 @@ impl Editor {
             let is_in_the_way = width < WIDE && (beside_text / picture).min_elem() < READABLE;
             Settings::of(ui.ctx()).get(HIDES_TEXT).unwrap_or(width < NARROW || is_in_the_way)
         });
+        let saved = SavedChart {
+            chart: &self.session.drawing().document().expanded,
+            path: self.storage.path(),
+            text: self.storage.saved_text(),
+        };
+        let agents = self.game.as_ref().map(|game| game.agents(saved)).unwrap_or_default();
         let mut view = View {
             session: &self.session,
             fields,
             tab: *tab,
             is_trying: *is_trying,
             game: self.game.as_ref(),
-            saved: SavedChart {
-                chart: &self.session.drawing().document().expanded,
-                path: self.storage.path(),
-                text: self.storage.saved_text(),
-            },
+            agents: &agents,
+            saved,
             actions: Vec::new(),
         };
         let frame =

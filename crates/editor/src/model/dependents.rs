@@ -19,8 +19,10 @@ pub struct Dependent {
 impl Dependent {
     /// Those in the folder of `library`, whose file must still have the old names.
     pub fn all(library: &Path, renames: &[Rename]) -> Vec<Self> {
-        let others = charts_beside(library).into_iter().filter(|_| !renames.is_empty());
-        let dependents = others.filter_map(|path| {
+        if renames.is_empty() {
+            return Vec::new();
+        }
+        let dependents = charts_beside(library).into_iter().filter_map(|path| {
             let storage = Storage::open(&path).ok()?.storage;
             let document = Document::read(storage.saved_text(), Some(&path), Page::Machine);
             let file = document

@@ -118,11 +118,11 @@ impl LiveGame {
         agents.iter().find(|agent| Some(agent.id) == self.chosen).or(agents.first()).copied()
     }
 
-    pub fn verdict(&self, saved: SavedChart<'_>) -> Verdict<'_> {
+    /// `agents` are those that run some version of `saved`.
+    pub fn verdict(&self, saved: SavedChart<'_>, agents: &[&LiveAgent]) -> Verdict<'_> {
         if let Some(refusal) = self.link.refusals().iter().find(|it| saved.is_in(&it.source)) {
             return Verdict::Refused(&refusal.why);
         }
-        let agents = self.agents(saved);
         let current = self.charts(|running| saved.is_in(&running.source));
         match agents.iter().filter(|agent| current.contains(&agent.chart)).count() {
             _ if agents.is_empty() => Verdict::NoAgents,

@@ -20,7 +20,7 @@ pub(crate) use dependents::Dependent;
 pub use drafts::{AbandonedDraft, Draft, Drafts, FieldText};
 pub use drawing::Drawing;
 pub use history::UndoGroup;
-pub(crate) use live_game::{LiveGame, SavedChart, Verdict};
+pub(crate) use live_game::{LiveAgent, LiveGame, SavedChart, Verdict};
 pub use plain_text::PlainText;
 pub use session::Session;
 pub use storage::{DiskChange, Opened, SaveError, Storage};

@@ -6,18 +6,16 @@ use fsm_record::LinkStatus;
 use super::{Action, View};
 use crate::model::{LiveGame, Verdict};
 
-/// Room for one whole diagnostic.
-const DETAILS_HEIGHT: f32 = 112.0;
 const LIST_HEIGHT: f32 = 300.0;
 
 pub fn game_bar(ui: &mut Ui, view: &mut View<'_>) {
     let Some(game) = view.game else { return };
-    let agents = game.agents(view.saved);
+    let agents = view.agents;
     ui.horizontal(|ui| {
         if ui.button("Disconnect").clicked() {
             view.actions.push(Action::Disconnect);
         }
-        if let Some(followed) = game.followed(&agents) {
+        if let Some(followed) = game.followed(agents) {
             if game.chosen != Some(followed.id) {
                 view.actions.push(Action::Follow(followed.id));
             }
@@ -42,15 +40,16 @@ pub fn game_bar(ui: &mut Ui, view: &mut View<'_>) {
         );
     });
     if *game.status() == LinkStatus::Following {
-        verdict(ui, view, game, agents.len());
+        verdict(ui, view, game);
     }
 }
 
-fn verdict(ui: &mut Ui, view: &View<'_>, game: &LiveGame, agents: usize) {
+fn verdict(ui: &mut Ui, view: &View<'_>, game: &LiveGame) {
+    let agents = view.agents.len();
     let error = ui.visuals().error_fg_color;
     let unsaved =
         if view.saved.text == view.session.text() { "" } else { " Save to give it your changes." };
-    match game.verdict(view.saved) {
+    match game.verdict(view.saved, view.agents) {
         Verdict::Taken(count) if count == agents => {
             _ = ui.label(format!("The game runs the saved chart.{unsaved}"));
         }
@@ -69,13 +68,7 @@ fn verdict(ui: &mut Ui, view: &View<'_>, game: &LiveGame, agents: usize) {
                 error,
                 "The game refused the saved chart, and runs on with the old one.",
             );
-            let area = ScrollArea::both()
-                .id_salt("refusal")
-                .max_height(DETAILS_HEIGHT)
-                .auto_shrink([false, true]);
-            area.show(ui, |ui| {
-                ui.add(Label::new(RichText::new(why.trim_end()).monospace().color(error)).extend())
-            });
+            fsm_ui::dialog::details(ui, RichText::new(why.trim_end()).monospace().color(error));
         }
     }
 }

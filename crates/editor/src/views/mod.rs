@@ -32,7 +32,7 @@ pub use text_pane::TextPane;
 pub use trial_bar::trial_bar;
 
 use crate::commands::Command;
-use crate::model::{LiveGame, SavedChart, Session, Step, UndoGroup};
+use crate::model::{LiveAgent, LiveGame, SavedChart, Session, Step, UndoGroup};
 use fsm_ide::edit::{Document, Edit, Field, Item, Page, Selection};
 
 pub enum Action {
@@ -82,6 +82,8 @@ pub struct View<'a> {
     pub tab: Tab,
     pub is_trying: bool,
     pub game: Option<&'a LiveGame>,
+    /// Those of the game that run this chart.
+    pub agents: &'a [&'a LiveAgent],
     pub saved: SavedChart<'a>,
     pub actions: Vec<Action>,
 }
@@ -100,7 +102,7 @@ impl<'a> View<'a> {
             .filter(|_| self.is_trying)
             .map(|trial| trial.highlights_on(self.document()));
         let of_game = || {
-            let agent = self.game?.followed(&self.game?.agents(self.saved))?;
+            let agent = self.game?.followed(self.agents)?;
             Some(Highlights {
                 active: self.game?.active(agent, &self.document().chart),
                 ..Highlights::default()

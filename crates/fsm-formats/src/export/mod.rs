@@ -67,9 +67,6 @@ pub fn export(given: &Chart, format: Format) -> Result<Exported, ExportError> {
     let chart = &chart.map_err(ExportError::Invalid)?;
     size::check(chart, format)?;
     let mut losses = Losses::new(format);
-    if matches!(format, Format::Svg | Format::Png) {
-        note_what_is_not_drawn(given, &mut losses);
-    }
     if !matches!(format, Format::Json | Format::Rust) {
         note_what_is_expanded(chart, &mut losses);
     }
@@ -90,7 +87,7 @@ pub fn export(given: &Chart, format: Format) -> Result<Exported, ExportError> {
         #[cfg(feature = "json")]
         Format::Json => crate::json::write(chart).into(),
         #[cfg(feature = "svg")]
-        Format::Svg => fsm_layout::svg(given).into(),
+        Format::Svg => fsm_layout::svg(given, &lay_out(given, &mut losses)).into(),
         #[cfg(feature = "png")]
         Format::Png => png(given, &mut losses)?,
         #[cfg(feature = "rust")]
@@ -103,7 +100,7 @@ pub fn export(given: &Chart, format: Format) -> Result<Exported, ExportError> {
 
 #[cfg(feature = "png")]
 fn png(chart: &Chart, losses: &mut Losses) -> Result<Vec<u8>, ExportError> {
-    let png = fsm_layout::png(chart)?;
+    let png = fsm_layout::png(chart, &lay_out(chart, losses))?;
     let boxes = losses::Loss {
         lack: "shows a box for a character that no installed font has",
         help: "install a font that has it, such as one of Noto's, or export as SVG",
@@ -136,10 +133,13 @@ fn note_what_is_placed_by_hand(chart: &Chart, losses: &mut Losses) {
         .for_each(|state| losses.add(loss, chart[state].decl.name_span));
 }
 
-fn note_what_is_not_drawn(chart: &Chart, losses: &mut Losses) {
+/// Also notes what the picture leaves out.
+#[cfg(any(feature = "svg", feature = "png"))]
+fn lay_out(chart: &Chart, losses: &mut Losses) -> fsm_layout::Diagram {
     const HELP: &str = "the picture is an overview: DOT and PlantUML have the whole text";
+    let diagram = fsm_layout::Diagram::new(chart, fsm_layout::ASPECT);
     let cut = losses::Loss { lack: "cuts long text short", help: HELP };
-    fsm_layout::shortened(chart).for_each(|span| losses.add(cut, span));
+    fsm_layout::shortened(chart, &diagram).for_each(|span| losses.add(cut, span));
     let bare = losses::Loss { lack: "shows only short actions on arrows", help: HELP };
     let of_rows =
         chart.written_rows().iter().filter(|row| !row.targets.is_empty()).map(|row| &row.block);
@@ -147,4 +147,5 @@ fn note_what_is_not_drawn(chart: &Chart, losses: &mut Losses) {
     let blocks = of_rows.chain(chart.states.iter().map(|state| &state.initial.block));
     let spans = blocks.filter(|block| !block.actions.is_empty()).filter_map(|block| block.span);
     spans.for_each(|span| losses.add(bare, span));
+    diagram
 }

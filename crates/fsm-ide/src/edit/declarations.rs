@@ -140,11 +140,7 @@ impl Edited {
         require_name(name)?;
         let old = self.current();
         let mut rewrite = Rewrite::new(&old);
-        let declared = old.chart.decl(symbol).name_span;
-        old.references_to(declared)
-            .into_iter()
-            .chain([declared])
-            .for_each(|span| rewrite.respell(span, name));
+        rewrite.rename(old.chart.decl(symbol).name_span, name);
         self.restructure(rewrite).map(drop)
     }
 }

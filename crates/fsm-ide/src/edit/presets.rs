@@ -67,11 +67,7 @@ impl Edited {
             PresetEdit::Remove(preset) => rewrite.remove(named(preset)?.0.span),
             PresetEdit::Rename { preset, to } => {
                 require_name(to)?;
-                let declared = named(preset)?.1.name.span;
-                old.references_to(declared)
-                    .into_iter()
-                    .chain([declared])
-                    .for_each(|span| rewrite.respell(span, to));
+                rewrite.rename(named(preset)?.1.name.span, to);
             }
             PresetEdit::Set { preset, constant, value } => {
                 rewrite.preset_value(named(preset)?, constant, value.as_ref());

@@ -59,6 +59,12 @@ impl<'a> Rewrite<'a> {
         self.replace(span, snippet);
     }
 
+    /// Gives another name to what is `declared` there, and to every reference to it.
+    pub fn rename(&mut self, declared: Span, name: &str) {
+        let references = self.old.references_to(declared);
+        references.into_iter().chain([declared]).for_each(|span| self.respell(span, name));
+    }
+
     pub fn finish(mut self) -> (String, Mapping) {
         let old = &self.old.chart.source;
         let mut new = Snippet::default();

@@ -52,10 +52,7 @@ impl Alternative {
 }
 
 fn checked(source: &str) -> Result<Arc<Chart>, String> {
-    fsm_chart::analyze(source)
-        .into_chart()
-        .map(Arc::new)
-        .map_err(|problems| problems.render("the changed chart"))
+    fsm_core::interpreter::load(source).map_err(|problems| problems.render("the changed chart"))
 }
 
 fn account(branch: &Branch, chart: &Chart, last: Tick) -> Vec<String> {

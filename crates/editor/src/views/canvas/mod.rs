@@ -140,7 +140,7 @@ impl Canvas {
         }
         overlay.paint();
         if let Some(game) = view.game {
-            overlay.census(&game.census(&game.agents(view.saved), drawing.chart()));
+            overlay.census(&game.census(view.agents, drawing.chart()));
         }
         match (&dragging, hit, pointer) {
             (Some((gesture, stroke)), ..) => overlay.drag(gesture, *stroke),
