@@ -14,6 +14,7 @@
 #![expect(clippy::needless_pass_by_value, reason = "Bevy hands a system its parameters by value")]
 
 mod agent;
+mod batches;
 mod brain;
 mod clock;
 mod hosts;

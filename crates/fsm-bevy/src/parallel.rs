@@ -12,16 +12,13 @@ use bevy_ecs::system::{
     ReadOnlySystemParam, RegisteredSystemError, StaticSystemParam, SystemParamItem,
 };
 use bevy_ecs::world::CommandQueue;
-use bevy_tasks::{ComputeTaskPool, ParallelSliceMut, TaskPool};
 use fsm_core::Machine;
 
+use crate::batches::map_batches;
 use crate::hosts::{Caller, Current, HostKind, WithHost};
 use crate::plugin::Ticks;
 use crate::step::{Calls, Turn, Work};
 use crate::{Agent, Brain, LatestChart, MachinePlugin};
-
-/// Fewer agents than this are not worth a task.
-const MIN_BATCH: usize = 128;
 
 /// Makes hosts of the machine `M` that write only their own entity, so that many can run at once.
 pub trait ParallelHost<M: Machine>: 'static {
@@ -97,18 +94,14 @@ fn tick<M: Machine, H: ParallelHost<M>>(
     for<'w, 's> QueryItem<'w, 's, H::Own>: Send,
     for<'w, 's> SystemParamItem<'w, 's, H::World>: Sync,
 {
-    let (world, chart, now, current) = (&*world, Some(&chart.0), now.0, &*current);
-    let pool = ComputeTaskPool::get_or_init(TaskPool::default);
-    let mut agents = Vec::from_iter(agents.iter_mut());
-    let batch = (agents.len() / (8 * pool.thread_num()).max(1)).max(MIN_BATCH);
-    let batches = agents.par_chunk_map_mut(pool, batch, |_, agents| {
+    let world = &*world;
+    let batches = map_batches(agents.iter_mut(), |agents| {
         let mut queue = CommandQueue::default();
         let mut commands = Commands::new_from_entities(&mut queue, allocator, entities);
         let mut calls = Calls::default();
-        for (entity, brain, own) in agents {
-            let entity = *entity;
+        for (entity, mut brain, mut own) in agents {
             for work in
-                Work::due(brain.bypass_change_detection(), entity, now).into_iter().flatten()
+                Work::due(brain.bypass_change_detection(), entity, now.0).into_iter().flatten()
             {
                 let sender = brain.track_slot.as_sender();
                 let mut call = Caller {
@@ -116,14 +109,20 @@ fn tick<M: Machine, H: ParallelHost<M>>(
                     ticks: work.ticks(),
                     sender,
                     commands: commands.reborrow(),
-                    current,
+                    current: &current,
                 };
-                match own {
+                match &mut own {
                     Some(own) => H::lend(
                         call.agent(&mut ()),
                         own,
                         world,
-                        Turn { calls: &mut calls, brain, entity, work, chart },
+                        Turn {
+                            calls: &mut calls,
+                            brain: &mut brain,
+                            entity,
+                            work,
+                            chart: Some(&chart.0),
+                        },
                     ),
                     None => warn_of_missing::<M, H>(entity),
                 }

@@ -7,6 +7,7 @@
 
 #![expect(clippy::needless_pass_by_value, reason = "Bevy hands a system its parameters by value")]
 
+use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
 use bevy_app::prelude::*;
@@ -23,6 +24,7 @@ fsm_core::machine! { use "examples/crowd/animal.fsm"; machine Boar { const WARY 
 use animal::Goal;
 
 const FIELD: f32 = 2000.0;
+const BUSHES: usize = 64;
 
 type Place = [f32; 2];
 
@@ -136,12 +138,15 @@ fn add_kind<M: Machine + for<'a> Runs<Senses<'a>>>(
 }
 
 /// Each update of it is one tick.
-fn game(animals: usize, mode: Mode) -> App {
+fn game(animals: usize, bushes: usize, mode: Mode) -> App {
     let mut app = App::new();
     app.add_plugins(TimePlugin)
         .insert_resource(Time::<Fixed>::from_hz(60.0))
         .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))
-        .insert_resource(Land { wolf: [0.0; 2], bushes: (20_000..20_064).map(scattered).collect() })
+        .insert_resource(Land {
+            wolf: [0.0; 2],
+            bushes: (20_000..).take(bushes).map(scattered).collect(),
+        })
         .add_systems(FixedUpdate, prowl.before(MachineSystems));
     let places = |kind: usize| (kind..animals).step_by(3).map(scattered);
     add_kind::<Sheep>(&mut app, places(0), mode);
@@ -154,24 +159,46 @@ fn bodies(app: &mut App) -> Vec<Body> {
     app.world_mut().query::<&Body>().iter(app.world()).copied().collect()
 }
 
-fn bench() {
-    let mut games = [Mode::EachTickOnOneThread, Mode::EachTick].map(|mode| game(10_000, mode));
+/// A walking animal looks at every bush, so their number sets how much of a tick is the game's own work.
+fn bench(bushes: usize) {
+    let serial_game = move || game(10_000, bushes, Mode::EachTickOnOneThread);
     let time = |app: &mut App| {
         let start = Instant::now();
-        (0..120).for_each(|_| app.update());
+        (0..30).for_each(|_| app.update());
         start.elapsed().as_secs_f64()
     };
-    let mut ratios = Vec::from_iter((0..15).map(|_| time(&mut games[0]) / time(&mut games[1])));
-    ratios.sort_by(f64::total_cmp);
-    assert_eq!(bodies(&mut games[0]), bodies(&mut games[1]));
-    println!("the task pool is {:.2} times as fast as one thread", ratios[ratios.len() / 2]);
+    // Two games that share nothing show what the processor has to give.
+    let (start_other, starts) = channel();
+    let (report, other_times) = channel();
+    std::thread::spawn(move || {
+        let mut app = serial_game();
+        starts.iter().try_for_each(|()| report.send(time(&mut app)))
+    });
+    let [mut serial, mut parallel, mut beside] =
+        [serial_game(), game(10_000, bushes, Mode::EachTick), serial_game()];
+    let rounds = Vec::from_iter((0..101).map(|_| {
+        let alone = time(&mut serial);
+        let in_pool = time(&mut parallel);
+        start_other.send(()).unwrap();
+        let together = time(&mut beside).max(other_times.recv().unwrap());
+        [alone / in_pool, 2.0 * alone / together]
+    }));
+    assert_eq!(bodies(&mut serial), bodies(&mut parallel));
+    let [pool, two_games] = [0, 1].map(|at| {
+        let mut ratios = Vec::from_iter(rounds.iter().map(|round| round[at]));
+        ratios.sort_by(f64::total_cmp);
+        ratios[ratios.len() / 2]
+    });
+    println!(
+        "with {bushes} bushes, beside one thread: the task pool {pool:.2}, two separate games {two_games:.2}"
+    );
 }
 
 fn main() {
     if std::env::args().any(|arg| arg == "--bench") {
-        return bench();
+        return [BUSHES, 8 * BUSHES].into_iter().for_each(bench);
     }
-    let mut app = game(10_000, Mode::ByDistance);
+    let mut app = game(10_000, BUSHES, Mode::ByDistance);
     app.add_plugins((RecordPlugin::to("crowd.fsmrec"), LivePlugin::default()));
     println!("for a minute, `fsm-inspector --connect` follows it");
     let start = Instant::now();
@@ -188,11 +215,11 @@ fn main() {
 fn the_pool_and_one_thread_give_the_same_crowd() {
     let [one, many, paced] =
         [Mode::EachTickOnOneThread, Mode::EachTick, Mode::ByDistance].map(|mode| {
-            let mut app = game(1200, mode);
+            let mut app = game(1200, BUSHES, mode);
             (0..300).for_each(|_| app.update());
             bodies(&mut app)
         });
     assert_eq!(one, many);
-    let unmoved = bodies(&mut game(1200, Mode::ByDistance));
+    let unmoved = bodies(&mut game(1200, BUSHES, Mode::ByDistance));
     assert!(paced.iter().zip(unmoved).filter(|(now, then)| now.at != then.at).count() > 1000);
 }
