@@ -141,9 +141,7 @@ impl TraceArgs {
 
 /// The names in `lists`. A name may have commas of its own, so each is matched, not split off.
 fn columns(recording: &Recording, lists: &[String]) -> Result<Vec<String>> {
-    let answers =
-        recording.charts().flat_map(|(id, _)| recording.answer_columns(id)).map(|it| it.name);
-    let known = Vec::from_iter(recording.column_names().into_iter().chain(answers));
+    let known = recording.column_and_answer_names();
     let mut chosen = Vec::new();
     for list in lists {
         let mut rest = list.trim();

@@ -109,7 +109,7 @@ impl Command {
             Collapse => ("Collapse or expand", plain, Key::C),
             Group => ("Group into a parent", command, Key::G),
             Extract => ("Extract a behaviour", COMMAND_SHIFT, Key::G),
-            ExtractToLibrary => ("Extract to a new library…", COMMAND_SHIFT, Key::E),
+            ExtractToLibrary => ("Extract to a library…", COMMAND_SHIFT, Key::E),
             ResetArrows => ("Reset the arrow", plain, Key::Num0),
             Arrange => ("Lay out automatically", command, Key::L),
             Format => ("Format the text", COMMAND_SHIFT, Key::F),

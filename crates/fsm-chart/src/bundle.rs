@@ -56,13 +56,16 @@ pub fn read_with_libraries(path: &Path) -> io::Result<String> {
 
 /// `text`, followed by the libraries that it uses and does not hold yet. It is the chart at `path`.
 pub fn with_libraries(text: &str, path: &Path) -> String {
-    with_libraries_from(text, |library| {
-        let file = path.parent().unwrap_or(path).join(library).canonicalize()?;
-        match file.is_file() {
-            true => Ok((file.clone(), read_text(&file)?)),
-            false => Err(io::Error::other("it is not a file")),
-        }
-    })
+    with_libraries_from(text, |library| read_library(&path.parent().unwrap_or(path).join(library)))
+}
+
+/// The canonical path and the text of the library at `path`.
+pub fn read_library(path: &Path) -> io::Result<(PathBuf, String)> {
+    let file = path.canonicalize()?;
+    match file.is_file() {
+        true => Ok((file.clone(), read_text(&file)?)),
+        false => Err(io::Error::other("it is not a file")),
+    }
 }
 
 /// As [`with_libraries`]. `load` takes a path from the chart's folder. It gives the library's text,

@@ -126,6 +126,8 @@ pub struct Diagnostic {
     pub used_at: Vec<Span>,
     /// What to do about it.
     pub help: Option<String>,
+    /// Whether the help shows a declaration or a transition to type, which is of no use in a form.
+    pub is_help_for_text: bool,
     /// The same as data, the likeliest first.
     pub fixes: Vec<Fix>,
 }
@@ -142,6 +144,7 @@ impl Diagnostic {
             related: None,
             used_at: Vec::new(),
             help: None,
+            is_help_for_text: false,
             fixes: Vec::new(),
         }
     }
@@ -154,7 +157,13 @@ impl Diagnostic {
     /// Adds the way out.
     #[must_use]
     pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self { help: Some(help.into()), is_help_for_text: false, ..self }
+    }
+
+    /// Adds a way out that is only of use to someone who has the text before them.
+    #[must_use]
+    pub fn help_for_text(self, help: impl Into<String>) -> Self {
+        Self { is_help_for_text: true, ..self.help(help) }
     }
 
     /// Offers `meant` in place of a misspelt word.

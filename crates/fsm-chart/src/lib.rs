@@ -32,7 +32,8 @@ pub mod syntax;
 
 pub use analysis::{Analysis, analyze, analyze_with_syntax, behaviour_charts, unexpanded};
 pub use bundle::{
-    SourceFile, SourceMap, files, read_with_libraries, sealed, with_libraries, with_libraries_from,
+    SourceFile, SourceMap, files, read_library, read_with_libraries, sealed, with_libraries,
+    with_libraries_from,
 };
 pub use check::{PathWriter, check_condition};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Fix, Renderer, Severity, Undeclared};

@@ -24,3 +24,9 @@ pub mod tasks;
 pub mod why;
 
 pub use progress::{Cancelled, Progress};
+
+/// "1 agent" or "3 agents".
+pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

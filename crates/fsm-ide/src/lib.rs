@@ -2,10 +2,12 @@
 //!
 //! It has no GUI and reads no files. Any release may change this crate.
 
+mod buffers;
 mod completion;
 pub mod edit;
 mod search;
 mod slot;
 
+pub use buffers::{Buffers, canonical};
 pub use completion::{Suggestion, choices, complete, complete_in_text};
 pub use search::{Found, find, find_states};

@@ -4,14 +4,17 @@ use std::hash::BuildHasher;
 
 use emath::{Pos2, Rect, Vec2};
 use fsm_chart::Chart;
-use fsm_chart::model::ArrowId;
+use fsm_chart::model::{ArrowId, Route};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::router::Router;
 use crate::{Arrow, Detail, Diagram, Node, content, curves, label};
 
-/// With more arrows to find than this, each takes its first shape.
-const MAX_ROUTED_ARROWS: usize = 2000;
+/// With more arrows to find than this, they are routed as in a tangle, shortest first, up to a length in all.
+/// The rest are straight, and have no label.
+const MANY_ARROWS: usize = 2000;
+const MAX_ROUTED_LENGTH: f32 = 2_500_000.0;
+/// With more arrows to find than this during a drag, each takes its first shape.
 const MAX_ROUTED_ARROWS_WHILE_DRAGGING: usize = 12;
 /// In a tangle with more than this, arrows avoid boxes and not each other, which would take long and fail.
 const MAX_PER_STATE: usize = 4;
@@ -31,27 +34,25 @@ pub enum Reuse<'a> {
 pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>, detail: Detail) -> Vec<Arrow> {
     let mut arrows = Vec::from_iter(unrouted(chart, nodes, detail));
     let mut router = Router::new(chart, nodes, &arrows);
-    let (mut fresh, kept, most) = match reuse {
-        Reuse::Nothing => ((0..arrows.len()).collect(), Vec::new(), MAX_ROUTED_ARROWS),
+    let (mut fresh, kept) = match reuse {
+        Reuse::Nothing => ((0..arrows.len()).collect(), Vec::new()),
         Reuse::Clear(earlier) => {
-            let (fresh, kept) =
-                keep(&mut router, &mut arrows, earlier, Some(moved(&earlier.nodes, nodes)));
-            (fresh, kept, MAX_ROUTED_ARROWS)
+            keep(&mut router, &mut arrows, earlier, Some(moved(&earlier.nodes, nodes)))
         }
-        Reuse::All(earlier) => {
-            let (fresh, _) = keep(&mut router, &mut arrows, earlier, None);
-            (fresh, Vec::new(), MAX_ROUTED_ARROWS_WHILE_DRAGGING)
-        }
+        Reuse::All(earlier) => (keep(&mut router, &mut arrows, earlier, None).0, Vec::new()),
     };
     for &at in &fresh {
         place_by_hand(&mut arrows[at]);
         router.take_label(at, &arrows[at]);
     }
-    if fresh.len() > most {
+    if matches!(reuse, Reuse::All(_)) && fresh.len() > MAX_ROUTED_ARROWS_WHILE_DRAGGING {
         fresh.into_iter().for_each(|at| place_plainly(&router, &mut arrows[at]));
         return arrows;
     }
-    let is_tangle = fresh.len() > MAX_PER_STATE * nodes.len() + FEW;
+    let is_tangle = fresh.len() > MANY_ARROWS.min(MAX_PER_STATE * nodes.len() + FEW);
+    if fresh.len() > MANY_ARROWS {
+        leave_the_longest_straight(&router, &mut arrows, &mut fresh);
+    }
     fresh.sort_by_key(|&at| arrows[at].path.is_empty());
     // A loop can go on any side, so it waits to see which is free.
     let (others, loops): (Vec<usize>, Vec<usize>) = fresh
@@ -89,6 +90,22 @@ pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>, detail: Detail) ->
         router.relabel(at, &mut arrows[at], label);
     }
     arrows
+}
+
+fn leave_the_longest_straight(router: &Router<'_>, arrows: &mut [Arrow], fresh: &mut Vec<usize>) {
+    let length = |arrow: &Arrow| arrow.ends[0].union(arrow.ends[1]).size().length();
+    fresh.sort_by(|&a, &b| length(&arrows[a]).total_cmp(&length(&arrows[b])));
+    let mut total = 0.0;
+    fresh.retain(|&at| {
+        let arrow = &mut arrows[at];
+        total += length(arrow);
+        let is_routed = total <= MAX_ROUTED_LENGTH || arrow.route != Route::default();
+        if !is_routed {
+            arrow.path = router.first_path(router.ends(arrow));
+            arrow.label_rect = Rect::from_pos(arrow.path[arrow.path.len() / 2]);
+        }
+        is_routed
+    });
 }
 
 /// Gives `arrow` all of its label unless it has that in a good place, and says whether there was room.

@@ -218,7 +218,8 @@ impl<'a> Router<'a> {
             .collect();
         let way_off =
             |rect: &Rect| rect.distance_to_pos(from.center()) + rect.distance_to_pos(to.center());
-        obstacles.sort_by(|a, b| way_off(a).total_cmp(&way_off(b)));
+        // A distance is never negative, so its bits are in order.
+        obstacles.sort_by_cached_key(|rect| way_off(rect).to_bits());
         obstacles.truncate(MAX_OBSTACLES);
         let around = |start, end, clearance| detour::around(start, end, &obstacles, clearance);
         let routes = clearances.iter().flat_map(|&clearance| {

@@ -91,6 +91,7 @@ enum DialogMode {
     Open,
     Save,
     OpenOrCreate,
+    Append,
 }
 
 /// Asks for a file to open, or to save to.
@@ -122,6 +123,11 @@ impl PathDialog {
         Self { purpose: DialogMode::OpenOrCreate, ..Self::open(heading, kind, Some(suggested)) }
     }
 
+    /// Asks for a file to add to, which may be new.
+    pub fn append(heading: &str, kind: FileKind, suggested: &Path) -> Self {
+        Self { purpose: DialogMode::Append, ..Self::open(heading, kind, Some(suggested)) }
+    }
+
     /// Says why its last answer could not be carried out.
     pub fn complain(&mut self, problem: String) {
         self.problem = Some(problem);
@@ -132,7 +138,7 @@ impl PathDialog {
     pub fn show(&mut self, ctx: &Context) -> Option<Reply<PathBuf>> {
         let browse = match self.purpose {
             DialogMode::Open => rfd::FileDialog::pick_file,
-            DialogMode::Save | DialogMode::OpenOrCreate => rfd::FileDialog::save_file,
+            _ => rfd::FileDialog::save_file,
         };
         modal(ctx, &self.heading.clone(), 480.0, |ui| {
             ui.horizontal(|ui| self.path_field(ui, browse));
@@ -153,6 +159,8 @@ impl PathDialog {
                     ui.colored_label(ui.visuals().warn_fg_color, warning);
                     "Replace"
                 }
+                (DialogMode::Append, true) => "Add to it",
+                (DialogMode::Append, false) => "Create",
                 (_, false) => "Save",
             };
             if let Some(problem) = &self.problem {

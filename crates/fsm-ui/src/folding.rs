@@ -65,6 +65,7 @@ impl Folding {
             self.level = match self.level {
                 _ if usual.x <= room.x && usual.y <= room.y => break,
                 Level::Whole => Level::InactiveCollapsed,
+                Level::InactiveCollapsed if !may_rearrange(chart) => break,
                 Level::InactiveCollapsed => Level::ShortLabels,
                 Level::ShortLabels => Level::NoLabels,
                 Level::NoLabels => break,
@@ -137,14 +138,33 @@ impl Folding {
 }
 
 fn first_level(chart: &Chart) -> Level {
-    if chart.states.len() + chart.rows.len() > LARGE_CHART {
-        Level::ShortLabels
-    } else {
-        Level::Whole
+    match chart.states.len() + chart.rows.len() > LARGE_CHART {
+        true if may_rearrange(chart) => Level::ShortLabels,
+        true => Level::InactiveCollapsed,
+        false => Level::Whole,
     }
+}
+
+/// An arrow that was placed by hand makes sense only among the boxes as they stand.
+fn may_rearrange(chart: &Chart) -> bool {
+    chart.routes.is_empty()
 }
 
 /// The states that can be opened and closed.
 pub fn parents(chart: &Chart) -> impl Iterator<Item = StateId> {
     chart.state_ids().skip(1).filter(|&state| chart.has_substates(state))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chart_with_an_arrow_placed_by_hand_is_not_rearranged_to_fit() {
+        let source = "machine M { state A { after 1 -> B; } state B; }
+            layout { A: 0, 0; B: 900, 0; A -> B: via 0, 200; }";
+        let chart = fsm_chart::analyze(source).chart;
+        let fitted = Folding::new(&chart, 1.5, true).fitted(&chart, &[], Vec2::splat(300.0));
+        assert_eq!(fitted.arrows[0].path, Diagram::new(&chart, 1.5).arrows[0].path);
+    }
 }

@@ -174,6 +174,29 @@ fn arrows_go_round_boxes_however_many_a_state_has() {
 }
 
 #[test]
+fn thousands_of_arrows_still_go_round_boxes() {
+    let count = 1100;
+    let states = String::from_iter((0..count).map(|it| {
+        format!(
+            "state S{it} {{ on a -> S{}; on b -> S{}; }}",
+            (it + 1).min(count - 1),
+            (it + 2).min(count - 1)
+        )
+    }));
+    let places = String::from_iter((0..count).map(|it| format!("S{it}: {}, 0;", it * 160)));
+    let chart = chart(&format!("machine M {{ event a; event b; {states} }} layout {{ {places} }}"));
+    let diagram = Diagram::new(&chart, 1.5);
+    let crosses = |arrow: &&Arrow| {
+        let between = arrow.source.index() + 1..arrow.target.index();
+        between
+            .into_iter()
+            .any(|it| along(&arrow.path).any(|point| diagram.nodes[it].rect.contains(point)))
+    };
+    assert_eq!(diagram.arrows.iter().filter(crosses).count(), 0);
+    assert!(diagram.arrows.iter().filter(|it| !it.label.is_empty()).count() > 2000);
+}
+
+#[test]
 fn a_label_is_nearest_to_its_own_arrow_and_covers_nothing() {
     let random = (0..25).map(fsm_tests::random::chart);
     let samples = fsm_demos::samples().map(|sample| sample.table.source.to_owned());

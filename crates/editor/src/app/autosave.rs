@@ -87,6 +87,11 @@ impl Autosave {
             text: session.text().to_owned(),
             saved: storage.saved_text().to_owned(),
             fields,
+            libraries: Vec::from_iter(
+                session
+                    .unsaved_libraries()
+                    .map(|(path, text)| (path.display().to_string(), text.to_owned())),
+            ),
         };
         let result = self.drafts.as_mut().map_or(Ok(()), |drafts| drafts.keep(&draft));
         match (std::mem::replace(&mut self.has_failed, result.is_err()), result) {

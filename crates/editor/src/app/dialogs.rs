@@ -22,7 +22,7 @@ pub enum Dialog {
     Export(Export),
     Find(Find),
     Connect(ConnectDialog),
-    NewLibrary(PathDialog),
+    Extract(PathDialog),
     /// A library has been saved with new names, which these files do not know.
     Renamed(Vec<Rename>, Vec<Dependent>, Option<AfterClose>),
 }
@@ -94,17 +94,17 @@ impl Editor {
                     Some(Cancelled) => {}
                 }
             }
-            Dialog::NewLibrary(mut dialog) => match dialog
+            Dialog::Extract(mut dialog) => match dialog
                 .show(ctx)
                 .map(|it| it.map(|path| self.session.extract_to_library(&path)))
             {
-                None => return Some(Dialog::NewLibrary(dialog)),
+                None => return Some(Dialog::Extract(dialog)),
                 Some(Given(Ok(()))) => {
-                    self.tell("made the library, with the declarations that its behaviour needs");
+                    self.tell("extracted, with the declarations that it needs; saving the chart saves the library too");
                 }
                 Some(Given(Err(problem))) => {
                     dialog.complain(problem);
-                    return Some(Dialog::NewLibrary(dialog));
+                    return Some(Dialog::Extract(dialog));
                 }
                 Some(Cancelled) => {}
             },

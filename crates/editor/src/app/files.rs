@@ -144,6 +144,10 @@ impl Editor {
         mut dialog: PathDialog,
         then: Option<AfterClose>,
     ) {
+        if let Err(problem) = self.session.save_libraries() {
+            self.notice = Some(Notice::Error(problem));
+            return;
+        }
         let renames =
             if self.storage.path() == Some(path) { self.session.renames() } else { Vec::new() };
         let dependents = Dependent::all(path, &renames);
@@ -190,13 +194,12 @@ impl Editor {
 
     pub(super) fn ask_for_a_library(&mut self) {
         let kind = FileKind { name: "Library", extensions: vec!["fsm"] };
-        let suggested =
-            self.session.place().unwrap_or(Path::new("")).with_file_name("behaviours.fsm");
-        self.dialog = Some(Dialog::NewLibrary(PathDialog::save(
-            "Extract to a new library",
-            kind,
-            &suggested,
-        )));
+        let mut used = self.session.document().expanded.files.iter().map(|it| it.source.path());
+        let name = used.find(|it| !it.is_empty() && !it.contains('/'));
+        let place = self.session.place().unwrap_or(Path::new(""));
+        let suggested = place.with_file_name(name.unwrap_or("behaviours.fsm"));
+        self.dialog =
+            Some(Dialog::Extract(PathDialog::append("Extract to a library", kind, &suggested)));
     }
 
     pub(super) fn has_refused_text(&self) -> bool {
@@ -239,7 +242,11 @@ impl Editor {
             .map(|it| it.storage.saved_text().to_owned());
         let start = file.unwrap_or_else(|| Start::unsaved("recovered.fsm", ""));
         self.depart(ctx, AfterClose::For(Box::new(start)));
-        self.session.set_text(&orphan.draft.text, None);
+        let libraries = orphan.draft.libraries.iter();
+        self.session.set_texts(
+            &orphan.draft.text,
+            libraries.map(|(path, text)| (path.into(), text.clone())),
+        );
         self.panels.fields.typing.restore(&orphan.draft.fields);
         self.tell("restored the unsaved changes");
         let has_moved_on =

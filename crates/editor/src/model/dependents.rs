@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use fsm_ide::Buffers;
 use fsm_ide::edit::{Document, Page, Rename};
 use fsm_record::would_replace;
 
@@ -24,7 +25,12 @@ impl Dependent {
         }
         let dependents = charts_beside(library).into_iter().filter_map(|path| {
             let storage = Storage::open(&path).ok()?.storage;
-            let document = Document::read(storage.saved_text(), Some(&path), Page::Machine);
+            let document = Document::read(
+                storage.saved_text(),
+                Some(&path),
+                Page::Machine,
+                &Buffers::default(),
+            );
             let file = document
                 .expanded
                 .files

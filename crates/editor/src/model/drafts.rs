@@ -21,6 +21,9 @@ pub struct Draft {
     /// What was typed into fields and is not in `text`.
     #[serde(default)]
     pub fields: Vec<FieldText>,
+    /// The path and the text of each library that has changed with it.
+    #[serde(default)]
+    pub libraries: Vec<(String, String)>,
 }
 
 /// What was typed into a field.

@@ -50,6 +50,11 @@ impl History {
         self.redo.clear();
     }
 
+    /// How many can be undone.
+    pub fn steps(&self) -> usize {
+        self.undo.len()
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.undo.is_empty()
     }

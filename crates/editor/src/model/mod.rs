@@ -6,6 +6,7 @@ mod drafts;
 mod drawing;
 mod history;
 mod identity;
+mod library_changes;
 mod live_game;
 mod plain_text;
 mod saved_names;

@@ -11,12 +11,11 @@ pub fn colour_of(problem: &Diagnostic, ui: &Ui) -> Color32 {
 
 /// Its message, and the control that mends it.
 pub fn explain(ui: &mut Ui, problem: &Diagnostic) {
-    let has_no_code = |help: &&str| !help.contains('`');
     let help = match problem.code {
         Code::Lint(lint) => hint(lint),
         _ => None,
     };
-    show(ui, problem, help.or(problem.help.as_deref().filter(has_no_code)));
+    show(ui, problem, help.or(problem.help.as_deref().filter(|_| !problem.is_help_for_text)));
 }
 
 /// Its message, and what to type.

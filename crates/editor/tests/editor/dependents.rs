@@ -1,7 +1,7 @@
 //! Changes that reach other files.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use egui::Key;
 use fsm_editor::Start;
@@ -14,6 +14,7 @@ use crate::state;
 const LIBRARY: &str = "\
 const REACH = 2;
 event seen;
+fn doubled(n: i32) -> i32 { n * 2 }
 
 behaviour Chase {
     state Run { on seen if REACH > 1 -> There; }
@@ -27,7 +28,7 @@ use \"hunt.fsm\";
 machine Wolf {
     // REACH is in metres.
     preset Big { REACH = 5; }
-    state Hunt = Chase { on done if in(Hunt.There) && REACH < 9 -> Rest; }
+    state Hunt = Chase { on done if in(Hunt.There) && REACH < doubled(9) -> Rest; }
     state Rest { on seen -> Hunt; }
 }
 ";
@@ -57,10 +58,12 @@ fn renames_in_a_library_reach_the_charts_that_use_it_once_they_have_been_shown()
     app.press("Declarations");
     app.press("Name of REACH");
     app.enter("RANGE");
+    app.press("Name of doubled");
+    app.enter("twice");
     app.command(Key::S);
     assert!(
         app.shows("REACH is now RANGE.")
-            && app.shows("wolf.fsm: 4 places")
+            && app.shows("wolf.fsm: 5 places")
             && !app.shows("sheep.fsm")
     );
     assert!(!errors(&wolf).is_empty());
@@ -69,6 +72,7 @@ fn renames_in_a_library_reach_the_charts_that_use_it_once_they_have_been_shown()
     let expected = WOLF
         .replace("Chase", "Pursue")
         .replace("There", "Arrived")
+        .replace("doubled", "twice")
         .replace("REACH <", "RANGE <")
         .replace("REACH =", "RANGE =");
     assert_eq!(fs::read_to_string(&wolf).unwrap(), expected.replace('\n', "\r\n"));
@@ -120,6 +124,7 @@ fn a_selection_moves_to_a_new_library_with_what_it_needs() {
             .contains("folder")
     );
     session.extract_to_library(&library).unwrap();
+    session.save_libraries().unwrap();
     insta::assert_snapshot!(format!(
         "{}\n---\n{}",
         session.text(),
@@ -134,6 +139,55 @@ fn a_selection_moves_to_a_new_library_with_what_it_needs() {
 
     session.undo();
     assert_eq!(session.text(), TURRET);
+}
+
+const GUNS: &str = "// Ours.\r\nbehaviour Jam {\r\n  state Stuck;\r\n}\r\n\r\nlayout {\r\n  Jam.Stuck: 0, 0;\r\n}\r\n";
+
+/// The turret with its shooting selected, and the path of a library beside it.
+fn turret_beside(folder: &Path, guns: &str) -> (Session, PathBuf) {
+    let library = folder.join("guns.fsm");
+    fs::write(&library, guns).unwrap();
+    let mut session = Session::at(TURRET, Some(&folder.join("turret.fsm")));
     session.select(Selection::states(["Aim", "Shoot"].map(|name| state(&session, name))));
-    assert!(session.extract_to_library(&library).unwrap_err().contains("cannot make guns.fsm"));
+    (session, library)
+}
+
+#[test]
+fn what_is_added_to_a_library_is_undone_and_saved_with_the_chart() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut session, library) = turret_beside(folder.path(), GUNS);
+    let on_disk = || fs::read_to_string(&library).unwrap();
+    session.extract_to_library(&library).unwrap();
+    assert_eq!(session.document().first_error(), None);
+    assert_eq!(on_disk(), GUNS);
+
+    session.undo();
+    assert_eq!(session.unsaved_libraries().count(), 0);
+    session.redo();
+    session.save_libraries().unwrap();
+    assert_eq!(errors(&library), [""; 0]);
+    assert_eq!(on_disk().matches('\n').count(), on_disk().matches("\r\n").count());
+    insta::assert_snapshot!(on_disk().replace('\r', ""));
+
+    session.undo();
+    assert_eq!(session.text(), TURRET);
+    session.save_libraries().unwrap();
+    assert_eq!(on_disk(), GUNS);
+}
+
+#[test]
+fn an_extraction_breaks_no_other_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut session, library) = turret_beside(folder.path(), GUNS);
+    let tank = folder.path().join("tank.fsm");
+    fs::write(&tank, "use \"guns.fsm\"; machine Tank { var heat = 1.0; state A = Jam; }").unwrap();
+    assert!(session.extract_to_library(&tank).unwrap_err().contains("tank.fsm has a machine"));
+    assert!(session.extract_to_library(&library).unwrap_err().contains("give tank.fsm an error"));
+
+    fs::remove_file(&tank).unwrap();
+    session.extract_to_library(&library).unwrap();
+    fs::write(&library, "event theirs;").unwrap();
+    assert!(session.save_libraries().unwrap_err().contains("has changed on disk"));
+    session.save_libraries().unwrap();
+    assert_eq!(fs::read_to_string(&library).unwrap(), "event theirs;");
 }

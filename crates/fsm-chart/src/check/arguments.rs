@@ -297,7 +297,7 @@ impl<'a> Checker<'a> {
                             param.name.text
                         );
                         let error = Diagnostic::error(Code::Type, written.name.span, message);
-                        self.error(error.help(format!(
+                        self.error(error.help_for_text(format!(
                             "give it a default, or write `initial {}(…);`",
                             written.name.text
                         )));
@@ -332,5 +332,8 @@ fn missing(callee: &str, param: &Param, span: Span) -> Diagnostic {
     let name = &param.name.text;
     Diagnostic::error(Code::Type, span, format!("`{callee}` needs a value for `{name}`"))
         .related(param.name.span, "it has no default")
-        .help(format!("write `{callee}({name}: …)`, or declare it `{name}: {} = …`", param.ty.text))
+        .help_for_text(format!(
+            "write `{callee}({name}: …)`, or declare it `{name}: {} = …`",
+            param.ty.text
+        ))
 }

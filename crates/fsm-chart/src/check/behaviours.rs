@@ -132,7 +132,9 @@ impl<'a> Linked<'a> {
                 let message = format!("the behaviour `{}` uses itself{through}", name.text);
                 let error = Diagnostic::error(Code::Cycle, name.span, message);
                 self.errors.push(
-                    error.help("to repeat it, give its use a transition: `on done -> Again;`"),
+                    error.help_for_text(
+                        "to repeat it, give its use a transition: `on done -> Again;`",
+                    ),
                 );
             } else if uses[at].iter().all(|it| self.can_expand(it.0)) {
                 let mut size = self.size(written);

@@ -36,7 +36,8 @@ impl Checker<'_> {
             let error =
                 Diagnostic::error(Code::Type, call.span, format!("`{name}` gives no answer"));
             let error = error.related(self.chart().decl(function).name_span, "declared here");
-            return self.report(error.help("add a result to its declaration, such as `-> bool`"));
+            return self
+                .report(error.help_for_text("add a result to its declaration, such as `-> bool`"));
         };
         if let Symbol::Function(function) = function {
             return Some(Expr { ty, kind: ExprKind::Call(function, args) });
@@ -96,11 +97,9 @@ impl Checker<'_> {
                 name.span,
                 format!("`{text}` is a task, which takes many ticks"),
             );
-            return self.report(
-                error.help(format!(
-                    "give it a state, with `run {text}(…);`, and wait for `on done`"
-                )),
-            );
+            return self.report(error.help_for_text(format!(
+                "give it a state, with `run {text}(…);`, and wait for `on done`"
+            )));
         }
         self.in_view("function", name, function)
     }

@@ -136,7 +136,9 @@ impl<'a> Checker<'a> {
             {
                 let error =
                     Diagnostic::error(Code::Misplaced, span, "nothing chooses by this score");
-                self.error(error.help("it stands in a child of a state that has `choose best;`"));
+                self.error(
+                    error.help_for_text("it stands in a child of a state that has `choose best;`"),
+                );
             }
             return;
         }

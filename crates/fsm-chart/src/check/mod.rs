@@ -277,7 +277,7 @@ impl<'a> Checker<'a> {
             return self.fail_quietly();
         }
         let message = format!("there is no {what} `{}`", name.text);
-        let mut error = Diagnostic::error(Code::Unknown, name.span, message).help(advice);
+        let mut error = Diagnostic::error(Code::Unknown, name.span, message).help_for_text(advice);
         error.fixes.extend(undeclared.map(Fix::Declare));
         if self.comparisons_left > 0 && self.out.diagnostics.len() < limits::ERRORS {
             let known = known(self);

@@ -286,7 +286,9 @@ impl<'a> Checker<'a> {
                 } else {
                     self.signature_help(event, params)
                 };
-                self.error(Diagnostic::error(Code::Type, pattern.span, message).help(help));
+                self.error(
+                    Diagnostic::error(Code::Type, pattern.span, message).help_for_text(help),
+                );
             }
             None => {}
         }

@@ -29,7 +29,7 @@ impl<'a> Checker<'a> {
                     root.decl.name_span,
                     "the machine has no states",
                 );
-                self.error(error.help("add one, such as `state Idle;`"));
+                self.error(error.help_for_text("add one, such as `state Idle;`"));
             }
             return;
         };
@@ -230,7 +230,9 @@ impl<'a> Checker<'a> {
                 Some((span, _)) => self.error(
                     Diagnostic::error(Code::Duplicate, item.keyword, "a state has one `initial`")
                         .related(*span, "the first is here")
-                        .help("to start several regions, name them together: `initial A, B;`"),
+                        .help_for_text(
+                            "to start several regions, name them together: `initial A, B;`",
+                        ),
                 ),
                 None => first = Some((item.keyword, entry)),
             }

@@ -100,7 +100,9 @@ impl<'a> Checker<'a> {
                 let message = format!("`{}` is a function, not a task", name.text);
                 let error = Diagnostic::error(Code::Type, name.span, message)
                     .related(self.chart().decl(symbol).name_span, "declared here");
-                self.report(error.help("declare it with `task`, or call it in `enter { … }`"))
+                self.report(
+                    error.help_for_text("declare it with `task`, or call it in `enter { … }`"),
+                )
             }
             None => {
                 let advice = format!("declare it, for the game to do: `task {}();`", name.text);

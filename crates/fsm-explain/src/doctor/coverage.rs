@@ -3,7 +3,7 @@
 use fsm_record::Recording;
 
 use super::Kind;
-use super::wording::counted;
+use crate::counted;
 
 /// What any agent had.
 #[derive(Default)]

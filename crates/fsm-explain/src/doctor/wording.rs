@@ -7,6 +7,7 @@ use super::cases::{CaseKey, WorstCase};
 use super::numbers::Extreme;
 use super::usage::row_text;
 use super::{Case, Finding, Severity};
+use crate::counted;
 
 /// A finding before it is worded.
 pub struct Draft<'a> {
@@ -231,10 +232,6 @@ fn agent_name(recording: &Recording, agent: AgentId) -> String {
 }
 
 /// "1 tick", "2 ticks".
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 fn rounded(number: f32) -> f32 {
     (number * 100.0).round() / 100.0
 }

@@ -8,6 +8,8 @@ use fsm_chart::syntax::ast::{self, Item, ItemKind, StateKeyword};
 use fsm_chart::syntax::{Parse, Token};
 use fsm_chart::{Analysis, Chart, Diagnostic, RowId, SourceMap, Span, StateId};
 
+use crate::Buffers;
+
 /// The part of a text that is drawn and edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Page {
@@ -40,12 +42,10 @@ impl Document {
     }
 
     /// For the text of the file at `path`, whose libraries are read. It opens on `page` if it has such a one.
-    pub fn read(text: &str, path: Option<&Path>, page: Page) -> Self {
-        Self::of(
-            &path.map_or_else(|| text.to_owned(), |path| fsm_chart::with_libraries(text, path)),
-            text.len(),
-            page,
-        )
+    pub fn read(text: &str, path: Option<&Path>, page: Page, buffers: &Buffers) -> Self {
+        let source =
+            path.map_or_else(|| text.to_owned(), |path| buffers.with_libraries(text, path));
+        Self::of(&source, text.len(), page)
     }
 
     /// With another `source`, unless that has changed a library which is not part of the text.
@@ -88,6 +88,10 @@ impl Document {
     /// Whether `span` is in the text, and not in a library that was read for it.
     pub fn holds(&self, span: Span) -> bool {
         span.end <= self.length
+    }
+
+    pub fn has_machine(&self) -> bool {
+        self.parse.file.machine.is_some()
     }
 
     /// The file that its page shows.

@@ -20,6 +20,7 @@ impl Item {
             .chain(chart.var_ids().map(Symbol::Var))
             .chain(chart.event_ids().map(Symbol::Event))
             .chain(chart.function_ids().map(Symbol::Function))
+            .chain((0..chart.own_functions.len()).map(Symbol::OwnFunction))
             .chain((0..chart.consts.len()).map(Symbol::Const))
             .chain(chart.enum_ids().map(Symbol::Enum))
             .chain(variants);

@@ -1,5 +1,6 @@
 //! Changes that reach from one file into another.
 
+use std::collections::BTreeSet;
 use std::mem::discriminant;
 
 use fsm_chart::model::Symbol;
@@ -65,7 +66,7 @@ impl Document {
                 .filter(|&span| self.holds(span));
             let original = Span::new(start + rename.name_span.start, start + rename.name_span.end);
             let uses = own.clone().chain([original]).flat_map(|name| self.references_to(name));
-            let spans = std::collections::BTreeSet::from_iter(uses.chain(own));
+            let spans = BTreeSet::from_iter(uses.chain(own));
             count += spans.len();
             spans.into_iter().for_each(|span| rewrite.respell(span, &rename.to));
         }
@@ -82,24 +83,29 @@ impl Document {
         with_use(self.text(), path, self.newline())
     }
 
-    /// Moves the behaviour that `state` uses, and the declarations that it needs, to a new library in the same folder.
-    pub fn move_to_library(&self, state: StateId, file_name: &str) -> Result<Extracted> {
+    /// Moves the behaviour that `state` uses, and the declarations that it needs, to the end of `library`,
+    /// which is in the same folder and may be empty.
+    pub fn move_to_library(
+        &self,
+        state: StateId,
+        file_name: &str,
+        library: &Self,
+    ) -> Result<Extracted> {
+        let chart = &self.expanded;
         let Some(used) = &self.chart[state].behaviour else {
             return refuse("that state uses no behaviour");
         };
         let moved = self.needed_by(self.chart.behaviours[used.behaviour].decl.span);
         let mut rewrite = Rewrite::new(self);
-        let uses = self.file().items.iter().filter(|item| matches!(item.kind, ItemKind::Use(_)));
-        let mut parts = vec![Vec::from_iter(uses.map(|item| self.slice(item.span))).join("\n")];
-        let (behaviours, declarations): (Vec<Span>, Vec<Span>) = moved
-            .into_iter()
-            .partition(|&span| matches!(self.item(span).kind, ItemKind::Behaviour(_)));
-        parts.push(
+        let (behaviours, declarations): (Vec<Span>, Vec<Span>) =
+            moved.iter().partition(|&&span| matches!(self.item(span).kind, ItemKind::Behaviour(_)));
+        let mut parts = vec![
             Vec::from_iter(declarations.iter().map(|&span| rewrite.lift(span).text())).join("\n"),
-        );
+        ];
         parts.extend(behaviours.iter().map(|&span| rewrite.lift(span).text()));
+        parts.retain(|part| !part.is_empty());
 
-        let names = self.expanded.behaviours.iter().filter(|it| behaviours.contains(&it.decl.span));
+        let names = chart.behaviours.iter().filter(|it| behaviours.contains(&it.decl.span));
         let names = Vec::from_iter(names.map(|it| &it.decl.name));
         let is_moved = |entry: &&LayoutEntry| {
             entry.paths().any(|path| {
@@ -107,17 +113,60 @@ impl Document {
             })
         };
         let entries = Vec::from_iter(self.layout_entries().iter().filter(is_moved));
-        if !entries.is_empty() {
-            let lines =
-                Vec::from_iter(entries.iter().map(|entry| self.slice(entry.span))).join("\n");
-            parts.push(Fragment::new(&lines).inside("layout", self.indent_unit()).text());
-        }
+        let lines = Vec::from_iter(entries.iter().map(|entry| self.slice(entry.span)));
         rewrite.remove_from_layout(&entries);
-        parts.retain(|part| !part.is_empty());
+
+        let mut new_library = library.with_appended(&parts.join("\n\n"), &lines.join("\n"));
+        let references = moved.iter().flat_map(|&span| chart.references_in(span));
+        let files = BTreeSet::from_iter(references.map(|it| chart.file_at(chart.decl(it.1).span)));
+        for path in files.into_iter().map(|file| chart.files[file].source.path()) {
+            if !["", file_name].contains(&path) && !library.uses(path) {
+                new_library = with_use(&new_library, path, library.newline());
+            }
+        }
+        let text = self.own_part(&rewrite.finish().0);
         Ok(Extracted {
-            chart: with_use(&self.own_part(&rewrite.finish().0), file_name, self.newline()),
-            library: (parts.join("\n\n") + "\n").replace('\n', self.newline()),
+            chart: if self.uses(file_name) {
+                text
+            } else {
+                with_use(&text, file_name, self.newline())
+            },
+            library: new_library,
         })
+    }
+
+    /// Whether it has the library at `path` from its folder, perhaps through another.
+    pub fn uses(&self, path: &str) -> bool {
+        self.expanded.files.iter().any(|file| file.source.paths.iter().any(|it| it == path))
+    }
+
+    /// Its text with `items` after its own, and `entries` at the end of its `layout`.
+    fn with_appended(&self, items: &str, entries: &str) -> String {
+        let Some(layout) = self.layout() else {
+            let layout = (!entries.is_empty())
+                .then(|| Fragment::new(entries).inside("layout", self.indent_unit()).text());
+            let own =
+                Some(self.text().trim_end().replace("\r\n", "\n")).filter(|it| !it.is_empty());
+            let parts = Vec::from_iter(own.into_iter().chain([items.to_owned()]).chain(layout));
+            return (parts.join("\n\n") + "\n").replace('\n', self.newline());
+        };
+        let mut rewrite = Rewrite::new(self);
+        let keyword = self
+            .tokens()
+            .iter()
+            .map(|it| it.span)
+            .rfind(|&it| it.end <= layout.body.start && self.slice(it) == "layout");
+        rewrite.add_above(
+            self.with_comments(keyword.unwrap_or(layout.body)).start,
+            &Fragment::new(items),
+            true,
+        );
+        match layout.entries.last() {
+            _ if entries.is_empty() => {}
+            Some(last) => rewrite.add_after(last.span, &Fragment::new(entries), false),
+            None => rewrite.fill(layout.body, &Fragment::new(entries)),
+        }
+        self.own_part(&rewrite.finish().0)
     }
 
     /// The item at `span` and those of the text that it leads to, in written order.

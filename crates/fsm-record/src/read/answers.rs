@@ -111,6 +111,12 @@ impl Recording {
         self.charts.get(&chart).into_iter().flat_map(|it| &it.questions).map(Question::column)
     }
 
+    /// [`column_names`](Self::column_names), and then those of every chart's answers.
+    pub fn column_and_answer_names(&self) -> Vec<&str> {
+        let answers = self.charts().flat_map(|(id, _)| self.answer_columns(id)).map(|it| it.name);
+        self.column_names().into_iter().chain(answers).collect()
+    }
+
     pub(super) fn answers_in(&self, chunk: &Chunk) -> Answers {
         let load = || {
             let questions = &chunk.chart.questions;

@@ -7,8 +7,8 @@ use fsm_explain::replay::{Replayed, Verdict, replay};
 use fsm_record::Recording;
 
 use super::Job;
-use super::doctor_report::counted;
 use crate::files::read_chart;
+use fsm_explain::counted;
 
 /// How the chart in a file compares with what was recorded.
 pub struct Comparison {

@@ -1,5 +1,6 @@
 //! The doctor's report on a recording as it once stood.
 
+use fsm_explain::counted;
 use fsm_explain::doctor::{self, Part, Report, Severity};
 use fsm_record::{ChartId, Recording, Tick};
 use fsm_ui::Tally;
@@ -63,9 +64,4 @@ impl DoctorReport {
     pub(crate) fn unused(&self, chart: ChartId) -> impl Iterator<Item = &doctor::Unused> {
         self.report.unused.iter().filter(move |it| it.chart == chart)
     }
-}
-
-/// "1 agent", "2 agents".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

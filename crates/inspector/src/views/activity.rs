@@ -9,8 +9,8 @@ use super::View;
 use super::text::{name_in, text_in};
 use crate::model::Command;
 use crate::model::activity::{self, ActivityLine};
-use crate::model::doctor_report::counted;
 use crate::model::names::Name;
+use fsm_explain::counted;
 
 const ROW_HEIGHT: f32 = 38.0;
 

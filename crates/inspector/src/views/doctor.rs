@@ -11,8 +11,8 @@ use super::View;
 use super::explanation::sentence;
 use super::side::Tab;
 use super::task::{prose, status};
-use crate::model::doctor_report::counted;
 use crate::model::{Command, DoctorReport, Session, Task};
+use fsm_explain::counted;
 
 #[derive(Default)]
 pub struct Doctor {

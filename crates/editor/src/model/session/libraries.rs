@@ -1,10 +1,10 @@
 //! What a session does with other files: using a library, making one, and renaming in one.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fsm_formats::ChartFile;
+use fsm_ide::Buffers;
 use fsm_ide::edit::{Document, Edit, Extracted, Item, Page, Rename, Selection};
 
 use super::Session;
@@ -20,9 +20,7 @@ impl Session {
         };
         let libraries = self.place().into_iter().flat_map(charts_beside).filter(is_library);
         let names = libraries.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()));
-        names
-            .filter(|name| self.document.expanded.files.iter().all(|it| it.source.path() != name))
-            .collect()
+        names.filter(|name| !self.document.uses(name)).collect()
     }
 
     /// Adds a `use` line for the library at `path` from its folder.
@@ -30,7 +28,7 @@ impl Session {
         self.set_text(&self.document.with_use(path), None);
     }
 
-    /// Makes a behaviour of the selection, in a new library at `path`, which is in the chart's folder.
+    /// Makes a behaviour of the selection, in the library at `path`, which is in the chart's folder and may be new.
     pub fn extract_to_library(&mut self, path: &Path) -> Result<(), String> {
         let name = path.file_name().and_then(|name| name.to_str());
         let name = name.filter(|_| {
@@ -45,17 +43,71 @@ impl Session {
             .as_ref()
             .and_then(Selection::only_state)
             .ok_or("nothing is selected")?;
-        let Extracted { chart, library } =
-            edited.document.move_to_library(user, name).map_err(|it| it.to_string())?;
-        if let Some(error) = Document::read(&library, Some(path), Page::Machine).first_error() {
-            return Err(format!("these states cannot stand in a library: {}", error.message));
+        let buffers = self.buffers();
+        let old = match buffers.read(path) {
+            Err(cause) if path.exists() => return Err(format!("cannot read {name}: {cause}")),
+            read => Document::read(&read.unwrap_or_default(), Some(path), Page::Machine, &buffers),
+        };
+        if old.is_broken() && !old.text().trim().is_empty() || old.has_machine() {
+            return Err(format!(
+                "{name} has a machine or a syntax error: choose a library, or a new name"
+            ));
         }
-        let written =
-            std::fs::File::create_new(path).and_then(|mut file| file.write_all(library.as_bytes()));
-        written.map_err(|cause| format!("cannot make {name}: {cause}"))?;
-        self.set_text(&chart, None);
+        let Extracted { chart, library } =
+            edited.document.move_to_library(user, name, &old).map_err(|it| it.to_string())?;
+        self.require_no_new_errors(&chart, path, &library)?;
+        self.set_texts(&chart, [(path.to_owned(), library)]);
         self.select(Selection::states(self.document.state_at(&edited.document.chart.path(user))));
         Ok(())
+    }
+
+    /// In the library at `path`, in this chart, or in another that uses the library.
+    fn require_no_new_errors(&self, chart: &str, path: &Path, library: &str) -> Result<(), String> {
+        let own = self.place().unwrap_or(path);
+        let mut before = self.buffers();
+        before.insert(own, self.text().to_owned());
+        let mut after = before.clone();
+        after.insert(own, chart.to_owned());
+        after.insert(path, library.to_owned());
+        for file in [path.to_owned(), own.to_owned()].into_iter().chain(charts_beside(own)) {
+            let error = |buffers: &Buffers| {
+                let text = buffers.read(&file).ok()?;
+                Document::read(&text, Some(&file), Page::Machine, buffers).first_error().cloned()
+            };
+            if let Some(new) = error(&after).filter(|_| file == path || error(&before).is_none()) {
+                let name = file.file_name().unwrap_or_default().display();
+                return Err(format!("that would give {name} an error: {}", new.message));
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes another text, and others for some libraries, as one step.
+    pub fn set_texts(
+        &mut self,
+        text: &str,
+        libraries: impl IntoIterator<Item = (PathBuf, String)>,
+    ) {
+        let steps = self.history.steps();
+        if text != self.text() {
+            self.libraries.truncate(steps);
+            libraries.into_iter().for_each(|(path, text)| self.libraries.add(steps, &path, text));
+            self.history.record(self.document.text(), text, None);
+            self.show(&self.read(text), Keys::default());
+        }
+    }
+
+    /// The texts of the libraries that have changed with it, and are not saved.
+    pub fn unsaved_libraries(&self) -> impl Iterator<Item = (&Path, &str)> {
+        self.libraries.unsaved(self.history.steps())
+    }
+
+    pub fn save_libraries(&mut self) -> Result<(), String> {
+        self.libraries.save(self.history.steps())
+    }
+
+    pub(super) fn buffers(&self) -> Buffers {
+        self.libraries.buffers(self.history.steps())
     }
 
     /// If it is a library, what has been renamed since it was saved.

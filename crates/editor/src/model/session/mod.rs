@@ -13,8 +13,10 @@ use fsm_chart::model::Symbol;
 
 use super::history::{History, UndoGroup};
 use super::identity::{Identities, Keys};
+use super::library_changes::LibraryChanges;
 use super::saved_names::SavedNames;
 use super::{Drawing, Trial};
+use fsm_ide::Buffers;
 use fsm_ide::edit::{Document, Edit, EditError, Item, OldName, Page, PresetEdit, Selection, copy};
 
 /// One chart being edited.
@@ -22,6 +24,7 @@ use fsm_ide::edit::{Document, Edit, EditError, Item, OldName, Page, PresetEdit, 
 pub struct Session {
     document: Arc<Document>,
     history: History,
+    libraries: LibraryChanges,
     drawing: Drawing,
     selection: Selection,
     trial: Option<Trial>,
@@ -56,16 +59,16 @@ impl Session {
 
     /// For the text of the file at `place`.
     pub fn at(text: &str, place: Option<&Path>) -> Self {
-        let document = Arc::new(Document::read(text, place, Page::Machine));
-        let (history, selection) = Default::default();
+        let document = Arc::new(Document::read(text, place, Page::Machine, &Buffers::default()));
         let mut session = Self {
             drawing: Drawing::new(document.clone()),
             saved_names: SavedNames::default(),
             saved_library: None,
             identities: Identities::new(&document.chart),
             document,
-            history,
-            selection,
+            history: History::default(),
+            libraries: LibraryChanges::default(),
+            selection: Selection::default(),
             trial: None,
             cut: None,
             old_names: Vec::new(),
@@ -149,7 +152,10 @@ impl Session {
     pub fn turn_to(&mut self, page: Page) {
         if page != self.document.page && !self.is_stale() {
             self.trail.clear();
-            self.show(&Arc::new(Document::read(self.text(), self.place(), page)), Keys::default());
+            self.show(
+                &Arc::new(Document::read(self.text(), self.place(), page, &self.buffers())),
+                Keys::default(),
+            );
         }
     }
 
@@ -327,7 +333,7 @@ impl Session {
     }
 
     fn read(&self, text: &str) -> Arc<Document> {
-        Arc::new(Document::read(text, self.place(), self.drawing.document().page))
+        Arc::new(Document::read(text, self.place(), self.drawing.document().page, &self.buffers()))
     }
 
     /// Takes up the picture and the names of the page of `document`, as they were when it was last shown.
@@ -351,6 +357,7 @@ impl Session {
 
     fn change(&mut self, document: &Arc<Document>, kept: Keys, undo_group: Option<UndoGroup>) {
         if document.text() != self.text() {
+            self.libraries.truncate(self.history.steps());
             self.history.record(self.document.text(), document.text(), undo_group);
             self.show(document, kept);
         }

@@ -33,8 +33,23 @@ pub fn all(ui: &mut Ui, view: &mut View<'_>, owner: StateId) {
         }
     }
     if owner == StateId::ROOT {
+        own_functions(ui, view);
         presets::table(ui, view);
         libraries(ui, view);
+    }
+}
+
+/// Their bodies are code, which is left to the text.
+fn own_functions(ui: &mut Ui, view: &mut View<'_>) {
+    let document = view.document();
+    let functions = (0..document.chart.own_functions.len()).map(Symbol::OwnFunction);
+    let functions =
+        Vec::from_iter(functions.filter(|&it| document.holds(document.chart.decl(it).span)));
+    if !functions.is_empty() {
+        heading(ui, "The chart's functions", |_| ());
+    }
+    for symbol in functions {
+        ui.push_id(symbol, |ui| name(ui, view, symbol));
     }
 }
 

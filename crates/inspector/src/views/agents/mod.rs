@@ -188,13 +188,8 @@ impl Agents {
     /// The selected agent's values come first, in their order.
     fn columns(&mut self, ui: &mut Ui, view: &View) {
         let recording = view.session.recording();
-        let answers = recording.charts().flat_map(|(id, _)| recording.answer_columns(id));
-        let names = view
-            .columns
-            .iter()
-            .map(|it| it.name)
-            .chain(recording.column_names())
-            .chain(answers.map(|it| it.name));
+        let names =
+            view.columns.iter().map(|it| it.name).chain(recording.column_and_answer_names());
         let mut listed = std::collections::HashSet::new();
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ScrollArea::vertical().max_height(420.0).show(ui, |ui| {

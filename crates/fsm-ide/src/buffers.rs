@@ -1,0 +1,40 @@
+//! Texts that stand in for files.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The files that an editor has changed, or is about to make. Any other is read from disk.
+#[derive(Clone, Debug, Default)]
+pub struct Buffers(HashMap<PathBuf, String>);
+
+impl Buffers {
+    pub fn insert(&mut self, path: &Path, text: String) {
+        self.0.insert(canonical(path), text);
+    }
+
+    pub fn remove(&mut self, path: &Path) {
+        self.0.remove(&canonical(path));
+    }
+
+    pub fn read(&self, path: &Path) -> io::Result<String> {
+        match self.0.get(&canonical(path)) {
+            Some(text) => Ok(text.clone()),
+            None => fsm_chart::read_library(path).map(|(_, text)| text),
+        }
+    }
+
+    /// As [`fsm_chart::with_libraries`].
+    pub fn with_libraries(&self, text: &str, path: &Path) -> String {
+        fsm_chart::with_libraries_from(text, |library| {
+            let file = path.parent().unwrap_or(path).join(library);
+            Ok((canonical(&file), self.read(&file)?))
+        })
+    }
+}
+
+/// The same path however it is spelt, also for a file that is not there yet.
+pub fn canonical(path: &Path) -> PathBuf {
+    let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
+}
