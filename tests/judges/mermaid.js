@@ -1,57 +1,56 @@
-// Reads a JSON list of diagrams, has Mermaid draw each, and prints what it found in them.
+// Reads a JSON list of diagrams, has Mermaid draw each, and prints what it drew.
 
 import { text } from "node:stream/consumers";
 import { JSDOM } from "jsdom";
-
-/** @typedef {{ id: string, shape?: string, parentId?: string }} ParsedNode */
-/** @typedef {{ id: string, start: string, end: string }} ParsedEdge */
-/** @typedef {{ getData(): { nodes: ParsedNode[], edges: ParsedEdge[] } }} Parsed */
-
-const { window } = new JSDOM("<!doctype html><body></body>");
-const { document, CSSStyleSheet } = window;
-Object.assign(globalThis, { window, document, CSSStyleSheet });
-// jsdom measures nothing, and the sizes do not matter here.
-Object.assign(window.SVGElement.prototype, {
-  getBBox: () => ({ x: 0, y: 0, width: 80, height: 20 }),
-  getComputedTextLength: () => 80,
-});
-const { default: mermaid } = await import("mermaid");
-mermaid.initialize({ startOnLoad: false });
+import mermaid from "mermaid";
 
 /**
- * The text of a drawn label. Markup other than line breaks would have changed it.
- * @param {Element | null | undefined} label
+ * The lines of a drawn label. Markup other than line breaks would have changed them.
+ * @param {Element | null} label
  * @returns {string}
  */
 function shown(label) {
-  for (const lineBreak of label?.querySelectorAll("br") ?? []) {
-    lineBreak.replaceWith("\n");
-  }
-  return label?.textContent ?? "";
+  const lines = label?.children.length ? [...label.children] : [label];
+  return lines.map((line) => line?.textContent ?? "").join("\n");
+}
+
+/**
+ * Where a state's box is drawn.
+ * @param {Element} state
+ */
+function bounds(state) {
+  const [dx = 0, dy = 0] = (state.getAttribute("transform")?.match(/-?[\d.]+/g) ?? []).map(Number);
+  const [x, y, width, height] = ["x", "y", "width", "height"].map((name) =>
+    Number(state.querySelector("rect")?.getAttribute(name)),
+  );
+  return { left: x + dx, top: y + dy, right: x + dx + width, bottom: y + dy + height };
 }
 
 /** @param {string} source */
 async function read(source) {
-  const page = document.createElement("div");
-  page.innerHTML = (await mermaid.render("picture", source)).svg;
-  const diagram = await mermaid.mermaidAPI.getDiagramFromText(source);
-  const { nodes, edges } = /** @type {Parsed} */ (/** @type {unknown} */ (diagram.db)).getData();
-  const drawn = [...page.querySelectorAll("g.node, g.statediagram-cluster")];
-  /** @param {ParsedNode} node */
-  const title = (node) => {
-    const box = drawn.find((box) => new RegExp(`state-${node.id}-\\d+$`).test(box.id));
-    return shown(box?.querySelector("foreignObject"));
-  };
-  const stateShapes = ["rect", "rectWithTitle", "roundedWithTitle"];
-  return {
-    nodes: nodes.map((node) => ({
-      id: node.id,
-      parent: node.parentId,
-      title: stateShapes.includes(node.shape ?? "") ? title(node) : null,
-    })),
-    edges: edges.map((edge) => [edge.start, edge.end]),
-    texts: [...page.querySelectorAll("g.edgeLabel foreignObject")].map(shown),
-  };
+  const { svg } = await mermaid.render("picture", source);
+  const page = new JSDOM(svg, { contentType: "image/svg+xml" }).window.document;
+  const states = [...page.querySelectorAll(".statediagram-state:not(.statediagram-region)")]
+    .map((state) => ({ state, id: state.getAttribute("data-id"), ...bounds(state) }))
+    .sort((a, b) => a.right - a.left - (b.right - b.left));
+  const nodes = states.map((inner) => ({
+    id: inner.id,
+    parent: states.find(
+      (outer) =>
+        outer.left < inner.left &&
+        outer.top < inner.top &&
+        outer.right > inner.right &&
+        outer.bottom > inner.bottom,
+    )?.id,
+    title: shown(inner.state.querySelector("text")),
+  }));
+  const edges = [...page.querySelectorAll(".transition[data-ast]")].map((edge) =>
+    edge
+      .getAttribute("data-ast")
+      ?.replace(/^e:|#\d+$/g, "")
+      .split(">"),
+  );
+  return { nodes, edges, texts: [...page.querySelectorAll(".edgeLabel text")].map(shown) };
 }
 
 const drawings = [];

@@ -3,6 +3,7 @@
 import { text } from "node:stream/consumers";
 import { createActor, createMachine, enqueueActions } from "xstate";
 import { Clock } from "./clock.js";
+import { leaves } from "./leaves.js";
 
 /** @typedef {{ event: string, answer: boolean }} Step `answer` is what every `fn` gives in it. */
 /** @typedef {{ config: any, steps: Step[] }} Run */
@@ -30,20 +31,6 @@ function evaluate(name, host, context) {
  */
 function byName(implement) {
   return new Proxy({}, { get: (_, name) => implement(String(name)) });
-}
-
-/**
- * @param {import("xstate").StateValue} value
- * @returns {string[]}
- */
-function leaves(value) {
-  if (typeof value === "string") {
-    return [value];
-  }
-  return Object.entries(value).flatMap(([name, inner = {}]) => {
-    const below = leaves(inner);
-    return below.length === 0 ? [name] : below.map((leaf) => `${name}.${leaf}`);
-  });
 }
 
 /** @param {Run} run */

@@ -101,10 +101,10 @@ impl ExportArgs {
     }
 }
 
-/// Turn an SCXML, Mermaid or XState file into a chart
+/// Turn an SCXML, Mermaid, PlantUML or XState file into a chart
 #[derive(clap::Args)]
 pub struct ImportArgs {
-    /// SCXML, a Mermaid state diagram (alone or in Markdown), XState JSON, or exported JSON
+    /// SCXML, a Mermaid or PlantUML state diagram (alone or in Markdown), XState source or JSON, or exported JSON
     file: PathBuf,
     /// Where to write the chart, in place of standard output
     #[arg(long, short, value_name = "OUT")]

@@ -9,7 +9,7 @@ use fsm_record::{Gap, OpenOptions, Recording, open_any};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::input::read_chart;
-use crate::{Reported, tell};
+use crate::{Reported, WrongUsage, tell};
 
 #[derive(clap::Args)]
 pub struct Source {
@@ -19,20 +19,41 @@ pub struct Source {
     /// The chart that a log's states are of; without it, one is inferred
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
+    /// Which of a log's columns is which, such as `tick=cycle,agent=crew,state=phase,x=east`. To `trace`, names
+    /// alone are the only values to print, such as `health,sees()`
+    #[arg(long, value_name = "PART=NAME,…")]
+    columns: Vec<String>,
+    /// Which of the runs in a log, from 1
+    #[arg(long, value_name = "N")]
+    run: Option<usize>,
 }
 
 impl Source {
     pub fn new(recording: PathBuf) -> Self {
-        Self { recording, chart: None }
+        Self { recording, chart: None, columns: Vec::new(), run: None }
     }
 
     pub fn name(&self) -> impl Display {
         self.recording.display()
     }
 
+    /// Takes out those `--columns` that name no roles.
+    pub fn take_value_lists(&mut self) -> Vec<String> {
+        let has_role = |list: &str| {
+            list.split_once('=')
+                .is_some_and(|(role, _)| role.trim().chars().all(char::is_alphabetic))
+        };
+        self.columns.extract_if(.., |list| !has_role(list)).collect()
+    }
+
     pub fn open(&self) -> Result<Recording> {
         let name = self.name();
-        let options = OpenOptions { chart: self.chart()? };
+        let columns = self
+            .columns
+            .join(",")
+            .parse()
+            .map_err(|cause| WrongUsage(format!("--columns: {cause}")))?;
+        let options = OpenOptions { chart: self.chart()?, columns, run: self.run };
         let opened = open_any(&self.recording, &options, &mut progress_bar("reading")?);
         let opened = opened.with_context(|| format!("cannot open {name}"))?;
         opened.warnings.iter().for_each(|warning| tell(&format!("warning: {name}: {warning}")));

@@ -95,16 +95,14 @@ pub struct TraceArgs {
     /// The last tick to print
     #[arg(long, value_name = "TICK")]
     to: Option<Tick>,
-    /// Only these values after the state, such as `health,sees()`
-    #[arg(long, value_name = "NAME,…")]
-    columns: Option<Vec<String>>,
     /// Only an agent's first line, and those on which its state or a printed value changes
     #[arg(long)]
     changes: bool,
 }
 
 impl TraceArgs {
-    pub fn run(self, out: &mut impl Write) -> Result<()> {
+    pub fn run(mut self, out: &mut impl Write) -> Result<()> {
+        let values = Some(self.source.take_value_lists()).filter(|lists| !lists.is_empty());
         let ticks = self.from.unwrap_or(0)..=self.to.unwrap_or(LAST_TICK);
         if ticks.is_empty() {
             return Err(WrongUsage(format!(
@@ -126,7 +124,7 @@ impl TraceArgs {
         let options = TraceOptions {
             agents: agent.map(|agent| [agent.id()].into()),
             ticks: Some(ticks),
-            columns: self.columns.map(|lists| columns(&recording, &lists)).transpose()?,
+            columns: values.map(|lists| columns(&recording, &lists)).transpose()?,
             changes_only: self.changes,
         };
         let written = recording.write_trace(&options, out);

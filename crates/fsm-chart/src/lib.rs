@@ -45,4 +45,5 @@ pub use fsm_types::*;
 pub use lint::Lint;
 pub use model::Chart;
 pub use source::{LineIndex, Place, Span};
+pub use stack::with_stack;
 pub use suggest::nearest;

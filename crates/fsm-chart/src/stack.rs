@@ -27,14 +27,17 @@ pub fn is_deep(text: &str, tokens: &[Token]) -> bool {
 
 /// Does `work`, on a thread of its own if the text is deep and the platform has threads.
 pub fn with_room<T: Send>(is_deep: bool, work: impl FnOnce() -> T + Send) -> T {
+    if is_deep { with_stack(STACK_BYTES, work) } else { work() }
+}
+
+/// Does `work` on a thread with so many bytes of stack, or here if the platform gives none.
+pub fn with_stack<T: Send>(bytes: usize, work: impl FnOnce() -> T + Send) -> T {
     let mut work = Some(work);
     let mut once = || work.take().expect("the work is done once")();
-    let elsewhere = is_deep.then(|| {
-        thread::scope(|scope| {
-            let worker = thread::Builder::new().stack_size(STACK_BYTES);
-            let outcome = worker.spawn_scoped(scope, &mut once).ok()?.join();
-            Some(outcome.unwrap_or_else(|cause| panic::resume_unwind(cause)))
-        })
+    let elsewhere = thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(bytes);
+        let outcome = worker.spawn_scoped(scope, &mut once).ok()?.join();
+        Some(outcome.unwrap_or_else(|cause| panic::resume_unwind(cause)))
     });
-    elsewhere.flatten().unwrap_or_else(once)
+    elsewhere.unwrap_or_else(once)
 }

@@ -5,11 +5,10 @@ use std::path::Path;
 
 use fsm_chart::{Diagnostic, Diagnostics, LineIndex, Span};
 
-use crate::recognise::{Language, recognise};
+use crate::recognise::{Language, extension, recognise};
 use crate::{ImportFailure, refusal};
 
-const FORMATS: &str =
-    "charts are read from .fsm files, SCXML, Mermaid state diagrams and XState JSON";
+const FORMATS: &str = "charts are read from .fsm files, SCXML, Mermaid and PlantUML state diagrams, and XState's source or JSON";
 
 /// A chart that was read from another format.
 #[derive(Clone, Debug)]
@@ -83,8 +82,8 @@ pub enum ImportError {
     },
 }
 
-/// The chart in a file of any format that can be imported: SCXML, a Mermaid state diagram (alone or
-/// in Markdown), an XState machine as JSON, or JSON as [`export`] writes it.
+/// The chart in a file of any format that can be imported: SCXML, a Mermaid or PlantUML state diagram
+/// (alone or in Markdown), an XState machine as TypeScript, JavaScript or JSON, or JSON as [`export`] writes it.
 ///
 /// Gives `None` for text in the chart language, which needs only [`fsm_chart::decode`]. The name
 /// decides for `.fsm`, Mermaid and Markdown; otherwise the content does, and failing that the name.
@@ -106,13 +105,19 @@ pub fn import(bytes: &[u8], file_name: &str) -> Result<Option<Imported>, ImportE
         Language::Scxml => crate::scxml::import(&text, &name),
         #[cfg(feature = "xstate")]
         Language::Json if crate::xstate::is_config(&text) => {
-            crate::xstate::import(&text, &name).map_err(placed)
+            crate::xstate::import_json(&text, &name).map_err(placed)
         }
+        #[cfg(feature = "xstate")]
+        Language::Script => {
+            crate::xstate::import_source(&text, &name, &extension(path)).map_err(placed)
+        }
+        #[cfg(feature = "plantuml")]
+        Language::PlantUml => crate::plantuml::import(&text, &name).map_err(placed),
         #[cfg(feature = "json")]
         Language::Json => crate::json::import(&text),
         #[cfg(feature = "mermaid")]
         Language::Mermaid => crate::mermaid::import(&text, &name).map_err(placed),
-        _ => Err(placed(not_a_chart(&text, language))),
+        _ => Err(placed(not_a_chart(&text))),
     };
     let refused = |problems| ImportError::Refused { file_name: file_name.to_owned(), problems };
     imported.map(Some).map_err(refused)
@@ -144,12 +149,7 @@ fn content(text: &str) -> &str {
     text.trim_start_matches('\u{feff}').trim_start()
 }
 
-fn not_a_chart(text: &str, language: Language) -> ImportFailure {
+fn not_a_chart(text: &str) -> ImportFailure {
     let place = Span::at(text.len() - content(text).len());
-    if language == Language::Script {
-        let help = "for an XState machine, save `JSON.stringify(machine.config)` and import that";
-        refusal(place, "this is a program, not a chart", help)
-    } else {
-        refusal(place, "this is not a chart in any format that can be imported", FORMATS)
-    }
+    refusal(place, "this is not a chart in any format that can be imported", FORMATS)
 }

@@ -3,9 +3,12 @@
 //! ```
 //! use fsm_formats::{Format, export, import};
 //!
-//! let document = r#"<scxml><state id="Shut"><transition event="push" target="Open"/></state><state
-//! id="Open"/></scxml>"#; let imported = import(document.as_bytes(), "Door.scxml")?.expect("it is
-//! not a .fsm file"); assert!(imported.chart.contains("on push -> Open;"));
+//! let document = r#"<scxml>
+//!     <state id="Shut"><transition event="push" target="Open"/></state>
+//!     <state id="Open"/>
+//! </scxml>"#;
+//! let imported = import(document.as_bytes(), "Door.scxml")?.expect("it is not a .fsm file");
+//! assert!(imported.chart.contains("on push -> Open;"));
 //!
 //! let chart = fsm_chart::analyze(&imported.chart).into_chart()?;
 //! let mermaid = String::from_utf8(export(&chart, Format::Mermaid)?.bytes)?;
@@ -20,6 +23,7 @@
 #![cfg_attr(not(feature = "all"), allow(unused, reason = "the formats share their helpers"))]
 
 mod draft;
+#[cfg(feature = "ecma")]
 mod ecma;
 mod export;
 mod file;
@@ -29,10 +33,13 @@ mod import;
 mod json;
 #[cfg(feature = "mermaid")]
 mod mermaid;
+#[cfg(feature = "plantuml")]
+mod plantuml;
 mod recognise;
 #[cfg(feature = "scxml")]
 pub mod scxml;
 mod statements;
+mod uml;
 #[cfg(feature = "xstate")]
 mod xstate;
 
@@ -44,8 +51,10 @@ pub use import::{ImportError, Imported, Loss, import};
 pub use json::without_libraries_at_hand;
 
 /// The extensions of the files that [`import()`] reads, for a file dialog.
-pub const IMPORT_EXTENSIONS: &[&str] =
-    &["fsm", "scxml", "xml", "json", "mmd", "mermaid", "md", "markdown", "mdx"];
+pub const IMPORT_EXTENSIONS: &[&str] = &[
+    "fsm", "scxml", "xml", "json", "mmd", "mermaid", "md", "markdown", "mdx", "puml", "plantuml",
+    "pu", "ts", "tsx", "mts", "js", "jsx", "mjs", "cjs",
+];
 
 /// Why an import stopped. The span points into the text that was imported.
 type ImportFailure = Box<fsm_chart::Diagnostic>;

@@ -17,22 +17,32 @@ pub enum Language {
     Json,
     /// Alone, or inside Markdown.
     Mermaid,
+    PlantUml,
     /// JavaScript or TypeScript, in which most XState machines are written.
     Script,
     Unknown,
 }
 
+/// In lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
 pub fn recognise(bytes: &[u8], path: &Path) -> Language {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let by_extension = match extension.as_str() {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let holds_plantuml = || text.lines().any(|line| line.trim_start().starts_with("@startuml"));
+    let by_extension = match extension(path).as_str() {
         "fsm" => return Language::Chart,
+        "md" | "markdown" | "mdx" if !text.contains("stateDiagram") && holds_plantuml() => {
+            return Language::PlantUml;
+        }
         "mmd" | "mermaid" | "md" | "markdown" | "mdx" => return Language::Mermaid,
+        "puml" | "plantuml" | "pu" | "iuml" | "wsd" => return Language::PlantUml,
+        "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => return Language::Script,
         "scxml" | "xml" => Language::Scxml,
         "json" => Language::Json,
-        "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" => Language::Script,
         _ => Language::Unknown,
     };
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let first = text.trim_start_matches('\u{feff}').trim_start().chars().next();
     if first == Some('{') {
         return Language::Json;
@@ -44,7 +54,9 @@ pub fn recognise(bytes: &[u8], path: &Path) -> Language {
             Language::Scxml
         }
         _ if fsm_chart::syntax::parse(&text).errors.is_empty() => Language::Chart,
-        _ if by_extension != Language::Script && holds_diagram(&text) => Language::Mermaid,
+        _ if holds_diagram(&text) => Language::Mermaid,
+        _ if holds_plantuml() => Language::PlantUml,
+        _ if is_unnamed && text.contains("createMachine") => Language::Script,
         _ if is_unnamed && is_meant_as_chart(&text) => Language::Chart,
         _ => by_extension,
     }

@@ -3,7 +3,7 @@
 use emath::{Pos2, Rect, Vec2, vec2};
 use fsm_chart::model::{Block, Hook, Trigger};
 use fsm_chart::{Chart, RowId, Signal, Span, StateId, StateKind};
-use textwrap::WordSplitter;
+use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::{Diagram, Line, Node, initial};
@@ -167,6 +167,8 @@ fn note(chart: &Chart, state: StateId) -> impl Iterator<Item = Line> {
 /// `text` broken at spaces, into lines of at most `columns` where its words allow.
 fn wrapped(text: &str, columns: usize) -> Vec<String> {
     let options = textwrap::Options::new(columns)
+        .word_separator(WordSeparator::AsciiSpace)
+        .wrap_algorithm(WrapAlgorithm::FirstFit)
         .break_words(false)
         .word_splitter(WordSplitter::NoHyphenation);
     textwrap::wrap(text, options).into_iter().map(String::from).collect()

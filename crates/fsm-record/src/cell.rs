@@ -14,7 +14,8 @@ pub const IMPLIED: &str = "Not named in the log.";
 
 pub const TRUTHS: &[&str] = &["true", "false"];
 pub const NOT_NUMBERS: &[&str] = &["nan", "-nan", "-nan(ind)"];
-pub const INFINITIES: &[&str] = &["inf", "-inf", "infinity", "-infinity"];
+pub const INFINITIES: &[&str] =
+    &["inf", "-inf", "infinity", "-infinity", "+inf", "+infinity", "∞", "-∞", "+∞"];
 
 pub fn is_any(cell: &str, words: &[&str]) -> bool {
     words.iter().any(|word| cell.eq_ignore_ascii_case(word))
@@ -29,8 +30,34 @@ fn is_text(cell: &str) -> bool {
     match Numeral::split(cell) {
         Some(numeral) if numeral.is_whole() => numeral.whole().is_none(),
         Some(numeral) => numeral.decimal().is_none(),
-        None => !is_blank(cell) && !is_any(cell, &[TRUTHS, NOT_NUMBERS, INFINITIES].concat()),
+        None => {
+            !is_blank(cell)
+                && !is_any(cell, &[TRUTHS, NOT_NUMBERS, INFINITIES].concat())
+                && vector(cell).is_none()
+        }
     }
+}
+
+/// The two to four numbers of `(1.0, 2.0)`, `[1, 2]` or `Vector2(1, 2)`.
+pub fn vector(cell: &str) -> Option<Vec<&str>> {
+    let brackets = [('(', ')'), ('[', ']'), ('<', '>')];
+    let (ty, inside) = brackets
+        .into_iter()
+        .find_map(|(open, close)| cell.strip_suffix(close)?.split_once(open))?;
+    let is_type = ty.is_empty() || ty.to_lowercase().contains("vec") || ty.starts_with("float");
+    // With decimal commas, a space or a semicolon parts them.
+    let separator = [";", ", ", ","].into_iter().find(|it| inside.contains(it))?;
+    let numbers = Vec::from_iter(inside.splitn(5, separator).map(str::trim));
+    let is_number = |it: &&str| {
+        !it.contains(['(', '[', '<']) && !is_blank(it) && !is_any(it, TRUTHS) && !is_text(it)
+    };
+    (is_type && numbers.len() <= 4 && numbers.iter().all(is_number)).then_some(numbers)
+}
+
+/// The `1` of an agent that is called `1.0`.
+pub fn without_zero_fraction(name: &str) -> Option<&str> {
+    let (whole, fraction) = name.split_once(['.', ','])?;
+    (whole.parse::<i64>().is_ok() && matches!(fraction, "0" | "00" | "000000")).then_some(whole)
 }
 
 /// The parts of what may be a number, such as `-1.234,5e3`.
@@ -101,8 +128,9 @@ fn ungrouped(text: &str) -> Option<Cow<'_, str>> {
 /// Where a text stands in a table.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    /// The name of a column, an agent or a state.
+    /// The name of a column or a state.
     Name,
+    Agent,
     /// A value, which could also be taken for a number.
     Value,
 }
@@ -113,6 +141,7 @@ impl Role {
         let text = text.trim_start_matches('\'');
         text.starts_with(['=', '+', '-', '@'])
             || text.trim() != text
+            || (self == Self::Agent && without_zero_fraction(text).is_some())
             || (self == Self::Value && !text.is_empty() && !is_text(text))
     }
 

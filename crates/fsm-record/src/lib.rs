@@ -59,7 +59,7 @@ pub use live::LIVE_ADDRESS;
 #[cfg(feature = "read")]
 pub use live::{Link, LinkStatus, LinkUpdate};
 #[cfg(feature = "logs")]
-pub use log::{OpenError, OpenOptions, Opened, open_any};
+pub use log::{ColumnRole, Columns, OpenError, OpenOptions, Opened, Question, open_any};
 #[cfg(feature = "read")]
 pub use read::{
     Agent, Bucket, Cause, FileError, Gap, JournalEntry, Moment, Point, Recording, RestepError,

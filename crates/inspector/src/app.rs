@@ -12,8 +12,9 @@ use fsm_ui::{RecentFile, Settings};
 use crate::Game;
 use crate::dialogs::Dialog;
 use crate::editor::Editors;
-use crate::files::{InputFile, Loaded, Loading, Saving, Start};
+use crate::files::{InputFile, Loaded, Loading, NotLoaded, Saving, Start};
 use crate::live::{Live, LiveCommand};
+use crate::log_dialog::LogDialog;
 use crate::model::Session;
 use crate::reload::ChartFile;
 use crate::shortcuts::{self, Action};
@@ -133,14 +134,23 @@ impl Inspector {
         self.loading = Some(loading);
     }
 
-    /// Shows a file that has been opened.
-    pub fn present(&mut self, source: &InputFile, Loaded { session, warnings }: Loaded) {
+    /// Shows a file that has been opened, or why it has not.
+    pub fn present(&mut self, source: &InputFile, outcome: Result<Loaded, NotLoaded>) {
+        let ask = |question| Dialog::Log(LogDialog::new(source.clone(), question));
+        let Loaded { session, warnings, question } = match (outcome, &mut self.dialog) {
+            (Ok(loaded), _) => loaded,
+            (Err(NotLoaded::Unclear(question)), _) => return self.dialog = Some(ask(*question)),
+            (Err(NotLoaded::Failed(problem)), Some(dialog)) => return dialog.complain(problem),
+            (Err(NotLoaded::Failed(problem)), None) => {
+                return self.notice = Some(Notice::Error(problem));
+            }
+        };
         self.replace(session);
         self.settings.add_recent_file(&source.path, source.chart.as_deref());
         self.log_chart.clone_from(&source.chart);
         self.inputs.extend(source.chart.iter().chain([&source.path]).cloned());
         self.path = Some(source.path.clone());
-        self.dialog = None;
+        self.dialog = question.map(ask);
         self.notice = (!warnings.is_empty()).then_some(Notice::Warnings(warnings));
     }
 
@@ -230,7 +240,7 @@ impl Inspector {
             ctx.request_repaint();
         }
         if let Some(RecentFile { path, chart }) = panels.recent_file.take() {
-            self.open(&ctx, Source::File(InputFile { path, chart }));
+            self.open(&ctx, Source::File(InputFile { chart, ..path.into() }));
         }
         actions.into_iter().for_each(|action| self.act(action));
     }

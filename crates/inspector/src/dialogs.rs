@@ -9,12 +9,14 @@ use fsm_sim::Setup;
 use fsm_ui::dialog::{self, FileKind, PathDialog, Reply};
 use fsm_ui::{ConnectDialog, Game};
 
+use crate::files::InputFile;
+use crate::log_dialog::LogDialog;
 use crate::model::MAX_AGENTS;
 use crate::model::export::Export;
 
 pub enum Answer {
     Cancel,
-    Open(PathBuf),
+    Open(InputFile),
     Connect(Game),
     Save(PathBuf),
     Export(PathBuf, Export),
@@ -25,6 +27,7 @@ pub enum Answer {
 
 pub enum Dialog {
     Open(PathDialog),
+    Log(LogDialog),
     Connect(ConnectDialog),
     Save(PathDialog),
     Export(PathDialog, Export),
@@ -46,7 +49,7 @@ pub fn progress(ctx: &Context, doing: &str, path: &Path, share: f32) -> ControlF
 
 impl Dialog {
     pub fn open(last: Option<&Path>) -> Self {
-        let extensions = vec!["fsmrec", "csv", "tsv", "jsonl", "ndjson", "log", "txt"];
+        let extensions = vec!["fsmrec", "csv", "tsv", "json", "jsonl", "ndjson", "log", "txt"];
         let kind = FileKind { name: "Recording or log", extensions };
         Self::Open(PathDialog::open("Open a recording or a log", kind, last))
     }
@@ -102,7 +105,9 @@ impl Dialog {
 
     /// Keeps it open, saying why its answer could not be carried out.
     pub fn complain(&mut self, problem: String) {
-        if let Self::Open(dialog)
+        if let Self::Log(dialog) = self {
+            dialog.complain(problem);
+        } else if let Self::Open(dialog)
         | Self::Save(dialog)
         | Self::Export(dialog, _)
         | Self::FollowChart(dialog)
@@ -114,7 +119,8 @@ impl Dialog {
 
     pub fn show(&mut self, ctx: &Context) -> Option<Answer> {
         let reply = match self {
-            Self::Open(dialog) => dialog.show(ctx)?.map(Answer::Open),
+            Self::Open(dialog) => dialog.show(ctx)?.map(|path| Answer::Open(path.into())),
+            Self::Log(dialog) => dialog.show(ctx)?.map(Answer::Open),
             Self::Connect(form) => form
                 .show(ctx, "The game takes the place of the run that is shown.")?
                 .map(Answer::Connect),

@@ -12,6 +12,7 @@ mod dialogs;
 mod editor;
 pub mod files;
 mod live;
+mod log_dialog;
 pub mod model;
 mod reload;
 mod shortcuts;

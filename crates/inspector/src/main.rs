@@ -7,10 +7,10 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{CommandFactory, Parser};
 use fsm_demos::{DEMOS, Demo, Setup, WhatIf};
-use fsm_inspector::files::{InputFile, Loading, Start};
+use fsm_inspector::files::{InputFile, Loading, NotLoaded, Start};
 use fsm_inspector::model::{MAX_AGENTS, Session};
 use fsm_inspector::{ChartFile, Game, Inspector, Source};
-use fsm_record::{LIVE_ADDRESS, Tick};
+use fsm_record::{Columns, LIVE_ADDRESS, Tick};
 use fsm_ui::WindowArgs;
 
 /// Each frame builds and frees megabytes, which the system's allocator hands back every time.
@@ -45,6 +45,12 @@ struct Args {
     /// Run a demo on this copy of its chart, and reload it when it is saved; or the chart of a log
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
+    /// Which of a log's columns is which, where their names are not the usual ones
+    #[arg(long, value_name = "tick=NAME,agent=NAME,state=NAME", requires = "recording")]
+    columns: Option<Columns>,
+    /// Which of the runs in a log, from 1
+    #[arg(long, value_name = "N", requires = "recording")]
+    run: Option<usize>,
     /// Follow a running game
     #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = LIVE_ADDRESS)]
     #[arg(conflicts_with_all = ["recording", "demo", "chart", "seed", "set", "agents", "agent", "tick"])]
@@ -107,9 +113,19 @@ fn run(args: Args) -> Result<(), String> {
         });
     }
     if let Some(path) = args.recording {
-        let loading = Loading::begin(InputFile { path, chart: args.chart }, start);
-        let loaded =
-            loading.wait(if is_picture { Duration::MAX } else { OPEN_TIMEOUT }).transpose()?;
+        let loading = Loading::begin(
+            InputFile {
+                path,
+                chart: args.chart,
+                columns: args.columns.unwrap_or_default(),
+                run: args.run,
+            },
+            start,
+        );
+        let loaded = loading.wait(if is_picture { Duration::MAX } else { OPEN_TIMEOUT });
+        if let Some(Err(NotLoaded::Failed(problem))) = loaded {
+            return Err(problem);
+        }
         return args.window.run(|ctx| {
             let mut inspector = window(ctx);
             match loaded {

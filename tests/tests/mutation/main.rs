@@ -36,6 +36,16 @@ fn xstate() {
 }
 
 #[test]
+fn xstate_source() {
+    fuzz("xstate_source", 200, texts::Imports::of_scripts);
+}
+
+#[test]
+fn plantuml() {
+    fuzz("plantuml", 150, || texts::Imports::new(Format::PlantUml));
+}
+
+#[test]
 fn json() {
     fuzz("json", 200, || texts::Imports::new(Format::Json));
 }

@@ -134,6 +134,11 @@ impl Logs {
         let mut seeds = Vec::from_iter(runs(12).iter().map(trace));
         let european = seeds[0].replace(',', ";").replace('.', ",");
         seeds.extend([format!("sep=;\nA title\n\n{european}"), seeds[1].replace(',', "\t")]);
+        let unity = "Time,Name,Mode,Position\n0.02,Bat,Hang,(1.0, 4.0, 0.0)\n1.5,Bat,Swoop,\"(1.5, ∞, 0.0)\"\n";
+        seeds.extend([
+            unity.repeat(2),
+            unity.replace("0.02", "2031-05-02 23:59:58").replace("1.5,B", "2031-05-03T00:00:01Z,B"),
+        ]);
         Self { seeds, charts: texts::sources(), file: scratch("csv_logs") }
     }
 
@@ -151,7 +156,8 @@ impl Logs {
             });
             objects.map(|object| format!("{object}\n")).collect()
         };
-        let seeds = runs(12).iter().map(lines).collect();
+        let mut seeds: Vec<String> = runs(12).iter().map(lines).collect();
+        seeds.push(format!("{{\"rows\": [\n{}]}}", seeds[0].replace("}\n", ",\n\"hp\": NaN},\n")));
         Self { seeds, charts: texts::sources(), file: scratch("json_logs") }
     }
 }
@@ -163,7 +169,11 @@ impl Reader for Logs {
 
     /// The harness has put the input in the file.
     fn read(&self, _: &[u8], dice: &mut Dice) -> bool {
-        let options = OpenOptions { chart: dice.percent(25).then(|| dice.pick(&self.charts)) };
+        let options = OpenOptions {
+            chart: dice.percent(25).then(|| dice.pick(&self.charts)),
+            run: dice.percent(25).then(|| dice.below(3)),
+            ..OpenOptions::default()
+        };
         let opened = open_any(&self.file, &options, &mut go_on).map_err(|it| it.to_string());
         opened.map(|opened| put_to_use(&opened.recording, dice)).is_ok()
     }

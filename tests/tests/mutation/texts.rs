@@ -91,6 +91,7 @@ impl Imports {
         let by_hand = match format {
             Format::Scxml => Some(include_str!("seeds/kiln.scxml")),
             Format::Mermaid => Some(include_str!("seeds/kiln.md")),
+            Format::PlantUml => Some(include_str!("seeds/kiln.puml")),
             Format::XState => Some(include_str!("seeds/kiln.json")),
             _ => None,
         };
@@ -100,6 +101,13 @@ impl Imports {
             seeds.extend(vec![seed.to_owned(); seeds.len()]);
         }
         Self { seeds, file_name }
+    }
+
+    pub fn of_scripts() -> Self {
+        Self {
+            seeds: vec![include_str!("seeds/kiln.ts").to_owned()],
+            file_name: "mutant.ts".to_owned(),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! A draft as a [`Document`], for the printer.
 
-use fsm_chart::document::{self, Binding, Document, Notes, Signature, State};
-use fsm_chart::{Chart, limits};
+use fsm_chart::document::{self, Binding, Document, Notes, Param, Signature, State};
+use fsm_chart::{Chart, Lint, limits};
 
 use super::comments::{dedented, prose, quoted};
 use super::{Action, Draft, Entry, Key, Kind, Row, STANDS_FOR, Trigger};
@@ -29,6 +29,11 @@ impl Draft {
         let events = self.events.iter().map(|event| Signature {
             name: event.word.clone(),
             label: event.label.clone(),
+            params: Vec::from_iter(self.payload(&event.word).iter().map(|(name, ty)| Param {
+                name: name.clone(),
+                r#type: ty.name().into(),
+                default: None,
+            })),
             ..Signature::default()
         });
         let mut functions = Vec::from_iter(&self.functions);
@@ -70,7 +75,7 @@ impl Draft {
             |it: &&Entry| !it.actions.is_empty() || it.targets != first_child.as_slice();
         let entry = |entry: &Entry| document::Entry {
             to: self.full_paths(&entry.targets),
-            actions: statements(&entry.actions),
+            actions: self.statements(&entry.actions),
             ..Default::default()
         };
         State {
@@ -88,8 +93,9 @@ impl Draft {
             remarks,
             position: body.position,
             initial: body.initial.as_ref().filter(needs_saying).map(entry),
-            enter: statements(&body.enter),
-            exit: statements(&body.exit),
+            enter: self.statements(&body.enter),
+            update: self.statements(&body.update),
+            exit: self.statements(&body.exit),
             rows: body.rows.iter().map(|row| self.row(row)).collect(),
             ..State::default()
         }
@@ -97,19 +103,60 @@ impl Draft {
 
     fn row(&self, row: &Row) -> document::Row {
         let mut written = document::Row {
-            notes: Notes { comments: comments(&row.comments), ..Notes::default() },
+            notes: Notes {
+                comments: comments(&row.comments),
+                allow: Vec::from_iter(row.is_blocking.then(|| Lint::Hides.name().to_owned())),
+                ..Notes::default()
+            },
             r#if: row.guard.clone(),
             to: self.full_paths(&row.entry.targets),
             local: row.stays_inside,
-            actions: statements(&row.entry.actions),
+            actions: self.statements(&row.entry.actions),
             ..Default::default()
         };
         match &row.trigger {
-            Trigger::On(events) => written.on = events.split(" | ").map(str::to_owned).collect(),
+            Trigger::On(events) => {
+                written.on = events.split(" | ").map(str::to_owned).collect();
+                let payload = self.payload(events).iter().filter(|_| !row.reads.is_empty());
+                written.bind = Vec::from_iter(payload.map(|(name, _)| {
+                    if row.reads.contains(name) { name.clone() } else { "_".to_owned() }
+                }));
+            }
             Trigger::After(delay) => written.after = Some(delay.clone()),
             Trigger::When => written.when = written.r#if.take().or(Some("true".into())),
         }
         written
+    }
+
+    pub(super) fn statements(&self, actions: &[Action]) -> Vec<String> {
+        let branch = |(condition, actions): &(Option<String>, Vec<Action>)| {
+            let head = condition.as_ref().map(|it| format!("if {it} ")).unwrap_or_default();
+            let body = self.statements(actions).into_iter().map(|it| document::terminated(&it));
+            format!("{head}{{\n{}}}", String::from_iter(body))
+        };
+        let lines = actions.iter().flat_map(|action| match action {
+            Action::Statement(statement) => vec![statement.clone()],
+            Action::Post { verb, event, values, delay } => {
+                let given = |name: &String| values.iter().find(|it| it.0 == *name).map(|it| &*it.1);
+                let values = Vec::from_iter(
+                    self.payload(event).iter().map(|(name, ty)| given(name).unwrap_or(ty.zero())),
+                );
+                let values = if values.is_empty() {
+                    String::new()
+                } else {
+                    format!("({})", values.join(", "))
+                };
+                let delay = delay.as_ref().map(|it| format!(" after {it}")).unwrap_or_default();
+                vec![format!("{verb} {event}{values}{delay}")]
+            }
+            Action::Comment(text) => {
+                dedented(text).iter().map(|it| document::comment("//", it)).collect()
+            }
+            Action::If(branches) => {
+                vec![Vec::from_iter(branches.iter().map(branch)).join(" else ")]
+            }
+        });
+        lines.collect()
     }
 
     /// Without the machine's name.
@@ -128,20 +175,4 @@ fn docs(paragraphs: impl IntoIterator<Item = String>) -> Notes {
 
 fn comments(texts: &[String]) -> Vec<String> {
     texts.iter().flat_map(|text| dedented(text)).collect()
-}
-
-fn statements(actions: &[Action]) -> Vec<String> {
-    let branch = |(condition, actions): &(Option<String>, Vec<Action>)| {
-        let head = condition.as_ref().map(|it| format!("if {it} ")).unwrap_or_default();
-        let body = statements(actions).into_iter().map(|it| document::terminated(&it));
-        format!("{head}{{\n{}}}", String::from_iter(body))
-    };
-    let lines = actions.iter().flat_map(|action| match action {
-        Action::Statement(statement) => vec![statement.clone()],
-        Action::Comment(text) => {
-            dedented(text).iter().map(|it| document::comment("//", it)).collect()
-        }
-        Action::If(branches) => vec![Vec::from_iter(branches.iter().map(branch)).join(" else ")],
-    });
-    lines.collect()
 }

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use fsm_chart::Span;
 use fsm_chart::syntax::{BUILTIN_EVENTS, Literal, RESERVED};
 
-use super::{Draft, Names};
+use super::{Draft, Names, Type};
 
 const TICK: &str = "tick";
 
@@ -22,6 +23,25 @@ impl Draft {
         let words = self.events.iter().map(|name| name.word.as_str());
         let pairs = originals.into_iter().zip(words).chain(tick.zip(tick));
         pairs.map(|(original, word)| (original.to_owned(), word.to_owned())).collect()
+    }
+
+    /// Gives the event with this name in the chart one more value, unless it has it.
+    pub fn add_to_payload(&mut self, event: &str, name: &str, ty: Type) {
+        let payload = self.payloads.entry(event.to_owned()).or_default();
+        if payload.iter().all(|(known, _)| known != name) {
+            payload.push((name.to_owned(), ty));
+        }
+    }
+
+    pub(super) fn payload(&self, event: &str) -> &[(String, Type)] {
+        self.payloads.get(event).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn warn_of_missing_unit(&mut self, delay: &str, origin: Span) {
+        if delay.trim_end().ends_with(|c: char| c.is_ascii_digit() || c == '.') {
+            let message = "this delay has no unit, so it is taken to be milliseconds";
+            self.warn(origin, message, "write `ms` or `s` after it");
+        }
     }
 }
 
@@ -41,11 +61,11 @@ pub fn duration(written: &str) -> Option<(String, i32)> {
         .split_at(written.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(written.len()));
     let amount: f64 = amount.parse().ok()?;
     let literal = match unit.trim() {
-        "" | "ms" => format!("{amount}ms"),
-        "s" => format!("{amount}s"),
-        "m" => format!("{}ms", (amount * 60_000.0).round()),
-        "h" => format!("{}s", (amount * 3600.0).round()),
-        "d" => format!("{}s", (amount * 86_400.0).round()),
+        "" | "ms" | "msec" | "millisecond" | "milliseconds" => format!("{amount}ms"),
+        "s" | "sec" | "secs" | "second" | "seconds" => format!("{amount}s"),
+        "m" | "min" | "mins" | "minute" | "minutes" => format!("{}ms", (amount * 60_000.0).round()),
+        "h" | "hour" | "hours" => format!("{}s", (amount * 3600.0).round()),
+        "d" | "day" | "days" => format!("{}s", (amount * 86_400.0).round()),
         _ => return None,
     };
     let ticks =

@@ -5,6 +5,7 @@
 //! and made harmless when it is printed.
 
 mod comments;
+mod completion;
 mod document;
 mod events;
 mod finish;
@@ -52,14 +53,23 @@ impl Type {
     }
 }
 
+#[derive(Clone)]
 pub enum Action {
     /// One statement, without its `;`.
     Statement(String),
     Comment(String),
+    /// A `raise` or a `send`. Its event may yet gain other values, which are then zero.
+    Post {
+        verb: &'static str,
+        event: String,
+        values: Vec<(String, String)>,
+        delay: Option<String>,
+    },
     /// Conditions and their blocks. Only the last may lack a condition, and the first may not.
     If(Vec<(Option<String>, Vec<Action>)>),
 }
 
+#[derive(Clone, PartialEq, Eq)]
 pub enum Trigger {
     /// What follows `on`.
     On(String),
@@ -68,12 +78,17 @@ pub enum Trigger {
     When,
 }
 
+#[derive(Clone)]
 pub struct Row {
     pub trigger: Trigger,
+    /// The values of its event that it uses.
+    pub reads: Vec<String>,
     pub guard: Option<String>,
     pub entry: Entry,
     /// Whether the targets are written with a leading dot.
     pub stays_inside: bool,
+    /// It is there to keep its event from the states above.
+    pub is_blocking: bool,
     pub comments: Vec<String>,
     pub origin: Span,
 }
@@ -82,12 +97,30 @@ impl Row {
     /// A row with no guard and no actions.
     pub fn new(trigger: Trigger, targets: Vec<Key>, origin: Span) -> Self {
         let entry = Entry::to(targets);
-        Self { trigger, guard: None, entry, stays_inside: false, comments: Vec::new(), origin }
+        Self {
+            trigger,
+            reads: Vec::new(),
+            guard: None,
+            entry,
+            stays_inside: false,
+            is_blocking: false,
+            comments: Vec::new(),
+            origin,
+        }
+    }
+
+    /// Has it apply only if `condition` holds as well, which is asked first.
+    pub fn require(&mut self, condition: &str) {
+        self.guard = Some(match &self.guard {
+            Some(guard) if guard.contains("||") => format!("{condition} && ({guard})"),
+            Some(guard) => format!("{condition} && {guard}"),
+            None => condition.to_owned(),
+        });
     }
 }
 
 /// Where to go, and what to do on the way.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Entry {
     pub targets: Vec<Key>,
     pub actions: Vec<Action>,
@@ -108,6 +141,7 @@ pub struct Body {
     /// Its `initial`, or the default of a history state.
     pub initial: Option<Entry>,
     pub enter: Vec<Action>,
+    pub update: Vec<Action>,
     pub exit: Vec<Action>,
     pub rows: Vec<Row>,
     pub position: Option<[f32; 2]>,
@@ -139,6 +173,7 @@ pub struct Draft {
     pub backlog: usize,
     pub vars: Vec<Var>,
     events: Vec<Name>,
+    payloads: HashMap<String, Vec<(String, Type)>>,
     /// Each function's number in order of first use, and its name.
     functions: HashMap<Function, (usize, String)>,
     function_names: Names,
@@ -170,6 +205,7 @@ impl Draft {
             backlog: 0,
             vars: Vec::new(),
             events: Vec::new(),
+            payloads: HashMap::new(),
             functions: HashMap::new(),
             function_names: Names::avoiding(RESERVED.iter().chain(BUILTIN_FUNCTIONS).copied()),
             warnings: Vec::new(),
@@ -190,6 +226,11 @@ impl Draft {
     /// A path that means `state` when it is written in `scope`.
     pub fn path(&self, scope: Key, state: Key) -> String {
         self.paths.path(&self.tree, scope, state)
+    }
+
+    /// The test of whether `state` is active, which means the same wherever it is written.
+    pub fn is_in(&self, state: Key) -> String {
+        format!("in({})", self.paths.absolute(&self.tree, state))
     }
 
     pub fn warn(&mut self, origin: Span, message: impl Into<String>, help: impl Into<String>) {
@@ -250,14 +291,24 @@ impl Draft {
         self.counted(self.full_path(target), origin).map(drop)
     }
 
+    /// Counts what it takes to write `actions` once more.
+    pub fn count_actions(&mut self, actions: &[Action], origin: Span) -> Result<(), ImportFailure> {
+        self.counted(self.statements(actions).concat(), origin).map(drop)
+    }
+
     /// Passes `code` on, counting it against the limit on text. Whatever can be far longer than its
     /// source goes through here, so that a small file cannot ask for an enormous chart.
     pub fn counted(&mut self, code: String, origin: Span) -> Result<String, ImportFailure> {
         self.counted_bytes += code.len();
-        if self.counted_bytes > limits::TEXT_BYTES {
-            let message = "the chart would be over the limit of 16 MB of text";
-            return Err(past_limit(origin, message, "split it into several machines"));
-        }
+        within_text_limit(self.counted_bytes, origin)?;
         Ok(code)
     }
+}
+
+pub fn within_text_limit(bytes: usize, origin: Span) -> Result<(), ImportFailure> {
+    if bytes > limits::TEXT_BYTES {
+        let message = "the chart would be over the limit of 16 MB of text";
+        return Err(past_limit(origin, message, "split it into several machines"));
+    }
+    Ok(())
 }

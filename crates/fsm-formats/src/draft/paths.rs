@@ -43,7 +43,13 @@ impl Paths {
         let word = &self.name(state).word;
         let nearest =
             || tree.lineage(scope).find_map(|above| self.children.get(&(above, word.clone())));
-        if self.bearers.get(word) == Some(&1) || nearest() == Some(&state) {
+        if nearest() == Some(&state) { word.clone() } else { self.absolute(tree, state) }
+    }
+
+    /// One that means `state` anywhere.
+    pub fn absolute(&self, tree: &Tree, state: Key) -> String {
+        let word = &self.name(state).word;
+        if self.bearers.get(word) == Some(&1) {
             return word.clone();
         }
         let words: Vec<&str> =

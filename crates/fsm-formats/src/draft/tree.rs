@@ -113,6 +113,10 @@ impl Tree {
         std::iter::successors(Some(state), |&state| self[state].parent)
     }
 
+    pub fn is_within(&self, state: Key, ancestor: Key) -> bool {
+        state == ancestor || self.is_below(state, ancestor)
+    }
+
     pub fn is_below(&self, state: Key, ancestor: Key) -> bool {
         self.lineage(state).skip(1).any(|above| above == ancestor)
     }

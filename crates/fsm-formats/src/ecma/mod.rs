@@ -1,20 +1,21 @@
-//! The numeric and boolean part of ECMAScript's expressions, translated into the chart's.
+//! JavaScript and TypeScript, as far as they can be followed without running them.
 //!
-//! Whatever lies outside that part yields `None`, and is left for the game to supply.
+//! [`Evaluator`] finds what an expression stands for. One over numbers and booleans is an [`Expr`], which
+//! is translated into the chart's language. Whatever lies outside that is left for the game to supply.
 
+mod evaluate;
+mod expr;
+mod functions;
 mod infer;
-mod lexer;
-mod parser;
+mod parse;
+mod scopes;
 mod translate;
+mod value;
 
-pub use infer::{Assignment, infer};
-pub use parser::{Expr, parse};
+pub use evaluate::Evaluator;
+pub use expr::{Expr, Operator};
+pub use infer::{Assigned, Assignment, field_types, infer};
+pub use parse::{formula, span, string_literal, template_formula, with_program};
+pub use scopes::ScopeId;
 pub use translate::{Scope, condition, value};
-
-/// What `code` says, if it is one string literal without escapes.
-pub fn string_literal(code: &str) -> Option<&str> {
-    match lexer::tokenize(code)?[..] {
-        [lexer::Token::Text(text)] => Some(text),
-        _ => None,
-    }
-}
+pub use value::{Kind, Property, Value};

@@ -2,18 +2,29 @@
 
 use fsm_chart::limits;
 
-use super::Expr;
+use super::{Expr, Operator};
 use crate::draft::Type;
 
 /// What the names in an expression mean in the chart.
 pub trait Scope {
     fn variable(&self, name: &str) -> Option<(&str, Type)>;
-    fn state_path(&self, id: &str) -> Option<String>;
+    fn state_path(&self, _id: &str) -> Option<String> {
+        None
+    }
+
+    fn field(&self, _name: &str) -> Option<(&str, Type)> {
+        None
+    }
+
+    /// Whether a number is a condition, which holds unless it is zero. In Lua it always holds.
+    fn has_truthy_numbers(&self) -> bool {
+        true
+    }
 }
 
 /// Whether `expr` is truthy.
 pub fn condition(expr: &Expr, scope: &impl Scope) -> Option<String> {
-    truth(expr, scope)?.finish()
+    truth(expr, scope)?.at_least(Binding::Or).finish()
 }
 
 /// The value of `expr`, if a variable of type `ty` can hold it.
@@ -24,6 +35,7 @@ pub fn value(expr: &Expr, ty: Type, scope: &impl Scope) -> Option<String> {
 /// How tightly a piece of code holds together.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Binding {
+    If,
     Or,
     And,
     Comparison,
@@ -102,13 +114,14 @@ impl Code {
 }
 
 fn truth(expr: &Expr, scope: &impl Scope) -> Option<Code> {
-    if let Expr::Logic(symbol, operands) = expr {
+    if let Expr::Apply(Operator::Logic(symbol), operands) = expr {
         return Some(truth(&operands[0], scope)?.infix(symbol, truth(&operands[1], scope)?));
     }
     let code = translate(expr, scope)?;
     let zero = Code::atom(code.ty.zero(), code.ty);
     Some(match code.ty {
         Type::Bool => code,
+        _ if !scope.has_truthy_numbers() => return None,
         Type::I32 => code.infix("!=", zero),
         // Not `!= 0.0`, because NaN is falsy.
         Type::F32 => code.called("abs").infix(">", zero),
@@ -119,7 +132,7 @@ fn translate(expr: &Expr, scope: &impl Scope) -> Option<Code> {
     match expr {
         Expr::Bool(value) => Some(Code::atom(value.to_string(), Type::Bool)),
         Expr::Integer(value) => Some(Code::atom(value.to_string(), Type::I32)),
-        Expr::Float(value) => Some(Code::atom(format!("{value:?}"), Type::F32)),
+        Expr::Float(value) => Some(Code::atom(format!("{:?}", *value as f32), Type::F32)),
         Expr::Variable(name) => scope.variable(name).map(|(name, ty)| Code::atom(name, ty)),
         Expr::In(id) => {
             let test = scope
@@ -127,31 +140,43 @@ fn translate(expr: &Expr, scope: &impl Scope) -> Option<Code> {
                 .map_or_else(|| "false".to_owned(), |path| format!("in({path})"));
             Some(Code::atom(test, Type::Bool))
         }
-        Expr::Not(operand) => Some(truth(operand, scope)?.prefixed("!")),
-        Expr::Negate(operand) => Some(translate(operand, scope)?.number()?.prefixed("-")),
-        Expr::Abs(operand) => Some(translate(operand, scope)?.number()?.called("abs")),
-        Expr::Extreme(_, operands)
-        | Expr::Logic(_, operands)
-        | Expr::Compare(_, operands)
-        | Expr::Arithmetic(_, operands) => {
-            combine(expr, translate(&operands[0], scope)?, translate(&operands[1], scope)?)
+        Expr::Field(name) => scope.field(name).map(|(name, ty)| Code::atom(name, ty)),
+        Expr::Param(_) => None,
+        Expr::Apply(operator, operands) => {
+            let operand = |at: usize| translate(&operands[at], scope);
+            match operator {
+                Operator::Not => Some(truth(&operands[0], scope)?.prefixed("!")),
+                Operator::Negate => Some(operand(0)?.number()?.prefixed("-")),
+                Operator::Abs => Some(operand(0)?.number()?.called("abs")),
+                Operator::If => {
+                    let test = truth(&operands[0], scope)?;
+                    let (yes, no) = alike(operand(1)?, operand(2)?, false)?;
+                    let text =
+                        format!("if {} {{ {} }} else {{ {} }}", test.text, yes.text, no.text);
+                    let nesting = 1 + test.nesting.max(yes.nesting).max(no.nesting);
+                    Some(Code { text, ty: yes.ty, binding: Binding::If, nesting })
+                }
+                _ => combine(*operator, operand(0)?, operand(1)?),
+            }
         }
     }
 }
 
-fn combine(expr: &Expr, left: Code, right: Code) -> Option<Code> {
-    let is_float =
-        left.ty == Type::F32 || right.ty == Type::F32 || matches!(expr, Expr::Arithmetic("/", _));
-    let ty = if is_float { Type::F32 } else { left.ty };
-    let (left, right) = (left.widen(ty)?, right.widen(ty)?);
-    match expr {
+fn alike(left: Code, right: Code, needs_float: bool) -> Option<(Code, Code)> {
+    let ty = if needs_float || right.ty == Type::F32 { Type::F32 } else { left.ty };
+    left.widen(ty).zip(right.widen(ty))
+}
+
+fn combine(operator: Operator, left: Code, right: Code) -> Option<Code> {
+    let (left, right) = alike(left, right, operator == Operator::Arithmetic("/"))?;
+    match operator {
         // Between numbers, `&&` and `||` yield one of the numbers.
-        Expr::Logic(symbol, _) => (ty == Type::Bool).then(|| left.infix(symbol, right)),
-        Expr::Compare(symbol @ ("==" | "!="), _) => Some(left.infix(symbol, right)),
-        Expr::Compare(symbol, _) | Expr::Arithmetic(symbol, _) => {
+        Operator::Logic(symbol) => (left.ty == Type::Bool).then(|| left.infix(symbol, right)),
+        Operator::Compare(symbol @ ("==" | "!=")) => Some(left.infix(symbol, right)),
+        Operator::Compare(symbol) | Operator::Arithmetic(symbol) => {
             Some(left.number()?.infix(symbol, right))
         }
-        Expr::Extreme(function, _) => {
+        Operator::Extreme(function) => {
             let text = format!("{}, {}", left.text, right.text);
             Some(
                 Code { text, nesting: left.nesting.max(right.nesting), ..left }

@@ -3,6 +3,8 @@
 mod ids;
 mod losses;
 mod picture;
+#[cfg(feature = "xstate")]
+mod regions;
 #[cfg(feature = "rust")]
 mod rust;
 #[cfg(feature = "scxml")]

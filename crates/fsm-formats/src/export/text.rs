@@ -3,7 +3,7 @@
 use std::fmt::{Display, Write};
 
 use fsm_chart::syntax::visible;
-use textwrap::{Options, WordSplitter};
+use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
 /// Text that is written a line at a time.
 pub struct Lines {
@@ -49,7 +49,10 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
     /// In columns. Graphviz cannot read a token of more than 16 kB.
     const MAX_WORD_LENGTH: usize = 666;
     let wrap = |text: &str, width, breaks_words| {
-        let options = Options::new(width).word_splitter(WordSplitter::NoHyphenation);
+        let options = Options::new(width)
+            .word_separator(WordSeparator::AsciiSpace)
+            .wrap_algorithm(WrapAlgorithm::FirstFit)
+            .word_splitter(WordSplitter::NoHyphenation);
         Vec::from_iter(
             textwrap::wrap(text, options.break_words(breaks_words)).into_iter().map(String::from),
         )

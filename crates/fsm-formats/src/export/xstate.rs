@@ -1,12 +1,14 @@
 //! An XState 5 machine config. JSON holds no code, so guards and actions are names: their text.
 
+use std::collections::HashMap;
+
 use fsm_chart::model::{Action, Block, Hook, Row, Trigger};
 use fsm_chart::syntax::is_name;
-use fsm_chart::{Chart, EventId, Id, Signal, Span, StateId, StateKind, TimerId};
+use fsm_chart::{Chart, EventId, Id, RowId, Signal, Span, StateId, StateKind, TimerId};
 use serde_json::{Map, Value, json};
 
 use super::losses::{Loss, Losses};
-use super::semantics;
+use super::{regions, semantics};
 use crate::statements::statements;
 
 /// The event that runs `update` blocks. No declared event has a dot in its name.
@@ -38,12 +40,18 @@ const WILDCARD: Loss = Loss {
     lack: "has a `*` that would take ticks, timers and `done` too, so `_` lists the declared events",
     help: "declare every event that the game sends",
 };
+const ALWAYS_ONCE: Loss = Loss {
+    lack: "runs an `always` that changes nothing only once for each event",
+    help: "a chart repeats it while its guard holds; have it change a variable",
+};
 const PROTO: Loss =
     Loss { lack: "cannot have a state called `__proto__`", help: "it becomes `$__proto__`" };
 
 pub fn write(chart: &Chart, losses: &mut Losses) -> String {
     semantics::warn(chart, losses);
-    let mut writer = Writer { chart, losses, lists_wildcards: semantics::has_hidden_events(chart) };
+    let repeated = regions::repeated_rows(chart, losses);
+    let mut writer =
+        Writer { chart, losses, repeated, lists_wildcards: semantics::has_hidden_events(chart) };
     let mut config = Object::default();
     config.set("id", key(chart.name()));
     let context = chart
@@ -85,6 +93,7 @@ impl From<Object> for Value {
 struct Writer<'a> {
     chart: &'a Chart,
     losses: &'a mut Losses,
+    repeated: HashMap<StateId, Vec<(Signal, RowId)>>,
     lists_wildcards: bool,
 }
 
@@ -226,7 +235,15 @@ impl Writer<'_> {
             let mut on_event =
                 |event: EventId| on.push(&chart[event].decl.name, transition.clone());
             match &row.trigger {
-                Trigger::When => node.push("always", transition),
+                Trigger::When => {
+                    let assigns = row
+                        .block
+                        .any(|action| matches!(action, Action::SetVar(..) | Action::Inline(..)));
+                    if row.targets.is_empty() && !assigns {
+                        self.losses.add(ALWAYS_ONCE, row.condition_span);
+                    }
+                    node.push("always", transition);
+                }
                 Trigger::AnyEvent if self.lists_wildcards => {
                     self.losses.add(WILDCARD, row.condition_span);
                     chart.event_ids().for_each(on_event);
@@ -261,6 +278,10 @@ impl Writer<'_> {
                     }
                 }
             }
+        }
+        for (signal, row) in self.repeated.remove(&id).unwrap_or_default() {
+            let event = if let Signal::Event(it) = signal { &chart[it].decl.name } else { "tick" };
+            on.push(event, self.transition(&chart[row]));
         }
         node.set("on", on);
         node.set("after", after);

@@ -40,7 +40,7 @@ pub fn malformed(text: &str, error: &serde_json::Error) -> Diagnostic {
             match jsonc_parser::parse_to_value(text, &Default::default()) {
                 Ok(_) => {
                     "JSON quotes its keys, and has no comments or trailing commas; for an XState \
-                     machine in code, save `JSON.stringify(machine.config)`"
+                     machine in code, import its .ts or .js file"
                 }
                 _ => "mend the JSON here, or export the chart again",
             },

@@ -2,7 +2,7 @@
 
 use fsm_chart::Span;
 
-use super::lines::{Fragment, Lines};
+use crate::uml::lines::{Fragment, Lines};
 use crate::{ImportFailure, refusal};
 
 const HEADERS: [&str; 2] = ["stateDiagram-v2", "stateDiagram"];

@@ -1,43 +1,25 @@
 //! A state diagram's lines as statements.
 
-use fsm_chart::{Span, limits};
-
-use super::diagram::{Block, DOT, Diagram, Shape, Statement, StatementKind};
 use super::find::{Source, end_of_directive};
-use super::lines::{Fragment, Lines};
-use crate::{ImportFailure, past_limit, refusal};
+use crate::uml::diagram::{Builder, Diagram, Dialect, Id, Shape, StatementKind};
+use crate::uml::lines::{Fragment, Lines};
+use crate::{ImportFailure, refusal};
 
 /// The first words of the lines that only say how the picture looks.
 const STYLING: [&str; 7] = ["classDef", "class", "style", "click", "direction", "scale", "hide"];
 
-const MAX_STATEMENTS: usize = 200_000;
-
 pub fn diagram(source: Source<'_>) -> Result<Diagram<'_>, ImportFailure> {
     let Source { title, header, rest, lines } = source;
-    let mut parser = Parser {
-        lines,
-        block: Block { owner: None, region: 0 },
-        open: Vec::new(),
-        diagram: Diagram {
-            title,
-            header: header.span(),
-            statements: Vec::new(),
-            run_ons: Vec::new(),
-        },
-    };
+    let out =
+        Builder::new(Diagram { title, dialect: Dialect::Mermaid, ..Diagram::at(header.span()) });
+    let mut parser = Parser { lines, out };
     let mut next = Some(rest);
     while let Some(line) = next {
         let rest = if line.is_empty() { line } else { parser.statement(line)? };
-        if parser.diagram.statements.len() > MAX_STATEMENTS {
-            let message = "the diagram is over the limit of 200,000 statements";
-            return Err(past_limit(line.span(), message, "split it into several machines"));
-        }
+        parser.out.check_length(line)?;
         next = if rest.is_empty() { parser.lines.next() } else { Some(rest) };
     }
-    match parser.open.pop() {
-        Some((_, head)) => Err(refusal(head, "this block is never closed", "end it with `}`")),
-        None => Ok(parser.diagram),
-    }
+    parser.out.finish()
 }
 
 /// What is left of a line once a statement has been read from it.
@@ -45,23 +27,10 @@ type Rest<'a> = Result<Fragment<'a>, ImportFailure>;
 
 struct Parser<'a> {
     lines: Lines<'a>,
-    block: Block<'a>,
-    /// For each `{` that is open, the block around it and the statement that opened it.
-    open: Vec<(Block<'a>, Span)>,
-    diagram: Diagram<'a>,
+    out: Builder<'a>,
 }
 
 impl<'a> Parser<'a> {
-    fn add(&mut self, kind: StatementKind<'a>, source: Fragment<'a>) {
-        self.diagram.statements.push(Statement { kind, block: self.block, source });
-    }
-
-    /// Adds a statement that takes all of its line.
-    fn add_line(&mut self, kind: StatementKind<'a>, line: Fragment<'a>) -> Rest<'a> {
-        self.add(kind, line);
-        Ok(Fragment::default())
-    }
-
     fn statement(&mut self, line: Fragment<'a>) -> Rest<'a> {
         // A state may be called `Note` or `Title Screen`.
         let keyword = |word: &str| {
@@ -76,27 +45,25 @@ impl<'a> Parser<'a> {
                 || refusal(line.span(), "this directive is never closed", "end it with `}%%`");
             end_of_directive(directive, &mut self.lines).ok_or_else(unclosed)
         } else if let Some(comment) = line.after("%%").or_else(|| line.after("#")) {
-            self.add_line(StatementKind::Comment(comment.text), line)
+            self.out.add_line(StatementKind::Comment(comment.text), line)
         } else if let Some(rest) = line.after(";") {
             Ok(rest)
         } else if let Some(rest) = line.after("}") {
-            let stray = || refusal(line.span(), "this `}` closes no block", "remove it");
-            self.block = self.open.pop().ok_or_else(stray)?.0;
-            Ok(rest)
+            self.out.close(line).map(|()| rest)
         } else if line.text.starts_with("--") && !line.text.starts_with("-->") {
-            self.block.region += 1;
+            self.out.next_region();
             Ok(line.skip(|c| c == '-'))
         } else if let Some(text) = line.after("accTitle").and_then(|rest| rest.after(":")) {
-            self.add_line(StatementKind::Description(text.text.to_owned()), line)
+            self.out.add_line(StatementKind::Description(text.text.to_owned()), line)
         } else if let Some(rest) =
             line.after("accDescr").filter(|it| it.text.starts_with([':', '{']))
         {
             self.description(line, rest)
         } else if let Some(title) = keyword("title") {
-            self.diagram.title.get_or_insert(title.text);
+            self.out.diagram.title.get_or_insert(title.text);
             Ok(Fragment::default())
         } else if STYLING.iter().any(|word| keyword(word).is_some()) {
-            self.add_line(StatementKind::Styling, line)
+            self.out.add_line(StatementKind::Styling, line)
         } else if let Some(rest) = keyword("state") {
             self.declaration(line, rest)
         } else if let Some(rest) = keyword("note") {
@@ -113,16 +80,24 @@ impl<'a> Parser<'a> {
             None => (None, rest),
         };
         let (text, rest) = text_after_colon(rest);
-        let kind = match to {
-            Some(to) => StatementKind::Arrow { from, to, text: text.unwrap_or_default() },
-            None if from == DOT => return Ok(rest),
-            None => {
-                StatementKind::State { id: from, description: text, shape: None, has_block: false }
+        let kind = match (id(from), to.map(id), text) {
+            (from, Some(to), _) => {
+                StatementKind::Arrow { from, to, text: text.unwrap_or_default() }
+            }
+            (Id::Dot, None, _) => return Ok(rest),
+            (id, None, Some(text)) => StatementKind::Line { id, text },
+            (id, None, None) => {
+                StatementKind::State { id, description: None, shape: None, has_block: false }
             }
         };
-        self.add(kind, line.up_to(rest));
+        self.out.add(kind, line.up_to(rest));
         if rest.text.starts_with(char::is_alphanumeric) {
-            self.diagram.run_ons.push(rest.span());
+            let help = "for a name of several words, write `state \"Two words\" as Id`";
+            self.out.diagram.warnings.push((
+                rest.span(),
+                "a space ends a name, so another state starts here",
+                help,
+            ));
         }
         Ok(rest)
     }
@@ -149,51 +124,37 @@ impl<'a> Parser<'a> {
                 };
                 rest = after;
                 if shape.is_none() {
-                    self.add(StatementKind::Styling, line.up_to(rest));
+                    self.out.add(StatementKind::Styling, line.up_to(rest));
                 }
             }
         }
         let (text, rest) = text_after_colon(rest);
         let source = line.up_to(rest);
-        let inside = self.opening_brace(rest);
+        let inside = rest.after("{").or_else(|| self.lines.brace_on_next_line(rest));
         if inside.is_none() && !rest.is_empty() && !rest.text.starts_with(['%', '#', ';', '}']) {
             let help = "write `state \"Text\" as Id`, and any arrow on a line of its own";
             return Err(refusal(rest.span(), "this is no part of a state's declaration", help));
         }
         let kind = match (description.or(text), shape, inside.is_some()) {
-            _ if id == DOT => {
+            _ if id == "[*]" => {
                 return Err(refusal(source.span(), "`[*]` is no state", "give it a name"));
             }
-            (None, None, false) => StatementKind::Undrawn(id),
+            (None, None, false) => StatementKind::Undrawn(Id::Named(id)),
             (description, shape, has_block) => {
-                StatementKind::State { id, description, shape, has_block }
+                StatementKind::State { id: Id::Named(id), description, shape, has_block }
             }
         };
-        self.add(kind, source);
+        self.out.add(kind, source);
         if inside.is_some() {
-            if self.open.len() == limits::NESTING {
-                let message =
-                    format!("blocks are nested past the limit of {} levels", limits::NESTING);
-                return Err(past_limit(source.span(), message, "move some up beside their parent"));
-            }
-            self.open.push((self.block, source.span()));
-            self.block = Block { owner: Some(id), region: 0 };
+            self.out.open(id, source)?;
         }
         Ok(inside.unwrap_or(rest))
-    }
-
-    /// What follows the `{` that comes next, on this line or the next one.
-    fn opening_brace(&mut self, rest: Fragment<'a>) -> Option<Fragment<'a>> {
-        if !rest.is_empty() {
-            return rest.after("{");
-        }
-        let mut ahead = self.lines;
-        ahead.next()?.after("{").inspect(|_| self.lines = ahead)
     }
 
     fn note(&mut self, line: Fragment<'a>, rest: Fragment<'a>) -> Rest<'a> {
         if let Some((text, _)) = rest.after("\"").and_then(|rest| rest.split_once("\"")) {
             return self
+                .out
                 .add_line(StatementKind::Note { about: None, text: text.text.to_owned() }, line);
         }
         let side = rest.after_word("left").or_else(|| rest.after_word("right"));
@@ -212,7 +173,10 @@ impl<'a> Parser<'a> {
                     refusal(line.span(), "this note is never closed", "end it with `end note`")
                 })?,
         };
-        self.add(StatementKind::Note { about: (id != DOT).then_some(id), text }, line);
+        self.out.add(
+            StatementKind::Note { about: Some(self::id(id)).filter(|&it| it != Id::Dot), text },
+            line,
+        );
         Ok(rest)
     }
 
@@ -225,7 +189,7 @@ impl<'a> Parser<'a> {
                 refusal(line.span(), "this description is never closed", "end it with `}`")
             })?,
         };
-        self.add(StatementKind::Description(text), line);
+        self.out.add(StatementKind::Description(text), line);
         Ok(rest)
     }
 
@@ -261,7 +225,7 @@ impl<'a> Parser<'a> {
         };
         let Some(class) = rest.after(":::") else { return Ok((id, rest)) };
         let rest = class.split_at(word_length(class.text)).1;
-        self.add(StatementKind::Styling, start.up_to(rest));
+        self.out.add(StatementKind::Styling, start.up_to(rest));
         Ok((id, rest))
     }
 
@@ -283,10 +247,12 @@ impl<'a> Parser<'a> {
 
     /// The text up to the closing quote, which may be on a later line, and what follows it.
     fn quoted(&mut self, first: Fragment<'a>) -> Option<(&'a str, Fragment<'a>)> {
-        let mut lines = std::iter::once(first).chain(&mut self.lines);
-        let (last, rest) = lines.find_map(|line| line.split_once("\""))?;
-        Some((self.lines.between(first, last), rest))
+        self.lines.until(first, |line| line.split_once("\"")).map(|(text, rest)| (text.text, rest))
     }
+}
+
+fn id(name: &str) -> Id<'_> {
+    if name == "[*]" { Id::Dot } else { Id::Named(name) }
 }
 
 /// The length of the name that `text` starts with.

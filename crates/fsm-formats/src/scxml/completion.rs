@@ -7,7 +7,7 @@ use super::events::{ANY, descriptors, posted};
 use super::outline::Outline;
 use super::{Element, Importer};
 use crate::ImportFailure;
-use crate::draft::{Action, Key, Kind, Tree, matching};
+use crate::draft::{Key, Kind, Tree, matching};
 
 #[derive(Default)]
 pub struct Completions {
@@ -111,45 +111,11 @@ impl Completions {
 impl Importer<'_> {
     /// Makes the final state `last` raise the events of all that entering it completes.
     pub(super) fn announce_completions(&mut self, last: Key) -> Result<(), ImportFailure> {
-        let lineage: Vec<Key> = self.draft.tree().lineage(last).collect();
-        let mut conditions = Vec::new();
-        for pair in lineage.windows(2) {
-            let child = pair[0];
-            let state = pair[1];
-            let tree = self.draft.tree();
-            let completes = child == last || tree[state].kind == Kind::Parallel;
-            let Some(event) = self.completions.raised_event(state).filter(|_| completes) else {
-                break;
-            };
-            if child != last {
-                let others = tree.substates(state).filter(|&region| region != child);
-                conditions.extend(others.map(|region| self.is_done(last, region)));
-            }
-            let raise = Action::Statement(format!("raise {}", self.events[event]));
-            let condition = self.draft.counted(conditions.join(" && "), tree[last].origin)?;
-            let action = if conditions.is_empty() {
-                raise
-            } else {
-                Action::If(vec![(Some(condition), vec![raise])])
-            };
-            self.draft[last].enter.push(action);
-        }
-        Ok(())
-    }
-
-    /// The test, written in `scope`, that `region` is done. It can be an operand of `&&`.
-    fn is_done(&self, scope: Key, region: Key) -> String {
         let tree = self.draft.tree();
-        if tree[region].kind == Kind::Parallel {
-            return tree
-                .substates(region)
-                .map(|inner| self.is_done(scope, inner))
-                .collect::<Vec<_>>()
-                .join(" && ");
-        }
-        let finals = tree.substates(region).filter(|&child| tree[child].kind == Kind::Final);
-        let tests: Vec<String> =
-            finals.map(|last| format!("in({})", self.draft.path(scope, last))).collect();
-        if tests.len() == 1 { tests.concat() } else { format!("({})", tests.join(" || ")) }
+        let event =
+            |state| Some((state, self.events[self.completions.raised_event(state)?].clone()));
+        let events = Vec::from_iter(tree.lineage(last).filter_map(event));
+        let event_of = |state| events.iter().find(|it| it.0 == state).map(|it| it.1.clone());
+        self.draft.announce_completions(last, &|_| false, event_of)
     }
 }

@@ -1,6 +1,6 @@
 //! The data model: variables, and the code that reads and writes them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use fsm_chart::Span;
 use fsm_chart::syntax::RESERVED;
@@ -8,7 +8,13 @@ use fsm_chart::syntax::RESERVED;
 use super::{Element, Importer};
 use crate::ImportFailure;
 use crate::draft::{Action, Function, Key, Names, Type, Var, condition_name, summary};
-use crate::ecma::{self, Assignment};
+use crate::ecma::{self, Assigned, Expr};
+
+pub struct Assignment<'a> {
+    variable: &'a str,
+    code: &'a str,
+    is_initial: bool,
+}
 
 /// The names as code in `state` sees them.
 struct View<'i, 'a> {
@@ -24,6 +30,10 @@ impl ecma::Scope for View<'_, '_> {
 
     fn state_path(&self, id: &str) -> Option<String> {
         Some(self.importer.draft.path(self.state, self.importer.outline.state(id)?))
+    }
+
+    fn has_truthy_numbers(&self) -> bool {
+        self.importer.language.is_none()
     }
 }
 
@@ -45,8 +55,13 @@ impl<'a> Importer<'a> {
         let mut seen = HashSet::new();
         let mut ids: Vec<&str> =
             data().filter_map(|data| data.attribute("id")).filter(|&id| seen.insert(id)).collect();
-        let assignments: Vec<_> = elements.iter().copied().filter_map(assignment).collect();
-        let types = ecma::infer(&ids, &assignments);
+        let assignments = elements.iter().copied().filter_map(assignment).map(|it| {
+            let is_other = it.code.trim_start().starts_with(['\'', '"', '`', '[', '{', '<']);
+            let untranslated = if is_other { Assigned::Other } else { Assigned::Unknown };
+            let value = self.formula(it.code).map_or(untranslated, Assigned::Formula);
+            ecma::Assignment { variable: it.variable, value, is_initial: it.is_initial }
+        });
+        let types = ecma::infer(&ids, &Vec::from_iter(assignments), &HashMap::new());
         ids.retain(|id| types.contains_key(id));
 
         let mut names = Names::avoiding(RESERVED.iter().copied());
@@ -82,7 +97,7 @@ impl<'a> Importer<'a> {
         let state =
             owner.filter(|&state| self.binds_late && !self.draft.tree()[state].kind.is_history());
         let state = state.unwrap_or(Key::MACHINE);
-        let is_literal = ecma::parse(initial.code).is_some_and(|expr| expr.is_literal());
+        let is_literal = self.formula(initial.code).is_some_and(|expr| expr.is_literal());
         if let Some(&var) = self
             .variables
             .get(initial.variable)
@@ -133,15 +148,29 @@ impl<'a> Importer<'a> {
         element: Element,
     ) -> Result<Option<String>, ImportFailure> {
         let Some(code) = element.attribute("cond") else { return Ok(None) };
-        let translated = ecma::parse(code)
+        let translated = self
+            .formula(code)
             .and_then(|expr| ecma::condition(&expr, &View { importer: self, state }));
         let condition =
             translated.unwrap_or_else(|| self.computed(code, Type::Bool, element.span()));
         self.draft.counted(condition, element.span()).map(Some)
     }
 
+    /// `code`, if it is over numbers and booleans and means in its language what it does in ECMAScript.
+    fn formula(&self, code: &str) -> Option<Expr> {
+        let expr = ecma::formula(code)?;
+        let is_same = match self.language {
+            None => true,
+            // A bare name is a path there.
+            Some("xpath") => expr.is_literal() || matches!(expr, Expr::In(_)),
+            // Languages differ on dividing whole numbers, and in Python `//` starts no comment.
+            Some(_) => !code.contains(['/', '%', '?']) && !code.contains("Math"),
+        };
+        is_same.then_some(expr)
+    }
+
     fn value(&self, state: Key, code: &str, ty: Type) -> Option<String> {
-        ecma::value(&ecma::parse(code)?, ty, &View { importer: self, state })
+        ecma::value(&self.formula(code)?, ty, &View { importer: self, state })
     }
 
     fn computed(&mut self, code: &str, ty: Type, origin: Span) -> String {

@@ -45,6 +45,7 @@ fn convert(text: &str, name: &str) -> Result<Imported, ImportFailure> {
         variables: HashMap::new(),
         delayed: send::Delayed::find(&elements),
         binds_late: root.attribute("binding") == Some("late"),
+        language: root.attribute("datamodel").filter(|name| !is_ecmascript(name)),
         was_exported: annotation.is_some(),
         outline: &outline,
         draft: &mut draft,
@@ -54,6 +55,10 @@ fn convert(text: &str, name: &str) -> Result<Imported, ImportFailure> {
     importer.fill_states()?;
     positions::place(&mut draft, &outline, &delphi::corners(&document));
     draft.finish(text)
+}
+
+fn is_ecmascript(datamodel: &str) -> bool {
+    ["ecmascript", "javascript", "null", ""].iter().any(|name| name.eq_ignore_ascii_case(datamodel))
 }
 
 /// Fills a draft with what the document's states do.
@@ -66,6 +71,8 @@ struct Importer<'a> {
     variables: HashMap<&'a str, usize>,
     delayed: send::Delayed<'a>,
     binds_late: bool,
+    /// That of its code, unless it is ECMAScript.
+    language: Option<&'a str>,
     /// If so, its event `tick` is the chart's own.
     was_exported: bool,
 }

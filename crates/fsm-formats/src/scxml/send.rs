@@ -78,6 +78,9 @@ impl Importer<'_> {
             Setting::Known(written) | Setting::Computed(written) => written,
         };
         if let Some((literal, ticks)) = duration(written) {
+            if ticks > 0 {
+                self.draft.warn_of_missing_unit(written, send.span());
+            }
             return (ticks > 0).then_some(literal);
         }
         let function = Function {

@@ -121,6 +121,8 @@ impl<'a> Importer<'a> {
             && tree[source].kind == Kind::State
             && entry.targets.iter().all(|&target| tree.is_below(target, source));
         Ok(Row {
+            reads: Vec::new(),
+            is_blocking: false,
             trigger,
             guard,
             entry,

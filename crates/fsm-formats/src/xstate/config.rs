@@ -1,5 +1,7 @@
 //! A state's config, with the spellings of all versions brought into one.
 
+use std::collections::HashSet;
+
 use fsm_chart::Span;
 
 use super::transition::{ACTOR_DONE, ACTOR_ERROR, Cause, Transition, after_any};
@@ -45,10 +47,10 @@ impl<'a> Config<'a> {
     }
 
     fn new(key: &'a str, origin: Span, json: &'a Json<'a>) -> Result<Self, ImportFailure> {
-        if !json.is_object() && !matches!(json.value, Value::Null) {
+        if !json.is_object() && !json.is_code() && !matches!(json.value, Value::Null) {
             return Err(json.expected("a state", r#"{ "on": { "GO": "walking" } }"#));
         }
-        let states = json.get("states").filter(|states| !states.is_blank());
+        let states = json.get("states").filter(|states| !states.is_blank() && !states.is_code());
         if let Some(states) = states.filter(|states| !states.is_object()) {
             return Err(states.expected("an object of states", r#"{ "idle": {} }"#));
         }
@@ -71,11 +73,7 @@ impl<'a> Config<'a> {
     }
 
     fn read_transitions(&mut self) -> Result<(), ImportFailure> {
-        let mut on = keyed(self.json.get("on"), &["event", "eventType"], r#"{ "GO": "walking" }"#)?;
-        if self.json.get("on").is_some_and(Json::is_object) {
-            // An event's own name goes before any wildcard, and a longer wildcard before a shorter.
-            on.sort_by_key(|(event, _)| is_wildcard(event).then_some(usize::MAX - event.len()));
-        }
+        let on = keyed(self.json.get("on"), &["event", "eventType"], r#"{ "GO": "walking" }"#)?;
         let on: Vec<_> =
             on.into_iter().map(|(event, json)| (self.cause(event, json), json)).collect();
         let after = keyed(self.json.get("after"), &["delay"], r#"{ "500": "idle" }"#)?;
@@ -89,6 +87,13 @@ impl<'a> Config<'a> {
         lists.extend(self.json.get("onDone").map(|json| (Cause::Done, json)));
         lists.extend(after.into_iter().map(|(delay, json)| (Cause::After(delay), json)));
         lists.extend(self.json.get("always").map(|json| (Cause::Always, json)));
+        if self.json.get("on").is_some_and(Json::is_object) {
+            // An event's own name goes before any wildcard, and a longer wildcard before a shorter.
+            lists.sort_by_key(|&(cause, _)| match cause {
+                Cause::Event(event) if is_wildcard(event) => Some(usize::MAX - event.len()),
+                _ => None,
+            });
+        }
         for (cause, json) in lists {
             self.transitions.extend(Transition::list(cause, json)?);
         }
@@ -128,6 +133,16 @@ impl<'a> Config<'a> {
         self.listed(&["exit", "onExit"])
     }
 
+    /// Each once, in written order.
+    pub fn delays(&self) -> impl Iterator<Item = &'a str> {
+        let mut seen = HashSet::new();
+        let delays = self
+            .transitions
+            .iter()
+            .filter_map(|it| if let Cause::After(delay) = it.cause { Some(delay) } else { None });
+        delays.filter(move |&delay| seen.insert(delay))
+    }
+
     pub fn activities(&self) -> impl Iterator<Item = &'a Json<'a>> + use<'a> {
         self.listed(&["activities"])
     }
@@ -158,7 +173,7 @@ pub fn is_wildcard(event: &str) -> bool {
 fn kind(json: &Json) -> Kind {
     let is_set = |key| json.get(key).is_some_and(|it| it.flag() != Some(false));
     let history = Kind::History { deep: json.get("history").and_then(Json::text) == Some("deep") };
-    match json.name() {
+    match json.get("type").and_then(Json::text) {
         Some("parallel") => Kind::Parallel,
         Some("final") => Kind::Final,
         Some("history") => history,
@@ -174,7 +189,7 @@ fn keyed<'a>(
     fields: &[&str],
     example: &str,
 ) -> Result<Vec<(&'a str, &'a Json<'a>)>, ImportFailure> {
-    let Some(json) = json else { return Ok(Vec::new()) };
+    let Some(json) = json.filter(|it| !it.is_code()) else { return Ok(Vec::new()) };
     if json.is_object() {
         return Ok(json.members().iter().map(|it| (&*it.key, &it.value)).collect());
     }

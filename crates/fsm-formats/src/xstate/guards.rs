@@ -1,9 +1,12 @@
 //! Guards: named ones, and those that `and`, `or`, `not` and `stateIn` build.
 
 use super::Importer;
-use super::value::Json;
+use super::transition::Transition;
+use super::value::{Json, Value};
 use crate::ImportFailure;
-use crate::draft::{Key, Type};
+use crate::draft::{Function, Key, Type};
+
+const MAX_DEPTH: usize = 16;
 
 /// A condition, and whether it needs parentheses to be an operand.
 struct Condition {
@@ -30,26 +33,50 @@ impl Condition {
     }
 }
 
-impl Importer<'_> {
+impl<'a> Importer<'a> {
     /// All that must hold for `transition` to be taken, if anything.
     pub(super) fn guard(
         &mut self,
         source: Key,
-        transition: &Json,
+        transition: &Transition<'a>,
     ) -> Result<Option<String>, ImportFailure> {
+        let Transition { json, targets, .. } = transition;
+        if let Some(target) = targets.first().filter(|_| transition.is_computed()) {
+            let code = format!("{}\ngives the target {:?}", json.source, target.path);
+            let function = Function { purpose: "Whether", code, result: Some(Type::Bool) };
+            return Ok(Some(self.draft.call(
+                function,
+                &format!("goes_to_{}", target.path),
+                json.span,
+            )));
+        }
         let mut parts = Vec::new();
-        if let Some(value) = transition.get("in") {
+        if let Some(value) = json.get("in") {
             parts.push(self.state_in(source, source, value)?);
         }
-        if let Some(guard) = transition.any(&["guard", "cond"]).filter(|guard| !guard.is_blank()) {
-            parts.push(self.condition(source, guard)?);
+        if let Some(guard) = json.any(&["guard", "cond"]).filter(|guard| !guard.is_blank()) {
+            parts.push(self.condition(source, guard, 0)?);
         }
         Ok((!parts.is_empty()).then(|| Condition::joined(parts, true).text))
     }
 
-    fn condition(&mut self, source: Key, guard: &Json) -> Result<Condition, ImportFailure> {
-        if let Some(constant) = guard.flag() {
-            return Ok(Condition::atom(constant.to_string()));
+    /// `depth` counts the guards around it, since a named one may be made of itself.
+    fn condition(
+        &mut self,
+        source: Key,
+        written: &'a Json<'a>,
+        depth: usize,
+    ) -> Result<Condition, ImportFailure> {
+        let used = self.implementations.guard(written);
+        let guard = used.body;
+        let formula = used.formula(guard);
+        if let Some(text) = formula.as_ref().and_then(|it| self.translate(it, None)) {
+            let is_compound = text.contains("||");
+            return Ok(Condition { text: self.draft.counted(text, written.span)?, is_compound });
+        }
+        if guard.is_code() || depth > MAX_DEPTH {
+            let call = self.named(used, Some(Type::Bool));
+            return self.draft.counted(call, written.span).map(Condition::atom);
         }
         let name = guard.get("op").unwrap_or(guard).name().unwrap_or_default();
         let argument = |keys: &[&str]| {
@@ -58,16 +85,25 @@ impl Importer<'_> {
         };
         let operands = argument(&["guards", "children", "guard"]).map(Json::items);
         let state = argument(&["stateValue", "state", "stateId", "value"]);
+        let name = self.draft.counted(name.to_owned(), written.span)?;
         Ok(match (name.trim_start_matches("xstate."), operands, state) {
             (word @ ("and" | "or"), Some(operands), _) => {
-                let parts = operands.iter().map(|operand| self.condition(source, operand));
+                let parts =
+                    operands.iter().map(|operand| self.condition(source, operand, depth + 1));
                 Condition::joined(parts.collect::<Result<_, _>>()?, word == "and")
             }
             ("not", Some([operand]), _) => {
-                Condition::atom(format!("!{}", self.condition(source, operand)?.operand()))
+                let text = self.condition(source, operand, depth + 1)?.text;
+                Condition::atom(if text.contains(' ') {
+                    format!("!({text})")
+                } else {
+                    format!("!{text}")
+                })
             }
-            ("stateIn", _, Some(value)) => self.state_in(source, self.outline.index.root, value)?,
-            _ => Condition::atom(self.named(guard, Some(Type::Bool))),
+            ("stateIn", _, Some(value)) if !matches!(value.value, Value::Code) => {
+                self.state_in(source, self.outline.index.root, value)?
+            }
+            _ => Condition::atom(self.named(used, Some(Type::Bool))),
         })
     }
 
@@ -92,7 +128,7 @@ impl Importer<'_> {
             };
             let test = match state.or_else(|| index.guess(tree, source, &path)) {
                 Some(Key::MACHINE) => "true".to_owned(),
-                Some(state) => format!("in({})", self.draft.path(source, state)),
+                Some(state) => self.draft.is_in(state),
                 None => {
                     let message =
                         format!("there is no state {path:?}, so the machine is never in it");

@@ -1,6 +1,6 @@
 //! The states of a config as a tree.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::config::{Config, is_wildcard};
 use super::targets::Index;
@@ -15,14 +15,19 @@ pub struct Outline<'a> {
     pub index: Index<'a>,
     /// The states added for unknown targets, by the target.
     pub placeholders: HashMap<&'a str, Key>,
-    /// The events that each state has transitions for, with `*` for any wildcard.
-    pub heard: HashMap<Key, HashSet<&'a str>>,
+    pub configs: HashMap<Key, &'a Config<'a>>,
+    /// Those that XState takes as final, though a region is not so in the tree.
+    pub finals: BTreeSet<Key>,
+    /// By parallel state: how many transitions in its regions wait for each cause, with `*` for any wildcard.
+    pub heard_inside: HashMap<(Key, Cause<'a>), usize>,
     /// For each state with invocations, a name for each that no other has.
     pub services: HashMap<Key, Vec<String>>,
 }
 
 pub fn read<'a>(root: &'a Config<'a>, name: &str) -> Result<(Tree, Outline<'a>), ImportFailure> {
-    if !has_substates(root) {
+    let does_nothing =
+        root.transitions.is_empty() && root.invokes.is_empty() && root.actions().next().is_none();
+    if !has_substates(root) && does_nothing {
         let help = r#"add one, such as `"states": { "idle": {} }`"#;
         return Err(refusal(root.origin, "the machine has no states", help));
     }
@@ -34,17 +39,24 @@ pub fn read<'a>(root: &'a Config<'a>, name: &str) -> Result<(Tree, Outline<'a>),
         .unwrap_or("(machine)");
     let mut tree = Tree::new(if id == "(machine)" { name } else { id }, root.origin);
     let top = match root.kind {
-        Kind::Parallel => tree.add(Key::MACHINE, Kind::Parallel, "Regions", root.origin)?,
+        Kind::Parallel if has_substates(root) => {
+            tree.add(Key::MACHINE, Kind::Parallel, "Regions", root.origin)?
+        }
         _ => Key::MACHINE,
     };
     let mut outline = Outline {
         states: Vec::new(),
         index: Index::new(id, top),
         placeholders: HashMap::new(),
-        heard: HashMap::new(),
+        configs: HashMap::new(),
+        finals: BTreeSet::new(),
+        heard_inside: HashMap::new(),
         services: HashMap::new(),
     };
     outline.visit(&mut tree, top, root)?;
+    if !has_substates(root) {
+        tree.add(Key::MACHINE, Kind::State, "Running", root.origin)?;
+    }
     outline.add_unknown_targets(&mut tree)?;
     outline.name_services();
     Ok((tree, outline))
@@ -70,17 +82,21 @@ impl<'a> Outline<'a> {
         config: &'a Config<'a>,
     ) -> Result<(), ImportFailure> {
         self.states.push((state, config));
+        self.configs.insert(state, config);
         self.index.add_id(config, state);
         if tree[state].kind.is_history() {
             return Ok(());
         }
-        for transition in &config.transitions {
-            if let Cause::Event(event) = transition.cause {
-                self.heard.entry(state).or_default().insert(if is_wildcard(event) {
-                    "*"
-                } else {
-                    event
-                });
+        if config.kind == Kind::Final && !has_substates(config) {
+            self.finals.insert(state);
+        }
+        for parallel in tree.lineage(state).skip(1).filter(|&it| tree[it].kind == Kind::Parallel) {
+            for transition in &config.transitions {
+                let cause = match transition.cause {
+                    Cause::Event(event) if is_wildcard(event) => Cause::Event("*"),
+                    cause => cause,
+                };
+                *self.heard_inside.entry((parallel, cause)).or_default() += 1;
             }
         }
         let can_remember = has_substates(config);
@@ -128,7 +144,8 @@ impl<'a> Outline<'a> {
         let mut taken = HashSet::new();
         for &(state, config) in &self.states {
             for invoke in &config.invokes {
-                let source = invoke.get("src").unwrap_or(invoke).name();
+                let source = invoke.get("src").unwrap_or(invoke);
+                let source = source.name().or(source.alias.as_deref());
                 let id = invoke.get("id").and_then(Json::text).filter(|id| is_name(id));
                 let wanted = id.or(source).filter(|it| is_name(it)).unwrap_or(config.key);
                 let candidates = [wanted.to_owned(), format!("{wanted}_{}", config.key)];

@@ -19,8 +19,10 @@ impl<'a> Importer<'a> {
     /// A partial wildcard has one of its own, to stand for those that the config never names.
     fn event(&self, state: Key, cause: Cause) -> Option<String> {
         match cause {
-            Cause::Event("*") | Cause::Always | Cause::After(_) | Cause::Done => None,
-            Cause::Event(event) if self.is_own_done(state, event) => None,
+            Cause::Event("*") | Cause::Always => None,
+            Cause::After(delay) => self.timer_event(state, delay),
+            Cause::Done => self.done_event(state),
+            _ if let Some(done) = self.done_state(cause) => self.done_event(done),
             Cause::Event(event) => {
                 let done = after_any(event, ACTOR_DONE).map(|id| outcome(id, false));
                 let error = after_any(event, ACTOR_ERROR).map(|id| outcome(id, true));
@@ -33,10 +35,6 @@ impl<'a> Importer<'a> {
         }
     }
 
-    fn is_own_done(&self, state: Key, event: &str) -> bool {
-        after_any(event, STATE_DONE).and_then(|id| self.outline.index.by_id(id)) == Some(state)
-    }
-
     pub(super) fn declare_events(&mut self, root: &Config) {
         let mut originals = Vec::new();
         let mut backlog = 0;
@@ -45,7 +43,9 @@ impl<'a> Importer<'a> {
             backlog += usize::from(matches!(config.kind, Kind::Final | Kind::Parallel));
             originals
                 .extend(config.transitions.iter().filter_map(|it| self.event(state, it.cause)));
-            for action in config.actions() {
+            originals.extend(self.done_event(state));
+            backlog += config.delays().filter_map(|it| self.timer_event(state, it)).count();
+            for action in config.actions().map(|it| self.implementations.action(it).body) {
                 let Some(Builtin::Post { event, id, .. }) = Builtin::read(action) else { continue };
                 backlog += 1;
                 originals.push(event.to_owned());
@@ -65,30 +65,51 @@ impl<'a> Importer<'a> {
         self.draft.backlog = backlog;
     }
 
-    pub(super) fn row(
+    /// Adds what `transition` becomes. In its state it comes after `earlier`.
+    pub(super) fn add_rows(
         &mut self,
         source: Key,
-        config: &Config,
+        earlier: &[Transition],
         transition: &'a Transition<'a>,
-    ) -> Result<Row, ImportFailure> {
-        let mut row = Row::new(self.trigger(source, transition)?, Vec::new(), transition.origin);
-        row.guard = self.guard(source, transition.json)?;
-        row.entry = self.entry(source, transition);
-        self.keep_inside(source, config, transition, &mut row);
+    ) -> Result<(), ImportFailure> {
+        let mut row = self.row(source, transition)?;
+        self.keep_inside(source, transition, &mut row);
+        self.enter_root_again(source, transition, &mut row)?;
         for &target in &row.entry.targets {
             self.draft.count_target(target, transition.origin)?;
         }
-        if row.entry.targets.is_empty() && self.fails_to_hide(source, transition.cause) {
-            let message = "in a chart, this does not keep the event from the states around its parallel state";
-            self.draft.warn(
-                transition.origin,
-                message,
-                "guard their transitions with `!in(…)` of this state",
-            );
+        let parallel = self.lift_to_parallel(source, earlier, transition, &mut row);
+        let rows = self.settling(source, transition, row);
+        match parallel {
+            Some(parallel) => self.lifted.extend(rows.into_iter().map(|row| (parallel, row))),
+            None => self.draft[source].rows.extend(rows),
         }
-        row.entry.actions.extend(self.block(transition.actions())?);
-        row.comments
-            .extend(transition.json.get("description").and_then(Json::text).map(str::to_owned));
+        Ok(())
+    }
+
+    fn row(&mut self, source: Key, transition: &'a Transition<'a>) -> Result<Row, ImportFailure> {
+        let json = transition.json;
+        let mut row = Row::new(self.trigger(source, transition)?, Vec::new(), transition.origin);
+        let has_payload = match transition.cause {
+            Cause::Event(event) => {
+                !is_wildcard(event) && self.done_state(transition.cause).is_none()
+            }
+            cause => matches!(cause, Cause::Outcome { .. }),
+        };
+        self.payload = match &row.trigger {
+            Trigger::On(event) if has_payload && event != "tick" => {
+                Some((event.clone(), Vec::new()))
+            }
+            _ => None,
+        };
+        row.guard = self.guard(source, transition)?;
+        row.entry = self.entry(source, transition);
+        let computed = transition.is_computed().then_some(json);
+        row.entry.actions.extend(self.block(transition.actions().iter().chain(computed))?);
+        row.reads = self.payload.take().map(|(_, reads)| reads).unwrap_or_default();
+        row.is_blocking =
+            row.entry.targets.is_empty() && row.entry.actions.is_empty() && row.guard.is_none();
+        row.comments.extend(json.get("description").and_then(Json::text).map(str::to_owned));
         for extra in transition.extras() {
             let reason = format!("{:?} has no form in a transition", extra.key);
             row.comments.push(self.draft.lost(&extra.source(), extra.key_span, &reason));
@@ -96,37 +117,22 @@ impl<'a> Importer<'a> {
         Ok(row)
     }
 
-    /// In XState, an event that one region takes goes no higher. In a chart the other regions still
-    /// pass it up, and a row with no target does not pre-empt the row that they find.
-    fn fails_to_hide(&self, source: Key, cause: Cause) -> bool {
-        let (Cause::Event(event), tree) = (cause, self.draft.tree()) else { return false };
-        let above = tree.lineage(source).skip(1);
-        let mut around = above.skip_while(|&state| tree[state].kind != Kind::Parallel);
-        around.any(|state| {
-            self.outline.heard.get(&state).is_some_and(|heard| {
-                is_wildcard(event) || heard.contains(event) || heard.contains("*")
-            })
-        })
-    }
-
     fn trigger(&mut self, source: Key, transition: &Transition) -> Result<Trigger, ImportFailure> {
         let events = match (transition.cause, self.event(source, transition.cause)) {
             (Cause::Always, _) => return Ok(Trigger::When),
-            (Cause::After(delay), _) => return Ok(Trigger::After(self.delay(delay))),
+            (Cause::After(delay), None) => return Ok(Trigger::After(self.delay(delay))),
             (Cause::Event("*"), _) => "_".to_owned(),
             (_, None) => "done".to_owned(),
             (Cause::Event(written), Some(prefix)) if written.ends_with(".*") => {
                 matching(&self.events, &prefix).cloned().collect::<Vec<_>>().join(" | ")
             }
             (_, Some(event)) => {
-                if after_any(&event, STATE_DONE).is_some() {
-                    let message =
-                        "only a state itself hears that it is done, so nothing sends this event";
-                    self.draft.warn(
-                        transition.origin,
-                        message,
-                        "raise it in an `on done` transition of that state",
-                    );
+                if after_any(&event, STATE_DONE).is_some()
+                    && self.done_state(transition.cause).is_none()
+                    && transition.cause != Cause::Done
+                {
+                    let message = "there is no state with this id, so nothing sends this event";
+                    self.draft.warn(transition.origin, message, "correct the id");
                 }
                 self.events[&event].clone()
             }
@@ -169,45 +175,5 @@ impl<'a> Importer<'a> {
             entry.actions.push(Action::Comment(comment));
         }
         entry
-    }
-
-    /// Keeps `row` from leaving its state, if the transition does not.
-    fn keep_inside(&self, source: Key, config: &Config, transition: &Transition, row: &mut Row) {
-        let tree = self.draft.tree();
-        let targets = &mut row.entry.targets;
-        let flag = |key| transition.json.get(key).and_then(Json::flag);
-        let has_dot = transition.targets.iter().any(|target| target.path.starts_with('.'));
-        let is_internal = flag("reenter").map(|it| !it).or(flag("internal"));
-        let is_internal = is_internal.unwrap_or(has_dot || !self.reenters_by_default);
-        if *targets == [Key::MACHINE] {
-            *targets = self.first_states(Key::MACHINE);
-        } else if is_internal && *targets == [source] && !self.can_reenter_unseen(source, config) {
-            *targets = self.first_states(source);
-        }
-        row.stays_inside = is_internal
-            && source != Key::MACHINE
-            && targets.iter().all(|&target| tree.is_below(target, source));
-    }
-
-    /// The children that `state` starts in.
-    fn first_states(&self, state: Key) -> Vec<Key> {
-        let tree = self.draft.tree();
-        match &self.draft[state].initial {
-            Some(initial) => initial.targets.clone(),
-            None if tree[state].kind == Kind::Parallel => tree.substates(state).collect(),
-            None => tree.substates(state).take(1).collect(),
-        }
-    }
-
-    /// Whether leaving and entering `state` does just what staying does. If so, its row keeps its arrow.
-    fn can_reenter_unseen(&self, state: Key, config: &Config) -> bool {
-        let tree = self.draft.tree();
-        let body = &self.draft[state];
-        tree[state].kind == Kind::State
-            && tree[state].children.is_empty()
-            && tree[state].parent.is_some_and(|parent| tree[parent].kind != Kind::Parallel)
-            && body.enter.is_empty()
-            && body.exit.is_empty()
-            && config.json.get("after").is_none_or(Json::is_blank)
     }
 }

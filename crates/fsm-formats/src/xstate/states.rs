@@ -15,6 +15,8 @@ const KNOWN: &str = "id key type history parallel description order version $sch
 const BEHAVIOUR: &str =
     "states initial on after always onDone entry exit onEntry onExit invoke activities";
 
+const NOT_FOLLOWED: &str = "this is only known when the script runs, so it is left out";
+
 impl<'a> Importer<'a> {
     pub(super) fn fill_states(&mut self) -> Result<(), ImportFailure> {
         for &(state, config) in &self.outline.states {
@@ -25,6 +27,9 @@ impl<'a> Importer<'a> {
                 }
                 _ => self.state(state, config)?,
             }
+        }
+        for (parallel, row) in std::mem::take(&mut self.lifted).into_iter().rev() {
+            self.draft[parallel].rows.insert(0, row);
         }
         for &placeholder in self.outline.placeholders.values() {
             self.draft.warn_of_placeholder(placeholder, self.draft.tree()[placeholder].origin);
@@ -38,11 +43,17 @@ impl<'a> Importer<'a> {
         self.draft[state].docs.extend(description.map(str::to_owned));
         let is_history = self.draft.tree()[state].kind.is_history();
         let is_root = state == self.outline.index.root;
+        if config.json.is_code() {
+            self.draft.set_aside(state, config.json.source, config.json.span, NOT_FOLLOWED);
+        }
         for member in config.json.members().iter().filter(|member| !member.value.is_blank()) {
             let is_in = |keys: &str| keys.split(' ').any(|key| key == member.key);
             match &*member.key {
                 "context" if is_root => {}
                 "target" if is_history => {}
+                "states" | "on" | "after" if member.value.is_code() => {
+                    self.set_aside(state, member, NOT_FOLLOWED);
+                }
                 // A machine that is itself turned into JSON repeats `on` here.
                 "transitions" if config.json.get("order").is_some() => {}
                 "meta" => self.meta(state, member),
@@ -62,7 +73,7 @@ impl<'a> Importer<'a> {
     /// `export` keeps a state's position here.
     fn meta(&mut self, state: Key, meta: &Member) {
         let coordinate =
-            |it: &Json| it.source.parse().ok().filter(|it: &f32| it.abs() <= POSITION_LIMIT);
+            |it: &Json| it.word()?.parse().ok().filter(|it: &f32| it.abs() <= POSITION_LIMIT);
         let position = meta.value.get("position").and_then(|position| match position.items() {
             [x, y] => Some([coordinate(x)?, coordinate(y)?]),
             _ => Some([coordinate(position.get("x")?)?, coordinate(position.get("y")?)?]),
@@ -78,13 +89,24 @@ impl<'a> Importer<'a> {
     fn state(&mut self, state: Key, config: &'a Config<'a>) -> Result<(), ImportFailure> {
         let tree = self.draft.tree();
         let has_substates = tree.substates(state).next().is_some();
-        if config.kind == Kind::Final && tree[state].kind != Kind::Final {
-            let message =
-                "a final state cannot be a region or hold states, so this becomes a plain state";
+        if config.kind == Kind::Final && has_substates {
+            let message = "a final state cannot hold states, so this becomes a plain state";
             self.draft.warn(
                 config.origin,
                 message,
                 "put a final state inside the one that it ends",
+            );
+        }
+        if state == self.outline.index.root
+            && state != Key::MACHINE
+            && self.done_test(state).is_some()
+        {
+            let message =
+                "XState ends this machine when all its regions are done, and a chart goes on";
+            self.draft.warn(
+                config.origin,
+                message,
+                "add `on done -> End;` here, and a `final End;` beside it",
             );
         }
         for history in config.children.iter().filter(|_| !has_substates) {
@@ -94,6 +116,7 @@ impl<'a> Importer<'a> {
         }
         self.draft[state].enter = self.block(config.entry())?;
         self.draft[state].exit = self.block(config.exit())?;
+        self.arm_timers(state, config);
         for (invoke, service) in
             config.invokes.iter().zip(self.outline.services.get(&state).into_iter().flatten())
         {
@@ -103,9 +126,8 @@ impl<'a> Importer<'a> {
             self.invoke(state, activity, activity.name().unwrap_or("activity"));
         }
         self.initial(state, config)?;
-        for transition in &config.transitions {
-            let row = self.row(state, config, transition)?;
-            self.draft[state].rows.push(row);
+        for (at, transition) in config.transitions.iter().enumerate() {
+            self.add_rows(state, &config.transitions[..at], transition)?;
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! A transition, from any of the shapes that it may be written in.
 
+use std::collections::HashSet;
+
 use fsm_chart::Span;
 
 use super::value::{Json, Member, Value};
@@ -24,7 +26,7 @@ const KNOWN: [&str; 14] = [
 ];
 
 /// What a transition waits for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Cause<'a> {
     /// An event's name, or a wildcard.
     Event(&'a str),
@@ -64,7 +66,18 @@ impl<'a> Transition<'a> {
         let mut list = Vec::new();
         for json in items {
             let targets = match &json.value {
-                Value::Text(_) | Value::Null => targets(json)?,
+                Value::Text(_) | Value::Foreign(_) | Value::Null => targets(json)?,
+                Value::Function(_) | Value::Code => {
+                    let targets = named_targets(json).map(|it| vec![it]);
+                    let stays = (cause != Cause::Always).then(Vec::new);
+                    list.extend(targets.chain(stays).map(|targets| Self {
+                        cause,
+                        targets,
+                        json,
+                        origin: json.span,
+                    }));
+                    continue;
+                }
                 Value::Object(members) if is_keyed_by_target(json) => {
                     list.extend(members.iter().map(|Member { key, key_span, value }| {
                         let targets = vec![Target { path: key, origin: *key_span }];
@@ -84,10 +97,35 @@ impl<'a> Transition<'a> {
         self.json.get("actions").map_or(&[], Json::items)
     }
 
+    pub fn is_guarded(&self) -> bool {
+        self.json.any(&["guard", "cond", "in"]).is_some()
+            || self.is_computed() && !self.targets.is_empty()
+    }
+
+    /// Whether code decides what it does, so that it stands for one outcome of that.
+    pub fn is_computed(&self) -> bool {
+        matches!(self.json.value, Value::Function(_) | Value::Code)
+    }
+
+    pub fn reenters(&self) -> bool {
+        self.json.get("reenter").and_then(Json::flag) == Some(true)
+    }
+
     /// The members that a row has no place for.
     pub fn extras(&self) -> impl Iterator<Item = &'a Member<'a>> + use<'a> {
         self.json.members().iter().filter(|it| !KNOWN.contains(&&*it.key) && !it.value.is_blank())
     }
+}
+
+/// The states that stand in quotes after a `target:` in `code`.
+fn named_targets<'a>(code: &'a Json<'a>) -> impl Iterator<Item = Target<'a>> {
+    let mut seen = HashSet::new();
+    let values =
+        code.source.split("target:").skip(1).filter_map(|rest| rest.split([',', '}', '\n']).next());
+    let paths = values.flat_map(|value| value.split(['\'', '"']).skip(1).step_by(2));
+    paths
+        .filter(move |&path| !path.is_empty() && seen.insert(path))
+        .map(|path| Target { path, origin: code.span })
 }
 
 /// Version 3 wrote `{ "idle": { "cond": … } }`.
@@ -100,7 +138,10 @@ fn is_keyed_by_target(json: &Json) -> bool {
 /// The states that `json` names. An empty string names none.
 pub fn targets<'a>(json: &'a Json<'a>) -> Result<Vec<Target<'a>>, ImportFailure> {
     let target = |item: &'a Json<'a>| {
-        let path = item.word().ok_or_else(|| item.expected("the name of a state", r#""idle""#))?;
+        let path = item
+            .word()
+            .or(item.is_code().then_some(item.source))
+            .ok_or_else(|| item.expected("the name of a state", r#""idle""#))?;
         Ok(Target { path, origin: item.span })
     };
     json.items().iter().filter(|item| item.text() != Some("")).map(target).collect()

@@ -1,4 +1,4 @@
-//! JSON values that know where they stand in their text.
+//! The values of a config, from JSON or from a script, which know where they stand in their text.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -8,6 +8,7 @@ use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use serde::de::IgnoredAny;
 
+use crate::ecma::Expr;
 use crate::{ImportFailure, json, past_limit, refusal};
 
 /// Each level of states takes two, which leaves as many again for what is in the innermost.
@@ -18,10 +19,18 @@ const MAX_VALUES: usize = 1_000_000;
 /// In bytes. A key is looked at again for each transition under it.
 const MAX_KEY_LENGTH: usize = 1000;
 
+/// A message and its help.
+pub type Warning = (&'static str, &'static str);
+
+const REPEATED_KEY: Warning =
+    ("this key comes again in its object, and only the last counts", "give each a name of its own");
+
 pub struct Document<'a> {
     pub root: Json<'a>,
-    /// The keys that a later one of the same name replaces.
-    pub overridden: Vec<Span>,
+    /// The objects with `actions`, `guards` and `delays`. A later one wins.
+    pub implementations: Vec<Json<'a>>,
+    pub warnings: Vec<(Span, Warning)>,
+    pub is_before_v5: bool,
 }
 
 pub struct Json<'a> {
@@ -29,15 +38,25 @@ pub struct Json<'a> {
     /// As it is written.
     pub source: &'a str,
     pub span: Span,
+    /// The name of the constant that holds it.
+    pub alias: Option<String>,
 }
 
 pub enum Value<'a> {
     Null,
     Bool(bool),
-    Number,
+    Number(Cow<'a, str>),
     Text(Cow<'a, str>),
     List(Vec<Json<'a>>),
     Object(Vec<Member<'a>>),
+    /// With what it returns.
+    Function(Box<Json<'a>>),
+    /// What a function computes from the context and the event.
+    Formula(Expr),
+    /// Something from another file. Where a name is needed, its own stands in.
+    Foreign(String),
+    /// Anything else that only running the script could tell.
+    Code,
 }
 
 pub struct Member<'a> {
@@ -46,7 +65,15 @@ pub struct Member<'a> {
     pub value: Json<'a>,
 }
 
-impl Member<'_> {
+impl<'a> Member<'a> {
+    pub fn new(key: String, key_span: Span, value: Json<'a>) -> Result<Self, ImportFailure> {
+        if key.len() > MAX_KEY_LENGTH {
+            let message = "this key is over the limit of 1,000 bytes";
+            return Err(past_limit(Span::at(key_span.start), message, "shorten it"));
+        }
+        Ok(Self { key, key_span, value })
+    }
+
     pub fn source(&self) -> String {
         format!("{}: {}", self.key, self.value.compact())
     }
@@ -78,12 +105,29 @@ impl<'a> Json<'a> {
     }
 
     pub fn text(&self) -> Option<&str> {
-        if let Value::Text(text) = &self.value { Some(text) } else { None }
+        match &self.value {
+            Value::Text(text) => Some(text),
+            Value::Foreign(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Itself, or what it returns.
+    pub fn result(&self) -> &Self {
+        if let Value::Function(result) = &self.value { result } else { self }
+    }
+
+    /// Whether only running the script could tell what it is.
+    pub fn is_code(&self) -> bool {
+        matches!(
+            self.value,
+            Value::Function(_) | Value::Formula(_) | Value::Foreign(_) | Value::Code
+        )
     }
 
     /// Its text, or its digits: a name or a delay may be either.
     pub fn word(&self) -> Option<&str> {
-        self.text().or(matches!(self.value, Value::Number).then_some(self.source))
+        if let Value::Number(digits) = &self.value { Some(digits) } else { self.text() }
     }
 
     /// What an action, a guard or an event is called: a string, or an object's `type`.
@@ -129,8 +173,12 @@ impl<'a> Json<'a> {
 pub fn parse(text: &str) -> Result<Document<'_>, ImportFailure> {
     let json = text.trim_start_matches('\u{feff}');
     serde_json::from_str::<IgnoredAny>(json).map_err(|error| json::malformed(text, &error))?;
-    let mut converter =
-        Converter { text, bom: text.len() - json.len(), values: 0, overridden: Vec::new() };
+    let mut converter = Converter {
+        text,
+        bom: text.len() - json.len(),
+        limits: Limits::default(),
+        warnings: Vec::new(),
+    };
     let parsed = jsonc_parser::parse_to_ast(json, &Default::default(), &Default::default());
     let parsed = parsed.map_err(|error| match error.kind() {
         jsonc_parser::errors::ParseErrorKind::NestingDepthExceeded => {
@@ -143,19 +191,48 @@ pub fn parse(text: &str) -> Result<Document<'_>, ImportFailure> {
         ),
     })?;
     let root = converter.value(parsed.value.expect("JSON has a value"), 0)?;
-    Ok(Document { root, overridden: converter.overridden })
+    Ok(Document {
+        root,
+        implementations: Vec::new(),
+        warnings: converter.warnings,
+        is_before_v5: false,
+    })
 }
 
 fn too_deep(span: Span) -> ImportFailure {
-    let message = format!("the JSON is nested past the limit of {MAX_DEPTH} levels");
+    let message = format!("the config is nested past the limit of {MAX_DEPTH} levels");
     past_limit(Span::at(span.start), message, "move some of it up")
+}
+
+#[derive(Default)]
+pub struct Limits {
+    values: usize,
+}
+
+impl Limits {
+    /// Counts the value at `span`, which lies in `depth` others.
+    pub fn count(&mut self, span: Span, depth: usize) -> Result<(), ImportFailure> {
+        if depth > MAX_DEPTH {
+            return Err(too_deep(span));
+        }
+        self.values += 1;
+        if self.values > MAX_VALUES {
+            let message = "the config is over the limit of 1,000,000 values";
+            return Err(past_limit(
+                Span::at(span.start),
+                message,
+                "split it into several machines",
+            ));
+        }
+        Ok(())
+    }
 }
 
 struct Converter<'a> {
     text: &'a str,
     bom: usize,
-    values: usize,
-    overridden: Vec<Span>,
+    limits: Limits,
+    warnings: Vec<(Span, Warning)>,
 }
 
 impl<'a> Converter<'a> {
@@ -165,22 +242,11 @@ impl<'a> Converter<'a> {
 
     fn value(&mut self, parsed: ast::Value<'a>, depth: usize) -> Result<Json<'a>, ImportFailure> {
         let span = self.span(parsed.range());
-        if depth > MAX_DEPTH {
-            return Err(too_deep(span));
-        }
-        self.values += 1;
-        if self.values > MAX_VALUES {
-            let message = "the JSON is over the limit of 1,000,000 values";
-            return Err(past_limit(
-                Span::at(span.start),
-                message,
-                "split it into several machines",
-            ));
-        }
+        self.limits.count(span, depth)?;
         let value = match parsed {
             ast::Value::NullKeyword(_) => Value::Null,
             ast::Value::BooleanLit(flag) => Value::Bool(flag.value),
-            ast::Value::NumberLit(_) => Value::Number,
+            ast::Value::NumberLit(number) => Value::Number(number.value.into()),
             ast::Value::StringLit(text) => Value::Text(text.value),
             ast::Value::Array(list) => {
                 let items = list.elements.into_iter().map(|item| self.value(item, depth + 1));
@@ -188,7 +254,7 @@ impl<'a> Converter<'a> {
             }
             ast::Value::Object(object) => Value::Object(self.members(object, depth + 1)?),
         };
-        Ok(Json { value, source: &self.text[span.range()], span })
+        Ok(Json { value, source: &self.text[span.range()], span, alias: None })
     }
 
     fn members(
@@ -200,15 +266,12 @@ impl<'a> Converter<'a> {
         let mut places = HashMap::new();
         for ast::ObjectProp { name, value, .. } in object.properties {
             let key_span = self.span(name.range());
-            let key = name.into_string();
-            if key.len() > MAX_KEY_LENGTH {
-                let message = "this key is over the limit of 1,000 bytes";
-                return Err(past_limit(Span::at(key_span.start), message, "shorten it"));
-            }
-            let place = *places.entry(key.clone()).or_insert(members.len());
-            let member = Member { key, key_span, value: self.value(value, depth)? };
+            let member = Member::new(name.into_string(), key_span, self.value(value, depth)?)?;
+            let place = *places.entry(member.key.clone()).or_insert(members.len());
             match members.get_mut(place) {
-                Some(earlier) => self.overridden.push(std::mem::replace(earlier, member).key_span),
+                Some(earlier) => {
+                    self.warnings.push((std::mem::replace(earlier, member).key_span, REPEATED_KEY));
+                }
                 None => members.push(member),
             }
         }

@@ -3,9 +3,11 @@
 mod generated;
 mod markdown;
 mod mermaid;
+mod plantuml;
 mod refusals;
 mod scxml;
 mod xstate;
+mod xstate_source;
 
 use fsm_core::interpreter::{Interpreter, load};
 use fsm_core::{EventId, FnId, Value};

@@ -147,7 +147,7 @@ fn a_fork_and_join_with_no_regions_keep_their_arrows_and_are_told() {
 #[test]
 fn names_keep_the_signs_that_tell_them_apart() {
     let text =
-        "stateDiagram\nA --> B : hp < 20%\nA --> C : hp >= 20%\nA --> D : !seen\nA --> E : [hit!]";
+        "stateDiagram\nA --> B : hp < 20%\nA --> C : hp >= 20%\nA --> D : !seen\nA --> E : (hit!)";
     let chart = fsm_chart::analyze(&import(text, "signs.mmd").chart).chart;
     let names: Vec<_> = chart.events.iter().map(|event| event.decl.name.as_str()).collect();
     assert_eq!(names, ["hp_lt_20", "hp_ge_20", "not_seen", "hit"]);

@@ -196,12 +196,16 @@ fn events_are_raised_delayed_and_cancelled() {
 }
 
 #[test]
-fn an_assign_that_reads_what_it_writes_is_left_to_the_game() {
+fn an_assign_reads_only_old_values() {
     let swap =
         json!({ "type": "assign", "params": { "a": "{{context.b}}", "b": "{{context.a}}" } });
     let chart =
         machine(&json!({ "context": { "a": 1, "b": 2 }, "states": { "s": { "entry": swap } } }));
-    assert!(chart.chart.contains("enter { assign(); }"), "{}", chart.chart);
+    assert!(
+        chart.chart.split_whitespace().collect::<String>().contains("letnext_a=b;b=a;a=next_a;"),
+        "{}",
+        chart.chart
+    );
 }
 
 #[test]
@@ -238,12 +242,60 @@ fn a_machine_turned_into_json_has_its_timers_and_invocations() {
 }
 
 #[test]
-fn a_region_that_cannot_keep_an_event_from_its_parallel_is_told() {
-    let warnings = |event: &str| {
-        let regions = json!({ "arms": { "on": { "HIT": { "actions": "block" } } }, "legs": {} });
-        machine(&json!({ "type": "parallel", "on": { event: ".legs" }, "states": regions }))
-            .warnings
-            .len()
-    };
-    assert_eq!([warnings("HIT"), warnings("*"), warnings("TRIP")], [1, 1, 0]);
+fn an_event_that_a_region_takes_goes_no_higher() {
+    for event in ["HIT", "*"] {
+        let regions = json!({ "arms": { "on": { "HIT": { "guard": "shielded", "actions": "block" } } }, "legs": {} });
+        let chart = machine(
+            &json!({ "type": "parallel", "on": { event: { "actions": "bleed" } }, "states": regions }),
+        );
+        assert_eq!(chart.warnings, []);
+        assert_eq!(
+            play(&chart, "HIT, +shielded, HIT"),
+            "bleed() block() Regions.arms Regions.legs"
+        );
+    }
+}
+
+#[test]
+fn a_final_region_counts_as_done() {
+    let hunt = json!({ "states": { "seek": { "on": { "SLAIN": "slain" } }, "slain": { "type": "final" } } });
+    let tasks = json!({ "type": "parallel", "onDone": "reward", "states": { "intro": { "type": "final" }, "hunt": hunt } });
+    assert_eq!(
+        play(&machine(&json!({ "states": { "tasks": tasks, "reward": {} } })), "SLAIN"),
+        "reward"
+    );
+}
+
+#[test]
+fn an_always_that_changes_nothing_runs_once_for_each_event() {
+    let chart = machine(
+        &json!({ "states": { "a": { "always": { "guard": "loud", "actions": "ring" }, "on": { "POKE": {} } } } }),
+    );
+    assert_eq!(play(&chart, "+loud, POKE, wait 5, unheard of"), "ring() ring() a");
+}
+
+#[test]
+fn reenter_on_the_root_runs_its_blocks_again() {
+    let again = json!({ "target": ".a", "reenter": true, "actions": "reset" });
+    let chart = machine(
+        &json!({ "entry": "hi", "exit": "bye", "on": { "AGAIN": again }, "states": { "a": {} } }),
+    );
+    assert_eq!(play(&chart, "AGAIN"), "bye() reset() hi() a");
+}
+
+#[test]
+fn a_wildcard_takes_timers_and_done() {
+    let inner = json!({ "on": { "*": { "actions": "heard" } } });
+    let chart = machine(
+        &json!({ "states": { "a": { "after": { "50": "b" }, "states": { "x": inner } }, "b": {} } }),
+    );
+    assert_eq!(play(&chart, "wait 9"), "heard() a.x");
+    let job = json!({ "on": { "*": "b" }, "states": { "x": { "type": "final" } } });
+    assert_eq!(play(&machine(&json!({ "states": { "a": job, "b": {} } })), ""), "b");
+}
+
+#[test]
+fn a_function_that_json_has_lost_is_told() {
+    let chart = machine(&json!({ "states": { "a": { "entry": ["wave", null] } } }));
+    assert!(chart.warning_lines()[0].contains("a function was lost"));
 }

@@ -1,8 +1,9 @@
 //! Whether a last line with no line end is whole, or was cut off by a crash.
 
 use super::delimited::Field;
-use super::plain::plain;
+use super::plain::{is_moment, plain};
 use super::table::{CellValue, Interner, Table};
+use crate::cell::vector;
 
 #[derive(PartialEq)]
 pub enum Ending {
@@ -24,6 +25,9 @@ pub fn ending(table: &Table, field: Field, last: &str) -> Ending {
         Field::Agent => of_word(&table.agents, last),
         Field::Tick if is_cut_tick(table, last) => Ending::Cut,
         Field::Value(column) if plain(last).is_none() => {
+            if table.vectors.contains_key(&column) {
+                return if vector(last).is_some() { Ending::Whole } else { Ending::Cut };
+            }
             if !table.texts.has(last) && begins_plain(last) && has_plain(table, column) {
                 return Ending::Cut;
             }
@@ -52,7 +56,8 @@ fn of_word(words: &Interner, last: &str) -> Ending {
 
 fn is_cut_tick(table: &Table, last: &str) -> bool {
     let before = table.rows.last().map(|row| row.tick().to_string());
-    plain(last).is_none() || last.is_empty() || before.is_some_and(|it| last.len() < it.len())
+    !is_moment(last)
+        || table.time_column.is_none() && before.is_some_and(|it| last.len() < it.len())
 }
 
 /// Whether more characters would make `text` a number, a truth value or an empty value.

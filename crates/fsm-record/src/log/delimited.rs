@@ -1,57 +1,58 @@
 //! Logs with a header, and cells parted by commas, semicolons, tabs or bars.
 
+use super::columns::{Columns, KeyPlaces, bare};
 use super::cut::{Ending, ending};
-use super::plain::{PlainCell, plain};
+use super::plain::is_moment;
+use super::question::SAMPLE_ROWS;
 use super::split::Record;
 use super::table::{Keys, Table};
-use super::{MAX_TITLE_LINES, OpenError, Progress, Result, quoted};
+use super::{MAX_TITLE_LINES, Progress, Result, quoted};
 use crate::cell::Role;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
-const KEYS: [&str; 3] = ["tick", "agent", "state"];
 
-/// Which of the [`KEYS`] a header's cell names.
-pub fn key_of(cell: &str) -> Option<usize> {
-    let name =
-        cell.trim_matches(|it: char| it.is_whitespace() || "\u{feff}\u{200b}#\"'".contains(it));
-    KEYS.iter().position(|key| name.eq_ignore_ascii_case(key))
+fn keys_of(named: &Columns, record: &Record) -> KeyPlaces {
+    named.keys(&Vec::from_iter(&record.cells))
 }
 
-fn keys_in(line: &str, delimiter: u8) -> [bool; 3] {
-    let cells = Record::first_of(line, delimiter).cells;
-    [0, 1, 2].map(|key| cells.iter().any(|cell| key_of(cell) == Some(key)))
+fn is_header(named: &Columns, record: &Record) -> bool {
+    let keys = keys_of(named, record);
+    keys.tick.is_some() && keys.state.is_some()
 }
 
-fn is_number(cell: &str) -> bool {
-    matches!(plain(cell.trim()), Some(PlainCell::Whole(_) | PlainCell::Decimal(..)))
+/// Whether `line` has a tick or a time where `header` says.
+pub fn is_row_under(named: &Columns, header: &str, line: &str, delimiter: u8) -> bool {
+    let [header, row] = [header, line].map(|it| Record::first_of(it, delimiter));
+    row.cells.len() > 1
+        && keys_of(named, &header).tick.is_some_and(|place| is_moment(row.cell(place)))
 }
 
-/// Whether `line` has a number where `header` has `tick`.
-pub fn is_row_under(header: &str, line: &str, delimiter: u8) -> bool {
-    let [header, row] = [header, line].map(|it| Record::first_of(it, delimiter).cells);
-    row.len() > 1
-        && header.iter().zip(&row).any(|(name, it)| key_of(name) == Some(0) && is_number(it))
+fn delimiters_in(line: &str) -> impl Iterator<Item = u8> {
+    DELIMITERS.into_iter().filter(|it| line.as_bytes().contains(it))
 }
 
 /// The delimiter of `line`, if it is a header.
-pub fn delimiter_of(line: &str) -> Option<u8> {
-    DELIMITERS.into_iter().find(|&it| matches!(keys_in(line, it), [true, _, true]))
+pub fn delimiter_of(named: &Columns, line: &str) -> Option<u8> {
+    delimiters_in(line).find(|&it| is_header(named, &Record::first_of(line, it)))
 }
 
-pub fn explain_missing_header(table: &Table) -> OpenError {
+/// The byte and the delimiter of a line of words that has as many cells as the next, with a number among those.
+pub fn likely_header(table: &Table) -> Option<(usize, u8)> {
     let mut at = 0;
-    for line in table.text.split_inclusive('\n').take(MAX_TITLE_LINES) {
-        for delimiter in DELIMITERS.into_iter().filter(|it| line.as_bytes().contains(it)) {
-            let missing = match keys_in(line, delimiter) {
-                [true, ..] => "state",
-                [.., true] => "tick",
-                _ => continue,
-            };
-            return table.error(at, format!("the header has no column `{missing}`; rename one"));
-        }
+    table.text.split_inclusive('\n').take(MAX_TITLE_LINES).find_map(|line| {
+        let start = at;
         at += line.len();
-    }
-    OpenError::Unknown
+        let next =
+            table.text[at..].lines().take(MAX_TITLE_LINES).find(|it| !it.trim().is_empty())?;
+        let delimiter = delimiters_in(line).find(|&delimiter| {
+            let [header, row] = [line, next].map(|it| Record::first_of(it, delimiter));
+            let is_known = keys_of(&table.named, &header).state.is_some();
+            let has_row = header.cells.len() == row.cells.len()
+                && (is_known || row.cells.iter().any(is_moment));
+            has_row && names(&header).count() > 1 && !header.cells.iter().any(is_moment)
+        });
+        Some((start, delimiter?))
+    })
 }
 
 /// A value's name in small letters, if it is in capitals only as a style: as `tick` is, which is
@@ -75,14 +76,22 @@ pub enum Field {
 }
 
 fn read_header(table: &mut Table, at: usize, header: &Record) -> Result<Vec<Field>> {
-    let header = Vec::from_iter(header.cells.iter().map(|cell| &**cell));
+    let keys = keys_of(&table.named, header);
+    let header = Vec::from_iter(&header.cells);
+    let places = [keys.tick, keys.agent, keys.state];
     // In a trace, a variable may be called `state` too, and names are exact.
-    let is_trace = header.starts_with(&KEYS);
-    let tick_as = header.iter().copied().find(|cell| key_of(cell) == Some(0)).unwrap_or_default();
+    let is_trace = header.starts_with(&["tick", "agent", "state"]);
+    let tick_as = keys.tick.map_or("", |place| header[place]);
+    table.time_column = keys.is_time.then(|| tick_as.to_owned());
     let mut fields = Vec::new();
-    for &cell in &header {
+    for (place, &cell) in header.iter().enumerate() {
         let name = Role::Name.unescape(cell);
-        let field = match key_of(cell).filter(|_| !is_trace || fields.len() < 3) {
+        let is_key = |key: &Option<usize>| {
+            key.is_some_and(|it| {
+                it == place || !is_trace && !bare(cell).is_empty() && bare(header[it]) == bare(cell)
+            })
+        };
+        let field = match places.iter().position(is_key) {
             Some(key) => [Field::Tick, Field::Agent, Field::State][key],
             None if name.is_empty() => Field::Unnamed,
             None => {
@@ -106,9 +115,17 @@ pub fn read(table: &mut Table, start: usize, delimiter: u8, progress: &mut Progr
     let text = table.text;
     table.marks.delimiter = Some(delimiter);
     let header = Record::first_of(&text[start..], delimiter);
+    table.header = header.cells.iter().map(|name| name.trim().to_owned()).collect();
+    let mut record = Record::first_of(&text[start..], delimiter);
+    while table.sample.len() < SAMPLE_ROWS && record.advance() {
+        table.sample.push(
+            (0..table.header.len()).map(|place| record.cell(place).trim().to_owned()).collect(),
+        );
+    }
+    table.check_header(start)?;
     let fields = read_header(table, start, &header)?;
     let mut at = start + header.raw.len();
-    let mut record = Record::first_of("", delimiter);
+    let mut record = Record::first_of(&text[start..], delimiter);
     let mut rows = Rows {
         delimiter,
         header,
@@ -118,11 +135,10 @@ pub fn read(table: &mut Table, start: usize, delimiter: u8, progress: &mut Progr
         first_skipped: None,
     };
     for step in 0.. {
-        if at == text.len() {
+        if !record.advance() {
             break;
         }
         progress.at(step, at, text.len())?;
-        record.read(&text[at..]);
         rows.read_record(table, at, &record)?;
         at += record.raw.len();
     }
@@ -168,7 +184,9 @@ impl Rows<'_> {
             return Ok(());
         }
         let keys = self.keys(record);
-        if keys.tick.parse::<i64>().is_err() || record.cells.len() == 1 {
+        let is_plain =
+            keys.tick.parse::<i64>().is_ok() || table.time_column.is_some() && is_moment(keys.tick);
+        if !is_plain || record.cells.len() == 1 {
             if names(record).eq(names(&self.header)) {
                 table.repeated_headers.push(at);
                 return Ok(());
@@ -182,7 +200,7 @@ impl Rows<'_> {
                 table.warn_of_noise(at);
                 return Ok(());
             }
-            if is_header(record) {
+            if is_header(&table.named, record) {
                 return Err(
                     table.error(at, "this header differs from the first; split the log here")
                 );
@@ -195,7 +213,7 @@ impl Rows<'_> {
         for place in 0..record.cells.len().max(self.fields.len()) {
             let cell = record.cell(place);
             match self.fields.get(place) {
-                Some(&Field::Value(column)) => table.add_cell(at, column, cell),
+                Some(&Field::Value(column)) => table.add_cell(at, column, cell)?,
                 Some(Field::Unnamed) | None if !cell.trim().is_empty() => {
                     table.warn(at, "a cell under no name is left out");
                 }
@@ -222,12 +240,12 @@ impl Rows<'_> {
         if record.cells.len() == 1 || record.cell(0).trim_start().starts_with('#') {
             return true;
         }
-        if is_header(record) || table.states.has(Role::Name.unescape(state)) {
+        if is_header(&table.named, record) || table.states.has(Role::Name.unescape(state)) {
             return false;
         }
         let is_units = table.rows.is_empty() && !record.raw.contains(char::is_numeric);
-        let is_wordy = !is_number(tick) && tick.contains(char::is_alphabetic);
-        let is_lone = !is_number(tick) && names(record).count() == 1;
+        let is_wordy = !is_moment(tick) && tick.contains(char::is_alphabetic);
+        let is_lone = !is_moment(tick) && names(record).count() == 1;
         is_units || is_wordy || is_lone || record.cells.len() < self.fields.len()
     }
 
@@ -247,7 +265,8 @@ impl Rows<'_> {
             self.first_parted.get_or_insert(at);
         }
         let mut inner_lines = record.raw.trim_start().lines().skip(1);
-        if inner_lines.any(|line| is_row_under(self.header.raw, line, self.delimiter)) {
+        if inner_lines.any(|line| is_row_under(&table.named, self.header.raw, line, self.delimiter))
+        {
             table.warn(at, "a quoted cell takes in lines that look like rows; is a quote astray?");
         }
         Ok(())
@@ -255,7 +274,8 @@ impl Rows<'_> {
 
     fn has_parted_number(&self, record: &Record) -> bool {
         let is_digits = |it: &str| !it.is_empty() && it.bytes().all(|byte| byte.is_ascii_digit());
-        self.fields.iter().zip(record.cells.array_windows()).any(|(field, [whole, fraction])| {
+        let pairs = record.cells.iter().zip(record.cells.iter().skip(1));
+        self.fields.iter().zip(pairs).any(|(field, (whole, fraction))| {
             matches!(field, Field::Value(_))
                 && is_digits(whole.trim_start_matches([' ', '-']))
                 && is_digits(fraction)
@@ -280,9 +300,5 @@ impl Rows<'_> {
 
 /// The cells that are not empty, as a header's names.
 fn names<'r>(record: &'r Record) -> impl Iterator<Item = &'r str> {
-    record.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
-}
-
-fn is_header(record: &Record) -> bool {
-    [0, 2].into_iter().all(|key| names(record).any(|name| key_of(name) == Some(key)))
+    record.cells.iter().map(str::trim).filter(|cell| !cell.is_empty())
 }

@@ -1,13 +1,20 @@
-//! Logs with a JSON object for each row: one to a line, or in an array.
+//! Logs with a JSON object for each row: one to a line, or in a list, which an object may hold.
 
 use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
+use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Map, Value};
 
-use super::delimited::{key_of, value_name};
+use super::columns::{ColumnRole, Columns, bare};
+use super::delimited::value_name;
 use super::plain::{PlainCell, plain};
+use super::question::SAMPLE_ROWS;
 use super::table::{Keys, Table};
-use super::{Progress, Result, quoted};
+use super::{OpenError, Progress, Result, quoted};
+
+/// So many objects are looked at to learn the log's keys, and so many lists to find its rows.
+const MAX_SURVEYED: usize = 200;
 
 type Object = Map<String, Value>;
 
@@ -25,9 +32,21 @@ pub fn begins(text: &str) -> bool {
 /// Reads from the byte `start`.
 pub fn read(table: &mut Table, start: usize, progress: &mut Progress) -> Result<()> {
     let text = table.text;
-    let mut rest = &table.text[start..];
-    let mut first_stranger = None;
+    let list = wrapped_list(&table.named, after_filler(&text[start..]));
+    let mut rest = list.unwrap_or(&text[start..]);
+    let keys = survey(table, after_filler(rest))?;
     for step in 0.. {
+        if list.is_some()
+            && rest.trim_start_matches(|it: char| it.is_whitespace() || it == ',').starts_with(']')
+        {
+            if lists(rest).take(MAX_SURVEYED).any(|it| starts_with_row(&table.named, it)) {
+                table.warn(
+                    text.len() - rest.len(),
+                    "only the first list of rows is read, and it ends here",
+                );
+            }
+            break;
+        }
         rest = after_filler(rest);
         let at = text.len() - rest.len();
         progress.at(step, at, text.len())?;
@@ -41,17 +60,9 @@ pub fn read(table: &mut Table, start: usize, progress: &mut Progress) -> Result<
         }
         let (object, length) = first_object(rest);
         match object {
-            Some(Ok(object)) if object.keys().any(|key| matches!(key_of(key), Some(0 | 2))) => {
-                read_row(table, at, &object)?;
-            }
-            Some(Ok(_)) => {
-                first_stranger.get_or_insert(at);
-                table.warn_of_noise(at);
-            }
+            Some(Ok(object)) => read_row(table, at, &keys, &object)?,
             Some(Err(error)) if !error.is_eof() && !is_last_and_open(rest) => {
-                let error = error.to_string();
-                let cause = error.rsplit_once(" at line ").map_or(&*error, |(cause, _)| cause);
-                return Err(table.error(at, format!("this is not valid JSON: {cause}")));
+                return Err(malformed(table, at, &error));
             }
             _ => {
                 table.warn_of_cut(at);
@@ -60,10 +71,95 @@ pub fn read(table: &mut Table, start: usize, progress: &mut Progress) -> Result<
         }
         rest = &rest[length..];
     }
-    match first_stranger.filter(|_| table.rows.is_empty()) {
-        Some(at) => Err(table.error(at, "a log's objects have the keys `tick` and `state`")),
-        None => Ok(()),
+    Ok(())
+}
+
+fn malformed(table: &Table, at: usize, error: &serde_json::Error) -> OpenError {
+    let error = error.to_string();
+    let cause = error.rsplit_once(" at line ").map_or(&*error, |(cause, _)| cause);
+    table.error(at, format!("this is not valid JSON: {cause}"))
+}
+
+/// The text from the first object of each list of objects.
+fn lists(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices('[')
+        .map(|(at, _)| text[at + 1..].trim_start())
+        .filter(|it| it.starts_with('{'))
+}
+
+fn starts_with_row(named: &Columns, text: &str) -> bool {
+    let Some(Ok(object)) = first_object(text).0 else { return false };
+    let keys = named.keys(&Vec::from_iter(flattened(&object).iter().map(|it| &*it.0)));
+    keys.tick.is_some() && keys.state.is_some()
+}
+
+/// Where the rows begin, if `text` starts with an object that only holds them.
+fn wrapped_list<'t>(named: &Columns, text: &'t str) -> Option<&'t str> {
+    let mut objects = Deserializer::from_str(text).into_iter::<HashMap<String, IgnoredAny>>();
+    let outer = objects.next()?.ok();
+    let length = if outer.is_some() { objects.byte_offset() } else { mended(text).1 };
+    let keys =
+        named.keys(&Vec::from_iter(outer.iter().flat_map(HashMap::keys).map(String::as_str)));
+    let is_alone = after_filler(&text[length..]).is_empty();
+    let inside = || lists(text).take_while(|it| text.len() - it.len() < length).take(MAX_SURVEYED);
+    let is_row = keys.tick.is_some() && keys.state.is_some();
+    inside()
+        .find(|it| starts_with_row(named, it))
+        .or_else(|| inside().next().filter(|_| is_alone && outer.is_some() && !is_row))
+}
+
+/// The keys of the tick, the agent and the state, as [`bare`] gives them.
+fn survey(table: &mut Table, mut rest: &str) -> Result<[String; 3]> {
+    let at = table.text.len() - rest.len();
+    let mut rows = Vec::new();
+    for _ in 0..MAX_SURVEYED {
+        rest = after_filler(rest);
+        match first_object(rest) {
+            (Some(Ok(object)), length) => {
+                rows.push(Vec::from_iter(flattened(&object).into_iter().map(|(name, value)| {
+                    (name, scalar(value).map_or_else(|| value.to_string(), Cow::into_owned))
+                })));
+                rest = &rest[length..];
+            }
+            (Some(Err(error)), _) if rows.is_empty() && rest.starts_with('{') => {
+                return Err(malformed(table, table.text.len() - rest.len(), &error));
+            }
+            _ => rest = rest.split_once('\n').map_or("", |(_, later)| later),
+        }
     }
+    let mut seen = HashSet::new();
+    table.header = rows
+        .iter()
+        .flatten()
+        .map(|it| it.0.clone())
+        .filter(|name| seen.insert(name.clone()))
+        .collect();
+    for row in rows.into_iter().take(SAMPLE_ROWS).map(HashMap::<String, String>::from_iter) {
+        table.sample.push(
+            table.header.iter().map(|name| row.get(name).cloned().unwrap_or_default()).collect(),
+        );
+    }
+    table.check_header(at)?;
+    let keys = table.named.keys(&Vec::from_iter(table.header.iter().map(String::as_str)));
+    table.time_column = keys.tick.filter(|_| keys.is_time).map(|place| table.header[place].clone());
+    let mut names = [keys.tick, keys.agent, keys.state]
+        .map(|key| key.map(|place| bare(&table.header[place])).unwrap_or_default());
+    if keys.agent.is_none() && !table.named.0.contains_key(&ColumnRole::Agent) {
+        ColumnRole::Agent.name().clone_into(&mut names[1]);
+    }
+    Ok(names)
+}
+
+/// What is in a nested object goes by a dotted name. The parser bounds the depth.
+fn flattened(object: &Object) -> Vec<(String, &Value)> {
+    let members = object.iter().flat_map(|(name, value)| match value {
+        Value::Object(inner) if !inner.is_empty() => flattened(inner)
+            .into_iter()
+            .map(|(part, value)| (format!("{}.{part}", name.trim()), value))
+            .collect(),
+        _ => vec![(name.trim().to_owned(), value)],
+    });
+    members.collect()
 }
 
 /// The object that `text` starts with, and its length.
@@ -71,18 +167,21 @@ fn first_object(text: &str) -> (Option<serde_json::Result<Object>>, usize) {
     let mut objects = Deserializer::from_str(text).into_iter();
     let object = objects.next();
     if let Some(Err(_)) = object
-        && let Some(line) = text.lines().next()
-        && let Ok(object) = serde_json::from_str(&mended(line))
+        && text.starts_with('{')
+        && let (json, length) = mended(text)
+        && let Ok(object) = serde_json::from_str(&json)
     {
-        return (Some(Ok(object)), line.len());
+        return (Some(Ok(object)), length);
     }
     (object, objects.byte_offset())
 }
 
-/// Makes JSON of what print statements write for it: `NaN`, `inf`, `True`, or a last comma.
-fn mended(line: &str) -> String {
+/// The object that `text` starts with, and its length. What print statements write is made JSON: `NaN`, `inf`, `True`,
+/// or a last comma.
+fn mended(text: &str) -> (String, usize) {
+    let mut depth = 0;
     let mut out = String::new();
-    let mut rest = line;
+    let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let length = match first {
             '"' => {
@@ -94,7 +193,8 @@ fn mended(line: &str) -> String {
                 });
                 close.map_or(rest.len(), |close| close + 1)
             }
-            _ => rest.find(['{', '}', '[', ']', ':', ',', '"']).unwrap_or(rest.len()).max(1),
+            '{' | '}' | '[' | ']' | ':' | ',' => 1,
+            _ => rest.find(['{', '}', '[', ']', ':', ',', '"']).unwrap_or(rest.len()),
         };
         let (token, later) = rest.split_at(length);
         match plain(token.trim()) {
@@ -106,8 +206,12 @@ fn mended(line: &str) -> String {
             _ => out += token,
         }
         rest = later;
+        depth += i32::from(token == "{") - i32::from(token == "}");
+        if depth <= 0 {
+            break;
+        }
     }
-    out
+    (out, text.len() - rest.len())
 }
 
 fn is_last_and_open(rest: &str) -> bool {
@@ -115,12 +219,23 @@ fn is_last_and_open(rest: &str) -> bool {
     !rest.contains('\n') && !rest.ends_with(['}', ']'])
 }
 
-fn read_row(table: &mut Table, at: usize, object: &Object) -> Result<()> {
-    let tick_as = object.keys().find(|key| key_of(key) == Some(0)).map_or("", String::as_str);
+fn read_row(table: &mut Table, at: usize, names: &[String; 3], object: &Object) -> Result<()> {
+    let key_of = |name: &str| {
+        let name = bare(name);
+        names.iter().position(|it| *it == name && !name.is_empty())
+    };
+    let members = Vec::from_iter(
+        flattened(object).into_iter().map(|(name, value)| (key_of(&name), name, value)),
+    );
+    if !members.iter().any(|it| matches!(it.0, Some(0 | 2))) {
+        table.warn_of_noise(at);
+        return Ok(());
+    }
+    let tick_as = members.iter().find(|it| it.0 == Some(0)).map_or("", |it| &it.1);
     let mut keys = [None, None, None];
-    for (name, value) in object {
-        let Some(key) = key_of(name) else {
-            add_value(table, at, &value_name(name.trim(), tick_as), value)?;
+    for &(key, ref name, value) in &members {
+        let Some(key) = key else {
+            add_value(table, at, &value_name(name, tick_as), value)?;
             continue;
         };
         let text = match value {
@@ -158,8 +273,7 @@ fn add_value(table: &mut Table, at: usize, name: &str, value: &Value) -> Result<
         Value::Array(list) => (0..).zip(list).try_for_each(|(n, inner)| add(&n.to_string(), inner)),
         _ => {
             let column = table.column(at, name)?;
-            table.add_cell(at, column, &scalar(value).unwrap_or_default());
-            Ok(())
+            table.add_cell(at, column, &scalar(value).unwrap_or_default())
         }
     }
 }

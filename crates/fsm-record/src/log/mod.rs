@@ -4,6 +4,7 @@
 //! and `play` feeds the rows to a recorder.
 
 mod agents;
+mod columns;
 mod cut;
 mod delimited;
 mod given;
@@ -12,19 +13,24 @@ mod json;
 mod marks;
 mod plain;
 mod play;
+mod question;
+mod runs;
 mod split;
 mod table;
+mod time;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
-use fsm_chart::{Diagnostics, StateId};
+use fsm_chart::{Chart, Diagnostics, StateId};
 use fsm_core::interpreter::load;
 
 use crate::format::SIGNATURE;
 use crate::{FileError, Recording};
+pub use columns::{ColumnRole, Columns};
+pub use question::Question;
 use table::Table;
 
 const MAX_BYTES: u64 = 512 << 20;
@@ -37,6 +43,10 @@ const MAX_TITLE_LINES: usize = 1000;
 pub struct OpenOptions {
     /// The `.fsm` source of the chart that a log's states are of. Without it, one is inferred.
     pub chart: Option<String>,
+    /// The columns whose names are not among the usual ones.
+    pub columns: Columns,
+    /// Which of the runs in the file, from 1. It is needed if there are several.
+    pub run: Option<usize>,
 }
 
 /// What [`open_any`] gives.
@@ -49,6 +59,8 @@ pub struct Opened {
     pub warnings: Vec<String>,
     /// Whether the file is a log.
     pub is_log: bool,
+    /// It is also among the warnings.
+    pub question: Option<Question>,
 }
 
 /// Why [`open_any`] gave nothing.
@@ -60,7 +72,7 @@ pub enum OpenError {
     File(#[from] FileError),
     /// It is some other kind of file.
     #[error(
-        "it is not a recording, nor a log: a CSV log has a header with the columns `tick` and `state`, and a JSON Lines log has those keys"
+        "it is not a recording, nor a log: a CSV log has a header and rows, and a JSON log an object for each row"
     )]
     Unknown,
     /// A line of the log is wrong or ambiguous.
@@ -71,6 +83,9 @@ pub enum OpenError {
         /// What is wrong there, and a way out.
         cause: String,
     },
+    /// Its columns or its run must be named.
+    #[error("{0}")]
+    Unclear(Box<Question>),
     /// The log as a whole cannot be used: it has no rows, or is past a limit.
     #[error("{0}")]
     Log(String),
@@ -105,7 +120,7 @@ pub fn open_any(
         let recording = Recording::open_after(&bytes, file)?;
         let unused = "a recording carries its own charts, so the one given is not used";
         let warnings = Vec::from_iter(options.chart.as_ref().map(|_| unused.to_owned()));
-        return Ok(Opened { recording, warnings, is_log: false });
+        return Ok(Opened { recording, warnings, is_log: false, question: None });
     }
     if file.metadata()?.len() > MAX_BYTES
         || file.take(MAX_BYTES).read_to_end(&mut bytes)? as u64 == MAX_BYTES
@@ -129,9 +144,11 @@ fn read_log(
     }
     let given = options.chart.as_deref().map(load).transpose().map_err(OpenError::Chart)?;
     let index = given.as_ref().map(|chart| given::Index::new(chart));
-    let mut table = Table::new(text, index.as_ref());
-    read_rows(&mut table, &mut Progress { tell: progress, part: 0.0..0.6 })?;
-    table.finish()?;
+    let mut table =
+        read_run(text, index.as_ref(), options, &mut Progress { tell: progress, part: 0.0..0.6 })?;
+    table.finish(given.as_ref().map_or(Chart::DEFAULT_RATE, |chart| chart.rate))?;
+    let question = table.doubt_of_agents().map(|cause| table.question(cause));
+    table.remarks.extend(question.as_ref().map(Question::to_string));
     let inferred;
     let (chart, leaves) = match given.as_ref().zip(index.as_ref()) {
         Some((chart, index)) => (chart, given::find_states(&table, index)?),
@@ -144,7 +161,32 @@ fn read_log(
     };
     let progress = &mut Progress { tell: progress, part: 0.6..1.0 };
     let recording = play::play(&mut table, chart, &leaves, title, progress)?;
-    Ok(Opened { recording, warnings: table.into_warnings(), is_log: true })
+    Ok(Opened { recording, warnings: table.into_warnings(), is_log: true, question })
+}
+
+fn read_run<'a>(
+    text: &'a str,
+    given: Option<&'a given::Index<'a>>,
+    options: &OpenOptions,
+    progress: &mut Progress,
+) -> Result<Table<'a>> {
+    let mut table = Table::new(text, given, &options.columns, 0..usize::MAX);
+    read_rows(&mut table, progress)?;
+    let starts = runs::later_starts(&table);
+    let runs = starts.len() + 1;
+    let cause = match (options.run, starts.first()) {
+        (None | Some(1), None) => return Ok(table),
+        (None, Some(&second)) => format!("line {}: a second run starts here", table.line(second)),
+        (Some(run), _) if (1..=runs).contains(&run) => {
+            let edges = [&[0], &starts[..], &[usize::MAX]].concat();
+            // It is read again, so that nothing of the other runs is in it.
+            table = Table::new(text, given, &options.columns, edges[run - 1]..edges[run]);
+            progress.part.start = progress.part.end;
+            return read_rows(&mut table, progress).map(|()| table);
+        }
+        (Some(run), _) => format!("there is no run {run}"),
+    };
+    Err(OpenError::Unclear(Question { runs, ..table.question(cause) }.into()))
 }
 
 /// The active leaves that each of a table's states stands for.
@@ -156,24 +198,25 @@ fn read_rows(table: &mut Table, progress: &mut Progress) -> Result<()> {
     let mut start = 0;
     let mut header = None;
     for line in table.text.split_inclusive('\n').take(MAX_TITLE_LINES) {
-        if header
-            .is_some_and(|(_, names, delimiter)| delimited::is_row_under(names, line, delimiter))
-        {
+        if header.is_some_and(|(_, names, delimiter)| {
+            delimited::is_row_under(&table.named, names, line, delimiter)
+        }) {
             break;
         }
-        let may_be_json = header.is_none() || line.to_lowercase().contains("\"tick\"");
+        let may_be_json = header.is_none() || line.trim_start().starts_with("{\"");
         if may_be_json && json::begins(&table.text[start..]) {
             return json::read(table, start, progress);
         }
         if header.is_none() || !line.starts_with('#') {
-            header = delimited::delimiter_of(line).map(|it| (start, line, it)).or(header);
+            header =
+                delimited::delimiter_of(&table.named, line).map(|it| (start, line, it)).or(header);
         }
         start += line.len();
     }
-    match header {
-        Some((start, _, delimiter)) => delimited::read(table, start, delimiter, progress),
-        None => Err(delimited::explain_missing_header(table)),
-    }
+    let header = header.map(|(start, _, delimiter)| (start, delimiter));
+    let (start, delimiter) =
+        header.or_else(|| delimited::likely_header(table)).ok_or(OpenError::Unknown)?;
+    delimited::read(table, start, delimiter, progress)
 }
 
 fn decode(mut bytes: Vec<u8>) -> Result<String> {

@@ -1,5 +1,6 @@
 //! The value in a cell that is not text.
 
+use super::time;
 use crate::cell::{self, Numeral, Role};
 
 /// A cell that is not text.
@@ -31,7 +32,10 @@ pub fn plain(cell: &str) -> Option<PlainCell> {
         None if cell::is_blank(cell) => Some(PlainCell::Empty),
         None if is_any(cell::TRUTHS) => Some(PlainCell::Bool(cell.eq_ignore_ascii_case("true"))),
         None if is_any(cell::NOT_NUMBERS) => Some(PlainCell::Decimal(f64::NAN, None)),
-        None if is_any(cell::INFINITIES) => Some(PlainCell::Decimal(cell.parse().ok()?, None)),
+        None if is_any(cell::INFINITIES) => Some(PlainCell::Decimal(
+            if cell.starts_with('-') { f64::NEG_INFINITY } else { f64::INFINITY },
+            None,
+        )),
         None => None,
     }
 }
@@ -45,6 +49,13 @@ fn mark(numeral: &Numeral) -> Option<DecimalMark> {
             && fraction.len() == 3
             && exponent.is_empty(),
     })
+}
+
+/// Whether `cell` could be a row's tick or time.
+pub fn is_moment(cell: &str) -> bool {
+    let cell = cell.trim();
+    matches!(plain(cell), Some(PlainCell::Whole(_) | PlainCell::Decimal(..)))
+        || time::of_date(cell).is_some()
 }
 
 impl Role {

@@ -128,7 +128,10 @@ pub fn play(
             // The lowest agent of a block is packed first, and so sets the order of the columns.
             if number < lowest {
                 lowest = number;
-                table.columns.list.iter().for_each(|column| track.declare(column));
+                let values = (0..)
+                    .zip(&table.columns.list)
+                    .filter(|(place, _)| !table.vectors.contains_key(place));
+                values.for_each(|(_, column)| track.declare(column));
             }
             Box::new(if **name == number.to_string() { track } else { track.named(name) })
         });
@@ -148,11 +151,9 @@ pub fn play(
             *actor = LoggedAgent::default();
         }
         if !is_explained {
-            table.warn(at, "no single row of the chart makes this change of state");
+            table.warn(at, "no single transition of the chart makes this change of state");
         }
-        if is_repeat && table.agents.has("") {
-            table.warn(at, "the tick is repeated, and its last row counts; a log of several agents needs a column `agent`");
-        } else if is_repeat {
+        if is_repeat {
             table.warn(at, "the agent has several rows on this tick, and the last counts");
         }
     }

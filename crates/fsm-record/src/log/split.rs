@@ -1,89 +1,107 @@
-//! A log's records and cells. It is read a cell at a time, so that a quote may follow spaces, and so
-//! that a record can tell how its quotes ended.
+//! A log's records and cells.
 
-use std::borrow::Cow;
+use csv::{Reader, ReaderBuilder, StringRecord};
 
-use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+use crate::cell::vector;
+
+/// The most cells that a vector with decimal commas is parted into.
+const MAX_VECTOR_CELLS: usize = 8;
 
 /// One line, or several that quotes hold together.
 pub struct Record<'a> {
-    /// Never empty, once read.
-    pub cells: Vec<Cow<'a, str>>,
+    pub cells: StringRecord,
     /// As written, with its line end and any blank lines before it.
     pub raw: &'a str,
     /// A quote runs to the end of the text, or on to a later line and into the middle of a cell.
     pub has_open_quote: bool,
-    csv: Reader,
+    text: &'a str,
+    csv: Reader<&'a [u8]>,
     delimiter: char,
-    buffer: Vec<u8>,
 }
 
 impl<'a> Record<'a> {
     pub fn first_of(text: &'a str, delimiter: u8) -> Self {
+        let csv = ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(delimiter)
+            .from_reader(text.as_bytes());
         let mut record = Self {
-            cells: Vec::new(),
+            cells: StringRecord::new(),
             raw: "",
             has_open_quote: false,
-            csv: ReaderBuilder::new().delimiter(delimiter).build(),
+            text,
+            csv,
             delimiter: delimiter.into(),
-            buffer: vec![0; 256],
         };
-        record.read(text);
+        record.advance();
         record
     }
 
-    /// Becomes the record that `text` starts with.
-    pub fn read(&mut self, text: &'a str) {
-        self.cells.clear();
-        self.has_open_quote = false;
-        // Files that were joined have a BOM each.
-        let mut rest = text.trim_start_matches(['\u{feff}', '\r', '\n']);
-        let mut is_last = false;
-        while !is_last {
-            let unpadded = rest.trim_start_matches(|it| " \t".contains(it) && it != self.delimiter);
-            let input = if unpadded.starts_with('"') { unpadded } else { rest };
-            let (read, written, ends_record) = self.read_cell(input.as_bytes());
-            let (raw, later) = input.split_at(read);
-            let cell = if raw.starts_with('"') {
-                self.unquoted(raw, written)
-            } else {
-                raw[..written].into()
+    /// Becomes the next record, if there is one.
+    pub fn advance(&mut self) -> bool {
+        let start = self.csv.position().byte() as usize;
+        let is_read = self.csv.read_record(&mut self.cells).unwrap_or(false);
+        self.raw = self.text.get(start..self.csv.position().byte() as usize).unwrap_or_default();
+        self.has_open_quote = self.raw.contains('"') && self.is_quote_open();
+        if self.raw.contains(['"', '(', '[', '<', '\u{feff}']) {
+            self.cells = self.rejoined();
+        }
+        is_read
+    }
+
+    fn is_quote_open(&self) -> bool {
+        let opened = |cell: &str| format!("\"{}", cell.replace('"', "\"\""));
+        let is_closed = |cell: &str| {
+            self.raw.contains(&(opened(cell.trim_end_matches([' ', '\t'])) + "\""))
+                || self.raw.contains(&(opened(cell) + "\""))
+        };
+        let runs_to_the_end = |last: &str| {
+            self.raw.ends_with(&opened(last)) && self.raw.matches('"').count() % 2 == 1
+        };
+        self.cells.iter().any(|cell| cell.contains('\n') && !is_closed(cell))
+            || self.cells.iter().next_back().is_some_and(runs_to_the_end)
+    }
+
+    /// Puts together what the delimiter has parted in `(1, 2)`, and in a quoted cell that follows a space.
+    fn rejoined(&self) -> StringRecord {
+        let parts = Vec::from_iter(&self.cells);
+        let delimiter = self.delimiter.to_string();
+        let mut cells = StringRecord::new();
+        let mut at = 0;
+        while let Some(&part) = parts.get(at) {
+            // Files that were joined have a BOM each.
+            let unpadded = part.trim_start_matches([' ', '\t', '\u{feff}']);
+            let is_quoted = unpadded.len() < part.len()
+                && unpadded.starts_with('"')
+                && !self.raw.contains(&format!("\"{}", part.replace('"', "\"\"")));
+            let is_open = !is_quoted && unpadded.contains(['(', '[', '<']);
+            let mut joined =
+                (at..parts.len().min(at + if is_open { MAX_VECTOR_CELLS } else { 256 }))
+                    .map(|last| (last, parts[at..=last].join(&delimiter)));
+            let whole = match (is_quoted, is_open) {
+                (true, _) => joined.find_map(|(last, text)| {
+                    let inside = text
+                        .trim_start_matches('\u{feff}')
+                        .trim()
+                        .strip_prefix('"')?
+                        .strip_suffix('"')?;
+                    (inside.matches('"').count() % 2 == 0)
+                        .then(|| (last, inside.replace("\"\"", "\"")))
+                }),
+                (_, true) => joined.find(|(_, text)| vector(text.trim()).is_some()),
+                _ => None,
             };
-            self.cells.push(cell);
-            is_last = ends_record;
-            rest = later.strip_prefix('\n').filter(|_| raw.ends_with('\r')).unwrap_or(later);
+            let (last, cell) =
+                whole.unwrap_or_else(|| (at, part.trim_start_matches('\u{feff}').to_owned()));
+            cells.push_field(&cell);
+            at = last + 1;
         }
-        self.raw = &text[..text.len() - rest.len()];
-    }
-
-    /// Gives the bytes read, the bytes put in the buffer, and whether the record has ended.
-    fn read_cell(&mut self, input: &[u8]) -> (usize, usize, bool) {
-        let (mut read, mut written) = (0, 0);
-        loop {
-            let (result, more_read, more_written) =
-                self.csv.read_field(&input[read..], &mut self.buffer[written..]);
-            read += more_read;
-            written += more_written;
-            match result {
-                ReadFieldResult::Field { record_end } => return (read, written, record_end),
-                ReadFieldResult::End => return (read, written, true),
-                ReadFieldResult::OutputFull => self.buffer.resize(2 * written, 0),
-                ReadFieldResult::InputEmpty => {}
-            }
-        }
-    }
-
-    fn unquoted(&mut self, raw: &str, written: usize) -> Cow<'a, str> {
-        let cell = String::from_utf8_lossy(&self.buffer[..written]);
-        let tail = raw[1..].replace("\"\"", "").split_once('"').map(|(_, tail)| tail.to_owned());
-        let tail = tail.as_deref().map(|tail| tail.trim_end_matches([self.delimiter, '\r', '\n']));
-        self.has_open_quote |= tail.is_none_or(|it| !it.trim().is_empty() && cell.contains('\n'));
-        let padding = tail.map_or(0, |tail| tail.len() - tail.trim_end().len());
-        cell[..cell.len() - padding].to_owned().into()
+        cells
     }
 
     /// Empty if there is no such cell.
     pub fn cell(&self, place: usize) -> &str {
-        self.cells.get(place).map_or("", |cell| cell)
+        self.cells.get(place).unwrap_or_default()
     }
 }

@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::columns::{ColumnRole, Columns};
 use super::given::Index;
 use super::marks::DecimalMarks;
 use super::plain::{PlainCell, plain};
-use super::{OpenError, Result, quoted};
-use crate::cell::Role;
+use super::{OpenError, Result, quoted, time};
+use crate::cell::{Role, vector, without_zero_fraction};
 use crate::{LAST_TICK, Tick};
 
 const MAX_AGENTS: usize = 100_000;
@@ -57,8 +58,8 @@ pub enum CellValue {
 }
 
 pub struct Row {
-    /// As logged, until [`Table::finish`] makes it fit a [`Tick`].
-    tick: i128,
+    /// Its tick or its microseconds, until [`Table::finish`] makes it a [`Tick`].
+    pub logged: i128,
     /// The byte at which it starts.
     pub at: u32,
     pub agent: u32,
@@ -69,7 +70,7 @@ pub struct Row {
 
 impl Row {
     pub fn tick(&self) -> Tick {
-        self.tick as Tick
+        self.logged as Tick
     }
 }
 
@@ -86,6 +87,17 @@ pub struct Table<'a> {
     pub text: &'a str,
     /// The states of the chart, if one is given.
     pub given: Option<&'a Index<'a>>,
+    pub named: Columns,
+    /// The bytes of the run that is read.
+    run: Range<usize>,
+    /// The names of all columns, and the first rows under them, to show in a question.
+    pub header: Vec<String>,
+    pub sample: Vec<Vec<String>>,
+    /// Its name, if the log has times in place of ticks.
+    pub time_column: Option<String>,
+    has_dates: bool,
+    /// The columns for the parts of each that holds vectors.
+    pub vectors: HashMap<u16, Vec<u16>>,
     /// The bytes at which the header comes again, rising.
     pub repeated_headers: Vec<usize>,
     pub rows: Vec<Row>,
@@ -103,12 +115,17 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(text: &'a str, given: Option<&'a Index<'a>>) -> Self {
-        Self { text, given, ..Self::default() }
+    pub fn new(
+        text: &'a str,
+        given: Option<&'a Index<'a>>,
+        named: &Columns,
+        run: Range<usize>,
+    ) -> Self {
+        Self { text, given, named: named.clone(), run, ..Self::default() }
     }
 
     /// The line of the first thing at or after the byte `at`.
-    fn line(&self, at: usize) -> usize {
+    pub fn line(&self, at: usize) -> usize {
         let bytes = self.text.as_bytes();
         let blank = bytes[at..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
         1 + bytes[..at + blank].iter().filter(|&&byte| byte == b'\n').count()
@@ -125,6 +142,9 @@ impl<'a> Table<'a> {
     }
 
     pub fn warn(&mut self, at: usize, warning: &'static str) {
+        if !self.run.contains(&at) {
+            return;
+        }
         match self.warnings.iter_mut().find(|known| known.0 == warning) {
             Some(known) => known.2 += 1,
             None => self.warnings.push((warning, at, 1)),
@@ -155,7 +175,32 @@ impl<'a> Table<'a> {
     }
 
     /// Adds a value to the row that the next [`end_row`](Self::end_row) ends.
-    pub fn add_cell(&mut self, at: usize, column: u16, cell: &str) {
+    pub fn add_cell(&mut self, at: usize, column: u16, cell: &str) -> Result<()> {
+        if !self.run.contains(&at) {
+            return Ok(());
+        }
+        let Some(numbers) = vector(cell.trim()) else {
+            self.add_scalar(at, column, cell);
+            return Ok(());
+        };
+        for (place, number) in numbers.into_iter().enumerate() {
+            if self.vectors.entry(column).or_default().len() == place {
+                let part = self.column(
+                    at,
+                    &format!(
+                        "{}.{}",
+                        self.columns.list[usize::from(column)],
+                        ["x", "y", "z", "w"][place]
+                    ),
+                )?;
+                self.vectors.entry(column).or_default().push(part);
+            }
+            self.add_scalar(at, self.vectors[&column][place], number);
+        }
+        Ok(())
+    }
+
+    fn add_scalar(&mut self, at: usize, column: u16, cell: &str) {
         let cell_value = match plain(cell.trim()) {
             Some(PlainCell::Empty) => CellValue::Empty,
             Some(PlainCell::Bool(value)) => CellValue::Bool(value),
@@ -176,8 +221,13 @@ impl<'a> Table<'a> {
     }
 
     pub fn end_row(&mut self, at: usize, keys: &Keys) -> Result<()> {
-        let tick = self.tick(at, keys.tick.trim())?;
-        let agent = keys.agent.map_or("", |agent| Role::Name.unescape(agent));
+        if !self.run.contains(&at) {
+            return Ok(());
+        }
+        let logged = self.tick(at, keys.tick.trim())?;
+        let agent = keys
+            .agent
+            .map_or("", |it| without_zero_fraction(it.trim()).unwrap_or(Role::Agent.unescape(it)));
         if self.rows.first().is_some_and(|_| agent.is_empty() != self.agents.has("")) {
             return Err(self.error(at, "some rows name their agent and others do not"));
         }
@@ -185,7 +235,7 @@ impl<'a> Table<'a> {
         let state = Some(Role::Name.unescape(keys.state)).filter(|state| !state.is_empty());
         let state = state.map(|state| self.states.place(state));
         let cells = self.rows.last().map_or(0, |row| row.cells.end)..self.cell_data.len() as u32;
-        self.rows.push(Row { tick, at: at as u32, agent, state, cells });
+        self.rows.push(Row { logged, at: at as u32, agent, state, cells });
         let limit = match () {
             () if self.agents.list.len() > MAX_AGENTS => "100,000 agents",
             () if self.rows.len() > MAX_ROWS => "20 million rows",
@@ -196,6 +246,9 @@ impl<'a> Table<'a> {
     }
 
     pub fn tick(&mut self, at: usize, cell: &str) -> Result<i128> {
+        if self.time_column.is_some() {
+            return self.micros(at, cell);
+        }
         let cause = match cell.parse().ok().map(PlainCell::Whole).or_else(|| plain(cell)) {
             Some(PlainCell::Whole(tick)) => return Ok(tick),
             Some(PlainCell::Decimal(tick, mark)) if tick.fract() == 0.0 => {
@@ -204,11 +257,32 @@ impl<'a> Table<'a> {
             }
             Some(PlainCell::Empty) => "the row has no tick".to_owned(),
             _ => format!(
-                "the tick {} is not a whole number in plain digits; log a count of frames or of milliseconds",
+                "the tick {} is not a whole number in plain digits; if that column has seconds or dates, name it with `--columns time=NAME`",
                 quoted(cell)
             ),
         };
         Err(self.error(at, cause))
+    }
+
+    fn micros(&mut self, at: usize, cell: &str) -> Result<i128> {
+        let is_in_milliseconds = self.time_column.as_deref().is_some_and(time::is_in_milliseconds);
+        let moment = match plain(cell) {
+            Some(PlainCell::Whole(whole)) => time::of_number(whole as f64, is_in_milliseconds),
+            Some(PlainCell::Decimal(number, mark)) => {
+                self.marks.note(Some(MAX_COLUMNS as u16), mark, at, cell);
+                time::of_number(number, is_in_milliseconds)
+            }
+            _ => time::of_date(cell),
+        };
+        let cause = || {
+            format!(
+                "the time {} is neither seconds nor a date such as 2031-05-02 23:59:58",
+                quoted(cell)
+            )
+        };
+        let moment = moment.ok_or_else(|| self.error(at, cause()))?;
+        self.has_dates |= moment.is_date;
+        Ok(moment.micros)
     }
 
     pub fn cells(&self, row: &Row) -> impl Iterator<Item = (usize, CellValue)> {
@@ -251,52 +325,65 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Finds each agent's ticks that go back. After a repeated header, that is another run.
-    fn check_order(&mut self) -> Result<()> {
-        let mut latest = vec![None; self.agents.list.len()];
+    fn warn_of_disorder(&mut self) {
+        let mut latest = vec![i128::MIN; self.agents.list.len()];
         for place in 0..self.rows.len() {
-            let Row { tick, at, agent, .. } = self.rows[place];
-            let part = self.repeated_headers.partition_point(|&header| header < at as usize);
-            let before = latest[agent as usize].replace((tick, part));
-            let Some((old_tick, old_part)) = before.filter(|before| before.0 > tick) else {
-                continue;
-            };
-            if old_part < part {
-                let cause = format!(
-                    "a second run starts here: the header is repeated, and the tick goes back from {old_tick} to {tick}; give each run its own file"
-                );
-                return Err(self.error(self.repeated_headers[part - 1], cause));
+            let Row { logged, at, agent, .. } = self.rows[place];
+            if std::mem::replace(&mut latest[agent as usize], logged) > logged {
+                self.warn(at as usize, "the tick goes back, so the rows are sorted by tick");
             }
-            self.warn(at as usize, "the tick goes back, so the rows are sorted by tick; if another run starts here, give it its own file");
         }
-        Ok(())
+    }
+
+    /// Calls the coordinates `x`, `y` and `z`, in place of any other column of that name.
+    fn name_coordinates(&mut self) {
+        let old = self.columns.list.clone();
+        let is_value = |place: usize| !self.vectors.contains_key(&(place as u16));
+        let names = Vec::from_iter(
+            old.iter().enumerate().map(|(place, name)| if is_value(place) { &**name } else { "" }),
+        );
+        for (index, role) in [ColumnRole::X, ColumnRole::Y, ColumnRole::Z].into_iter().enumerate() {
+            let Some(place) = self.named.coordinate(role, index, &names) else { continue };
+            for name in self.columns.list.iter_mut().filter(|name| ***name == *role.name()) {
+                *name = format!("{name} (value)").into();
+            }
+            self.columns.list[place] = role.name().into();
+        }
     }
 
     /// Sorts the rows by tick, and refuses what only the whole log shows to be wrong.
-    pub fn finish(&mut self) -> Result<()> {
+    pub fn finish(&mut self, rate: u32) -> Result<()> {
         if let Some((at, cause)) = self.marks.ambiguity() {
             return Err(self.error(at, cause));
         }
         if let Some(at) = self.marks.comma_among_commas() {
             self.warn(at, "a comma between digits is read as a decimal mark");
         }
-        self.check_order()?;
+        self.warn_of_disorder();
+        self.name_coordinates();
         self.warn_of_slips();
-        self.rows.sort_unstable_by_key(|row| (row.tick, row.at));
+        self.rows.sort_unstable_by_key(|row| (row.logged, row.at));
+        if self.time_column.is_some() {
+            let start = self.rows.first().filter(|_| self.has_dates).map_or(0, |row| row.logged);
+            for row in &mut self.rows {
+                row.logged = ((row.logged - start) * i128::from(rate) + time::MICROS_A_SECOND / 2)
+                    .div_euclid(time::MICROS_A_SECOND);
+            }
+        }
         let (Some(first), Some(last)) = (self.rows.first(), self.rows.last()) else {
             return Err(OpenError::Log("the log has no rows".into()));
         };
-        let origin = first.tick;
+        let origin = first.logged;
         let most = i128::from(LAST_TICK);
-        if last.tick.saturating_sub(origin) > most {
+        if last.logged.saturating_sub(origin) > most {
             let cause = format!("the tick is over 2^53 after the first, which is {origin}");
             return Err(self.error(last.at as usize, cause));
         }
-        if origin < 0 || last.tick > most {
+        if origin < 0 || last.logged > most {
             self.remarks.push(format!(
                 "ticks run from 0 to 2^53, so the log's tick {origin} is shown as 0"
             ));
-            self.rows.iter_mut().for_each(|row| row.tick -= origin);
+            self.rows.iter_mut().for_each(|row| row.logged -= origin);
         }
         Ok(())
     }

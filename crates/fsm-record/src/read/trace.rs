@@ -120,7 +120,7 @@ impl Recording {
         let (labels, mut uses) = (Vec::from_iter(labels), HashMap::<&str, usize>::new());
         labels.iter().for_each(|(_, label)| *uses.entry(label).or_default() += 1);
         let traced = labels.iter().map(|(id, label)| {
-            let label = Role::Name.escape(label).into_owned()
+            let label = Role::Agent.escape(label).into_owned()
                 + &if uses[&**label] > 1 { format!("#{id}") } else { String::new() };
             (*id, TraceState { label, places: BTreeSet::new(), line: Vec::new() })
         });

@@ -7,7 +7,7 @@ use fsm_record::{OpenOptions, Opened, open_any};
 fn open(log: &str, chart: Option<&str>) -> Result<Opened, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, log).unwrap();
-    let options = OpenOptions { chart: chart.map(str::to_owned) };
+    let options = OpenOptions { chart: chart.map(str::to_owned), ..OpenOptions::default() };
     open_any(&file, &options, &mut |_| ControlFlow::Continue(())).map_err(|it| it.to_string())
 }
 

@@ -17,7 +17,7 @@ tick,agent,state,x,alert,note
 fn open_with(bytes: impl AsRef<[u8]>, chart: Option<&str>) -> Result<Opened, OpenError> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    let options = OpenOptions { chart: chart.map(str::to_owned) };
+    let options = OpenOptions { chart: chart.map(str::to_owned), ..OpenOptions::default() };
     open_any(&file, &options, &mut |_| ControlFlow::Continue(()))
 }
 
@@ -111,7 +111,7 @@ fn what_is_ambiguous_is_refused_with_its_line_and_cause() {
         ("tick,state,x\n0,A,1,5\n", "line 2: the row has 4 cells and the header 3"),
         ("tick,state\n0,\"A\n1,B\n", "line 2: a quote is opened"),
         ("title\ntick,state,x,x\n", "line 2: two columns are called `x`"),
-        ("frame,state\n0,A\n", "line 1: the header has no column `tick`"),
+        ("beat,state\n0,A\n", "line 1: no column has a usual name for the tick"),
         ("tick,state\n0,A\n0.5,B\n", "line 3: the tick `0.5` is not a whole number"),
         ("tick,state\n0,A\n1e30,B\n", "line 3: the tick is over 2^53"),
         ("tick,agent,state\n0,a,A\n1,,B\n", "line 3: some rows name their agent"),
@@ -191,7 +191,10 @@ fn a_given_chart_names_the_states_and_the_rows() {
         open_with("tick,state\n0,at ease\n1,MELEE\n2,Fight.Wait\n3,Idle\n", Some(chart)).unwrap();
     let agent = opened.recording.agents().next().unwrap();
     assert_eq!(Vec::from_iter(agent.transitions(0..=3).map(|it| it.row.0)), [0, 1]);
-    assert_eq!(opened.warnings, ["line 5: no single row of the chart makes this change of state"]);
+    assert_eq!(
+        opened.warnings,
+        ["line 5: no single transition of the chart makes this change of state"]
+    );
     for (state, cause) in [
         ("Wait", "could be `Fight.Wait` or `Flee.Wait`"),
         ("Fight", "such as `Fight.Melee`"),

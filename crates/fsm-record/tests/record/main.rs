@@ -2,5 +2,6 @@
 
 mod drawings;
 mod live;
+mod log_columns;
 mod log_slips;
 mod logs;

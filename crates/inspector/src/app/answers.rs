@@ -16,11 +16,9 @@ use crate::views::Notice;
 impl Inspector {
     pub(super) fn run_loading(&mut self, ctx: &Context) {
         let Some(loading) = self.loading.take() else { return };
-        match (loading.wait(Duration::ZERO), &mut self.dialog) {
-            (Some(Ok(loaded)), _) => self.present(loading.source(), loaded),
-            (Some(Err(problem)), Some(dialog)) => dialog.complain(problem),
-            (Some(Err(problem)), None) => self.notice = Some(Notice::Error(problem)),
-            (None, _) => {
+        match loading.wait(Duration::ZERO) {
+            Some(outcome) => self.present(loading.source(), outcome),
+            None => {
                 let command =
                     dialogs::progress(ctx, "Opening", &loading.source().path, loading.share());
                 if command.is_continue() {
@@ -60,7 +58,7 @@ impl Inspector {
         match answer {
             Answer::Cancel => self.dialog = None,
             // The dialog stays, to come back if the file cannot be opened.
-            Answer::Open(path) => self.open(ctx, Source::File(path.into())),
+            Answer::Open(file) => self.open(ctx, Source::File(file)),
             Answer::Connect(game) => {
                 self.open(ctx, Source::Game(game));
                 self.dialog = None;

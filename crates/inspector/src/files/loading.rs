@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fsm_explain::Progress;
 use fsm_formats::ChartFile;
-use fsm_record::{Cause, OpenOptions, Recording, Tick};
+use fsm_record::{Cause, Columns, OpenError, OpenOptions, Question, Recording, Tick};
 
 use crate::model::{Command, Job, Session, most_eventful};
 
@@ -14,11 +14,14 @@ pub struct InputFile {
     pub path: PathBuf,
     /// For a log, a file with its chart, in any format that can be imported.
     pub chart: Option<PathBuf>,
+    pub columns: Columns,
+    /// Which of the runs in a log, from 1.
+    pub run: Option<usize>,
 }
 
 impl From<PathBuf> for InputFile {
     fn from(path: PathBuf) -> Self {
-        Self { path, chart: None }
+        Self { path, chart: None, columns: Columns::default(), run: None }
     }
 }
 
@@ -56,18 +59,36 @@ impl Start {
 pub struct Loaded {
     pub session: Session,
     pub warnings: Vec<String>,
+    /// About a log that was read, but perhaps not as meant.
+    pub question: Option<Question>,
+}
+
+/// Why a file is not shown.
+#[derive(Debug, thiserror::Error)]
+pub enum NotLoaded {
+    #[error("{0}")]
+    Failed(String),
+    /// It is a log whose columns or run must be named.
+    #[error("{0}")]
+    Unclear(Box<Question>),
+}
+
+impl From<String> for NotLoaded {
+    fn from(problem: String) -> Self {
+        Self::Failed(problem)
+    }
 }
 
 /// A file that is being opened on another thread. Dropping this cancels that.
 pub struct Loading {
     source: InputFile,
-    job: Job<Loaded>,
+    job: Job<Result<Loaded, NotLoaded>>,
 }
 
 impl Loading {
     pub fn begin(source: InputFile, start: Start) -> Self {
         let wanted = source.clone();
-        Self { source, job: Job::begin(move |progress| load(&wanted, &start, progress)) }
+        Self { source, job: Job::begin(move |progress| Ok(load(&wanted, &start, progress))) }
     }
 
     pub fn source(&self) -> &InputFile {
@@ -80,8 +101,8 @@ impl Loading {
     }
 
     /// The outcome, if it comes within `timeout`. It is given once.
-    pub fn wait(&self, timeout: Duration) -> Option<Result<Loaded, String>> {
-        self.job.wait(timeout)
+    pub fn wait(&self, timeout: Duration) -> Option<Result<Loaded, NotLoaded>> {
+        self.job.wait(timeout).map(|outcome| outcome?)
     }
 }
 
@@ -89,20 +110,25 @@ fn cannot_open(path: &Path, cause: impl std::fmt::Display) -> String {
     format!("cannot open {}: {cause}", path.display())
 }
 
-fn load(source: &InputFile, start: &Start, progress: Progress) -> Result<Loaded, String> {
+fn load(source: &InputFile, start: &Start, progress: Progress) -> Result<Loaded, NotLoaded> {
     /// The part of the progress bar that is for reading. The rest is for checking.
     const READING: f32 = 0.7;
     let path = &source.path;
     let mut warnings = Vec::new();
     let chart = source.chart.as_deref().map(|it| read_chart(it, &mut warnings)).transpose()?;
-    let options = OpenOptions { chart };
+    let options = OpenOptions { chart, columns: source.columns.clone(), run: source.run };
     let opened = fsm_record::open_any(path, &options, &mut |done| progress(READING * done))
-        .map_err(|cause| cannot_open(path, cause))?;
+        .map_err(|cause| match cause {
+            OpenError::Unclear(question) => NotLoaded::Unclear(question),
+            _ => cannot_open(path, cause).into(),
+        })?;
     let recording = opened.recording;
     if verify(&recording, &mut |done| progress(READING + (1.0 - READING) * done)).is_break() {
-        return Err(cannot_open(path, "it was cancelled"));
+        return Err(cannot_open(path, "it was cancelled").into());
     }
-    warnings.extend(opened.warnings);
+    let asked = opened.question.as_ref().map(Question::to_string);
+    let told = opened.warnings.into_iter().filter(|it| Some(it) != asked.as_ref());
+    warnings.extend(told.chain(opened.question.iter().map(|it| it.cause.clone())));
     warnings.extend(damage(&recording));
     let if_empty = match recording.is_cut_short() {
         true => "it ends before its first whole block",
@@ -115,7 +141,7 @@ fn load(source: &InputFile, start: &Start, progress: Progress) -> Result<Loaded,
     first_shown.into_iter().for_each(|agent| session.apply(Command::Visit(agent)));
     session.apply(Command::Step(0));
     start.apply(&mut session)?;
-    Ok(Loaded { session, warnings })
+    Ok(Loaded { session, warnings, question: opened.question })
 }
 
 /// The text of the chart in a file, if it has no errors. What an import loses is added to `warnings`.

@@ -4,5 +4,5 @@ mod loading;
 mod saving;
 
 pub(crate) use loading::read_chart;
-pub use loading::{InputFile, Loaded, Loading, Start};
+pub use loading::{InputFile, Loaded, Loading, NotLoaded, Start};
 pub(crate) use saving::Saving;

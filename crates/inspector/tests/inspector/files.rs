@@ -9,7 +9,7 @@ use egui_kittest::kittest::Queryable;
 use fsm_inspector::Inspector;
 use fsm_inspector::files::{InputFile, Loaded, Loading, Start};
 
-use crate::widgets::{click, enter, painted, paused_at, settle};
+use crate::widgets::{App, click, enter, painted, paused_at, settle};
 use crate::{setup, villager};
 
 const LOG: &str = "tick,agent,state\n0,ann,Idle\n0,bob,Idle\n5,bob,Walk\n9,ann,Walk\n";
@@ -21,7 +21,10 @@ fn write(folder: &Path, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
 
 fn load(source: InputFile, agent: Option<&str>) -> Result<Loaded, String> {
     let start = Start { agent: agent.map(str::to_owned), tick: None };
-    Loading::begin(source, start).wait(Duration::MAX).unwrap()
+    Loading::begin(source, start)
+        .wait(Duration::MAX)
+        .unwrap()
+        .map_err(|problem| problem.to_string())
 }
 
 #[test]
@@ -47,13 +50,17 @@ fn a_log_opens_with_a_chart_of_any_format_and_the_agent_asked_for() {
     let text = "machine M { state Idle; state Walk; state Unseen; }";
     for (name, chart) in [("m.scxml", scxml), ("m.fsm", text)] {
         let chart = Some(write(folder.path(), name, chart));
-        let session = load(InputFile { path: path.clone(), chart }, Some("bob")).unwrap().session;
+        let session =
+            load(InputFile { chart, ..path.clone().into() }, Some("bob")).unwrap().session;
         assert!(session.chart().state_at("Unseen").is_some());
         assert_eq!(session.agent_list().label(session.agent().id()), "bob");
     }
     let chart = Some(write(folder.path(), "bad.fsm", "machine M { state }"));
     assert!(
-        load(InputFile { path: path.clone(), chart }, None).err().unwrap().contains("bad.fsm:1:")
+        load(InputFile { chart, ..path.clone().into() }, None)
+            .err()
+            .unwrap()
+            .contains("bad.fsm:1:")
     );
     assert_eq!(
         load(path.into(), Some("cy")).err().unwrap(),
@@ -154,7 +161,7 @@ fn files_from_windows_open_and_are_never_saved_over() {
     let path = write(folder.path(), "我的 game.CSV", utf16(LOG));
     let chart = utf16("machine M {\n\tstate Idle;\n\tstate Walk;\n\tstate 村;\n}");
     let chart = Some(write(folder.path(), "我的 chart.FSM", chart));
-    let session = load(InputFile { path: path.clone(), chart }, Some("bob")).unwrap().session;
+    let session = load(InputFile { chart, ..path.clone().into() }, Some("bob")).unwrap().session;
     assert!(session.chart().state_at("村").is_some());
 
     // These windows have none of the system's fonts.
@@ -169,4 +176,44 @@ fn files_from_windows_open_and_are_never_saved_over() {
     settle(&mut app);
     assert!(app.query_by_label_contains("this run was read from it").is_some());
     assert_eq!(std::fs::read(&path).unwrap(), utf16(LOG));
+}
+
+#[test]
+fn a_log_with_names_of_its_own_is_asked_about_until_it_is_clear() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = "1,red,Dig\n1,blue,Rest\n2,red,Haul\n";
+    let path = write(
+        folder.path(),
+        "mine.csv",
+        format!("cycle,crew,errand\n{run}{}", run.replace("Dig", "Blast")),
+    );
+    let mut app = paused_at(7);
+    let source = InputFile::from(path);
+    app.state_mut().present(
+        &source,
+        Loading::begin(source.clone(), Start::default()).wait(Duration::MAX).unwrap(),
+    );
+    app.run_steps(3);
+    assert!(painted(&app).contains(&"Haul"));
+    for (column, role) in [("cycle", "tick"), ("crew", "agent"), ("errand", "state")] {
+        app.get_by_label(&format!("Role of {column}")).click();
+        app.run_steps(3);
+        app.get_by_label(role).click();
+        app.run_steps(3);
+    }
+    for is_answered in [
+        |app: &App| app.query_by_label("Run").is_some(),
+        |app: &App| app.state().session().is_some_and(|it| !it.is_demo()),
+    ] {
+        app.key_press(egui::Key::Enter);
+        while !is_answered(&app) {
+            app.step();
+        }
+        app.run_steps(3);
+    }
+    let session = app.state().session().unwrap();
+    assert_eq!(session.recording().agents().len(), 2);
+    assert!(
+        session.chart().state_at("Dig").is_some() && session.chart().state_at("Blast").is_none()
+    );
 }

@@ -12,6 +12,7 @@ mod scxml;
 mod shapes;
 mod snapshots;
 mod tools;
+mod xstate_source;
 
 use fsm_chart::Chart;
 use fsm_formats::{Format, Imported};

@@ -1,5 +1,6 @@
 //! Plays charts on the interpreter, for comparing with another chart or another engine.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -25,6 +26,9 @@ pub struct Moment {
     pub leaves: Vec<String>,
     /// The machine's own variables, but for any `f32`.
     pub vars: BTreeMap<String, serde_json::Value>,
+    /// Those of the step that return nothing.
+    #[serde(default)]
+    pub calls: Vec<String>,
 }
 
 pub fn steps(chart: &Chart, seed: u64, count: usize) -> Vec<Step> {
@@ -54,8 +58,12 @@ fn number(ty: Type, number: i32) -> Value {
 /// The moment after the start and after each step. It stops short of the first fault or extreme
 /// number, where other engines are known to differ.
 pub fn moments(chart: &Chart, steps: &[Step]) -> Vec<Moment> {
+    let calls = &RefCell::new(Vec::new());
     let host = |answer: bool| {
         move |function: FnId, _: &[Value]| {
+            calls.borrow_mut().extend(
+                chart[function].result.is_none().then(|| chart[function].decl.name.clone()),
+            );
             chart[function].result.map(|ty| number(ty, 3 * i32::from(answer)))
         }
     };
@@ -78,7 +86,7 @@ pub fn moments(chart: &Chart, steps: &[Step]) -> Vec<Moment> {
         if notes.iter().any(|it| matches!(it, Note::Fault(_))) || !values.iter().all(is_ordinary) {
             return moments;
         }
-        moments.push(moment(chart, &machine, values));
+        moments.push(Moment { calls: calls.take(), ..moment(chart, &machine, values) });
         let Some(step) = steps.next() else { return moments };
         match chart.events.iter().position(|event| event.decl.name == step.event) {
             None => machine.tick(&mut host(step.answer), &mut trace),
@@ -104,7 +112,11 @@ fn moment(chart: &Chart, machine: &Interpreter, values: &[Value]) -> Moment {
         };
         Some((chart[var].decl.name.clone(), value))
     };
-    Moment { leaves, vars: chart[StateId::ROOT].vars.iter().filter_map(var).collect() }
+    Moment {
+        leaves,
+        vars: chart[StateId::ROOT].vars.iter().filter_map(var).collect(),
+        calls: Vec::new(),
+    }
 }
 
 /// Panics at the first step after which `theirs` is not where `ours` is. They may know more variables.

@@ -1,4 +1,4 @@
-//! Mermaid and `XState` exports, imported again. Their code comes back only as names.
+//! Diagrams and `XState` exports, imported again. Their code comes back only as names.
 
 use std::collections::BTreeSet;
 
@@ -90,4 +90,33 @@ fn an_xstate_export_behaves_the_same() {
         compared += ours.len();
     }
     assert!(compared > 500, "only {compared} steps were compared");
+}
+
+#[test]
+fn a_plantuml_export_comes_back_with_its_states_and_transitions() {
+    let shape = |chart: &Chart| {
+        let titles = |state: StateId| {
+            Vec::from_iter(
+                chart
+                    .lineage(state)
+                    .filter(|&it| it != StateId::ROOT)
+                    .map(|it| chart[it].decl.title().to_owned()),
+            )
+        };
+        let states = chart.state_ids().map(|it| format!("{:?} {:?}", titles(it), chart[it].kind));
+        BTreeSet::from_iter(states.chain(arrows(chart).into_iter().map(|ends| ends.join(" -> "))))
+    };
+    let plain = (0..40).map(|seed| simple_chart(seed, true));
+    for chart in [load(VILLAGER), load(super::FEATURES)].into_iter().chain(plain) {
+        let back = load(&import(&text(&chart, Format::PlantUml)).chart);
+        let differences =
+            Vec::from_iter(shape(&back).symmetric_difference(&shape(&chart)).cloned());
+        assert!(differences.is_empty(), "{differences:?} in\n{}", text(&chart, Format::PlantUml));
+    }
+    let back = import(&text(&load(VILLAGER), Format::PlantUml)).chart;
+    assert!(
+        back.contains("on tick if hunger_lt_min_hunger() -> Hungry;")
+            && back.contains("when hunger_ge_max_hunger() -> Hang;"),
+        "{back}"
+    );
 }

@@ -83,7 +83,7 @@ impl Writer<'_> {
         let bold = |line: &String| format!("<b>{}</b>", escape(line));
         let title = shown.title.iter().map(bold).collect::<Vec<_>>().join("<br/>");
         let kind = (self.picture.chart[state].kind == StateKind::Parallel).then_some("parallel");
-        let lines = kind.into_iter().chain(shown.lines.iter().map(String::as_str));
+        let lines = kind.into_iter().chain(shown.lines.iter().flatten().map(String::as_str));
         match lines.map(|line| escape(line) + "<br align=\"left\"/>").collect::<String>() {
             lines if lines.is_empty() => title,
             lines => format!("{title}<br/><font point-size=\"10\">{lines}</font>"),

@@ -66,7 +66,7 @@ impl Writer<'_> {
         let picture = self.picture;
         let id = &self.picture.ids[state];
         let title = text(&picture.of(state).title);
-        let lines = text(&picture.of(state).lines);
+        let lines = text(&picture.of(state).lines.concat());
         self.comments(state);
         let header = format!("state \"{title}\" as {id}");
         if picture.chart[state].children.is_empty() {

@@ -34,8 +34,8 @@ struct Picture<'a> {
 /// Each text is a list of lines, with no invisible characters.
 struct StateBox {
     title: Vec<String>,
-    /// What it does without leaving.
-    lines: Vec<String>,
+    /// Each thing that it does without leaving.
+    lines: Vec<Vec<String>>,
     /// Its docs and declarations, which are kept as comments.
     comments: Vec<String>,
     /// The arrows from its start dot.
@@ -99,7 +99,7 @@ impl<'a> Picture<'a> {
         let title = Some(state.decl.title()).filter(|title| !title.trim().is_empty());
         self.boxes.push(StateBox {
             title: wrap(title.unwrap_or(&state.decl.name), WIDTH),
-            lines: lines.iter().flat_map(|line| wrap(line, WIDTH)).collect(),
+            lines: lines.iter().map(|line| wrap(line, WIDTH)).collect(),
             comments,
             starts,
         });

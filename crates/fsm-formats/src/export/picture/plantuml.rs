@@ -88,7 +88,7 @@ impl Writer<'_> {
             self.out.line(format!("{id} : parallel"));
         }
         for line in &picture.of(state).lines {
-            self.out.line(format!("{id} : {}", escape(line)));
+            self.out.line(format!("{id} : {}", text(line)));
         }
         self.arrows(state, true);
         if chart[state].kind == StateKind::Final {

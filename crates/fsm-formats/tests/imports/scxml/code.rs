@@ -92,3 +92,31 @@ fn executable_content() {
         </onentry></state>"##
     ));
 }
+
+#[test]
+fn code_in_another_language_is_translated_only_where_it_means_the_same() {
+    let chart = |datamodel: &str, cond: &str| {
+        let text = format!(
+            r#"<scxml datamodel="{datamodel}"><datamodel><data id="n" expr="3"/></datamodel>
+            <state id="A"><transition event="go" cond="{cond}" target="B"/></state><state id="B"/></scxml>"#
+        );
+        crate::import(&text, "a.scxml").chart
+    };
+    for (datamodel, cond, is_translated) in [
+        ("lua", "n + 1 > 2", true),
+        ("lua", "n", false),
+        ("python", "n > 4 // 2", false),
+        ("cplusplus:Model:model.h", "n / 2 > 1", false),
+        ("xpath", "n > 1", false),
+        ("ECMAScript", "n / 2", true),
+    ] {
+        assert_eq!(!chart(datamodel, cond).contains("fn "), is_translated, "{datamodel}: {cond}");
+    }
+}
+
+#[test]
+fn a_delay_with_no_unit_is_told() {
+    let text =
+        r#"<scxml><state id="A"><onentry><send event="go" delay="5"/></onentry></state></scxml>"#;
+    assert!(crate::import(text, "a.scxml").warning_lines()[0].contains("has no unit"));
+}

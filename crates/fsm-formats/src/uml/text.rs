@@ -1,10 +1,10 @@
-//! The text that Mermaid shows for a label.
+//! The text that a diagram shows for a label.
 
 /// In bytes. The end of a tag or an entity is looked for no further.
 const MAX_MARKUP_LENGTH: usize = 120;
 
 /// The tags that only change how their text looks.
-const STYLING: &str = "b big center code em font i p s small span strong sub sup u";
+const STYLING: &str = "b back big center code color em font i p s size small span strong sub sup u";
 
 /// `written` with its line breaks and entities turned into what they stand for.
 pub fn shown(written: &str) -> String {
@@ -15,7 +15,11 @@ pub fn shown(written: &str) -> String {
         let markup = match first {
             '<' => tag(near),
             '#' | '&' => entity(near),
-            '\\' => near.starts_with("\\n").then_some((Some('\n'), 2)),
+            '\\' => match near[1..].chars().next() {
+                Some('n' | 'l' | 'r') => Some((Some('\n'), 2)),
+                Some('\n' | '\r') => Some((None, 2 + usize::from(near[1..].starts_with("\r\n")))),
+                _ => None,
+            },
             _ => None,
         };
         let (meaning, length) = markup.unwrap_or((Some(first), first.len_utf8()));
@@ -33,7 +37,13 @@ pub fn label(written: &str) -> String {
 /// What the tag at the start of `text` shows, and its length.
 fn tag(text: &str) -> Option<(Option<char>, usize)> {
     let (inside, _) = text[1..].split_once('>')?;
-    let name = inside.trim_start_matches('/').split([' ', '/']).next()?.to_ascii_lowercase();
+    if let Some(digits) = inside.strip_prefix("U+") {
+        return Some((
+            Some(char::from_u32(u32::from_str_radix(digits, 16).ok()?)?),
+            inside.len() + 2,
+        ));
+    }
+    let name = inside.trim_start_matches('/').split([' ', '/', ':']).next()?.to_ascii_lowercase();
     let is_styling = STYLING.split(' ').any(|tag| tag == name)
         && (!inside.contains(' ') || inside.contains(['"', '\'']));
     (name == "br" || is_styling).then(|| ((!is_styling).then_some('\n'), inside.len() + 2))

@@ -85,8 +85,25 @@ impl<'a> Lines<'a> {
     }
 
     /// All the text from the start of `first` to the end of `last`.
-    pub fn between(self, first: Fragment, last: Fragment) -> &'a str {
-        &self.text[first.span().to(last.span()).range()]
+    pub fn joined(self, first: Fragment, last: Fragment) -> Fragment<'a> {
+        let span = first.span().to(last.span());
+        Fragment::new(&self.text[span.range()], span.start)
+    }
+
+    /// The text from `first` to the line that `end` parts in two, and the second of those parts.
+    pub fn until(
+        &mut self,
+        first: Fragment<'a>,
+        end: impl Fn(Fragment<'a>) -> Option<(Fragment<'a>, Fragment<'a>)>,
+    ) -> Option<(Fragment<'a>, Fragment<'a>)> {
+        let (last, rest) = std::iter::once(first).chain(&mut *self).find_map(end)?;
+        Some((self.joined(first, last), rest))
+    }
+
+    /// What follows a `{` that starts the next line, if nothing is left of this one.
+    pub fn brace_on_next_line(&mut self, rest: Fragment) -> Option<Fragment<'a>> {
+        let mut ahead = *self;
+        ahead.next().filter(|_| rest.is_empty())?.after("{").inspect(|_| *self = ahead)
     }
 }
 
