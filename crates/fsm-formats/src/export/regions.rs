@@ -82,8 +82,13 @@ fn repeat_in(
     let leaves = |row: &Row| !row.targets.is_empty();
     let always_takes =
         |region: &StateId| inner.iter().any(|it| it.source == *region && it.is_certain());
-    // Of two that both leave states, a chart too takes only the inner one.
-    let all_leave = inner.iter().all(|it| leaves(it)) && outer.iter().all(|&it| leaves(&chart[it]));
+    let parallels_above = |state: StateId| {
+        chart.lineage(state).skip(1).filter(|&it| chart[it].kind == StateKind::Parallel).count()
+    };
+    // Of two that both leave states, a chart too takes only the inner one, unless a third region's overrules that.
+    let all_leave = parallels_above(parallel) == 0
+        && inner.iter().all(|it| leaves(it))
+        && outer.iter().all(|&it| leaves(&chart[it]));
     if inner.is_empty() || all_leave || regions.iter().all(always_takes) {
         return Ok(None);
     }
@@ -94,10 +99,8 @@ fn repeat_in(
         .iter()
         .position(never_takes)
         .filter(|&at| regions[..at.saturating_sub(1)].iter().all(always_takes));
-    let is_nested = |state: StateId| {
-        chart.lineage(state).skip(1).filter(|&it| chart[it].kind == StateKind::Parallel).count() > 1
-    };
-    let is_plain =
-        !inner.iter().any(|it| is_nested(it.source)) && outer.iter().all(|&it| !leaves(&chart[it]));
+
+    let is_plain = !inner.iter().any(|it| parallels_above(it.source) > 1)
+        && outer.iter().all(|&it| !leaves(&chart[it]));
     region.filter(|_| is_plain).map(|at| Some(regions[at])).ok_or(outer[0])
 }

@@ -54,6 +54,7 @@ impl Importer<'_> {
                 *outer.entry(event).or_insert(true) &= !row.entry.targets.is_empty();
             });
         }
+        let is_nested = tree.lineage(parallel).skip(1).any(|it| tree[it].kind == Kind::Parallel);
         let mut by_event: BTreeMap<&str, Vec<(Key, &Row)>> = BTreeMap::new();
         for &(state, row) in inner {
             events(row).for_each(|event| by_event.entry(event).or_default().push((state, row)));
@@ -63,8 +64,9 @@ impl Importer<'_> {
                 ANY_EVENT => Vec::from_iter(outer.values()),
                 _ => Vec::from_iter([event, ANY_EVENT].into_iter().filter_map(|it| outer.get(it))),
             };
-            // Of two that both leave states, a chart takes only the inner one anyway.
-            let all_leave = rivals.iter().all(|&&it| it)
+            // Of two that both leave states, a chart takes only the inner one, unless a third region's overrules that.
+            let all_leave = !is_nested
+                && rivals.iter().all(|&&it| it)
                 && takers.iter().all(|(_, row)| !row.entry.targets.is_empty());
             if rivals.is_empty() || all_leave {
                 return None;
