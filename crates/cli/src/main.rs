@@ -10,6 +10,7 @@ mod output;
 mod record;
 mod replay;
 mod run;
+mod test;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -20,6 +21,7 @@ const EXAMPLES: &str = "\
 Examples:
   fsm check guard.fsm
   fsm run door.fsm open 'wait 2s' close
+  fsm test charts
   fsm export door.fsm --to svg -o door.svg
   fsm demo villager --ticks 6000 -o run.fsmrec
   fsm trace run.fsmrec --csv
@@ -39,6 +41,7 @@ struct Cli {
 enum Command {
     Check(check::Args),
     Run(run::Args),
+    Test(test::Args),
     Fmt(convert::FmtArgs),
     Export(convert::ExportArgs),
     Import(convert::ImportArgs),
@@ -65,6 +68,7 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Check(args) => args.run(out),
         Command::Run(args) => args.run(out),
+        Command::Test(args) => args.run(out),
         Command::Fmt(args) => args.run(out),
         Command::Export(args) => args.run(out),
         Command::Import(args) => args.run(out),

@@ -53,6 +53,8 @@ pub enum Code {
     Cycle,
     /// Something that went wrong while the machine ran.
     Fault,
+    /// A test that fails.
+    Test,
     /// Something in another format that has no form in a chart.
     Import,
     /// Something in a chart that has no form in another format.
@@ -77,6 +79,7 @@ impl Code {
             Self::History => "history",
             Self::Cycle => "cycle",
             Self::Fault => "fault",
+            Self::Test => "test",
             Self::Import => "import",
             Self::Export => "export",
             Self::Lint(lint) => lint.name(),

@@ -29,6 +29,8 @@ macro_rules! kinds {
 kinds! {
     /// A machine reported a fault.
     Fault = "fault",
+    /// What the chart says is `always` so was not.
+    Always = "always",
     /// A value turned NaN.
     Nan = "nan",
     /// A value turned infinite, or reached the limit of an `i32`.

@@ -12,6 +12,7 @@ mod parts;
 mod slots;
 mod step;
 mod table;
+mod tests;
 mod typestates;
 
 use fsm_chart::program::Program;
@@ -22,6 +23,7 @@ use quote::{ToTokens, quote};
 pub use libraries::{generate_libraries, generate_library, module_clash};
 use names::Names;
 use slots::Slots;
+pub use tests::generate_tests;
 
 /// The Rust for `chart`, which must have no errors. `file` is where hot reload looks for it.
 pub fn generate(chart: &Chart, file: Option<&str>) -> TokenStream {

@@ -42,6 +42,15 @@ impl Snapshot {
         snapshot
     }
 
+    /// The compiled machine that goes on from it. It must be of that machine's chart.
+    #[doc(hidden)]
+    pub fn resume<M: crate::Machine>(&self) -> M {
+        let mut machine = M::blank();
+        // It has no room for a clock or a history that its chart never reads.
+        self.each_part(|part| _ = machine.put(part));
+        machine
+    }
+
     /// Gives its parts in an order that a machine can be put together in.
     pub(crate) fn each_part(&self, give: impl FnMut(Part<'_>)) {
         let active = self.active.iter().flat_map(|&it| [Part::Active(it), Part::Elapsed(it, 0)]);

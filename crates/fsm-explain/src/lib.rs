@@ -8,6 +8,7 @@
 //! | how long a stay in each state usually is | [`stays`] |
 //! | what looks wrong in a run | [`doctor`] |
 //! | whether an edited chart would have acted the same | [`replay`] |
+//! | whether each `always` holds for a running machine | [`invariants`] |
 //! | what a running machine has just done, in words | [`narrator`] |
 
 #![warn(missing_docs)]
@@ -15,6 +16,7 @@
 mod calls;
 pub mod changes;
 pub mod doctor;
+pub mod invariants;
 pub mod narrator;
 mod progress;
 pub mod replay;

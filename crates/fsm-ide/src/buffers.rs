@@ -1,4 +1,4 @@
-//! Texts that stand in for files.
+//! The files of a project, and the texts that stand in for them.
 
 use std::collections::HashMap;
 use std::io;
@@ -37,4 +37,25 @@ impl Buffers {
 pub fn canonical(path: &Path) -> PathBuf {
     let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
+}
+
+/// The `.fsm` files in `folder` and below it, by name. Hidden folders, and those that hold builds, are left out.
+pub fn charts_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let is_searched = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0
+            || !(name.starts_with('.')
+                || name == "node_modules"
+                || entry.path().join("CACHEDIR.TAG").exists())
+    };
+    let mut charts = Vec::new();
+    for entry in
+        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_searched)
+    {
+        let path = entry?.into_path();
+        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("fsm")) && path.is_file() {
+            charts.push(path);
+        }
+    }
+    Ok(charts)
 }

@@ -1,4 +1,4 @@
-//! `machine!("path.fsm")` and `library!("path.fsm")`.
+//! The macros that take the path of a chart.
 
 use std::path::{Path, PathBuf};
 
@@ -44,7 +44,14 @@ fn depend_on(path: &Path) -> TokenStream {
     )
 }
 
-pub fn expand(literal: &Literal, is_library: bool) -> TokenStream {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    Machine,
+    Library,
+    Tests,
+}
+
+pub fn expand(literal: &Literal, output: Output) -> TokenStream {
     let span = literal.span();
     let Some(written) = fsm_chart::syntax::unquote(&literal.to_string()) else {
         return report::error(
@@ -65,19 +72,25 @@ pub fn expand(literal: &Literal, is_library: bool) -> TokenStream {
 
     let analysis = analyze(&source);
     let renderer = Renderer::new(&written, &source);
-    let problems = analysis.diagnostics.iter().map(|diagnostic| {
+    // `machine!` has told of the lints.
+    let told = analysis.diagnostics.iter().filter(|it| output != Output::Tests || it.is_error());
+    let problems = told.map(|diagnostic| {
         let rendered = renderer.render(diagnostic);
         let without_level = rendered.split_once(": ").map_or(&*rendered, |(_, rest)| rest);
         report::emit(diagnostic, without_level, span, span)
     });
     let chart = &analysis.chart;
-    let code = (!analysis.has_errors()).then(|| match (is_library, chart.is_library) {
-        (false, false) => fsm_codegen::generate(chart, Some(&path.to_string_lossy())),
-        (true, true) => fsm_codegen::generate_library(chart, &written),
-        (false, true) => {
+    let code = (!analysis.has_errors()).then(|| match (output, chart.is_library) {
+        (Output::Tests, _) if chart.tests.is_empty() => {
+            report::error(&format!("`{written}` has no tests"), span, span)
+        }
+        (Output::Tests, _) => fsm_codegen::generate_tests(chart, &written),
+        (Output::Machine, false) => fsm_codegen::generate(chart, Some(&path.to_string_lossy())),
+        (Output::Library, true) => fsm_codegen::generate_library(chart, &written),
+        (Output::Machine, true) => {
             report::error(&format!("`{written}` is a library: write `library!`"), span, span)
         }
-        (true, false) => {
+        (Output::Library, false) => {
             report::error(&format!("`{written}` has a machine: write `machine!`"), span, span)
         }
     });
@@ -93,7 +106,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("door.fsm");
         chart.inspect(|chart| std::fs::write(&path, chart).unwrap());
-        expand(&Literal::string(&path.to_string_lossy()), false).to_string()
+        expand(&Literal::string(&path.to_string_lossy()), Output::Machine).to_string()
     }
 
     #[test]

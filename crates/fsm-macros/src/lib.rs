@@ -1,4 +1,4 @@
-//! The `machine!` and `library!` macros. Use them through `fsm-core`.
+//! The macros `machine!`, `library!` and `tests!`. Use them through `fsm-core` and `fsm-test`.
 
 #![warn(missing_docs)]
 
@@ -6,6 +6,7 @@ mod file;
 mod inline;
 mod report;
 
+use file::Output;
 use proc_macro::TokenStream;
 
 /// Turns a chart into Rust: `machine!("villager.fsm")`, or `machine! { machine Villager { … } }`.
@@ -31,7 +32,7 @@ use proc_macro::TokenStream;
 pub fn machine(input: TokenStream) -> TokenStream {
     let input = proc_macro2::TokenStream::from(input);
     match file::literal(input.clone()) {
-        Some(path) => file::expand(&path, false).into(),
+        Some(path) => file::expand(&path, Output::Machine).into(),
         None => inline::expand(input).into(),
     }
 }
@@ -42,12 +43,21 @@ pub fn machine(input: TokenStream) -> TokenStream {
 /// that uses the library shares them, in any crate that has `fighter` in scope.
 #[proc_macro]
 pub fn library(input: TokenStream) -> TokenStream {
+    of_file(input, Output::Library, "expected the path of a library: `library!(\"fighter.fsm\")`")
+}
+
+/// Makes a `#[test]` of each test in a chart: `tests!("guard.fsm")`. They run on the compiled machine.
+///
+/// The module that `machine!` made of the same file, here `guard`, must be in scope. The tests are in a module
+/// `guard_tests`, and are named after their titles.
+#[proc_macro]
+pub fn tests(input: TokenStream) -> TokenStream {
+    of_file(input, Output::Tests, "expected the path of a chart: `tests!(\"guard.fsm\")`")
+}
+
+fn of_file(input: TokenStream, output: Output, usage: &str) -> TokenStream {
     let here = proc_macro2::Span::call_site();
-    match file::literal(input.into()) {
-        Some(path) => file::expand(&path, true).into(),
-        None => {
-            report::error("expected the path of a library: `library!(\"fighter.fsm\")`", here, here)
-                .into()
-        }
-    }
+    file::literal(input.into())
+        .map_or_else(|| report::error(usage, here, here), |path| file::expand(&path, output))
+        .into()
 }

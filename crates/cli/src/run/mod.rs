@@ -9,17 +9,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use fsm_chart::model::Comparison;
 use fsm_chart::{Chart, Code, Diagnostic};
 use fsm_core::interpreter::{DynHost, Interpreter};
 use fsm_core::{Fault, FaultKind, FnId, Observer, Value};
+use fsm_explain::invariants::{InvariantChecker, Violation};
 use fsm_explain::narrator::{Effect, Effects};
 use fsm_record::Recorder;
+use fsm_test::MockHost;
 
 use crate::input::{Input, Source};
 use crate::output::{RecordingFile, require_different};
 use crate::{Reported, WrongUsage, tell};
-use steps::{Answer, Step};
+use steps::Step;
 use story::Story;
 
 const STEPS: &str = "\
@@ -31,7 +32,7 @@ Steps:
   'set hunger=5'          write a variable
   'set sees()=true'       the host's answer from now on; zero or false until set
   'set go()=done'         a task's answer from now on: running, done or failed
-'set status(1)=Failed'  the same, for these arguments only; `_` stands for any
+  'set status(1)=Failed'  the same, for these arguments only; `_` stands for any
 
 Example:
   fsm run guard.fsm 'set sees()=true' tick 'hit(5)' 'wait 2s'";
@@ -74,8 +75,9 @@ impl Args {
 
         let mut story = (!self.json).then(|| Story::new(&chart));
         let track = recorder.as_ref().map(|recorder| recorder.track(&source.text));
-        let mut observers = (Effects::default(), (Faults::default(), track));
-        let mut answers = Answers { set: Vec::new(), calls: self.calls.then(Vec::new) };
+        let mut observers =
+            (Effects::default(), ((Faults::default(), InvariantChecker::new(&chart)), track));
+        let mut answers = Host { mock: MockHost::default(), calls: self.calls.then(Vec::new) };
         let mut machine = Interpreter::start(chart.clone(), &start, &mut answers, &mut observers);
         story.iter_mut().for_each(|story| story.add_call(&observers.0.0, &machine));
         let mut tick = 0;
@@ -109,9 +111,9 @@ impl Args {
                     story.iter_mut().for_each(|story| story.add_call(effects, &machine));
                 }
                 Step::Set(var, value) => _ = machine.set(var, value),
-                Step::Answer(answer) => answers.set.push(answer),
+                Step::Answer(answer) => answers.mock.set(answer),
             }
-            let (_, (Faults(faults), _)) = &mut observers;
+            let (_, ((Faults(faults), invariants), _)) = &mut observers;
             let text = match &mut story {
                 Some(story) => story.finish_step(title, &machine),
                 None => format!(
@@ -122,10 +124,13 @@ impl Args {
             // The steps go on if the reader has left, for the recording and the exit status.
             printed =
                 printed.and_then(|()| out.write_all(text.as_bytes())).and_then(|()| out.flush());
-            has_faulted |= !faults.is_empty();
-            source.report(
-                &faults.drain(..).map(|fault| explain(fault, title, &machine)).collect::<Vec<_>>(),
+            let mut errors =
+                Vec::from_iter(faults.drain(..).map(|fault| explain(fault, title, &machine)));
+            errors.extend(
+                invariants.take_violations().iter().map(|it| explain_violation(it, title, &chart)),
             );
+            has_faulted |= !errors.is_empty();
+            source.report(&errors);
         }
         if let Some((file, recorder)) = file.zip(recorder) {
             file.finish(recorder.finish(), tick, 1)?;
@@ -154,21 +159,16 @@ impl Args {
     }
 }
 
-/// A host that gives the answer that was last set for a function and its arguments.
-struct Answers {
-    set: Vec<Answer>,
+struct Host {
+    mock: MockHost,
     /// Those of this step, if they are wanted.
     calls: Option<Vec<(FnId, Vec<Value>)>>,
 }
 
-impl DynHost for Answers {
+impl DynHost for Host {
     fn call(&mut self, function: FnId, args: &[Value]) -> Option<Value> {
-        let fits = |(wanted, &given): (&Option<Value>, &Value)| {
-            wanted.is_none_or(|wanted| Comparison::Eq.apply(wanted, given))
-        };
         self.calls.iter_mut().for_each(|calls| calls.push((function, args.to_vec())));
-        let mut answers = self.set.iter().filter(|answer| answer.function == function);
-        answers.rfind(|answer| answer.args.iter().zip(args).all(fits)).map(|answer| answer.value)
+        self.mock.call(function, args)
     }
 }
 
@@ -182,6 +182,11 @@ impl Observer for Faults {
             self.0.push(fault);
         }
     }
+}
+
+fn explain_violation(violation: &Violation, step: &str, chart: &Chart) -> Diagnostic {
+    let message = format!("this does not hold at the step `{step}`: {}", violation.values);
+    Diagnostic::error(Code::Fault, violation.span, message).in_state(chart, violation.state)
 }
 
 fn explain(fault: Fault, step: &str, machine: &Interpreter) -> Diagnostic {

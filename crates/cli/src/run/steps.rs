@@ -1,7 +1,8 @@
 //! The steps that `fsm run` takes, read from its arguments.
 
 use fsm_chart::model::Param;
-use fsm_chart::{Chart, EventId, FnId, StateId, Type, Value, VarId, nearest};
+use fsm_chart::{Chart, EventId, StateId, Type, Value, VarId, nearest};
+use fsm_test::Answer;
 
 pub enum Step {
     Wait(u32),
@@ -9,14 +10,6 @@ pub enum Step {
     Send { event: EventId, payload: Vec<Value>, warning: Option<String> },
     Set(VarId, Value),
     Answer(Answer),
-}
-
-/// What a function answers from now on.
-pub struct Answer {
-    pub function: FnId,
-    /// The arguments that it is for. One that is `None` or missing may be anything.
-    pub args: Vec<Option<Value>>,
-    pub value: Value,
 }
 
 impl Step {

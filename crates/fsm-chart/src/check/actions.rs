@@ -89,7 +89,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn assignment(
+    pub(super) fn assignment(
         &mut self,
         scope: &mut Scope<'a>,
         name: &Name,

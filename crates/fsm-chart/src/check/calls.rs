@@ -2,6 +2,7 @@
 
 use super::mismatch::Unit;
 use super::scope::Scope;
+use super::steps::Site;
 use super::{Checker, count};
 use crate::model::{Action, Builtin, Expr, ExprKind, Param, Symbol};
 use crate::syntax::ast::{Call, Name};
@@ -16,6 +17,12 @@ impl Checker<'_> {
             self.functions.get(name).copied().filter(|&it| self.sees(call.name.span, it));
         if let (None, Some(builtin)) = (declared, Builtin::from_symbol(name)) {
             return self.builtin(scope, builtin, call);
+        }
+        if self.site == Site::Test
+            && declared.is_none()
+            && matches!(name, "calls" | "elapsed" | "since")
+        {
+            return self.call_in_test(call);
         }
         let answer = format!("the answer of `{name}`");
         if !matches!(declared, Some(Symbol::OwnFunction(_))) {

@@ -166,8 +166,11 @@ impl<'a> Linked<'a> {
         self.files.partition_point(|file| file.source.span.start <= span.start).saturating_sub(1)
     }
 
+    /// A test counts as inside, since it sees all that the machine does.
     pub fn is_in_machine(&self, span: Span) -> bool {
-        self.machine().is_some_and(|(item, _)| item.span.contains(span))
+        let tests = &self.written[0].tests;
+        let test = tests.get(tests.partition_point(|it| it.span.end < span.end));
+        self.machine().map(|it| it.0).into_iter().chain(test).any(|item| item.span.contains(span))
     }
 
     /// Whether the text at `user` can name what is declared at `declared`.

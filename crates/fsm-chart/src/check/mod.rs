@@ -23,6 +23,7 @@ mod spelling;
 mod states;
 mod steps;
 mod tasks;
+mod tests;
 mod values;
 
 use std::collections::{HashMap, HashSet};
@@ -93,6 +94,8 @@ pub(crate) fn check(linked: &Linked, subject: Subject) -> Checked {
     checker.lower_behaviour();
     checker.lower_buffers();
     checker.lower_choices();
+    checker.lower_invariants();
+    checker.lower_tests();
     checker.lower_implicit_arguments();
     checker.keep_counters();
     checker.apply_layouts();

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::Checker;
+use super::steps::Site;
 use crate::model::{Chart, Symbol};
 use crate::syntax::ast::{Name, Path};
 use crate::{Code, Diagnostic, Span, StateId, StateKind};
@@ -267,7 +268,9 @@ namesakes().next().and(chart.behaviour_name(owner?)).map(|it| format!("`{}` is o
             self.require_together(pair[0], pair[1]);
         }
         self.require_history_alone(&targets);
-        self.require_outside_of_kept(scope, &targets);
+        if self.site != Site::Test {
+            self.require_outside_of_kept(scope, &targets);
+        }
         self.out.graph_is_whole &= self.failures == failures;
         (self.failures == failures).then_some(targets)
     }
@@ -284,10 +287,14 @@ namesakes().next().and(chart.behaviour_name(owner?)).map(|it| format!("`{}` is o
             _ if state == StateId::ROOT => {
                 ("the machine itself cannot be a target".to_owned(), "name one of its states")
             }
-            _ if chart[state].owner != chart.use_around(scope, path.span) => (
-                format!("`{}` is inside a behaviour", path.joined()),
-                "no transition from outside enters it: target the state that uses the behaviour",
-            ),
+            _ if self.site != Site::Test
+                && chart[state].owner != chart.use_around(scope, path.span) =>
+            {
+                (
+                    format!("`{}` is inside a behaviour", path.joined()),
+                    "no transition from outside enters it: target the state that uses the behaviour",
+                )
+            }
             Some(reason) if !chart.is_below(state, scope) => (
                 format!("`{}` is not inside `{}`", chart.path(state), chart.path_or_name(scope)),
                 reason,

@@ -141,26 +141,33 @@ impl<'a> Checker<'a> {
 
     /// `become default;` does nothing in a machine with no presets.
     pub(super) fn become_preset(&mut self, name: &Name) -> Option<Action> {
-        let presets = self.chart().preset_enum();
-        let variant = match presets
+        let variant = self.named_preset(name)?;
+        let chart = self.chart();
+        Some(Action::SetVar(chart.preset_var?, Value::Enum(chart.preset_enum()?, variant).into()))
+    }
+
+    /// Its number, where 0 is `default`.
+    pub(super) fn named_preset(&mut self, name: &Name) -> Option<u32> {
+        match self
+            .chart()
+            .preset_enum()
             .and_then(|of| Some((of, *self.variants.get(&(of, &name.text))?)))
         {
             Some((of, variant)) => {
-                self.in_view("preset", name, Symbol::Variant(of, variant)).map(|_| variant)?
+                self.in_view("preset", name, Symbol::Variant(of, variant)).map(|_| variant)
             }
-            None if name.text == "default" => 0,
+            None if name.text == "default" => Some(0),
             None => {
                 let advice = format!("declare it in the machine: `preset {} {{ … }}`", name.text);
-                return self.unknown(
+                self.unknown(
                     "preset",
                     name,
                     |this| this.chart().presets().iter().map(|it| it.name.as_str()).collect(),
                     &advice,
                     None,
-                );
+                )
             }
-        };
-        Some(Action::SetVar(self.chart().preset_var?, Value::Enum(presets?, variant).into()))
+        }
     }
 }
 

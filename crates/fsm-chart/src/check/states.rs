@@ -34,7 +34,7 @@ impl<'a> Checker<'a> {
             return;
         };
         let is_declaration = |item: &&Item| {
-            use ItemKind::{Buffer, Choose, Hook, Initial, Row, Run, Score, State};
+            use ItemKind::{Always, Buffer, Choose, Hook, Initial, Row, Run, Score, State};
             !matches!(
                 item.kind,
                 State(_)
@@ -45,6 +45,7 @@ impl<'a> Checker<'a> {
                     | Choose(_)
                     | Score(_)
                     | Buffer(_)
+                    | Always(_)
             )
         };
         self.declare_state(
@@ -137,10 +138,14 @@ impl<'a> Checker<'a> {
         for item in state.items.iter().filter(|it| {
             !matches!(
                 it.kind,
-                ItemKind::Row(_) | ItemKind::Hook(..) | ItemKind::Score(_) | ItemKind::Buffer(_)
+                ItemKind::Row(_)
+                    | ItemKind::Hook(..)
+                    | ItemKind::Score(_)
+                    | ItemKind::Buffer(_)
+                    | ItemKind::Always(_)
             )
         }) {
-            let message = "the use of a behaviour can add only transitions, `buffer`, `score`, `enter`, `exit` and `update`";
+            let message = "the use of a behaviour can add only transitions, `buffer`, `score`, `always`, `enter`, `exit` and `update`";
             let error = Diagnostic::error(Code::Misplaced, item.keyword, message);
             self.error(error.help(format!(
                 "move this into `{}`, or into a state around `{}`",

@@ -14,6 +14,8 @@ pub(super) enum Site {
     Entry,
     /// Whenever it is called.
     Function,
+    /// Between two calls.
+    Test,
     Other,
 }
 

@@ -71,6 +71,7 @@ objects! {
         behaviours: Vec<Behaviour>,
         machine: State,
         states: Vec<State>,
+        tests: Vec<Test>,
         file: File,
         libraries: Vec<File>,
     }
@@ -87,6 +88,7 @@ objects! {
         behaviours: Vec<Behaviour>,
         comments: Vec<String>,
     }
+    Test { name: String; preset: Option<String>, steps: Vec<String>, notes: Notes }
     Use { path: String; notes: Notes }
     Behaviour { behaviour: State; states: Vec<State> }
     Preset { name: String; values: Vec<Binding>, notes: Notes }
@@ -108,6 +110,7 @@ objects! {
         choose: Option<String>,
         score: Option<String>,
         buffers: Vec<String>,
+        always: Vec<String>,
         consts: Vec<Binding>,
         vars: Vec<Binding>,
         initial: Option<Entry>,

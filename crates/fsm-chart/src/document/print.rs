@@ -3,7 +3,7 @@
 use super::declarations::params;
 use super::fragments::{arguments, comment, expression, item, label, name, names, statement};
 use super::outline::Outline;
-use super::{Arguments, Behaviour, Document, Entry, Kind, Notes, Problem, Row};
+use super::{Arguments, Behaviour, Document, Entry, Kind, Notes, Problem, Row, Test};
 use crate::model::{Appearance, Colour, Route};
 use crate::{Chart, Diagnostic, limits};
 
@@ -42,6 +42,7 @@ impl Document {
         if !is_library {
             printer.tree(&Outline::new("", &self.machine, &self.states)?)?;
         }
+        printer.section("/tests", &self.tests, Printer::test)?;
         printer.layout()?;
         for (index, library) in self.libraries.iter().enumerate() {
             let at = &format!("/libraries/{index}");
@@ -92,6 +93,18 @@ impl<'a> Printer<'a> {
 
     pub fn behaviour(&mut self, at: &str, it: &'a Behaviour) -> Printing {
         self.tree(&Outline::new(at, &it.behaviour, &it.states)?)
+    }
+
+    fn test(&mut self, at: &str, test: &'a Test) -> Printing {
+        self.notes(at, &test.notes)?;
+        self.push(at, &format!("test {}", crate::syntax::quote(&test.name)))?;
+        if let Some(preset) = &test.preset {
+            self.push(&format!("{at}/preset"), &format!(" as {}", name(at, preset)?))?;
+        }
+        match test.steps.is_empty() {
+            true => self.push(at, " {}\n"),
+            false => self.block(&format!("{at}/steps"), &test.steps),
+        }
     }
 
     /// The machine or a behaviour.
@@ -187,6 +200,7 @@ impl<'a> Printer<'a> {
             && state.rows.is_empty()
             && [&state.run, &state.choose, &state.score].iter().all(|it| it.is_none())
             && state.buffers.is_empty()
+            && state.always.is_empty()
             && state.remarks.is_empty()
             && [&state.consts, &state.vars].iter().all(|list| list.is_empty())
             && [&state.enter, &state.update, &state.exit].iter().all(|list| list.is_empty());
@@ -243,8 +257,12 @@ impl<'a> Printer<'a> {
             code.iter()
                 .try_for_each(|code| self.line(&format!("{at}/{keyword}"), keyword, code))?;
         }
-        for (index, code) in state.buffers.iter().enumerate() {
-            self.line(&format!("{at}/buffers/{index}"), "buffer", code)?;
+        for (field, keyword, lines) in
+            [("buffers", "buffer", &state.buffers), ("always", "always", &state.always)]
+        {
+            for (index, code) in lines.iter().enumerate() {
+                self.line(&format!("{at}/{field}/{index}"), keyword, code)?;
+            }
         }
         self.section(&format!("{at}/rows"), &state.rows, |p, at, row| {
             p.row(at, (outline, id), row)

@@ -5,6 +5,7 @@ mod constant;
 mod expansion;
 mod layout;
 mod ops;
+mod test;
 mod text;
 mod timing;
 mod tree;
@@ -18,6 +19,7 @@ pub use code::{Action, Block, BlockId, Body, Expr, ExprKind, Queue};
 pub use expansion::{Behaviour, BehaviourUse, File, Layer, OwnFunction, Task, TaskCall};
 pub use layout::{Appearance, ArrowId, Colour, Route};
 pub use ops::{Arithmetic, Builtin, Comparison, cast, negate};
+pub use test::{Invariant, Step, StepKind, Test};
 pub use text::rounded;
 pub use timing::{Candidate, Choice, Counter, Implied, Slot, StepValue};
 
@@ -57,6 +59,9 @@ pub struct Chart {
     pub functions: Vec<Function>,
     pub own_functions: Vec<OwnFunction>,
     pub behaviours: Vec<Behaviour>,
+    /// By state, then in written order.
+    pub invariants: Vec<Invariant>,
+    pub tests: Vec<Test>,
     /// The type of a task's answer, if it declares any task.
     pub status_enum: Option<EnumId>,
     /// The last of the machine's variables, if it has presets.
@@ -474,6 +479,7 @@ impl Chart {
             scores.chain(&choice.roll).chain(&choice.margin)
         });
         of_rows
+            .chain(self.invariants.iter().map(|it| &it.condition))
             .chain(of_choices)
             .chain(of_timers)
             .chain(of_vars)

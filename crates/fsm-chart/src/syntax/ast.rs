@@ -14,6 +14,8 @@ pub struct File {
     pub items: Vec<Item>,
     /// An item of the kind [`ItemKind::State`].
     pub machine: Option<Item>,
+    /// Items of the kind [`ItemKind::Test`].
+    pub tests: Vec<Item>,
     pub layout: Option<Layout>,
     /// The words of items that did not parse. Any may have been a declaration.
     pub skipped_words: HashSet<String>,
@@ -93,7 +95,6 @@ pub enum AttributeKind {
 }
 
 #[derive(Clone, Debug)]
-
 pub enum ItemKind {
     Rate(u128),
     Const(Binding),
@@ -114,6 +115,52 @@ pub enum ItemKind {
     Choose(Choose),
     Score(Score),
     Buffer(Buffer),
+    Always(Expr),
+    Test(Test),
+}
+
+/// `test "name" as Preset { … }`
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub name: Label,
+    pub preset: Option<Name>,
+    /// The braces and what is between them.
+    pub body: Span,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub span: Span,
+    pub kind: StepKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum StepKind {
+    Start(Vec<Path>),
+    Send(Call),
+    Wait(Expr),
+    Advance(Expr),
+    Set(Name, Expr),
+    /// `set distance(_, 2) = 5.0`
+    Answer {
+        function: Name,
+        args: Vec<Option<Expr>>,
+        value: Expr,
+    },
+    Expect(Expr),
+}
+
+impl StepKind {
+    /// Those that stand directly in it.
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match self {
+            Self::Start(_) => Vec::new(),
+            Self::Send(call) => call.args.iter().collect(),
+            Self::Wait(it) | Self::Advance(it) | Self::Set(_, it) | Self::Expect(it) => vec![it],
+            Self::Answer { args, value, .. } => args.iter().flatten().chain([value]).collect(),
+        }
+    }
 }
 
 /// `choose best every 500ms margin 0.25`, or `choose random roll()`.

@@ -52,8 +52,23 @@ pub const ITEM_KEYWORDS: &[&str] = &[
     "choose",
     "score",
     "buffer",
+    "always",
 ];
 
+/// Words that begin a step of a test.
+pub const STEP_KEYWORDS: &[&str] = &["start", "send", "wait", "advance", "set", "expect"];
+
 /// Words that begin something outside the machine.
-pub const FILE_KEYWORDS: &[&str] =
-    &["use", "const", "var", "enum", "event", "fn", "task", "behaviour", "machine", "layout"];
+pub const FILE_KEYWORDS: &[&str] = &[
+    "use",
+    "const",
+    "var",
+    "enum",
+    "event",
+    "fn",
+    "task",
+    "behaviour",
+    "machine",
+    "test",
+    "layout",
+];

@@ -54,7 +54,7 @@ impl<O: Observer + ?Sized> CallRunner<'_, O> {
     }
 
     #[cold]
-    fn trace(&mut self, expr: &Expr, state: StateId, row: Option<RowId>) -> Option<u64> {
+    pub(super) fn trace(&mut self, expr: &Expr, state: StateId, row: Option<RowId>) -> Option<u64> {
         let mut compiler = Compiler::new(self.chart);
         let (code, parts) = compiler.trace(expr);
         self.scratch.reserve_locals(compiler.locals);

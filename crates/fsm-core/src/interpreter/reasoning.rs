@@ -8,7 +8,9 @@ use fsm_chart::program::bytecode::{Bytecode, Compiler};
 
 use super::call::CallRunner;
 use super::{Chart, Decision, Interpreter, LeftOut, Memory};
-use crate::{FnId, RowId, Signal, StateId, StateKind, TimerId, Value, VarId};
+use crate::{
+    FnId, Observer, Part, RowId, Signal, StateId, StateKind, TimerId, Value, VarId, Variables,
+};
 
 /// One thing that an interpreter finds while it chooses transitions.
 #[derive(Clone, Copy, Debug)]
@@ -122,6 +124,47 @@ impl Evaluator {
     /// For expressions that were checked against `chart`.
     pub fn new(chart: Arc<Chart>) -> Self {
         Self(Interpreter::blank(chart))
+    }
+
+    /// The chart that it is for.
+    pub fn chart(&self) -> &Arc<Chart> {
+        &self.0.chart
+    }
+
+    /// Takes on the states, variables and clocks of `machine`, which may have any form.
+    pub fn load(&mut self, machine: &dyn Variables) {
+        let Interpreter { chart, memory, .. } = &mut self.0;
+        memory.active.clear();
+        memory.now = i32::MAX as u64;
+        machine.parts(&mut |part| match part {
+            Part::Active(state) => memory.active.extend(chart.lineage(state)),
+            Part::Var(var, value) => memory.vars[var.index()] = value.to_bits(),
+            Part::Elapsed(state, ticks) => {
+                memory.entered_at[state.index()] = memory.now - ticks.max(0) as u64
+            }
+            _ => {}
+        });
+        memory.active.sort_unstable();
+    }
+
+    /// Whether `state` is active, and the machine has not ended.
+    pub fn is_running_in(&self, state: StateId) -> bool {
+        self.0.is_active(state)
+            && !self.0.active().last().is_some_and(|&last| self.0.chart.ends_machine(last))
+    }
+
+    /// What `expr` comes to, or `None` if it divides by zero. An observer that wants reasons hears each part.
+    pub fn value(
+        &mut self,
+        expr: &Expr,
+        inputs: &[Value],
+        observer: &mut impl Observer,
+    ) -> Option<Value> {
+        self.0.scratch.payload.clear();
+        self.0.scratch.payload.extend_from_slice(inputs);
+        let host = &mut |_: FnId, _: &[Value]| None;
+        let bits = CallRunner::new(&mut self.0, host, observer).trace(expr, StateId::ROOT, None)?;
+        Some(Value::from_bits(expr.ty, bits))
     }
 
     /// Makes `states` and all above them the active ones.

@@ -64,7 +64,8 @@ fn rank(case: Case) -> impl Ord {
 
 impl Cases {
     pub fn add(&mut self, chart: ChartId, subject: CaseKey, case: Case) {
-        let adds_up = matches!(subject, CaseKey::Fault(_) | CaseKey::Dropped(_));
+        let adds_up =
+            matches!(subject, CaseKey::Fault(_) | CaseKey::Invariant(_) | CaseKey::Dropped(_));
         let troubles = self.living.entry(case.agent).or_default();
         let merge = |(known, times): &mut WorstCase| {
             if adds_up {

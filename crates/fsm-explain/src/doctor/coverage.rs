@@ -19,13 +19,14 @@ impl Coverage {
     /// The kinds that were looked for, and in words what could not be judged.
     pub fn finish(self, recording: &Recording) -> (Vec<Kind>, Vec<String>) {
         use Kind::{
-            Deadlock, Dither, Dropped, EarlyEvent, Fault, Starved, Stopped, Task, TimerReset,
+            Always, Deadlock, Dither, Dropped, EarlyEvent, Fault, Starved, Stopped, Task,
+            TimerReset,
         };
         let is_crowd = recording.agents().len() > 1;
         let lacks: [(bool, &[Kind], &str); 3] = [
             (
                 !self.has_machine,
-                &[Fault, Deadlock, EarlyEvent, Task, Starved, TimerReset, Dropped],
+                &[Fault, Always, Deadlock, EarlyEvent, Task, Starved, TimerReset, Dropped],
                 "a log has no events, guards or tasks",
             ),
             (!self.has_position, &[Stopped, Dither], "no agent has values named `x` and `y`"),

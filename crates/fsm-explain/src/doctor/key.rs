@@ -12,6 +12,8 @@ use super::{Allow, Kind, Severity, Usage};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum CaseKey {
     Fault(Fault),
+    /// By its place in the chart's.
+    Invariant(usize),
     Extreme {
         name: String,
         var: Option<VarId>,
@@ -57,6 +59,7 @@ impl CaseKey {
     pub fn kind(&self) -> Kind {
         match self {
             Self::Fault(_) => Kind::Fault,
+            Self::Invariant(_) => Kind::Always,
             Self::Extreme { extreme: Extreme::Nan, .. } => Kind::Nan,
             Self::Extreme { .. } => Kind::Overflow,
             Self::Deadlock { .. } => Kind::Deadlock,
@@ -84,6 +87,7 @@ impl CaseKey {
             | Self::NeverLeft(state)
             | Self::Dither(state) => vec![*state],
             Self::Starved { row, .. } | Self::TimerReset(row) => vec![chart[*row].source],
+            Self::Invariant(at) => vec![chart.invariants[*at].state],
             Self::Flicker(states) | Self::Stopped(states, _) => states.clone(),
             Self::NoProgress { lost, cycle } => [&lost[..], cycle].concat(),
             Self::Extreme { .. } | Self::Dropped(_) => Vec::new(),
@@ -154,6 +158,7 @@ impl CaseKey {
         };
         let spans = [
             self.row().map(|row| chart[row].span),
+            if let Self::Invariant(at) = *self { Some(chart.invariants[at].span) } else { None },
             var.map(|var| chart[var].decl.name_span),
             event.map(|it| it.decl.name_span),
         ];

@@ -15,6 +15,7 @@ mod early;
 mod flicker;
 mod frames;
 mod guards;
+mod invariants;
 mod key;
 mod lanes;
 mod motion;
@@ -111,6 +112,7 @@ impl Analysis {
         if ticks.is_empty() {
             return;
         }
+        invariants::read(recording, segment, &mut self.statistics.notes);
         let checks = self.agents.entry(agent).or_insert_with(|| AgentChecks::new(segment));
         if !checks.goes_on_with(segment) {
             std::mem::replace(checks, AgentChecks::new(segment)).finish(&mut self.statistics);

@@ -118,6 +118,17 @@ impl Draft<'_> {
                 list(cycle.iter().map(name)),
                 list(lost.iter().map(name))
             ),
+            &CaseKey::Invariant(at) => {
+                let invariant = &chart.invariants[at];
+                let values = super::invariants::values(recording, self.id, at, self.cases[0].0);
+                let first =
+                    values.map(|values| format!(", first with {values}")).unwrap_or_default();
+                format!(
+                    "breaks `{}` in {} {times}{first}",
+                    chart.excerpt(invariant.span),
+                    name(&invariant.state)
+                )
+            }
             CaseKey::Fault(fault) => {
                 let row = fault.row.map(|row| format!("`{}`", row_text(chart, row)));
                 format!("faults {times} in {}: {}", row.unwrap_or(name(&fault.state)), fault.kind)

@@ -16,6 +16,7 @@ use fsm_chart::{Chart, RowId};
 use fsm_core::interpreter::Interpreter;
 use fsm_record::{Agent, Gap, Recording, RestepError, Tick};
 pub(crate) use listener::StepObserver;
+pub use operands::with_values;
 pub use status::{RowOutcome, RowStatus, StateRows};
 pub use step::{Step, StepKind};
 pub use trouble::{Trouble, previous_trouble};
@@ -90,6 +91,23 @@ pub fn why(recording: &Recording, agent: Agent, tick: Tick) -> Result<Explanatio
     let machine = agent.restep(tick..=tick, &mut listener);
     let machine = machine.map_err(|error| WhyError::new(agent, error))?;
     Ok(Explanation::new(tick, listener, machine).with_names(recording))
+}
+
+/// Explains the calls of an interpreter as they are made, with no recording.
+#[derive(Default)]
+pub struct Explainer(StepObserver);
+
+impl Explainer {
+    /// The observer for one call of a machine of `chart`.
+    pub fn next_call(&mut self, chart: &Arc<Chart>) -> &mut (impl fsm_core::Observer + use<>) {
+        self.0.expect(chart, None, Vec::new());
+        &mut self.0
+    }
+
+    /// Explains all those calls as if they were one tick. `machine` is as they have left it.
+    pub fn finish(self, tick: Tick, machine: Interpreter) -> Explanation {
+        Explanation::new(tick, self.0, machine)
+    }
 }
 
 impl Explanation {

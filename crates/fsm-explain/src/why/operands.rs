@@ -6,6 +6,8 @@ use std::collections::HashMap;
 use fsm_chart::model::{Arithmetic, Expr, ExprKind, StepValue};
 use fsm_chart::syntax::{TokenKind, tokenize};
 use fsm_chart::{Chart, RowId, Value, VarKind};
+use fsm_core::Observer;
+use fsm_core::interpreter::{Evaluator, Reasoning};
 
 /// What each part of one guard came to. Two parts can be equal, so a part goes by its address.
 #[derive(Default)]
@@ -47,6 +49,23 @@ impl OperandValues {
     fn of(&self, part: &Expr) -> Option<Value> {
         self.0.get(&std::ptr::from_ref(part)).copied()
     }
+}
+
+impl Observer for OperandValues {
+    fn reasoned(&mut self, reasoning: Reasoning<'_>) {
+        if let Reasoning::Evaluated(part, value) = reasoning {
+            self.add(part, value);
+        }
+    }
+}
+
+/// `expr` with the values that it reads: `hunger 1009 < 20`. Its parameters are the named `inputs`.
+pub fn with_values(evaluator: &mut Evaluator, expr: &Expr, inputs: &[(&str, Value)]) -> String {
+    let (payload, inputs): (Vec<_>, Vec<_>) = inputs.iter().copied().unzip();
+    let mut values = OperandValues::default();
+    evaluator.value(expr, &inputs, &mut values);
+    Printer { chart: evaluator.chart(), values: &values, payload, is_exact: Cell::new(false) }
+        .print(expr)
 }
 
 /// The names that `on hit(damage, by)` gives.

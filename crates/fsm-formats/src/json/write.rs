@@ -83,10 +83,25 @@ impl Writer<'_> {
 
     fn file(&mut self, written: &ast::File) -> File {
         let mut file = File { paths: written.source.paths.clone(), ..File::default() };
-        let mut items = Vec::from_iter(written.items.iter().chain(&written.machine));
+        let mut items =
+            Vec::from_iter(written.items.iter().chain(&written.machine).chain(&written.tests));
         items.sort_by_key(|item| item.span);
         for item in items {
-            let notes = self.notes(item);
+            let mut notes = self.notes(item);
+            if let ItemKind::Test(test) = &item.kind {
+                let steps = self.actions(
+                    Some(&ast::Block { span: test.body, actions: Vec::new() }),
+                    &mut notes,
+                );
+                let preset = test.preset.as_ref().map(|it| it.text.clone());
+                self.document.tests.push(Test {
+                    name: test.name.text.clone(),
+                    preset,
+                    steps,
+                    notes,
+                });
+                continue;
+            }
             let ItemKind::State(machine) = &item.kind else {
                 self.declaration(item, notes, &mut file);
                 continue;
@@ -208,6 +223,7 @@ impl Writer<'_> {
                 | ItemKind::Choose(_)
                 | ItemKind::Score(_)
                 | ItemKind::Buffer(_)
+                | ItemKind::Always(_)
                 | ItemKind::Rate(_) => self.item(item, notes, &mut states[id]),
                 _ => {
                     self.declaration(item, notes, inside);
@@ -251,6 +267,7 @@ impl Writer<'_> {
                     ItemKind::Run(it) => state.run = Some(code(it.span)),
                     ItemKind::Choose(it) => state.choose = Some(code(it.span)),
                     ItemKind::Score(it) => state.score = Some(code(it.span)),
+                    ItemKind::Always(it) => state.always.push(code(it.span)),
                     ItemKind::Buffer(it) => state.buffers.push(code(it.span)),
                     _ => {}
                 }

@@ -145,8 +145,10 @@ impl Document {
         let mut found =
             Vec::from_iter(charts.iter().flat_map(|chart| in_chart(chart, &chart.references)));
         // Only once expanded does the machine's `in(Chase.Arrived)` name anything.
-        let mut paths =
-            self.expanded.references_in(self.expanded[StateId::ROOT].decl.span).to_vec();
+        let outermost = self.parse.file.machine.iter().chain(&self.parse.file.tests);
+        let mut paths = Vec::from_iter(
+            outermost.flat_map(|item| self.expanded.references_in(item.span)).copied(),
+        );
         paths.retain(|it| matches!(it.1, Symbol::State(_)));
         found.extend(in_chart(&self.expanded, &paths));
         found.retain(|&span| self.holds(span) && !self.is_position_of_a_use(span, name));
@@ -255,8 +257,10 @@ impl Document {
     }
 
     pub(super) fn find_item(&self, span: Span) -> Option<&Item> {
-        let mut outermost =
-            self.parse.files().flat_map(|file| file.items.iter().chain(&file.machine));
+        let mut outermost = self
+            .parse
+            .files()
+            .flat_map(|file| file.items.iter().chain(&file.machine).chain(&file.tests));
         let mut item = outermost.find(|it| it.span.contains(span))?;
         while let ItemKind::State(state) | ItemKind::Behaviour(state) = &item.kind {
             let next = state.items.partition_point(|inner| inner.span.end < span.end);

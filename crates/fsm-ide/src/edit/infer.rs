@@ -91,6 +91,7 @@ impl<'a> UseFinder<'a> {
             ItemKind::Hook(_, block) => self.block(block),
             ItemKind::Initial(entry) => entry.block.iter().for_each(|block| self.block(block)),
             ItemKind::Run(call) => self.call(call, Role::Run(&call.args), None),
+            ItemKind::Always(condition) => self.expr(condition, Some(ValueType::Bool)),
             ItemKind::Score(score) => {
                 self.expr(&score.value, Some(ValueType::Number));
                 self.all(&score.condition, &ValueType::Bool);

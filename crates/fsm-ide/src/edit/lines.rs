@@ -30,9 +30,11 @@ impl Section {
         match item.kind {
             ItemKind::Rate(_) => Self::Rate,
             ItemKind::Use(_) => Self::Uses,
-            ItemKind::Run(_) | ItemKind::Choose(_) | ItemKind::Score(_) | ItemKind::Buffer(_) => {
-                Self::Run
-            }
+            ItemKind::Run(_)
+            | ItemKind::Choose(_)
+            | ItemKind::Score(_)
+            | ItemKind::Buffer(_)
+            | ItemKind::Always(_) => Self::Run,
             ItemKind::Const(_) | ItemKind::Preset(_) => Self::Consts,
             ItemKind::Enum(_) => Self::Enums,
             ItemKind::Var(_) => Self::Vars,
@@ -41,7 +43,7 @@ impl Section {
             ItemKind::Initial(_) => Self::Initial,
             ItemKind::Hook(..) => Self::Hooks,
             ItemKind::Row(_) => Self::Rows,
-            ItemKind::State(_) | ItemKind::Behaviour(_) => Self::States,
+            ItemKind::State(_) | ItemKind::Behaviour(_) | ItemKind::Test(_) => Self::States,
         }
     }
 }

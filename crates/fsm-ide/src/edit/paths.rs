@@ -48,6 +48,11 @@ impl Document {
         for path in self.layout_entries().iter().flat_map(ast::LayoutEntry::paths) {
             finder.note(std::slice::from_ref(path), PathKind::Position);
         }
+        self.file()
+            .tests
+            .iter()
+            .filter(|_| self.page == super::Page::Machine)
+            .for_each(|test| finder.item(&test.kind));
         for state in self.chart.state_ids() {
             let written = self.state(state);
             finder.scope = self.entry_scope(state);
@@ -184,6 +189,15 @@ impl<'a> Finder<'a> {
                 self.exprs([&it.roll, &it.every, &it.margin].into_iter().flatten());
             }
             ItemKind::Score(it) => self.exprs([&it.value].into_iter().chain(&it.condition)),
+            ItemKind::Always(condition) => self.exprs([condition]),
+            ItemKind::Test(test) => {
+                for step in &test.steps {
+                    if let ast::StepKind::Start(paths) = &step.kind {
+                        paths.chunks(1).for_each(|path| self.note(path, PathKind::Question));
+                    }
+                    self.exprs(step.kind.exprs());
+                }
+            }
             ItemKind::Buffer(it) => self.exprs(&it.ticks),
             ItemKind::Function(ast::Signature { body: Some(body), .. }) => {
                 self.blocks([&body.block]);

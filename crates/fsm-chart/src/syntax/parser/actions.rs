@@ -2,7 +2,7 @@
 
 use super::{Nest, Parsed, Parser};
 use crate::model::{Arithmetic, Queue};
-use crate::syntax::ast::{Action, Block, Body, Call};
+use crate::syntax::ast::{Action, Block, Body};
 use crate::syntax::{Role, TokenKind};
 use crate::{Code, Diagnostic};
 
@@ -130,12 +130,7 @@ impl Parser<'_> {
 
     fn post(&mut self, queue: Queue) -> Parsed<Action> {
         self.take_as(Role::Keyword);
-        let name = self.name("an event")?;
-        let event = if self.at("(") {
-            self.call(name)?
-        } else {
-            Call { span: name.span, name, args: Vec::new() }
-        };
+        let event = self.event_with_payload()?;
         if queue == Queue::Inner && self.at("after") {
             return Err(
                 self.expected_with_help("`;`", "only `send` can wait: `send event after 30;`")

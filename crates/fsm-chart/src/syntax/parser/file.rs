@@ -1,4 +1,4 @@
-//! What stands at the top of a file: `use` lines, declarations, the machine and the layout.
+//! What stands at the top of a file: `use` lines, declarations, the machine, its tests and the layout.
 
 use super::{Parsed, Parser, Reported, normalise};
 use crate::syntax::ast::{ItemKind, StateKeyword};
@@ -14,7 +14,7 @@ impl Parser<'_> {
                 continue;
             }
             let word = &self.text[self.tokens[first].span.range()];
-            if is_declaration(word) {
+            if is_declaration(word) || word == "test" {
                 self.recover(first, FILE_KEYWORDS);
                 continue;
             }
@@ -23,6 +23,20 @@ impl Parser<'_> {
                 self.file.skipped_words.insert(normalise(self.peek()));
                 self.take();
             }
+        }
+        if let (Some(test), None, []) =
+            (self.file.tests.first(), &self.file.machine, &self.errors[..])
+        {
+            let error = Diagnostic::error(
+                Code::Misplaced,
+                test.keyword,
+                "there is no machine to test in this file",
+            );
+            self.report(
+                error.help(
+                    "a test stands after a machine: move it to a chart that uses this library",
+                ),
+            );
         }
         if is_own
             && self.file.machine.is_none()
@@ -35,7 +49,8 @@ impl Parser<'_> {
 
     fn at_top_level(&self) -> bool {
         let is_at_margin = self.text[..self.span().start].ends_with('\n');
-        matches!(self.peek(), "machine" | "layout") || is_at_margin && is_declaration(self.peek())
+        matches!(self.peek(), "machine" | "layout")
+            || is_at_margin && (is_declaration(self.peek()) || self.at("test"))
     }
 
     fn expected_machine(&mut self) -> Reported {
@@ -54,7 +69,9 @@ impl Parser<'_> {
             return Ok(());
         }
         let item = self.item_of(Self::top_level_kind)?;
-        if !matches!(item.kind, ItemKind::State(_)) {
+        if matches!(item.kind, ItemKind::Test(_)) {
+            self.file.tests.push(item);
+        } else if !matches!(item.kind, ItemKind::State(_)) {
             self.file.items.push(item);
         } else if self.file.machine.is_some() {
             let error = Diagnostic::error(Code::Duplicate, item.keyword, "a chart has one machine");
@@ -78,13 +95,14 @@ impl Parser<'_> {
                 };
                 parser.semicolon("`;`").map(|()| ItemKind::Use(path))
             }),
+            "test" => self.like("test \"what holds\" { … }", Self::test).map(ItemKind::Test),
             word if is_declaration(word) => self.item_kind(),
             word @ ("preset" | "rate") => {
                 Err(self
                     .expected_with_help("a declaration", format!("`{word}` stands in the machine")))
             }
             _ if self.file.machine.is_some() => Err(self.expected_with_help(
-                "`layout` or the end of the text",
+                "`test`, `layout` or the end of the text",
                 "the machine has ended: look for an extra `}` above",
             )),
             _ if self.file.items.is_empty() => Err(self.expected_machine()),
@@ -97,5 +115,6 @@ impl Parser<'_> {
 }
 
 fn is_declaration(word: &str) -> bool {
-    word == "behavior" || FILE_KEYWORDS.contains(&word) && !matches!(word, "machine" | "layout")
+    word == "behavior"
+        || FILE_KEYWORDS.contains(&word) && !matches!(word, "machine" | "test" | "layout")
 }

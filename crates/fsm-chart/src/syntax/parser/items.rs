@@ -33,6 +33,7 @@ fn example(keyword: &str) -> &'static str {
         "choose" => "choose best every 500ms margin 0.25;",
         "score" => "score hunger * 2.0 if has_food();",
         "buffer" => "buffer punch | kick for 150ms;",
+        "always" => "always health <= 100;",
         "when" => "when health <= 0 -> Target;",
         _ => "on event if guard -> Target;",
     }
@@ -103,6 +104,7 @@ impl Parser<'_> {
         if !ITEM_KEYWORDS.contains(&word) {
             let (meant, help) = match word {
                 "layout" => (None, "`layout` stands after the machine's closing `}`"),
+                "test" => (None, "a test stands after the machine's closing `}`"),
                 "use" => (None, "`use` stands at the top of the file"),
                 "if" => (None, "a transition starts with a trigger: `on tick if …` or `when …`"),
                 _ => (
@@ -162,6 +164,11 @@ impl Parser<'_> {
                 let rate = self.whole_number()?;
                 self.semicolon("`;`")?;
                 ItemKind::Rate(rate)
+            }
+            "always" => {
+                let condition = self.condition()?;
+                self.semicolon("`;`")?;
+                ItemKind::Always(condition)
             }
             "choose" => ItemKind::Choose(self.choose()?),
             "score" => ItemKind::Score(self.score()?),

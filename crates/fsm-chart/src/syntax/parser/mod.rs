@@ -8,6 +8,7 @@ mod items;
 mod layout;
 mod recovery;
 mod rows;
+mod tests;
 
 use unicode_normalization::UnicodeNormalization;
 

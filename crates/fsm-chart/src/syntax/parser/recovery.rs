@@ -31,7 +31,7 @@ impl Parser<'_> {
             if !is_left_open && self.eat("}") {
                 break;
             }
-            if is_left_open || self.at_end() || self.at_layout() {
+            if is_left_open || self.at_end() || self.is_past_machine() {
                 self.missing_braces -= 1;
                 let error = Diagnostic::error(Code::Syntax, open, "this `{` is never closed");
                 let swallowed =
@@ -65,12 +65,11 @@ impl Parser<'_> {
         indent > 0 && self.indent_at(self.span()) + usize::from(self.at("}")) <= indent
     }
 
-    /// Whether `layout {` starts a line, which means that a brace above it is missing.
-    fn at_layout(&self) -> bool {
-        let before_brace = |token: &Token| &self.text[token.span.range()] == "{";
-        self.at("layout")
-            && self.text[..self.span().start].ends_with('\n')
-            && self.tokens.get(self.next + 1).is_some_and(before_brace)
+    /// Whether `layout {` or `test "…"` starts a line, which means that a brace above it is missing.
+    fn is_past_machine(&self) -> bool {
+        let is_section = self.at("layout") && self.second_is("{")
+            || self.at("test") && matches!(self.ahead(1), Some((TokenKind::Text, _)));
+        is_section && self.text[..self.span().start].ends_with('\n')
     }
 
     /// Skips what is left of the thing that began at token `first`.
