@@ -18,4 +18,5 @@ pub use trace::{Note, Trace, assert_legal};
 #[doc = include_str!("../../docs/saves.md")]
 #[doc = include_str!("../../docs/recording.md")]
 #[doc = include_str!("../../docs/recipes.md")]
+#[doc = include_str!("../../docs/testing-charts.md")]
 struct Manual;

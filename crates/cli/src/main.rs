@@ -5,6 +5,7 @@ mod completions;
 mod convert;
 mod doctor;
 mod input;
+mod lsp;
 mod open;
 mod output;
 mod record;
@@ -49,6 +50,7 @@ enum Command {
     Demo(record::DemoArgs),
     Trace(record::TraceArgs),
     Doctor(doctor::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
 }
 
@@ -76,6 +78,7 @@ fn main() -> ExitCode {
         Command::Demo(args) => args.run(),
         Command::Trace(args) => args.run(out),
         Command::Doctor(args) => args.run(out),
+        Command::Lsp(args) => args.run(out),
         Command::Completions(args) => args.run(out),
     };
     match result.and(out.flush().map_err(Into::into)) {

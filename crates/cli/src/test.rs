@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use fsm_chart::model::Test;
 use fsm_chart::syntax::visible;
 use fsm_chart::{Chart, LineIndex, StateId};
@@ -79,7 +79,7 @@ impl Args {
             }
             (Some(_), None) => bail!("there is no test to record"),
             _ if failed > 0 && !self.json => {
-                tell("to see the first failure in the inspector, add `--record failure.fsmrec`")
+                tell("to see the first failure in the inspector, add `--record failure.fsmrec`");
             }
             _ => {}
         }
@@ -90,8 +90,7 @@ impl Args {
         let mut files = Vec::new();
         for path in &self.paths {
             let found = match path.is_dir() {
-                true => fsm_ide::charts_in(path)
-                    .with_context(|| format!("cannot read {}", path.display()))?,
+                true => fsm_ide::charts_in(path),
                 false => vec![path.clone()],
             };
             if found.is_empty() {

@@ -4,6 +4,8 @@ use crate::Point;
 use crate::sight::FieldOfView;
 
 fsm_core::machine!("charts/guard.fsm");
+#[cfg(test)]
+fsm_test::tests!("charts/guard.fsm");
 pub use self::guard::{Event, Host, State, Vars, event, state};
 
 /// How near a strike must be.

@@ -6,6 +6,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use crate::{Point, wife};
 
 fsm_core::machine!("charts/miner.fsm");
+#[cfg(test)]
+fsm_test::tests!("charts/miner.fsm");
 pub use self::miner::{Event, Host, Place, State, Vars, event, state};
 
 /// Where `place` is.

@@ -4,6 +4,8 @@
 use crate::Point;
 
 fsm_core::machine!("charts/platformer.fsm");
+#[cfg(test)]
+fsm_test::tests!("charts/platformer.fsm");
 pub use self::platformer::{Event, Host, State, Vars, event, state};
 
 /// How far it runs in a tick.

@@ -4,6 +4,8 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 fsm_core::machine!("charts/villager.fsm");
+#[cfg(test)]
+fsm_test::tests!("charts/villager.fsm");
 pub use self::villager::{Host, State, Vars, outcome, state};
 
 /// The far corner of the world. y grows downward.

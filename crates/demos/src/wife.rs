@@ -6,6 +6,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use crate::{Point, miner};
 
 fsm_core::machine!("charts/wife.fsm");
+#[cfg(test)]
+fsm_test::tests!("charts/wife.fsm");
 pub use self::wife::{Event, Host, Spot, State, Vars, event, state};
 
 const SPEED: f32 = 2.0;

@@ -40,7 +40,7 @@ pub fn canonical(path: &Path) -> PathBuf {
 }
 
 /// The `.fsm` files in `folder` and below it, by name. Hidden folders, and those that hold builds, are left out.
-pub fn charts_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+pub fn charts_in(folder: &Path) -> Vec<PathBuf> {
     let is_searched = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0
@@ -48,14 +48,12 @@ pub fn charts_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
                 || name == "node_modules"
                 || entry.path().join("CACHEDIR.TAG").exists())
     };
-    let mut charts = Vec::new();
-    for entry in
-        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_searched)
-    {
-        let path = entry?.into_path();
-        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("fsm")) && path.is_file() {
-            charts.push(path);
-        }
-    }
-    Ok(charts)
+    let entries =
+        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_searched);
+    let paths = entries.flatten().map(walkdir::DirEntry::into_path);
+    paths
+        .filter(|path| {
+            path.extension().is_some_and(|it| it.eq_ignore_ascii_case("fsm")) && path.is_file()
+        })
+        .collect()
 }

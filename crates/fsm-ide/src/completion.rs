@@ -1,8 +1,10 @@
 //! What may be typed next, in a field or in the text.
 
 use fsm_chart::model::{Param, Symbol};
-use fsm_chart::syntax::{BUILTIN_TYPES, TokenKind, tokenize};
-use fsm_chart::{Chart, PathWriter, RowId, StateId};
+use fsm_chart::syntax::{
+    BUILTIN_TYPES, FILE_KEYWORDS, ITEM_KEYWORDS, STEP_KEYWORDS, TokenKind, tokenize,
+};
+use fsm_chart::{Chart, PathWriter, StateId};
 
 use crate::edit::{Document, Field, Rule};
 use crate::slot::{Ending, Slot, ending};
@@ -18,43 +20,50 @@ pub struct Suggestion {
 /// What could stand in place of `word`, which is being typed into `field` after `earlier`. Those
 /// that start with it come first.
 pub fn complete(document: &Document, field: Field, earlier: &str, word: &str) -> Vec<Suggestion> {
-    Place::of(document, field)
-        .map_or_else(Vec::new, |place| matching(&place, field.into(), earlier, word))
+    matching(
+        Place::of(document, field)
+            .map_or_else(Vec::new, |place| place.after(field.into(), earlier)),
+        earlier,
+        word,
+    )
 }
 
-/// The same in a chart's text, where `earlier` is all before `word`. That need not parse: `document` is
-/// the last version that did.
+/// The same in a chart's text, where `earlier` is all before `word`. That need not parse, nor be the text of `document`.
 pub fn complete_in_text(document: &Document, earlier: &str, word: &str) -> Vec<Suggestion> {
-    let Some(Ending { slot, start, states }) = ending(earlier) else { return Vec::new() };
+    matching(candidates_in_text(document, earlier), earlier, word)
+}
+
+/// All that could follow `earlier` in a chart's text, for an editor that does its own matching.
+pub fn candidates_in_text(document: &Document, earlier: &str) -> Vec<Suggestion> {
+    let Some(Ending { slot, start, states, payload }) = ending(earlier) else { return Vec::new() };
     let mut paths = (0..states.len())
         .rev()
         .flat_map(|last| [states[..=last][1..].join("."), states[..=last].join(".")]);
     let state = paths.find_map(|path| document.chart.state_at(&path)).unwrap_or(StateId::ROOT);
-    let row = document.at(start).1.filter(|&row| document.chart[row].source == state);
-    matching(&Place { document, chart: &document.chart, state, row }, slot, &earlier[start..], word)
+    // A test sees inside behaviours.
+    let chart = if slot == Slot::Step { &document.expanded } else { &document.chart };
+    Place { document, chart, state, payload, is_outside: states.is_empty() }
+        .after(slot, &earlier[start..])
 }
 
-fn matching(place: &Place<'_>, slot: Slot, earlier: &str, word: &str) -> Vec<Suggestion> {
-    let mut tokens = tokenize(earlier);
-    let is_in_prose = tokens.last().is_some_and(|last| {
-        let is_line_comment = earlier[last.span.start..].starts_with("//");
-        last.kind == TokenKind::Unclosed
-            || (is_line_comment && !earlier[last.span.end..].contains('\n'))
-    });
-    tokens.retain(|token| token.kind != TokenKind::Comment);
-    let before: Vec<&str> = tokens.iter().map(|token| &earlier[token.span.range()]).collect();
+fn words(text: &str) -> Vec<&str> {
+    let tokens = tokenize(text).into_iter().filter(|token| token.kind != TokenKind::Comment);
+    tokens.map(|token| &text[token.span.range()]).collect()
+}
+
+fn matching(mut suggestions: Vec<Suggestion>, earlier: &str, word: &str) -> Vec<Suggestion> {
     // With nothing typed, a list is only welcome where a name must follow.
-    let needs_a_name = matches!(
-        before[..],
-        [.., "in", "("] | [.., "::" | "raise" | "send" | "cancel" | "on" | "|"]
-    );
+    let needs_a_name = || {
+        matches!(
+            words(earlier)[..],
+            [.., "in", "("] | [.., "::" | "raise" | "send" | "cancel" | "on" | "|"]
+        )
+    };
     let is_number = word.starts_with(|c: char| c.is_ascii_digit());
-    let is_welcome = !is_in_prose && !is_number && (needs_a_name || !word.is_empty());
-    if !is_welcome {
-        return Vec::new();
-    }
-    let mut suggestions = place.candidates(slot, &before);
-    if suggestions.iter().any(|it| it.text == word) {
+    if is_number
+        || word.is_empty() && !needs_a_name()
+        || suggestions.iter().any(|it| it.text.trim_end() == word)
+    {
         return Vec::new();
     }
     let word = word.to_lowercase();
@@ -99,7 +108,9 @@ struct Place<'a> {
     document: &'a Document,
     chart: &'a Chart,
     state: StateId,
-    row: Option<RowId>,
+    payload: Vec<&'a str>,
+    /// It is in no machine and no behaviour.
+    is_outside: bool,
 }
 
 impl<'a> Place<'a> {
@@ -116,19 +127,82 @@ impl<'a> Place<'a> {
             Field::Entry(state) => (document.entry_scope(state), None),
             _ => (document.owner(field), field.row()),
         };
-        Some(Self { document, chart, state, row })
+        let payload = row.map(|row| document.payload(row)).unwrap_or_default();
+        Some(Self { document, chart, state, payload, is_outside: false })
+    }
+
+    fn after(&self, slot: Slot, earlier: &str) -> Vec<Suggestion> {
+        let is_in_prose = tokenize(earlier).last().is_some_and(|last| {
+            let is_line_comment = earlier[last.span.start..].starts_with("//");
+            last.kind == TokenKind::Unclosed
+                || (is_line_comment && !earlier[last.span.end..].contains('\n'))
+        });
+        if is_in_prose { Vec::new() } else { self.candidates(slot, &words(earlier)) }
     }
 
     /// What may follow the tokens `before`.
     fn candidates(&self, slot: Slot, before: &[&str]) -> Vec<Suggestion> {
         let is_in_targets = slot == Slot::Targets || slot == Slot::Entry && !before.contains(&"{");
+        if let Some(callee) = open_call(before)
+            .filter(|_| is_in_targets || slot == Slot::Behaviour || before[0] == "start")
+        {
+            let names = self.document.params_of(callee).filter(|it| {
+                matches!(before, [.., "(" | ","])
+                    && !before.windows(2).any(|pair| pair == [&it.name.text, ":"])
+            });
+            let names = names.map(|it| suggest(format!("{}: ", it.name.text), &it.ty.text));
+            return match before {
+                [.., of, "::"] => self.variants(of),
+                _ => names.chain(self.values(before)).collect(),
+            };
+        }
         match (slot, before) {
+            (Slot::Keyword, _) => {
+                keywords(if self.is_outside { FILE_KEYWORDS } else { ITEM_KEYWORDS })
+            }
+            (Slot::Step, []) => keywords(STEP_KEYWORDS),
+            (Slot::Step, ["start"] | ["start", .., ","]) => self.states(false),
+            (Slot::Step, ["set"]) => self.variables().chain(self.of_game(true)).collect(),
+            (Slot::Step, ["set", name, .., "="])
+                if self
+                    .chart
+                    .functions
+                    .iter()
+                    .any(|it| it.task.is_some() && it.decl.name == *name) =>
+            {
+                ["running", "done", "failed"].map(|it| suggest(it, "answer")).into()
+            }
+            (Slot::Step, [.., "calls", "("]) => self.of_game(false).collect(),
+            (Slot::Step, ["expect"] | ["expect", .., "&&" | "||"]) => {
+                [vec![suggest("calls(", "built in")], self.values(before)].concat()
+            }
+            (Slot::Step, ["wait" | "advance"]) => self.values(before),
+            (Slot::TestHeader, ["as"]) | (_, [.., "become"]) => {
+                self.chart.presets().iter().map(|it| suggest(&it.name, "preset")).collect()
+            }
+            (Slot::TestHeader, _) => Vec::new(),
+            (Slot::Buffer, [] | [.., "|"]) => {
+                self.chart.events.iter().map(|it| suggest(&it.decl.name, "event")).collect()
+            }
+            (Slot::Trigger, ["on", event, "(", given @ ..]) if !given.contains(&")") => {
+                let params = self
+                    .chart
+                    .events
+                    .iter()
+                    .filter(|it| it.decl.name == *event)
+                    .flat_map(|it| &it.params);
+                params
+                    .skip(given.len() / 2)
+                    .take(1)
+                    .map(|it| suggest(&it.name, self.chart.type_name(it.ty)))
+                    .collect()
+            }
             (_, [] | [.., ","] | ["."] | [.., ",", "."]) if is_in_targets => {
                 self.states(slot == Slot::Entry || before.last() == Some(&"."))
             }
             (_, [.., parent, "."]) => self.children(parent),
             _ if is_in_targets => Vec::new(),
-            (_, [.., "in", "("]) => self.states(false),
+            (_, [.., "in" | "since", "("]) => self.states(false),
             (_, [.., of, "::"]) => self.variants(of),
             (_, [.., ":" | "as" | "->"]) => self.types(),
             (_, [.., "raise" | "send" | "cancel"]) => self.events(false),
@@ -221,6 +295,15 @@ impl<'a> Place<'a> {
         tasks.map(|task| suggest(call(&task.decl.name, &task.params), "task")).collect()
     }
 
+    /// To give an answer for, or else to count the calls of.
+    fn of_game(&self, for_answer: bool) -> impl Iterator<Item = Suggestion> {
+        let functions =
+            self.chart.functions.iter().filter(move |it| it.result.is_some() || !for_answer);
+        functions.map(move |it| {
+            suggest(format!("{}{}", it.decl.name, if for_answer { "()" } else { "" }), "fn")
+        })
+    }
+
     fn conditions(&self) -> Vec<Suggestion> {
         self.variables().chain(self.functions(true)).filter(|it| it.detail == "bool").collect()
     }
@@ -235,7 +318,7 @@ impl<'a> Place<'a> {
         let chart = self.chart;
         let lets =
             before.windows(2).filter(|pair| pair[0] == "let").map(|it| suggest(it[1], "let"));
-        let payload = self.row.into_iter().flat_map(|row| self.document.payload(row));
+
         let consts = chart.consts.iter().filter(|it| chart.is_within(self.state, it.state));
         let variants = self.enums().flat_map(|of| {
             of.variants
@@ -244,7 +327,7 @@ impl<'a> Place<'a> {
         });
         let builtins =
             ["true", "false", "in(", "elapsed()", "min(", "max(", "abs(", "clamp(", "none"];
-        lets.chain(payload.map(|name| suggest(name, "payload")))
+        lets.chain(self.payload.iter().map(|&name| suggest(name, "payload")))
             .chain(self.variables())
             .chain(consts.map(|it| suggest(&it.decl.name, chart.show(it.value))))
             .chain(self.functions(true))
@@ -285,4 +368,21 @@ impl<'a> Place<'a> {
 
 fn call(name: &str, params: &[Param]) -> String {
     format!("{name}({})", params.iter().map(|it| &*it.name).collect::<Vec<_>>().join(", "))
+}
+
+fn keywords(words: &[&str]) -> Vec<Suggestion> {
+    words.iter().map(|word| suggest(format!("{word} "), "keyword")).collect()
+}
+
+/// The name before the one bracket that is open.
+fn open_call<'a>(before: &[&'a str]) -> Option<&'a str> {
+    let mut callees = Vec::new();
+    for pair in before.windows(2) {
+        match pair[1] {
+            "(" => callees.push(pair[0]),
+            ")" => _ = callees.pop(),
+            _ => {}
+        }
+    }
+    if let [only] = callees[..] { Some(only) } else { None }
 }

@@ -18,6 +18,13 @@ pub enum Slot {
     /// What follows the name of a constant or a variable.
     Definition,
     Value,
+    /// The start of an item, in a state or outside any.
+    Keyword,
+    /// What follows `buffer`.
+    Buffer,
+    /// What follows the name of a test.
+    TestHeader,
+    Step,
 }
 
 impl From<Field> for Slot {
@@ -43,27 +50,54 @@ pub struct Ending<'a> {
     pub start: usize,
     /// The names of the machine or the behaviour, and of the states that are open in it.
     pub states: Vec<&'a str>,
+    /// The names that the transition around it gives to a payload.
+    pub payload: Vec<&'a str>,
 }
 
 enum Brace<'a> {
     OfState(&'a str),
-    /// With where its inside starts.
-    OfCode(usize),
+    /// With where its inside starts, and the names of the payload.
+    OfCode(usize, Vec<&'a str>),
+    OfTest,
+    /// Of the layout or an enum.
+    Other,
 }
 
-/// `None` where a new name or a keyword comes next.
+/// A token, and where it ends.
+type Word<'a> = (&'a str, usize);
+
+impl<'a> Brace<'a> {
+    fn after(item: &[Word<'a>], end: usize) -> Self {
+        match item.first().map(|it| it.0) {
+            Some("machine" | "behaviour" | "state" | "parallel" | "final") => {
+                Self::OfState(item.iter().skip(1).find(|it| it.0 != "failed").map_or("", |it| it.0))
+            }
+            Some("test") => Self::OfTest,
+            Some("layout" | "enum") => Self::Other,
+            _ => Self::OfCode(end, payload(item)),
+        }
+    }
+}
+
+/// Those of `on hit(damage, by)`, once its brackets are closed.
+fn payload<'a>(item: &[Word<'a>]) -> Vec<&'a str> {
+    let words = Vec::from_iter(item.iter().map(|it| it.0).skip_while(|&it| it == "priority"));
+    match &words[..] {
+        ["on", _, "(", rest @ ..] if let Some(close) = rest.iter().position(|&it| it == ")") => {
+            rest[..close].iter().copied().filter(|it| !matches!(*it, "," | "_")).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// `None` where a new name comes next.
 pub fn ending(text: &str) -> Option<Ending<'_>> {
-    const WITH_STATES: [&str; 5] = ["machine", "behaviour", "state", "parallel", "final"];
     let mut open = Vec::new();
-    let mut item: Vec<(&str, usize)> = Vec::new();
+    let mut item: Vec<Word<'_>> = Vec::new();
+    let mut item_start = 0;
     for token in tokenize(text).into_iter().filter(|token| token.kind != TokenKind::Comment) {
         match &text[token.span.range()] {
-            "{" => open.push(match item[..] {
-                [(keyword, _), ..] if WITH_STATES.contains(&keyword) => Brace::OfState(
-                    item.iter().skip(1).find(|it| it.0 != "failed").map_or("", |it| it.0),
-                ),
-                _ => Brace::OfCode(token.span.end),
-            }),
+            "{" => open.push(Brace::after(&item, token.span.end)),
             "}" => _ = open.pop(),
             ";" | "]" => {}
             word => {
@@ -72,17 +106,31 @@ pub fn ending(text: &str) -> Option<Ending<'_>> {
             }
         }
         item.clear();
+        item_start = token.span.end;
     }
     let mut states = Vec::new();
     for brace in open {
         match brace {
             Brace::OfState(name) => states.push(name),
-            Brace::OfCode(start) => return Some(Ending { slot: Slot::Actions, start, states }),
+            Brace::OfCode(start, payload) => {
+                return Some(Ending { slot: Slot::Actions, start, states, payload });
+            }
+            Brace::OfTest => {
+                return Some(Ending {
+                    slot: Slot::Step,
+                    start: item_start,
+                    states,
+                    payload: Vec::new(),
+                });
+            }
+            Brace::Other => return None,
         }
     }
     let after = |word: &str| item.iter().rfind(|it| it.0 == word).map(|it| it.1);
-    let &(keyword, end) = item.iter().find(|it| it.0 != "priority")?;
+    let (keyword, end) =
+        item.iter().copied().find(|it| it.0 != "priority").unwrap_or(("", item_start));
     let (slot, start) = match keyword {
+        "" => (Slot::Keyword, end),
         "on" | "after" | "when" => {
             after("->").map_or((Slot::Trigger, end - keyword.len()), |it| (Slot::Targets, it))
         }
@@ -90,10 +138,12 @@ pub fn ending(text: &str) -> Option<Ending<'_>> {
         "initial" => (Slot::Entry, end),
         "state" => (Slot::Behaviour, after("=")?),
         "run" => (Slot::Task, end),
-        "score" => (Slot::Value, end),
+        "score" | "always" => (Slot::Value, end),
+        "buffer" => (Slot::Buffer, end),
+        "test" => (Slot::TestHeader, item.get(1)?.1),
         "const" | "var" => (Slot::Definition, item.get(1)?.1),
         "event" | "fn" | "task" => (Slot::Signature, item.get(1)?.1),
         _ => return None,
     };
-    Some(Ending { slot, start, states })
+    Some(Ending { slot, start, states, payload: payload(&item) })
 }

@@ -67,10 +67,10 @@ fn add_awaited(condition: &Expr, wanted: bool, states: &mut Vec<StateId>) {
         ExprKind::In(state) if wanted && !states.contains(state) => states.push(*state),
         ExprKind::Not(operand) => add_awaited(operand, !wanted, states),
         ExprKind::All(parts) | ExprKind::Any(parts) => {
-            parts.iter().for_each(|part| add_awaited(part, wanted, states))
+            parts.iter().for_each(|part| add_awaited(part, wanted, states));
         }
         ExprKind::Inline(body, _) => {
-            body.result.iter().for_each(|result| add_awaited(result, wanted, states))
+            body.result.iter().for_each(|result| add_awaited(result, wanted, states));
         }
         _ => {}
     }

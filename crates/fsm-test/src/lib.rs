@@ -12,6 +12,7 @@ mod compiled;
 mod coverage;
 mod explanation;
 mod mock;
+mod recording;
 mod runner;
 mod subject;
 
@@ -19,7 +20,8 @@ pub use compiled::start_in;
 pub use coverage::Coverage;
 pub use fsm_macros::tests;
 pub use mock::{Answer, MockHost};
-pub use runner::{Failure, MAX_TICKS, record, run};
+pub use recording::{record, record_to_temp_file};
+pub use runner::{Failure, run};
 
 /// For generated code only. Nothing here is stable.
 #[doc(hidden)]

@@ -6,18 +6,17 @@ use fsm_chart::model::{Expr, ExprKind, Step, StepKind, Test};
 use fsm_chart::syntax::quote;
 use fsm_chart::{Chart, Code, Diagnostic, Span, Value};
 use fsm_core::interpreter::Evaluator;
-use fsm_core::{Call, Fault, Observer, Variables};
+use fsm_core::{Call, Fault, Observer};
 use fsm_explain::invariants::InvariantChecker;
 use fsm_explain::narrator::Effect;
 use fsm_explain::why::{Explainer, with_values};
-use fsm_record::Recorder;
 
 use crate::explanation::explain;
 use crate::subject::{Interpreted, Subject, snapshot_after};
 use crate::{Answer, MockHost};
 
 /// The most ticks that one test may `wait` for.
-pub const MAX_TICKS: u64 = 10_000_000;
+const MAX_TICKS: u64 = 10_000_000;
 
 /// How many of the calls before a failed expectation explain it, at most.
 const MAX_EXPLAINED: u64 = 1000;
@@ -37,26 +36,6 @@ pub struct Failure {
 /// Runs one of the tests of `chart` on the interpreter.
 pub fn run(chart: &Arc<Chart>, test: &Test, observer: &mut impl Observer) -> Result<(), Failure> {
     run_on::<Interpreted>(chart, test, observer)
-}
-
-/// Runs a test as far as it goes, as one agent of `recorder`. Gives the tick that it ends on.
-pub fn record(chart: &Arc<Chart>, test: &Test, recorder: &Recorder) -> u64 {
-    struct Clock<'a>(&'a Recorder, u64);
-
-    impl Observer for Clock<'_> {
-        fn begin(&mut self, call: Call<'_>, _: &dyn Variables) {
-            self.1 += ticks_of(call);
-            self.0.skip_to(self.1);
-        }
-    }
-
-    let mut observers = (Clock(recorder, 0), recorder.track(&chart.source));
-    // To the recording, a machine that did not begin in its initial states is one that was restored.
-    let is_start_heard = test.start.is_none();
-    let mut runner =
-        Runner::<Interpreted>::start(chart, test, &mut is_start_heard.then_some(&mut observers));
-    _ = runner.finish(&mut observers);
-    runner.tick
 }
 
 pub fn run_on<S: Subject>(
@@ -88,7 +67,7 @@ pub fn run_on<S: Subject>(
     })
 }
 
-fn ticks_of(call: Call<'_>) -> u64 {
+pub fn ticks_of(call: Call<'_>) -> u64 {
     match call {
         Call::Tick => 1,
         Call::Advance(ticks) => ticks.into(),
@@ -96,7 +75,7 @@ fn ticks_of(call: Call<'_>) -> u64 {
     }
 }
 
-enum Cause<'a> {
+pub enum Cause<'a> {
     /// With the values that it read.
     Expectation(&'a Expr, String),
     /// With the place in the machine, and what stands there.
@@ -113,13 +92,13 @@ impl Observer for FirstFault {
     }
 }
 
-struct Runner<'a, S> {
+pub struct Runner<'a, S> {
     chart: &'a Arc<Chart>,
     test: &'a Test,
     subject: S,
     checks: (FirstFault, InvariantChecker),
     evaluator: Evaluator,
-    tick: u64,
+    pub tick: u64,
     calls: u64,
     /// The number of the first call after the last expectation that a call has followed.
     first_unchecked: u64,
@@ -129,7 +108,7 @@ struct Runner<'a, S> {
 }
 
 impl<'a, S: Subject> Runner<'a, S> {
-    fn start(chart: &'a Arc<Chart>, test: &'a Test, observer: &mut dyn Observer) -> Self {
+    pub fn start(chart: &'a Arc<Chart>, test: &'a Test, observer: &mut dyn Observer) -> Self {
         let mut checks = (FirstFault::default(), InvariantChecker::new(chart));
         let observers = &mut (&mut checks, observer);
         let vars = chart.start_values(test.preset);
@@ -156,7 +135,7 @@ impl<'a, S: Subject> Runner<'a, S> {
         }
     }
 
-    fn finish(&mut self, observer: &mut dyn Observer) -> Result<(), (Span, Cause<'a>)> {
+    pub fn finish(&mut self, observer: &mut dyn Observer) -> Result<(), (Span, Cause<'a>)> {
         let test = self.test;
         self.check()
             .map_err(|cause| (test.start.as_ref().map_or(test.name_span, |it| it.1), cause))?;
@@ -283,9 +262,14 @@ impl<'a, S: Subject> Runner<'a, S> {
 
     /// Only an interpreter gives reasons, and slowly, so the test is run again for them.
     fn explain(&self, condition: &Expr) -> String {
-        let mut again = Runner::<Interpreted>::start(self.chart, self.test, &mut ());
         let from = self.first_unchecked.max(self.calls.saturating_sub(MAX_EXPLAINED));
-        again.explainer = Some((from, Explainer::default()));
+        let mut explainer = Explainer::default();
+        let mut again = Runner::<Interpreted>::start(
+            self.chart,
+            self.test,
+            &mut (from == 0).then(|| explainer.next_call(self.chart)),
+        );
+        again.explainer = Some((from, explainer));
         _ = again.finish(&mut ());
         let (_, explainer) = again.explainer.unwrap_or_default();
         let machine = again.subject.machine;

@@ -1,10 +1,11 @@
 //! Finding and starting `fsm-editor`, which is a program of its own.
 
 use std::collections::HashMap;
-use std::env;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, Command, Stdio};
+
+use fsm_ide::programs;
 
 const NOT_INSTALLED: &str = "fsm-editor is neither beside this program nor on the PATH. \
     In a checkout, `cargo install --path crates/editor` installs it.";
@@ -18,15 +19,7 @@ pub struct Editors {
 
 impl Default for Editors {
     fn default() -> Self {
-        let beside = env::current_exe().ok().and_then(|own| Some(own.parent()?.to_owned()));
-        let path = env::var_os("PATH").unwrap_or_default();
-        // A relative entry would run a file that merely lies beside a recording.
-        Self::in_folders(
-            beside
-                .into_iter()
-                .chain(env::split_paths(&path).filter(|it| it.is_absolute()))
-                .collect(),
-        )
+        Self::in_folders(programs::folders())
     }
 }
 
@@ -37,9 +30,7 @@ impl Editors {
 
     /// The editor's program, or else how to get it.
     pub fn find(&self) -> Result<PathBuf, String> {
-        let name = format!("fsm-editor{}", env::consts::EXE_SUFFIX);
-        let found = self.folders.iter().map(|folder| folder.join(&name)).find(|it| it.is_file());
-        found.ok_or_else(|| NOT_INSTALLED.to_owned())
+        programs::find("fsm-editor", &self.folders).ok_or_else(|| NOT_INSTALLED.to_owned())
     }
 
     /// Opens `chart` in a window that outlives the inspector, or brings forward the one that it opened before.

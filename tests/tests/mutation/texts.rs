@@ -46,6 +46,7 @@ fn put_to_use(chart: Chart, dice: &mut Dice) {
     let mut machine = start(&chart, dice, &mut ());
     (0..8).for_each(|_| step(&mut machine, dice, &mut ()));
     Interpreter::restore(chart.clone(), &machine.save()).expect("a machine's own save fits it");
+    chart.tests.iter().take(1).for_each(|test| _ = fsm_test::run(&chart, test, &mut ()));
     let format = dice.pick(Format::ALL);
     if dice.percent(15) && format.is_text() {
         _ = export(&chart, format);

@@ -70,6 +70,11 @@ fn the_language() {
 }
 
 #[test]
+fn testing_a_chart() {
+    check_page(include_str!("../../../../docs/testing-charts.md"));
+}
+
+#[test]
 fn the_command_line() {
     check_page(include_str!("../../../../docs/cli.md"));
 }

@@ -11,3 +11,4 @@ mod record;
 mod replay;
 mod run;
 mod sandbox;
+mod test;

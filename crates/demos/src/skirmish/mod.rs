@@ -20,6 +20,10 @@ fsm_core::machine!("charts/skirmish/grunt.fsm");
 fsm_core::machine!("charts/skirmish/archer.fsm");
 fsm_core::machine!("charts/skirmish/boss.fsm");
 fsm_core::machine!("charts/skirmish/townsperson.fsm");
+#[cfg(test)]
+fsm_test::tests!("charts/skirmish/grunt.fsm");
+#[cfg(test)]
+fsm_test::tests!("charts/skirmish/boss.fsm");
 
 fsm_core::family! {
     /// The machine of anyone but the hero.

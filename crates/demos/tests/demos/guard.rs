@@ -31,7 +31,6 @@ struct Watch {
     now: u32,
     doings: Doings,
     strikes: Vec<u32>,
-    calls: Vec<Point>,
 }
 
 impl Watch {
@@ -39,7 +38,7 @@ impl Watch {
         let mut body = Body::new(BEAT.to_vec(), 150.0);
         let mut doings = Doings::default();
         let guard = Guard::new_with(Vars::default(), &mut body, &mut doings);
-        Self { guard, body, now: 0, doings, strikes: Vec::new(), calls: Vec::new() }
+        Self { guard, body, now: 0, doings, strikes: Vec::new() }
     }
 
     fn run(&mut self, ticks: u32, intruder: Option<Point>) {
@@ -47,12 +46,8 @@ impl Watch {
         for _ in 0..ticks {
             self.now += 1;
             assert_eq!(self.guard.tick_with(&mut self.body, &mut self.doings).fault(), None);
-            for action in self.body.actions.drain(..) {
-                match action {
-                    Action::Strike => self.strikes.push(self.now),
-                    Action::Call(place) => self.calls.push(place),
-                }
-            }
+            let strikes = self.body.actions.drain(..).filter(|it| matches!(it, Action::Strike));
+            self.strikes.extend(strikes.map(|_| self.now));
         }
     }
 
@@ -81,50 +76,6 @@ fn left_alone_it_walks_its_beat() {
         watch.run(90, None);
     }
     assert!(watch.guard.is_in::<state::Calm>());
-}
-
-#[test]
-fn a_glimpse_is_investigated_and_then_forgotten() {
-    let mut watch = Watch::new();
-    watch.run(11, Some(NEARBY));
-    assert!(watch.guard.is_in::<state::Calm>());
-    watch.run(1, Some(NEARBY));
-    assert!(watch.guard.is_in::<state::Suspicious>());
-    watch.run(100, None);
-    assert_eq!((watch.doing(), watch.body.at), ("Investigate", NEARBY));
-    watch.run(60, None);
-    assert_eq!(watch.doings.0, ["Walk", "Investigate", "Walk"]);
-    assert_eq!(watch.calls, []);
-}
-
-#[test]
-fn once_sure_it_calls_chases_and_strikes_with_a_cooldown() {
-    let mut watch = Watch::new();
-    watch.run(60, Some(NEARBY));
-    assert_eq!((watch.doing(), &watch.calls[..]), ("Chase", &[NEARBY][..]));
-    watch.run(400, Some(NEARBY));
-    let gaps: Vec<_> = watch.strikes.windows(2).map(|pair| pair[1] - pair[0]).collect();
-    assert_eq!((gaps, watch.calls.len()), (vec![COOLDOWN + WIND_UP; 4], 1));
-}
-
-#[test]
-fn the_senses_work_while_the_body_is_stunned() {
-    let mut watch = Watch::new();
-    watch.send(event::Stun);
-    watch.run(STUN - 1, Some(NEARBY));
-    assert!(watch.guard.is_in::<state::Stunned>() && watch.guard.is_in::<state::Alert>());
-    watch.run(1, Some(NEARBY));
-    assert_eq!(watch.doing(), "Chase");
-}
-
-#[test]
-fn a_call_is_answered_even_by_a_guard_who_was_stunned() {
-    let mut watch = Watch::new();
-    watch.send(event::Stun);
-    watch.body.clue = NEARBY;
-    assert!(watch.send(event::Alarm));
-    watch.run(STUN + 100, None);
-    assert_eq!((watch.doing(), watch.body.at), ("Investigate", NEARBY));
 }
 
 #[test]

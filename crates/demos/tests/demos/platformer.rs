@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use fsm_demos::platformer::{Body, Platformer, Vars, event, state};
+use fsm_demos::platformer::{Body, Platformer, Vars, event};
 use fsm_record::Recording;
 
 use crate::{record, setup};
@@ -37,36 +37,6 @@ fn a_press_is_kept_for_six_frames_counting_its_own() {
         let expected = Vec::from_iter((press + 6 > 40).then_some(press.max(40)));
         assert_eq!(leaps(1..40, &[press]), expected, "pressed on frame {press}");
     }
-}
-
-#[test]
-fn a_second_press_has_its_own_six_frames() {
-    assert_eq!(leaps(1..40, &[31, 35]), [40]);
-}
-
-#[test]
-fn a_jump_gives_no_coyote_time() {
-    assert_eq!(leaps(0..0, &[10, 12, 14]), [10]);
-}
-
-#[test]
-fn the_weapon_keeps_its_pace_whatever_the_legs_do() {
-    let shots = |jumps: &[i32]| {
-        let mut body = Body { is_grounded: true, trigger: true, ..Body::default() };
-        let mut player = Platformer::new(Vars::default(), &mut body);
-        let fires = |frame: &i32| {
-            if jumps.contains(frame) {
-                player.send(event::Jump, &mut body);
-                assert!(player.is_in::<state::Rise>());
-            }
-            let has_fired = body.shots.pop().is_some();
-            player.tick(&mut body);
-            has_fired
-        };
-        (0..140).filter(fires).collect::<Vec<_>>()
-    };
-    assert_eq!(shots(&[]), [0, 15, 30, 45, 120, 135]);
-    assert_eq!(shots(&[20]), shots(&[]));
 }
 
 fn play(change: impl Fn(&str) -> String) -> Recording {

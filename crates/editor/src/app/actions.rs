@@ -137,6 +137,8 @@ impl Editor {
             Action::Follow(agent) => {
                 self.game.iter_mut().for_each(|game| game.chosen = Some(agent));
             }
+            Action::SaveTrial(name) => self.save_trial(&name),
+            Action::InspectTest(test) => self.inspect_test(test),
             Action::Disconnect => self.game = None,
             Action::Step(step) => self.session.trial_mut().take(&step),
         }
@@ -177,7 +179,7 @@ impl Editor {
         self.panels.fields.wanted = Some(field);
     }
 
-    fn edit(&mut self, edit: &Edit) {
+    pub(super) fn edit(&mut self, edit: &Edit) {
         self.panels.canvas.hold();
         self.finish_typing();
         match self.session.edit(edit, None) {

@@ -5,6 +5,7 @@ mod autosave;
 mod dialogs;
 mod files;
 mod start;
+mod tests;
 
 use std::path::PathBuf;
 use std::sync::mpsc::Receiver;
@@ -16,7 +17,7 @@ use fsm_ui::{Dock, Game, Pane, READABLE, Settings};
 pub use start::Start;
 
 use crate::commands::{self, Command};
-use crate::model::{Drafts, LiveGame, SavedChart, Session, Storage};
+use crate::model::{Drafts, LiveGame, SavedChart, Session, Storage, TestRuns};
 use crate::views::{self, Action, Canvas, Fields, Notice, Tab, TextPane, View};
 
 /// A narrower window opens without the text, to leave room for the canvas.
@@ -56,6 +57,7 @@ struct Panels {
     text: TextPane,
     fields: Fields,
     tab: Tab,
+    tests: TestRuns,
     /// The trial runs, whichever tab is shown.
     is_trying: bool,
     /// `None` until the window's width is known.
@@ -165,7 +167,7 @@ impl Editor {
         let side = Pane { name: "side panel", dock: Dock::Right, usual: 320.0, sizes: side_sizes };
         let sizes = 160.0..=(0.45 * width).max(160.0);
         let text_pane = Pane { name: "text panel", dock: Dock::Left, usual: 0.29 * width, sizes };
-        let Panels { canvas, text, fields, tab, is_trying, hides_text } = &mut self.panels;
+        let Panels { canvas, text, fields, tab, tests, is_trying, hides_text } = &mut self.panels;
         let hides_text = *hides_text.get_or_insert_with(|| {
             let room = ui.available_size() - vec2(side.size(ui), 0.0) - AROUND_THE_CANVAS;
             let picture = self.session.drawing().diagram().bounds.size();
@@ -179,11 +181,15 @@ impl Editor {
             text: self.storage.saved_text(),
         };
         let agents = self.game.as_ref().map(|game| game.agents(saved)).unwrap_or_default();
+        if *tab == Tab::Tests && tests.follow(self.session.document()) {
+            ui.ctx().request_repaint();
+        }
         let mut view = View {
             session: &self.session,
             fields,
             tab: *tab,
             is_trying: *is_trying,
+            tests,
             game: self.game.as_ref(),
             agents: &agents,
             saved,

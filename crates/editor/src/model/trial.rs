@@ -8,8 +8,9 @@ use fsm_core::interpreter::{Interpreter, Snapshot, migrate};
 use fsm_explain::narrator::{Effect, Effects};
 use fsm_ui::Highlights;
 
-use fsm_ide::edit::Document;
+use fsm_ide::edit::{Document, NewTest};
 
+use super::transcript::Transcript;
 use super::trial_log::{Log, LogLine};
 
 const MAX_STEPS_BACK: usize = 500;
@@ -55,8 +56,9 @@ pub struct Trial {
     /// By function name, so that they outlive edits.
     answers: HashMap<String, Value>,
     log: Log,
+    transcript: Transcript,
     /// How it was before each step, the oldest first.
-    earlier: VecDeque<(Interpreter, Log)>,
+    earlier: VecDeque<(Interpreter, Log, Transcript)>,
     is_playing: bool,
     /// The part of a tick that playing has not yet taken.
     owed: f64,
@@ -100,6 +102,7 @@ impl Trial {
             machine: None,
             answers,
             log,
+            transcript: Transcript::default(),
             earlier: VecDeque::new(),
             is_playing: false,
             owed: 0.0,
@@ -156,7 +159,16 @@ impl Trial {
         let mut effects = Effects::default();
         let machine =
             self.machine.insert(Interpreter::start(chart.clone(), &[], &mut host, &mut effects));
+        self.transcript = Transcript::new(machine);
         self.log.add(effects.0, machine);
+    }
+
+    /// All that has been done since the start, as a test.
+    pub fn to_test(&self, name: &str) -> Result<NewTest, String> {
+        let machine = self.machine.as_ref().ok_or("the chart has errors")?;
+        self.transcript.to_test(name, machine).ok_or_else(|| {
+            "this run is too long for a test: press Restart, and play a shorter one".to_owned()
+        })
     }
 
     pub(crate) fn can_step_back(&self) -> bool {
@@ -164,7 +176,11 @@ impl Trial {
     }
 
     fn remember(&mut self) {
-        self.earlier.extend(self.machine.clone().map(|machine| (machine, self.log.clone())));
+        self.earlier.extend(
+            self.machine
+                .clone()
+                .map(|machine| (machine, self.log.clone(), self.transcript.clone())),
+        );
         self.earlier.drain(..self.earlier.len().saturating_sub(MAX_STEPS_BACK));
     }
 
@@ -246,7 +262,7 @@ impl Trial {
             if self
                 .earlier
                 .back()
-                .is_none_or(|(_, log)| log.tick + u64::from(log.chart.rate) <= self.log.tick)
+                .is_none_or(|(_, log, _)| log.tick + u64::from(log.chart.rate) <= self.log.tick)
             {
                 self.remember();
             }
@@ -274,7 +290,9 @@ impl Trial {
                 self.log.note(format!("sent {}", chart.show_event(event, payload)), false);
                 let mut host = |function, _: &[Value]| answer(&chart, &self.answers, function);
                 let mut effects = Effects::default();
+                self.transcript.answer(&chart, &self.answers);
                 machine.send(event, payload, &mut host, &mut effects);
+                self.transcript.sent(event, payload, machine);
                 self.log.add(effects.0, machine);
             }
             Step::EndTask(task, status) => {
@@ -288,11 +306,12 @@ impl Trial {
             Step::Back => {
                 self.is_playing = false;
                 if let Some(earlier) = self.earlier.pop_back() {
-                    (*machine, self.log) = earlier;
+                    (*machine, self.log, self.transcript) = earlier;
                 }
             }
             Step::Set(var, value) => {
                 machine.set(var, value);
+                self.transcript.wrote(var, value, machine);
                 self.log.note_changes(machine);
             }
             Step::Answer(it, value) => _ = self.answers.insert(chart[it].decl.name.clone(), value),
@@ -306,11 +325,13 @@ impl Trial {
         let Some(machine) = &mut self.machine else { return };
         let chart = self.log.chart.clone();
         let mut host = |function, _: &[Value]| answer(&chart, &self.answers, function);
+        self.transcript.answer(&chart, &self.answers);
         for _ in 0..ticks.min(MAX_TICKS) {
             let mut effects = Effects::default();
             let report = (!machine.is_ended()).then(|| machine.tick(&mut host, &mut effects));
             if report.is_some() {
                 self.log.tick += 1;
+                self.transcript.ticked(machine);
                 self.log.add(effects.0, machine);
             }
             if report.is_none_or(|report| report.fault().is_some()) {

@@ -32,7 +32,7 @@ pub use text_pane::TextPane;
 pub use trial_bar::trial_bar;
 
 use crate::commands::Command;
-use crate::model::{LiveAgent, LiveGame, SavedChart, Session, Step, UndoGroup};
+use crate::model::{LiveAgent, LiveGame, SavedChart, Session, Step, TestRuns, UndoGroup};
 use fsm_ide::edit::{Document, Edit, Field, Item, Page, Selection};
 
 pub enum Action {
@@ -70,6 +70,9 @@ pub enum Action {
     Focus(Field),
     SwitchTo(Tab),
     Step(Step),
+    /// Adds the trial so far to the chart, as a test with this name.
+    SaveTrial(String),
+    InspectTest(usize),
     /// Lights the states of this agent of the game.
     Follow(fsm_record::AgentId),
     Disconnect,
@@ -81,6 +84,7 @@ pub struct View<'a> {
     pub fields: &'a mut Fields,
     pub tab: Tab,
     pub is_trying: bool,
+    pub tests: &'a TestRuns,
     pub game: Option<&'a LiveGame>,
     /// Those of the game that run this chart.
     pub agents: &'a [&'a LiveAgent],

@@ -19,6 +19,7 @@ mod quick_fixes;
 mod refactoring;
 mod refused_text;
 mod settings;
+mod tests;
 mod trial;
 mod window;
 

@@ -34,6 +34,9 @@ impl Checker<'_> {
         written: &ast::Expr,
         wanted: Option<Type>,
     ) -> Option<Expr> {
+        if let Some(id) = self.numbered_id(written, wanted) {
+            return Some(id);
+        }
         let expr = self.expr(scope, written)?;
         let wanted = wanted?;
         if expr.ty == wanted {
@@ -209,6 +212,9 @@ impl Checker<'_> {
         written: &ast::Expr,
         scales: bool,
     ) -> Option<Expr> {
+        if let Some(id) = self.numbered_id(written, first.as_ref().map(|it| it.ty)) {
+            return Some(id);
+        }
         let expr = self.expr(scope, written)?;
         let wanted = first.as_ref()?.ty;
         if expr.ty == wanted {

@@ -8,8 +8,9 @@ use super::{Checker, Subject};
 use crate::model::{
     Action, Entry, Expr, ExprKind, Invariant, Step, StepKind, Symbol, TaskCall, Test,
 };
+use crate::syntax::Literal;
 use crate::syntax::ast::{self, Call, Item, ItemKind, Name};
-use crate::{Code, Diagnostic, FnId, Span, StateId, Status, Type, nearest};
+use crate::{Code, Diagnostic, FnId, Id, Span, StateId, Status, Type, Value, nearest};
 
 impl<'a> Checker<'a> {
     pub(super) fn lower_invariants(&mut self) {
@@ -99,7 +100,7 @@ impl<'a> Checker<'a> {
             let scope = &mut self.scope(StateId::ROOT, &[]);
             match &step.kind {
                 ast::StepKind::Start(targets) if at == 0 => {
-                    test.start = self.start(scope, targets).zip(Some(step.span))
+                    test.start = self.start(scope, targets).zip(Some(step.span));
                 }
                 _ => test
                     .steps
@@ -256,6 +257,16 @@ impl<'a> Checker<'a> {
             advice,
             None,
         )
+    }
+
+    /// A test has no game to get an `id` from, so it writes one as a number.
+    pub(super) fn numbered_id(&self, written: &ast::Expr, wanted: Option<Type>) -> Option<Expr> {
+        match (self.site, wanted, &written.kind) {
+            (Site::Test, Some(Type::Id), ast::ExprKind::Number(Literal::Integer(number))) => {
+                Some(Value::Id(Id((*number).try_into().ok()?)).into())
+            }
+            _ => None,
+        }
     }
 
     /// A call that means something else in a test: `calls(f)`, and those that need a clock of the machine's.

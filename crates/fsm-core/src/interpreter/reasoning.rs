@@ -140,7 +140,7 @@ impl Evaluator {
             Part::Active(state) => memory.active.extend(chart.lineage(state)),
             Part::Var(var, value) => memory.vars[var.index()] = value.to_bits(),
             Part::Elapsed(state, ticks) => {
-                memory.entered_at[state.index()] = memory.now - ticks.max(0) as u64
+                memory.entered_at[state.index()] = memory.now - ticks.max(0) as u64;
             }
             _ => {}
         });

@@ -145,7 +145,7 @@ impl Edited {
     }
 }
 
-pub(super) fn require_name(name: &str) -> Result<()> {
+pub(crate) fn require_name(name: &str) -> Result<()> {
     match is_name(name) {
         true => Ok(()),
         false => refuse("a name is one word of letters, digits and `_`, and starts with no digit"),

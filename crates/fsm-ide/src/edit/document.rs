@@ -30,7 +30,7 @@ pub struct Document {
     pub page: Page,
     /// Of the text. The libraries that were read for it follow it in the chart's source.
     length: usize,
-    parse: Parse,
+    pub(super) parse: Parse,
     /// Stands for the root of a page of behaviours, and holds what is outside the machine.
     top_level: Option<ast::State>,
 }
@@ -94,6 +94,44 @@ impl Document {
         self.parse.file.machine.is_some()
     }
 
+    /// That of its own text.
+    pub(crate) fn syntax(&self) -> &ast::File {
+        &self.parse.file
+    }
+
+    /// What stands at the top of its libraries.
+    pub(crate) fn library_items(&self) -> impl Iterator<Item = &Item> {
+        self.parse.libraries.iter().flat_map(|file| &file.items)
+    }
+
+    /// The arguments of the behaviours and the states called `name`.
+    pub(crate) fn params_of(&self, name: &str) -> impl Iterator<Item = &ast::Param> {
+        let chart = &self.expanded;
+        let decls = chart
+            .behaviours
+            .iter()
+            .map(|it| &it.decl)
+            .chain(chart.states.iter().map(|it| &it.decl));
+        let item = decls.filter(|it| it.name == name).find_map(|it| self.find_item(it.name_span));
+        item.into_iter().flat_map(|item| match &item.kind {
+            ItemKind::State(it) | ItemKind::Behaviour(it) => &it.params[..],
+            _ => &[],
+        })
+    }
+
+    /// The item that has its name at `name`, on one line and without its braces.
+    pub(crate) fn header(&self, name: Span) -> Option<String> {
+        let item = self.find_item(name)?;
+        let tokens = self.all_tokens();
+        let later = tokens[tokens.partition_point(|it| it.span.start < name.start)..]
+            .iter()
+            .map(|it| it.span);
+        let last = later
+            .take_while(|&it| item.span.contains(it) && !matches!(self.slice(it), "{" | ";"))
+            .last()?;
+        Some(self.chart.excerpt(item.keyword.to(last)))
+    }
+
     /// The file that its page shows.
     pub(super) fn file(&self) -> &ast::File {
         let index = if let Page::Behaviours(file) = self.page { file } else { 0 };
@@ -128,43 +166,6 @@ impl Document {
                 .filter(|it| it.span.contains(place))
                 .map(|_| Page::Machine),
         }
-    }
-
-    /// Every place in the text that names what is declared at `name`.
-    pub(crate) fn references_to(&self, name: Span) -> Vec<Span> {
-        let source = &self.chart.source;
-        let mut charts = vec![self.chart.clone()];
-        if !self.expanded.behaviours.is_empty() {
-            charts
-                .extend(fsm_chart::behaviour_charts(source, &self.parse).into_iter().map(Arc::new));
-            charts.push(Arc::new(fsm_chart::unexpanded(source, &self.parse, None)));
-        }
-        let in_chart = |chart: &Chart, of: &[(Span, Symbol)]| {
-            Vec::from_iter(of.iter().filter(|it| chart.decl(it.1).name_span == name).map(|it| it.0))
-        };
-        let mut found =
-            Vec::from_iter(charts.iter().flat_map(|chart| in_chart(chart, &chart.references)));
-        // Only once expanded does the machine's `in(Chase.Arrived)` name anything.
-        let outermost = self.parse.file.machine.iter().chain(&self.parse.file.tests);
-        let mut paths = Vec::from_iter(
-            outermost.flat_map(|item| self.expanded.references_in(item.span)).copied(),
-        );
-        paths.retain(|it| matches!(it.1, Symbol::State(_)));
-        found.extend(in_chart(&self.expanded, &paths));
-        found.retain(|&span| self.holds(span) && !self.is_position_of_a_use(span, name));
-        found.sort_unstable();
-        found.dedup();
-        found
-    }
-
-    /// In `layout` a behaviour's name leads to the states of each of its uses, without naming those uses.
-    fn is_position_of_a_use(&self, span: Span, name: Span) -> bool {
-        let entries =
-            || self.parse.files().flat_map(|file| &file.layout).flat_map(|layout| &layout.entries);
-        let is_own = || {
-            self.chart.references_in(span).iter().any(|it| self.chart.decl(it.1).name_span == name)
-        };
-        !is_own() && entries().any(|entry| entry.span.contains(span))
     }
 
     /// The first place at which the text leaves the grammar.

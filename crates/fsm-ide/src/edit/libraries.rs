@@ -45,32 +45,35 @@ pub struct Extracted {
 impl Document {
     /// Its text after `renames` in the one of its [files](Chart::files) with this index, and how many names changed.
     pub fn after_renames(&self, file: usize, renames: &[Rename]) -> (String, usize) {
-        let chart = &self.expanded;
-        let start = chart.files[file].source.span.start;
-        let declared = Item::all(chart).filter_map(|item| match item {
-            Item::Symbol(symbol) if item.owner(chart) == Some(StateId::ROOT) => Some(symbol),
-            _ => None,
-        });
-        let declared =
-            Vec::from_iter(declared.chain((0..chart.behaviours.len()).map(Symbol::Behaviour)));
         let mut rewrite = Rewrite::new(self);
         let mut count = 0;
         for rename in renames {
-            let replacements = declared.iter().filter(|&&symbol| {
-                rename.replaced_by.as_ref().map(discriminant) == Some(discriminant(&symbol))
-                    && !matches!(symbol, Symbol::Variant(..))
-                    && chart.decl(symbol).name == rename.from
-            });
-            let own = replacements
-                .map(|&symbol| chart.decl(symbol).name_span)
-                .filter(|&span| self.holds(span));
-            let original = Span::new(start + rename.name_span.start, start + rename.name_span.end);
-            let uses = own.clone().chain([original]).flat_map(|name| self.references_to(name));
-            let spans = BTreeSet::from_iter(uses.chain(own));
-            count += spans.len();
-            spans.into_iter().for_each(|span| rewrite.respell(span, &rename.to));
+            for span in self.places_of(file, rename) {
+                rewrite.respell(span, &rename.to);
+                count += 1;
+            }
         }
         (self.own_part(&rewrite.finish().0), count)
+    }
+
+    /// Where its text has the name that `rename` changes in that file.
+    pub(crate) fn places_of(&self, file: usize, rename: &Rename) -> Vec<Span> {
+        let chart = &self.expanded;
+        let start = chart.files[file].source.span.start;
+        let replacements = crate::names::symbols(chart).filter(|&symbol| {
+            Item::Symbol(symbol).owner(chart) == Some(StateId::ROOT)
+                && rename.replaced_by.as_ref().map(discriminant) == Some(discriminant(&symbol))
+                && !matches!(symbol, Symbol::Variant(..))
+                && chart.decl(symbol).name == rename.from
+        });
+        let own = Vec::from_iter(
+            replacements
+                .map(|symbol| chart.decl(symbol).name_span)
+                .filter(|&span| self.holds(span)),
+        );
+        let original = Span::new(start + rename.name_span.start, start + rename.name_span.end);
+        let uses = own.iter().chain([&original]).flat_map(|&name| self.references_to(name));
+        Vec::from_iter(BTreeSet::from_iter(uses.chain(own.iter().copied())))
     }
 
     /// `source` without the libraries that follow the text.

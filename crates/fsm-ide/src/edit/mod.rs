@@ -22,17 +22,20 @@ mod paths;
 mod presets;
 mod quick_fixes;
 mod refactor;
+mod references;
 mod rewrite;
 mod rows;
 mod selection;
 mod setting;
 mod states;
+mod tests;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use clipboard::copy;
 pub use declarations::Declaration;
+pub(crate) use declarations::require_name;
 pub use definition::{Definition, Literal, Signature, ValueType};
 pub use document::{Document, Page};
 use emath::Pos2;
@@ -47,6 +50,7 @@ pub use presets::PresetEdit;
 pub use quick_fixes::QuickFix;
 use rewrite::{Mapping, Rewrite};
 pub use selection::Selection;
+pub use tests::NewTest;
 
 /// A change to a chart. A position is measured from the origin of the state's parent.
 #[derive(Clone, Debug, PartialEq)]
@@ -138,6 +142,9 @@ pub enum Edit {
     Set(Field, String),
     /// Writes a `#[was]` for each.
     MarkOldNames(Vec<OldName>),
+    AddTest(NewTest),
+    /// By its place among the chart's.
+    RemoveTest(usize),
 }
 
 /// Why an edit was not made.
@@ -147,7 +154,7 @@ pub struct EditError(String);
 
 type Result<T> = std::result::Result<T, EditError>;
 
-fn refuse<T>(why: impl Into<String>) -> Result<T> {
+pub(crate) fn refuse<T>(why: impl Into<String>) -> Result<T> {
     Err(EditError(why.into()))
 }
 
@@ -204,6 +211,8 @@ impl Edit {
             &Self::AddVariant(of) => work.add_variant(of),
             &Self::Undeclare(symbol) => work.undeclare(symbol),
             Self::Set(field, typed) => work.set(*field, typed),
+            Self::AddTest(test) => work.add_test(test),
+            &Self::RemoveTest(test) => work.remove_test(test),
             Self::MarkOldNames(old_names) => work.mark_old_names(old_names),
         }?;
         if !self.is_of_layout() {

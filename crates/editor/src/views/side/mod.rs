@@ -6,6 +6,7 @@ mod presets;
 mod problems;
 mod rows;
 mod state;
+mod tests;
 mod tree;
 mod trial;
 
@@ -23,17 +24,19 @@ pub enum Tab {
     States,
     Declarations,
     Try,
+    Tests,
 }
 
 pub fn side(ui: &mut Ui, view: &mut View<'_>) {
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        ui.spacing_mut().button_padding.x = 5.0;
+        ui.spacing_mut().button_padding.x = 4.0;
         let tabs = [
             (Tab::Selection, "Selection"),
             (Tab::States, "States"),
             (Tab::Declarations, "Declarations"),
             (Tab::Try, "Try it"),
+            (Tab::Tests, "Tests"),
         ];
         for (tab, name) in tabs {
             if ui.selectable_label(view.tab == tab, name).clicked() {
@@ -63,6 +66,7 @@ pub fn side(ui: &mut Ui, view: &mut View<'_>) {
                 (Tab::Selection, None) => several(ui, view),
                 (Tab::States, _) => tree::children(ui, view, StateId::ROOT),
                 (Tab::Declarations, _) => declarations::all(ui, view, StateId::ROOT),
+                (Tab::Tests, _) => tests::list(ui, view),
                 (Tab::Try, _) => trial::controls(ui, view),
             }
         });

@@ -35,6 +35,7 @@ pub fn controls(ui: &mut Ui, view: &mut View<'_>) {
     variables(ui, machine, &mut steps);
     answers(ui, trial, machine.chart(), &mut steps);
     declarations::tuning(ui, view);
+    super::tests::save_trial(ui, view);
     // What comes and goes is last, so that it moves no control.
     tasks(ui, machine, &mut steps);
     countdowns(ui, trial, machine.chart());

@@ -1,0 +1,49 @@
+//! A test's run, for the inspector.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use fsm_chart::Chart;
+use fsm_chart::model::Test;
+use fsm_core::{Call, Observer, Variables};
+use fsm_record::{Recorder, Tick};
+
+use crate::runner::{Runner, ticks_of};
+use crate::subject::Interpreted;
+
+/// Keeps the recorder's tick level with the machine's.
+struct Clock<'a> {
+    recorder: &'a Recorder,
+    tick: Tick,
+}
+
+impl Observer for Clock<'_> {
+    fn begin(&mut self, call: Call<'_>, _: &dyn Variables) {
+        self.tick += ticks_of(call);
+        self.recorder.skip_to(self.tick);
+    }
+}
+
+/// Runs a test as far as it goes, as one agent of `recorder`. Gives the tick that it ends on.
+pub fn record(chart: &Arc<Chart>, test: &Test, recorder: &Recorder) -> Tick {
+    let mut observers = (Clock { recorder, tick: 0 }, recorder.track(&chart.source));
+    // To the recording, a machine that did not begin in its initial states is one that was restored.
+    let mut runner = Runner::<Interpreted>::start(
+        chart,
+        test,
+        &mut test.start.is_none().then_some(&mut observers),
+    );
+    _ = runner.finish(&mut observers);
+    runner.tick
+}
+
+/// [Records](record) a test into a new file in the system's folder for temporary ones, which is kept.
+pub fn record_to_temp_file(chart: &Arc<Chart>, test: &Test) -> io::Result<PathBuf> {
+    let (file, path) =
+        tempfile::Builder::new().prefix("test-").suffix(".fsmrec").tempfile()?.keep()?;
+    let recorder = Recorder::options().lossless().stream(file);
+    record(chart, test, &recorder);
+    recorder.finish().map_err(io::Error::other)?;
+    Ok(path)
+}
