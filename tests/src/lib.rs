@@ -18,5 +18,6 @@ pub use trace::{Note, Trace, assert_legal};
 #[doc = include_str!("../../docs/saves.md")]
 #[doc = include_str!("../../docs/recording.md")]
 #[doc = include_str!("../../docs/recipes.md")]
+#[doc = include_str!("../../docs/platforms.md")]
 #[doc = include_str!("../../docs/testing-charts.md")]
 struct Manual;

@@ -118,6 +118,14 @@ impl ImportArgs {
             &chart,
             self.output.as_ref().unwrap_or(&self.file),
         );
+        if let [_, copies @ ..] = &fsm_chart::files(chart)[..]
+            && !copies.is_empty()
+        {
+            let names = Vec::from_iter(copies.iter().map(fsm_chart::SourceFile::path)).join(", ");
+            crate::tell(&format!(
+                "warning: the libraries beside it are missing or differ, so the chart ends with its own copies of {names}; delete those to use the files"
+            ));
+        }
         let chart = &format!("{}\n", chart.trim_end_matches('\n'));
         match &self.output {
             Some(output) => {

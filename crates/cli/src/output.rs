@@ -60,9 +60,10 @@ impl<'a> RecordingFile<'a> {
         outcome.and_then(|()| Ok(replacement.finish()?)).with_context(|| cannot_write(path))?;
         let ticks = count(ticks, "tick");
         let agents = count(agents, "agent");
+        let path = path.display().to_string();
+        let quote = if path.contains(' ') { "\"" } else { "" };
         tell(&format!(
-            "recorded {ticks} of {agents}; `fsm-inspector {}` shows them",
-            path.display()
+            "recorded {ticks} of {agents}; `fsm-inspector {quote}{path}{quote}` shows them"
         ));
         Ok(())
     }

@@ -45,7 +45,7 @@ struct Suite {
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let mut suites = Vec::new();
-        let mut unread = 0;
+        let mut unread = Vec::new();
         for path in self.files()? {
             self.record.iter().try_for_each(|output| require_different(&path, output))?;
             match self.run_file(&path) {
@@ -54,7 +54,7 @@ impl Args {
                     if !error.is::<Reported>() {
                         tell(&format!("error: {error:#}"));
                     }
-                    unread += 1;
+                    unread.push(path.display().to_string());
                 }
             }
         }
@@ -65,10 +65,12 @@ impl Args {
         };
         let failed = all().filter(|it| it.2.is_some()).count();
         let printed = match self.json {
-            true => writeln!(out, "{}", self.to_json(&suites)),
-            false => self.print(&suites, unread, out),
+            true => writeln!(out, "{}", self.to_json(&suites, &unread)),
+            false => self.print(&suites, unread.len(), out),
         };
-        if let Some(name) = self.name.as_ref().filter(|_| unread == 0 && all().next().is_none()) {
+        if let Some(name) =
+            self.name.as_ref().filter(|_| unread.is_empty() && all().next().is_none())
+        {
             bail!("no test has `{name}` in its name");
         }
         match (&self.record, all().find(|it| it.2.is_some()).or_else(|| all().next())) {
@@ -83,7 +85,7 @@ impl Args {
             }
             _ => {}
         }
-        if failed + unread > 0 { Err(Reported.into()) } else { Ok(printed?) }
+        if failed + unread.len() > 0 { Err(Reported.into()) } else { Ok(printed?) }
     }
 
     fn files(&self) -> Result<Vec<PathBuf>> {
@@ -154,7 +156,7 @@ impl Args {
         out.flush()
     }
 
-    fn to_json(&self, suites: &[Suite]) -> Value {
+    fn to_json(&self, suites: &[Suite], unread: &[String]) -> Value {
         let tests = suites.iter().flat_map(|suite| {
             let lines = LineIndex::new(&suite.source.text);
             suite.tests().map(move |(test, failure)| {
@@ -175,7 +177,7 @@ impl Args {
                 "transitions": Value::from_iter(rows.map(|it| json!({ "from": chart.path(chart[it].source), "text": chart.show_row(it) }))),
             })
         });
-        json!({ "tests": Value::from_iter(tests), "unreached": Value::from_iter(unreached) })
+        json!({ "tests": Value::from_iter(tests), "unreached": Value::from_iter(unreached), "not_run": unread })
     }
 }
 

@@ -1,5 +1,7 @@
 //! The `fsm-editor` command.
 
+#![windows_subsystem = "windows"]
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Receiver};
@@ -51,7 +53,7 @@ struct Args {
 }
 
 fn main() -> ExitCode {
-    fsm_ui::exit_code(run(Args::parse()))
+    fsm_ui::main(|| run(Args::parse()))
 }
 
 fn run(

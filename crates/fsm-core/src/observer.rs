@@ -20,6 +20,17 @@ pub enum Call<'a> {
     Leave(&'a [StateId]),
 }
 
+impl Call<'_> {
+    /// By how much it moves the machine's clock.
+    pub fn ticks(self) -> u32 {
+        match self {
+            Self::Tick => 1,
+            Self::Advance(ticks) => ticks,
+            _ => 0,
+        }
+    }
+}
+
 /// Hears everything that a machine does, in order. `()` hears nothing and costs nothing.
 ///
 /// A compiled and an interpreted machine tell an observer exactly the same, but for `reasoned`.

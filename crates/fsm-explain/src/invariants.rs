@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fsm_chart::program::bytecode::Bytecode;
 use fsm_chart::{Chart, Span, StateId};
 use fsm_core::interpreter::Evaluator;
-use fsm_core::{Observer, Variables};
+use fsm_core::{Call, Observer, Variables};
 
 use crate::why::with_values;
 
@@ -19,6 +19,8 @@ pub struct Violation {
     pub state: StateId,
     /// Where it is written.
     pub span: Span,
+    /// How many ticks the checker had heard by then.
+    pub tick: u64,
     /// Its condition with the values that were read: `ammo -1 >= 0`.
     pub values: String,
 }
@@ -29,6 +31,7 @@ pub struct InvariantChecker {
     chart: Arc<Chart>,
     evaluator: Evaluator,
     conditions: Vec<Bytecode>,
+    tick: u64,
     broken: Vec<usize>,
     violations: Vec<Violation>,
 }
@@ -43,6 +46,7 @@ impl InvariantChecker {
             chart: chart.clone(),
             evaluator,
             conditions,
+            tick: 0,
             broken: Vec::new(),
             violations: Vec::new(),
         }
@@ -60,6 +64,10 @@ impl InvariantChecker {
 }
 
 impl Observer for InvariantChecker {
+    fn begin(&mut self, call: Call<'_>, _: &dyn Variables) {
+        self.tick += u64::from(call.ticks());
+    }
+
     fn end(&mut self, machine: &dyn Variables) {
         self.broken.clear();
         if self.conditions.is_empty() {
@@ -81,6 +89,7 @@ impl Observer for InvariantChecker {
                     invariant: at,
                     state: invariant.state,
                     span: invariant.span,
+                    tick: self.tick,
                     values,
                 });
             }

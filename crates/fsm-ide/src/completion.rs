@@ -1,10 +1,12 @@
 //! What may be typed next, in a field or in the text.
 
+use std::collections::BTreeSet;
+
 use fsm_chart::model::{Param, Symbol};
 use fsm_chart::syntax::{
     BUILTIN_TYPES, FILE_KEYWORDS, ITEM_KEYWORDS, STEP_KEYWORDS, TokenKind, tokenize,
 };
-use fsm_chart::{Chart, PathWriter, StateId};
+use fsm_chart::{Chart, FindingKind, Lint, PathWriter, StateId};
 
 use crate::edit::{Document, Field, Rule};
 use crate::slot::{Ending, Slot, ending};
@@ -42,8 +44,15 @@ pub fn candidates_in_text(document: &Document, earlier: &str) -> Vec<Suggestion>
     let state = paths.find_map(|path| document.chart.state_at(&path)).unwrap_or(StateId::ROOT);
     // A test sees inside behaviours.
     let chart = if slot == Slot::Step { &document.expanded } else { &document.chart };
-    Place { document, chart, state, payload, is_outside: states.is_empty() }
-        .after(slot, &earlier[start..])
+    Place {
+        document,
+        chart,
+        state,
+        payload,
+        is_outside: states.is_empty(),
+        is_in_test: slot == Slot::Step,
+    }
+    .after(slot, &earlier[start..])
 }
 
 fn words(text: &str) -> Vec<&str> {
@@ -111,6 +120,7 @@ struct Place<'a> {
     payload: Vec<&'a str>,
     /// It is in no machine and no behaviour.
     is_outside: bool,
+    is_in_test: bool,
 }
 
 impl<'a> Place<'a> {
@@ -128,7 +138,7 @@ impl<'a> Place<'a> {
             _ => (document.owner(field), field.row()),
         };
         let payload = row.map(|row| document.payload(row)).unwrap_or_default();
-        Some(Self { document, chart, state, payload, is_outside: false })
+        Some(Self { document, chart, state, payload, is_outside: false, is_in_test: false })
     }
 
     fn after(&self, slot: Slot, earlier: &str) -> Vec<Suggestion> {
@@ -160,6 +170,18 @@ impl<'a> Place<'a> {
             (Slot::Keyword, _) => {
                 keywords(if self.is_outside { FILE_KEYWORDS } else { ITEM_KEYWORDS })
             }
+            (Slot::Choose, []) => keywords(&["best", "random"]),
+            (Slot::Choose, ["best"]) => keywords(&["every", "margin"]),
+            (Slot::Choose, [.., "random" | "every" | "margin"]) => self.values(before),
+            (Slot::Attribute, []) => {
+                ["allow(", "was(", "capacity("].map(|it| suggest(it, "attribute")).into()
+            }
+            (Slot::Attribute, ["allow", .., "(" | ","]) => {
+                let findings = FindingKind::ALL.iter().map(|it| suggest(it.name(), "finding"));
+                Lint::ALL.iter().map(|it| suggest(it.name(), "lint")).chain(findings).collect()
+            }
+            (Slot::Attribute, _) => Vec::new(),
+            (Slot::Preset, []) => self.constants().collect(),
             (Slot::Step, []) => keywords(STEP_KEYWORDS),
             (Slot::Step, ["start"] | ["start", .., ","]) => self.states(false),
             (Slot::Step, ["set"]) => self.variables().chain(self.of_game(true)).collect(),
@@ -200,7 +222,7 @@ impl<'a> Place<'a> {
             (_, [] | [.., ","] | ["."] | [.., ",", "."]) if is_in_targets => {
                 self.states(slot == Slot::Entry || before.last() == Some(&"."))
             }
-            (_, [.., parent, "."]) => self.children(parent),
+            (_, [.., parent, "."]) => self.children(parent, is_in_targets),
             _ if is_in_targets => Vec::new(),
             (_, [.., "in" | "since", "("]) => self.states(false),
             (_, [.., of, "::"]) => self.variants(of),
@@ -232,10 +254,16 @@ impl<'a> Place<'a> {
         spelt.map(|path| suggest(path, "state")).collect()
     }
 
-    fn children(&self, parent: &str) -> Vec<Suggestion> {
-        let is_it = |state: StateId| self.chart[state].decl.name == parent;
-        let children = self.chart.states.iter().filter(|state| state.parent.is_some_and(is_it));
-        children.map(|child| suggest(&child.decl.name, "state")).collect()
+    /// A question may go on into a behaviour, but a target may not.
+    fn children(&self, parent: &str, is_target: bool) -> Vec<Suggestion> {
+        let chart =
+            if is_target || self.chart.is_library { self.chart } else { &self.document.expanded };
+        let is_it = |state: StateId| chart[state].decl.name == parent;
+        let children = chart.states.iter().filter(|state| state.parent.is_some_and(is_it));
+        BTreeSet::from_iter(children.map(|child| &child.decl.name))
+            .into_iter()
+            .map(|name| suggest(name, "state"))
+            .collect()
     }
 
     fn variants(&self, of: &str) -> Vec<Suggestion> {
@@ -280,9 +308,7 @@ impl<'a> Place<'a> {
     }
 
     fn behaviours(&self) -> Vec<Suggestion> {
-        let names = std::collections::BTreeSet::from_iter(
-            self.chart.behaviours.iter().map(|it| &it.decl.name),
-        );
+        let names = BTreeSet::from_iter(self.chart.behaviours.iter().map(|it| &it.decl.name));
         names.into_iter().map(|name| suggest(name, "behaviour")).collect()
     }
 
@@ -314,12 +340,16 @@ impl<'a> Place<'a> {
         self.variables().chain(self.functions(false)).chain(keywords).collect()
     }
 
+    fn constants(&self) -> impl Iterator<Item = Suggestion> {
+        let in_view =
+            self.chart.consts.iter().filter(|it| self.chart.is_within(self.state, it.state));
+        in_view.map(|it| suggest(&it.decl.name, self.chart.show(it.value)))
+    }
+
     fn values(&self, before: &[&str]) -> Vec<Suggestion> {
-        let chart = self.chart;
         let lets =
             before.windows(2).filter(|pair| pair[0] == "let").map(|it| suggest(it[1], "let"));
 
-        let consts = chart.consts.iter().filter(|it| chart.is_within(self.state, it.state));
         let variants = self.enums().flat_map(|of| {
             of.variants
                 .iter()
@@ -329,10 +359,15 @@ impl<'a> Place<'a> {
             ["true", "false", "in(", "elapsed()", "min(", "max(", "abs(", "clamp(", "none"];
         lets.chain(self.payload.iter().map(|&name| suggest(name, "payload")))
             .chain(self.variables())
-            .chain(consts.map(|it| suggest(&it.decl.name, chart.show(it.value))))
+            .chain(self.constants())
             .chain(self.functions(true))
             .chain(variants)
-            .chain(builtins.map(|name| suggest(name, "built in")))
+            .chain(
+                builtins
+                    .into_iter()
+                    .filter(|&it| !self.is_in_test || it != "elapsed()")
+                    .map(|name| suggest(name, "built in")),
+            )
             .collect()
     }
 
@@ -356,7 +391,7 @@ impl<'a> Place<'a> {
         let of_game = chart
             .functions
             .iter()
-            .filter(|it| it.task.is_none())
+            .filter(|it| it.task.is_none() && !self.is_in_test)
             .map(|it| (&it.decl, &it.params, it.result));
         let own = chart.own_functions.iter().map(|it| (&it.decl, &it.params, it.result));
         let fitting = of_game.chain(own).filter(move |it| it.2.is_some() || !needs_result);

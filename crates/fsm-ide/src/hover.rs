@@ -5,7 +5,7 @@ use fsm_chart::syntax::{Literal, TokenKind, tokenize};
 use fsm_chart::{Chart, Span, Value};
 
 use crate::edit::Document;
-use crate::{Name, NameKind, Names};
+use crate::{Local, Name, NameKind, Names};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hover {
@@ -28,6 +28,11 @@ pub fn hover(document: &Document, offset: usize) -> Option<Hover> {
             code,
             notes: vec![at_rate(&document.expanded, ticks)],
         });
+    }
+    if let Some(Local { span, ty, .. }) = Local::at(document, offset) {
+        let code =
+            format!("{}: {}", &document.text()[span.range()], document.expanded.type_name(ty));
+        return Some(Hover { span, code, notes: Vec::new() });
     }
     let names = Names::new(document);
     let name = names.at(offset)?;

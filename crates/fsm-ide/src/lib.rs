@@ -7,6 +7,7 @@ mod buffers;
 mod completion;
 pub mod edit;
 mod hover;
+mod locals;
 mod names;
 mod outline;
 pub mod programs;
@@ -15,8 +16,9 @@ mod search;
 mod slot;
 
 pub use buffers::{Buffers, canonical, charts_in};
-pub use completion::{Suggestion, candidates_in_text, choices, complete, complete_in_text};
+pub use completion::{Suggestion, choices, complete, complete_in_text};
 pub use hover::{Hover, hover};
+pub use locals::Local;
 pub use names::{Name, NameKind, Names};
 pub use outline::{Heading, folds, outline};
 pub use project::{Location, Project};

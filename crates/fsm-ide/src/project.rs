@@ -7,10 +7,11 @@ use std::sync::Arc;
 use fsm_chart::model::Symbol;
 use fsm_chart::{Chart, Diagnostic, Span};
 
+use crate::completion::candidates_in_text;
 use crate::edit::{Document, Edit, EditError, Field, OldName, Page, Rename, refuse};
 use crate::names::symbols;
 use crate::outline::declared_by;
-use crate::{Buffers, Name, NameKind, Names, canonical, charts_in};
+use crate::{Buffers, Local, Name, NameKind, Names, Suggestion, canonical, charts_in};
 
 /// A stretch of a file's own text.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,7 +99,7 @@ impl Project {
     }
 
     /// The document, on the page that shows `offset`.
-    pub fn page_at(&mut self, path: &Path, offset: usize) -> Option<Arc<Document>> {
+    fn page_at(&mut self, path: &Path, offset: usize) -> Option<Arc<Document>> {
         let document = self.document(path)?;
         Some(match document.page_at(offset).filter(|&page| page != document.page) {
             Some(page) => {
@@ -108,13 +109,36 @@ impl Project {
         })
     }
 
+    /// What could stand at `offset`, where a word starts.
+    pub fn completions(&mut self, path: &Path, offset: usize) -> Vec<Suggestion> {
+        let Some(mut document) = self.page_at(path, offset) else { return Vec::new() };
+        let text = document.text().to_owned();
+        let (earlier, later) = text.split_at(offset);
+        // An item that lacks its last word takes the next line's first, and the parser then skips that line.
+        if document.is_broken() {
+            let whole = Document::read(
+                &format!("{earlier}x;{later}"),
+                Some(path),
+                document.page,
+                &self.buffers,
+            );
+            if !whole.is_broken() {
+                document = Arc::new(whole);
+            }
+        }
+        candidates_in_text(&document, earlier)
+    }
+
     /// Where the name at `offset` is declared, or the library that a `use` line there names.
     pub fn definition(&mut self, path: &Path, offset: usize) -> Option<Location> {
         let document = self.document(path)?;
         let chart = &document.expanded;
         let library = chart.files[0].uses.iter().find(|it| it.1.contains(Span::at(offset)));
         let library = library.map(|it| Span::at(chart.files[it.0].source.span.start));
-        let declared = library.or_else(|| Some(Names::new(&document).at(offset)?.declared()))?;
+        let local = || Local::at(&document, offset).map(|it| it.declared);
+        let declared = library
+            .or_else(local)
+            .or_else(|| Some(Names::new(&document).at(offset)?.declared()))?;
         Some(Location::of(chart, path, declared))
     }
 
@@ -169,11 +193,19 @@ impl Project {
 
     /// Where the name at `offset` is declared, and every other place that has it.
     pub fn references(&mut self, path: &Path, offset: usize) -> Option<(Location, Vec<Location>)> {
-        let declared = self.original(path, offset)?;
-        let (home, symbol) = self.declaration(&declared)?;
         let within = |path: &Path, spans: Vec<Span>| {
             Vec::from_iter(spans.into_iter().map(|span| Location { path: path.to_owned(), span }))
         };
+        if let Some(Local { declared, mut places, .. }) = Local::at(&*self.document(path)?, offset)
+        {
+            places.retain(|&it| it != declared);
+            return Some((
+                Location { path: path.to_owned(), span: declared },
+                within(path, places),
+            ));
+        }
+        let declared = self.original(path, offset)?;
+        let (home, symbol) = self.declaration(&declared)?;
         let mut found = within(&declared.path, home.references_to(declared.span));
         if !home.has_machine() {
             let rename = Rename::new(&home.chart, symbol, "");
@@ -191,6 +223,13 @@ impl Project {
         offset: usize,
         name: &str,
     ) -> Result<Vec<(PathBuf, String)>, EditError> {
+        if let Some((local, document)) =
+            self.document(path).and_then(|it| Some((Local::at(&it, offset)?, it)))
+        {
+            let text = local.renamed(&document, name)?;
+            self.require_no_new_error(&[(path.to_owned(), document, text.clone())])?;
+            return Ok(vec![(path.to_owned(), text)]);
+        }
         let found = self.original(path, offset).and_then(|it| Some((self.declaration(&it)?, it)));
         let Some(((home, symbol), declared)) = found else {
             return refuse("there is no declared name here");
@@ -205,6 +244,12 @@ impl Project {
                 if document.is_broken() {
                     return refuse(format!(
                         "{} uses this library and has a syntax error: mend that first",
+                        path.display()
+                    ));
+                }
+                if document.would_replace(&renames[0]) {
+                    return refuse(format!(
+                        "{} has a `{name}` of its own, which would take the place of this one",
                         path.display()
                     ));
                 }

@@ -25,6 +25,11 @@ pub enum Slot {
     /// What follows the name of a test.
     TestHeader,
     Step,
+    /// In the braces of a preset.
+    Preset,
+    Choose,
+    /// What follows `#[`.
+    Attribute,
 }
 
 impl From<Field> for Slot {
@@ -59,6 +64,7 @@ enum Brace<'a> {
     /// With where its inside starts, and the names of the payload.
     OfCode(usize, Vec<&'a str>),
     OfTest,
+    OfPreset,
     /// Of the layout or an enum.
     Other,
 }
@@ -73,6 +79,7 @@ impl<'a> Brace<'a> {
                 Self::OfState(item.iter().skip(1).find(|it| it.0 != "failed").map_or("", |it| it.0))
             }
             Some("test") => Self::OfTest,
+            Some("preset") => Self::OfPreset,
             Some("layout" | "enum") => Self::Other,
             _ => Self::OfCode(end, payload(item)),
         }
@@ -115,13 +122,9 @@ pub fn ending(text: &str) -> Option<Ending<'_>> {
             Brace::OfCode(start, payload) => {
                 return Some(Ending { slot: Slot::Actions, start, states, payload });
             }
-            Brace::OfTest => {
-                return Some(Ending {
-                    slot: Slot::Step,
-                    start: item_start,
-                    states,
-                    payload: Vec::new(),
-                });
+            Brace::OfTest | Brace::OfPreset => {
+                let slot = if matches!(brace, Brace::OfTest) { Slot::Step } else { Slot::Preset };
+                return Some(Ending { slot, start: item_start, states, payload: Vec::new() });
             }
             Brace::Other => return None,
         }
@@ -140,6 +143,8 @@ pub fn ending(text: &str) -> Option<Ending<'_>> {
         "run" => (Slot::Task, end),
         "score" | "always" => (Slot::Value, end),
         "buffer" => (Slot::Buffer, end),
+        "choose" => (Slot::Choose, end),
+        "#" => (Slot::Attribute, after("[")?),
         "test" => (Slot::TestHeader, item.get(1)?.1),
         "const" | "var" => (Slot::Definition, item.get(1)?.1),
         "event" | "fn" | "task" => (Slot::Signature, item.get(1)?.1),

@@ -2,7 +2,7 @@
 
 use fsm_chart::Span;
 use fsm_chart::syntax::is_name;
-use fsm_ide::Names;
+use fsm_ide::{Local, Names};
 use lsp_types::{
     CompletionItem, CompletionParams, CompletionResponse, CompletionTextEdit,
     DocumentFormattingParams, PrepareRenameResponse, RenameParams, TextDocumentPositionParams,
@@ -21,12 +21,13 @@ impl Server {
         let earlier =
             file.document.text()[..offset].trim_end_matches(|c| is_name(&format!("a{c}")));
         let range = file.positions.range(Span::new(earlier.len(), offset));
-        let page =
-            self.project.page_at(&file.path, offset).unwrap_or_else(|| file.document.clone());
         let is_number =
             file.document.text()[earlier.len()..offset].starts_with(|c: char| c.is_ascii_digit());
-        let suggestions =
-            if is_number { Vec::new() } else { fsm_ide::candidates_in_text(&page, earlier) };
+        let suggestions = if is_number {
+            Vec::new()
+        } else {
+            self.project.completions(&file.path, earlier.len())
+        };
         // `->` asks for a list, but nobody writes a target with no space before it.
         let gap = if earlier.ends_with("->") { " " } else { "" };
         let items = suggestions.into_iter().enumerate().map(|(rank, it)| CompletionItem {
@@ -56,9 +57,9 @@ impl Server {
         params: &TextDocumentPositionParams,
     ) -> Answer<Option<PrepareRenameResponse>> {
         let (file, offset) = self.file_at(params)?;
-        Ok(Names::new(&file.document)
-            .at(offset)
-            .map(|name| PrepareRenameResponse::Range(file.positions.range(name.span))))
+        let local = Local::at(&file.document, offset).map(|it| it.span);
+        let span = local.or_else(|| Some(Names::new(&file.document).at(offset)?.span));
+        Ok(span.map(|span| PrepareRenameResponse::Range(file.positions.range(span))))
     }
 
     pub(crate) fn rename(&mut self, params: &RenameParams) -> Answer<Option<WorkspaceEdit>> {

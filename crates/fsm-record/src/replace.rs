@@ -13,7 +13,7 @@ use crate::exclusive::{ExclusiveFile, check_writable};
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let replacement = Replacement::begin(path)?;
     replacement.file().write_all(bytes)?;
-    replacement.finish()
+    replacement.put_in_place(|_, _, cause| cause)
 }
 
 /// Whether writing to `output` would replace the file `input`, however either is spelled or linked to.
@@ -88,26 +88,34 @@ impl Replacement {
         &self.file
     }
 
-    /// Puts the file in its place.
-    pub fn finish(mut self) -> io::Result<()> {
+    /// Puts the file in its place. If what is there cannot be replaced, the file is kept beside that, and the error says where.
+    pub fn finish(self) -> io::Result<()> {
+        self.put_in_place(keep_beside)
+    }
+
+    fn put_in_place(
+        mut self,
+        otherwise: fn(TempPath, &Path, io::Error) -> io::Error,
+    ) -> io::Result<()> {
         match self.place {
             Place::Special => Ok(()),
-            Place::Beside { draft, goal } => {
+            Place::Beside { mut draft, goal } => {
                 self.file.sync_all()?;
                 // A recorder may have started meanwhile.
-                replaceable(&goal)?;
-                rename(draft, &goal)
+                replaceable(&goal)
+                    .and_then(|_| rename(&mut draft, &goal))
+                    .map_err(|cause| otherwise(draft, &goal, cause))
             }
             Place::AtGoal { goal, _writer } => {
                 self.file.sync_all()?;
                 Ok(goal.keep().map(drop)?)
             }
             Place::Unnamed { goal, _old } => {
-                let (mut copy, draft) = draft_beside(&goal)?;
+                let (mut copy, mut draft) = draft_beside(&goal)?;
                 self.file.rewind()?;
                 io::copy(&mut self.file, &mut copy)?;
                 copy.sync_all()?;
-                rename(draft, &goal)
+                rename(&mut draft, &goal).map_err(|cause| otherwise(draft, &goal, cause))
             }
         }
     }
@@ -120,9 +128,9 @@ pub(crate) fn create_exclusive(path: &Path) -> io::Result<ExclusiveFile> {
     if old.metadata()?.len() == 0 {
         return Ok(old);
     }
-    let (_, draft) = draft_beside(&goal)?;
+    let (_, mut draft) = draft_beside(&goal)?;
     let new = ExclusiveFile::open(&draft)?;
-    rename(draft, &goal).map(|()| new)
+    rename(&mut draft, &goal).map(|()| new)
 }
 
 /// Whether it is a device or a pipe, which is written to directly, or a folder, which fails then.
@@ -137,7 +145,7 @@ fn replaceable(path: &Path) -> io::Result<PathBuf> {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
         // Renaming asks only the folder, so it could replace a file that is someone else's.
-        Ok(_) => check_writable(path)?,
+        Ok(_) => patiently(|| check_writable(path))?,
         Err(_) => {}
     }
     behind_links(path)
@@ -157,11 +165,48 @@ fn draft_beside(goal: &Path) -> io::Result<(File, TempPath)> {
     Ok(draft.into_parts())
 }
 
-/// Unlike tempfile's `persist`, this replaces a file that a reader has open on Windows too.
-fn rename(mut draft: TempPath, goal: &Path) -> io::Result<()> {
-    fs::rename(&draft, goal)?;
+/// Unlike tempfile's `persist`, this replaces a file that one of our readers has open on Windows too.
+fn rename(draft: &mut TempPath, goal: &Path) -> io::Result<()> {
+    patiently(|| fs::rename(&*draft, goal))?;
     draft.disable_cleanup(true);
     Ok(())
+}
+
+/// On Windows another program's reader keeps a file from being replaced, and a virus scanner or an indexer is one for a moment.
+fn patiently(mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |error: &io::Error| {
+        matches!(error.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::ResourceBusy)
+            || error.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    for milliseconds in [10, 30, 100, 300, 1000].into_iter().filter(|_| cfg!(windows)) {
+        match attempt() {
+            Err(error) if is_held(&error) => {
+                std::thread::sleep(std::time::Duration::from_millis(milliseconds));
+            }
+            outcome => return outcome,
+        }
+    }
+    attempt()
+}
+
+/// Gives a draft that could not replace `goal` a name like `run (1).fsmrec`, and adds that to `cause`.
+fn keep_beside(mut draft: TempPath, goal: &Path, cause: io::Error) -> io::Error {
+    let stem = goal.file_stem().unwrap_or_default().display();
+    let extension = goal.extension().map(|it| format!(".{}", it.display())).unwrap_or_default();
+    for number in 1..1000 {
+        let path = goal.with_file_name(format!("{stem} ({number}){extension}"));
+        match draft.persist_noclobber(&path) {
+            Ok(()) => {
+                return io::Error::new(
+                    cause.kind(),
+                    format!("{cause}; it is kept as {}", path.display()),
+                );
+            }
+            Err(refusal) => draft = refusal.path,
+        }
+    }
+    cause
 }
 
 /// Where `path` leads, even if there is no file there yet.

@@ -17,13 +17,12 @@ pub fn explain(explanation: &Explanation, machine: &Interpreter, condition: &Exp
     let mut lines =
         vec![format!("it {} in {leaves}", if machine.is_ended() { "has ended" } else { "is" })];
 
-    let is_telling = |effect: &&Effect| match effect {
-        Effect::Fired(row) => !chart[*row].targets.is_empty(),
-        other => other.is_trouble(),
-    };
-    let past = Vec::from_iter(
-        explanation.steps().iter().flat_map(|step| &step.effects).filter(is_telling),
-    );
+    let past = explanation.steps().iter().flat_map(|step| {
+        let moves = step.fired().filter(|&row| !chart[row].targets.is_empty()).map(Effect::Fired);
+        moves
+            .chain(step.effects.iter().filter(|it| it.is_trouble() && !machine.is_ended()).cloned())
+    });
+    let past = Vec::from_iter(past);
     lines.extend(
         past[past.len().saturating_sub(MAX_PAST)..].iter().map(|effect| effect.show(chart)),
     );

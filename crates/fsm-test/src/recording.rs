@@ -9,7 +9,7 @@ use fsm_chart::model::Test;
 use fsm_core::{Call, Observer, Variables};
 use fsm_record::{Recorder, Tick};
 
-use crate::runner::{Runner, ticks_of};
+use crate::runner::Runner;
 use crate::subject::Interpreted;
 
 /// Keeps the recorder's tick level with the machine's.
@@ -20,7 +20,7 @@ struct Clock<'a> {
 
 impl Observer for Clock<'_> {
     fn begin(&mut self, call: Call<'_>, _: &dyn Variables) {
-        self.tick += ticks_of(call);
+        self.tick += u64::from(call.ticks());
         self.recorder.skip_to(self.tick);
     }
 }

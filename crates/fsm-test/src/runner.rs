@@ -67,14 +67,6 @@ pub fn run_on<S: Subject>(
     })
 }
 
-pub fn ticks_of(call: Call<'_>) -> u64 {
-    match call {
-        Call::Tick => 1,
-        Call::Advance(ticks) => ticks.into(),
-        _ => 0,
-    }
-}
-
 pub enum Cause<'a> {
     /// With the values that it read.
     Expectation(&'a Expr, String),
@@ -191,7 +183,7 @@ impl<'a, S: Subject> Runner<'a, S> {
             .map(|it| it.1.next_call(self.chart));
         self.subject.call(call, &mut (&mut self.checks, (explainer, observer)));
         self.calls += 1;
-        self.tick += ticks_of(call);
+        self.tick += u64::from(call.ticks());
         self.check()
     }
 

@@ -179,11 +179,22 @@ impl PathDialog {
             let FileKind { name, extensions } = &self.kind;
             // Some systems' dialogs tell `.CSV` from `.csv`.
             let cases = extensions.iter().flat_map(|it| [it.to_lowercase(), it.to_uppercase()]);
-            match browse(rfd::FileDialog::new().add_filter(*name, &Vec::from_iter(cases))) {
+            let mut dialog = rfd::FileDialog::new().add_filter(*name, &Vec::from_iter(cases));
+            let (folder, file) = self.place_to_browse();
+            dialog = folder.into_iter().fold(dialog, rfd::FileDialog::set_directory);
+            match browse(file.into_iter().fold(dialog, rfd::FileDialog::set_file_name)) {
                 Some(picked) => (self.typed, self.problem) = (picked.display().to_string(), None),
                 None => self.problem = why_nothing_was_picked(asked.elapsed()),
             }
         }
+    }
+
+    /// The nearest folder to the typed path that exists, and the name that was typed for a file.
+    fn place_to_browse(&self) -> (Option<PathBuf>, Option<String>) {
+        let Some(path) = self.path() else { return (std::env::current_dir().ok(), None) };
+        let name =
+            path.file_name().filter(|_| !path.is_dir()).map(|it| it.to_string_lossy().into_owned());
+        (path.ancestors().find(|it| it.is_dir()).map(Path::to_owned), name)
     }
 
     fn path(&self) -> Option<PathBuf> {
@@ -230,6 +241,22 @@ mod tests {
     use egui_kittest::kittest::Queryable;
 
     use super::*;
+
+    #[test]
+    fn browsing_starts_from_the_typed_path() {
+        let folder = tempfile::tempdir().unwrap();
+        let place = |typed: &Path| {
+            PathDialog::save("", FileKind { name: "", extensions: vec!["fsm"] }, typed)
+                .place_to_browse()
+        };
+        let here = Some(folder.path().to_owned());
+        assert_eq!(
+            place(&folder.path().join("new").join("guard")),
+            (here.clone(), Some("guard.fsm".to_owned()))
+        );
+        assert_eq!(place(folder.path()), (here, None));
+        assert_eq!(place(Path::new("")), (std::env::current_dir().ok(), None));
+    }
 
     #[test]
     fn a_missing_file_dialog_is_reported_and_a_cancelled_one_is_not() {

@@ -1,8 +1,6 @@
 //! Opening an app's window, with the flags that both apps take.
 
-use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::mpsc;
 
 use egui::{Context, ThemePreference, Vec2, ViewportBuilder, vec2};
@@ -46,15 +44,6 @@ fn parse_size(typed: &str) -> Result<Vec2, &'static str> {
 fn window_size(sides: [u16; 2]) -> Option<Vec2> {
     let size = Vec2::from(sides.map(f32::from));
     (size.clamp(MIN_WINDOW, Vec2::splat(MAX_SIDE.into())) == size).then_some(size)
-}
-
-/// Tells of any problem, and gives the status that an app ends with.
-pub fn exit_code(outcome: Result<(), String>) -> ExitCode {
-    let Err(problem) = outcome else { return ExitCode::SUCCESS };
-    // A chart's diagnostics begin with their own "error".
-    let start = if problem.starts_with("error") { "" } else { "error: " };
-    _ = writeln!(std::io::stderr(), "{start}{problem}");
-    ExitCode::FAILURE
 }
 
 /// One of the apps.

@@ -1,5 +1,7 @@
 //! The `fsm-inspector` command.
 
+#![windows_subsystem = "windows"]
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -91,7 +93,7 @@ fn tab(name: &str) -> Result<&'static str, String> {
 }
 
 fn main() -> ExitCode {
-    fsm_ui::exit_code(run(Args::parse()))
+    fsm_ui::main(|| run(Args::parse()))
 }
 
 fn run(args: Args) -> Result<(), String> {

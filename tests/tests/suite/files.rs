@@ -25,6 +25,21 @@ fn a_chart_from_notepad_compiles_and_reloads() {
 }
 
 #[test]
+fn a_finished_file_that_cannot_take_its_place_is_kept_beside_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.fsmrec");
+    fs::write(folder.path().join("run (1).fsmrec"), "earlier").unwrap();
+    let replacement = fsm_record::Replacement::begin(&path).unwrap();
+    std::io::Write::write_all(&mut replacement.file(), b"an hour").unwrap();
+    let _rival = Recorder::create(&path).unwrap();
+    assert!(replacement.finish().unwrap_err().to_string().ends_with("run (2).fsmrec"));
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    assert_eq!([read("run (1).fsmrec"), read("run (2).fsmrec")], ["earlier", "an hour"]);
+    assert!(fsm_record::replace_file(&path, b"at hand").is_err());
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+}
+
+#[test]
 fn a_recorder_names_the_file_that_it_cannot_write() {
     let folder = tempfile::tempdir().unwrap();
     let expected = format!("cannot write {}: ", folder.path().display());

@@ -185,7 +185,10 @@ impl Observer for Faults {
 }
 
 fn explain_violation(violation: &Violation, step: &str, chart: &Chart) -> Diagnostic {
-    let message = format!("this does not hold at the step `{step}`: {}", violation.values);
+    let message = format!(
+        "this does not hold on tick {}, at the step `{step}`: {}",
+        violation.tick, violation.values
+    );
     Diagnostic::error(Code::Fault, violation.span, message).in_state(chart, violation.state)
 }
 

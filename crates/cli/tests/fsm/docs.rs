@@ -23,12 +23,14 @@ fn check_page(page: &str) {
     let sandbox = Sandbox::new();
     for block in page.split("```").skip(1).step_by(2) {
         let (fence, text) = block.split_once('\n').unwrap();
-        if let Some(name) = fence.strip_prefix("csv ").or(fence.strip_prefix("jsonl ")) {
+        if let Some(name) =
+            ["csv ", "jsonl ", "ts "].iter().find_map(|kind| fence.strip_prefix(kind))
+        {
             sandbox.write(name, text);
             continue;
         }
-        // Rust runs as doctests, and `tests/install` does what the other two show.
-        if ["rust", "toml", "sh"].contains(&fence) {
+        // Rust runs as doctests, and `tests/install` does what the next two show. No game engine is at hand for the rest.
+        if ["rust", "toml", "sh", "csharp", "gdscript"].contains(&fence) {
             continue;
         }
         let Some(name) = fence.strip_prefix("fsm ") else {
@@ -72,6 +74,11 @@ fn the_language() {
 #[test]
 fn testing_a_chart() {
     check_page(include_str!("../../../../docs/testing-charts.md"));
+}
+
+#[test]
+fn importing() {
+    check_page(include_str!("../../../../docs/importing.md"));
 }
 
 #[test]

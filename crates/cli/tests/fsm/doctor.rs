@@ -56,7 +56,7 @@ fn what_a_run_left_unused_is_listed() {
     assert_eq!(
         sandbox.fsm("doctor run", 0).out,
         "not used in this run:\n  state      Open\n  transition Shut: on open if !locked() -> Open\n\
-         checked: fault, nan, overflow, deadlock, early_event, task, starved, flicker, stuck, timer_reset, \
+         checked: fault, always, nan, overflow, deadlock, early_event, task, starved, flicker, stuck, timer_reset, \
          no_progress, dropped\n\
          could not judge stopped, dither: no agent has values named `x` and `y`\n\
          nothing looks wrong in 1 tick of 1 agent\n"

@@ -65,6 +65,7 @@ fn a_name_picks_tests_and_must_fit_one() {
 fn a_chart_with_an_error_fails_the_run_and_the_others_are_still_tested() {
     let sandbox = project();
     sandbox.write("my charts/a.fsm", "machine A { state B { on nothing; } }");
+    assert!(sandbox.fsm("test 'my charts' --json", 1).out.ends_with("a.fsm\"]}\n"));
     let printed = sandbox.fsm("test 'my charts' --name opens", 1);
     assert!(
         printed.out.ends_with("1 passed, 0 failed, 1 chart with errors\n")
@@ -86,7 +87,7 @@ fn run_takes_a_broken_always_for_a_fault() {
     sandbox.fsm("run door.fsm 'knock(2)' open 'set knocks=9' 'wait 59'", 0);
     let printed = sandbox.fsm("run door.fsm 'knock(5)' 'wait 100'", 1);
     assert!(
-        printed.err.contains("this does not hold at the step `knock(5)`: knocks 5 < 3"),
+        printed.err.contains("this does not hold on tick 0, at the step `knock(5)`: knocks 5 < 3"),
         "{}",
         printed.err
     );
@@ -106,7 +107,9 @@ fn json_keeps_them_and_the_compiled_machine_has_none_of_them() {
     let code = |text: &str| {
         let rust = Sandbox::with("door.fsm", text).fsm("export door.fsm --to rust", 0).out;
         Vec::from_iter(
-            rust.lines().filter(|line| !line.contains("machine Door {")).map(str::to_owned),
+            rust.lines()
+                .filter(|line| !line.contains("machine Door {") && !line.contains("_span"))
+                .map(str::to_owned),
         )
     };
     assert_eq!(code(&whole), code(DOOR));

@@ -13,6 +13,8 @@ pub struct Dependent {
     pub path: PathBuf,
     /// How many times it uses them.
     pub uses: usize,
+    /// The new names that it has declared itself, and that would take the library's place.
+    pub clashes: Vec<String>,
     storage: Storage,
     new_text: String,
 }
@@ -37,7 +39,10 @@ impl Dependent {
                 .iter()
                 .position(|it| would_replace(&it.source.beside(&path), library))?;
             let (new_text, uses) = document.after_renames(file, renames);
-            (uses > 0).then_some(Self { path, uses, storage, new_text })
+            let clashes = Vec::from_iter(
+                renames.iter().filter(|it| document.would_replace(it)).map(|it| it.to.clone()),
+            );
+            (uses + clashes.len() > 0).then_some(Self { path, uses, clashes, storage, new_text })
         });
         dependents.collect()
     }

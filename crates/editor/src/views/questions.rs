@@ -100,9 +100,13 @@ pub fn update_dependents(
                 ui.label(format!("{} is now {}.", rename.from, rename.to));
             }
             ui.add_space(6.0);
-            for Dependent { path, uses, .. } in dependents {
+            for Dependent { path, uses, clashes, .. } in dependents {
                 let file = path.file_name().unwrap_or_default().display();
                 ui.label(format!("{file}: {uses} {}", if *uses == 1 { "place" } else { "places" }));
+for name in clashes {
+let warning = format!("{file} has a {name} of its own, which now takes the place of the library's. Undo the rename unless you mean that.");
+ui.colored_label(ui.visuals().warn_fg_color, warning);
+}
             }
         });
         let answer =
@@ -116,7 +120,7 @@ fn entered<T>(ui: &Ui, answer: T) -> Option<T> {
     ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter)).then_some(answer)
 }
 
-/// A transition of buttons, of which the first is the safe choice.
+/// A row of buttons, of which the first is the safe choice.
 fn choose<T: Copy>(ui: &mut Ui, answers: &[(&str, T)]) -> Option<T> {
     let row = ui.horizontal(|ui| {
         let buttons = answers.iter().enumerate();

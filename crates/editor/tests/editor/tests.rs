@@ -109,6 +109,7 @@ fn the_tab_lists_a_saved_run_and_says_why_it_fails_after_an_edit() {
     app.press("Try it");
     app.press("1 s");
     app.fill("Name of the test", "it goes out");
+    app.key(egui::Key::Enter);
     let until_shown = |app: &mut App, words| {
         while !app.shows(words) {
             assert!(app.shows("of 1 pass"));

@@ -132,7 +132,8 @@ impl<'a> Checker<'a> {
             ExprKind::Param(_) => {
                 ("part of the event", format!("copy it first: `let {0} = {0};`", name.text))
             }
-            _ => ("a constant", "declare it with `var`".to_owned()),
+            _ if self.site == super::steps::Site::Test => ("a constant", "give it that value in a preset, and write `as` and the preset after the test's name".to_owned()),
+_ => ("a constant", "declare it with `var`".to_owned()),
         };
         let message = format!("`{}` is {what}, so it cannot be changed", name.text);
         self.report(Diagnostic::error(Code::Constant, name.span, message).help(help))

@@ -205,7 +205,12 @@ impl<'a> Checker<'a> {
             if BUILTIN_EVENTS.contains(&name.text.as_str()) {
                 let message = format!("only the machine raises `{}`", name.text);
                 let error = Diagnostic::error(Code::Misplaced, name.span, message);
-                return self.report(error.help("declare an event of your own"));
+                let is_tick_of_test = self.site == super::steps::Site::Test && name.text == "tick";
+                return self.report(error.help(if is_tick_of_test {
+                    "write `wait 1;`"
+                } else {
+                    "declare an event of your own"
+                }));
             }
             let advice = format!("declare it in the machine: `event {};`", name.text);
             return self.unknown(

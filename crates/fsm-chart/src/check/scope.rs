@@ -6,12 +6,12 @@ use super::Checker;
 use super::mismatch::Unit;
 use crate::model::{Expr, ExprKind, Symbol};
 use crate::syntax::ast::Name;
-use crate::{Code, Diagnostic, StateId, Type, Value, limits, nearest};
+use crate::{Code, Diagnostic, Span, StateId, Type, Value, limits, nearest};
 
 /// A name that one transition or block gives to a value. Its type is `None` after an error.
 #[derive(Clone, Copy)]
 pub(super) enum LocalBinding {
-    Param(usize, Option<Type>),
+    Param(usize, Option<Type>, Span),
     Local(usize, Option<Type>),
 }
 
@@ -63,7 +63,7 @@ impl<'a> Checker<'a> {
         let bound = payload
             .iter()
             .enumerate()
-            .map(|(at, &(name, ty))| (&*name.text, vec![LocalBinding::Param(at, ty)]));
+            .map(|(at, &(name, ty))| (&*name.text, vec![LocalBinding::Param(at, ty, name.span)]));
         Scope {
             state,
             clock: state,
@@ -87,15 +87,20 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn read(&mut self, scope: &mut Scope, name: &Name) -> Option<Expr> {
-        let (ty, kind) = match scope.get(&name.text) {
-            Some(LocalBinding::Param(index, ty)) => (ty, ExprKind::Param(index)),
+        let (ty, kind, declared) = match scope.get(&name.text) {
+            Some(LocalBinding::Param(index, ty, declared)) => {
+                (ty, ExprKind::Param(index), declared)
+            }
             Some(LocalBinding::Local(index, ty)) => {
-                scope.locals[index - scope.first_local].1 = true;
-                (ty, ExprKind::Local(index))
+                let (declared, is_read) = &mut scope.locals[index - scope.first_local];
+                *is_read = true;
+                (ty, ExprKind::Local(index), declared.span)
             }
             None => return self.read_declared(scope, name),
         };
-        Some(Expr { ty: ty.or_else(|| self.fail_quietly())?, kind })
+        let ty = ty.or_else(|| self.fail_quietly())?;
+        self.out.chart.local_references.push((name.span, declared, ty));
+        Some(Expr { ty, kind })
     }
 
     fn read_declared(&mut self, scope: &Scope, name: &Name) -> Option<Expr> {

@@ -5,9 +5,7 @@ use std::collections::HashMap;
 use super::scope::Scope;
 use super::steps::Site;
 use super::{Checker, Subject};
-use crate::model::{
-    Action, Entry, Expr, ExprKind, Invariant, Step, StepKind, Symbol, TaskCall, Test,
-};
+use crate::model::{Action, Entry, Expr, ExprKind, Invariant, Step, StepKind, Symbol, Test};
 use crate::syntax::Literal;
 use crate::syntax::ast::{self, Call, Item, ItemKind, Name};
 use crate::{Code, Diagnostic, FnId, Id, Span, StateId, Status, Type, Value, nearest};
@@ -241,9 +239,10 @@ impl<'a> Checker<'a> {
     fn function_of_game(&mut self, name: &Name) -> Option<FnId> {
         let chart = self.chart();
         if let Some(function) = chart.function_ids().find(|&it| chart[it].decl.name == name.text) {
-            if chart[function].task.is_none_or(|call| call == TaskCall::Poll) {
-                self.refer(name.span, Symbol::Function(function));
-            }
+            // In `start_go`, it is the end that names the task.
+            let named = FnId(function.0 - chart[function].task.map_or(0, |call| call as u32));
+            let prefix = name.text.len() - chart[named].decl.name.len();
+            self.refer(Span::new(name.span.start + prefix, name.span.end), Symbol::Function(named));
             return Some(function);
         }
         let advice = match self.functions.contains_key(name.text.as_str()) {

@@ -70,6 +70,8 @@ pub struct Chart {
     pub locals: usize,
     /// Every use of a declared name, in written order.
     pub references: Vec<(Span, Symbol)>,
+    /// Every use of a `let`, a parameter of its own function or a part of a payload: where, where that is named, and its type.
+    pub local_references: Vec<(Span, Span, Type)>,
     /// The arrows that `layout` places.
     pub routes: BTreeMap<ArrowId, Route>,
     pub(crate) allowed_findings: Vec<(crate::FindingKind, Span)>,

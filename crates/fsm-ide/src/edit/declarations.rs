@@ -139,6 +139,16 @@ impl Edited {
     pub(super) fn rename(&mut self, symbol: Symbol, name: &str) -> Result<()> {
         require_name(name)?;
         let old = self.current();
+        let own = crate::Name { span: Span::default(), chart: &old.chart, symbol };
+        let mut shared = old.library_items().filter_map(crate::outline::declared_by);
+        if super::Item::Symbol(symbol).owner(&old.chart) == Some(StateId::ROOT)
+            && old.chart.decl(symbol).name != name
+            && shared.any(|(it, kind)| it.text == name && kind == own.kind())
+        {
+            return refuse(format!(
+                "a library declares `{name}`, and this would take its place there too"
+            ));
+        }
         let mut rewrite = Rewrite::new(&old);
         rewrite.rename(old.chart.decl(symbol).name_span, name);
         self.restructure(rewrite).map(drop)

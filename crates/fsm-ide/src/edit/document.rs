@@ -257,7 +257,7 @@ impl Document {
         self.find_item(span).expect("it comes from an item")
     }
 
-    pub(super) fn find_item(&self, span: Span) -> Option<&Item> {
+    pub(crate) fn find_item(&self, span: Span) -> Option<&Item> {
         let mut outermost = self
             .parse
             .files()

@@ -33,6 +33,13 @@ impl Rename {
         let decl = library.decl(symbol);
         Self { from: decl.name.clone(), to: to.to_owned(), name_span: decl.name_span, replaced_by }
     }
+
+    /// Whether `symbol` takes its place, given the same name.
+    fn is_replaced_by(&self, chart: &Chart, symbol: Symbol) -> bool {
+        Item::Symbol(symbol).owner(chart) == Some(StateId::ROOT)
+            && self.replaced_by.as_ref().map(discriminant) == Some(discriminant(&symbol))
+            && !matches!(symbol, Symbol::Variant(..))
+    }
 }
 
 /// The texts of a chart, and of the library that one of its behaviours has moved to.
@@ -56,16 +63,21 @@ impl Document {
         (self.own_part(&rewrite.finish().0), count)
     }
 
+    /// Whether something that it declares would take the place of what a library has renamed.
+    pub fn would_replace(&self, rename: &Rename) -> bool {
+        let chart = &self.expanded;
+        let mut own =
+            crate::names::symbols(chart).filter(|&it| self.holds(chart.decl(it).name_span));
+        rename.from != rename.to
+            && own.any(|it| rename.is_replaced_by(chart, it) && chart.decl(it).name == rename.to)
+    }
+
     /// Where its text has the name that `rename` changes in that file.
     pub(crate) fn places_of(&self, file: usize, rename: &Rename) -> Vec<Span> {
         let chart = &self.expanded;
         let start = chart.files[file].source.span.start;
-        let replacements = crate::names::symbols(chart).filter(|&symbol| {
-            Item::Symbol(symbol).owner(chart) == Some(StateId::ROOT)
-                && rename.replaced_by.as_ref().map(discriminant) == Some(discriminant(&symbol))
-                && !matches!(symbol, Symbol::Variant(..))
-                && chart.decl(symbol).name == rename.from
-        });
+        let replacements = crate::names::symbols(chart)
+            .filter(|&it| rename.is_replaced_by(chart, it) && chart.decl(it).name == rename.from);
         let own = Vec::from_iter(
             replacements
                 .map(|symbol| chart.decl(symbol).name_span)

@@ -96,6 +96,11 @@ fn completion_knows_its_place_in_text_that_does_not_parse() {
             ("after NAP -> 巡逻;", "state New = ^", "Approach", "Chase"),
             ("after NAP -> 巡逻;", "state New = Approach(^", "reach:", "Approach"),
             ("after NAP -> 巡逻;", "alw^", "always", "machine"),
+            ("after NAP -> 巡逻;", "when in(Chase.^", "Near", "Rest"),
+            ("after NAP -> 巡逻;", "initial ^\nstate Deep;", "Deep", "Chase"),
+            ("after NAP -> 巡逻;", "#[allow(^", "stuck", "Chase"),
+            ("NAP = 3s;", "^", "NAP", "血量"),
+            ("send hit(1);", "expect ^", "血量", "distance()"),
             ("send hit(1);", "ex^", "expect", "state"),
             ("send hit(1);", "start ^", "Rest", "血量"),
             ("send hit(1);", "set ^", "distance()", "walk()"),
@@ -109,7 +114,7 @@ fn completion_knows_its_place_in_text_that_does_not_parse() {
                 client.ask("completion", "guard.fsm", &format!("*/{typed}"), json!({})).unwrap();
             let labels = Vec::from_iter(each(&items, "/label"));
             assert!(labels.contains(&wanted) && !labels.contains(&unwanted), "{typed}: {labels:?}");
-            let word = typed.trim_end_matches('^').rsplit([' ', '(']).next().unwrap();
+            let word = typed.split('^').next().unwrap().rsplit([' ', '(', '.']).next().unwrap();
             assert_eq!(client.slice("guard.fsm", &items[0]["textEdit"]["range"]), word);
         }
     }
@@ -126,6 +131,7 @@ fn hover_gives_the_declaration_its_docs_and_its_ticks() {
             ),
             ("= ^3s", "```fsm\n3s\n```\n\n180 ticks, at 60 a second"),
             ("血^量 -=", "```fsm\nvar 血量: i32\n```"),
+            ("-= dam^age", "```fsm\ndamage: i32\n```"),
             ("(re^ach", "```fsm\nreach: f32\n```"),
             ("= App^roach", "```fsm\nbehaviour Approach(reach: f32)\n```"),
         ] {
@@ -185,6 +191,35 @@ fn a_rename_reaches_every_file_and_each_place_in_it() {
             client.apply(&edit);
             assert_eq!(client.texts, expected, "{old}");
         }
+    }
+}
+
+#[test]
+fn a_rename_follows_a_local_and_the_calls_of_a_task() {
+    let text = "machine M { var n = 0; event a(x: i32); event b(y: i32); task go();
+    state S { run go(); on a(by) | b(by) if by > 0 { let twice = by * 2; n = twice; } on failed; } }
+test \"t\" { expect calls(start_go) == calls(go); }";
+    for old in ["by", "twice", "go"] {
+        let mut client = Client::new("utf-16", &[("m.fsm", text)]);
+        let edit = client
+            .ask("rename", "m.fsm", &format!("^{old}"), json!({ "newName": "other" }))
+            .unwrap();
+        assert!(client.ask("rename", "m.fsm", "if ^by", json!({ "newName": "n" })).is_err());
+        client.apply(&edit);
+        assert_eq!(client.texts["m.fsm"], text.replace(old, "other"));
+    }
+}
+
+#[test]
+fn a_rename_never_makes_one_declaration_take_the_place_of_another() {
+    let library = "const K = 1; behaviour B { state S { after K -> T; } final T; }";
+    let chart = "use \"l.fsm\"; behaviour Q { final Z; } machine M { const J = 9; state A = B { after J -> C; } state C = Q; }";
+    let mut client = Client::new("utf-8", &[("l.fsm", library), ("m.fsm", chart)]);
+    for (file, near, name) in
+        [("m.fsm", "^J", "K"), ("l.fsm", "^K", "J"), ("m.fsm", "^Q", "B"), ("l.fsm", "^B", "Q")]
+    {
+        let refusal = client.ask("rename", file, near, json!({ "newName": name })).unwrap_err();
+        assert!(refusal.contains("would take"), "{refusal}");
     }
 }
 

@@ -102,7 +102,7 @@ pub struct TimedWriter {
 
 impl TimedWriter {
     fn time<T>(&mut self, work: impl FnOnce(&mut dyn Write) -> T) -> T {
-        *lock(&self.shared.backlog.writing_since) = Some(Instant::now());
+        *lock(&self.shared.backlog.writing_since) = super::HAS_THREADS.then(Instant::now);
         let outcome = work(&mut self.out);
         *lock(&self.shared.backlog.writing_since) = None;
         outcome

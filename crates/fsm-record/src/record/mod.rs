@@ -37,6 +37,9 @@ use dump::OwnFile;
 use shared::Shared;
 use worker::{Message, Worker};
 
+/// A browser has neither threads nor `Instant`.
+const HAS_THREADS: bool = !cfg!(target_family = "wasm");
+
 const THREAD_NAME: &str = "fsm-record";
 
 /// How long a game that is ending waits for a stuck disk.
@@ -101,7 +104,10 @@ impl Recorder {
         let out = out.map(|out| TimedWriter { out, shared: shared.clone() });
         let about = Metadata::new(options.title.clone(), options.first_tick, options.scene.clone());
         let worker = Worker::new(shared.clone(), about, out, room_to_keep);
-        spawn(&shared, move || worker.run(&inbox));
+        match HAS_THREADS {
+            true => spawn(&shared, move || worker.run(&inbox)),
+            false => *lock(&shared.worker) = Some(worker),
+        }
         Self {
             shared,
             file: None,
@@ -181,7 +187,7 @@ impl Recorder {
     fn wait_for_room(&self) -> bool {
         let backlog = &self.shared.backlog;
         let mut caught_up = None;
-        while !backlog.has_room() {
+        while HAS_THREADS && !backlog.has_room() {
             if backlog.is_stalled() {
                 return false;
             }
@@ -228,7 +234,10 @@ fn spawn(shared: &Shared, work: impl FnOnce() + Send + 'static) {
 impl Drop for Recorder {
     fn drop(&mut self) {
         self.servers.close();
-        _ = self.shared.ask(Message::Finish).recv_timeout(FINISH_TIMEOUT);
+        let finished = self.shared.ask(Message::Finish);
+        if HAS_THREADS {
+            _ = finished.recv_timeout(FINISH_TIMEOUT);
+        }
     }
 }
 

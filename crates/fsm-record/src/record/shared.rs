@@ -10,7 +10,7 @@ use std::{io, mem};
 use fsm_core::Symbols;
 
 use super::backlog::Backlog;
-use super::worker::Message;
+use super::worker::{Message, Worker};
 use crate::{AgentId, ChartId, Tick, lock};
 
 /// Something that kept part of a run out of its recording. The game goes on, and so does the recorder.
@@ -61,6 +61,8 @@ pub struct Shared {
     pub lost_since: AtomicU64,
     pub backlog: Backlog,
     messages: Sender<Message>,
+    /// Where there are no threads, it takes each message as that is sent.
+    pub worker: Mutex<Option<Worker>>,
     charts: Mutex<Charts>,
     problems: Mutex<Problems>,
 }
@@ -97,21 +99,32 @@ impl Shared {
             lost_since: Tick::MAX.into(),
             backlog,
             messages,
+            worker: Mutex::default(),
             charts: Mutex::default(),
             problems: Mutex::default(),
         }
     }
 
     pub fn send(&self, message: Message) {
-        if self.messages.send(message).is_err() {
+        if !self.deliver(message) {
             self.report(Problem::Stopped);
         }
+    }
+
+    fn deliver(&self, message: Message) -> bool {
+        if super::HAS_THREADS {
+            return self.messages.send(message).is_ok();
+        }
+        let worker = &mut *lock(&self.worker);
+        let is_running = worker.is_some();
+        *worker = worker.take().and_then(|worker| worker.take(message));
+        is_running
     }
 
     /// If the recorder's thread has ended, the answer is an error at once.
     pub fn ask<T>(&self, question: impl FnOnce(Sender<T>) -> Message) -> Receiver<T> {
         let (reply, answer) = mpsc::channel();
-        _ = self.messages.send(question(reply));
+        self.deliver(question(reply));
         answer
     }
 

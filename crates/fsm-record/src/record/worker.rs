@@ -1,4 +1,4 @@
-//! The recorder's thread. It does all the packing and writing.
+//! What does all the packing and writing: on a thread of its own, where there are threads.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -108,28 +108,40 @@ impl Worker {
                 None => messages.recv().map_err(Into::into),
             };
             match message {
-                Ok(Message::Join(agent, chart, feed)) => {
-                    self.agents.insert(agent, (feed, AgentState::new(chart)));
-                }
-                Ok(Message::Seal { until, lost_since }) => {
-                    due = Instant::now() + MAX_BLOCK_TICKS;
-                    self.seal(until, lost_since);
-                }
-                Ok(Message::Keep(bytes)) if self.output.is_some() => self.room_to_keep = bytes,
-                Ok(Message::Keep(_)) => {}
-                Ok(Message::Ping(reply)) => _ = reply.send(()),
-                Ok(Message::Copy(from, to, reply)) => _ = reply.send(self.copy(from, Some(to))),
-                Ok(Message::Poll(from, reply)) => _ = reply.send(self.copy(from, self.caught_up())),
-                Ok(Message::Flush(last, reply)) => _ = reply.send(self.flush(last)),
-                Ok(Message::Finish(reply)) => {
-                    self.finish();
-                    _ = reply.send(());
-                    return;
+                Ok(message) => {
+                    if matches!(message, Message::Seal { .. }) {
+                        due = Instant::now() + MAX_BLOCK_TICKS;
+                    }
+                    let Some(going_on) = self.take(message) else { return };
+                    self = going_on;
                 }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return self.finish(),
             }
         }
+    }
+
+    /// `None` once it has finished.
+    pub fn take(mut self, message: Message) -> Option<Self> {
+        self.define();
+        match message {
+            Message::Join(agent, chart, feed) => {
+                _ = self.agents.insert(agent, (feed, AgentState::new(chart)));
+            }
+            Message::Seal { until, lost_since } => self.seal(until, lost_since),
+            Message::Keep(bytes) if self.output.is_some() => self.room_to_keep = bytes,
+            Message::Keep(_) => {}
+            Message::Ping(reply) => _ = reply.send(()),
+            Message::Copy(from, to, reply) => _ = reply.send(self.copy(from, Some(to))),
+            Message::Poll(from, reply) => _ = reply.send(self.copy(from, self.caught_up())),
+            Message::Flush(last, reply) => _ = reply.send(self.flush(last)),
+            Message::Finish(reply) => {
+                self.finish();
+                _ = reply.send(());
+                return None;
+            }
+        }
+        Some(self)
     }
 
     fn finish(mut self) {

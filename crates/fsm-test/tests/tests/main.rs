@@ -161,7 +161,7 @@ fn the_doctor_finds_the_first_tick_on_which_an_always_breaks_even_between_two_ca
     assert_eq!(
         found(source),
         [
-            "agent 0, ticks 1500 to 2500: breaks `always ammo >= 0` in Aim 2 times, first with ammo -1 >= 0"
+            "agent 0, ticks 1500 to 2500: breaks `always ammo >= 0` in `Aim` 2 times, first with ammo -1 >= 0"
         ]
     );
     assert_eq!(found(&source.replace("always", "#[allow(always)] always")), [""; 0]);
