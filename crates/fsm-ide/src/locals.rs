@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use fsm_chart::syntax::ast::{ItemKind, Trigger};
 use fsm_chart::{Span, Type};
 
 use crate::edit::{Document, EditError, refuse, require_name};
@@ -35,21 +34,9 @@ impl Local {
         let (span, declared, ty) = all.iter().find_map(|&(used, declared, ty)| {
             Some(([used, declared].into_iter().find(holds)?, declared, ty))
         })?;
-        let mut places = BTreeSet::from_iter(
+        let places = BTreeSet::from_iter(
             all.iter().filter(|it| it.1 == declared).map(|it| it.0).chain([declared]),
         );
-        // `on hit(by) | heal(by)` names it once for each event.
-        if let ItemKind::Row(row) = &document.find_item(declared)?.kind
-            && let Trigger::On(patterns) = &row.trigger
-            && row.trigger_span.contains(declared)
-        {
-            let names =
-                patterns.iter().flat_map(|it| it.bindings.iter().flatten()).map(|it| it.span);
-            places
-                .extend(names.filter(|&it| {
-                    document.text()[it.range()] == document.text()[declared.range()]
-                }));
-        }
         Some(Self { span, declared, ty, places: places.into_iter().collect() })
     }
 

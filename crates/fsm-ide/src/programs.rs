@@ -17,13 +17,23 @@ pub fn find(name: &str, folders: &[PathBuf]) -> Option<PathBuf> {
     folders.iter().map(|folder| folder.join(&file)).find(|it| it.is_file())
 }
 
-/// Opens `file` in `fsm-editor` or `fsm-inspector`, whose window outlives this program.
-pub fn open(name: &str, file: &Path) -> io::Result<()> {
+pub fn open_editor(chart: &Path) -> io::Result<()> {
+    open("fsm-editor", &[], chart)
+}
+
+/// Opens it on the explanation of `tick`.
+pub fn open_inspector(recording: &Path, tick: u64) -> io::Result<()> {
+    open("fsm-inspector", &["--tab", "why", "--tick", &tick.to_string()], recording)
+}
+
+/// The window outlives this program.
+fn open(name: &str, flags: &[&str], file: &Path) -> io::Result<()> {
     let program = find(name, &folders()).ok_or_else(|| {
         let folder = name.trim_start_matches("fsm-");
         io::Error::other(format!("{name} is not installed; in a checkout, `cargo install --path crates/{folder}` installs it"))
     })?;
     let mut child = Command::new(program)
+        .args(flags)
         .arg("--")
         .arg(file)
         .stdin(Stdio::null())

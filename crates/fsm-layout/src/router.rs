@@ -145,7 +145,15 @@ impl<'a> Router<'a> {
             (self.path_cost(at, &shape, ends) + crowding + BULGE * bulge.abs(), shape)
         };
         let mut shapes: Vec<(f32, Path)> = self.shapes(ends).into_iter().map(priced).collect();
-        if shapes.iter().all(|(cost, _)| *cost >= THROUGH_BOX) {
+        // A line to an ancestor's edge is straight, and often too short for its label or across the ancestor's text.
+        let is_to_edge = self.chart.is_below(source, target) || self.chart.is_below(target, source);
+        let is_poor = |(cost, shape): &(f32, Path)| {
+            *cost >= THROUGH_BOX
+                || is_to_edge
+                    && (cost - curves::length(shape) >= 2.0 * OVER_TEXT
+                        || self.around(at, shape).place_whole(label).is_none())
+        };
+        if shapes.iter().all(is_poor) {
             shapes.extend(self.detours(source, target, &CLEARANCES).into_iter().map(priced));
         }
         shapes.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -54,7 +54,7 @@ impl Server {
             .ok_or("the first argument is the URI of a chart")?;
         let file = self.file(&uri)?;
         if params.command == OPEN_EDITOR {
-            return programs::open("fsm-editor", &file.path)
+            return programs::open_editor(&file.path)
                 .map(|()| None)
                 .map_err(|cause| cause.to_string());
         }
@@ -72,7 +72,7 @@ impl Server {
             INSPECT_TEST => {
                 let recording = fsm_test::record_to_temp_file(chart, test);
                 recording
-                    .and_then(|it| programs::open("fsm-inspector", &it))
+                    .and_then(|(file, last)| programs::open_inspector(&file, last))
                     .map(|()| None)
                     .map_err(|cause| cause.to_string())
             }

@@ -39,11 +39,11 @@ pub fn record(chart: &Arc<Chart>, test: &Test, recorder: &Recorder) -> Tick {
 }
 
 /// [Records](record) a test into a new file in the system's folder for temporary ones, which is kept.
-pub fn record_to_temp_file(chart: &Arc<Chart>, test: &Test) -> io::Result<PathBuf> {
+pub fn record_to_temp_file(chart: &Arc<Chart>, test: &Test) -> io::Result<(PathBuf, Tick)> {
     let (file, path) =
         tempfile::Builder::new().prefix("test-").suffix(".fsmrec").tempfile()?.keep()?;
     let recorder = Recorder::options().lossless().stream(file);
-    record(chart, test, &recorder);
+    let last = record(chart, test, &recorder);
     recorder.finish().map_err(io::Error::other)?;
-    Ok(path)
+    Ok((path, last))
 }

@@ -211,12 +211,13 @@ impl PathDialog {
 
 /// An error. One of several lines quotes a file, with carets that must line up.
 pub fn error_text(ui: &mut Ui, problem: &str) {
-    let text = egui::RichText::new(problem).color(ui.visuals().error_fg_color);
+    let colour = ui.visuals().error_fg_color;
     if problem.contains('\n') {
-        let quote = egui::Label::new(text.monospace()).extend();
+        let quote =
+            egui::Label::new(egui::RichText::new(problem).color(colour).monospace()).extend();
         egui::ScrollArea::both().max_height(220.0).show(ui, |ui| ui.add(quote));
     } else {
-        ui.label(text);
+        ui.label(crate::prose(problem, colour));
     }
 }
 

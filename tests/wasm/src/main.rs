@@ -61,6 +61,12 @@ fn main() {
         assert!(recorder.problems().is_empty());
         check(file);
     }
+    assert!(Recorder::create("run.fsmrec").is_err());
+    let flight = Recorder::flight(1 << 20);
+    assert!(
+        flight.dump("run.fsmrec").wait().is_err()
+            && flight.listen(fsm_record::LIVE_ADDRESS).is_err()
+    );
     let (sender, uploaded) = mpsc::channel();
     let recorder = Recorder::options().stream(Upload(sender));
     play(&recorder);

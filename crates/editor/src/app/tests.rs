@@ -19,7 +19,8 @@ impl Editor {
     pub(super) fn inspect_test(&mut self, test: usize) {
         let chart = &self.session.document().expanded;
         let recording = fsm_test::record_to_temp_file(chart, &chart.tests[test]);
-        let opened = recording.and_then(|file| fsm_ide::programs::open("fsm-inspector", &file));
+        let opened =
+            recording.and_then(|(file, last)| fsm_ide::programs::open_inspector(&file, last));
         self.notice = opened.err().map(|cause| Notice::Error(cause.to_string()));
     }
 }

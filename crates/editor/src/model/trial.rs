@@ -3,7 +3,9 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
+use fsm_chart::model::Expr;
 use fsm_chart::{Chart, ChartDiff, EventId, FnId, RowId, Signal, StateId, Status, Value, VarId};
+use fsm_core::Variables;
 use fsm_core::interpreter::{Interpreter, Snapshot, migrate};
 use fsm_explain::narrator::{Effect, Effects};
 use fsm_ui::Highlights;
@@ -190,12 +192,14 @@ impl Trial {
         let chart = machine.chart();
         let in_state =
             |row: RowId| format!("{}: {}", chart[chart[row].source].decl.name, chart.show_row(row));
+        let preset = chart.preset_var.and_then(|var| machine.get(var)).map_or(0, Value::to_bits);
+        let fixed = |ticks: &Expr| ticks.evaluate(preset as usize).map(|it| it.to_f64() as i32);
         let Snapshot { waiting, held, .. } = Snapshot::of(machine);
         let waits = waiting.into_iter().filter_map(|(ticks_left, signal, payload)| match signal {
             Signal::Timer(timer) => Some(Countdown {
                 what: in_state(*chart[timer].rows.first()?),
                 ticks_left,
-                ticks: chart[timer].fixed_ticks(),
+                ticks: fixed(&chart[timer].delay).map(|it| it.max(1)),
             }),
             Signal::Event(event) => {
                 Some(Countdown { what: chart.show_event(event, &payload), ticks_left, ticks: None })
@@ -203,7 +207,7 @@ impl Trial {
             _ => None,
         });
         let counts = held.into_iter().filter(|it| it.1 > 0).filter_map(|(row, count)| {
-            let Value::I32(ticks) = chart[row].hold.as_ref()?.constant()? else { return None };
+            let ticks = fixed(chart[row].hold.as_ref()?)?;
             Some(Countdown { what: in_state(row), ticks_left: ticks - count, ticks: Some(ticks) })
         });
         let mut all = Vec::from_iter(waits.chain(counts));

@@ -114,8 +114,20 @@ pub fn summary(code: &str) -> String {
 /// The words of `text` in snake case, up to `most` of them.
 fn snake_case(text: &str, most: usize) -> String {
     let is_in_word = |c: char| c != '_' && (c.is_alphanumeric() || is_xid_continue(c));
+    let text: String = text.nfc().collect();
     let words = text.split(|c| !is_in_word(c)).filter(|word| !word.is_empty()).take(most);
     let words =
         Vec::from_iter(words.map(|word| &word[..word.floor_char_boundary(MAX_NAME_LENGTH)]));
     heck::ToSnakeCase::to_snake_case(&*words.join(" "))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_accent_stays_in_a_name_however_it_is_encoded() {
+        assert_eq!(
+            ["ouvrir(cl\u{e9})", "ouvrir(cle\u{301})"].map(super::summary),
+            ["ouvrir_cl\u{e9}"; 2]
+        );
+    }
 }

@@ -173,7 +173,9 @@ impl Rewrite<'_> {
             old.line_start(text[..start].trim_end_matches('\u{feff}').len().saturating_sub(1));
         let is_blank_above = old.is_blank(above, start);
         let is_blank_below = old.ends_line(end);
-        if is_blank_below && (is_blank_above || text[..start].trim_end().ends_with('{')) {
+        if is_blank_above && end == text.len() {
+            start = above;
+        } else if is_blank_below && (is_blank_above || text[..start].trim_end().ends_with('{')) {
             end = old.next_line(end);
         } else if is_blank_above && text[end..].trim_start().starts_with('}') {
             start = above;

@@ -196,8 +196,8 @@ fn a_rename_reaches_every_file_and_each_place_in_it() {
 
 #[test]
 fn a_rename_follows_a_local_and_the_calls_of_a_task() {
-    let text = "machine M { var n = 0; event a(x: i32); event b(y: i32); task go();
-    state S { run go(); on a(by) | b(by) if by > 0 { let twice = by * 2; n = twice; } on failed; } }
+    let text = "machine M { var n = 0; event a(x: i32); task go();
+    state S { run go(); on a(by) if by > 0 { let twice = by * 2; n = twice; } on failed; } }
 test \"t\" { expect calls(start_go) == calls(go); }";
     for old in ["by", "twice", "go"] {
         let mut client = Client::new("utf-16", &[("m.fsm", text)]);

@@ -90,9 +90,12 @@ impl Servers {
     /// Has each send what is left and let go of its port. A stuck inspector is not waited for.
     pub fn close(&self) {
         let servers = std::mem::take(&mut *lock(&self.0));
-        let deadline = Instant::now() + SHUTDOWN_TIMEOUT;
+        // With no server there may be no clock either, as in a browser.
+        let mut began = None;
         servers.iter().for_each(|server| server.is_closing.store(true, Relaxed));
-        while servers.iter().any(|it| Arc::strong_count(it) > 1) && Instant::now() < deadline {
+        while servers.iter().any(|it| Arc::strong_count(it) > 1)
+            && began.get_or_insert_with(Instant::now).elapsed() < SHUTDOWN_TIMEOUT
+        {
             thread::sleep(MIN_REST / 10);
         }
     }
