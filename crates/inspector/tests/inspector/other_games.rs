@@ -211,7 +211,7 @@ fn a_changed_constant_gives_a_lane_beside_the_recorded_one() {
     type_into(&mut app, "New PATIENCE", "soon");
     click(&mut app, "Branch after tick 120");
     settle(&mut app);
-    app.get_by_label_contains("for `PATIENCE`, expected");
+    app.get_by_label_contains("for PATIENCE, expected");
     click(&mut app, "New PATIENCE");
     enter(&mut app, "60");
     click(&mut app, "Branch after tick 120");

@@ -61,6 +61,6 @@ fn a_value_that_does_not_fit_says_why_and_changes_nothing() {
     click(&mut app, "What if");
     type_into(&mut app, "New hunger", "lots");
     click(&mut app, "Branch after tick 300");
-    app.get_by_label_contains("for `hunger`, expected a whole number");
+    app.get_by_label_contains("for hunger, expected a whole number");
     assert!(app.state().session().unwrap().original().is_none());
 }
