@@ -43,7 +43,7 @@ pub fn around(start: Pos2, end: Pos2, obstacles: &[Rect], clearance: f32) -> Opt
 }
 
 /// Whether the line from `a` to `b` passes through `rect`.
-fn crosses(rect: Rect, a: Pos2, b: Pos2) -> bool {
+pub fn crosses(rect: Rect, a: Pos2, b: Pos2) -> bool {
     let side = |corner: Pos2| (b - a).rot90().dot(corner - a) > 0.0;
     let sides =
         [rect.left_top(), rect.right_top(), rect.left_bottom(), rect.right_bottom()].map(side);

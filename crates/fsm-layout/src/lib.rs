@@ -11,6 +11,7 @@ mod initial;
 mod label;
 mod nest;
 mod occupancy;
+mod orthogonal;
 mod place;
 #[cfg(feature = "png")]
 mod png;

@@ -1,6 +1,6 @@
 //! What has been put where, in a grid, so that a look-up does not go through everything.
 
-use emath::Rect;
+use emath::{Pos2, Rect};
 use fsm_chart::StateId;
 use rustc_hash::FxHashMap;
 
@@ -49,6 +49,16 @@ impl Occupancy {
             Some(cells) => cells.for_each(|at| self.cells.get_mut(&at).into_iter().for_each(clear)),
             None => self.cells.values_mut().for_each(clear),
         }
+    }
+
+    /// The things that may come within `margin` of a line. One may come more than once.
+    pub fn along(&self, start: Pos2, end: Pos2, margin: f32) -> impl Iterator<Item = (Rect, Obstacle)> + '_ {
+        const MAX_PARTS: f32 = 1000.0;
+        let parts = (start.distance(end) / (4.0 * CELL)).ceil().clamp(1.0, MAX_PARTS);
+        let point = move |part: usize| start.lerp(end, part as f32 / parts);
+        (0..parts as usize).flat_map(move |part| {
+            self.touching(Rect::from_two_pos(point(part), point(part + 1)).expand(margin))
+        })
     }
 
     /// The things that touch `rect`. One may come more than once.

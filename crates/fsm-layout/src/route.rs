@@ -11,7 +11,7 @@ use crate::router::Router;
 use crate::{Arrow, Detail, Diagram, Node, content, curves, label};
 
 /// With more arrows to find than this, they are routed as in a tangle, shortest first, up to a length in all.
-/// The rest are straight, and have no label.
+/// The rest run along the gaps between boxes, and have no label.
 const MANY_ARROWS: usize = 2000;
 const MAX_ROUTED_LENGTH: f32 = 2_500_000.0;
 /// With more arrows to find than this during a drag, each takes its first shape.
@@ -51,7 +51,7 @@ pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>, detail: Detail) ->
     }
     let is_tangle = fresh.len() > MANY_ARROWS.min(MAX_PER_STATE * nodes.len() + FEW);
     if fresh.len() > MANY_ARROWS {
-        leave_the_longest_straight(&router, &mut arrows, &mut fresh);
+        route_the_longest_along_gaps(&router, &mut arrows, &mut fresh);
     }
     fresh.sort_by_key(|&at| arrows[at].path.is_empty());
     // A loop can go on any side, so it waits to see which is free.
@@ -92,7 +92,7 @@ pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>, detail: Detail) ->
     arrows
 }
 
-fn leave_the_longest_straight(router: &Router<'_>, arrows: &mut [Arrow], fresh: &mut Vec<usize>) {
+fn route_the_longest_along_gaps(router: &Router<'_>, arrows: &mut [Arrow], fresh: &mut Vec<usize>) {
     let length = |arrow: &Arrow| arrow.ends[0].union(arrow.ends[1]).size().length();
     fresh.sort_by(|&a, &b| length(&arrows[a]).total_cmp(&length(&arrows[b])));
     let mut total = 0.0;
@@ -101,7 +101,8 @@ fn leave_the_longest_straight(router: &Router<'_>, arrows: &mut [Arrow], fresh: 
         total += length(arrow);
         let is_routed = total <= MAX_ROUTED_LENGTH || arrow.route != Route::default();
         if !is_routed {
-            arrow.path = router.first_path(router.ends(arrow));
+            arrow.path = router.orthogonal_path(at, router.ends(arrow));
+            arrow.is_clear = true;
             arrow.label_rect = Rect::from_pos(arrow.path[arrow.path.len() / 2]);
         }
         is_routed

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::curves::{self, Path};
 use crate::label::{Label, SAMPLE_SPACING, Surroundings, TIP_SIZE};
 use crate::occupancy::{Obstacle, Occupancy};
+use crate::orthogonal::Obstacles;
 use crate::{Arrow, Node, detour};
 
 /// What each kind of clash costs, in points of length that an arrow would go to avoid it.
@@ -92,9 +93,12 @@ impl<'a> Router<'a> {
     }
 
     pub fn crosses_a_box(&self, path: &[Pos2], ends: [StateId; 2]) -> bool {
-        curves::samples(path, SAMPLE_SPACING).into_iter().any(|point| {
-            let mut boxes = self.boxes.touching(Rect::from_center_size(point, Vec2::splat(4.0)));
-            boxes.any(|(_, it)| matches!(it, Obstacle::Box(state) if self.is_obstacle(state, ends)))
+        const MARGIN: f32 = 2.0;
+        path.windows(2).any(|line| {
+            self.boxes.along(line[0], line[1], MARGIN).any(|(rect, it)| {
+                matches!(it, Obstacle::Box(state) if self.is_obstacle(state, ends))
+                    && detour::crosses(rect.expand(MARGIN), line[0], line[1])
+            })
         })
     }
 
@@ -115,7 +119,16 @@ impl<'a> Router<'a> {
             .into_iter()
             .find(is_clear)
             .or_else(detour)
-            .unwrap_or_else(|| self.first_path(ends))
+            .unwrap_or_else(|| self.orthogonal_path(at, ends))
+    }
+
+    /// A shape that crosses no box, and takes next to no time to find.
+    pub fn orthogonal_path(&self, at: usize, ends: [StateId; 2]) -> Path {
+        let is_in_the_way = |it| matches!(it, Obstacle::Box(state) if self.is_outermost_obstacle(state, ends));
+        let obstacles = Obstacles { boxes: &self.boxes, is_in_the_way: &is_in_the_way };
+        let [from, to] = ends.map(|end| self.rect(end));
+        let path = (from != to).then(|| obstacles.path(from, to, CLEARANCES[at % CLEARANCES.len()]));
+        path.flatten().unwrap_or_else(|| self.first_path(ends))
     }
 
     /// At least one simple shape between `ends`, the plainest first.
@@ -156,6 +169,9 @@ impl<'a> Router<'a> {
         if shapes.iter().all(is_poor) {
             shapes.extend(self.detours(source, target, &CLEARANCES).into_iter().map(priced));
         }
+        if source != target && shapes.iter().all(|(_, shape)| self.crosses_a_box(shape, ends)) {
+            shapes = vec![priced(self.orthogonal_path(at, ends))];
+        }
         shapes.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut best = (f32::INFINITY, 0);
         for (rank, (cost, shape)) in shapes.iter().enumerate() {
@@ -175,6 +191,12 @@ impl<'a> Router<'a> {
     /// Whether an arrow between `ends` has no business in `state`.
     fn is_obstacle(&self, state: StateId, ends: [StateId; 2]) -> bool {
         !ends.iter().any(|&end| self.chart.is_within(end, state))
+    }
+
+    fn is_outermost_obstacle(&self, state: StateId, ends: [StateId; 2]) -> bool {
+        self.nodes[state.index()].is_drawn
+            && self.is_obstacle(state, ends)
+            && self.chart[state].parent.is_some_and(|parent| !self.is_obstacle(parent, ends))
     }
 
     fn path_cost(&self, at: usize, path: &[Pos2], ends: [StateId; 2]) -> f32 {
@@ -210,17 +232,13 @@ impl<'a> Router<'a> {
         let ends = [source, target];
         let (from, to) = (self.rect(source), self.rect(target));
         let common = chart.common_ancestor(source, target);
-        let is_outermost = |state: StateId| {
-            self.nodes[state.index()].is_drawn
-                && chart[state].parent.is_some_and(|parent| !self.is_obstacle(parent, ends))
-        };
         // The way is sought from the middle of a box, so what is inside that box does not count.
         let is_cut_off =
             |state| ends.iter().any(|&end| end != common && chart.is_within(state, end));
         let mut obstacles: Vec<Rect> = chart
             .subtree(common)
             .filter(|&state| {
-                self.is_obstacle(state, ends) && is_outermost(state) && !is_cut_off(state)
+                self.is_outermost_obstacle(state, ends) && !is_cut_off(state)
             })
             .map(|state| self.rect(state))
             .collect();

@@ -156,10 +156,13 @@ fn through_boxes<'a>(chart: &'a Chart, diagram: &'a Diagram) -> impl Iterator<It
         let is_unrelated = |&state: &StateId| {
             ![arrow.source, arrow.target].iter().any(|&end| chart.is_within(end, state))
         };
-        let boxes = Vec::from_iter(
-            chart.state_ids().filter(is_unrelated).map(|it| diagram.nodes[it.index()].rect),
-        );
-        arrow.points().into_iter().any(|point| boxes.iter().any(|rect| rect.contains(point)))
+        let reach = Rect::from_points(&arrow.path);
+        let boxes = chart.state_ids().filter(|it| diagram.nodes[it.index()].rect.intersects(reach));
+        let mut boxes = boxes.filter(is_unrelated).map(|it| diagram.nodes[it.index()].rect);
+        boxes.any(|rect| {
+            let mut lines = arrow.path.windows(2).filter(|it| Rect::from_points(it).intersects(rect));
+            lines.any(|line| along(line).any(|point| rect.contains(point)))
+        })
     })
 }
 
@@ -186,14 +189,30 @@ fn thousands_of_arrows_still_go_round_boxes() {
     let places = String::from_iter((0..count).map(|it| format!("S{it}: {}, 0;", it * 160)));
     let chart = chart(&format!("machine M {{ event a; event b; {states} }} layout {{ {places} }}"));
     let diagram = Diagram::new(&chart, 1.5);
-    let crosses = |arrow: &&Arrow| {
-        let between = arrow.source.index() + 1..arrow.target.index();
-        between
-            .into_iter()
-            .any(|it| along(&arrow.path).any(|point| diagram.nodes[it].rect.contains(point)))
+    assert_eq!(through_boxes(&chart, &diagram).count(), 0);
+assert!(diagram.arrows.iter().filter(|it| !it.label.is_empty()).count() > 2000);
+}
+
+#[test]
+fn arrows_of_any_length_go_round_boxes_however_those_stand() {
+    const COUNT: usize = 300;
+    let mut dice = fsm_tests::Dice::new(2);
+    let name = |at: usize| format!("S{at}{}", "x".repeat(at % 7 * 3));
+    let mut rows = |count: usize| {
+        String::from_iter((1..=count).map(|it| format!("after {it} -> {};", name(dice.below(COUNT)))))
     };
-    assert_eq!(diagram.arrows.iter().filter(crosses).count(), 0);
-    assert!(diagram.arrows.iter().filter(|it| !it.label.is_empty()).count() > 2000);
+    let states = String::from_iter((0..COUNT).map(|at| match at % 10 {
+        0 => format!("state {} {{ {} state A{at} {{ {} }} state B{at}; }}", name(at), rows(4), rows(4)),
+        _ => format!("state {} {{ {} }}", name(at), rows(8)),
+    }));
+    let machine = format!("machine M {{ {} {states} }}", rows(40));
+    let places = (0..COUNT).map(|at| format!("{}: {}, {};", name(at), dice.below(6000), dice.below(2500)));
+    let scattered = format!("{machine} layout {{ {} }}", String::from_iter(places));
+    for source in [machine, scattered] {
+        let chart = chart(&source);
+        let diagram = Diagram::new(&chart, 1.5);
+        assert_eq!(through_boxes(&chart, &diagram).count(), 0);
+    }
 }
 
 #[test]
