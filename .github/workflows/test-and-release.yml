@@ -66,8 +66,23 @@ jobs:
           name: vscode
           path: editors/vscode/*.vsix
 
+  site:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-unknown-unknown
+      - run: cargo site --no-serve && cargo build --locked -p fsm-cli
+      - run: npm install --ignore-scripts && npm run check && CHROMIUM=$(command -v google-chrome) npm test
+        working-directory: site
+      - run: tar -czf fsm-site.tar.gz -C site/dist .
+      - uses: actions/upload-artifact@v4
+        with:
+          name: site
+          path: fsm-site.tar.gz
+
   release:
-    needs: [programs, extension]
+    needs: [programs, site, extension]
     runs-on: ubuntu-latest
     permissions:
       contents: write

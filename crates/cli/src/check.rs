@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use fsm_chart::{Chart, Diagnostic, NotUtf8, Severity, SourceMap, Span};
+use fsm_explain::counted;
 use serde_json::{Value, json};
 
+use crate::Reported;
 use crate::input::{Input, Source};
-use crate::{Reported, count};
 
 /// Report every error and lint in a chart
 #[derive(clap::Args)]
@@ -45,19 +46,22 @@ impl Args {
             findings.iter().for_each(|(source, diagnostics)| source.report(diagnostics));
             let problems = match (errors, all().count() - errors) {
                 (0, 0) => "no problems".to_owned(),
-                (0, warnings) => count(warnings, "warning"),
-                (errors, 0) => count(errors, "error"),
+                (0, warnings) => counted(warnings, "warning"),
+                (errors, 0) => counted(errors, "error"),
                 (errors, warnings) => {
-                    format!("{} and {}", count(errors, "error"), count(warnings, "warning"))
+                    format!("{} and {}", counted(errors, "error"), counted(warnings, "warning"))
                 }
             };
             let states = match chart.is_library {
                 true => {
-                    format!("a library with {}", count(chart.states[0].children.len(), "behaviour"))
+                    format!(
+                        "a library with {}",
+                        counted(chart.states[0].children.len(), "behaviour")
+                    )
                 }
-                false => count(chart.states.len().saturating_sub(1), "state"),
+                false => counted(chart.states.len().saturating_sub(1), "state"),
             };
-            let rows = count(chart.written_rows().len(), "transition");
+            let rows = counted(chart.written_rows().len(), "transition");
             writeln!(out, "{}: {states}, {rows}, {problems}", self.file.display())
         };
         // A reader that has gone away must not turn a chart with errors into a success.

@@ -3,11 +3,11 @@
 use std::io::Write;
 
 use anyhow::Result;
+use fsm_explain::counted;
 use fsm_explain::doctor::{Allow, Case, Finding, Part, Report, Severity, Unused, examine_allowing};
 use fsm_record::{AgentId, Recording, Tick};
 use serde_json::{Value, json};
 
-use crate::count;
 use crate::open::{Source, progress_bar};
 
 /// The most unused states and rows that are listed for a person.
@@ -65,12 +65,12 @@ fn print(recording: &Recording, report: &Report, out: &mut impl Write) -> Result
     }
     let verdict = match warnings {
         0 => "nothing looks wrong".to_owned(),
-        warnings => count(warnings, "warning"),
+        warnings => counted(warnings, "warning"),
     };
-    let ticks = count(recording.last_tick() - recording.first_tick(), "tick");
-    write!(out, "{verdict} in {ticks} of {}", count(recording.agents().len(), "agent"))?;
+    let ticks = counted(recording.last_tick() - recording.first_tick(), "tick");
+    write!(out, "{verdict} in {ticks} of {}", counted(recording.agents().len(), "agent"))?;
     if let lost @ 1.. = recording.gaps().iter().map(|gap| gap.until - gap.from).sum::<Tick>() {
-        write!(out, "; {} with gaps could not be examined in full", count(lost, "tick"))?;
+        write!(out, "; {} with gaps could not be examined in full", counted(lost, "tick"))?;
     }
     Ok(writeln!(out)?)
 }

@@ -102,9 +102,3 @@ fn main() -> ExitCode {
 fn tell(message: &str) {
     _ = writeln!(io::stderr(), "{message}");
 }
-
-/// "1 state", "2 states".
-fn count(number: impl TryInto<u64>, noun: &str) -> String {
-    let number = number.try_into().unwrap_or(u64::MAX);
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

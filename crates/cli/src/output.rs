@@ -4,9 +4,10 @@ use std::io::{self, StdoutLock, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use fsm_explain::counted;
 use fsm_record::{Options, Problem, Recorder, Replacement, Tick};
 
-use crate::{WrongUsage, count, tell};
+use crate::{WrongUsage, tell};
 
 /// Standard output, whose errors say that they are its own.
 pub struct Stdout(pub StdoutLock<'static>);
@@ -58,8 +59,8 @@ impl<'a> RecordingFile<'a> {
     pub fn finish(self, outcome: Result<(), Problem>, ticks: Tick, agents: u32) -> Result<()> {
         let Self { path, replacement } = self;
         outcome.and_then(|()| Ok(replacement.finish()?)).with_context(|| cannot_write(path))?;
-        let ticks = count(ticks, "tick");
-        let agents = count(agents, "agent");
+        let ticks = counted(ticks, "tick");
+        let agents = counted(agents, "agent");
         let path = path.display().to_string();
         let quote = if path.contains(' ') { "\"" } else { "" };
         tell(&format!(

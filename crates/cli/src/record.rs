@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use fsm_demos::{DEMOS, Demo, Setup, SetupError};
+use fsm_explain::counted;
 use fsm_record::{Agent, LAST_TICK, Recording, Tick, TraceOptions};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::WrongUsage;
 use crate::open::Source;
 use crate::output::RecordingFile;
-use crate::{WrongUsage, count};
 
 /// How much is run between two looks at the progress bar and the disk.
 const AGENT_TICKS_A_STEP: Tick = 100_000;
@@ -172,7 +173,7 @@ fn columns(recording: &Recording, lists: &[String]) -> Result<Vec<String>> {
 fn roster(recording: &Recording) -> String {
     let label = |agent: Agent| agent.name().unwrap_or_else(|| agent.id().to_string());
     let mut labels = recording.agents().map(label);
-    let agents = count(recording.agents().len(), "agent");
+    let agents = counted(recording.agents().len(), "agent");
     match (labels.next(), labels.next_back()) {
         (Some(first), Some(last)) => format!("{agents}, from {first} to {last}"),
         (Some(only), None) => format!("only agent {only}"),

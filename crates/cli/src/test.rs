@@ -8,13 +8,14 @@ use anyhow::{Result, bail};
 use fsm_chart::model::Test;
 use fsm_chart::syntax::visible;
 use fsm_chart::{Chart, LineIndex, StateId};
+use fsm_explain::counted;
 use fsm_record::Recorder;
 use fsm_test::{Coverage, Failure};
 use serde_json::{Value, json};
 
 use crate::input::{Source, read_chart};
 use crate::output::{RecordingFile, require_different};
-use crate::{Reported, count, tell};
+use crate::{Reported, tell};
 
 /// Run the tests that are written in charts
 #[derive(clap::Args)]
@@ -148,7 +149,7 @@ impl Args {
             ));
         }
         let broken = if unread > 0 {
-            format!(", {} with errors", count(unread, "chart"))
+            format!(", {} with errors", counted(unread, "chart"))
         } else {
             String::new()
         };

@@ -127,7 +127,11 @@ impl Command {
 
     pub fn shortcut(self) -> KeyboardShortcut {
         let (_, modifiers, key) = self.describe();
-        KeyboardShortcut::new(modifiers, key)
+        fsm_ui::usable_shortcut(KeyboardShortcut::new(modifiers, key))
+    }
+
+    pub fn is_offered(self) -> bool {
+        !matches!(self, Connect | Quit) || fsm_platform::is_desktop()
     }
 
     /// Whether it would do anything now.
@@ -159,7 +163,7 @@ impl Command {
 
     /// Whether its key means nothing to a text field.
     fn works_while_typing(self) -> bool {
-        let has_command_key = self.shortcut().modifiers.command;
+        let has_command_key = self.describe().1.command;
         self == Try
             || (has_command_key && !matches!(self, Cut | Copy | Paste | SelectAll | Duplicate))
     }
@@ -185,10 +189,12 @@ pub fn pressed(ctx: &Context) -> Vec<Command> {
     let mut keys: Vec<_> = all.map(|command| (command, command.shortcut())).chain(others).collect();
     // The clipboard's keys come as events of their own.
     keys.retain(|(it, _)| {
-        !matches!(it, Cut | Copy | Paste) && (!is_typing || it.works_while_typing())
+        it.is_offered()
+            && !matches!(it, Cut | Copy | Paste)
+            && (!is_typing || it.works_while_typing())
     });
-    // A shortcut also matches while Shift is held, so those that need Shift go first.
-    keys.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
+    // A shortcut also matches while Shift or Alt is held, so those that need one go first.
+    keys.sort_by_key(|(_, shortcut)| !(shortcut.modifiers.shift || shortcut.modifiers.alt));
     ctx.input_mut(|input| {
         let clipboard =
             input.events.iter().filter(|_| !is_typing).filter_map(|event| match event {

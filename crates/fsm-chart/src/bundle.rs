@@ -61,8 +61,8 @@ pub fn with_libraries(text: &str, path: &Path) -> String {
 
 /// The canonical path and the text of the library at `path`.
 pub fn read_library(path: &Path) -> io::Result<(PathBuf, String)> {
-    let file = path.canonicalize()?;
-    match file.is_file() {
+    let file = fsm_platform::fs::canonicalize(path)?;
+    match fsm_platform::fs::is_file(&file) {
         true => Ok((file.clone(), read_text(&file)?)),
         false => Err(io::Error::other("it is not a file")),
     }

@@ -1,7 +1,6 @@
 //! Bytes to text, for files as editors really save them.
 
 use std::fmt;
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -24,7 +23,7 @@ impl std::error::Error for NotUtf8 {}
 /// The bytes of the file at `path`. One past the limit on text is refused without reading it all.
 pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(limits::TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    fsm_platform::fs::open(path)?.take(limits::TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > limits::TEXT_BYTES {
         return Err(io::Error::new(
             io::ErrorKind::FileTooLarge,

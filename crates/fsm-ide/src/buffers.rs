@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use fsm_platform::fs;
+
 /// The files that an editor has changed, or is about to make. Any other is read from disk.
 #[derive(Clone, Debug, Default)]
 pub struct Buffers(HashMap<PathBuf, String>);
@@ -35,8 +37,21 @@ impl Buffers {
 
 /// The same path however it is spelt, also for a file that is not there yet.
 pub fn canonical(path: &Path) -> PathBuf {
-    let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
+    let in_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
+    fs::canonicalize(path).ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
+}
+
+/// Whether it ends in `.fsm`, in either case.
+pub fn has_chart_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("fsm"))
+}
+
+/// The other `.fsm` files in the folder of `file`, by name.
+pub fn charts_beside(file: &Path) -> Vec<PathBuf> {
+    let mut charts = file.parent().map(fs::list).unwrap_or_default();
+    charts.retain(|path| path != file && has_chart_extension(path));
+    charts.sort();
+    charts
 }
 
 /// The `.fsm` files in `folder` and below it, by name. Hidden folders, and those that hold builds, are left out.
@@ -51,9 +66,5 @@ pub fn charts_in(folder: &Path) -> Vec<PathBuf> {
     let entries =
         walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_searched);
     let paths = entries.flatten().map(walkdir::DirEntry::into_path);
-    paths
-        .filter(|path| {
-            path.extension().is_some_and(|it| it.eq_ignore_ascii_case("fsm")) && path.is_file()
-        })
-        .collect()
+    paths.filter(|path| has_chart_extension(path) && path.is_file()).collect()
 }

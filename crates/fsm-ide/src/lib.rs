@@ -15,7 +15,7 @@ mod project;
 mod search;
 mod slot;
 
-pub use buffers::{Buffers, canonical, charts_in};
+pub use buffers::{Buffers, canonical, charts_beside, charts_in, has_chart_extension};
 pub use completion::{Suggestion, choices, complete, complete_in_text};
 pub use hover::{Hover, hover};
 pub use locals::Local;

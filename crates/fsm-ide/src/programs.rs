@@ -7,9 +7,12 @@ use std::{env, io, thread};
 /// Where they are looked for: beside this program, and then on the `PATH`.
 pub fn folders() -> Vec<PathBuf> {
     let beside = env::current_exe().ok().and_then(|own| Some(own.parent()?.to_owned()));
-    let path = env::var_os("PATH").unwrap_or_default();
+    let path = env::var_os("PATH");
     // A relative entry would run a file that merely lies beside a chart or a recording.
-    beside.into_iter().chain(env::split_paths(&path).filter(|it| it.is_absolute())).collect()
+    beside
+        .into_iter()
+        .chain(path.iter().flat_map(env::split_paths).filter(|it| it.is_absolute()))
+        .collect()
 }
 
 pub fn find(name: &str, folders: &[PathBuf]) -> Option<PathBuf> {
@@ -23,6 +26,10 @@ pub fn open_editor(chart: &Path) -> io::Result<()> {
 
 /// Opens it on the explanation of `tick`.
 pub fn open_inspector(recording: &Path, tick: u64) -> io::Result<()> {
+    if let Some(page) = fsm_platform::page() {
+        page.open_inspector(recording, tick);
+        return Ok(());
+    }
     open("fsm-inspector", &["--tab", "why", "--tick", &tick.to_string()], recording)
 }
 

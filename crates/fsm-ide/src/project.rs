@@ -171,15 +171,7 @@ impl Project {
 
     /// The files that use `library`, each with the library's place among its own files.
     fn dependents(&mut self, library: &Path) -> Vec<(PathBuf, Arc<Document>, usize)> {
-        let beside =
-            library.parent().filter(|it| !self.folders.iter().any(|folder| it.starts_with(folder)));
-        let beside = beside
-            .and_then(|it| it.read_dir().ok())
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|it| it.path());
-        let beside = beside.filter(|path| path.extension().is_some_and(|it| it == "fsm"));
+        let beside = crate::charts_beside(library);
         let on_disk =
             self.folders.iter().flat_map(|it| charts_in(it)).chain(beside).map(|it| canonical(&it));
         let paths = BTreeSet::from_iter(on_disk.chain(self.documents.keys().cloned()));

@@ -32,6 +32,7 @@ pub fn arrange(chart: &Chart, nodes: &[Node], nesting: &Nesting, aspect: f32) ->
         let mut positions = vec![Pos2::ZERO; nodes.len()];
         let mut rects: Vec<Rect> = nodes.iter().map(|node| node.rect).collect();
         for parent in chart.state_ids().rev().filter(|&state| chart.has_substates(state)) {
+            fsm_platform::yield_now();
             let aspect = if parent == StateId::ROOT { aspect } else { aspect * factor };
             let children = nesting.children(parent);
             let sizes: Vec<Vec2> = children.iter().map(|at| rects[at.index()].size()).collect();

@@ -98,6 +98,7 @@ impl Grid {
             (seed >> 33) as usize % limit
         };
         for threshold in (0..ROUNDS).rev() {
+            fsm_platform::yield_now();
             for _ in 0..(count * TRIES_PER_BOX_AND_ROUND).min(MAX_TRIES_PER_ROUND) {
                 let one = below(count);
                 let friends = &self.neighbours[one];

@@ -52,7 +52,12 @@ impl Occupancy {
     }
 
     /// The things that may come within `margin` of a line. One may come more than once.
-    pub fn along(&self, start: Pos2, end: Pos2, margin: f32) -> impl Iterator<Item = (Rect, Obstacle)> + '_ {
+    pub fn along(
+        &self,
+        start: Pos2,
+        end: Pos2,
+        margin: f32,
+    ) -> impl Iterator<Item = (Rect, Obstacle)> + '_ {
         const MAX_PARTS: f32 = 1000.0;
         let parts = (start.distance(end) / (4.0 * CELL)).ceil().clamp(1.0, MAX_PARTS);
         let point = move |part: usize| start.lerp(end, part as f32 / parts);

@@ -55,11 +55,17 @@ pub fn png(chart: &Chart, diagram: &Diagram) -> Result<Png, PngError> {
     if scale < MIN_SCALE {
         return Err(PngError::TooLarge);
     }
+    let missing = missing_in(tree.root());
+    // A page cannot read the system's fonts, but its browser can draw with them.
+    let page = fsm_platform::page().filter(|_| !missing.is_empty());
+    if let Some(bytes) = page.and_then(|page| page.render_svg(&svg, scale)) {
+        return Ok(Png { bytes, missing: BTreeSet::new() });
+    }
     let mut picture =
         Pixmap::new((width * scale) as u32, (height * scale) as u32).ok_or(PngError::TooLarge)?;
     resvg::render(&tree, Transform::from_scale(scale, scale), &mut picture.as_mut());
     let bytes = picture.encode_png().map_err(|cause| PngError::Rendering(cause.to_string()))?;
-    Ok(Png { bytes, missing: missing_in(tree.root()) })
+    Ok(Png { bytes, missing })
 }
 
 fn missing_in(group: &Group) -> BTreeSet<char> {

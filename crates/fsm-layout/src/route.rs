@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use emath::{Pos2, Rect, Vec2};
 use fsm_chart::Chart;
 use fsm_chart::model::{ArrowId, Route};
+use fsm_platform::yield_now;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::router::Router;
@@ -63,6 +64,7 @@ pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>, detail: Detail) ->
     for batch in [others, loops] {
         // All paths come first, so that no label is put where a later arrow must go.
         for &at in &batch {
+            yield_now();
             let arrow = &mut arrows[at];
             let ends = router.ends(arrow);
             if arrow.path.is_empty() {
@@ -83,9 +85,11 @@ pub fn route(chart: &Chart, nodes: &[Node], reuse: Reuse<'_>, detail: Detail) ->
             .collect();
     }
     for &at in unlabelled.iter().filter(|_| !is_tangle) {
+        yield_now();
         make_room(&mut router, &mut arrows, at);
     }
     for at in unlabelled {
+        yield_now();
         let label = router.around(at, &arrows[at].path).place_some(&arrows[at].whole_label);
         router.relabel(at, &mut arrows[at], label);
     }
@@ -97,6 +101,7 @@ fn route_the_longest_along_gaps(router: &Router<'_>, arrows: &mut [Arrow], fresh
     fresh.sort_by(|&a, &b| length(&arrows[a]).total_cmp(&length(&arrows[b])));
     let mut total = 0.0;
     fresh.retain(|&at| {
+        yield_now();
         let arrow = &mut arrows[at];
         total += length(arrow);
         let is_routed = total <= MAX_ROUTED_LENGTH || arrow.route != Route::default();
@@ -111,6 +116,7 @@ fn route_the_longest_along_gaps(router: &Router<'_>, arrows: &mut [Arrow], fresh
 
 /// Gives `arrow` all of its label unless it has that in a good place, and says whether there was room.
 fn has_whole_label(router: &mut Router<'_>, at: usize, arrow: &mut Arrow) -> bool {
+    yield_now();
     let around = router.around(at, &arrow.path);
     let is_settled =
         !arrow.label.is_empty() && !arrow.is_label_cut() && around.allows(arrow.label_rect);

@@ -124,10 +124,12 @@ impl<'a> Router<'a> {
 
     /// A shape that crosses no box, and takes next to no time to find.
     pub fn orthogonal_path(&self, at: usize, ends: [StateId; 2]) -> Path {
-        let is_in_the_way = |it| matches!(it, Obstacle::Box(state) if self.is_outermost_obstacle(state, ends));
+        let is_in_the_way =
+            |it| matches!(it, Obstacle::Box(state) if self.is_outermost_obstacle(state, ends));
         let obstacles = Obstacles { boxes: &self.boxes, is_in_the_way: &is_in_the_way };
         let [from, to] = ends.map(|end| self.rect(end));
-        let path = (from != to).then(|| obstacles.path(from, to, CLEARANCES[at % CLEARANCES.len()]));
+        let path =
+            (from != to).then(|| obstacles.path(from, to, CLEARANCES[at % CLEARANCES.len()]));
         path.flatten().unwrap_or_else(|| self.first_path(ends))
     }
 
@@ -237,9 +239,7 @@ impl<'a> Router<'a> {
             |state| ends.iter().any(|&end| end != common && chart.is_within(state, end));
         let mut obstacles: Vec<Rect> = chart
             .subtree(common)
-            .filter(|&state| {
-                self.is_outermost_obstacle(state, ends) && !is_cut_off(state)
-            })
+            .filter(|&state| self.is_outermost_obstacle(state, ends) && !is_cut_off(state))
             .map(|state| self.rect(state))
             .collect();
         let way_off =

@@ -9,8 +9,13 @@ use tempfile::TempPath;
 use crate::exclusive::{ExclusiveFile, check_writable};
 
 /// Writes `bytes` to `path` whole or not at all. A file that is there keeps its permissions, and a
-/// link keeps pointing at it.
+/// link keeps pointing at it. In a web page, it is downloaded.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if let Some(page) = fsm_platform::page() {
+        page.download(&path.file_name().unwrap_or_default().to_string_lossy(), bytes);
+        fsm_platform::fs::hold(path, bytes.to_vec());
+        return Ok(());
+    }
     let replacement = Replacement::begin(path)?;
     replacement.file().write_all(bytes)?;
     replacement.put_in_place(|_, _, cause| cause)
@@ -18,7 +23,8 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Whether writing to `output` would replace the file `input`, however either is spelled or linked to.
 pub fn would_replace(output: &Path, input: &Path) -> bool {
-    let real = |path: &Path| path.canonicalize().ok().filter(|it| it.is_file());
+    use fsm_platform::fs::{canonicalize, is_file};
+    let real = |path| canonicalize(path).ok().filter(|it| is_file(it));
     real(output).is_some_and(|output| Some(output) == real(input))
 }
 

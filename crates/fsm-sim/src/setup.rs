@@ -43,6 +43,10 @@ struct Edit {
 }
 
 impl Edits {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// How many come after the start.
     pub fn reloads(&self) -> usize {
         self.0.iter().filter(|edit| edit.from > 0).count()

@@ -40,6 +40,15 @@ pub fn record(chart: &Arc<Chart>, test: &Test, recorder: &Recorder) -> Tick {
 
 /// [Records](record) a test into a new file in the system's folder for temporary ones, which is kept.
 pub fn record_to_temp_file(chart: &Arc<Chart>, test: &Test) -> io::Result<(PathBuf, Tick)> {
+    if !fsm_platform::is_desktop() {
+        let recorder = Recorder::options().in_memory();
+        let last = record(chart, test, &recorder);
+        let mut bytes = Vec::new();
+        recorder.recording().write(&mut bytes)?;
+        let path = PathBuf::from("test.fsmrec");
+        fsm_platform::fs::hold(&path, bytes);
+        return Ok((path, last));
+    }
     let (file, path) =
         tempfile::Builder::new().prefix("test-").suffix(".fsmrec").tempfile()?.keep()?;
     let recorder = Recorder::options().lossless().stream(file);

@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use egui::{Button, TextWrapMode, Ui};
+use fsm_platform::fs::absolute;
 use serde::{Deserialize, Serialize};
 
 use crate::Settings;
@@ -27,9 +28,11 @@ impl Settings {
         self.get::<Vec<_>>(SETTING).into_iter().flatten().take(MAX_FILES).collect()
     }
 
-    /// Puts a file first among the recent ones.
+    /// Puts a file first among the recent ones. A page could not open it again, and keeps no list.
     pub fn add_recent_file(&self, path: &Path, chart: Option<&Path>) {
-        let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        if !fsm_platform::is_desktop() {
+            return;
+        }
         let file = RecentFile { path: absolute(path), chart: chart.map(absolute) };
         self.refresh(SETTING);
         let mut files = self.recent_files();

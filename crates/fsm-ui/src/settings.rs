@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use egui::mutex::Mutex;
 use egui::{Context, Id};
+use fsm_platform::Page;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -17,21 +18,49 @@ type Values = Map<String, Value>;
 /// Named values, shared by all copies. The default is kept nowhere.
 #[derive(Clone, Default)]
 pub struct Settings {
-    file: Option<Arc<Path>>,
+    store: Option<Store>,
     values: Arc<Mutex<Values>>,
 }
 
-impl Settings {
-    /// Those of the command `app`, in the user's own state folder.
-    pub(crate) fn usual(app: &str) -> Self {
-        let base = dirs::state_dir().or_else(dirs::data_local_dir);
-        base.map_or_else(Self::default, |it| Self::kept_in(it.join(app).join("settings.json")))
+#[derive(Clone)]
+enum Store {
+    File(Arc<Path>),
+    Page(&'static dyn Page),
+}
+
+impl Store {
+    fn read(&self) -> Option<Values> {
+        let text = match self {
+            Self::File(file) => std::fs::read_to_string(file).ok()?,
+            Self::Page(page) => page.read_settings()?,
+        };
+        serde_json::from_str(&text).ok()
     }
 
+    fn write(&self, values: Values) {
+        let text = format!("{:#}\n", Value::from(values));
+        match self {
+            Self::File(file) => {
+                _ = file.parent().map(std::fs::create_dir_all);
+                _ = fsm_record::replace_file(file, text.as_bytes());
+            }
+            Self::Page(page) => page.write_settings(&text),
+        }
+    }
+}
+
+impl Settings {
     /// Those in `file`, which is written on every change.
     pub fn kept_in(file: PathBuf) -> Self {
-        let values = Arc::new(Mutex::new(read(&file).unwrap_or_default()));
-        Self { file: Some(file.into()), values }
+        Self::in_store(Store::File(file.into()))
+    }
+
+    pub fn kept_by(page: &'static dyn Page) -> Self {
+        Self::in_store(Store::Page(page))
+    }
+
+    fn in_store(store: Store) -> Self {
+        Self { values: Arc::new(Mutex::new(store.read().unwrap_or_default())), store: Some(store) }
     }
 
     /// Makes these the settings of the window of `ctx`.
@@ -53,24 +82,19 @@ impl Settings {
     pub fn set(&self, name: &str, value: impl Serialize) {
         let Ok(value) = serde_json::to_value(value) else { return };
         self.values.lock().insert(name.to_owned(), value.clone());
-        let Some(file) = &self.file else { return };
-        let mut kept = read(file).unwrap_or_default();
+        let Some(store) = &self.store else { return };
+        let mut kept = store.read().unwrap_or_default();
         if kept.get(name) != Some(&value) {
             kept.insert(name.to_owned(), value);
-            _ = file.parent().map(std::fs::create_dir_all);
-            _ = fsm_record::replace_file(file, format!("{:#}\n", Value::from(kept)).as_bytes());
+            store.write(kept);
         }
     }
 
     /// Takes over the value that another window may have given to `name`.
     pub(crate) fn refresh(&self, name: &str) {
-        let kept = self.file.as_deref().and_then(read).and_then(|mut kept| kept.remove(name));
+        let kept = self.store.as_ref().and_then(Store::read).and_then(|mut kept| kept.remove(name));
         self.values.lock().extend(kept.map(|value| (name.to_owned(), value)));
     }
-}
-
-fn read(file: &Path) -> Option<Values> {
-    serde_json::from_slice(&std::fs::read(file).ok()?).ok()
 }
 
 #[cfg(test)]

@@ -130,7 +130,8 @@ pub fn switch(ui: &mut Ui) {
     }
 }
 
-pub(crate) fn remembered(settings: &Settings) -> ThemePreference {
+/// The theme that was last picked.
+pub fn remembered(settings: &Settings) -> ThemePreference {
     let picked = settings.get(IS_DARK).map(Theme::from_dark_mode);
     picked.map_or(ThemePreference::System, ThemePreference::from)
 }

@@ -2,7 +2,7 @@
 
 mod answers;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{CentralPanel, Context, Panel, Ui};
 use fsm_record::Recording;
@@ -116,6 +116,35 @@ impl Inspector {
         self.viewer.as_ref().map(|viewer| &viewer.session)
     }
 
+    /// The file that the run was read from, and for a log any file with its chart.
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs
+    }
+
+    /// Whether it shows the file at `path`, with nothing left to wait for or to ask.
+    pub fn has_opened(&self, path: &Path) -> bool {
+        self.loading.is_none() && self.dialog.is_none() && self.inputs.iter().any(|it| it == path)
+    }
+
+    /// The title of the side panel's tab, if that is open.
+    pub fn tab(&self) -> Option<&'static str> {
+        self.viewer.as_ref()?.panels.side.shown()
+    }
+
+    /// Goes to a place in the run that is shown, or says why it cannot.
+    pub fn go_to(&mut self, start: &Start, tab: Option<&str>) {
+        let Some(Viewer { session, panels }) = &mut self.viewer else { return };
+        tab.inspect(|tab| panels.side.turn_to(tab));
+        let is_past_the_end = |&tick: &_| tick > session.playback().end();
+        let beyond = start
+            .tick
+            .filter(is_past_the_end)
+            .map(|tick| format!("the run ends before tick {tick}"));
+        if let Some(problem) = start.apply(session).err().or(beyond) {
+            self.notice = Some(Notice::Error(problem));
+        }
+    }
+
     /// Shows `source`, once it has a run.
     pub fn open(&mut self, ctx: &Context, source: Source) {
         match source {
@@ -148,7 +177,7 @@ impl Inspector {
         self.replace(session);
         self.settings.add_recent_file(&source.path, source.chart.as_deref());
         self.log_chart.clone_from(&source.chart);
-        self.inputs.extend(source.chart.iter().chain([&source.path]).cloned());
+        self.inputs.extend([&source.path].into_iter().chain(&source.chart).cloned());
         self.path = Some(source.path.clone());
         self.dialog = question.map(ask);
         self.notice = (!warnings.is_empty()).then_some(Notice::Warnings(warnings));

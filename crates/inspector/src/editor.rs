@@ -35,6 +35,10 @@ impl Editors {
 
     /// Opens `chart` in a window that outlives the inspector, or brings forward the one that it opened before.
     pub fn open(&mut self, chart: &Path) -> Result<(), String> {
+        if let Some(page) = fsm_platform::page() {
+            page.open_editor(chart);
+            return Ok(());
+        }
         if self.inputs.get_mut(chart).is_some_and(|input| input.write_all(b"\n").is_ok()) {
             return Ok(());
         }

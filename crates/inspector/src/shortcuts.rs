@@ -21,8 +21,22 @@ pub enum Action {
 #[derive(Clone, Copy)]
 pub struct Control {
     pub name: &'static str,
-    pub shortcut: KeyboardShortcut,
+    shortcut: KeyboardShortcut,
     pub action: Action,
+}
+
+impl Control {
+    pub const fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    pub fn shortcut(&self) -> KeyboardShortcut {
+        fsm_ui::usable_shortcut(self.shortcut)
+    }
+
+    pub fn is_offered(&self) -> bool {
+        self.action != Action::Connect || fsm_platform::is_desktop()
+    }
 }
 
 const fn control(name: &'static str, modifiers: Modifiers, key: Key, action: Action) -> Control {
@@ -40,7 +54,7 @@ pub const FIND: Control = control("Search", Modifiers::COMMAND, Key::F, Action::
 pub const EDIT: Control = control("Edit the chart…", Modifiers::COMMAND, Key::E, Action::EditChart);
 pub const RESTART: Control = control("Restart…", Modifiers::COMMAND, Key::R, Action::Restart);
 /// [`RESTART`], while a file is shown.
-pub const RUN_DEMO: Control = Control { name: "Run the demo…", ..RESTART };
+pub const RUN_DEMO: Control = RESTART.named("Run the demo…");
 /// Not in [`ALL`], since menus need Escape too.
 pub const CANCEL: Control = plain("Cancel", Key::Escape, Command::Cancel);
 pub const PREVIOUS: Control = control(
@@ -95,10 +109,11 @@ pub fn pressed(ctx: &Context) -> Vec<Action> {
     // On many keyboards `+` is Shift and `=`.
     let unshifted_plus = plain(ZOOM_IN.name, Key::Equals, Command::Zoom(2.0, None));
     ctx.input_mut(|input| {
-        let presses = ALL.into_iter().chain([unshifted_plus]).flat_map(
-            |Control { shortcut, action, .. }| {
+        let presses = ALL.into_iter().filter(Control::is_offered).chain([unshifted_plus]).flat_map(
+            |control| {
+                let shortcut = control.shortcut();
                 std::iter::repeat_n(
-                    action,
+                    control.action,
                     input.count_and_consume_key(shortcut.modifiers, shortcut.logical_key),
                 )
             },

@@ -160,7 +160,8 @@ fn through_boxes<'a>(chart: &'a Chart, diagram: &'a Diagram) -> impl Iterator<It
         let boxes = chart.state_ids().filter(|it| diagram.nodes[it.index()].rect.intersects(reach));
         let mut boxes = boxes.filter(is_unrelated).map(|it| diagram.nodes[it.index()].rect);
         boxes.any(|rect| {
-            let mut lines = arrow.path.windows(2).filter(|it| Rect::from_points(it).intersects(rect));
+            let mut lines =
+                arrow.path.windows(2).filter(|it| Rect::from_points(it).intersects(rect));
             lines.any(|line| along(line).any(|point| rect.contains(point)))
         })
     })
@@ -190,7 +191,7 @@ fn thousands_of_arrows_still_go_round_boxes() {
     let chart = chart(&format!("machine M {{ event a; event b; {states} }} layout {{ {places} }}"));
     let diagram = Diagram::new(&chart, 1.5);
     assert_eq!(through_boxes(&chart, &diagram).count(), 0);
-assert!(diagram.arrows.iter().filter(|it| !it.label.is_empty()).count() > 2000);
+    assert!(diagram.arrows.iter().filter(|it| !it.label.is_empty()).count() > 2000);
 }
 
 #[test]
@@ -199,14 +200,22 @@ fn arrows_of_any_length_go_round_boxes_however_those_stand() {
     let mut dice = fsm_tests::Dice::new(2);
     let name = |at: usize| format!("S{at}{}", "x".repeat(at % 7 * 3));
     let mut rows = |count: usize| {
-        String::from_iter((1..=count).map(|it| format!("after {it} -> {};", name(dice.below(COUNT)))))
+        String::from_iter(
+            (1..=count).map(|it| format!("after {it} -> {};", name(dice.below(COUNT)))),
+        )
     };
     let states = String::from_iter((0..COUNT).map(|at| match at % 10 {
-        0 => format!("state {} {{ {} state A{at} {{ {} }} state B{at}; }}", name(at), rows(4), rows(4)),
+        0 => format!(
+            "state {} {{ {} state A{at} {{ {} }} state B{at}; }}",
+            name(at),
+            rows(4),
+            rows(4)
+        ),
         _ => format!("state {} {{ {} }}", name(at), rows(8)),
     }));
     let machine = format!("machine M {{ {} {states} }}", rows(40));
-    let places = (0..COUNT).map(|at| format!("{}: {}, {};", name(at), dice.below(6000), dice.below(2500)));
+    let places =
+        (0..COUNT).map(|at| format!("{}: {}, {};", name(at), dice.below(6000), dice.below(2500)));
     let scattered = format!("{machine} layout {{ {} }}", String::from_iter(places));
     for source in [machine, scattered] {
         let chart = chart(&source);

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use fsm_chart::Chart;
 use fsm_core::interpreter::Interpreter;
 use fsm_core::{FnId, RowId, Signal, StateId, Value, VarKind, Variables};
+use fsm_explain::counted;
 use fsm_explain::narrator::Effect;
-
-use crate::count;
 
 pub struct Story<'a> {
     chart: &'a Chart,
@@ -177,7 +176,7 @@ impl<'a> Story<'a> {
                 if let (Effect::Called(function, ..), false) = (effect, are_alike) {
                     what = format!("{}(…)", self.chart[function].decl.name);
                 }
-                self.tell("    ", verb, &format!("{what} ({})", count(times, "time")));
+                self.tell("    ", verb, &format!("{what} ({})", counted(times, "time")));
             }
         }
         self.tell_changes("    ");

@@ -82,17 +82,7 @@ impl Autosave {
             return Ok(());
         }
         self.kept = Some((session.document().clone(), fields.clone()));
-        let draft = Draft {
-            path: storage.path().map(|path| path.display().to_string()),
-            text: session.text().to_owned(),
-            saved: storage.saved_text().to_owned(),
-            fields,
-            libraries: Vec::from_iter(
-                session
-                    .unsaved_libraries()
-                    .map(|(path, text)| (path.display().to_string(), text.to_owned())),
-            ),
-        };
+        let draft = Draft::of(storage, session, fields);
         let result = self.drafts.as_mut().map_or(Ok(()), |drafts| drafts.keep(&draft));
         match (std::mem::replace(&mut self.has_failed, result.is_err()), result) {
             (false, Err(cause)) => Err(format!("no draft can be kept in case of a crash: {cause}")),

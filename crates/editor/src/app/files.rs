@@ -9,7 +9,7 @@ use fsm_ui::dialog::{FileKind, PathDialog};
 
 use super::dialogs::Dialog;
 use super::{Editor, Panels, Start};
-use crate::model::{AbandonedDraft, Dependent, DiskChange, SaveError};
+use crate::model::{AbandonedDraft, Dependent, DiskChange, Draft, SaveError};
 use crate::views::Notice;
 
 /// What the user set out to do, which ends the editing of this chart.
@@ -115,8 +115,18 @@ impl Editor {
         }
     }
 
+    /// Opens `start` in place of this chart, once any changes are seen to.
+    pub fn replace(&mut self, ctx: &Context, start: Start) {
+        self.leave(ctx, AfterClose::For(Box::new(start)));
+    }
+
+    /// All that it takes to [go on](Start::recovered) from here.
+    pub fn draft(&self) -> Draft {
+        Draft::of(&self.storage, &self.session, self.panels.fields.typing.unwritten())
+    }
+
     /// The chart's file, or where it might be saved.
-    pub(super) fn likely_path(&self) -> PathBuf {
+    pub fn likely_path(&self) -> PathBuf {
         self.storage.path().unwrap_or(Path::new(&self.stand_in_name)).to_owned()
     }
 
@@ -222,12 +232,13 @@ impl Editor {
             self.may_close = true;
             return ctx.send_viewport_cmd(ViewportCommand::Close);
         };
-        let Start { session, storage, stand_in_name, warnings } = *start;
+        let Start { session, storage, stand_in_name, warnings, fields } = *start;
         self.autosave.forget();
         self.session = session;
         self.storage = storage;
         self.stand_in_name = stand_in_name;
         self.panels = Panels::default();
+        self.panels.fields.typing.restore(&fields);
         self.note_as_recent(ctx);
         self.dialog = Dialog::about_import(warnings);
         self.notice = None;
@@ -235,19 +246,9 @@ impl Editor {
 
     /// Opens the draft's file, with the draft as a change that can be undone.
     pub(super) fn recover(&mut self, ctx: &Context, orphan: AbandonedDraft) {
-        let file = orphan.draft.path.as_deref().and_then(|path| Start::at(Path::new(path)).ok());
-        let theirs = file
-            .as_ref()
-            .filter(|it| it.storage.has_file())
-            .map(|it| it.storage.saved_text().to_owned());
-        let start = file.unwrap_or_else(|| Start::unsaved("recovered.fsm", ""));
+        let start = Start::recovered("recovered.fsm", &orphan.draft);
+        let theirs = start.storage.has_file().then(|| start.storage.saved_text().to_owned());
         self.depart(ctx, AfterClose::For(Box::new(start)));
-        let libraries = orphan.draft.libraries.iter();
-        self.session.set_texts(
-            &orphan.draft.text,
-            libraries.map(|(path, text)| (path.into(), text.clone())),
-        );
-        self.panels.fields.typing.restore(&orphan.draft.fields);
         self.tell("restored the unsaved changes");
         let has_moved_on =
             |theirs: &String| *theirs != orphan.draft.saved && *theirs != orphan.draft.text;

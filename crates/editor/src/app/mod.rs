@@ -69,11 +69,11 @@ impl Editor {
     pub fn new(ctx: &Context, start: Start, drafts: Option<Drafts>) -> Self {
         fsm_ui::theme::install(ctx);
         let mut autosave = Autosave::new(drafts);
-        let Start { session, storage, stand_in_name, warnings } = start;
+        let Start { session, storage, stand_in_name, warnings, fields } = start;
         let dialog = Dialog::about_import(warnings);
         let dialog = dialog.or_else(|| autosave.orphan_for(storage.path()).map(Dialog::Recover));
         let (panels, notice, title, may_close) = Default::default();
-        let editor = Self {
+        let mut editor = Self {
             session,
             storage,
             stand_in_name,
@@ -87,6 +87,7 @@ impl Editor {
             title,
             may_close,
         };
+        editor.panels.fields.typing.restore(&fields);
         editor.note_as_recent(ctx);
         editor
     }

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use fsm_chart::syntax::is_name;
 use fsm_demos::{DEMOS, Sample};
-
-use crate::model::{Opened, Session, Storage};
 use fsm_ide::edit::Selection;
-use fsm_ide::find_states;
+use fsm_ide::{find_states, has_chart_extension};
+use fsm_platform::fs;
+
+use crate::model::{Draft, FieldText, Opened, Session, Storage};
 
 /// A chart, ready to be edited.
 #[derive(Debug)]
@@ -16,6 +17,8 @@ pub struct Start {
     pub(super) storage: Storage,
     pub(super) stand_in_name: String,
     pub(super) warnings: Vec<fsm_formats::Loss>,
+    /// What had been typed into fields.
+    pub(super) fields: Vec<FieldText>,
 }
 
 impl Start {
@@ -47,13 +50,24 @@ impl Start {
 
     /// The same, or a new machine that will be saved at `path` if that `.fsm` file is not there.
     pub fn at(path: &Path) -> Result<Self, String> {
-        let is_chart = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("fsm"));
-        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        if !is_chart || path.exists() || !path.parent().is_some_and(Path::is_dir) {
+        let path = fs::absolute(path);
+        let has_folder = path.parent().is_some_and(Path::is_dir) || !fsm_platform::is_desktop();
+        if !has_chart_extension(&path) || fs::stamp(&path).is_some() || !has_folder {
             return Self::open(&path);
         }
         let text = new_machine(&path);
         Ok(Self::of("", Opened { storage: Storage::planned(path, &text), warnings: Vec::new() }))
+    }
+
+    /// The draft's file, with the draft as a change that can be undone. If it has no file, it is called `name`.
+    pub fn recovered(name: &str, draft: &Draft) -> Self {
+        let mut start = match &draft.path {
+            Some(path) => Self::at(Path::new(path)).unwrap_or_else(|_| Self::unsaved(name, "")),
+            None => Self::unsaved(name, &draft.saved),
+        };
+        let libraries = draft.libraries.iter().map(|(path, text)| (path.into(), text.clone()));
+        start.session.set_texts(&draft.text, libraries);
+        Self { fields: draft.fields.clone(), ..start }
     }
 
     /// Selects the state that `name` fits best.
@@ -65,7 +79,7 @@ impl Start {
 
     fn of(name: &str, Opened { storage, warnings }: Opened) -> Self {
         let session = Session::at(storage.saved_text(), storage.place());
-        Self { session, storage, stand_in_name: name.to_owned(), warnings }
+        Self { session, storage, stand_in_name: name.to_owned(), warnings, fields: Vec::new() }
     }
 }
 

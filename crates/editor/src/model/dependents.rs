@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use fsm_ide::Buffers;
 use fsm_ide::edit::{Document, Page, Rename};
+use fsm_ide::{Buffers, charts_beside};
 use fsm_record::would_replace;
 
 use super::{SaveError, Storage};
@@ -50,15 +50,4 @@ impl Dependent {
     pub fn update(mut self) -> Result<(), SaveError> {
         self.storage.save(&self.path, &self.new_text)
     }
-}
-
-/// The other `.fsm` files in the folder of `file`, by name.
-pub fn charts_beside(file: &Path) -> Vec<PathBuf> {
-    let folder = file.parent().and_then(|folder| folder.read_dir().ok());
-    let paths = folder.into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut charts = Vec::from_iter(paths.filter(|path| {
-        path != file && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("fsm"))
-    }));
-    charts.sort();
-    charts
 }

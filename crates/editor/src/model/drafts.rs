@@ -10,6 +10,8 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Session, Storage};
+
 /// A chart's unsaved text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Draft {
@@ -24,6 +26,21 @@ pub struct Draft {
     /// The path and the text of each library that has changed with it.
     #[serde(default)]
     pub libraries: Vec<(String, String)>,
+}
+
+impl Draft {
+    pub(crate) fn of(storage: &Storage, session: &Session, fields: Vec<FieldText>) -> Self {
+        let libraries = session.unsaved_libraries();
+        Self {
+            path: storage.path().map(|path| path.display().to_string()),
+            text: session.text().to_owned(),
+            saved: storage.saved_text().to_owned(),
+            fields,
+            libraries: libraries
+                .map(|(path, text)| (path.display().to_string(), text.to_owned()))
+                .collect(),
+        }
+    }
 }
 
 /// What was typed into a field.

@@ -2,9 +2,9 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use fsm_formats::{ChartFile, Encoding};
+use fsm_platform::fs::{self, Stamp};
 use fsm_record::{replace_file, would_replace};
 
 /// Where a chart is saved, if anywhere, and what it was when it was last read or written.
@@ -15,13 +15,10 @@ pub struct Storage {
     source: Option<PathBuf>,
     encoding: Encoding,
     saved: String,
-    stamp: Option<FileStamp>,
+    stamp: Option<Stamp>,
     /// The file was there, and has gone or become unreadable.
     is_lost: bool,
 }
-
-/// A file's time and size, which tell cheaply that it may have changed.
-pub type FileStamp = (Option<SystemTime>, u64);
 
 #[derive(Debug)]
 pub struct Opened {
@@ -71,9 +68,9 @@ impl Storage {
 
     /// Opens a `.fsm` file, or imports any other format.
     pub fn open(path: &Path) -> Result<Opened, String> {
-        let stamp = Self::stamp_of(path);
+        let stamp = fs::stamp(path);
         let file = ChartFile::read(path).map_err(|problem| problem.to_string())?;
-        let path = Some(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
+        let path = Some(fs::absolute(path));
         Ok(match file {
             ChartFile::Own(text, encoding) => {
                 let storage = Self { path, encoding, stamp, ..Self::unsaved(&text) };
@@ -132,24 +129,19 @@ impl Storage {
         replace_file(path, &self.encoding.encode(text)).map_err(failed)?;
         self.path = Some(path.to_owned());
         self.saved = text.to_owned();
-        self.stamp = Self::stamp_of(path);
+        self.stamp = fs::stamp(path);
         self.is_lost = false;
         Ok(())
     }
 
     /// What has happened to the file since it was last looked at. Each change is told once.
     pub fn poll(&mut self) -> Option<DiskChange> {
-        if Self::stamp_of(self.path()?) == self.stamp { None } else { self.read_again() }
-    }
-
-    /// The time and size of the file at `path`, if there is one.
-    pub fn stamp_of(path: &Path) -> Option<FileStamp> {
-        path.metadata().ok().map(|it| (it.modified().ok(), it.len()))
+        if fs::stamp(self.path()?) == self.stamp { None } else { self.read_again() }
     }
 
     fn read_again(&mut self) -> Option<DiskChange> {
         let path = self.path.as_deref()?;
-        self.stamp = Self::stamp_of(path);
+        self.stamp = fs::stamp(path);
         let read = fsm_chart::read_bytes(path).and_then(|bytes| Encoding::decode(&bytes));
         self.is_lost = read.is_err();
         match read {

@@ -1,13 +1,22 @@
-//! The results of a chart's tests, which run on a thread of their own.
+//! The results of a chart's tests, which run in the background.
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
-use std::thread;
 
+use fsm_core::{Call, Observer, Variables};
 use fsm_ide::edit::{Document, Edit, NewTest};
 use fsm_test::Failure;
 
 type Outcome = Result<(), Failure>;
+
+/// Keeps a long test from freezing a page.
+struct Yielding;
+
+impl Observer for Yielding {
+    fn begin(&mut self, _: Call<'_>, _: &dyn Variables) {
+        fsm_platform::yield_now();
+    }
+}
 
 #[derive(Default)]
 pub struct TestRuns {
@@ -25,12 +34,10 @@ impl TestRuns {
             let coming = document.first_error().is_none().then(|| {
                 let (sender, receiver) = channel();
                 let chart = document.expanded.clone();
-                thread::spawn(move || {
-                    chart
-                        .tests
-                        .iter()
-                        .try_for_each(|test| sender.send(fsm_test::run(&chart, test, &mut ())))
-                        .is_ok()
+                _ = fsm_platform::spawn(move || {
+                    let mut outcomes =
+                        chart.tests.iter().map(|test| fsm_test::run(&chart, test, &mut Yielding));
+                    _ = outcomes.try_for_each(|outcome| sender.send(outcome).map_err(drop));
                 });
                 receiver
             });

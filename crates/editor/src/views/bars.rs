@@ -17,7 +17,8 @@ pub fn menu_bar(ui: &mut Ui, view: &mut View<'_>, file_name: &str, shows_text: b
         ui.spacing_mut().button_padding.x = 7.0;
         for (title, groups) in MENUS {
             ui.menu_button(title, |ui| {
-                for (at, group) in groups.iter().enumerate() {
+                let offered = groups.iter().filter(|group| group.iter().all(|it| it.is_offered()));
+                for (at, group) in offered.enumerate() {
                     if at > 0 {
                         ui.separator();
                     }

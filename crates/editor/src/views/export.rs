@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
 use egui::{
     Button, ColorImage, Context, Frame, Image, Label, RichText, ScrollArea, TextStyle,
@@ -10,6 +10,7 @@ use egui::{
 };
 use fsm_chart::{Chart, LineIndex};
 use fsm_formats::{Format, export};
+use fsm_ui::Job;
 use fsm_ui::dialog::{FileKind, PathDialog, Reply, error_text, modal};
 use fsm_ui::theme::Palette;
 
@@ -25,8 +26,8 @@ pub struct Export {
     own_path: PathBuf,
     inputs: Vec<PathBuf>,
     format: Format,
-    /// A large chart can take seconds, so the export is made on another thread.
-    coming: Receiver<Result<ExportResult, String>>,
+    /// A large chart can take seconds, so the export is made in the background.
+    coming: Job<ExportResult>,
     result: Option<Result<ExportResult, String>>,
     saving: Option<PathDialog>,
 }
@@ -62,7 +63,7 @@ impl Export {
 
     /// The reply says what was done.
     pub fn show(&mut self, ctx: &Context) -> Option<Reply<String>> {
-        self.result = self.result.take().or_else(|| self.coming.try_recv().ok());
+        self.result = self.result.take().or_else(|| self.coming.wait(Duration::ZERO));
         if self.saving.is_some() {
             return self.ask_where(ctx);
         }
@@ -139,25 +140,10 @@ fn last_format() -> egui::Id {
     egui::Id::unique("last export format")
 }
 
-fn begin(
-    ctx: &Context,
-    chart: &Arc<Chart>,
-    format: Format,
-) -> Receiver<Result<ExportResult, String>> {
-    let (sender, receiver) = mpsc::channel();
+fn begin(ctx: &Context, chart: &Arc<Chart>, format: Format) -> Job<ExportResult> {
     let ctx = ctx.clone();
     let chart = chart.clone();
-    // The deepest chart that the language allows needs more than a thread's usual stack.
-    let worker = std::thread::Builder::new().stack_size(16 << 20);
-    let report = sender.clone();
-    let started = worker.spawn(move || {
-        _ = sender.send(ExportResult::new(&ctx, &chart, format));
-        ctx.request_repaint();
-    });
-    if let Err(cause) = started {
-        _ = report.send(Err(format!("cannot start the export: {cause}")));
-    }
-    receiver
+    Job::begin(move |_| ExportResult::new(&ctx, &chart, format))
 }
 
 impl ExportResult {

@@ -24,6 +24,8 @@ pub struct FileWatch {
     known: Result<String, io::ErrorKind>,
     may_have_changed: Arc<AtomicBool>,
     watched: Arc<Mutex<BTreeSet<PathBuf>>>,
+    /// Of a web page's files, which need no watcher.
+    revision: u64,
     /// An error is told once.
     debouncer: Option<notify::Result<Debouncer<RecommendedWatcher>>>,
 }
@@ -44,7 +46,7 @@ impl FileWatch {
         let flag = may_have_changed.clone();
         let watched = Arc::new(Mutex::new(BTreeSet::<PathBuf>::new()));
         let ours = watched.clone();
-        let debouncer = new_debouncer(Self::PAUSE, move |events: DebounceEventResult| {
+        let on_events = move |events: DebounceEventResult| {
             let is_ours = |event: &DebouncedEvent| {
                 let has_settled = event.kind == DebouncedEventKind::Any;
                 has_settled
@@ -54,13 +56,14 @@ impl FileWatch {
                 flag.store(true, Relaxed);
                 wake();
             }
-        });
+        };
         let mut watch = Self {
             path,
             known: Ok(known.into()),
             may_have_changed,
             watched,
-            debouncer: Some(debouncer),
+            revision: 0,
+            debouncer: fsm_platform::is_desktop().then(|| new_debouncer(Self::PAUSE, on_events)),
         };
         watch.add(&watch.path.clone());
         watch
@@ -94,7 +97,9 @@ impl FileWatch {
     /// The file's new text with its libraries, or why it can no longer be read: once for each change.
     /// Call it as often as you like.
     pub fn poll(&mut self) -> Option<io::Result<String>> {
-        if !self.may_have_changed.swap(false, Relaxed) {
+        let revision = fsm_platform::fs::revision();
+        let is_revised = std::mem::replace(&mut self.revision, revision) != revision;
+        if !self.may_have_changed.swap(false, Relaxed) && !is_revised {
             let error = self.debouncer.take_if(|it| it.is_err() && self.known.is_ok())?.err()?;
             return Some(Err(io::Error::other(std::format!("it cannot be watched: {error}"))));
         }

@@ -1,7 +1,5 @@
 //! What `machine!` expands to, laid out for reading.
 
-use std::thread;
-
 use fsm_chart::Chart;
 
 use super::ExportError;
@@ -13,25 +11,23 @@ pub fn write(chart: &Chart) -> Result<String, ExportError> {
     if let Some(clash) = fsm_codegen::module_clash(chart) {
         return Err(ExportError::Rust(clash.message));
     }
-    let print = || {
+    let print = || -> Result<String, ExportError> {
         let mut code = fsm_codegen::generate_libraries(chart);
         code.extend(match chart.is_library {
             true => fsm_codegen::generate_library(chart, "library"),
             false => fsm_codegen::generate(chart, None),
         });
-        let file = syn::parse2(code).map_err(|cause| cause.to_string())?;
+        fsm_platform::yield_now();
+        let file = syn::parse2(code).map_err(|cause| ExportError::Rust(cause.to_string()))?;
+        fsm_platform::yield_now();
         Ok(spaced(&prettyplease::unparse(&file)))
     };
-    let code = thread::scope(|scope| {
-        let printer = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, print);
-        let printed = printer.map_err(|cause| cause.to_string())?.join();
-        printed.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    });
+    let code = fsm_chart::with_stack(STACK_BYTES, print)?;
     Ok(format!(
         "// Generated from the chart `{}`: edit that, and export it again.\n\
          // It needs the crate `fsm-core`.\n\n{}",
         if chart.is_library { "library" } else { chart.name() },
-        code.map_err(ExportError::Rust)?
+        code
     ))
 }
 

@@ -26,6 +26,7 @@ use std::path::Path;
 
 use fsm_chart::{Chart, Diagnostics, StateId};
 use fsm_core::interpreter::load;
+use fsm_platform::yield_now;
 
 use crate::format::SIGNATURE;
 use crate::{FileError, Recording};
@@ -113,21 +114,34 @@ pub fn open_any(
     options: &OpenOptions,
     progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
 ) -> Result<Opened> {
-    let mut file = File::open(&path)?;
-    let mut bytes = Vec::new();
-    (&mut file).take(SIGNATURE.len() as u64).read_to_end(&mut bytes)?;
-    if !bytes.is_empty() && SIGNATURE.starts_with(&bytes) {
-        let recording = Recording::open_after(&bytes, file)?;
+    let path = path.as_ref();
+    let is_recording = |start: &[u8]| !start.is_empty() && SIGNATURE.starts_with(start);
+    let opened = |recording| {
         let unused = "a recording carries its own charts, so the one given is not used";
         let warnings = Vec::from_iter(options.chart.as_ref().map(|_| unused.to_owned()));
-        return Ok(Opened { recording, warnings, is_log: false, question: None });
-    }
-    if file.metadata()?.len() > MAX_BYTES
-        || file.take(MAX_BYTES).read_to_end(&mut bytes)? as u64 == MAX_BYTES
-    {
+        Opened { recording, warnings, is_log: false, question: None }
+    };
+    let mut bytes = Vec::new();
+    let (rest, length): (Box<dyn Read>, u64) = if fsm_platform::is_desktop() {
+        let mut file = File::open(path)?;
+        (&mut file).take(SIGNATURE.len() as u64).read_to_end(&mut bytes)?;
+        if is_recording(&bytes) {
+            return Ok(opened(Recording::open_after(&bytes, file)?));
+        }
+        let length = file.metadata()?.len();
+        (Box::new(file), length)
+    } else {
+        let held = fsm_platform::fs::held(path)?;
+        let length = held.as_ref().len();
+        if is_recording(&held.as_ref()[..length.min(SIGNATURE.len())]) {
+            return Ok(opened(Recording::read(io::Cursor::new(held))?));
+        }
+        (Box::new(io::Cursor::new(held)), length as u64)
+    };
+    if length > MAX_BYTES || rest.take(MAX_BYTES).read_to_end(&mut bytes)? as u64 == MAX_BYTES {
         return Err(OpenError::Log("it is not a recording, and a log may have 512 MB".into()));
     }
-    let title = path.as_ref().file_name().unwrap_or_default().to_string_lossy();
+    let title = path.file_name().unwrap_or_default().to_string_lossy();
     read_log(&decode(bytes)?, &title, options, progress)
 }
 
@@ -146,9 +160,12 @@ fn read_log(
     let index = given.as_ref().map(|chart| given::Index::new(chart));
     let mut table =
         read_run(text, index.as_ref(), options, &mut Progress { tell: progress, part: 0.0..0.6 })?;
+    yield_now();
     table.finish(given.as_ref().map_or(Chart::DEFAULT_RATE, |chart| chart.rate))?;
+    yield_now();
     let question = table.doubt_of_agents().map(|cause| table.question(cause));
     table.remarks.extend(question.as_ref().map(Question::to_string));
+    yield_now();
     let inferred;
     let (chart, leaves) = match given.as_ref().zip(index.as_ref()) {
         Some((chart, index)) => (chart, given::find_states(&table, index)?),
@@ -159,6 +176,7 @@ fn read_log(
             (&inferred, leaves)
         }
     };
+    yield_now();
     let progress = &mut Progress { tell: progress, part: 0.6..1.0 };
     let recording = play::play(&mut table, chart, &leaves, title, progress)?;
     Ok(Opened { recording, warnings: table.into_warnings(), is_log: true, question })

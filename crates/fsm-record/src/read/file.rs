@@ -102,7 +102,8 @@ impl Recording {
         self.write_with_progress(out, &mut |_| ControlFlow::Continue(()))
     }
 
-    fn write_with_progress(
+    /// As [`write`](Self::write), with `progress` as in [`save_with_progress`](Self::save_with_progress).
+    pub fn write_with_progress(
         &self,
         out: impl io::Write,
         progress: &mut dyn FnMut(f32) -> ControlFlow<()>,

@@ -106,7 +106,9 @@ impl Inspector {
         match followed.or(self.log_chart.as_deref()).map(Path::to_owned) {
             Some(path) => self.open_editor(&path),
             None => {
-                self.editors.find()?;
+                if fsm_platform::is_desktop() {
+                    self.editors.find()?;
+                }
                 self.dialog = Some(Dialog::edit_chart(machine));
                 Ok(())
             }
@@ -118,8 +120,10 @@ impl Inspector {
         let Some(session) = self.session() else { return Ok(()) };
         // A recording must not have the editor read a file that it names.
         let source = &fsm_chart::sealed(&session.chart().source);
-        if path.is_file() {
+        if fsm_platform::fs::is_file(path) {
             fsm_formats::ChartFile::read(path).map_err(|problem| problem.to_string())?;
+        } else if !fsm_platform::is_desktop() {
+            fsm_platform::fs::hold(path, source.clone().into());
         } else {
             fsm_record::replace_file(path, source.as_bytes())
                 .map_err(|cause| format!("cannot save {}: {cause}", path.display()))?;

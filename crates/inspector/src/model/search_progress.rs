@@ -1,10 +1,11 @@
 //! A search that is run a slice at a time, and its marks on the timeline.
 
 use std::ops::{ControlFlow, Range};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fsm_explain::search::{Match, Query, Search};
 use fsm_record::{AgentId, Recording, Tick};
+use web_time::Instant;
 
 /// The matches of one condition, as far as they have been found.
 pub struct SearchProgress {

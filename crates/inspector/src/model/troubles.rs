@@ -1,8 +1,9 @@
 //! The dropped events and faults of a whole crowd, gathered on another thread.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fsm_record::{AgentId, Entry, Recording, Tick};
+use web_time::Instant;
 
 use super::Job;
 
@@ -57,6 +58,7 @@ impl Troubles {
         let mut found = Self { reached: Some(last), ..Self::default() };
         for piece in recording.pieces(from..=last) {
             for agent in recording.agents() {
+                fsm_platform::yield_now();
                 for noted in agent.incidents(piece.clone()) {
                     match noted.entry {
                         Entry::Dropped(..) => found.drops.push((noted.tick, agent.id())),

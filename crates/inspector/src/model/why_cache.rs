@@ -1,10 +1,11 @@
 //! The explanation of the tick at the cursor, and the way back to the last thing that went wrong.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fsm_explain::why::{Effect, Explanation, Step, Trouble, WhyError, previous_trouble, why};
 use fsm_record::{AgentId, Recording, Tick};
+use web_time::Instant;
 
 use super::Session;
 

@@ -97,7 +97,11 @@ impl Side {
 
     /// Whether the tab with this title is in sight.
     pub fn is_on(&self, title: &str) -> bool {
-        self.is_open && self.tabs.get(self.current).is_some_and(|tab| tab.title() == title)
+        self.shown() == Some(title)
+    }
+
+    pub fn shown(&self) -> Option<&'static str> {
+        self.tabs.get(self.current).filter(|_| self.is_open).map(|tab| tab.title())
     }
 
     /// The title bar's button, which opens and closes the panel.

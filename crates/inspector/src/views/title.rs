@@ -40,7 +40,8 @@ pub fn bar(
         }
         button(ui, view, Button::new(shortcuts::OPEN.name), shortcuts::OPEN);
         view.recent_file = fsm_ui::recent_menu(ui, "Recent");
-        for control in [shortcuts::CONNECT, shortcuts::SAVE] {
+        for control in [shortcuts::CONNECT, shortcuts::SAVE].into_iter().filter(Control::is_offered)
+        {
             button(ui, view, Button::new(control.name), control);
         }
         if view.session.is_demo() || !demos.is_empty() {
@@ -151,8 +152,11 @@ fn restart(view: &View) -> Control {
 
 fn help(ui: &mut Ui, view: &View) {
     let keys = shortcuts::ALL
+        .into_iter()
+        .filter(Control::is_offered)
         .map(|control| if control.action == Action::Restart { restart(view) } else { control })
-        .map(|control| (control.name, ui.ctx().format_shortcut(&control.shortcut)));
+        .map(|control| (control.name, ui.ctx().format_shortcut(&control.shortcut())));
+    let keys = Vec::from_iter(keys);
     let gestures = shortcuts::GESTURES.map(|(what, how)| (what, how.to_owned()));
     ui.horizontal_top(|ui| {
         for (name, lines) in [("keys", &keys[..]), ("gestures", &gestures[..])] {

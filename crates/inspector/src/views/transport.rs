@@ -15,7 +15,7 @@ pub fn button(ui: &mut Ui, view: &mut View, button: Button, control: Control) {
     let tip = format!(
         "{} ({})",
         control.name.trim_end_matches('…'),
-        ui.ctx().format_shortcut(&control.shortcut)
+        ui.ctx().format_shortcut(&control.shortcut())
     );
     if response.on_hover_text(tip).clicked() {
         view.actions.push(control.action);
@@ -27,7 +27,7 @@ pub fn transport(ui: &mut Ui, view: &mut View) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let (icon, name) = if playback.is_playing() { ("⏸", "Pause") } else { ("▶", "Play") };
-        let toggle = Control { name, ..shortcuts::TOGGLE };
+        let toggle = shortcuts::TOGGLE.named(name);
         for (icon, control) in [
             ("⏮", shortcuts::PREVIOUS),
             ("−1", shortcuts::BACK),
@@ -70,7 +70,7 @@ pub fn transport(ui: &mut Ui, view: &mut View) {
 
 fn progress(ui: &mut Ui, view: &mut View, PendingSeek { from, to }: PendingSeek) {
     button(ui, view, Button::new(shortcuts::CANCEL.name), shortcuts::CANCEL);
-    if ui.input(|input| input.key_pressed(shortcuts::CANCEL.shortcut.logical_key)) {
+    if ui.input(|input| input.key_pressed(shortcuts::CANCEL.shortcut().logical_key)) {
         view.actions.push(shortcuts::CANCEL.action);
     }
     let share = (view.playback.now() - from) as f32 / (to - from) as f32;

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fsm_formats::ChartFile;
-use fsm_ide::Buffers;
 use fsm_ide::edit::{Document, Edit, Extracted, Item, Page, Rename, Selection};
+use fsm_ide::{Buffers, charts_beside};
 
 use super::Session;
-use crate::model::dependents::charts_beside;
 use crate::model::identity::Keys;
 
 impl Session {
@@ -45,7 +44,9 @@ impl Session {
             .ok_or("nothing is selected")?;
         let buffers = self.buffers();
         let old = match buffers.read(path) {
-            Err(cause) if path.exists() => return Err(format!("cannot read {name}: {cause}")),
+            Err(cause) if fsm_platform::fs::stamp(path).is_some() => {
+                return Err(format!("cannot read {name}: {cause}"));
+            }
             read => Document::read(&read.unwrap_or_default(), Some(path), Page::Machine, &buffers),
         };
         if old.is_broken() && !old.text().trim().is_empty() || old.has_machine() {

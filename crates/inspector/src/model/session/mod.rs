@@ -252,7 +252,9 @@ impl Session {
     }
 
     fn ticks_per_frame(&self) -> Tick {
-        (MAX_TICKS_PER_FRAME / self.recording.agents().len() as Tick).max(1)
+        // A browser runs them several times as slowly.
+        let ticks = MAX_TICKS_PER_FRAME / if fsm_platform::is_desktop() { 1 } else { 4 };
+        (ticks / self.recording.agents().len() as Tick).max(1)
     }
 
     fn continue_seek(&mut self, pending_seek: PendingSeek) {

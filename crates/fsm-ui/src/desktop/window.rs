@@ -5,8 +5,8 @@ use std::sync::mpsc;
 
 use egui::{Context, ThemePreference, Vec2, ViewportBuilder, vec2};
 
-use crate::screenshot::{self, Screenshot};
-use crate::{Settings, theme};
+use super::screenshot::{self, Screenshot};
+use crate::{Program, Settings, theme};
 
 const MIN_WINDOW: Vec2 = vec2(800.0, 500.0);
 const DEFAULT_WINDOW: Vec2 = vec2(1280.0, 720.0);
@@ -46,18 +46,10 @@ fn window_size(sides: [u16; 2]) -> Option<Vec2> {
     (size.clamp(MIN_WINDOW, Vec2::splat(MAX_SIDE.into())) == size).then_some(size)
 }
 
-/// One of the apps.
-pub trait Program: eframe::App + 'static {
-    /// The name of its command.
-    const NAME: &str;
-
-    /// What to do instead, where no window can be opened.
-    const WITHOUT_A_WINDOW: &str;
-
-    /// Whether it has nothing left to load, so that its picture can be taken.
-    fn is_ready(&self) -> bool {
-        true
-    }
+/// Those of the command `app`, in the user's own state folder.
+fn usual_settings(app: &str) -> Settings {
+    let base = dirs::state_dir().or_else(dirs::data_local_dir);
+    base.map_or_else(Settings::default, |it| Settings::kept_in(it.join(app).join("settings.json")))
 }
 
 impl WindowArgs {
@@ -77,7 +69,7 @@ impl WindowArgs {
     pub fn run<P: Program>(self, make: impl FnOnce(&Context) -> P) -> Result<(), String> {
         // A picture is the same each time, and shows nothing of the user's own.
         let is_picture = self.screenshot.is_some();
-        let settings = if is_picture { Settings::default() } else { Settings::usual(P::NAME) };
+        let settings = if is_picture { Settings::default() } else { usual_settings(P::NAME) };
         let size = self.size.or_else(|| window_size(settings.get(SIZE)?));
         let viewport = ViewportBuilder::default()
             .with_app_id(P::NAME)
@@ -95,7 +87,7 @@ impl WindowArgs {
             });
             settings.install(ctx);
             #[cfg(target_os = "macos")]
-            crate::macos_menu::install(ctx, P::NAME)?;
+            super::macos_menu::install(ctx, P::NAME)?;
             let app = make(ctx);
             Ok(match is_picture {
                 true => Box::new(Screenshot::new(app, film)),
