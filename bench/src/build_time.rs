@@ -11,7 +11,8 @@ use crate::race::median;
 const PARENTS: usize = 20;
 const LEAVES: usize = 9;
 const EVENTS: usize = 12;
-const ROUNDS: usize = 5;
+const ANY_STATE: usize = 30;
+const ROUNDS: usize = 3;
 
 const MAIN: &str = "
 fsm_core::machine!(\"game.fsm\");
@@ -28,10 +29,14 @@ fn main() {
 }";
 
 /// Each leaf has an `enter`, a guarded tick, an event and a timer, and each parent has an event.
-fn chart(parents: usize, leaves: usize) -> String {
+/// `any_state` more events each lead from anywhere to one leaf, if `guard` holds.
+fn chart(parents: usize, leaves: usize, any_state: usize, guard: &str) -> String {
     let mut text = "#[allow(unused)] machine Game { var n: i32 = 0;\n".to_owned();
     text += "fn ready() -> bool; fn act(state: i32);\n";
     (0..EVENTS).for_each(|event| _ = writeln!(text, "event e{event};"));
+    for at in 0..any_state {
+        _ = writeln!(text, "event any{at}; on any{at} {guard} -> S{};", at * 5);
+    }
     for parent in 0..parents {
         _ = writeln!(text, "state P{parent} {{ on e0 -> P{};", (parent + 1) % parents);
         for leaf in 0..leaves {
@@ -72,18 +77,21 @@ pub fn compare() -> io::Result<String> {
         "workspace = {}\npackage = { name = 'game', edition = '2024' }\n\
          dependencies.fsm-core.path = '../../../crates/fsm-core'\n",
     )?;
-    let tiny = chart(1, 2);
-    let large = chart(PARENTS, LEAVES);
-    seconds_to_build(&game, &tiny)?;
-    let mut rounds = Vec::new();
-    for _ in 0..ROUNDS {
-        rounds.push((seconds_to_build(&game, &large)?, seconds_to_build(&game, &tiny)?));
-    }
+    let large = |any_state, guard| chart(PARENTS, LEAVES, any_state, guard);
+    let charts =
+        [chart(1, 2, 0, ""), large(0, ""), large(ANY_STATE, ""), large(ANY_STATE, "if n > 0")];
+    seconds_to_build(&game, &charts[0])?;
+    let round = || charts.iter().map(|chart| seconds_to_build(&game, chart)).collect();
+    let rounds = (0..ROUNDS).map(|_| round()).collect::<io::Result<Vec<Vec<f64>>>>()?;
+    let beside_large = |at: usize| median(rounds.iter().map(|it| it[at] / it[1]));
     Ok(format!(
-        "a debug build: {:.2} s with 3 states, and {:.2} s more with {} states and {} rows",
-        median(rounds.iter().map(|&(_, tiny)| tiny)),
-        median(rounds.iter().map(|(large, tiny)| large - tiny)),
+        "a debug build: {:.2} s with 3 states, and {:.2} s more with {} states and {} transitions\n\
+         with {ANY_STATE} any-state transitions: {:.2} × that, or {:.2} × if each has a guard",
+        median(rounds.iter().map(|it| it[0])),
+        median(rounds.iter().map(|it| it[1] - it[0])),
         PARENTS * (LEAVES + 1),
         PARENTS * (3 * LEAVES + 1),
+        beside_large(2),
+        beside_large(3),
     ))
 }

@@ -8,8 +8,10 @@
 mod build_time;
 mod crowd;
 mod dice;
+mod fighter;
 mod ours;
 mod race;
+mod recorder;
 mod sentry;
 mod villager;
 mod xstate;
@@ -35,7 +37,7 @@ struct Args {
     #[arg(long, default_value_t = 1_000_000)]
     work: u32,
     /// Only this load
-    #[arg(long, value_parser = [villager::Village::NAME, sentry::Watch::NAME])]
+    #[arg(long, value_parser = [villager::Village::NAME, sentry::Watch::NAME, fighter::Battle::NAME])]
     load: Option<String>,
     /// Only these contenders, as for a profiler
     #[arg(long, value_delimiter = ',')]
@@ -43,6 +45,9 @@ struct Args {
     /// In place of the race, time a debug build with a chart of 200 states
     #[arg(long)]
     build_time: bool,
+    /// In place of the race, time the recorder's thread and weigh its file, on agents with `f32` answers
+    #[arg(long)]
+    recorder: bool,
 }
 
 fn compare<L: Load>(args: &Args) -> Result<(), String> {
@@ -73,6 +78,11 @@ fn main() -> Result<(), String> {
         println!("{}", build_time::compare().map_err(|error| error.to_string())?);
         return Ok(());
     }
+    if args.recorder {
+        recorder::measure(args.rounds);
+        return Ok(());
+    }
     compare::<villager::Village>(&args)?;
-    compare::<sentry::Watch>(&args)
+    compare::<sentry::Watch>(&args)?;
+    compare::<fighter::Battle>(&args)
 }

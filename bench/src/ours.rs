@@ -6,7 +6,7 @@ use fsm_record::{Recorder, Track};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::crowd::{Agents, Contender, Crowd, Load, Vars};
+use crate::crowd::{Agents, Checksum, Contender, Crowd, Load, Vars};
 
 pub const INTERPRETED: &str = "interpreted";
 const COMPILED: &str = "compiled";
@@ -26,7 +26,8 @@ pub fn contenders<L: Load>() -> [Contender; 5] {
             step::<L>(machine, body, &mut ())
         })
         .against("statig")
-        .against("smlang"),
+        .against("smlang")
+        .against("bonsai-bt"),
         Contender::new("two threads", Threaded::<L>::new).against(COMPILED),
         Contender::new("recorded", Recorded::<L, false>::new).against(COMPILED),
         Contender::new("recorded, x and y", Recorded::<L, true>::new).against(COMPILED),
@@ -63,7 +64,7 @@ impl<L: Load> Crowd for Threaded<L> {
         pool.install(|| (0..ticks).for_each(|_| agents.par_iter_mut().for_each(step)));
     }
 
-    fn checksum(&mut self) -> u32 {
+    fn checksum(&mut self) -> Checksum {
         self.0.checksum()
     }
 }
@@ -95,7 +96,7 @@ impl<L: Load, const SHOWS: bool> Crowd for Recorded<L, SHOWS> {
         }
     }
 
-    fn checksum(&mut self) -> u32 {
+    fn checksum(&mut self) -> Checksum {
         self.1.recording();
         let problems = self.1.problems();
         assert!(problems.is_empty(), "not all was recorded: {problems:?}");

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::Instant;
 
-use crate::crowd::Contender;
+use crate::crowd::{Checksum, Contender};
 
 pub struct Race {
     pub agents: u32,
@@ -18,7 +18,7 @@ impl Race {
         let mut crowds: Vec<_> = contenders.iter().map(|it| (it.spawn)(self.agents)).collect();
         let mut times = vec![Vec::new(); crowds.len()];
         for round in 0..self.rounds as usize {
-            let mut sums = vec![0; crowds.len()];
+            let mut sums = vec![Checksum::default(); crowds.len()];
             // Each round starts with another, so that none always follows the same one.
             for at in (0..crowds.len()).map(|turn| (turn + round) % sums.len()).collect::<Vec<_>>()
             {
@@ -28,7 +28,11 @@ impl Race {
                 times[at].push(start.elapsed().as_secs_f64() * 1e9 / work);
                 sums[at] = crowds[at].checksum();
             }
-            if let Some(at) = sums.iter().position(|&sum| sum != sums[0]) {
+            let agrees = |(sum, contender): (&Checksum, &Contender)| {
+                sum.hash == sums[0].hash
+                    || contender.is_approximate && sum.is_within_a_tenth_of(sums[0])
+            };
+            if let Some(at) = sums.iter().zip(contenders).position(|it| !agrees(it)) {
                 let first = contenders[0].name;
                 let other = contenders[at].name;
                 return Err(format!("in round {round}, `{other}` did other work than `{first}`"));

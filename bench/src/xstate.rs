@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use crate::crowd::{Contender, Crowd, Load};
+use crate::crowd::{Checksum, Contender, Crowd, Load};
 use crate::ours::INTERPRETED;
 
 /// A larger crowd takes gigabytes.
@@ -13,10 +13,13 @@ const MAX_AGENTS: u32 = 10_000;
 /// It has a race of its own, with rounds this many times shorter, which would else take seconds.
 pub const SHORTER_ROUNDS: u32 = 10;
 
-/// `None` unless it has been installed.
+/// `None` unless it has been installed, and has this load.
 pub fn contender<L: Load>(agents: u32) -> Option<Contender> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("xstate");
-    let can_run = agents <= MAX_AGENTS && folder.join("node_modules").exists();
+    let can_run = agents <= MAX_AGENTS
+        && [L::NAME.to_owned() + ".js", "node_modules".to_owned()]
+            .iter()
+            .all(|it| folder.join(it).exists());
     can_run.then(|| {
         Contender::new("XState", move |count| Node::new(&folder, L::NAME, count))
             .against(INTERPRETED)
@@ -55,8 +58,8 @@ impl Crowd for Node {
         self.ask(&ticks.to_string());
     }
 
-    fn checksum(&mut self) -> u32 {
-        self.ask("checksum")
+    fn checksum(&mut self) -> Checksum {
+        Checksum { hash: self.ask("checksum"), work: 0 }
     }
 }
 

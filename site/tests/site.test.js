@@ -111,7 +111,7 @@ inTab(
   "a link waits for its file",
   { at: "#file=run.fsmrec&agent=3&tick=9&tab=why" },
   async (tab) => {
-    await says(tab, /Drop that file/);
+    await says(tab, /Drop run.fsmrec on the page/);
     await tab.choose(() => tab.click("Open…"), site.file("run.fsmrec"));
     await tab.sees("guard 3, tick 9");
   },
@@ -121,7 +121,7 @@ const host = async (page) => {
   await page.route("**/runs/run.fsmrec", (it) => it.fulfill({ path: site.file("run.fsmrec") }));
   await page.route("**/runs/refused.fsmrec", (it) => it.abort());
 };
-const fetched = "#url=runs%2Frun.fsmrec&agent=guard+7&tick=2177&tab=why";
+const fetched = "#url=runs/run.fsmrec&agent=guard+7&tick=2177&tab=why";
 inTab(
   "a recording is fetched, or the page says why not",
   { at: fetched, prepare: host },
@@ -136,7 +136,7 @@ inTab(
     await tab.drop(site.file("vast.fsmrec"));
     await says(tab, /^Cannot open vast.fsmrec: it is too large for a browser/);
     await tab.drop(site.file("picture.png", "\x89PNG"));
-    await tab.sees(/^cannot open picture.png/);
+    await tab.sees(/^cannot open picture.png: it is not a recording/);
     await tab.sees("guard 7, tick 2177");
   },
 );
@@ -186,7 +186,16 @@ inTab("a dropped folder brings its libraries", {}, async (tab) => {
   cpSync(sample("skirmish"), site.file("ai/charts"), { recursive: true });
   await tab.drop(site.file("ai"));
   await tab.sees("archer.fsm");
+  await tab.press("Control+Shift+s");
+  await tab.type("sniper");
+  assert.equal((await tab.download(() => tab.press("Enter"))).name, "sniper.fsm");
+  await tab.hasAddress("#editor");
+  await tab.page.reload();
+  await tab.sees("sniper.fsm");
   await tab.sees("No problems");
+  await tab.press("Control+o");
+  await tab.click("ai/charts/fighter.fsm");
+  await tab.sees("fighter.fsm");
 });
 
 inTab("a chart in Chinese is tried, tested and exported", {}, async (tab) => {
@@ -227,6 +236,11 @@ inTab("saving the demo's chart reloads the demo", {}, async (tab) => {
   await tab.download(() => tab.press("Control+s"));
   await tab.click("Inspector");
   await tab.sees(/^Reloaded villager.fsm at tick/);
+  await tab.sees("Dance");
+  await tab.page.reload();
+  await tab.click("Editor");
+  await tab.sees("villager.fsm");
+  await tab.click("Inspector");
   await tab.sees("Dance");
 });
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::model::Decl;
 use crate::outline::{Names, Outline};
-use crate::{Chart, Diff, RowId, StateId, Value};
+use crate::{Chart, Diff, EnumId, RowId, StateId, Value};
 
 /// A [`Diff`] with its two charts, which lets it follow transitions and values too.
 #[derive(Clone, Debug)]
@@ -13,12 +13,27 @@ pub struct ChartDiff {
     pub old: Arc<Chart>,
     pub new: Arc<Chart>,
     diff: Diff,
+    /// By the old chart's enum and variant.
+    variants: Vec<Vec<Option<Value>>>,
 }
 
 impl ChartDiff {
     /// Compares the two, whatever their machines are called.
     pub fn new(old: &Arc<Chart>, new: &Arc<Chart>) -> Self {
-        Self { diff: Diff::new(&**old, &**new), old: old.clone(), new: new.clone() }
+        let diff = Diff::new(&**old, &**new);
+        let variant = |of: EnumId, name: &String| {
+            let of = diff.enumeration(of)?;
+            let all = || new[of].variants.iter();
+            let place = all()
+                .position(|it| it.name == *name)
+                .or_else(|| all().position(|it| it.was.contains(name)))?;
+            Some(Value::Enum(of, place as u32))
+        };
+        let variants = old
+            .enum_ids()
+            .map(|of| old[of].variants.iter().map(|it| variant(of, &it.name)).collect())
+            .collect();
+        Self { diff, variants, old: old.clone(), new: new.clone() }
     }
 
     /// As [`new`](Self::new), if they are versions of one machine.
@@ -46,15 +61,10 @@ impl ChartDiff {
     }
 
     /// A value of the old chart as one of the new. `None` for a variant that is gone.
+    #[inline]
     pub fn value(&self, value: Value) -> Option<Value> {
         let Value::Enum(old, variant) = value else { return Some(value) };
-        let new = self.enumeration(old)?;
-        let name = &self.old[old].variants.get(variant as usize)?.name;
-        let variants = || self.new[new].variants.iter();
-        let place = variants()
-            .position(|it| it.name == *name)
-            .or_else(|| variants().position(|it| it.was.contains(name)))?;
-        Some(Value::Enum(new, place as u32))
+        *self.variants.get(old.index())?.get(variant as usize)?
     }
 }
 

@@ -1,12 +1,12 @@
 //! A type for each state, and for each step the enum of where it may lead.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use fsm_chart::StateId;
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
-use crate::flow::{Flow, typestates};
+use crate::flow::{Ends, Flow, typestates};
 use crate::interface::derives;
 use crate::names::{Namespace, bare};
 use crate::table::state_id;
@@ -21,15 +21,31 @@ impl Generator<'_> {
         let mut outcomes = Outcomes {
             generator: self,
             names: Namespace::without(&[]),
+            all: typestates(chart).collect(),
             shared: HashMap::new(),
             items: Vec::new(),
             impls: Vec::new(),
         };
-        let start = outcomes.type_of("Start", "starting", flow.start(), &quote!(Self));
+        let start = flow.start();
+        outcomes.declare("Start", "starting", &start);
+        let start = outcomes.type_of(&start, &quote!(Self));
         let mut impls: Vec<_> = self.marked_states().map(|state| self.state_impls(state)).collect();
-        impls.extend(
-            typestates(chart).map(|state| self.step_impls(state, &mut flow, &mut outcomes)),
-        );
+        let sends = flow.sends();
+        let mut branching = vec![Vec::new(); chart.states.len()];
+        for (event, groups) in chart.event_ids().zip(&sends) {
+            for (states, ends) in groups.iter().filter(|(_, ends)| outcomes.only(ends).is_none()) {
+                states.iter().for_each(|state| branching[state.index()].push((event, ends)));
+            }
+        }
+        for state in typestates(chart) {
+            impls.push(self.tick_impl(state, &mut flow, &mut outcomes));
+            for &(event, ends) in &branching[state.index()] {
+                let name = bare(&self.state_name(state)) + &bare(&self.names.events[event.index()]);
+                let step = format!("`{}` in `{}`", chart.event_name(event), chart.path(state));
+                outcomes.declare(&name, &step, ends);
+            }
+        }
+        impls.push(self.accepted_impls(sends, &outcomes));
 
         let markers = self
             .marked_states()
@@ -128,28 +144,67 @@ impl Generator<'_> {
         }
     }
 
-    fn step_impls(self, state: StateId, flow: &mut Flow, outcomes: &mut Outcomes) -> TokenStream {
+    fn handle(self) -> TokenStream {
         let machine = &self.names.machine;
+        quote!(M: fsm::Handle<Machine = super::#machine>)
+    }
+
+    fn tick_impl(self, state: StateId, flow: &mut Flow, outcomes: &mut Outcomes) -> TokenStream {
         let name = self.state_name(state);
-        let path = self.chart.path(state);
-        let handle = quote!(M: fsm::Handle<Machine = super::#machine>);
-        let tick = outcomes.type_of(
-            &format!("{}Tick", bare(&name)),
-            &format!("a tick in `{path}`"),
-            flow.tick(state),
-            &quote!(M),
-        );
-        let events = self.chart.event_ids().filter_map(|event| {
-let event_name = &self.names.events[event.index()];
-let ends = flow.send(state, event)?;
-            let step = format!("`{}` in `{path}`", self.chart.event_name(event));
-            let next = outcomes.type_of(&(bare(&name) + &bare(event_name)), &step, ends, &quote!(M));
-            Some(quote!(impl fsm::Accepted<super::state::#name> for super::event::#event_name { type Next<#handle> = #next; }))
-        });
-        quote! {
-            impl fsm::Typestate for super::state::#name { type Tick<#handle> = #tick; }
-            #(#events)*
+        let handle = self.handle();
+        let step = format!("a tick in `{}`", self.chart.path(state));
+        let ends = flow.tick(state);
+        outcomes.declare(&format!("{}Tick", bare(&name)), &step, &ends);
+        let tick = outcomes.type_of(&ends, &quote!(M));
+        quote!(impl fsm::Typestate for super::state::#name { type Tick<#handle> = #tick; })
+    }
+
+    /// An event has one impl for the most states that it treats alike, as it does those that inherit a
+    /// transition, and one for each other state.
+    fn accepted_impls(
+        self,
+        sends: Vec<Vec<(Vec<StateId>, Ends)>>,
+        outcomes: &Outcomes,
+    ) -> TokenStream {
+        let handle = self.handle();
+        let machine = &self.names.machine;
+        let mut impls = TokenStream::new();
+        let mut markers = HashMap::new();
+        for (event, groups) in self.chart.event_ids().zip(sends) {
+            let event_name = &self.names.events[event.index()];
+            let mut forms = Vec::new();
+            let mut staying = Vec::new();
+            for (states, ends) in groups {
+                match outcomes.only(&ends) {
+                    Some(only) if states == [only] => staying.push(only),
+                    _ => forms.push((states, Some(outcomes.type_of(&ends, &quote!(M))))),
+                }
+            }
+            forms.push((staying, None));
+            forms.sort_by_key(|(states, _)| states.len());
+            let accept = |generics, state: TokenStream, next: &Option<TokenStream>| {
+                let next = next.clone().unwrap_or_else(|| quote!(fsm::At<#state, M>));
+                quote!(impl #generics rt::Accepts<#state, super::event::#event_name> for super::#machine { type Next<#handle> = #next; })
+            };
+            if let Some((states, next)) = forms.pop_if(|(states, _)| states.len() > 1) {
+                let fresh = format_ident!("Accepts{}", markers.len());
+                let marker = markers.entry(states).or_insert_with_key(|states| {
+                    let names = states.iter().map(|&state| self.state_name(state));
+                    impls.extend(quote! {
+                        pub trait #fresh: fsm::State<Machine = super::#machine> {}
+                        #(impl #fresh for super::state::#names {})*
+                    });
+                    fresh
+                });
+                impls.extend(accept(quote!(<S: #marker>), quote!(S), &next));
+            }
+            for (states, next) in &forms {
+                for name in states.iter().map(|&state| self.state_name(state)) {
+                    impls.extend(accept(quote!(), quote!(super::state::#name), next));
+                }
+            }
         }
+        impls
     }
 }
 
@@ -157,34 +212,50 @@ let ends = flow.send(state, event)?;
 struct Outcomes<'a> {
     generator: Generator<'a>,
     names: Namespace,
-    shared: HashMap<BTreeSet<StateId>, Ident>,
+    /// Every typestate.
+    all: Vec<StateId>,
+    shared: HashMap<Ends, Ident>,
     items: Vec<TokenStream>,
     impls: Vec<TokenStream>,
 }
 
 impl Outcomes<'_> {
-    /// The type that `step` returns, if it ends in one of `ends` and `handle` holds the machine.
-    fn type_of(
-        &mut self,
-        name: &str,
-        step: &str,
-        ends: BTreeSet<StateId>,
-        handle: &TokenStream,
-    ) -> TokenStream {
+    fn only(&self, ends: &Ends) -> Option<StateId> {
+        match ends {
+            Ends::Any => self.all.first().filter(|_| self.all.len() == 1).copied(),
+            Ends::Among(ends) => ends.first().filter(|_| ends.len() == 1).copied(),
+        }
+    }
+
+    /// What a step returns that ends in one of `ends`, if `handle` holds the machine. It has been [declared](Self::declare).
+    fn type_of(&self, ends: &Ends, handle: &TokenStream) -> TokenStream {
+        if let Some(only) = self.only(ends).map(|state| self.generator.state_name(state)) {
+            return quote!(fsm::At<super::state::#only, #handle>);
+        }
+        let name = &self.shared[ends];
+        quote!(super::outcome::#name<#handle>)
+    }
+
+    /// Gives `step` a type called `name`, if it has several `ends`.
+    fn declare(&mut self, name: &str, step: &str, ends: &Ends) {
         let generator = self.generator;
         let machine = &self.generator.names.machine;
-        let states: Vec<Ident> = ends.iter().map(|&state| generator.state_name(state)).collect();
-        if let [only] = &states[..] {
-            return quote!(fsm::At<super::state::#only, #handle>);
+        if self.only(ends).is_some() {
+            return;
         }
         let name = self.names.claim(name);
         let docs = format!("Where {step} may lead.");
-        if let Some(first) = self.shared.get(&ends) {
+        if let Some(first) = self.shared.get(ends) {
             self.items
                 .push(quote!(#[doc = #docs] pub type #name<M = super::#machine> = #first<M>;));
-            return quote!(super::outcome::#first<#handle>);
+            return;
         }
-        let ids = ends.iter().map(|state| number(state.index()));
+        let listed = match ends {
+            Ends::Any => self.all.clone(),
+            Ends::Among(ends) => ends.iter().copied().collect(),
+        };
+        let states = Vec::from_iter(listed.iter().map(|&state| generator.state_name(state)));
+        let ids = listed.iter().map(|state| number(state.index()));
         self.items.push(quote! {
             #[doc = #docs]
             #[derive(::core::fmt::Debug)]
@@ -208,7 +279,6 @@ impl Outcomes<'_> {
                 }
             }
         });
-        self.shared.insert(ends, name.clone());
-        quote!(super::outcome::#name<#handle>)
+        self.shared.insert(ends.clone(), name);
     }
 }

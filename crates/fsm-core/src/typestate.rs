@@ -46,6 +46,18 @@ pub trait Accepted<S: State>: Into<<S::Machine as Machine>::Event> {
     type Next<M: Handle<Machine = S::Machine>>: Outcome<M>;
 }
 
+/// [`Accepted`], as a machine's code says it. Machines can share an event's type, so only with the machine as
+/// `Self` can one impl cover all the states that inherit a transition.
+pub trait Accepts<S, E> {
+    /// Where it may lead.
+    type Next<M: Handle<Machine = Self>>: Outcome<M>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: State<Machine: Accepts<S, E>>, E: Into<<S::Machine as Machine>::Event>> Accepted<S> for E {
+    type Next<M: Handle<Machine = S::Machine>> = <S::Machine as Accepts<S, E>>::Next<M>;
+}
+
 /// A machine, or a `&mut` to one.
 pub trait Handle {
     /// The machine's type.

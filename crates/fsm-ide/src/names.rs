@@ -65,7 +65,7 @@ pub struct Names {
 impl Names {
     pub fn new(document: &Document) -> Self {
         // In the expanded chart an argument may stand for what it was given, so that is asked last.
-        let mut charts = document.unexpanded_charts();
+        let mut charts = document.unexpanded_charts().to_vec();
         charts.push(document.expanded.clone());
         let mut written = BTreeMap::new();
         let mut declared = HashMap::new();

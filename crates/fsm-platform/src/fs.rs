@@ -71,6 +71,11 @@ pub fn retain(keep: impl Fn(&Path) -> bool) {
     memory().files.retain(|path, _| keep(path));
 }
 
+/// The paths of all the page's files, in order.
+pub fn held_paths() -> Vec<PathBuf> {
+    memory().files.keys().cloned().collect()
+}
+
 /// The page's file at `path`.
 pub fn held(path: &Path) -> io::Result<Bytes> {
     memory().find(path).map(|(_, (_, bytes))| bytes.clone())

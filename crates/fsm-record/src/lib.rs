@@ -63,7 +63,7 @@ pub use log::{ColumnRole, Columns, OpenError, OpenOptions, Opened, Question, ope
 #[cfg(feature = "read")]
 pub use read::{
     Agent, Bucket, Cause, FileError, Gap, JournalEntry, Moment, Point, Recording, RestepError,
-    Segment, Stay, TraceOptions, Transition, write_csv_row,
+    Segment, Stay, TraceOptions, Transition, Updates, write_csv_row,
 };
 pub use record::{Dump, Options, Problem, Recorder, Track};
 pub use replace::{Replacement, replace_file, would_replace};

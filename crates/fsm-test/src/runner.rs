@@ -190,9 +190,7 @@ impl<'a, S: Subject> Runner<'a, S> {
     fn check(&mut self) -> Result<(), Cause<'a>> {
         let chart = self.chart;
         if let Some(fault) = self.checks.0.0 {
-            let place = fault
-                .row
-                .map_or(chart[fault.state].decl.name_span, |row| chart[row].condition_span);
+            let place = chart.span_of_fault(fault.state, fault.row);
             return Err(Cause::Elsewhere(
                 Effect::Fault(fault).words(chart).1,
                 place,

@@ -15,6 +15,13 @@ pub struct FileKind {
     pub extensions: Vec<&'static str>,
 }
 
+impl FileKind {
+    fn has(&self, file: &Path) -> bool {
+        file.extension()
+            .is_some_and(|own| self.extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum DialogMode {
     Open,
@@ -46,6 +53,8 @@ pub struct PathDialog {
     heading: String,
     kind: FileKind,
     purpose: DialogMode,
+    /// In a page, only a name is typed, and this is where it leads.
+    folder: PathBuf,
     typed: String,
     problem: Option<String>,
     wants_focus: bool,
@@ -55,8 +64,22 @@ impl PathDialog {
     /// Asks for a file to open.
     pub fn open(heading: &str, kind: FileKind, last: Option<&Path>) -> Self {
         let heading = heading.to_owned();
-        let typed = last.unwrap_or(Path::new("")).display().to_string();
-        Self { heading, kind, purpose: DialogMode::Open, typed, problem: None, wants_focus: true }
+        let last = last.unwrap_or(Path::new(""));
+        let folder = last
+            .parent()
+            .filter(|_| !fsm_platform::is_desktop())
+            .unwrap_or(Path::new(""))
+            .to_owned();
+        let typed = last.strip_prefix(&folder).unwrap_or(last).display().to_string();
+        Self {
+            heading,
+            kind,
+            purpose: DialogMode::Open,
+            folder,
+            typed,
+            problem: None,
+            wants_focus: true,
+        }
     }
 
     /// Asks for a file to save to, and for consent to replace one that is there.
@@ -128,12 +151,9 @@ impl PathDialog {
     pub fn offer(ctx: &Context, file: &Path) -> bool {
         let frame = ctx.cumulative_frame_nr();
         ctx.data_mut(|data| {
-            let waiting = data.get_temp::<Waiting>(Id::NULL).filter(|it| {
-                let is_its_kind = |known: &&str| {
-                    file.extension().is_some_and(|it| it.eq_ignore_ascii_case(known))
-                };
-                it.frame + 1 >= frame && it.kind.extensions.iter().any(is_its_kind)
-            });
+            let waiting = data
+                .get_temp::<Waiting>(Id::NULL)
+                .filter(|it| it.frame + 1 >= frame && it.kind.has(file));
             let offered = Some(file.to_owned());
             waiting.map(|it| data.insert_temp(Id::NULL, Waiting { offered, ..it })).is_some()
         })
@@ -150,15 +170,24 @@ impl PathDialog {
         let reply = modal(ctx, &self.heading, 480.0, |ui| {
             ui.label("Choose it, or drop it on the page, along with any libraries or chart that it needs.");
             ui.weak("It stays on your machine.");
+            let held = Vec::from_iter(fs::held_paths().into_iter().filter(|it| self.kind.has(it)));
+            let has_none = held.is_empty();
+            let list = egui::ScrollArea::vertical().max_height(220.0).show(ui, |ui| {
+                if !has_none {
+                    ui.label("The page has these already:");
+                }
+                held.into_iter().filter(|it| ui.link(it.display().to_string()).clicked()).last()
+            });
             self.problem.iter().for_each(|problem| error_text(ui, problem));
             let row = ui.horizontal(|ui| {
-                let is_new = std::mem::take(&mut self.wants_focus) && self.problem.is_none();
+                let is_new =
+                    std::mem::take(&mut self.wants_focus) && self.problem.is_none() && has_none;
                 if ui.add(Button::new("Choose…").selected(true)).clicked() || is_new {
                     page.choose_files();
                 }
                 ui.button("Cancel").clicked().then_some(Reply::Cancelled)
             });
-            row.inner
+            list.inner.map(Reply::Given).or(row.inner)
         });
         offered.map(Reply::Given).or(reply)
     }
@@ -191,7 +220,7 @@ impl PathDialog {
         let typed = Some(self.typed.trim().trim_matches('"')).filter(|typed| !typed.is_empty())?;
         let in_home = Path::new(typed).strip_prefix("~").ok();
         let in_home = in_home.and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-        let path = in_home.unwrap_or_else(|| fs::absolute(Path::new(typed)));
+        let path = in_home.unwrap_or_else(|| fs::absolute(&self.folder.join(typed)));
         let lacks_extension =
             self.purpose != DialogMode::Open && path.extension().is_none() && !path.is_dir();
         Some(if lacks_extension { path.with_extension(self.kind.extensions[0]) } else { path })

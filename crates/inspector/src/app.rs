@@ -61,6 +61,8 @@ pub struct Inspector {
     chart_file: Option<ChartFile>,
     /// The tab that each session opens on.
     tab: Option<&'static str>,
+    /// If not, each frame is the same every time, as a picture or a test needs.
+    runs_demos_in_background: bool,
 }
 
 impl Inspector {
@@ -85,12 +87,18 @@ impl Inspector {
             other_run: None,
             chart_file: None,
             tab: None,
+            runs_demos_in_background: false,
         }
     }
 
     /// Looks for `fsm-editor` in `folder` alone.
     pub fn with_editor_in(self, folder: PathBuf) -> Self {
         Self { editors: Editors::in_folders(vec![folder]), ..self }
+    }
+
+    /// Runs each demo from now on in the background, so that no frame waits for one.
+    pub fn with_demos_in_background(self) -> Self {
+        Self { runs_demos_in_background: true, ..self }
     }
 
     /// Shows a session that has been made ready.
@@ -129,6 +137,16 @@ impl Inspector {
     /// The title of the side panel's tab, if that is open.
     pub fn tab(&self) -> Option<&'static str> {
         self.viewer.as_ref()?.panels.side.shown()
+    }
+
+    /// Has the demo follow the chart at `path`, if it follows none and can run that one.
+    pub fn follow(&mut self, path: &Path) {
+        let Some(session) = self.session().filter(|_| self.chart_file.is_none()) else { return };
+        let Some(setup) = session.setup() else { return };
+        if ChartFile::open(self.demos, path).is_ok_and(|(_, own)| own.demo.name == setup.demo.name)
+        {
+            self.chart_file = Some(ChartFile::holding(path, &session.chart().source));
+        }
     }
 
     /// Goes to a place in the run that is shown, or says why it cannot.
@@ -367,7 +385,10 @@ impl Inspector {
         self.view(session);
     }
 
-    fn view(&mut self, session: Session) {
+    fn view(&mut self, mut session: Session) {
+        if self.runs_demos_in_background {
+            session.run_in_background();
+        }
         let mut panels = Panels::new(&session, &self.settings);
         self.tab.inspect(|tab| panels.side.turn_to(tab));
         self.viewer = Some(Viewer { session, panels });

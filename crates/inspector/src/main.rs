@@ -104,7 +104,10 @@ fn run(args: Args) -> Result<(), String> {
         agent: args.agent.clone(),
         tick: args.tick.or((is_picture && args.recording.is_none()).then_some(0)),
     };
-    let window = |ctx: &egui::Context| Inspector::new(ctx, DEMOS).with_tab(args.tab);
+    let window = |ctx: &egui::Context| {
+        let inspector = Inspector::new(ctx, DEMOS).with_tab(args.tab);
+        if is_picture { inspector } else { inspector.with_demos_in_background() }
+    };
 
     if let Some(address) = args.connect {
         let game = Game { address, token: args.token.unwrap_or_default() };

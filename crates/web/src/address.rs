@@ -21,8 +21,8 @@ pub enum Run {
     Demo(DemoRun),
     /// They are fetched, and opened as if dropped together.
     Urls(Vec<String>),
-    /// The name of a file that the user must drop.
-    File(String),
+    /// The names of what the user must drop: the run, and then any chart.
+    Files(Vec<String>),
 }
 
 /// A demo, with whatever differs from its usual start.
@@ -80,7 +80,7 @@ impl FromStr for Address {
         let mut demo = DemoRun::default();
         let mut place = Place::default();
         let mut urls = Vec::new();
-        let mut file = None;
+        let mut files = Vec::new();
         let mut packed = None;
         let mut is_editor = false;
         for (key, value) in form_urlencoded::parse(fragment.trim_start_matches('#').as_bytes()) {
@@ -91,7 +91,7 @@ impl FromStr for Address {
                 "agents" => demo.agents = Some(number(&key, &value)?),
                 "set" => demo.set.push(value),
                 "url" => urls.push(value),
-                "file" => file = Some(value),
+                "file" => files.push(value),
                 "agent" => place.agent = Some(value),
                 "tick" => place.tick = Some(number(&key, &value)?),
                 "tab" => place.tab = Some(value.to_lowercase().replace(' ', "-")),
@@ -103,16 +103,16 @@ impl FromStr for Address {
         if let Some(packed) = packed {
             let source =
                 unpack(&packed).ok_or("its chart is damaged, or the link was cut short")?;
-            let name = file.unwrap_or_else(|| "chart.fsm".to_owned());
+            let name = files.pop().unwrap_or_else(|| "chart.fsm".to_owned());
             return Ok(Self::Editor(Some(SharedChart { name, source })));
         }
-        let run = match file {
+        let run = match demo {
             _ if is_editor => return Ok(Self::Editor(None)),
             _ if !urls.is_empty() => Some(Run::Urls(urls)),
-            Some(name) => Some(Run::File(name)),
-            None if demo == DemoRun::default() => None,
-            None if demo.name.is_empty() => return Err("it does not say which demo".to_owned()),
-            None => Some(Run::Demo(demo)),
+            _ if !files.is_empty() => Some(Run::Files(files)),
+            demo if demo == DemoRun::default() => None,
+            demo if demo.name.is_empty() => return Err("it does not say which demo".to_owned()),
+            demo => Some(Run::Demo(demo)),
         };
         Ok(Self::Inspector(run, place))
     }
@@ -154,7 +154,7 @@ impl Display for Address {
                         set.iter().for_each(|it| add("set", Some(it)));
                     }
                     Some(Run::Urls(urls)) => urls.iter().for_each(|it| add("url", Some(it))),
-                    Some(Run::File(name)) => add("file", Some(name)),
+                    Some(Run::Files(names)) => names.iter().for_each(|it| add("file", Some(it))),
                     None => {}
                 }
                 add("agent", agent.as_ref().map(|it| it as _));
@@ -162,7 +162,8 @@ impl Display for Address {
                 add("tab", tab.as_ref().map(|it| it as _));
             }
         }
-        write!(f, "#{}", pairs.finish())
+        // These need no escape, and a URL is easier to read with them.
+        write!(f, "#{}", pairs.finish().replace("%2F", "/").replace("%3A", ":"))
     }
 }
 
@@ -179,8 +180,11 @@ mod tests {
         let mut setup = Setup { seed: u64::MAX, agents: 9, ..Setup::new(&DEMOS[0]) };
         setup.set("speed=20").unwrap();
         let urls = vec!["https://example.com/a b.csv?key=1&x=%2B+".into(), "guard.fsm".into()];
-        let runs =
-            [Run::Demo(DemoRun::of(&setup)), Run::Urls(urls), Run::File("a=b.fsmrec".into())];
+        let runs = [
+            Run::Demo(DemoRun::of(&setup)),
+            Run::Urls(urls),
+            Run::Files(vec!["a=b.csv".into(), "%2F.fsm".into()]),
+        ];
         let chart = SharedChart { name: "门.fsm".into(), source: "machine 门 {\r\n}".into() };
         let addresses = runs.map(|run| Address::Inspector(Some(run), place.clone()));
         for address in addresses.into_iter().chain([None, Some(chart)].map(Address::Editor)) {

@@ -7,10 +7,11 @@ use fsm_ide::has_chart_extension;
 
 #[derive(Debug, PartialEq)]
 pub enum Opening {
-    /// A recording or a log, and any chart that came with it.
+    /// A recording or a log, any chart that came with it, and how many other runs did.
     Run {
         file: PathBuf,
         chart: Option<PathBuf>,
+        others: usize,
     },
     Machine(PathBuf),
     Library(PathBuf),
@@ -21,9 +22,10 @@ pub fn opening(paths: &[PathBuf]) -> Option<Opening> {
     let (charts, runs): (Vec<_>, Vec<_>) = paths.iter().partition(|path| is_chart(path));
     let machine = charts.iter().find(|path| !is_library(path)).map(|&path| path.clone());
     let recording = runs.iter().find(|path| has_extension(path, "fsmrec"));
+    let others = runs.len().saturating_sub(1);
     match (recording, runs.first()) {
-        (Some(&file), _) => Some(Opening::Run { file: file.clone(), chart: None }),
-        (None, Some(&log)) => Some(Opening::Run { file: log.clone(), chart: machine }),
+        (Some(&file), _) => Some(Opening::Run { file: file.clone(), chart: None, others }),
+        (None, Some(&log)) => Some(Opening::Run { file: log.clone(), chart: machine, others }),
         (None, None) => {
             machine.map(Opening::Machine).or(charts.first().map(|&it| Opening::Library(it.clone())))
         }
@@ -72,11 +74,11 @@ mod tests {
         assert_eq!(opened(&[&xstate]), Opening::Machine(xstate.clone()));
         assert_eq!(
             opened(&[&library, &machine, &log]),
-            Opening::Run { file: log.clone(), chart: Some(machine.clone()) }
+            Opening::Run { file: log.clone(), chart: Some(machine.clone()), others: 0 }
         );
         assert_eq!(
             opened(&[&log, &machine, &recording]),
-            Opening::Run { file: recording.clone(), chart: None }
+            Opening::Run { file: recording.clone(), chart: None, others: 1 }
         );
     }
 }

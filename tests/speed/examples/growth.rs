@@ -15,7 +15,7 @@ use fsm_explain::search::{Query, Search};
 use fsm_formats::{Format, export, import};
 use fsm_layout::{ASPECT, Diagram};
 use fsm_record::{Recorder, Recording};
-use fsm_speed::{Clock, Outcome, open_in_inspector, percentile, record_villagers};
+use fsm_speed::{Clock, Outcome, open_in_inspector, percentile, record_demo};
 use peak_alloc::PeakAlloc;
 use shapes::{SHAPES, Shape};
 
@@ -26,7 +26,7 @@ const TARGET: f64 = 12.0;
 const STATES: [usize; 2] = [1000, 10_000];
 
 /// The shapes that grow in states. The others grow in code, and are only checked.
-const OF_STATES: [&str; 4] = ["ring", "deep towers", "wide parallel", "any-state rows"];
+const OF_STATES: [&str; 4] = ["ring", "deep towers", "wide parallel", "any-state transitions"];
 const IMPORTED: [Format; 4] = [Format::Mermaid, Format::Scxml, Format::XState, Format::Json];
 
 /// A row has rounds until it has had the most, or has taken this many milliseconds.
@@ -171,8 +171,12 @@ fn main() -> Outcome {
         table.runs(name, "v > 0", |path, size| record_chart(path, &sources[size]))?;
     }
     let hungry = "in(Hungry) && sleep < 15";
-    table.runs("ticks", hungry, |path, size| record_villagers(path, 100, [3600, 36_000][size]))?;
-    table.runs("agents", hungry, |path, size| record_villagers(path, [1000, 10_000][size], 600))?;
+    table.runs("ticks", hungry, |path, size| {
+        record_demo(path, "villager", 100, [3600, 36_000][size])
+    })?;
+    table.runs("agents", hungry, |path, size| {
+        record_demo(path, "villager", [1000, 10_000][size], 600)
+    })?;
 
     let over = |at: usize| table.ratios.iter().filter(|ratios| ratios[at] > TARGET).count();
     let rows = table.ratios.len();

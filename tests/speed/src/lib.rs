@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
-use fsm_demos::{DEMOS, Setup};
+use fsm_demos::{DEMOS, Demo, Setup};
 use fsm_inspector::files::{Loading, Start};
 use fsm_inspector::model::Session;
 use fsm_record::Tick;
@@ -39,9 +39,9 @@ pub fn percentile(times: &[f64], percent: usize) -> f64 {
     times[(times.len() * percent).div_ceil(100) - 1]
 }
 
-/// Records the villager demo to `path`.
-pub fn record_villagers(path: &Path, agents: usize, ticks: Tick) -> Outcome {
-    let setup = Setup { agents, ..Setup::new(&DEMOS[0]) };
+/// Records a demo to `path`.
+pub fn record_demo(path: &Path, demo: &str, agents: usize, ticks: Tick) -> Outcome {
+    let setup = Setup { agents, ..Setup::new(Demo::find(DEMOS, demo)?) };
     let mut run = setup.start_with(setup.recorder_options().create(path)?);
     run.advance_to(ticks);
     Ok(run.finish()?)

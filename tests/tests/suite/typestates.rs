@@ -118,3 +118,36 @@ fn a_loop_that_may_run_out_of_steps_may_stop_anywhere_in_it() {
         StandSpin::Dizzy(_) => panic!("an odd number of transitions fire after the event"),
     }
 }
+
+fsm_core::machine! {
+    machine Crab {
+        event scuttle;
+        event poke;
+        event wave;
+        event faint;
+        on poke -> Hide;
+        on wave;
+        state Left { on scuttle -> Right; }
+        state Right { on scuttle -> Bold; }
+        state Bold { on poke -> Left; on scuttle -> Shy; }
+        state Shy { exit { raise faint; } }
+        state Hide { on faint -> Out; }
+        final Out;
+    }
+}
+
+#[test]
+fn an_inherited_transition_gives_way_to_a_leafs_own_and_to_what_its_exit_raises() {
+    use crab::event::{Poke, Scuttle, Wave};
+    use crab::state::{Bold, Hide, Left, Out, Right, Shy};
+
+    let left: At<Left, _> = Crab::start(Default::default(), &mut ()).send(Wave, &mut ());
+    let right: At<Right, _> = left.clone().send(Scuttle, &mut ()).send(Wave, &mut ());
+    let bold: At<Bold, _> = right.clone().send(Scuttle, &mut ());
+    let shy: At<Shy, _> = bold.clone().send(Scuttle, &mut ());
+    let hidden: [At<Hide, _>; 2] = [left.send(Poke, &mut ()), right.send(Poke, &mut ())];
+    let back: At<Left, _> = bold.send(Poke, &mut ());
+    let out: At<Out, _> = shy.send(Poke, &mut ());
+    assert!(hidden.iter().all(|it| it.machine().is_in::<Hide>()));
+    assert!(back.machine().is_in::<Left>() && out.machine().is_ended());
+}

@@ -194,7 +194,7 @@ fn explain_violation(violation: &Violation, step: &str, chart: &Chart) -> Diagno
 
 fn explain(fault: Fault, step: &str, machine: &Interpreter) -> Diagnostic {
     let chart = machine.chart();
-    let span = fault.row.map_or(chart[fault.state].decl.name_span, |row| chart[row].condition_span);
+    let span = chart.span_of_fault(fault.state, fault.row);
     let leaves: Vec<String> = machine.leaves().map(|leaf| chart.path(leaf)).collect();
     let message = format!(
         "{} in `{}`, at the step `{step}`, which ended in {}",

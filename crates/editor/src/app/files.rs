@@ -95,6 +95,13 @@ impl Editor {
     }
 
     pub(super) fn open_file(&mut self, ctx: &Context, path: &Path) {
+        if !fsm_platform::fs::is_file(path)
+            && self.session.unsaved_libraries().any(|it| it.0 == path)
+        {
+            return self.notice = Some(Notice::Error(
+                "save the chart first, which makes the library's file".to_owned(),
+            ));
+        }
         self.open(ctx, path, Self::open_dialog(Some(path)));
     }
 

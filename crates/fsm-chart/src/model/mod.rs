@@ -448,6 +448,11 @@ impl Chart {
         &self.references[from..to]
     }
 
+    /// Where to point for a fault that is blamed on `state` and `row`.
+    pub fn span_of_fault(&self, state: StateId, row: Option<RowId>) -> Span {
+        row.map_or(self[state].decl.name_span, |row| self[row].condition_span)
+    }
+
     /// The state and the transition that a fault in `block` is blamed on.
     pub fn owner(&self, block: BlockId) -> (StateId, Option<RowId>) {
         use BlockId::Initial;

@@ -99,7 +99,17 @@ impl<'a> Lowering<'a> {
         let all = chart.all_rows_of(id).map(|row| &transitions[row.index()]);
         let own = all.clone().filter(|it| !chart[it.row].is_priority);
         let taking = |signal| own.clone().filter(|it| it.trigger.takes(signal)).cloned().collect();
+        let priority = Vec::from_iter(all.filter(|it| chart[it.row].is_priority).cloned());
+        let above = chart[id]
+            .parent
+            .map(|it| earlier[it.index()].with_priority.clone())
+            .unwrap_or_default();
         StateCode {
+            with_priority: if priority.is_empty() {
+                above
+            } else {
+                [&above[..], &[id]].concat().into()
+            },
             routines: Routine::ALL.map(|routine| self.routine(routine, id).into()),
             hooks: [Hook::Enter, Hook::Exit, Hook::Update].map(|hook| {
                 Layer::ALL
@@ -107,7 +117,7 @@ impl<'a> Lowering<'a> {
             }),
             initial: compiler.block(&chart[id].initial.block.actions),
             arguments: arguments(&chart[id].initial.arguments, compiler),
-            priority: all.filter(|it| chart[it.row].is_priority).cloned().collect(),
+            priority,
             choice: chart[id].choice.as_ref().map(|it| choice_code(it, compiler)),
             on_tick: taking(Some(Signal::Tick)),
             when: taking(None),

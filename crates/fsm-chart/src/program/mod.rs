@@ -62,6 +62,8 @@ pub struct StateCode {
     pub arguments: Box<[(VarId, Bytecode)]>,
     /// Its transitions with priority, which the next three lists leave out.
     pub priority: Vec<Arc<Transition>>,
+    /// Of it and the states above it, those that have any with priority, from the machine down.
+    pub with_priority: Arc<[StateId]>,
     /// Its `on tick` transitions, in order.
     pub on_tick: Vec<Arc<Transition>>,
     /// Its `when` transitions, in order.

@@ -9,8 +9,9 @@ mod successors;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
+use fsm_chart::model::Trigger;
 use fsm_chart::program::max_timers;
-use fsm_chart::{Chart, EventId, Signal, StateId, StateKind};
+use fsm_chart::{Chart, EventId, RowId, Signal, StateId, StateKind};
 
 use successors::{Node, Successors};
 
@@ -20,27 +21,42 @@ const MAX_STEPS: usize = 1000;
 /// Past this many nodes in one run, any state is taken to be possible.
 const MAX_NODES: usize = 4096;
 
+/// So it is for a state that inherits more `on tick` or `when` transitions than this. Following them from
+/// each leaf would take the square of the chart's size.
+const MAX_INHERITED: usize = 64;
+
 pub struct Flow<'a> {
     chart: &'a Chart,
     successors: Successors<'a>,
     delayed: BTreeSet<Signal>,
     runs: HashMap<(StateId, Signal), Rc<Run>>,
+    /// By event, in written order.
+    rows: Vec<Vec<RowId>>,
+}
+
+/// The typestates that a step may end in.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Ends {
+    Any,
+    Among(BTreeSet<StateId>),
 }
 
 /// All the ways of running to completion after one signal.
 struct Run {
     /// Where it may come to rest, and the depth down to which states have stayed active throughout.
     rests: BTreeSet<(StateId, usize)>,
-    /// Where it may be between two transitions, which is where too many steps stop it.
-    passes: BTreeSet<StateId>,
+    /// Where it may be between two transitions, which is where too many steps stop it. `None` for anywhere.
+    passes: Option<BTreeSet<StateId>>,
     most_steps: usize,
 }
 
 impl Run {
-    fn ends(&self) -> BTreeSet<StateId> {
+    const UNKNOWN: Self = Self { rests: BTreeSet::new(), passes: None, most_steps: usize::MAX };
+
+    fn ends(&self) -> Ends {
         match self.most_steps > MAX_STEPS {
-            true => self.passes.clone(),
-            false => self.rests.iter().map(|&(state, _)| state).collect(),
+            true => self.passes.clone().map_or(Ends::Any, Ends::Among),
+            false => Ends::Among(self.rests.iter().map(|&(state, _)| state).collect()),
         }
     }
 }
@@ -48,27 +64,68 @@ impl Run {
 impl<'a> Flow<'a> {
     pub fn new(chart: &'a Chart) -> Self {
         let delayed = chart.program().capacity.delayed.iter().copied().map(Signal::Event).collect();
-        Self { chart, successors: Successors { chart }, delayed, runs: HashMap::new() }
+        let mut rows = vec![Vec::new(); chart.events.len()];
+        for row in chart.row_ids() {
+            if chart[row].trigger == Trigger::AnyEvent {
+                rows.iter_mut().for_each(|rows| rows.push(row));
+            }
+            for signal in chart[row].trigger.signals() {
+                if let Signal::Event(event) = signal {
+                    rows[event.index()].push(row);
+                }
+            }
+        }
+        Self { chart, successors: Successors { chart }, delayed, runs: HashMap::new(), rows }
     }
 
-    pub fn start(&self) -> BTreeSet<StateId> {
+    pub fn start(&self) -> Ends {
         self.settle(self.successors.start()).ends()
     }
 
-    /// `None` if `state` has no transition for `event`.
-    pub fn send(&mut self, state: StateId, event: EventId) -> Option<BTreeSet<StateId>> {
+    /// For each event, the typestates that have a transition for it, in groups that it takes to the same ends.
+    pub fn sends(&mut self) -> Vec<Vec<(Vec<StateId>, Ends)>> {
         let chart = self.chart;
-        let signal = Signal::Event(event);
-        let mut rows = chart
-            .lineage(state)
-            .chain(chart.subtree(state))
-            .flat_map(|other| chart.all_rows_of(other));
-        let is_accepted =
-            !chart.ends_machine(state) && rows.any(|row| chart[row].trigger.takes(Some(signal)));
-        is_accepted.then(|| self.run(state, signal).ends())
+        let live = Vec::from_iter(typestates(chart).filter(|&state| !chart.ends_machine(state)));
+        let is_plain =
+            |state: StateId| chart[state].kind.is_leaf() && self.successors.exits_quietly(state);
+        let plain = Vec::from_iter(chart.state_ids().map(is_plain));
+        let of_event = |event: EventId| {
+            let rows = self.rows[event.index()].clone();
+            let has_priority =
+                chart.program().has_priority_when || rows.iter().any(|&it| chart[it].is_priority);
+            let mut groups: Vec<(Vec<StateId>, Ends)> = Vec::new();
+            let mut by_ends = HashMap::new();
+            let mut by_row = vec![None; rows.len()];
+            for &state in &live {
+                let sources = rows.iter().map(|&row| chart[row].source).enumerate();
+                let related = sources
+                    .filter(|&(_, it)| chart.is_within(state, it) || chart.is_within(it, state));
+                let Some((first, _)) = related.rev().max_by_key(|&(_, source)| source) else {
+                    continue;
+                };
+                let row = &chart[rows[first]];
+                // Such a transition leaves no trace of the leaf that it was taken from.
+                let is_alike = plain[state.index()]
+                    && !has_priority
+                    && row.guard.is_none()
+                    && row.domain.is_some();
+                let group = by_row[first].filter(|_| is_alike).unwrap_or_else(|| {
+                    *by_ends.entry(self.run(state, Signal::Event(event)).ends()).or_insert_with_key(
+                        |ends| {
+                            groups.push((Vec::new(), ends.clone()));
+                            groups.len() - 1
+                        },
+                    )
+                });
+                by_row[first] = by_row[first].or(is_alike.then_some(group));
+                groups[group].0.push(state);
+            }
+            groups
+        };
+        chart.event_ids().map(of_event).collect()
     }
 
-    pub fn tick(&mut self, state: StateId) -> BTreeSet<StateId> {
+    pub fn tick(&mut self, state: StateId) -> Ends {
         let chart = self.chart;
         let first = self.run(state, Signal::Tick);
         let mut rests = first.rests.clone();
@@ -85,7 +142,10 @@ impl<'a> Flow<'a> {
                 waiting.flat_map(|other| &chart[other].timers).map(|&timer| Signal::Timer(timer));
             for signal in timers.chain(self.delayed.clone()) {
                 let run = self.run(at, signal);
-                passes.extend(&run.passes);
+                passes = passes.zip(run.passes.as_ref()).map(|(mut all, more)| {
+                    all.extend(more);
+                    all
+                });
                 most_steps = most_steps.max(run.most_steps);
                 let next = run.rests.iter().map(|&(end, still_kept)| (end, kept.min(still_kept)));
                 work.extend(next.filter(|&rest| rests.insert(rest)));
@@ -100,10 +160,20 @@ impl<'a> Flow<'a> {
 
     fn run(&mut self, state: StateId, signal: Signal) -> Rc<Run> {
         if !self.runs.contains_key(&(state, signal)) {
-            let run = self.settle(self.successors.begin(state, signal));
+            let run = match self.inherits_too_many(state, signal == Signal::Tick) {
+                true => Run::UNKNOWN,
+                false => self.settle(self.successors.begin(state, signal)),
+            };
             self.runs.insert((state, signal), Rc::new(run));
         }
         self.runs[&(state, signal)].clone()
+    }
+
+    fn inherits_too_many(&self, state: StateId, is_tick: bool) -> bool {
+        let above = self.chart.lineage(state).skip(1).map(|it| &self.chart.program()[it]);
+        let counts =
+            above.map(|code| code.when.len() + if is_tick { code.on_tick.len() } else { 0 });
+        !self.chart.ends_machine(state) && counts.sum::<usize>() > MAX_INHERITED
     }
 
     fn settle(&self, firsts: Vec<Node>) -> Run {
@@ -119,9 +189,8 @@ impl<'a> Flow<'a> {
         let mut rests = BTreeSet::new();
         let mut edges = Vec::<Vec<usize>>::new();
         while let Some(node) = nodes.get(edges.len()) {
-            if nodes.len() > MAX_NODES {
-                let passes = typestates(self.chart).collect();
-                return Run { rests: BTreeSet::new(), passes, most_steps: usize::MAX };
+            if nodes.len() > MAX_NODES || self.inherits_too_many(node.state, false) {
+                return Run::UNKNOWN;
             }
             let (next, may_rest) = self.successors.next(node);
             rests.extend(may_rest.then_some((node.state, node.kept)));
@@ -129,7 +198,7 @@ impl<'a> Flow<'a> {
         }
         Run {
             rests,
-            passes: nodes.iter().map(|node| node.state).collect(),
+            passes: Some(nodes.iter().map(|node| node.state).collect()),
             most_steps: longest_path(&edges),
         }
     }

@@ -211,13 +211,20 @@ impl Successors<'_> {
                         }
                         pending.extend(otherwise.iter().rev());
                     }
-                    Op::MatchChild { history, ref arms, .. } => {
-                        for (child, arm) in arms {
-                            let fits =
-                                |it: &&Node| history.is_some() || chart.is_within(it.state, *child);
-                            fork(nodes.iter().filter(fits).cloned().collect(), arm);
-                        }
+                    Op::MatchChild { history: Some(_), ref arms, .. } => {
+                        arms.iter().for_each(|(_, arm)| fork(nodes.clone(), arm));
                         nodes.clear();
+                        break;
+                    }
+                    Op::MatchChild { ref arms, .. } => {
+                        for node in nodes.drain(..) {
+                            let up_to = &arms[..arms.partition_point(|arm| arm.0 <= node.state)];
+                            if let Some((_, arm)) =
+                                up_to.last().filter(|arm| chart.is_within(node.state, arm.0))
+                            {
+                                fork(vec![node], arm);
+                            }
+                        }
                         break;
                     }
                     Op::MatchPicked(ref arms) => {
@@ -270,6 +277,12 @@ impl Successors<'_> {
             _ => return false,
         };
         self.chart.lineage(state).skip(1).any(|above| self.chart[above].kind == StateKind::Parallel)
+    }
+
+    /// Whether leaving `state` and all above it can raise or send nothing.
+    pub fn exits_quietly(self, state: StateId) -> bool {
+        let exits = self.chart.lineage(state).map(|it| Op::Call(Routine::Exit, it));
+        self.posts(&Vec::from_iter(exits)).is_empty()
     }
 
     /// Every signal that `ops` might raise or send.

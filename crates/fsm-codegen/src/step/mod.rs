@@ -295,7 +295,10 @@ impl Generator<'_> {
     fn offer_tick(self) -> TokenStream {
         let chart = self.chart;
         let program = self.program;
+        let is_polled =
+            program.states.iter().any(|it| !it.on_tick.is_empty() || !it.when.is_empty());
         if !self.is_small()
+            || !is_polled
             || program.has_regions
             || program.has_priority_when
             || program.has_buffers

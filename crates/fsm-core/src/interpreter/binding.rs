@@ -66,7 +66,9 @@ impl<M: Machine> Program<M> {
         binder.functions();
         binder.events();
         binder.vars();
-        let Binder { binding, mut errors, .. } = binder;
+        let Binder { mut binding, mut errors, .. } = binder;
+        binding.variants_to_game.retain(|ours, theirs| ours != theirs);
+        binding.variants_to_chart.retain(|theirs, ours| ours != theirs);
         // A task is three functions.
         errors.dedup_by_key(|error| error.span);
         if !errors.is_empty() {
@@ -103,7 +105,7 @@ impl Binding {
 
     #[inline]
     pub fn renumbers_variants(&self) -> bool {
-        !self.variants_to_game.is_empty()
+        !(self.variants_to_game.is_empty() && self.variants_to_chart.is_empty())
     }
 
     /// The game's `vars`, as the chart numbers them.

@@ -371,16 +371,20 @@ impl<'a, O: Observer + ?Sized> CallRunner<'a, O> {
     }
 
     /// The first transition with priority that applies, from the machine down to `state`.
-    #[inline(never)]
+    #[inline(always)]
     fn choose_priority(
         &mut self,
         state: StateId,
         signal: Option<Signal>,
     ) -> Option<&'a Transition> {
-        let outer =
-            self.chart[state].parent.and_then(|parent| self.choose_priority(parent, signal));
-        let mut own = self.program[state].priority.iter().map(|it| &**it);
-        outer.or_else(|| own.find(|it| it.trigger.takes(signal) && self.applies(it)))
+        for &owner in &*self.program[state].with_priority {
+            for transition in &self.program[owner].priority {
+                if transition.trigger.takes(signal) && self.applies(transition) {
+                    return Some(transition);
+                }
+            }
+        }
+        None
     }
 
     #[inline(always)]

@@ -70,11 +70,16 @@ pub fn replay(
     let mut lowest = None;
     for at in 0..sweep.pieces.len() {
         sweep.visit(at, progress, |agent, ticks| {
+            let is_new = !replayed_agents.contains_key(&agent.id());
+            if is_new
+                && !agent.segments(ticks.clone()).any(|it| mappings.contains_key(&it.chart_id()))
+            {
+                return;
+            }
             let mut calls = calls(agent, ticks.clone());
             let gaps = agent.gaps(ticks.clone());
             calls.retain(|call| gaps.iter().all(|gap| !(gap.from..gap.until).contains(&call.tick)));
             calls.retain(|call| first.as_ref().is_none_or(|first| call.tick < first.tick));
-            let is_new = !replayed_agents.contains_key(&agent.id());
             if is_new && !calls.iter().any(|call| mappings.contains_key(&call.chart)) {
                 return;
             }

@@ -1,7 +1,7 @@
 //! One version of the text, with all that can be learnt from it.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use fsm_chart::model::Symbol;
 use fsm_chart::syntax::ast::{self, Item, ItemKind, StateKeyword};
@@ -31,6 +31,7 @@ pub struct Document {
     /// Of the text. The libraries that were read for it follow it in the chart's source.
     length: usize,
     pub(super) parse: Parse,
+    pub(super) unexpanded: OnceLock<Vec<Arc<Chart>>>,
     /// Stands for the root of a page of behaviours, and holds what is outside the machine.
     top_level: Option<ast::State>,
 }
@@ -78,7 +79,16 @@ impl Document {
             .and_then(|file| parse.files().nth(file))
             .map(|file| ast::State::holding(file.items.clone()));
         let problems = within_text(diagnostics, &expanded, length);
-        Self { chart, expanded, problems, page, length, parse, top_level }
+        Self {
+            chart,
+            expanded,
+            problems,
+            page,
+            length,
+            parse,
+            unexpanded: OnceLock::new(),
+            top_level,
+        }
     }
 
     pub fn text(&self) -> &str {

@@ -26,7 +26,7 @@ impl Document {
         paths.retain(|it| matches!(it.1, Symbol::State(_)));
         found.extend(in_chart(&self.expanded, &paths));
         found.extend(
-            self.named_arguments(&charts).into_iter().filter(|it| it.1 == name).map(|it| it.0),
+            self.named_arguments(charts).into_iter().filter(|it| it.1 == name).map(|it| it.0),
         );
         found.retain(|&span| self.holds(span) && !self.is_position_of_a_use(span, name));
         found.sort_unstable();
@@ -45,15 +45,18 @@ impl Document {
     }
 
     /// Charts in which each part of the text is written once: its page first.
-    pub(crate) fn unexpanded_charts(&self) -> Vec<Arc<Chart>> {
-        let source = &self.chart.source;
-        let mut charts = vec![self.chart.clone()];
-        if !self.expanded.behaviours.is_empty() {
+    pub(crate) fn unexpanded_charts(&self) -> &[Arc<Chart>] {
+        self.unexpanded.get_or_init(|| {
+            let source = &self.chart.source;
+            let mut charts = vec![self.chart.clone()];
+            if !self.expanded.behaviours.is_empty() {
+                charts.extend(
+                    fsm_chart::behaviour_charts(source, &self.parse).into_iter().map(Arc::new),
+                );
+                charts.push(Arc::new(fsm_chart::unexpanded(source, &self.parse, None)));
+            }
             charts
-                .extend(fsm_chart::behaviour_charts(source, &self.parse).into_iter().map(Arc::new));
-            charts.push(Arc::new(fsm_chart::unexpanded(source, &self.parse, None)));
-        }
-        charts
+        })
     }
 
     /// Each `reach:` in the values of a state or a behaviour, with where that argument is declared.

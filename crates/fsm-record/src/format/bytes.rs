@@ -1,7 +1,7 @@
 //! Numbers, sections and values as bytes. Reading gives `None` at anything that is not there.
 
 use fsm_core::{EnumId, Type, Value};
-use integer_encoding::{VarInt, VarIntWriter};
+use integer_encoding::VarInt;
 
 use super::limits::MAX_LIST_LENGTH;
 use crate::Kind;
@@ -46,15 +46,24 @@ pub trait Encode {
     }
 }
 
+/// A copy of a fixed length is a few stores, where any other is a call.
+#[inline(always)]
+fn push_varint(out: &mut Vec<u8>, number: u64) {
+    let mut bytes = [0; 10];
+    let end = out.len() + number.encode_var(&mut bytes);
+    out.extend_from_slice(&bytes);
+    out.truncate(end);
+}
+
 impl Encode for Vec<u8> {
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, number: u64) {
-        _ = self.write_varint(number);
+        if number < 0x80 { self.push(number as u8) } else { push_varint(self, number) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn signed(&mut self, number: i64) {
-        _ = self.write_varint(number);
+        self.number(((number << 1) ^ (number >> 63)) as u64);
     }
 
     fn section(&mut self, bytes: &[u8]) {

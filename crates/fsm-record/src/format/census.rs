@@ -1,9 +1,9 @@
 //! How many agents are in each state, on each tick of a block.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use fsm_core::StateId;
+use rustc_hash::FxHashMap;
 
 use super::bytes::Encode;
 use super::series;
@@ -12,7 +12,7 @@ use crate::{ChartId, Tick};
 
 /// By how much the number of agents in a state changes on a tick.
 #[derive(Default)]
-pub struct Census(BTreeMap<(ChartId, StateId, Tick), i64>);
+pub struct Census(FxHashMap<(ChartId, StateId, Tick), i64>);
 
 impl Census {
     /// Counts an agent in `deepest`, and in all above it in its region.
@@ -24,7 +24,8 @@ impl Census {
     }
 
     pub fn to_bytes(&self, block: &Range<Tick>) -> Vec<u8> {
-        let steps = Vec::from_iter(self.0.iter().filter(|(key, _)| key.2 < block.end));
+        let mut steps = Vec::from_iter(self.0.iter().filter(|(key, _)| key.2 < block.end));
+        steps.sort_unstable();
         let mut bytes = Vec::new();
         for steps in steps.chunk_by(|(a, _), (b, _)| (a.0, a.1) == (b.0, b.1)) {
             let counts = steps.iter().scan(0, |count, (key, step)| {

@@ -1,7 +1,8 @@
 //! One value over time: where it starts, then a step for each tick on which it changes.
 //!
 //! The low bits that no step touches are left out. So an `f32` that moves in whole or half units
-//! takes about as little room as an integer.
+//! takes about as little room as an integer. A value that moves smoothly is stored as the differences
+//! between its steps, or the differences between those, which are far smaller.
 
 use super::bytes::{Encode, Reader};
 use crate::Tick;
@@ -9,13 +10,83 @@ use crate::Tick;
 /// Stands before a number of ticks with no change. It is free because no step is zero.
 const WAIT: i64 = 0;
 
+const MAX_DEPTH: usize = 3;
+
+/// Turns steps into their differences of some depth, and back. At depth 0 they stay as they are.
+#[derive(Clone, Copy, Debug)]
+struct Differences {
+    depth: usize,
+    /// The last step, the last difference of steps, and so on.
+    last: [i64; MAX_DEPTH],
+}
+
+impl Differences {
+    fn new(depth: usize) -> Self {
+        Self { depth: depth.min(MAX_DEPTH), last: [0; MAX_DEPTH] }
+    }
+
+    /// `step`, and its difference at each depth.
+    #[inline]
+    fn all(&mut self, step: i64) -> [i64; MAX_DEPTH + 1] {
+        let mut all = [step; MAX_DEPTH + 1];
+        for (depth, last) in self.last.iter_mut().enumerate() {
+            all[depth + 1] = all[depth].wrapping_sub(std::mem::replace(last, all[depth]));
+        }
+        all
+    }
+
+    /// Never [`WAIT`].
+    #[inline]
+    fn encode(&mut self, step: i64) -> i64 {
+        let difference = self.all(step)[self.depth];
+        difference + i64::from(self.depth > 0 && difference >= 0)
+    }
+
+    #[inline]
+    fn decode(&mut self, stored: i64) -> i64 {
+        let mut sum = stored - i64::from(self.depth > 0 && stored > 0);
+        for last in self.last[..self.depth].iter_mut().rev() {
+            sum = sum.wrapping_add(*last);
+            *last = sum;
+        }
+        sum
+    }
+
+    /// The depth that stores some steps from the middle of `changes` in the fewest bits.
+    fn best_for(changes: &[(Tick, u64)], shift: u32) -> Self {
+        const SAMPLE: usize = 20;
+        let sample = changes.windows(2).skip(changes.len().saturating_sub(SAMPLE) / 2).take(SAMPLE);
+        let steps = sample.map(|pair| pair[1].1.wrapping_sub(pair[0].1) as i64 >> shift);
+        let mut differences = Self::new(0);
+        let mut bits = [0; MAX_DEPTH + 1];
+        let mut count = 0;
+        for all in steps.filter(|&step| step != 0).map(|step| differences.all(step)).skip(MAX_DEPTH)
+        {
+            count += 1;
+            for (bits, difference) in bits.iter_mut().zip(all) {
+                *bits += 64 - difference.unsigned_abs().leading_zeros();
+            }
+        }
+        // Steps of one byte stay plain, since those are the quickest to seek through.
+        let is_small = bits[0] <= 6 * count;
+        Self::new(
+            (0..=MAX_DEPTH).filter(|_| !is_small).min_by_key(|&depth| bits[depth]).unwrap_or(0),
+        )
+    }
+}
+
 /// Writes `changes`, whose ticks rise and are `origin` or later.
 pub fn write(out: &mut Vec<u8>, origin: Tick, changes: &[(Tick, u64)]) {
     let Some(&(mut tick, mut bits)) = changes.first() else { return };
-    let shift = changes.iter().fold(0, |any, change| any | (change.1 ^ bits)).trailing_zeros() % 64;
+    let touched = changes.iter().fold(0, |any, change| any | (change.1 ^ bits));
+    let shift = touched.trailing_zeros() % 64;
+    // Each depth may double a difference, and none may overflow.
+    let has_room = touched != 0 && touched.leading_zeros() > 8;
+    let mut differences =
+        if has_room { Differences::best_for(changes, shift) } else { Differences::new(0) };
     out.number(tick - origin);
     out.signed(bits as i64);
-    out.number(shift.into());
+    out.number(u64::from(shift) + 64 * differences.depth as u64);
     for &(next_tick, next_bits) in changes {
         if next_bits == bits {
             continue;
@@ -24,7 +95,7 @@ pub fn write(out: &mut Vec<u8>, origin: Tick, changes: &[(Tick, u64)]) {
             out.signed(WAIT);
             out.number(next_tick - tick - 1);
         }
-        out.signed(next_bits.wrapping_sub(bits) as i64 >> shift);
+        out.signed(differences.encode(next_bits.wrapping_sub(bits) as i64 >> shift));
         tick = next_tick;
         bits = next_bits;
     }
@@ -35,6 +106,7 @@ pub fn write(out: &mut Vec<u8>, origin: Tick, changes: &[(Tick, u64)]) {
 pub struct Changes<'a> {
     steps: Reader<'a>,
     shift: u32,
+    differences: Differences,
     next: Option<(Tick, u64)>,
 }
 
@@ -43,7 +115,8 @@ impl<'a> Changes<'a> {
     pub fn new(mut steps: Reader<'a>, origin: Tick) -> Self {
         let tick = steps.number().and_then(|offset| origin.checked_add(offset));
         let next = tick.zip(steps.signed().map(|bits| bits as u64));
-        Self { shift: steps.small::<u32>().unwrap_or(0) % 64, steps, next }
+        let form = steps.small::<u32>().unwrap_or(0);
+        Self { shift: form % 64, differences: Differences::new(form as usize / 64), steps, next }
     }
 
     /// The bits at the end of `tick`.
@@ -62,7 +135,8 @@ impl<'a> Changes<'a> {
     /// most of a moving agent's place is stored.
     fn stride(&mut self, (mut tick, mut bits): (Tick, u64), goal: Tick) -> (Tick, u64) {
         const STRIDE: usize = 8;
-        while goal - tick >= STRIDE as Tick
+        while self.differences.depth == 0
+            && goal - tick >= STRIDE as Tick
             && let Some((steps, rest)) = self.steps.0.split_first_chunk::<STRIDE>()
             && steps.iter().all(|step| (1..0x80).contains(step))
         {
@@ -90,7 +164,10 @@ impl<'a> Changes<'a> {
             tick = tick.checked_add(self.steps.number()?)?;
             step = self.steps.signed()?;
         }
-        Some((tick.checked_add(1)?, bits.wrapping_add_signed(step << self.shift)))
+        Some((
+            tick.checked_add(1)?,
+            bits.wrapping_add_signed(self.differences.decode(step) << self.shift),
+        ))
     }
 }
 
@@ -134,6 +211,23 @@ mod tests {
             let last = changes.iter().rfind(|change| change.0 <= tick).map(|change| change.1);
             assert_eq!(Changes::new(Reader(&bytes), 5).at(tick), last, "at tick {tick}");
         }
+    }
+
+    #[test]
+    fn a_float_that_moves_in_a_curve_takes_little_more_than_a_byte_a_step() {
+        let ticks = (5..261_u64).filter(|tick| !(100..110).contains(tick));
+        let curve =
+            ticks.zip(0..).map(|(tick, at)| (tick, 700.0 + 90.0 * (at as f32 / 80.0).sin()));
+        let changes = Vec::from_iter(curve.map(|(tick, x)| (tick, x.to_bits().into())));
+        assert!(bytes_of(&changes) < 280);
+    }
+
+    #[test]
+    fn stored_differences_keep_their_meaning() {
+        // From 100, at depth 2: steps of 10, 2 and, after a wait, 2 and 2.
+        let bytes = [0, 200, 1, 128, 1, 22, 35, 0, 3, 18, 2];
+        let changes = Vec::from_iter(Changes::new(Reader(&bytes), 0));
+        assert_eq!(changes, [(0, 100), (1, 110), (2, 112), (6, 114), (7, 116)]);
     }
 
     #[test]

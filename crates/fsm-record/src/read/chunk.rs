@@ -91,8 +91,7 @@ impl Chunk {
         let items = || {
             let changes = self.series().flat_map(|it| iter::once(()).chain(it.changes.map(drop)));
             let runs = journal::runs(self.section(3), self.ticks.start);
-            let entries =
-                runs.flat_map(|run| iter::once(()).chain(journal::entries(run.1).map(drop)));
+            let entries = runs.flat_map(|run| iter::once(()).chain(run.1.map(drop)));
             self.stays().map(drop).chain(changes).chain(entries)
         };
         // Each takes a byte or more, so nearly no chunk needs counting.
@@ -182,9 +181,9 @@ impl Chunk {
     /// Runs of ticks, each with the entries that all its ticks have.
     pub fn journal(&self) -> impl Iterator<Item = (Range<Tick>, impl Iterator<Item = Entry>)> {
         let runs = journal::runs(self.section(3), self.ticks.start);
-        runs.take_while(|run| run.0.start < self.journal_until).map(|(ticks, bytes)| {
+        runs.take_while(|run| run.0.start < self.journal_until).map(|(ticks, entries)| {
             let ticks = ticks.start..ticks.end.min(self.journal_until);
-            (ticks, journal::entries(bytes).filter(|entry| self.can_use(entry)))
+            (ticks, entries.filter(|entry| self.can_use(entry)))
         })
     }
 

@@ -314,7 +314,8 @@ impl Recording {
     }
 
     /// Where a recorder takes it up again, because its latest block may be a draft.
-    pub(crate) fn latest_block_start(&self) -> Tick {
+    #[doc(hidden)]
+    pub fn latest_block_start(&self) -> Tick {
         self.index.blocks.last().map_or(0, |block| block.ticks.start)
     }
 
@@ -362,10 +363,23 @@ impl Recorder {
 
     /// Adds what has happened since to a [`recording`](Self::recording) of this recorder's.
     pub fn update(&self, recording: &mut Recording) {
-        if let Some(kept) = self.kept_since(recording.latest_block_start()) {
-            recording.define(&kept.definitions);
-            kept.blocks.into_iter().for_each(|(_, frame)| recording.take_in_frame(frame));
-        }
+        self.updates_since(recording.latest_block_start()).apply(recording);
+    }
+
+    /// The part of [`update`](Self::update) that waits, for a thread that does not have the recording.
+    #[doc(hidden)]
+    pub fn updates_since(&self, latest_block_start: Tick) -> Updates {
+        Updates(self.kept_since(latest_block_start).unwrap_or_default())
+    }
+}
+
+#[doc(hidden)]
+pub struct Updates(crate::record::RetainedBlocks);
+
+impl Updates {
+    pub fn apply(self, recording: &mut Recording) {
+        recording.define(&self.0.definitions);
+        self.0.blocks.into_iter().for_each(|(_, frame)| recording.take_in_frame(frame));
     }
 }
 

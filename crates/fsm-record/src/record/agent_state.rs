@@ -103,10 +103,11 @@ impl BlockPass<'_, '_> {
             let tick = match word.tag() {
                 Some(Tag::Next | Tag::NextTick) => Some(self.agent_state.clock + 1),
                 Some(Tag::Clock) => self.words.long(),
-                tag => {
-                    tag.and_then(|tag| self.read(tag, word));
+                Some(tag) => {
+                    self.read(tag, word);
                     continue;
                 }
+                None => continue,
             };
             match tick {
                 Some(tick) if tick < end => self.move_to(tick),
@@ -221,7 +222,7 @@ impl BlockPass<'_, '_> {
     }
 
     /// `None` if the word is about something that the chart does not have, or there is no chart.
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, tag: Tag, word: Word) -> Option<()> {
         let tick = self.tick;
         let number = word.number();
@@ -279,14 +280,10 @@ impl BlockPass<'_, '_> {
                 open.exit(StateId::at(number), tick);
             }
             Tag::Tick => self.note(Entry::Tick)?,
-            Tag::Called => {
-                let args = mem::take(&mut self.args);
-                self.note(Entry::Asked(FnId::at(number), args, None))?;
-            }
+            Tag::Called => self.note_asked(FnId::at(number), None),
             Tag::Answered => {
                 let (index, answer) = word.value(&mut self.words)?;
-                let args = mem::take(&mut self.args);
-                self.note(Entry::Asked(FnId::at(index), args, Some(answer)))?;
+                self.note_asked(FnId::at(index), Some(answer));
             }
             Tag::Fired => {
                 let open = self.agent_state.open.as_ref()?;
@@ -312,6 +309,14 @@ impl BlockPass<'_, '_> {
     fn note(&mut self, entry: Entry) -> Option<()> {
         self.agent_state.open.as_mut()?.note(entry, self.tick);
         Some(())
+    }
+
+    #[inline(always)]
+    fn note_asked(&mut self, function: FnId, answer: Option<Value>) {
+        if let Some(open) = &mut self.agent_state.open {
+            open.journal.add_asked(function, &self.args, answer);
+        }
+        self.args.clear();
     }
 
     #[inline(never)]
@@ -364,15 +369,21 @@ impl BlockPass<'_, '_> {
     fn ready_to_show(&mut self, index: usize, kind: Kind) -> Option<&mut OpenSeries> {
         let held = self.agent_state.shown().get(index).and_then(|it| Some(it.as_ref()?.kind));
         if held != Some(kind) {
-            if held.is_some() && self.agent_state.open.is_some() {
-                self.close(self.tick);
-                self.agent_state.open.as_mut()?.see_again();
-            }
-            let series = OpenSeries::new(Key::Shown(*self.agent_state.names.get(index)?), kind);
-            let shown = self.agent_state.shown();
-            shown.resize(shown.len().max(index + 1), None);
-            shown[index] = Some(series);
+            self.start_series(index, kind, held.is_some())?;
         }
         self.agent_state.shown()[index].as_mut()
+    }
+
+    #[cold]
+    fn start_series(&mut self, index: usize, kind: Kind, has_other_kind: bool) -> Option<()> {
+        if has_other_kind && self.agent_state.open.is_some() {
+            self.close(self.tick);
+            self.agent_state.open.as_mut()?.see_again();
+        }
+        let series = OpenSeries::new(Key::Shown(*self.agent_state.names.get(index)?), kind);
+        let shown = self.agent_state.shown();
+        shown.resize(shown.len().max(index + 1), None);
+        shown[index] = Some(series);
+        Some(())
     }
 }

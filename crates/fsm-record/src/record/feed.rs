@@ -33,23 +33,56 @@ impl Drop for Page {
     }
 }
 
-#[derive(Default)]
-struct FeedShared {
-    /// How many words are ready to read.
-    published: AtomicU64,
-    name: OnceLock<String>,
+/// How many words of a feed are ready to read. Those of neighbouring tracks lie together, so that a
+/// crowd goes through them in order and does not wait for memory.
+#[derive(Clone)]
+pub struct Published {
+    counts: Arc<[AtomicU64; COUNTS]>,
+    at: usize,
 }
 
-pub fn feed() -> (Producer, Consumer) {
+const COUNTS: usize = 64;
+
+impl Default for Published {
+    fn default() -> Self {
+        Self { counts: Arc::new([const { AtomicU64::new(0) }; COUNTS]), at: 0 }
+    }
+}
+
+impl Published {
+    /// Gives this one away, and becomes an unused one.
+    pub fn take(&mut self) -> Self {
+        let next = if self.at + 1 < COUNTS {
+            Self { at: self.at + 1, ..self.clone() }
+        } else {
+            Self::default()
+        };
+        std::mem::replace(self, next)
+    }
+
+    #[inline]
+    fn count(&self) -> &AtomicU64 {
+        &self.counts[self.at % COUNTS]
+    }
+}
+
+pub fn feed(published: Published) -> (Producer, Consumer) {
     let page = Page::new();
-    let common = Arc::new(FeedShared::default());
-    let consumer = Consumer { page: page.clone(), common: common.clone(), at: 0, taken: 0 };
-    (Producer { page, common, at: 0, earlier: 0 }, consumer)
+    let name = Arc::new(OnceLock::new());
+    let consumer = Consumer {
+        page: page.clone(),
+        published: published.clone(),
+        name: name.clone(),
+        at: 0,
+        taken: 0,
+    };
+    (Producer { page, published, name, at: 0, earlier: 0 }, consumer)
 }
 
 pub struct Producer {
     page: Arc<Page>,
-    common: Arc<FeedShared>,
+    published: Published,
+    name: Arc<OnceLock<String>>,
     at: usize,
     /// The words on earlier pages.
     earlier: u64,
@@ -76,29 +109,30 @@ impl Producer {
 
     #[inline]
     pub fn publish(&self) {
-        self.common.published.store(self.earlier + self.at as u64, Release);
+        self.published.count().store(self.earlier + self.at as u64, Release);
     }
 
     pub fn set_name(&self, name: String) {
-        _ = self.common.name.set(name);
+        _ = self.name.set(name);
     }
 }
 
 pub struct Consumer {
     page: Arc<Page>,
-    common: Arc<FeedShared>,
+    published: Published,
+    name: Arc<OnceLock<String>>,
     at: usize,
     taken: u64,
 }
 
 impl Consumer {
     pub fn name(&self) -> &str {
-        self.common.name.get().map_or("", String::as_str)
+        self.name.get().map_or("", String::as_str)
     }
 
     /// The words that are ready. Reading them does not take them.
     pub fn words(&self) -> Words<'_> {
-        let left = self.common.published.load(Acquire) - self.taken;
+        let left = self.published.count().load(Acquire) - self.taken;
         Words { page: &self.page, at: self.at, left }
     }
 

@@ -106,7 +106,7 @@ impl Recorder {
         let worker = Worker::new(shared.clone(), about, out, room_to_keep);
         match HAS_THREADS {
             true => spawn(&shared, move || worker.run(&inbox)),
-            false => *lock(&shared.worker) = Some(worker),
+            false => lock(&shared.worker).insert(worker).define(),
         }
         Self {
             shared,

@@ -23,7 +23,7 @@ impl OpenSeries {
         Self { key, kind, texts: Vec::new(), changes: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn show(&mut self, tick: Tick, bits: u64) {
         set(&mut self.changes, tick, bits);
     }
@@ -121,7 +121,7 @@ impl OpenChunk {
         self.journal.add(entry);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_var(&mut self, var: VarId, tick: Tick, value: Value) {
         if let Some(series) = self.vars.get_mut(var.index()) {
             set(&mut series.changes, tick, value.to_bits());

@@ -10,6 +10,7 @@ use std::{io, mem};
 use fsm_core::Symbols;
 
 use super::backlog::Backlog;
+use super::feed::Published;
 use super::worker::{Message, Worker};
 use crate::{AgentId, ChartId, Tick, lock};
 
@@ -60,6 +61,8 @@ pub struct Shared {
     /// The first tick of the block under way on which a track that has not joined lost something.
     pub lost_since: AtomicU64,
     pub backlog: Backlog,
+    /// For the next track.
+    pub published: Mutex<Published>,
     messages: Sender<Message>,
     /// Where there are no threads, it takes each message as that is sent.
     pub worker: Mutex<Option<Worker>>,
@@ -98,6 +101,7 @@ impl Shared {
             has_lost: false.into(),
             lost_since: Tick::MAX.into(),
             backlog,
+            published: Mutex::default(),
             messages,
             worker: Mutex::default(),
             charts: Mutex::default(),

@@ -154,7 +154,7 @@ impl Word {
     }
 
     /// The index, kind and bits of the value that it tells of.
-    #[inline]
+    #[inline(always)]
     pub fn bits(self, rest: &mut Words) -> Option<(usize, Kind, u64)> {
         let index = (self.0 >> INDEX_SHIFT) as usize;
         let small = |ty| {
@@ -169,7 +169,7 @@ impl Word {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(self, rest: &mut Words) -> Option<(usize, Value)> {
         let (index, Kind::Value(ty), bits) = self.bits(rest)? else { return None };
         Some((index, Value::from_bits(ty, bits)))
@@ -201,7 +201,7 @@ mod tests {
                 let one = small(Tag::Shown, index, kind, bits);
                 assert_eq!(one.is_some(), index < 128 && (-131_072..131_072).contains(&value));
 
-                let (mut producer, consumer) = feed();
+                let (mut producer, consumer) = feed(Default::default());
                 let all = one.map_or(any(Tag::Shown, index, kind, bits).to_vec(), |one| vec![one]);
                 assert!(all.into_iter().all(|word| producer.try_push(word)));
                 producer.publish();

@@ -123,7 +123,6 @@ impl Worker {
 
     /// `None` once it has finished.
     pub fn take(mut self, message: Message) -> Option<Self> {
-        self.define();
         match message {
             Message::Join(agent, chart, feed) => {
                 _ = self.agents.insert(agent, (feed, AgentState::new(chart)));
@@ -214,7 +213,7 @@ impl Worker {
         }
     }
 
-    fn define(&mut self) {
+    pub fn define(&mut self) {
         let fresh = std::mem::take(&mut self.catalog.fresh);
         if fresh.is_empty() {
             return;

@@ -6,6 +6,7 @@ use fsm_record::{Agent, AgentId, ChartId, Entry, Gap, Recording, Segment, Stay, 
 
 use super::activity::{self, Activity};
 use super::columns::ColumnSummaries;
+use super::series::SeriesCache;
 
 /// What one agent has done on one chart, kept so that a long run is not read on every frame.
 #[derive(Debug)]
@@ -30,6 +31,7 @@ pub struct History {
     faults: Vec<Tick>,
     gaps: Vec<Gap>,
     tasks: Tasks,
+    series: SeriesCache,
 }
 
 impl History {
@@ -50,7 +52,12 @@ impl History {
             faults: Vec::new(),
             gaps: Vec::new(),
             tasks: Tasks::default(),
+            series: SeriesCache::default(),
         }
+    }
+
+    pub fn series(&self) -> &SeriesCache {
+        &self.series
     }
 
     /// Reads what is new up to `now`, or starts over for another agent or chart.
@@ -159,6 +166,7 @@ impl History {
 
     /// Has the next update read `tick` and all after it again.
     pub(super) fn forget_from(&mut self, tick: Tick) {
+        self.series = SeriesCache::default();
         self.next = self.next.min(tick);
         self.stays.retain(|stay| stay.from < tick);
         self.foreign_stays.retain(|stay| stay.from < tick);

@@ -1,6 +1,9 @@
 //! What a plot shows: a column's values, and the constants that guards compare it with.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use fsm_chart::model::{Expr, ExprKind, Symbol};
 use fsm_chart::{Chart, Type, Value, VarId};
@@ -8,6 +11,57 @@ use fsm_record::{Agent, Bucket, Column, Kind, Sample, Tick};
 
 /// A tick and a value.
 pub type Point = [f64; 2];
+
+/// By column: what was last read, with the ticks and the resolution that it was read for.
+type Cache<T> = RefCell<HashMap<String, ((RangeInclusive<Tick>, u64), Arc<[T]>)>>;
+
+/// One agent's plots and lanes, kept for as long as the time window holds still.
+#[derive(Debug, Default)]
+pub struct SeriesCache {
+    outlines: Cache<Vec<Point>>,
+    holds: Cache<ConstantSpan>,
+}
+
+impl SeriesCache {
+    /// As [`outline`].
+    pub fn outline(
+        &self,
+        agent: Agent,
+        name: &str,
+        ticks: RangeInclusive<Tick>,
+        pixels: usize,
+    ) -> Arc<[Vec<Point>]> {
+        cached(&self.outlines, name, (ticks.clone(), pixels as u64), || {
+            outline(agent, name, ticks, pixels)
+        })
+    }
+
+    /// As [`holds`].
+    pub fn holds(
+        &self,
+        agent: Agent,
+        name: &str,
+        ticks: RangeInclusive<Tick>,
+        narrow: f64,
+    ) -> Arc<[ConstantSpan]> {
+        cached(&self.holds, name, (ticks.clone(), narrow.to_bits()), || {
+            holds(agent, name, ticks, narrow)
+        })
+    }
+}
+
+fn cached<T>(
+    cache: &Cache<T>,
+    name: &str,
+    extent: (RangeInclusive<Tick>, u64),
+    read: impl FnOnce() -> Vec<T>,
+) -> Arc<[T]> {
+    let mut cache = cache.borrow_mut();
+    if cache.get(name).is_none_or(|kept| kept.0 != extent) {
+        cache.insert(name.to_owned(), (extent, read().into()));
+    }
+    cache[name].1.clone()
+}
 
 /// Only a number has a size to plot. All else gets a lane.
 pub fn is_plotted(column: &Column) -> bool {

@@ -25,7 +25,12 @@ pub fn plot(ui: &mut Ui, view: &mut View, axis: Axis, column: &Column, [gutter, 
     text_in(painter, below, Align2::LEFT_TOP, &value, font, palette.text);
 
     let ticks = axis.window.ticks(view.playback.now());
-    let outline = series::outline(view.agent, column.name, ticks, strip.width() as usize);
+    let outline = view.session.history().series().outline(
+        view.agent,
+        column.name,
+        ticks,
+        strip.width() as usize,
+    );
     draw(ui, view, axis, column, &outline, strip);
     mark_non_finite(ui, view, axis, column, strip);
     interact(ui, view, axis, column, strip);
@@ -107,8 +112,8 @@ fn draw(
     let playback = view.playback;
     let palette = Palette::of(ui);
     let thresholds = column.var.map(|var| series::thresholds(chart, var)).unwrap_or_default();
-    let other = view.other_course.map_or_else(Vec::new, |other| {
-        series::outline(
+    let other = view.other_course.map_or_else(Default::default, |other| {
+        other.session.history().series().outline(
             other.session.agent(),
             column.name,
             axis.window.ticks(playback.now()),
@@ -118,7 +123,7 @@ fn draw(
     let heights = || {
         outline
             .iter()
-            .chain(&other)
+            .chain(&*other)
             .flatten()
             .map(|point| point[1])
             .chain(thresholds.iter().map(|threshold| threshold.value))
@@ -167,7 +172,7 @@ fn draw(
                     .style(LineStyle::dashed_dense()),
             );
         }
-        for points in &other {
+        for points in &*other {
             let line = Line::new("", points.clone()).allow_band(false);
             plot.line(line.stroke(Stroke::new(1.7, palette.selected)));
         }

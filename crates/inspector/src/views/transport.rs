@@ -59,7 +59,8 @@ pub fn transport(ui: &mut Ui, view: &mut View) {
                 shortcuts::FOLLOW,
             );
             ui.add_space(4.0);
-            match view.session.pending_seek() {
+            // A step is over before its progress could be read.
+            match view.session.pending_seek().filter(|seek| seek.to > seek.from + 1) {
                 Some(pending_seek) => progress(ui, view, pending_seek),
                 None => overview::overview(ui, view),
             }

@@ -10,7 +10,6 @@ use fsm_ui::theme::Palette;
 use super::axis::{self, Axis};
 use super::text::{name_in, one_line};
 use super::{View, plot};
-use crate::model::series;
 
 pub fn lane(ui: &Ui, view: &mut View, axis: Axis, column: &Column, [gutter, strip]: [Rect; 2]) {
     let palette = Palette::of(ui);
@@ -21,7 +20,12 @@ pub fn lane(ui: &Ui, view: &mut View, axis: Axis, column: &Column, [gutter, stri
 
     painter.rect_filled(strip, 3.0, palette.canvas);
     let ticks = axis.window.ticks(view.playback.now());
-    let holds = series::holds(view.agent, column.name, ticks, 4.0 * axis.ticks_per_point());
+    let holds = view.session.history().series().holds(
+        view.agent,
+        column.name,
+        ticks,
+        4.0 * axis.ticks_per_point(),
+    );
     for (hold, rect) in axis.blocks(strip, &holds, |hold| (hold.from, hold.until)) {
         let Some(value) = &hold.value else {
             axis::hatch(&painter, rect, palette);

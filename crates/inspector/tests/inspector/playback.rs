@@ -123,3 +123,34 @@ fn moving_the_cursor_ends_a_journey() {
         assert_eq!((session.pending_seek(), session.playback().cursor()), (None, cursor));
     }
 }
+
+#[test]
+fn a_demo_in_the_background_ends_where_one_in_the_foreground_does() {
+    let setup = fsm_demos::Setup { agents: 40, ..fsm_demos::Setup::new(&fsm_demos::DEMOS[0]) };
+    let [mut here, mut behind] = [(); 2].map(|()| Session::of_demo(&setup));
+    behind.run_in_background();
+    behind.apply(Command::GoTo(700));
+    assert_eq!(behind.recording().last_tick(), 0, "the command itself runs nothing");
+    for command in [
+        Command::GoTo(700),
+        Command::NextTransition,
+        Command::Step(1),
+        Command::GoTo(5000),
+        Command::Step(-9),
+    ] {
+        let [expected, found] = [&mut here, &mut behind].map(|session| {
+            session.apply(command);
+            while session.pending_seek().is_some() {
+                session.advance(0.0);
+            }
+            let moment = session.moment().unwrap();
+            (session.playback().cursor(), moment.state_path(), moment.value("hunger"))
+        });
+        assert_eq!(found, expected, "{command:?}");
+    }
+    behind.apply(Command::Follow);
+    while behind.playback().cursor() < 5500 {
+        behind.advance(1.0 / 60.0);
+        assert!(behind.moment().is_some());
+    }
+}

@@ -27,8 +27,8 @@ pub struct Editing {
     editor: Option<Editor>,
     /// In the order in which they were asked for.
     opening: VecDeque<Job<Start>>,
-    /// The draft that was last kept, and the revision of the page's files then.
-    kept: Option<(Draft, u64)>,
+    /// The draft that was last kept, its files, and the revision of the page's files then.
+    kept: Option<(Draft, Vec<PathBuf>, u64)>,
 }
 
 impl Editing {
@@ -48,11 +48,13 @@ impl Editing {
         self.opening.push_back(Job::begin(move |_| open()));
     }
 
-    /// If it is the chart that is open, the editor notices any change by itself.
     pub fn open(&mut self, path: PathBuf) {
-        if self.files().first().is_none_or(|own| *own != fs::absolute(&path)) {
-            self.begin(move || Start::open(&path));
-        }
+        self.begin(move || Start::open(&path));
+    }
+
+    /// The file of the chart that is open, if it has one.
+    pub fn path(&self) -> Option<PathBuf> {
+        self.files().into_iter().next()
     }
 
     pub fn open_shared(&mut self, SharedChart { name, source }: SharedChart) {
@@ -105,7 +107,7 @@ impl Editing {
 
     fn keep_draft(&mut self) {
         let Some(editor) = &self.editor else { return };
-        let now = (editor.draft(), fs::revision());
+        let now = (editor.draft(), self.files(), fs::revision());
         if self.kept.as_ref() == Some(&now) {
             return;
         }

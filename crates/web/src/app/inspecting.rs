@@ -22,7 +22,7 @@ pub struct Inspecting {
 
 impl Inspecting {
     pub fn new(ctx: &Context) -> Self {
-        let mut inspector = Inspector::new(ctx, DEMOS);
+        let mut inspector = Inspector::new(ctx, DEMOS).with_demos_in_background();
         inspector.open(ctx, Source::Simulation(fsm_demos::Setup::new(&DEMOS[0]).with_one_group()));
         Self { inspector, fetched: None, expected: None, arrival: None }
     }
@@ -32,15 +32,17 @@ impl Inspecting {
         match run.filter(|run| Some(run) != self.run().as_ref() || self.is_altered()) {
             None => {}
             Some(Run::Demo(demo)) => self.inspector.open(ctx, Source::Simulation(demo.setup()?)),
-            Some(run) => {
-                match &run {
-                    Run::File(name) => page::tell(&format!(
-                        "This link leads into {name}, and does not hold it. Drop that file on the page."
-                    )),
-                    Run::Urls(urls) => page::fetch_files(urls.clone()),
-                    Run::Demo(_) => {}
-                }
-                self.expected = Some((run, place));
+            Some(Run::Urls(urls)) => {
+                page::fetch_files(urls.clone());
+                self.expected = Some((Run::Urls(urls), place));
+                return Ok(());
+            }
+            Some(Run::Files(names)) => {
+                page::tell(&format!(
+                    "This link only names what it shows. Drop {} on the page.",
+                    names.join(" together with ")
+                ));
+                self.expected = Some((Run::Files(names), place));
                 return Ok(());
             }
         }
@@ -53,8 +55,10 @@ impl Inspecting {
         let is_its_file = |(run, _): &(Run, Place)| match run {
             Run::Urls(wanted) => *wanted == urls,
             // A second download of `run.fsmrec` is called `run (1).fsmrec`.
-            Run::File(name) => file_name(&file.path)
-                .starts_with(&*Path::new(name).file_stem().unwrap_or_default().to_string_lossy()),
+            Run::Files(names) => names
+                .iter()
+                .filter_map(|name| Path::new(name).file_stem())
+                .any(|stem| file_name(&file.path).starts_with(&*stem.to_string_lossy())),
             Run::Demo(_) => false,
         };
         self.arrival =
@@ -67,6 +71,10 @@ impl Inspecting {
         self.open(ctx, recording.clone().into(), Vec::new());
         self.arrival =
             Some((recording, Place { agent: None, tick: Some(tick), tab: Some("why".to_owned()) }));
+    }
+
+    pub fn follow(&mut self, chart: &Path) {
+        self.inspector.follow(chart);
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
@@ -84,7 +92,7 @@ impl Inspecting {
         let path = self.inspector.inputs().first()?;
         Some(match &self.fetched {
             Some((fetched, urls)) if fetched == path => Run::Urls(urls.clone()),
-            _ => Run::File(file_name(path)),
+            _ => Run::Files(self.inspector.inputs().iter().map(|it| file_name(it)).collect()),
         })
     }
 

@@ -59,7 +59,9 @@ impl Site {
             Request::Open(paths, urls) => self.open(ctx, &paths, urls),
             Request::Edit(chart) => {
                 self.shows_editor = true;
-                self.editing.open(chart);
+                if self.editing.path() != Some(fs::absolute(&chart)) {
+                    self.editing.open(chart);
+                }
             }
             Request::Explain(recording, tick) => {
                 self.shows_editor = false;
@@ -84,7 +86,13 @@ impl Site {
 
     fn open(&mut self, ctx: &Context, paths: &[PathBuf], urls: Vec<String>) {
         match opening(paths) {
-            Some(Opening::Run { file, chart }) => {
+            Some(Opening::Run { file, chart, others }) => {
+                if others > 0 {
+                    page::tell(&format!(
+                        "The inspector shows one run at a time, so it opens {} alone.",
+                        file.display()
+                    ));
+                }
                 // The run that is shown keeps its own hold on its file.
                 fs::retain(|path| {
                     fsm_ide::has_chart_extension(path)
@@ -99,7 +107,8 @@ impl Site {
                 self.shows_editor = true
             }
             Some(Opening::Machine(chart) | Opening::Library(chart)) => {
-                self.answer(ctx, Request::Edit(chart))
+                self.shows_editor = true;
+                self.editing.open(chart);
             }
             None => {}
         }
@@ -107,7 +116,9 @@ impl Site {
 
     fn bar(&mut self, ui: &mut Ui) {
         const SECONDS_SHOWN: f64 = 8.0;
-        ui.selectable_value(&mut self.shows_editor, false, "Inspector");
+        if ui.selectable_value(&mut self.shows_editor, false, "Inspector").changed() {
+            self.editing.path().inspect(|chart| self.inspecting.follow(chart));
+        }
         ui.selectable_value(&mut self.shows_editor, true, "Editor");
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let now = ui.input(|input| input.time);
@@ -143,7 +154,7 @@ impl Site {
         }
         let run = self.inspecting.run();
         let remark = match run {
-            Some(Run::File(_)) => "Copied. Send the file with it: the link only names it.",
+            Some(Run::Files(_)) => "Copied. Send the files with it: the link only names them.",
             _ if self.inspecting.is_altered() => {
                 "Copied. It leads to the demo without your changes."
             }

@@ -13,18 +13,19 @@ use std::process::Command;
 
 use clap::{Parser, Subcommand};
 use fsm_record::Tick;
-use fsm_speed::{Clock, Outcome, record_villagers};
+use fsm_speed::{Clock, Outcome, record_demo};
 
 /// As in the apps.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const MINUTE: Tick = 60 * 60;
-const RUNS: [(&str, usize, Tick); 4] = [
-    ("an hour of 1,000 villagers", 1000, 60 * MINUTE),
-    ("a minute of 10,000 villagers", 10_000, MINUTE),
-    ("an hour of one villager", 1, 60 * MINUTE),
-    ("a minute of one villager", 1, MINUTE),
+const RUNS: [(&str, &str, usize, Tick); 5] = [
+    ("an hour of 1,000 in skirmish", "skirmish", 1000, 60 * MINUTE),
+    ("five minutes of 200 in skirmish", "skirmish", 200, 5 * MINUTE),
+    ("an hour of 1,000 villagers", "villager", 1000, 60 * MINUTE),
+    ("a minute of 10,000 villagers", "villager", 10_000, MINUTE),
+    ("an hour of one villager", "villager", 1, 60 * MINUTE),
 ];
 
 #[derive(Parser)]
@@ -51,16 +52,16 @@ fn main() -> Outcome {
     match args.part {
         Some(Part::Recording { path }) => recording(&path, clock),
         Some(Part::Editor) => editor::measure(clock),
-        None => villagers(clock).and_then(|()| editor::measure(clock)),
+        None => recordings(clock).and_then(|()| editor::measure(clock)),
     }
 }
 
-fn villagers(clock: Clock) -> Outcome {
+fn recordings(clock: Clock) -> Outcome {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("run.fsmrec");
-    for (title, agents, ticks) in RUNS {
+    for (title, demo, agents, ticks) in RUNS {
         println!("{title}");
-        let (recorded, time) = clock.time(|| record_villagers(&path, agents, ticks));
+        let (recorded, time) = clock.time(|| record_demo(&path, demo, agents, ticks));
         recorded?;
         report("running and recording", format!("{:.1} s", time / 1000.0));
         // Another process, so that the peak memory is the inspector's alone.

@@ -1,9 +1,10 @@
-//! A recording's size, its seeks and its doctor.
+//! A recording's size, its seeks, its doctor and its replay.
 
 use std::ops::ControlFlow;
 use std::path::Path;
 
 use fsm_explain::doctor::examine;
+use fsm_explain::replay::replay;
 use fsm_record::Recording;
 use fsm_speed::{Clock, Outcome};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -12,6 +13,8 @@ use rand::{RngExt, SeedableRng};
 use crate::{report, report_times};
 
 const SEEKS: usize = 1000;
+/// In agent-ticks. A longer run would take minutes.
+const MAX_REPLAYED: u64 = 50_000_000;
 
 pub fn measure(path: &Path, clock: Clock) -> Outcome {
     let recording = Recording::open(path)?;
@@ -31,5 +34,20 @@ pub fn measure(path: &Path, clock: Clock) -> Outcome {
     let (findings, time) = clock.time(|| examine(&recording, &mut |_| ControlFlow::Continue(())));
     findings?;
     report("the doctor", format!("{:.1} s", time / 1000.0));
+
+    if lived > MAX_REPLAYED {
+        return Ok(());
+    }
+    let mut replays = 0.0;
+    for (_, chart) in recording.charts().filter(|_| !recording.is_log()) {
+        let (replayed, time) =
+            clock.time(|| replay(&recording, chart, None, &mut |_| ControlFlow::Continue(())));
+        replayed?;
+        replays += time;
+    }
+    report(
+        "replaying every chart",
+        format!("{:.1} s, {:.2} times the doctor", replays / 1000.0, replays / time),
+    );
     Ok(())
 }

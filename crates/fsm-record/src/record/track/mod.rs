@@ -9,12 +9,13 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use fsm_core::Scalar;
+use smallvec::SmallVec;
 
 use super::feed::{Consumer, Producer, feed};
 use super::shared::Shared;
 use super::word::{Tag, word};
 use super::worker::Message;
-use crate::{AgentId, ChartId, Kind, LAST_TICK, Tick};
+use crate::{AgentId, ChartId, Kind, LAST_TICK, Tick, lock};
 use mute::{Muted, Shown};
 
 /// No tick. A track that holds it looks around before it goes on.
@@ -44,7 +45,7 @@ pub struct Track {
     knows_machine: bool,
     is_replaced: bool,
     /// As the last call left them. Empty if that is not known.
-    vars: Vec<u64>,
+    vars: SmallVec<[u64; 4]>,
     /// Each shown value's name, and that name in short.
     shown: Vec<(u64, Box<str>)>,
     sender: Option<AgentId>,
@@ -56,7 +57,7 @@ pub struct Track {
 
 impl Track {
     pub(super) fn new(id: AgentId, chart: ChartId, shared: Arc<Shared>) -> Self {
-        let (feed, consumer) = feed();
+        let (feed, consumer) = feed(lock(&shared.published).take());
         let mut track = Self {
             feed,
             shared,
@@ -66,7 +67,7 @@ impl Track {
             snapshot_program: NEEDS_SNAPSHOT,
             knows_machine: false,
             is_replaced: false,
-            vars: Vec::new(),
+            vars: SmallVec::new(),
             shown: Vec::new(),
             sender: None,
             program_id: 0,

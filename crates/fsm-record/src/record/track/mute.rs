@@ -26,7 +26,7 @@ pub enum Shown {
 
 impl Track {
     pub(super) fn mute(&mut self, unsent: Option<Consumer>) {
-        let feed = mem::replace(&mut self.feed, feed().0);
+        let feed = mem::replace(&mut self.feed, feed(Default::default()).0);
         self.muted = Some(Box::new(Muted { feed, unsent, shown: Vec::new() }));
     }
 

@@ -1,5 +1,6 @@
 //! A recording, the agent that is shown, and the commands that move the cursor.
 
+mod simulation;
 mod source;
 
 use std::sync::Arc;
@@ -73,6 +74,9 @@ pub struct PendingSeek {
 /// The most ticks, of all agents together, that are run between two frames.
 const MAX_TICKS_PER_FRAME: Tick = 100_000;
 
+/// A demo in the background is kept so far ahead of the cursor.
+const FRAMES_AHEAD: Tick = 4;
+
 /// A recording with at least one agent, the agent that is shown, and the cursor.
 pub struct Session {
     recording: Recording,
@@ -88,6 +92,8 @@ pub struct Session {
     pending_seek: Option<PendingSeek>,
     /// Once the seek has ended.
     plays_on_arrival: bool,
+    /// The seek ends at the agent's next transition.
+    stops_at_a_transition: bool,
 }
 
 impl Session {
@@ -103,6 +109,7 @@ impl Session {
             recording,
             demo,
             plays_on_arrival: false,
+            stops_at_a_transition: false,
             agent,
             chart,
             history,
@@ -186,8 +193,14 @@ impl Session {
             self.playback.toggle();
         }
         // A crowd's demo runs slower than was asked, rather than for seconds between two frames.
-        let room =
-            (self.playback.now() - self.playback.cursor()).saturating_add(self.ticks_per_frame());
+        let cursor = self.playback.cursor();
+        let step = if self.playback.is_playing() {
+            (seconds * self.playback.ticks_per_second()).ceil() as Tick
+        } else {
+            0
+        };
+        let ahead = if step > 0 { FRAMES_AHEAD * step + self.lead() } else { 0 };
+        let room = self.reach(cursor.saturating_add(ahead)) - cursor;
         let longest = room as f64 / self.playback.ticks_per_second();
         self.playback.advance(if self.playback.is_live() { seconds.min(longest) } else { seconds });
         self.catch_up();
@@ -198,24 +211,19 @@ impl Session {
         if !command.keeps_a_pending_seek() {
             self.pending_seek = None;
             self.plays_on_arrival = false;
+            self.stops_at_a_transition = false;
         }
         match command {
             Command::Toggle => self.playback.toggle(),
-            Command::Step(ticks) => self.playback.seek(cursor.saturating_add_signed(ticks)),
-            Command::GoTo(tick) => self.continue_seek(PendingSeek {
-                from: self.playback.now(),
-                to: tick.min(self.playback.end()),
-            }),
+            Command::Step(ticks) => self.go_to(cursor.saturating_add_signed(ticks)),
+            Command::GoTo(tick) => self.go_to(tick),
             Command::Cancel => {}
             Command::Scrub(tick) => self.playback.seek(tick.min(self.playback.now())),
             Command::PreviousTransition => {
                 let earlier = self.agent().transitions(0..=cursor).rfind(|it| it.tick < cursor);
                 self.playback.seek(earlier.map_or(0, |transition| transition.tick));
             }
-            Command::NextTransition => {
-                let next = self.run_to_next_transition();
-                self.playback.seek(next.unwrap_or(self.playback.now()));
-            }
+            Command::NextTransition => self.go_to_next_transition(),
             Command::Follow => self.playback.follow(),
             Command::SetSpeed(speed) => self.playback.set_speed(speed, 0),
             Command::ShiftSpeed(notches) => self.playback.set_speed(self.playback.speed(), notches),
@@ -257,28 +265,44 @@ impl Session {
         (ticks / self.recording.agents().len() as Tick).max(1)
     }
 
-    fn continue_seek(&mut self, pending_seek: PendingSeek) {
-        let reached =
-            pending_seek.to.min(self.playback.now().saturating_add(self.ticks_per_frame()));
-        self.playback.seek(reached);
-        self.pending_seek = Some(pending_seek).filter(|_| reached < pending_seek.to);
+    fn go_to(&mut self, tick: Tick) {
+        self.continue_seek(PendingSeek {
+            from: self.playback.now(),
+            to: tick.min(self.playback.end()),
+        });
     }
 
-    /// The tick of the first transition after the cursor. A live run is run on to find one.
-    fn run_to_next_transition(&mut self) -> Option<Tick> {
+    fn continue_seek(&mut self, pending_seek: PendingSeek) {
+        /// So that a demo is not run far past the transition.
         const STEP: Tick = 64;
-        let cursor = self.playback.cursor();
-        let mut searched = self.playback.cursor();
-        loop {
-            let now = self.playback.now();
-            let next = self.agent().transitions(searched + 1..=now).next();
-            if next.is_some() || !self.playback.is_live() || now >= cursor + self.ticks_per_frame()
-            {
-                return next.map(|transition| transition.tick);
-            }
-            searched = now;
-            self.playback.extend_to(self.playback.end().min(now + STEP));
-            self.catch_up();
+        let now = self.playback.now();
+        let goal = if self.stops_at_a_transition {
+            pending_seek.to.min(now + STEP)
+        } else {
+            pending_seek.to
+        };
+        let reached = goal.min(self.reach(goal));
+        self.playback.extend_to(reached);
+        self.run_demo();
+        let sought =
+            self.stops_at_a_transition.then(|| self.agent().transitions(now + 1..=reached).next());
+        let found = sought.flatten().map(|transition| transition.tick);
+        self.playback.seek(found.unwrap_or(reached));
+        self.pending_seek =
+            Some(pending_seek).filter(|_| reached < pending_seek.to && found.is_none());
+    }
+
+    /// A live run is run on to find one.
+    fn go_to_next_transition(&mut self) {
+        let now = self.playback.now();
+        let next = self.agent().transitions(self.playback.cursor() + 1..=now).next();
+        if let Some(next) = next.map(|transition| transition.tick) {
+            return self.playback.seek(next);
+        }
+        self.stops_at_a_transition = true;
+        self.go_to(now.saturating_add(self.ticks_per_frame()));
+        while let Some(pending_seek) = self.pending_seek.filter(|_| !self.is_in_background()) {
+            self.continue_seek(pending_seek);
         }
     }
 

@@ -4,6 +4,7 @@ use fsm_core::hot::Notice;
 use fsm_record::{Recording, Tick};
 use fsm_sim::{Run, Setup, SetupError, WhatIf};
 
+use super::simulation::Simulation;
 use super::{Command, Session};
 use crate::model::{AgentList, Crowd};
 
@@ -19,7 +20,9 @@ const LARGE_CROWD: usize = 1000;
 
 /// A demo that adds to the recording as the cursor moves on.
 pub(super) struct Demo {
-    run: Run,
+    simulation: Simulation,
+    /// If not, it is run as the cursor needs it, by whoever moves that.
+    is_in_background: bool,
     /// For a branch: the session that it left, and how it differs.
     original: Option<(Session, WhatIf)>,
 }
@@ -39,7 +42,8 @@ impl Session {
     fn of_run(run: Run) -> Self {
         let end = MAX_DEMO_TICKS.min(MAX_DEMO_AGENT_TICKS / run.setup().agents as Tick);
         let recording = run.recorder().recording();
-        let demo = Demo { run, original: None };
+        let demo =
+            Demo { simulation: Simulation::new(run), is_in_background: false, original: None };
         Self::new(recording, Some(Box::new(demo)), end).expect("a demo has agents from its start")
     }
 
@@ -92,7 +96,7 @@ impl Session {
 
     /// What the demo was started from.
     pub fn setup(&self) -> Option<&Setup> {
-        self.demo.as_ref().map(|demo| demo.run.setup())
+        self.demo.as_ref().map(|demo| demo.simulation.setup())
     }
 
     /// Whether it has enough agents for a table and counts to be shown unasked.
@@ -103,14 +107,14 @@ impl Session {
 
     /// Puts a demo, and any original, on an edited chart. Gives the first tick under that.
     pub fn reload(&mut self, source: &str) -> Option<Result<Tick, SetupError>> {
-        let Demo { run, original } = self.demo.as_deref_mut()?;
+        let Demo { simulation, original, .. } = self.demo.as_deref_mut()?;
         original.iter_mut().for_each(|(original, _)| _ = original.reload(source));
-        Some(run.reload(source))
+        Some(simulation.reload(source))
     }
 
     /// What a demo's agents could not keep under a new chart, since it was last asked.
-    pub(crate) fn notices(&self) -> Vec<Notice> {
-        self.demo.iter().flat_map(|demo| demo.run.notices()).collect()
+    pub(crate) fn notices(&mut self) -> Vec<Notice> {
+        self.demo.iter_mut().flat_map(|demo| demo.simulation.take_notices()).collect()
     }
 
     /// For a branch: the original, at the same tick and agent, and how the branch differs.
@@ -129,6 +133,7 @@ impl Session {
         self.apply(Command::Select(original.agent));
         self.playback.look_like(&original.playback);
         if let Some(demo) = &mut self.demo {
+            demo.is_in_background = original.is_in_background();
             demo.original = Some((original, what_if));
         }
         self.apply(Command::GoTo(tick));
@@ -144,15 +149,42 @@ impl Session {
         }
     }
 
+    /// From now on a demo runs in the background, and the cursor waits for it.
+    pub fn run_in_background(&mut self) {
+        if let Some(demo) = &mut self.demo {
+            demo.is_in_background = true;
+            demo.original.iter_mut().for_each(|(original, _)| original.run_in_background());
+        }
+    }
+
+    pub(super) fn is_in_background(&self) -> bool {
+        self.demo.as_ref().is_some_and(|demo| demo.is_in_background)
+    }
+
+    /// Has a demo head for `tick`, and gives the furthest tick that the cursor may go to in this frame.
+    pub(super) fn reach(&mut self, tick: Tick) -> Tick {
+        let most = self.ticks_per_frame();
+        let Some(demo) = self.demo.as_deref_mut().filter(|demo| demo.is_in_background) else {
+            return self.playback.now().saturating_add(most);
+        };
+        demo.simulation.run_toward(tick.min(self.playback.end()), most, &mut self.recording);
+        let of_original = demo.original.as_mut().map(|(original, _)| original.reach(tick));
+        self.recording.last_tick().min(of_original.unwrap_or(Tick::MAX)).max(self.playback.now())
+    }
+
+    /// How far a demo is run past what is needed. An update packs the open block of every agent anew, so a
+    /// crowd has fewer of them.
+    pub(super) fn lead(&self) -> Tick {
+        (self.recording.agents().len() as Tick / 16).min(32).min(self.playback.now())
+    }
+
     /// Runs the demo, and any original, as far as the cursor has pushed.
     pub(super) fn run_demo(&mut self) {
-        let Some(Demo { run, original, .. }) = self.demo.as_deref_mut() else { return };
-        // An update packs the open block of every agent anew, so a crowd is kept a little ahead.
         let now = self.playback.now();
-        let lead = (self.recording.agents().len() as Tick / 16).min(32).min(now);
-        run.advance_to((now + lead).min(self.playback.end()));
+        let goal = (now + self.lead()).min(self.playback.end());
+        let Some(Demo { simulation, original, .. }) = self.demo.as_deref_mut() else { return };
         if self.recording.last_tick() < now {
-            run.recorder().update(&mut self.recording);
+            simulation.run_now(goal, &mut self.recording);
         }
         if let Some((original, _)) = original {
             original.agent = self.agent;
