@@ -17,7 +17,12 @@ pub fn build(site: &Path, dist: &Path) -> Result<()> {
         fs::remove_dir_all(dist)?;
     }
     let mut bindgen = Bindgen::new();
-bindgen.input_path(module).web(true)?.typescript(true).remove_name_section(true).generate(dist)?;
+    bindgen
+        .input_path(module)
+        .web(true)?
+        .typescript(true)
+        .remove_name_section(true)
+        .generate(dist)?;
     let bytes = compress(&dist.join("fsm_web_bg.wasm"), &dist.join("fsm_web.wasm.gzip"))?;
     for entry in fs::read_dir(site.join("page"))? {
         let entry = entry?;
@@ -28,7 +33,8 @@ bindgen.input_path(module).web(true)?.typescript(true).remove_name_section(true)
 }
 
 fn compile(checkout: &Path) -> Result<PathBuf> {
-    let builds = env::var_os("CARGO_TARGET_DIR").map_or(Ok(checkout.join("target")), std::path::absolute)?;
+    let builds =
+        env::var_os("CARGO_TARGET_DIR").map_or(Ok(checkout.join("target")), std::path::absolute)?;
     let status = Command::new("cargo")
         .current_dir(checkout)
         .args(["rustc", "--locked", "-p", "fsm-web", "--crate-type", "cdylib"])

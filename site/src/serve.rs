@@ -6,8 +6,9 @@ use tiny_http::{Header, Response, Server};
 
 pub fn serve(dist: &Path, port: u16) -> Result<()> {
     fs::metadata(dist).context("the site has not been built")?;
-    let server = Server::http(("127.0.0.1", port))
-        .map_err(|cause| anyhow!("cannot serve on port {port}: {cause}. Name another with --port"))?;
+    let server = Server::http(("127.0.0.1", port)).map_err(|cause| {
+        anyhow!("cannot serve on port {port}: {cause}. Name another with --port")
+    })?;
     println!("Open http://{}/", server.server_addr());
     for request in server.incoming_requests() {
         // A browser that has gone away needs no answer.

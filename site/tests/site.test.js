@@ -1,5 +1,13 @@
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { checkout, launch, until } from "./driver.js";
@@ -20,7 +28,7 @@ test "it stays open" {
 
 let site;
 before(async () => {
-mkdirSync(join(checkout, "site/screenshots"), { recursive: true });
+  mkdirSync(join(checkout, "site/screenshots"), { recursive: true });
   site = await launch();
   site.fsm("demo", "guard", "--agents", "9", "--ticks", "3000", "-o", "run.fsmrec");
 });
@@ -215,14 +223,14 @@ inTab("a chart in Chinese is tried, tested and exported", {}, async (tab) => {
     }, String);
     const { bytes } = await tab.download(() => tab.click("Download"));
     if (format === "PNG") {
- writeFileSync(join(checkout, "site/screenshots/exported.png"), bytes);
-assert.equal(bytes.subarray(1, 4).toString(), "PNG");
+      writeFileSync(join(checkout, "site/screenshots/exported.png"), bytes);
+      assert.equal(bytes.subarray(1, 4).toString(), "PNG");
     } else {
       assert.equal(`${bytes}`, site.fsm("export", "门.fsm", "--to", format.toLowerCase()));
     }
   }
-  
-await tab.click("Tests");
+
+  await tab.click("Tests");
   await tab.click("Open in the inspector");
   await tab.sees("Tick 5");
 });

@@ -1,5 +1,6 @@
 //! `fsm demo` and `fsm trace`: making a recording, and reading one.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -159,7 +160,8 @@ fn columns(recording: &Recording, lists: &[String]) -> Result<Vec<String>> {
                         anyhow::bail!("there is no value `{typed}`; did you mean `{meant}`?")
                     }
                     None => anyhow::bail!(
-                        "there is no value `{typed}`; the first line of a whole trace has the names"
+                        "there is no value `{typed}`; the values are `{}`",
+                        Vec::from_iter(BTreeSet::from_iter(known)).join("`, `")
                     ),
                 },
             }

@@ -184,7 +184,7 @@ impl Generator<'_> {
             forms.sort_by_key(|(states, _)| states.len());
             let accept = |generics, state: TokenStream, next: &Option<TokenStream>| {
                 let next = next.clone().unwrap_or_else(|| quote!(fsm::At<#state, M>));
-                quote!(impl #generics rt::Accepts<#state, super::event::#event_name> for super::#machine { type Next<#handle> = #next; })
+                quote!(#[diagnostic::do_not_recommend] impl #generics rt::Accepts<#state, super::event::#event_name> for super::#machine { type Next<#handle> = #next; })
             };
             if let Some((states, next)) = forms.pop_if(|(states, _)| states.len() > 1) {
                 let fresh = format_ident!("Accepts{}", markers.len());

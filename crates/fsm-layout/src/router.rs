@@ -1,8 +1,10 @@
 //! Finds the shape for one arrow, among the boxes and the arrows that are there already.
 
+use std::hash::BuildHasher;
+
 use emath::{Pos2, Rect, Vec2};
 use fsm_chart::{Chart, StateId};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::curves::{self, Path};
 use crate::label::{Label, SAMPLE_SPACING, Surroundings, TIP_SIZE};
@@ -31,12 +33,14 @@ pub struct Router<'a> {
     taken: Occupancy,
     boxes: Occupancy,
     joined: FxHashSet<[StateId; 2]>,
+    /// How many arrows have the path with this hash.
+    twins: FxHashMap<u64, usize>,
 }
 
 impl<'a> Router<'a> {
     pub fn new(chart: &'a Chart, nodes: &'a [Node], arrows: &[Arrow]) -> Self {
-        let (taken, boxes, joined) = Default::default();
-        let mut router = Self { chart, nodes, taken, boxes, joined };
+        let (taken, boxes, joined, twins) = Default::default();
+        let mut router = Self { chart, nodes, taken, boxes, joined, twins };
         router.joined = arrows.iter().map(|arrow| router.ends(arrow)).collect();
         for (state, node) in chart.state_ids().zip(nodes).filter(|(_, node)| node.is_drawn) {
             router.taken.add(node.rect, Obstacle::Box(state));
@@ -62,7 +66,18 @@ impl<'a> Router<'a> {
         Surroundings::new(&self.taken, at, path)
     }
 
+    fn twins_of(&mut self, path: &[Pos2]) -> &mut usize {
+        let bits = Vec::from_iter(path.iter().map(|point| [point.x, point.y].map(f32::to_bits)));
+        self.twins.entry(FxBuildHasher.hash_one(bits)).or_default()
+    }
+
     pub fn take_path(&mut self, at: usize, path: &[Pos2]) {
+        let twins = self.twins_of(path);
+        *twins += 1;
+        // With two on a path, each arrow finds another there. Hundreds more would only slow every look-up.
+        if *twins > 2 {
+            return;
+        }
         for point in curves::samples(path, SAMPLE_SPACING) {
             self.taken.add(Rect::from_center_size(point, Vec2::splat(4.0)), Obstacle::Stroke(at));
         }
@@ -73,6 +88,8 @@ impl<'a> Router<'a> {
     }
 
     pub fn free_path(&mut self, at: usize, path: &[Pos2]) {
+        let twins = self.twins_of(path);
+        *twins = twins.saturating_sub(1);
         let area = Rect::from_points(path).expand(TIP_SIZE);
         self.taken.remove(area, |it| it == Obstacle::Stroke(at) || it == Obstacle::Tip(at));
     }

@@ -123,6 +123,10 @@ impl Reader for Imports {
             return false;
         };
         assert_eq!(imported.losses().len(), imported.warnings.len());
+        // JSON may name a library, which is looked for beside the file.
+        if fsm_chart::sealed(&imported.chart) != imported.chart {
+            return false;
+        }
         let chart = analyze(&imported.chart).into_chart();
         put_to_use(chart.unwrap_or_else(|errors| panic!("an import has errors: {errors}")), dice);
         true

@@ -178,6 +178,17 @@ fn arrows_go_round_boxes_however_many_a_state_has() {
 }
 
 #[test]
+fn a_thousand_arrows_between_two_boxes_get_no_label_that_could_be_anothers() {
+    let rows = String::from_iter((1..=1000).map(|it| format!("after {it} -> B {{ n += {it}; }}")));
+    let diagram = Diagram::new(
+        &chart(&format!("machine M {{ var n = 0; state A {{ {rows} }} state B; }}")),
+        1.5,
+    );
+    assert_eq!(diagram.arrows.len(), 1000);
+    assert_labels_are_unambiguous(&diagram, "the bundle");
+}
+
+#[test]
 fn thousands_of_arrows_still_go_round_boxes() {
     let count = 1100;
     let states = String::from_iter((0..count).map(|it| {

@@ -11,6 +11,8 @@ use crate::{
 pub fn rounded(number: f64) -> f64 {
     match number.abs() {
         1e3..1e9 => number.round(),
+        // Rounded up, it would be too large for an `f32`.
+        3.402e38..3.403e38 => 3.402e38_f64.copysign(number),
         _ => format!("{number:.3e}").parse().unwrap_or(number),
     }
 }
@@ -266,5 +268,17 @@ impl Chart {
                 short.unwrap_or(&condition).to_owned()
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_largest_float_is_not_rounded_to_infinity() {
+        let rounded = |number: f32| super::rounded(number.into()) as f32;
+        assert_eq!(
+            [f32::MAX, f32::MIN, f32::INFINITY].map(rounded),
+            [3.402e38, -3.402e38, f32::INFINITY]
+        );
     }
 }

@@ -70,9 +70,11 @@ impl<O: Outline, N: Schema> Migrator<'_, O, N> {
         for path in &save.active {
             let state = self.recognise(path).unwrap_or_else(|| {
                 let around = old.find_state(path).into_iter().flat_map(|it| old.above(it));
+                let outermost = around.take_while(|&it| self.image(it).is_none()).last();
                 let nearest =
-                    around.filter_map(|it| self.image(it)).next().unwrap_or(StateId::ROOT);
-                gone.push((nearest, missing("state", path)));
+                    outermost.and_then(|it| self.image(old.parent(it)?)).unwrap_or(StateId::ROOT);
+                let path = outermost.map_or_else(|| path.clone(), |it| old.path_of(it));
+                gone.push((nearest, missing("state", &path)));
                 nearest
             });
             kept.extend(new.above(state));

@@ -73,7 +73,7 @@ fn cannot_tell(reason: String) -> Diverged {
 }
 
 pub(super) fn divergence(agent: AgentId, tick: Tick, (verdict, reasons): Diverged) -> Divergence {
-    Divergence { verdict, agent, tick, reasons, recorded: None, edited: None }
+    Divergence { verdict, agent, agent_name: None, tick, reasons, recorded: None, edited: None }
 }
 
 /// A [`Call`] that owns its values.

@@ -30,6 +30,7 @@ pub struct Divergence {
     pub verdict: Verdict,
     /// The agent, or of several the one with the lowest number.
     pub agent: AgentId,
+    pub(super) agent_name: Option<String>,
     /// The tick.
     pub tick: Tick,
     /// What differs, or what is not known. At least one.
@@ -46,7 +47,8 @@ impl fmt::Display for Divergence {
             Verdict::CannotTell => "cannot tell from",
             _ => "acts otherwise at",
         };
-        writeln!(f, "{headline} tick {}, for agent {}", self.tick, self.agent)?;
+        let agent = self.agent_name.clone().unwrap_or_else(|| self.agent.to_string());
+        writeln!(f, "{headline} tick {}, for agent {agent}", self.tick)?;
         self.reasons.iter().try_for_each(|reason| writeln!(f, "  {reason}"))
     }
 }
@@ -101,6 +103,10 @@ impl Replayed {
         let (first, last) = agent.map_or(recording.ticks(), |agent| agent.life()).into_inner();
         let last = divergence.as_ref().map_or(last, |it| it.tick);
         let verdict = divergence.as_ref().map_or(Verdict::Same, |it| it.verdict);
+        let divergence = divergence.map(|it| Divergence {
+            agent_name: recording.agent(it.agent).and_then(|agent| agent.name()),
+            ..it
+        });
         Self { verdict, divergence, ticks: first..=last, ..self }
     }
 

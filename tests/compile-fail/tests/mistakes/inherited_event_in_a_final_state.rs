@@ -1,0 +1,17 @@
+fsm_core::machine! {
+    machine Boat {
+        event hail;
+        event sink;
+        on hail;
+
+        state Moored { after 1 -> Sailing; on sink -> Sunk; }
+        state Sailing;
+        final Sunk;
+    }
+}
+use boat::event::{Hail, Sink};
+
+fn main() {
+    let sunk = Boat::start(Default::default(), &mut ()).send(Sink, &mut ());
+    sunk.send(Hail, &mut ());
+}
