@@ -31,7 +31,7 @@ struct Args {
     #[arg(long, value_delimiter = ',', default_value = "1000,100000")]
     agents: Vec<u32>,
     /// Each contender runs once a round, and the median round is shown
-    #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
     /// Agent-ticks in a round, which also has at least 100 ticks
     #[arg(long, default_value_t = 1_000_000)]
@@ -42,7 +42,7 @@ struct Args {
     /// Only these contenders, as for a profiler
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
-    /// In place of the race, time a debug build with a chart of 200 states
+    /// In place of the race, time a debug build with a chart of 200 states, with and without any-state transitions
     #[arg(long)]
     build_time: bool,
     /// In place of the race, time the recorder's thread and weigh its file, on agents with `f32` answers

@@ -184,19 +184,23 @@ impl Generator<'_> {
             forms.sort_by_key(|(states, _)| states.len());
             let accept = |generics, state: TokenStream, next: &Option<TokenStream>| {
                 let next = next.clone().unwrap_or_else(|| quote!(fsm::At<#state, M>));
-                quote!(#[diagnostic::do_not_recommend] impl #generics rt::Accepts<#state, super::event::#event_name> for super::#machine { type Next<#handle> = #next; })
+                quote!(impl #generics rt::Accepts<#state, super::event::#event_name> for super::#machine { type Next<#handle> = #next; })
             };
             if let Some((states, next)) = forms.pop_if(|(states, _)| states.len() > 1) {
-                let fresh = format_ident!("Accepts{}", markers.len());
+                let fresh = format_ident!("Group{}", markers.len());
                 let marker = markers.entry(states).or_insert_with_key(|states| {
                     let names = states.iter().map(|&state| self.state_name(state));
                     impls.extend(quote! {
-                        pub trait #fresh: fsm::State<Machine = super::#machine> {}
-                        #(impl #fresh for super::state::#names {})*
+                        pub enum #fresh {}
+                        #(impl rt::Inherits<#fresh> for super::state::#names {})*
                     });
                     fresh
                 });
-                impls.extend(accept(quote!(<S: #marker>), quote!(S), &next));
+                impls.extend(accept(
+                    quote!(<S: rt::Inherits<#marker, Machine = super::#machine>>),
+                    quote!(S),
+                    &next,
+                ));
             }
             for (states, next) in &forms {
                 for name in states.iter().map(|&state| self.state_name(state)) {

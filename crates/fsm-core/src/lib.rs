@@ -124,5 +124,5 @@ pub mod __private {
     #[cfg(feature = "serde")]
     pub use crate::vars_serde::{deserialize_vars, serialize_vars};
 
-    pub use crate::typestate::{Accepts, at};
+    pub use crate::typestate::{Accepts, Inherits, at};
 }

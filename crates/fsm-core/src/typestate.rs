@@ -53,6 +53,15 @@ pub trait Accepts<S, E> {
     type Next<M: Handle<Machine = Self>>: Outcome<M>;
 }
 
+/// One of the states `G`, which treat some events alike.
+#[diagnostic::on_unimplemented(
+    message = "state `{Self}` has no transition for this event",
+    label = "`{Self}` would drop it",
+    note = "add a transition for it to `{Self}` in the chart, or use the machine's own `send`, which takes any event",
+    note = "in generic code, bound the event: `where Hit: Accepted<S>`"
+)]
+pub trait Inherits<G>: State {}
+
 #[diagnostic::do_not_recommend]
 impl<S: State<Machine: Accepts<S, E>>, E: Into<<S::Machine as Machine>::Event>> Accepted<S> for E {
     type Next<M: Handle<Machine = S::Machine>> = <S::Machine as Accepts<S, E>>::Next<M>;

@@ -151,3 +151,16 @@ fn an_inherited_transition_gives_way_to_a_leafs_own_and_to_what_its_exit_raises(
     assert!(hidden.iter().all(|it| it.machine().is_in::<Hide>()));
     assert!(back.machine().is_in::<Left>() && out.machine().is_ended());
 }
+
+#[test]
+fn generic_code_sends_what_its_bound_says_the_state_accepts() {
+    use crab::event::Wave;
+
+    fn wave<S: fsm_core::State<Machine = Crab>>(crab: At<S, Crab>) -> Crab
+    where
+        Wave: fsm_core::Accepted<S>,
+    {
+        crab.send(Wave, &mut ()).into_inner()
+    }
+    assert!(wave(Crab::start(Default::default(), &mut ())).is_in::<crab::state::Left>());
+}

@@ -5,7 +5,7 @@ fsm_core::machine! {
         on hail;
 
         state Moored { after 1 -> Sailing; on sink -> Sunk; }
-        state Sailing;
+        state Sailing { after 1 -> Moored; }
         final Sunk;
     }
 }

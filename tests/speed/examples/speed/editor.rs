@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use egui::{Context, Event, pos2, vec2};
+use egui::{Context, Event, Key, pos2, vec2};
 use fsm_editor::{Editor, Start};
 use fsm_speed::{Clock, Outcome};
 
@@ -51,6 +51,10 @@ pub fn measure(clock: Clock) -> Outcome {
     name.contains("xxx").then_some(()).ok_or("nothing was typed")?;
     report_times("a frame, with a key", &typing);
 
+    // It opens on a readable part of the chart.
+    window.press(Key::Escape);
+    window.press(Key::F);
+    window.frames(FRAMES, |_| Vec::new());
     let mut dragging = Vec::new();
     let mut dropping = Vec::new();
     for parent in 0..DRAGS {
