@@ -104,7 +104,7 @@ impl Site {
             Some(Opening::Machine(chart) | Opening::Library(chart))
                 if PathDialog::offer(ctx, &chart) => {}
             Some(Opening::Library(library)) if self.editing.uses(&library) => {
-                self.shows_editor = true
+                self.shows_editor = true;
             }
             Some(Opening::Machine(chart) | Opening::Library(chart)) => {
                 self.shows_editor = true;
