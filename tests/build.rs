@@ -16,16 +16,23 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 
 use dice::Dice;
 
+/// These seeds once showed faults in restoring a save.
+const REGRESSIONS: [u64; 2] = [45, 257];
+
 fn main() -> std::io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
     println!("cargo::rerun-if-changed=charts");
-    let mut charts = fs::read_dir("charts")?
-        .map(|entry| std::path::absolute(entry?.path()))
-        .collect::<Result<Vec<_>, _>>()?;
-    charts.sort();
-    let count = if env::var_os("CARGO_FEATURE_MANY").is_some() { 100 } else { 40 };
-    // The two others once showed faults in restoring a save.
-    for seed in (0..count).chain([45, 257].into_iter().filter(|&seed| seed >= count)) {
+    let mut charts = Vec::new();
+    let seeds = if env::var_os("CARGO_FEATURE_OTHER_CHARTS").is_some() {
+        Vec::from_iter((40..100).filter(|seed| !REGRESSIONS.contains(seed)))
+    } else {
+        for entry in fs::read_dir("charts")? {
+            charts.push(std::path::absolute(entry?.path())?);
+        }
+        charts.sort();
+        Vec::from_iter((0..40).chain(REGRESSIONS))
+    };
+    for seed in seeds {
         let path = out.join(format!("random_{seed}.fsm"));
         let text = match seed % 4 {
             1 | 2 => random::reusing_chart(seed),

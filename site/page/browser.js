@@ -20,6 +20,11 @@ export function setAddress(fragment) {
   addressTimer = setTimeout(() => history.replaceState(null, "", fragment), ADDRESS_DELAY_MS);
 }
 
+/** @param {string} title */
+export function setTitle(title) {
+  document.title = title;
+}
+
 /** @param {string} fragment */
 export function linkTo(fragment) {
   return new URL(fragment, location.href).href;

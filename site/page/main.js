@@ -3,7 +3,6 @@
 import { cause, dismiss, element, fail, withProgress } from "./cards.js";
 import { listenForFiles } from "./files.js";
 import init, { start, visit } from "./fsm_web.js";
-import { polyfillJspi } from "./jobs.js";
 
 /** With Ctrl or Cmd these are the apps' keys. eframe sees to O and S itself. */
 const KEYS = ["d", "e", "f", "g", "l"];
@@ -41,7 +40,11 @@ async function main() {
       "This page needs WebGL, which this browser lacks or has switched off. Turn on hardware acceleration in its settings, or try another browser.",
     );
   }
-  polyfillJspi();
+  if (!("Suspending" in WebAssembly)) {
+    return fail(
+      "This browser is too old for this page, which needs Chrome or Edge 137, Firefox 153 or Safari 27.",
+    );
+  }
   await load();
   addEventListener("error", (event) => stopOn(event.error));
   addEventListener("unhandledrejection", (event) => stopOn(event.reason));

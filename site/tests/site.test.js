@@ -80,6 +80,7 @@ inTab("a dropped recording is looked into, and goes nowhere", {}, async (tab) =>
   await tab.sees("guard, seed 1");
   await tab.follow("#file=run.fsmrec&agent=guard+7&tick=2177&tab=why");
   await tab.sees("guard 7, tick 2177");
+  assert.equal(await tab.page.title(), "run.fsmrec - fsm inspector");
   const rows = site.fsm("trace", "run.fsmrec", "--csv").split("\n");
   const [, , states, , , , x, y] = rows.find((it) => it.startsWith("2177,guard 7,")).split(",");
   await tab.sees(`guard 7: x ${x}, y ${y}`);
@@ -122,6 +123,9 @@ inTab(
     await says(tab, /Drop run.fsmrec on the page/);
     await tab.choose(() => tab.click("Open…"), site.file("run.fsmrec"));
     await tab.sees("guard 3, tick 9");
+    await tab.follow("#file=run.fsmrec&agent=nobody&tick=12&tab=why");
+    await tab.sees(/there is no agent `?nobody/);
+    await tab.sees("guard 3, tick 12");
   },
 );
 
@@ -257,12 +261,8 @@ const withoutJspi = (page) =>
     delete WebAssembly.Suspending;
     delete WebAssembly.promising;
   });
-inTab(
-  "with no JSPI, work is done whole",
-  { at: "#tab=doctor&tick=300", prepare: withoutJspi },
-  async (tab) => {
-    await tab.sees("Examined 1 agent up to tick 300.");
-  },
+inTab("with no JSPI, the page names the browsers that will do", { prepare: withoutJspi }, (tab) =>
+  says(tab, /too old.*Firefox 153/),
 );
 
 const withoutWebGl = (page) =>

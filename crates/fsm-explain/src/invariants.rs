@@ -52,6 +52,11 @@ impl InvariantChecker {
         }
     }
 
+    /// How many ticks it has heard.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
     /// The first violation of each `always` since this was last asked.
     pub fn take_violations(&mut self) -> Vec<Violation> {
         std::mem::take(&mut self.violations)

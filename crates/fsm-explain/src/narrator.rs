@@ -69,12 +69,12 @@ impl Effect {
                 ("fired", format!("{}: {}", name(chart[*row].source), chart.show_row(*row)))
             }
             Self::Called(id, args, None) => {
-                let (verb, task) = match chart[*id].task {
-                    Some(call @ TaskCall::Start) => ("started", FnId(id.0 - call as u32)),
-                    Some(call @ TaskCall::Cancel) => ("cancelled", FnId(id.0 - call as u32)),
-                    _ => ("called", *id),
+                let verb = match chart[*id].task {
+                    Some(TaskCall::Start) => "started",
+                    Some(TaskCall::Cancel) => "cancelled",
+                    _ => "called",
                 };
-                (verb, chart.show_call(task, args))
+                (verb, chart.show_call(chart.declared_function(*id), args))
             }
             Self::Called(id, args, Some(answer)) => {
                 ("asked", format!("{} = {}", chart.show_call(*id, args), chart.show(*answer)))

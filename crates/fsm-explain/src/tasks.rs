@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use fsm_chart::Status;
 use fsm_chart::model::TaskCall;
-use fsm_chart::{FnId, Status};
 use fsm_record::{Agent, Entry, JournalEntry, Recording, Tick};
 
 /// How a task has ended, if it has.
@@ -80,7 +80,7 @@ impl Tasks {
                         (_, Some(Status::Failed)) => TaskOutcome::Failed,
                         _ => TaskOutcome::Running,
                     };
-                    let call = chart.show_call(FnId(function.0 - part as u32), &args);
+                    let call = chart.show_call(chart.declared_function(function), &args);
                     self.note(part, TaskRun { call, from: tick, last: tick, outcome });
                 }
                 _ => {}

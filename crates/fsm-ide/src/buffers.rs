@@ -43,7 +43,7 @@ pub fn canonical(path: &Path) -> PathBuf {
 
 /// Whether it ends in `.fsm`, in either case.
 pub fn has_chart_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("fsm"))
+    fs::has_extension(path, "fsm")
 }
 
 /// The other `.fsm` files in the folder of `file`, by name.

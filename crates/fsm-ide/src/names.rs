@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use fsm_chart::model::Symbol;
-use fsm_chart::{Chart, Span, VarKind};
+use fsm_chart::{Chart, Span, StateId, VarKind};
 
 use crate::edit::{Document, Item};
+use crate::outline::declared_by;
 
 /// What a name is the name of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +35,15 @@ pub struct Name<'a> {
 }
 
 impl Name<'_> {
+    /// The declaration in a library of `document` whose place it takes, if it is called `text`.
+    pub(crate) fn replaced_in(&self, document: &Document, text: &str) -> Option<Span> {
+        let is_of_machine = Item::Symbol(self.symbol).owner(self.chart) == Some(StateId::ROOT);
+        let mut shared = document.library_items().filter_map(declared_by);
+        shared
+            .find(|(it, kind)| is_of_machine && it.text == text && *kind == self.kind())
+            .map(|it| it.0.span)
+    }
+
     /// Where it is declared, in the chart's source.
     pub fn declared(&self) -> Span {
         self.chart.decl(self.symbol).name_span

@@ -10,7 +10,6 @@ use fsm_chart::{Chart, Diagnostic, Span};
 use crate::completion::candidates_in_text;
 use crate::edit::{Document, Edit, EditError, Field, OldName, Page, Rename, refuse};
 use crate::names::symbols;
-use crate::outline::declared_by;
 use crate::{Buffers, Local, Name, NameKind, Names, Suggestion, canonical, charts_in};
 
 /// A stretch of a file's own text.
@@ -147,18 +146,8 @@ impl Project {
         let document = self.document(path)?;
         let names = Names::new(&document);
         let name = names.at(offset)?;
-        let declared = name.declared();
-        let is_of_machine = crate::edit::Item::Symbol(name.symbol).owner(name.chart)
-            == Some(fsm_chart::StateId::ROOT);
-        let shared = document.library_items().filter_map(declared_by);
-        let mut replaced = shared.filter(|(it, kind)| {
-            is_of_machine && *kind == name.kind() && it.text == name.chart.decl(name.symbol).name
-        });
-        Some(Location::of(
-            &document.expanded,
-            path,
-            replaced.next().map_or(declared, |it| it.0.span),
-        ))
+        let replaced = name.replaced_in(&document, &name.chart.decl(name.symbol).name);
+        Some(Location::of(&document.expanded, path, replaced.unwrap_or(name.declared())))
     }
 
     /// The page with a declaration, and what is declared there.

@@ -105,6 +105,11 @@ pub fn absolute(path: &Path) -> PathBuf {
     }
 }
 
+/// In any case, as Windows and macOS take it.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+}
+
 pub fn is_file(path: &Path) -> bool {
     if is_desktop() { path.is_file() } else { held(path).is_ok() }
 }

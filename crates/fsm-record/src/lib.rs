@@ -66,7 +66,7 @@ pub use read::{
     Segment, Stay, TraceOptions, Transition, Updates, write_csv_row,
 };
 pub use record::{Dump, Options, Problem, Recorder, Track};
-pub use replace::{Replacement, replace_file, would_replace};
+pub use replace::{Replacement, replace_file, replace_file_with, would_replace};
 pub use sample::{Column, Kind, Sample};
 pub use scene::{Landmark, Scene};
 

@@ -11,14 +11,33 @@ use crate::exclusive::{ExclusiveFile, check_writable};
 /// Writes `bytes` to `path` whole or not at all. A file that is there keeps its permissions, and a
 /// link keeps pointing at it. In a web page, it is downloaded.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, |out| out.write_all(bytes), |_, _, cause| cause)
+}
+
+/// As [`replace_file`], for contents that take long to make. If what is there cannot be replaced, they are kept beside it,
+/// and the error says where.
+pub fn replace_file_with(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    replace(path, write, keep_beside)
+}
+
+fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    otherwise: fn(TempPath, &Path, io::Error) -> io::Error,
+) -> io::Result<()> {
     if let Some(page) = fsm_platform::page() {
-        page.download(&path.file_name().unwrap_or_default().to_string_lossy(), bytes);
-        fsm_platform::fs::hold(path, bytes.to_vec());
+        let mut bytes = Vec::new();
+        write(&mut bytes)?;
+        page.download(&path.file_name().unwrap_or_default().to_string_lossy(), &bytes);
+        fsm_platform::fs::hold(path, bytes);
         return Ok(());
     }
     let replacement = Replacement::begin(path)?;
-    replacement.file().write_all(bytes)?;
-    replacement.put_in_place(|_, _, cause| cause)
+    write(&mut replacement.file())?;
+    replacement.put_in_place(otherwise)
 }
 
 /// Whether writing to `output` would replace the file `input`, however either is spelled or linked to.

@@ -1,6 +1,6 @@
 //! A test's run, for the inspector.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -35,24 +35,24 @@ pub fn record(chart: &Arc<Chart>, test: &Test, recorder: &Recorder) -> Tick {
         &mut test.start.is_none().then_some(&mut observers),
     );
     _ = runner.finish(&mut observers);
-    runner.tick
+    runner.tick()
 }
 
 /// [Records](record) a test into a new file in the system's folder for temporary ones, which is kept.
 pub fn record_to_temp_file(chart: &Arc<Chart>, test: &Test) -> io::Result<(PathBuf, Tick)> {
-    if !fsm_platform::is_desktop() {
-        let recorder = Recorder::options().in_memory();
-        let last = record(chart, test, &recorder);
-        let mut bytes = Vec::new();
-        recorder.recording().write(&mut bytes)?;
+    let recorder = Recorder::options().in_memory();
+    let last = record(chart, test, &recorder);
+    let mut bytes = Vec::new();
+    recorder.recording().write(&mut bytes)?;
+    let path = if fsm_platform::is_desktop() {
+        let (mut file, path) =
+            tempfile::Builder::new().prefix("test-").suffix(".fsmrec").tempfile()?.keep()?;
+        file.write_all(&bytes)?;
+        path
+    } else {
         let path = PathBuf::from("test.fsmrec");
         fsm_platform::fs::hold(&path, bytes);
-        return Ok((path, last));
-    }
-    let (file, path) =
-        tempfile::Builder::new().prefix("test-").suffix(".fsmrec").tempfile()?.keep()?;
-    let recorder = Recorder::options().lossless().stream(file);
-    let last = record(chart, test, &recorder);
-    recorder.finish().map_err(io::Error::other)?;
+        path
+    };
     Ok((path, last))
 }

@@ -50,7 +50,7 @@ pub fn run_on<S: Subject>(
             Diagnostic::error(
                 Code::Test,
                 span,
-                format!("{name} fails on tick {}: {cause}", runner.tick),
+                format!("{name} fails on tick {}: {cause}", runner.tick()),
             )
         };
         let (cause, related, help) = match cause {
@@ -63,7 +63,7 @@ pub fn run_on<S: Subject>(
         let mut diagnostic = Box::new(fails(&cause));
         diagnostic.related = related.map(|(place, note)| (place, note.to_owned()));
         diagnostic.help = help;
-        Failure { diagnostic, tick: runner.tick, cause }
+        Failure { diagnostic, tick: runner.tick(), cause }
     })
 }
 
@@ -90,7 +90,6 @@ pub struct Runner<'a, S> {
     subject: S,
     checks: (FirstFault, InvariantChecker),
     evaluator: Evaluator,
-    pub tick: u64,
     calls: u64,
     /// The number of the first call after the last expectation that a call has followed.
     first_unchecked: u64,
@@ -119,12 +118,15 @@ impl<'a, S: Subject> Runner<'a, S> {
             subject,
             checks,
             evaluator,
-            tick: 0,
             calls: 0,
             first_unchecked: 0,
             is_checked: false,
             explainer: None,
         }
+    }
+
+    pub fn tick(&self) -> u64 {
+        self.checks.1.tick()
     }
 
     pub fn finish(&mut self, observer: &mut dyn Observer) -> Result<(), (Span, Cause<'a>)> {
@@ -183,7 +185,6 @@ impl<'a, S: Subject> Runner<'a, S> {
             .map(|it| it.1.next_call(self.chart));
         self.subject.call(call, &mut (&mut self.checks, (explainer, observer)));
         self.calls += 1;
-        self.tick += u64::from(call.ticks());
         self.check()
     }
 
@@ -261,8 +262,9 @@ impl<'a, S: Subject> Runner<'a, S> {
         );
         again.explainer = Some((from, explainer));
         _ = again.finish(&mut ());
+        let tick = again.tick();
         let (_, explainer) = again.explainer.unwrap_or_default();
         let machine = again.subject.machine;
-        explain(&explainer.finish(again.tick, machine.clone()), &machine, condition)
+        explain(&explainer.finish(tick, machine.clone()), &machine, condition)
     }
 }

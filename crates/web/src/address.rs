@@ -94,7 +94,7 @@ impl FromStr for Address {
                 "file" => files.push(value),
                 "agent" => place.agent = Some(value),
                 "tick" => place.tick = Some(number(&key, &value)?),
-                "tab" => place.tab = Some(value.to_lowercase().replace(' ', "-")),
+                "tab" => place.tab = Some(tab_name(&value)),
                 "editor" => is_editor = true,
                 "chart" => packed = Some(value),
                 _ => return Err(format!("“{key}” means nothing here")),
@@ -116,6 +116,10 @@ impl FromStr for Address {
         };
         Ok(Self::Inspector(run, place))
     }
+}
+
+pub fn tab_name(title: &str) -> String {
+    title.to_lowercase().replace(' ', "-")
 }
 
 fn number<T: FromStr>(key: &str, value: &str) -> Result<T, String> {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use fsm_formats::{ChartFile, IMPORT_EXTENSIONS};
 use fsm_ide::has_chart_extension;
+use fsm_platform::fs::has_extension;
 
 #[derive(Debug, PartialEq)]
 pub enum Opening {
@@ -32,8 +33,8 @@ pub fn opening(paths: &[PathBuf]) -> Option<Opening> {
     }
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
 }
 
 fn is_chart(path: &Path) -> bool {

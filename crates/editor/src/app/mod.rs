@@ -237,6 +237,11 @@ impl Editor {
         }
     }
 
+    /// That of its window.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
     fn retitle(&mut self, ctx: &Context) {
         let title = format!("{} - fsm editor", self.shown_name());
         if title != self.title {

@@ -240,7 +240,7 @@ impl<'a> Checker<'a> {
         let chart = self.chart();
         if let Some(function) = chart.function_ids().find(|&it| chart[it].decl.name == name.text) {
             // In `start_go`, it is the end that names the task.
-            let named = FnId(function.0 - chart[function].task.map_or(0, |call| call as u32));
+            let named = chart.declared_function(function);
             let prefix = name.text.len() - chart[named].decl.name.len();
             self.refer(Span::new(name.span.start + prefix, name.span.end), Symbol::Function(named));
             return Some(function);

@@ -77,6 +77,11 @@ impl Layer {
 }
 
 impl Chart {
+    /// The task whose `start_…` or `cancel_…` this is. Any other function is declared itself.
+    pub fn declared_function(&self, function: FnId) -> FnId {
+        FnId(function.0 - self[function].task.map_or(0, |call| call as u32))
+    }
+
     /// The blocks of `state` for `hook` that do something, in the order they run.
     pub fn hooks(&self, state: StateId, hook: Hook) -> impl Iterator<Item = BlockId> {
         let mut layers = Layer::ALL;

@@ -20,6 +20,9 @@ use losses::Losses;
 
 use crate::Format;
 
+/// The writers recurse over the chart, and Rust's code nests several times as deep as that.
+const STACK_BYTES: usize = 256 << 20;
+
 /// A chart in another format.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -75,29 +78,38 @@ pub fn export(given: &Chart, format: Format) -> Result<Exported, ExportError> {
     if format == Format::XState {
         note_what_is_placed_by_hand(chart, &mut losses);
     }
-    let bytes = match format {
+    let bytes = fsm_chart::with_stack(STACK_BYTES, || write(given, chart, format, &mut losses))?;
+    Ok(Exported { bytes, warnings: losses.into_warnings() })
+}
+
+fn write(
+    #[cfg_attr(not(any(feature = "svg", feature = "png")), expect(unused_variables))] given: &Chart,
+    chart: &Chart,
+    format: Format,
+    losses: &mut Losses,
+) -> Result<Vec<u8>, ExportError> {
+    Ok(match format {
         #[cfg(feature = "mermaid")]
-        Format::Mermaid => picture::mermaid::write(chart, &mut losses).into(),
+        Format::Mermaid => picture::mermaid::write(chart, losses).into(),
         #[cfg(feature = "dot")]
-        Format::Dot => picture::dot::write(chart, &mut losses).into(),
+        Format::Dot => picture::dot::write(chart, losses).into(),
         #[cfg(feature = "plantuml")]
-        Format::PlantUml => picture::plantuml::write(chart, &mut losses).into(),
+        Format::PlantUml => picture::plantuml::write(chart, losses).into(),
         #[cfg(feature = "scxml")]
-        Format::Scxml => scxml::write(chart, &mut losses).into(),
+        Format::Scxml => scxml::write(chart, losses).into(),
         #[cfg(feature = "xstate")]
-        Format::XState => xstate::write(chart, &mut losses).into(),
+        Format::XState => xstate::write(chart, losses).into(),
         #[cfg(feature = "json")]
         Format::Json => crate::json::write(chart).into(),
         #[cfg(feature = "svg")]
-        Format::Svg => fsm_layout::svg(given, &lay_out(given, &mut losses)).into(),
+        Format::Svg => fsm_layout::svg(given, &lay_out(given, losses)).into(),
         #[cfg(feature = "png")]
-        Format::Png => png(given, &mut losses)?,
+        Format::Png => png(given, losses)?,
         #[cfg(feature = "rust")]
         Format::Rust => rust::write(chart)?.into(),
         #[cfg(not(feature = "all"))]
         _ => return Err(ExportError::Disabled(format)),
-    };
-    Ok(Exported { bytes, warnings: losses.into_warnings() })
+    })
 }
 
 #[cfg(feature = "png")]

@@ -4,25 +4,20 @@ use fsm_chart::Chart;
 
 use super::ExportError;
 
-/// Parsing and printing recurse over the code, which nests several times as deep as the chart.
-const STACK_BYTES: usize = 256 << 20;
-
 pub fn write(chart: &Chart) -> Result<String, ExportError> {
     if let Some(clash) = fsm_codegen::module_clash(chart) {
         return Err(ExportError::Rust(clash.message));
     }
-    let print = || -> Result<String, ExportError> {
-        let mut code = fsm_codegen::generate_libraries(chart);
-        code.extend(match chart.is_library {
-            true => fsm_codegen::generate_library(chart, "library"),
-            false => fsm_codegen::generate(chart, None),
-        });
-        fsm_platform::yield_now();
-        let file = syn::parse2(code).map_err(|cause| ExportError::Rust(cause.to_string()))?;
-        fsm_platform::yield_now();
-        Ok(spaced(&prettyplease::unparse(&file)))
-    };
-    let code = fsm_chart::with_stack(STACK_BYTES, print)?;
+
+    let mut code = fsm_codegen::generate_libraries(chart);
+    code.extend(match chart.is_library {
+        true => fsm_codegen::generate_library(chart, "library"),
+        false => fsm_codegen::generate(chart, None),
+    });
+    fsm_platform::yield_now();
+    let file = syn::parse2(code).map_err(|cause| ExportError::Rust(cause.to_string()))?;
+    fsm_platform::yield_now();
+    let code = spaced(&prettyplease::unparse(&file));
     Ok(format!(
         "// Generated from the chart `{}`: edit that, and export it again.\n\
          // It needs the crate `fsm-core`.\n\n{}",

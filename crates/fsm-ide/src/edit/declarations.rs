@@ -140,11 +140,7 @@ impl Edited {
         require_name(name)?;
         let old = self.current();
         let own = crate::Name { span: Span::default(), chart: &old.chart, symbol };
-        let mut shared = old.library_items().filter_map(crate::outline::declared_by);
-        if super::Item::Symbol(symbol).owner(&old.chart) == Some(StateId::ROOT)
-            && old.chart.decl(symbol).name != name
-            && shared.any(|(it, kind)| it.text == name && kind == own.kind())
-        {
+        if old.chart.decl(symbol).name != name && own.replaced_in(&old, name).is_some() {
             return refuse(format!(
                 "a library declares `{name}`, and this would take its place there too"
             ));

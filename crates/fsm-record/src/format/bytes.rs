@@ -154,7 +154,11 @@ impl<'a> Reader<'a> {
 
     /// Room is made as the items come, never for the count that is claimed.
     pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
-        (0..self.small().filter(|&count| count <= MAX_LIST_LENGTH)?).map(|_| read(self)).collect()
+        (0..self.list_length()?).map(|_| read(self)).collect()
+    }
+
+    pub fn list_length(&mut self) -> Option<usize> {
+        self.small().filter(|&length| length <= MAX_LIST_LENGTH)
     }
 
     pub fn values(&mut self) -> Option<Vec<Value>> {

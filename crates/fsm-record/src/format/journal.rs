@@ -10,7 +10,6 @@ use fsm_core::{Fault, FaultKind};
 use fsm_core::{Snapshot, Value};
 
 use super::bytes::{Encode, Reader};
-use super::limits::MAX_LIST_LENGTH;
 use super::series::{self, Changes};
 use crate::{AgentId, Entry, Tick};
 
@@ -256,8 +255,7 @@ impl EntryReader<'_> {
     }
 
     fn values(&mut self) -> Option<Vec<Value>> {
-        let count = self.bytes.small().filter(|&count| count <= MAX_LIST_LENGTH)?;
-        (0..count).map(|_| self.value()).collect()
+        (0..self.bytes.list_length()?).map(|_| self.value()).collect()
     }
 
     fn entry(&mut self) -> Option<Entry> {

@@ -35,24 +35,27 @@ pub struct Start {
 }
 
 impl Start {
-    /// Selects the agent and goes to the tick, or says why it cannot.
+    /// Selects the agent and goes to the tick. If there is no such agent it says so, and still goes there.
     pub fn apply(&self, session: &mut Session) -> Result<(), String> {
-        if let Some(typed) = &self.agent {
-            let agent = session.recording().find_agent(typed).ok_or_else(|| {
-                let agent_list = session.agent_list();
-                let all = session.agent_list().in_order();
-                let some: Vec<_> = all.iter().take(5).map(|&id| agent_list.label(id)).collect();
-                let rest = match all.len() - some.len() {
-                    0 => String::new(),
-                    more => format!(" and {more} more"),
-                };
-                format!("there is no agent `{typed}`; the agents are: {}{rest}", some.join(", "))
-            })?;
-            session.apply(Command::Visit(agent.id()));
-        }
+        let selected = self.agent.iter().try_for_each(|typed| select(session, typed));
         self.tick.into_iter().for_each(|tick| session.apply(Command::GoTo(tick)));
-        Ok(())
+        selected
     }
+}
+
+fn select(session: &mut Session, typed: &str) -> Result<(), String> {
+    let agent = session.recording().find_agent(typed).ok_or_else(|| {
+        let agent_list = session.agent_list();
+        let all = agent_list.in_order();
+        let some: Vec<_> = all.iter().take(5).map(|&id| agent_list.label(id)).collect();
+        let rest = match all.len() - some.len() {
+            0 => String::new(),
+            more => format!(" and {more} more"),
+        };
+        format!("there is no agent `{typed}`; the agents are: {}{rest}", some.join(", "))
+    })?;
+    session.apply(Command::Visit(agent.id()));
+    Ok(())
 }
 
 /// A file that has been opened.

@@ -1,8 +1,8 @@
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use fsm_record::{Recording, Replacement, replace_file, would_replace};
+use fsm_record::{Recording, replace_file_with, would_replace};
 
 use crate::model::Job;
 use crate::model::export::Export;
@@ -32,8 +32,12 @@ impl Saving {
                 _ if is_input => {
                     Err(io::Error::other("this run was read from it; name another file"))
                 }
-                None => write_file(&goal, |out| recording.write_with_progress(out, progress)),
-                Some(export) => write_file(&goal, |out| export.write(&recording, out, progress)),
+                None => {
+                    replace_file_with(&goal, |out| recording.write_with_progress(out, progress))
+                }
+                Some(export) => {
+                    replace_file_with(&goal, |out| export.write(&recording, out, progress))
+                }
             };
             saved.map_err(|cause| format!("cannot save {}: {cause}", goal.display()))
         });
@@ -57,15 +61,4 @@ impl Saving {
     pub fn wait(&self, timeout: Duration) -> Option<Result<(), String>> {
         self.job.wait(timeout)
     }
-}
-
-fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    if !fsm_platform::is_desktop() {
-        let mut bytes = Vec::new();
-        write(&mut bytes)?;
-        return replace_file(path, &bytes);
-    }
-    let replacement = Replacement::begin(path)?;
-    write(&mut replacement.file())?;
-    replacement.finish()
 }

@@ -69,7 +69,7 @@ pub fn transport(ui: &mut Ui, view: &mut View) {
     ui.add_space(3.0);
 }
 
-fn progress(ui: &mut Ui, view: &mut View, PendingSeek { from, to }: PendingSeek) {
+fn progress(ui: &mut Ui, view: &mut View, PendingSeek { from, to, .. }: PendingSeek) {
     button(ui, view, Button::new(shortcuts::CANCEL.name), shortcuts::CANCEL);
     if ui.input(|input| input.key_pressed(shortcuts::CANCEL.shortcut().logical_key)) {
         view.actions.push(shortcuts::CANCEL.action);

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::page;
 use crate::address::SharedChart;
+use crate::files::file_name;
 
 /// What the tab keeps. A reload loses the page's files, so those of the chart are here too.
 #[derive(Serialize, Deserialize)]
@@ -76,9 +77,13 @@ impl Editing {
     pub fn shared(&self) -> Option<SharedChart> {
         let editor = self.editor.as_ref()?;
         Some(SharedChart {
-            name: name_of(editor),
+            name: file_name(&editor.likely_path()),
             source: editor.session().document().expanded.source.clone(),
         })
+    }
+
+    pub fn title(&self) -> &str {
+        self.editor.as_ref().map_or("fsm editor", Editor::title)
     }
 
     pub fn update(&mut self, ctx: &Context) {
@@ -115,14 +120,10 @@ impl Editing {
         let is_unsaved = draft.text != draft.saved || !draft.fields.is_empty();
         let read = |path: PathBuf| fsm_chart::read_library(&path).ok();
         let kept = Kept {
-            name: name_of(editor),
+            name: file_name(&editor.likely_path()),
             draft,
             files: self.files().into_iter().filter_map(read).collect(),
         };
         page::write_draft(&serde_json::json!(kept).to_string(), is_unsaved);
     }
-}
-
-fn name_of(editor: &Editor) -> String {
-    editor.likely_path().file_name().unwrap_or_default().display().to_string()
 }

@@ -8,7 +8,8 @@ use fsm_inspector::files::{InputFile, Start};
 use fsm_inspector::{Inspector, Source};
 
 use super::page;
-use crate::address::{DemoRun, Place, Run};
+use crate::address::{DemoRun, Place, Run, tab_name};
+use crate::files::file_name;
 
 pub struct Inspecting {
     inspector: Inspector,
@@ -96,6 +97,12 @@ impl Inspecting {
         })
     }
 
+    pub fn title(&self) -> String {
+        let demo = self.inspector.session().and_then(|it| Some(it.setup()?.demo.name.to_owned()));
+        let name = demo.or_else(|| self.inspector.inputs().first().map(|it| file_name(it)));
+        name.map_or("fsm inspector".to_owned(), |name| format!("{name} - fsm inspector"))
+    }
+
     /// Whether it is a branch of a demo, or one on an edited chart, which no address can say.
     pub fn is_altered(&self) -> bool {
         self.inspector.session().is_some_and(|session| {
@@ -123,14 +130,6 @@ impl Inspecting {
             tab: self.inspector.tab().map(tab_name),
         }
     }
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().display().to_string()
-}
-
-fn tab_name(title: &str) -> String {
-    title.to_lowercase().replace(' ', "-")
 }
 
 fn tab_title(place: &Place) -> Result<Option<&'static str>, String> {

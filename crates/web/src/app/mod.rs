@@ -15,14 +15,14 @@ use fsm_ui::dialog::PathDialog;
 use inspecting::Inspecting;
 
 use crate::address::{Address, Run};
-use crate::files::{Opening, opening};
+use crate::files::Opening;
 
 /// What comes from outside a frame.
 enum Request {
     /// The page's address has this fragment.
     Visit(String),
     /// Files have come, from these URLs or from the user.
-    Open(Vec<PathBuf>, Vec<String>),
+    Open(Opening, Vec<PathBuf>, Vec<String>),
     Edit(PathBuf),
     Explain(PathBuf, u64),
 }
@@ -33,6 +33,7 @@ struct Site {
     shows_editor: bool,
     /// As of the last frame. A link that was followed stays in the address bar until this changes.
     address: Option<Address>,
+    title: String,
     /// What was said of the link that was copied, and when.
     copied: Option<(&'static str, f64)>,
 }
@@ -44,6 +45,7 @@ impl Site {
             editing: Editing::restored(),
             shows_editor: false,
             address: None,
+            title: String::new(),
             copied: None,
         }
     }
@@ -56,7 +58,7 @@ impl Site {
                     page::tell(&format!("This link cannot be followed: {problem}."));
                 }
             }
-            Request::Open(paths, urls) => self.open(ctx, &paths, urls),
+            Request::Open(opening, paths, urls) => self.open(ctx, opening, &paths, urls),
             Request::Edit(chart) => {
                 self.shows_editor = true;
                 if self.editing.path() != Some(fs::absolute(&chart)) {
@@ -84,9 +86,9 @@ impl Site {
         Ok(())
     }
 
-    fn open(&mut self, ctx: &Context, paths: &[PathBuf], urls: Vec<String>) {
-        match opening(paths) {
-            Some(Opening::Run { file, chart, others }) => {
+    fn open(&mut self, ctx: &Context, opening: Opening, paths: &[PathBuf], urls: Vec<String>) {
+        match opening {
+            Opening::Run { file, chart, others } => {
                 if others > 0 {
                     page::tell(&format!(
                         "The inspector shows one run at a time, so it opens {} alone.",
@@ -101,16 +103,15 @@ impl Site {
                 self.shows_editor = false;
                 self.inspecting.open(ctx, InputFile { chart, ..file.into() }, urls);
             }
-            Some(Opening::Machine(chart) | Opening::Library(chart))
-                if PathDialog::offer(ctx, &chart) => {}
-            Some(Opening::Library(library)) if self.editing.uses(&library) => {
+            Opening::Machine(chart) | Opening::Library(chart) if PathDialog::offer(ctx, &chart) => {
+            }
+            Opening::Library(library) if self.editing.uses(&library) => {
                 self.shows_editor = true;
             }
-            Some(Opening::Machine(chart) | Opening::Library(chart)) => {
+            Opening::Machine(chart) | Opening::Library(chart) => {
                 self.shows_editor = true;
                 self.editing.open(chart);
             }
-            None => {}
         }
     }
 
@@ -173,6 +174,17 @@ impl Site {
         }
         self.address = Some(address);
     }
+
+    fn update_title(&mut self) {
+        let title = match self.shows_editor {
+            true => self.editing.title().to_owned(),
+            false => self.inspecting.title(),
+        };
+        if title != self.title {
+            page::set_title(&title);
+            self.title = title;
+        }
+    }
 }
 
 impl eframe::App for Site {
@@ -188,5 +200,6 @@ impl eframe::App for Site {
             false => self.inspecting.show(ui),
         });
         self.update_address();
+        self.update_title();
     }
 }

@@ -9,10 +9,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use egui::Context;
+use fsm_platform::Page;
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
 use super::{Request, Site, shown_text};
+use crate::files::opening;
 
 /// How long work may keep the page waiting.
 const SLICE: Duration = Duration::from_millis(20);
@@ -23,6 +25,8 @@ extern "C" {
     pub fn tell(message: &str);
     #[wasm_bindgen(js_name = setAddress)]
     pub fn set_address(fragment: &str);
+    #[wasm_bindgen(js_name = setTitle)]
+    pub fn set_title(title: &str);
     #[wasm_bindgen(js_name = linkTo)]
     pub fn link_to(fragment: &str) -> String;
     #[wasm_bindgen(js_name = readDraft)]
@@ -52,8 +56,6 @@ extern "C" {
     fn schedule_job();
     #[wasm_bindgen(suspending)]
     fn pause();
-    #[wasm_bindgen(js_name = canSuspend)]
-    fn can_suspend() -> bool;
 }
 
 thread_local! {
@@ -87,7 +89,7 @@ fn suspended<T>(wait: impl FnOnce() -> T) -> Option<T> {
 
 struct Browser;
 
-impl fsm_platform::Page for Browser {
+impl Page for Browser {
     fn spawn(&self, work: Box<dyn FnOnce() + Send>) {
         JOBS.with_borrow_mut(|jobs| jobs.push_back(work));
         schedule_job();
@@ -145,7 +147,7 @@ pub async fn start(canvas: web_sys::HtmlCanvasElement) -> Result<(), JsValue> {
 #[wasm_bindgen(jspi, js_name = runJob)]
 pub fn run_job() {
     let Some(work) = JOBS.with_borrow_mut(VecDeque::pop_front) else { return };
-    DEADLINE.set(can_suspend().then(|| Instant::now() + SLICE));
+    DEADLINE.set(Some(Instant::now() + SLICE));
     work();
     DEADLINE.set(None);
     repaint();
@@ -159,7 +161,13 @@ pub fn visit(fragment: String) {
 /// Opens files that have been [received](IncomingFile). `urls` are those that they were fetched from, if any.
 #[wasm_bindgen(js_name = openFiles)]
 pub fn open_files(paths: Vec<String>, urls: Vec<String>) {
-    request(Request::Open(paths.into_iter().map(PathBuf::from).collect(), urls));
+    let paths = Vec::from_iter(paths.into_iter().map(PathBuf::from));
+    // To tell what a file is may take a whole check or import.
+    Browser.spawn(Box::new(move || {
+        if let Some(opening) = opening(&paths) {
+            request(Request::Open(opening, paths, urls));
+        }
+    }));
 }
 
 /// For tests, since a canvas cannot be read: as JSON, each text of the last frame since the first call.

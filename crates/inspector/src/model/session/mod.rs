@@ -69,6 +69,8 @@ pub struct PendingSeek {
     pub from: Tick,
     /// The tick that was asked for.
     pub to: Tick,
+    /// It ends early, at the agent's next transition.
+    stops_at_a_transition: bool,
 }
 
 /// The most ticks, of all agents together, that are run between two frames.
@@ -92,8 +94,6 @@ pub struct Session {
     pending_seek: Option<PendingSeek>,
     /// Once the seek has ended.
     plays_on_arrival: bool,
-    /// The seek ends at the agent's next transition.
-    stops_at_a_transition: bool,
 }
 
 impl Session {
@@ -109,7 +109,6 @@ impl Session {
             recording,
             demo,
             plays_on_arrival: false,
-            stops_at_a_transition: false,
             agent,
             chart,
             history,
@@ -211,7 +210,6 @@ impl Session {
         if !command.keeps_a_pending_seek() {
             self.pending_seek = None;
             self.plays_on_arrival = false;
-            self.stops_at_a_transition = false;
         }
         match command {
             Command::Toggle => self.playback.toggle(),
@@ -266,17 +264,19 @@ impl Session {
     }
 
     fn go_to(&mut self, tick: Tick) {
-        self.continue_seek(PendingSeek {
-            from: self.playback.now(),
-            to: tick.min(self.playback.end()),
-        });
+        self.continue_seek(self.seek_to(tick));
+    }
+
+    fn seek_to(&self, tick: Tick) -> PendingSeek {
+        let to = tick.min(self.playback.end());
+        PendingSeek { from: self.playback.now(), to, stops_at_a_transition: false }
     }
 
     fn continue_seek(&mut self, pending_seek: PendingSeek) {
         /// So that a demo is not run far past the transition.
         const STEP: Tick = 64;
         let now = self.playback.now();
-        let goal = if self.stops_at_a_transition {
+        let goal = if pending_seek.stops_at_a_transition {
             pending_seek.to.min(now + STEP)
         } else {
             pending_seek.to
@@ -284,8 +284,9 @@ impl Session {
         let reached = goal.min(self.reach(goal));
         self.playback.extend_to(reached);
         self.run_demo();
-        let sought =
-            self.stops_at_a_transition.then(|| self.agent().transitions(now + 1..=reached).next());
+        let sought = pending_seek
+            .stops_at_a_transition
+            .then(|| self.agent().transitions(now + 1..=reached).next());
         let found = sought.flatten().map(|transition| transition.tick);
         self.playback.seek(found.unwrap_or(reached));
         self.pending_seek =
@@ -299,8 +300,8 @@ impl Session {
         if let Some(next) = next.map(|transition| transition.tick) {
             return self.playback.seek(next);
         }
-        self.stops_at_a_transition = true;
-        self.go_to(now.saturating_add(self.ticks_per_frame()));
+        let seek = self.seek_to(now.saturating_add(self.ticks_per_frame()));
+        self.continue_seek(PendingSeek { stops_at_a_transition: true, ..seek });
         while let Some(pending_seek) = self.pending_seek.filter(|_| !self.is_in_background()) {
             self.continue_seek(pending_seek);
         }
