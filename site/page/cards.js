@@ -12,17 +12,16 @@ export function element(selector, kind) {
   return found;
 }
 
-const message = element("#message", HTMLElement);
-const dismissButton = element("#message button", HTMLButtonElement);
-dismissButton.addEventListener("click", dismiss);
+const message = () => element("#message", HTMLElement);
+export const dismissButton = () => element("#message button", HTMLButtonElement);
 
 /** @param {string} text */
 export function tell(text) {
-  if (dismissButton.hidden) return;
+  if (dismissButton().hidden) return;
   const words = element("#message p", HTMLElement);
   words.textContent = text;
   words.classList.toggle("quote", text.includes("\n"));
-  message.hidden = false;
+  message().hidden = false;
 }
 
 /**
@@ -31,12 +30,12 @@ export function tell(text) {
  */
 export function fail(text) {
   tell(text);
-  dismissButton.hidden = true;
+  dismissButton().hidden = true;
 }
 
 export function dismiss() {
-  if (dismissButton.hidden) return;
-  message.hidden = true;
+  if (dismissButton().hidden) return;
+  message().hidden = true;
   element("canvas", HTMLCanvasElement).focus();
 }
 

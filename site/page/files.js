@@ -10,13 +10,17 @@ const MAX_OTHER_MB = 200;
 
 /** @typedef {{ path: string, blob: Blob }} Given */
 
-const input = element("input", HTMLInputElement);
+/** Drops are taken one after another. */
+let receiving = Promise.resolve();
+
+const fileInput = () => element("input[type=file]", HTMLInputElement);
 
 export function chooseFiles() {
-  input.click();
+  fileInput().click();
 }
 
 export function listenForFiles() {
+  const input = fileInput();
   input.addEventListener("change", () => {
     const files = Array.from(input.files ?? [], (blob) => ({ path: blob.name, blob }));
     input.value = "";
@@ -160,9 +164,13 @@ async function open(gather, urls = []) {
     dismiss();
     const files = await gather();
     if (files.length === 0) throw new Error("There is no .fsm file in that folder.");
-    for (const file of files) await receive(file);
-    const paths = files.map((file) => file.path);
-    openFiles(paths, urls);
+    const receiveAll = async () => {
+      for (const file of files) await receive(file);
+      const paths = files.map((file) => file.path);
+      openFiles(paths, urls);
+    };
+    receiving = receiving.then(receiveAll, receiveAll);
+    await receiving;
   } catch (error) {
     tell(cause(error));
   }

@@ -20,3 +20,21 @@ export function pause() {
 export function scheduleJob() {
   pause().then(runJob);
 }
+
+/**
+ * @param {WebAssembly.Module} module
+ * @param {string} name Of a function that the module exports.
+ * @param {unknown[]} args
+ * @returns {Promise<Uint8Array | undefined>} What it gives, unless the worker has failed.
+ */
+export function callInWorker(module, name, args) {
+  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  worker.postMessage({ module, name, args });
+  return new Promise((resolve) => {
+    worker.onmessage = (event) => resolve(event.data);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      resolve(undefined);
+    };
+  }).finally(() => worker.terminate());
+}

@@ -1,6 +1,6 @@
 // Loads the apps and starts them, or says why it cannot.
 
-import { cause, dismiss, element, fail, withProgress } from "./cards.js";
+import { cause, dismiss, dismissButton, element, fail, withProgress } from "./cards.js";
 import { listenForFiles } from "./files.js";
 import init, { start, visit } from "./fsm_web.js";
 
@@ -35,6 +35,7 @@ function stopOn(error) {
 }
 
 async function main() {
+  dismissButton().addEventListener("click", dismiss);
   if (!hasWebGl()) {
     return fail(
       "This page needs WebGL, which this browser lacks or has switched off. Turn on hardware acceleration in its settings, or try another browser.",

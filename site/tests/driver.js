@@ -128,12 +128,18 @@ class Tab {
   }
 
   /** Drops files or folders, as the system would. */
-  async drop(...files) {
+  drop(...files) {
+    return this.dropInTurn(files);
+  }
+
+  async dropInTurn(...drops) {
     await this.sees("Copy a link");
     const session = await this.page.context().newCDPSession(this.page);
-    const data = { items: [], files, dragOperationsMask: 1 };
-    for (const type of ["dragEnter", "dragOver", "drop"]) {
-      await session.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data });
+    for (const files of drops) {
+      const data = { items: [], files, dragOperationsMask: 1 };
+      for (const type of ["dragEnter", "dragOver", "drop"]) {
+        await session.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data });
+      }
     }
   }
 
@@ -146,6 +152,17 @@ class Tab {
   async download(ask) {
     const [download] = await Promise.all([this.page.waitForEvent("download"), ask()]);
     return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  }
+
+  /** The file that the editor's export dialog gives. */
+  async exported(format) {
+    await this.press("Control+e");
+    await this.click(format);
+    await until(async () => {
+      await this.click("Save to a file…");
+      return this.find("Download");
+    }, String);
+    return (await this.download(() => this.click("Download"))).bytes;
   }
 
   async follow(fragment) {

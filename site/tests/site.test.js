@@ -194,6 +194,18 @@ inTab("a chart is edited with its library, and outlives a reload", {}, async (ta
   await friend.close();
 });
 
+inTab("files that are dropped one straight after another are taken in turn", {}, async (tab) => {
+  const log = site.file("short.csv", "tick,agent,state\n0,east,关闭\n0,west,打开\n9,west,关闭\n");
+  await tab.dropInTurn([site.file("run.fsmrec")], [log, site.file("门.fsm", DOOR)]);
+  await tab.sees("west");
+  await tab.follow("#file=short.csv&agent=west&tick=4");
+  await until(async () => (await tab.link()).includes("agent=west&tick=4"), String);
+
+  await tab.dropInTurn([sample("skirmish/grunt.fsm")], [sample("skirmish/fighter.fsm")]);
+  await tab.sees("No problems");
+  assert.equal(await tab.page.title(), "grunt.fsm - fsm editor");
+});
+
 inTab("a dropped folder brings its libraries", {}, async (tab) => {
   cpSync(sample("skirmish"), site.file("ai/charts"), { recursive: true });
   await tab.drop(site.file("ai"));
@@ -219,13 +231,7 @@ inTab("a chart in Chinese is tried, tested and exported", {}, async (tab) => {
 
   const formats = ["Mermaid", "DOT", "PlantUML", "SCXML", "XState", "JSON", "SVG", "Rust"];
   for (const format of [...formats, "PNG"]) {
-    await tab.press("Control+e");
-    await tab.click(format);
-    await until(async () => {
-      await tab.click("Save to a file…");
-      return tab.find("Download");
-    }, String);
-    const { bytes } = await tab.download(() => tab.click("Download"));
+    const bytes = await tab.exported(format);
     if (format === "PNG") {
       writeFileSync(join(checkout, "site/screenshots/exported.png"), bytes);
       assert.equal(bytes.subarray(1, 4).toString(), "PNG");
@@ -237,6 +243,21 @@ inTab("a chart in Chinese is tried, tested and exported", {}, async (tab) => {
   await tab.click("Tests");
   await tab.click("Open in the inspector");
   await tab.sees("Tick 5");
+});
+
+inTab("a large chart is exported by a worker, as the command line does it", {}, async (tab) => {
+  const state = (_, at) => `state S${at} { on next -> S${(at + 1) % 100}; }`;
+  const states = Array.from({ length: 100 }, state).join("\n");
+  await tab.drop(site.file("ring.fsm", `machine Ring { event next;\n${states} }`));
+  await tab.sees("ring.fsm");
+  const worker = tab.page.waitForEvent("worker");
+  assert.equal(`${await tab.exported("Rust")}`, site.fsm("export", "ring.fsm", "--to", "rust"));
+  await worker;
+  site.fsm("export", "ring.fsm", "--to", "png", "-o", "ring.png");
+  const size = (png) => [16, 20].map((at) => png.readUInt32BE(at));
+  const second = tab.page.waitForEvent("worker");
+  assert.deepEqual(size(await tab.exported("PNG")), size(readFileSync(site.file("ring.png"))));
+  await second;
 });
 
 inTab("saving the demo's chart reloads the demo", {}, async (tab) => {

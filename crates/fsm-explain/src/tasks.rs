@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use fsm_chart::Status;
 use fsm_chart::model::TaskCall;
-use fsm_record::{Agent, Entry, JournalEntry, Recording, Tick};
+use fsm_record::{Agent, ChartId, Entry, JournalEntry, Recording, Tick};
 
 /// How a task has ended, if it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +54,8 @@ pub struct Tasks {
     lanes: Vec<Vec<TaskRun>>,
     /// By lane: whether its last task has been started or polled since the machine's last tick began.
     is_alive: Vec<bool>,
+    /// The one that the machine last ticked on.
+    chart: Option<ChartId>,
 }
 
 impl Tasks {
@@ -67,11 +69,15 @@ impl Tasks {
         if recording.charts().all(|(_, chart)| chart.status_enum.is_none()) {
             return;
         }
-        for JournalEntry { tick, chart, entry, .. } in agent.journal(ticks) {
-            let Some(chart) = recording.chart(chart) else { continue };
+        for JournalEntry { tick, chart: id, entry, .. } in agent.journal(ticks) {
+            let Some(chart) = recording.chart(id) else { continue };
             match entry {
-                Entry::Tick | Entry::Advance(_) => self.end_silent(),
-                Entry::Replaced => (0..2).for_each(|_| self.end_silent()),
+                Entry::Tick | Entry::Advance(_) => {
+                    self.chart = Some(id);
+                    self.end_silent();
+                }
+                // A task runs on through a reload, but not into a machine that was put in the agent's place.
+                Entry::Replaced if self.chart == Some(id) => (0..2).for_each(|_| self.end_silent()),
                 Entry::Asked(function, args, answer) => {
                     let Some(part) = chart[function].task else { continue };
                     let outcome = match (part, answer.and_then(|it| chart.status_of(it))) {

@@ -27,7 +27,7 @@ use fsm_chart::model::{ArrowId, Route};
 use fsm_chart::{Chart, RowId, StateId};
 pub use hues::{Hue, Hues};
 #[cfg(feature = "png")]
-pub use png::{Png, PngError, png};
+pub use png::{Png, PngError, png, render_svg, thumbnail};
 use route::Reuse;
 pub use spread::spread;
 pub use svg::svg;

@@ -23,12 +23,16 @@ pub fn svg(chart: &Chart, diagram: &Diagram) -> String {
     page.0
 }
 
+pub(crate) fn view_box(diagram: &Diagram) -> Rect {
+    let page = diagram.bounds.expand(MARGIN);
+    Rect::from_min_max(page.min.floor(), page.max.ceil())
+}
+
 struct Page(String);
 
 impl Page {
     fn draw(&mut self, chart: &Chart, diagram: &Diagram) -> fmt::Result {
-        let page = diagram.bounds.expand(MARGIN);
-        let page = Rect::from_min_max(page.min.floor(), page.max.ceil());
+        let page = view_box(diagram);
         let x = page.left();
         let y = page.top();
         let width = page.width();

@@ -66,9 +66,9 @@ pub fn hold(path: &Path, bytes: Vec<u8>) {
     memory().insert(path, bytes);
 }
 
-/// Lets go of the page's files that `keep` does not pick.
-pub fn retain(keep: impl Fn(&Path) -> bool) {
-    memory().files.retain(|path, _| keep(path));
+/// Lets go of the page's files that `keep` does not pick, but of none that came after this [`revision`].
+pub fn retain(revision: u64, keep: impl Fn(&Path) -> bool) {
+    memory().files.retain(|path, (written, _)| *written > revision || keep(path));
 }
 
 /// The paths of all the page's files, in order.

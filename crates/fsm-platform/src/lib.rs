@@ -30,8 +30,14 @@ pub trait Page: Sync {
     /// Turns to the inspector, with the explanation of this tick.
     fn open_inspector(&self, recording: &Path, tick: u64);
 
-    /// The picture as a PNG file, in the browser's fonts. Only work that was spawned can wait for that.
-    fn render_svg(&self, svg: &str, scale: f32) -> Option<Vec<u8>>;
+    /// The picture as a PNG file, in the browser's fonts. Only work that was spawned can wait for this and the next two.
+    fn render_svg_in_browser(&self, svg: &str, scale: f32) -> Option<Vec<u8>>;
+
+    /// The same, in the apps' fonts. The page draws on meanwhile.
+    fn render_svg_in_worker(&self, svg: &str, scale: f32) -> Option<Vec<u8>>;
+
+    /// The chart as Rust.
+    fn export_rust_in_worker(&self, source: &str) -> Option<String>;
 
     fn read_settings(&self) -> Option<String>;
 

@@ -38,6 +38,17 @@ impl<T: Send + 'static> Job<T> {
         });
         Self { share, outcome, running }
     }
+
+    /// As [`begin`](Self::begin), for work that nobody waits for. It gives way to drawing when the cores are few.
+    pub fn begin_at_low_priority(
+        work: impl FnOnce(&mut dyn FnMut(f32) -> ControlFlow<()>) -> Result<T, String> + Send + 'static,
+    ) -> Self {
+        Self::begin(|progress| {
+            #[cfg(not(target_family = "wasm"))]
+            crate::desktop::lower_thread_priority();
+            work(progress)
+        })
+    }
 }
 
 impl<T> Job<T> {

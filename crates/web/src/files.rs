@@ -42,6 +42,11 @@ fn is_chart(path: &Path) -> bool {
         // It may as well be a log.
         return matches!(ChartFile::read(path), Ok(ChartFile::Imported(_)));
     }
+    may_be_a_chart(path)
+}
+
+/// By its extension alone.
+pub fn may_be_a_chart(path: &Path) -> bool {
     IMPORT_EXTENSIONS.iter().any(|it| has_extension(path, it))
 }
 

@@ -169,6 +169,16 @@ fn a_reload_exits_the_state_that_is_gone_and_enters_the_one_it_falls_back_to() {
 }
 
 #[test]
+fn the_state_that_is_fallen_back_to_is_told_from_its_namesakes() {
+    let (reloader, mut guard) = chasing();
+    let states = "state Day { state Idle { on alarm -> Night; } } state Night { state Idle { on alarm -> Day; } }";
+    reloader.load(&edited(states)).unwrap();
+    next(&mut guard);
+    let told = String::from_iter(reloader.poll().map(|it| it.to_string()));
+    assert!(told.contains("fell back to `Day.Idle` in `Guard`"), "{told}");
+}
+
+#[test]
 fn a_stop_straight_after_a_reload_leaves_nothing_running() {
     let (reloader, mut guard) = chasing();
     let mut log = Log::default();
@@ -228,7 +238,7 @@ fn a_lossy_restore_loads_what_fits_and_lists_the_rest() {
 
     let (mut guard, losses) = Nervous::restore_lossy(&save);
     let told = Vec::from_iter(losses.iter().map(|loss| (loss.kind(), loss.to_string())));
-    let fell = "fell back to `Pace` in `Nervous`: there is no state `Flee`, and none is marked `#[was(Flee)]`";
+    let fell = "fell back to `Idle.Pace` in `Nervous`: there is no state `Flee`, and none is marked `#[was(Flee)]`";
     let lost = "there is no variable `mana`, and none is marked `#[was(mana)]`";
     assert_eq!(told, [(LossKind::FellBack, fell.to_owned()), (LossKind::Removed, lost.to_owned())]);
     let mut log = Log::default();

@@ -265,6 +265,29 @@ fn a_recording_holds_its_libraries_and_tells_how_each_task_ended() {
     assert_ne!(verdict(&Grunt::TABLE.source.replace("4.5", "5.0")), Verdict::Same);
 }
 
+#[test]
+fn a_task_that_runs_through_a_reload_is_one_run() {
+    let recorder = Recorder::options().in_memory();
+    let reloader = Reloader::<Grunt>::unwatched();
+    let track = &mut recorder.track(Grunt::TABLE.source);
+    let body = &mut far();
+    let mut grunt = Hot::new_with(&reloader, reloader.default_vars(), body, track);
+    for tick in 1..=20 {
+        recorder.tick();
+        if tick == 10 {
+            reloader.load(&format!("// Edited.\n{}", Grunt::TABLE.source)).unwrap();
+        }
+        grunt.tick_with(body, track);
+    }
+    let recording = recorder.recording();
+    assert_eq!(recording.charts().count(), 2);
+    let mut tasks = Tasks::default();
+    tasks.read(&recording, recording.agent(track.id()).unwrap(), recording.ticks());
+    let runs =
+        Vec::from_iter(tasks.lanes().iter().flatten().map(|it| (it.from, it.last, it.outcome)));
+    assert_eq!(runs, [(1, 20, TaskOutcome::Running)]);
+}
+
 /// The library and its host are in another crate.
 mod across_crates {
     use fsm_demos::skirmish::{Body, Hero, KEEP, Senses, fighter};

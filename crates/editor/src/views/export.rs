@@ -10,6 +10,7 @@ use egui::{
 };
 use fsm_chart::{Chart, LineIndex};
 use fsm_formats::{Format, export};
+use fsm_layout::Diagram;
 use fsm_ui::Job;
 use fsm_ui::dialog::{FileKind, PathDialog, Reply, error_text, modal};
 use fsm_ui::theme::Palette;
@@ -17,7 +18,7 @@ use fsm_ui::theme::Palette;
 use crate::model::Session;
 
 /// Every graphics card takes a texture of this size.
-const MAX_PREVIEW: u32 = 2048;
+const MAX_PREVIEW: u16 = 2048;
 const MAX_LINE_LENGTH: usize = 400;
 
 pub struct Export {
@@ -106,7 +107,7 @@ impl Export {
         if let Some(ExportResult { bytes, .. }) = result.filter(|_| wants_copy) {
             match format.is_text() {
                 true => ui.ctx().copy_text(String::from_utf8_lossy(bytes).into_owned()),
-                false => ui.ctx().copy_image(picture(bytes, u32::MAX)?),
+                false => ui.ctx().copy_image(picture(bytes)?),
             }
             return Some(Reply::Given(format!("copied the chart as {}", format.title())));
         }
@@ -154,9 +155,11 @@ impl ExportResult {
         let warnings =
             warnings.map(|it| format!("Line {}: {}", lines.place(it.span.start).line, it.message));
         let rendered = match format {
-            Format::Png => picture(&exported.bytes, MAX_PREVIEW),
-            Format::Svg => {
-                export(chart, Format::Png).ok().and_then(|png| picture(&png.bytes, MAX_PREVIEW))
+            Format::Png | Format::Svg => {
+                let diagram = Diagram::new(chart, fsm_layout::ASPECT);
+                fsm_layout::thumbnail(chart, &diagram, MAX_PREVIEW)
+                    .ok()
+                    .and_then(|png| picture(&png.bytes))
             }
             _ => None,
         };
@@ -164,9 +167,8 @@ impl ExportResult {
             Some(image) => Preview::Picture(ctx.load_texture("export", image, Default::default())),
             None => {
                 let text = String::from_utf8_lossy(&exported.bytes);
-                Preview::Lines(
-                    text.lines().map(|it| it.chars().take(MAX_LINE_LENGTH).collect()).collect(),
-                )
+                let lines = text.lines().inspect(|_| fsm_platform::yield_now());
+                Preview::Lines(lines.map(|it| it.chars().take(MAX_LINE_LENGTH).collect()).collect())
             }
         };
         Ok(Self { warnings: warnings.collect(), bytes: exported.bytes, preview })
@@ -208,11 +210,8 @@ impl ExportResult {
     }
 }
 
-/// The picture in a PNG file, shrunk if a side is longer than `largest`.
-fn picture(png: &[u8], largest: u32) -> Option<ColorImage> {
-    let whole = image::load_from_memory(png).ok()?;
-    let is_large = whole.width().max(whole.height()) > largest;
-    let pixels = if is_large { whole.thumbnail(largest, largest) } else { whole }.into_rgba8();
+fn picture(png: &[u8]) -> Option<ColorImage> {
+    let pixels = image::load_from_memory(png).ok()?.into_rgba8();
     let size = [pixels.width(), pixels.height()].map(|side| side as usize);
     Some(ColorImage::from_rgba_unmultiplied(size, &pixels))
 }

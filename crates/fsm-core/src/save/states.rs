@@ -148,8 +148,11 @@ impl<O: Outline, N: Schema> Migrator<'_, O, N> {
         let new = self.new;
         let is_leaf_below =
             |&&it: &&StateId| it != parent && new.encloses(parent, it) && new.kind(it).is_leaf();
-        let leaves =
-            Vec::from_iter(self.active.iter().filter(is_leaf_below).map(|&it| new.names(it).now));
+        // Each use of a behaviour has states of the same names, so a name alone is not enough.
+        let prefix = format!("{}.", new.path_of(parent));
+        let below = |path: String| path.strip_prefix(&prefix).unwrap_or(&path).into();
+        let leaves: Vec<String> =
+            self.active.iter().filter(is_leaf_below).map(|&it| below(new.path_of(it))).collect();
         match leaves.is_empty() {
             true => format!("`{}`", new.title(parent)),
             false => format!("`{}` in `{}`", leaves.join("` and `"), new.title(parent)),

@@ -8,15 +8,18 @@ pub fn write(chart: &Chart) -> Result<String, ExportError> {
     if let Some(clash) = fsm_codegen::module_clash(chart) {
         return Err(ExportError::Rust(clash.message));
     }
-
+    // The parser and the printer cannot take turns with a page, and they take much memory, which a page never gives back.
+    if let Some(page) = fsm_platform::page() {
+        let failure =
+            || ExportError::Rust("it is too large for this browser; use `fsm export`".to_owned());
+        return page.export_rust_in_worker(&chart.source).ok_or_else(failure);
+    }
     let mut code = fsm_codegen::generate_libraries(chart);
     code.extend(match chart.is_library {
         true => fsm_codegen::generate_library(chart, "library"),
         false => fsm_codegen::generate(chart, None),
     });
-    fsm_platform::yield_now();
     let file = syn::parse2(code).map_err(|cause| ExportError::Rust(cause.to_string()))?;
-    fsm_platform::yield_now();
     let code = spaced(&prettyplease::unparse(&file));
     Ok(format!(
         "// Generated from the chart `{}`: edit that, and export it again.\n\

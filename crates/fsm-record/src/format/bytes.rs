@@ -112,7 +112,11 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn varint<T: VarInt>(&mut self) -> Option<T> {
-        let (number, length) = T::decode_var(self.0)?;
+        let (number, length) = match *self.0.first()? {
+            // Most are one byte, and with that known the library's loop compiles to nothing.
+            byte @ ..0x80 => T::decode_var(&[byte]),
+            _ => T::decode_var(self.0),
+        }?;
         self.0 = &self.0[length..];
         Some(number)
     }

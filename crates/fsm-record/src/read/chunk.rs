@@ -142,16 +142,24 @@ impl Chunk {
 
     /// The variables, then the shown values.
     pub fn series(&self) -> impl Iterator<Item = Series<'_>> {
+        self.series_where(|_| true)
+    }
+
+    /// Those whose key is `wanted`. The others are stepped over unread.
+    pub fn series_where(&self, wanted: impl Fn(Key) -> bool) -> impl Iterator<Item = Series<'_>> {
         let mut values = self.section(2);
         let chart = &self.chart.chart;
         let stored =
             iter::from_fn(move || Some((values.number()?, values.number()?, values.section()?)));
         stored.filter_map(move |(key, kind, mut bytes)| {
             let id = u32::try_from(key / 2).ok()?;
-            let kind = kind_of(kind)?;
             let key = if key % 2 == 0 { Key::Var(VarId(id)) } else { Key::Shown(id) };
-            let is_foreign = matches!(key, Key::Var(var) if var.index() >= chart.vars.len())
-                || matches!(kind, Kind::Value(Type::Enum(id)) if id.index() >= chart.enums.len());
+            if matches!(key, Key::Var(var) if var.index() >= chart.vars.len()) || !wanted(key) {
+                return None;
+            }
+            let kind = kind_of(kind)?;
+            let is_foreign =
+                matches!(kind, Kind::Value(Type::Enum(id)) if id.index() >= chart.enums.len());
             let texts = if kind == Kind::Text { bytes.section()? } else { Reader::default() };
             let changes = Changes::new(bytes, self.ticks.start);
             (!is_foreign).then_some(Series { key, kind, changes, texts })

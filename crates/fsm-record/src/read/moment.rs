@@ -139,8 +139,9 @@ impl<'a> Moment<'a> {
     pub fn position(&self) -> Option<[f32; 2]> {
         // Both in one pass, because a crowd is asked this on every frame.
         let (mut x, mut y) = (None, None);
-        for series in self.chunk.series() {
-            match self.recording.plain_name(&self.chunk, series.key) {
+        let name = |key| self.recording.plain_name(&self.chunk, key);
+        for series in self.chunk.series_where(|key| matches!(name(key), Some("x" | "y"))) {
+            match name(series.key) {
                 Some("x") if x.is_none() => x = Some(self.sample(&series)?.to_f64() as f32),
                 Some("y") if y.is_none() => y = Some(self.sample(&series)?.to_f64() as f32),
                 _ => {}
@@ -163,10 +164,11 @@ impl Recording {
         let is_named =
             |number| self.shown.get(&number).is_some_and(|it| it.iter().any(|it| it == name));
         // The variables come first, so a name that both have finds the variable.
-        chunk.series().find(|series| match series.key {
+        let has_name = |key| match key {
             Key::Var(var) => chunk.chart.var_paths[var.index()] == name,
             Key::Shown(number) => is_named(number),
-        })
+        };
+        chunk.series_where(has_name).next()
     }
 }
 

@@ -21,3 +21,12 @@ pub(crate) fn browse(Browse { kind, folder, file, is_saving }: Browse<'_>) -> Op
     dialog = file.into_iter().fold(dialog, rfd::FileDialog::set_file_name);
     if is_saving { dialog.save_file() } else { dialog.pick_file() }
 }
+
+pub(crate) fn lower_thread_priority() {
+    /// Of 99. Not the least, so that the work still ends beside a game that takes every core.
+    const PRIORITY: u8 = 25;
+    if let Ok(priority) = PRIORITY.try_into() {
+        // Where the system refuses, the work is done all the same.
+        _ = thread_priority::ThreadPriority::Crossplatform(priority).set_for_current();
+    }
+}

@@ -69,7 +69,7 @@ pub fn is_plotted(column: &Column) -> bool {
 }
 
 /// A bucket's lowest and highest point, the earlier first.
-pub fn ends(&Bucket { from, until, low, high, .. }: &Bucket) -> [Point; 2] {
+fn ends(&Bucket { from, until, low, high, .. }: &Bucket) -> [Point; 2] {
     let [earlier, later] = if low.tick < high.tick { [low, high] } else { [high, low] };
     let (start, end) = if low == high { (from, until) } else { (earlier.tick, later.tick) };
     [[start as f64, earlier.value], [end as f64, later.value]]

@@ -41,7 +41,8 @@ impl Troubles {
             // A running game may have been in the middle of what was its last tick.
             let recording = recording.frozen();
             let from = self.reached.unwrap_or(0);
-            self.job = Some(Job::begin(move |_| Ok(Self::search(&recording, from))));
+            self.job =
+                Some(Job::begin_at_low_priority(move |_| Ok(Self::search(&recording, from))));
             self.last_begun = Some(Instant::now());
         }
     }

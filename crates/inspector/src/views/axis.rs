@@ -9,6 +9,8 @@ use crate::model::{Command, TimeWindow};
 
 /// No block of a lane is drawn narrower, however short it is.
 const MIN_BLOCK_WIDTH: f32 = 3.0;
+/// No text fits in a narrower block, so none is laid out.
+pub const MIN_LABELLED_WIDTH: f32 = 12.0;
 
 #[derive(Clone, Copy)]
 pub struct Axis {

@@ -1,9 +1,6 @@
 //! A line for each state of a chart: how many agents are in it.
 
-use egui::{
-    Align2, Color32, FontId, Mesh, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2,
-    vec2,
-};
+use egui::{Align2, Color32, FontId, Mesh, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 use fsm_chart::StateId;
 use fsm_record::{Bucket, ChartId, Tick};
 use fsm_ui::theme::Palette;
@@ -14,8 +11,8 @@ use super::legend::{self, Entry};
 use super::text::text_in;
 use crate::model::census::{Censuses, Count};
 use crate::model::names::Name;
-use crate::model::series;
 
+const LINE_WIDTH: f32 = 1.5;
 const MAX_TOOLTIP_LENGTH: usize = 20;
 
 /// What the legend may need beyond its first line.
@@ -110,25 +107,14 @@ fn lines(ui: &Ui, view: &View, axis: Axis, chart: ChartId, counts: &[Count], fie
     let buckets = counts.iter().flat_map(|count| &count.buckets);
     let most = buckets.map(|bucket| bucket.high.value).fold(1.0, f64::max);
     let (top, bottom) = (field.top() + 3.0, field.bottom() - 3.0);
-    let place = |[tick, count]: series::Point| {
-        pos2(axis.x(tick as Tick), egui::lerp(bottom..=top, (count / most) as f32))
-    };
+    let y = |count: f64| egui::lerp(bottom..=top, (count / most) as f32);
     for height in [top, bottom] {
         painter.hline(field.x_range(), height, Stroke::new(1.0, palette.rule));
     }
     for Count { state, buckets } in counts {
         let colour = view.styles[&chart].colours.of(*state, ui).solid;
-        for run in buckets.chunk_by(|a: &Bucket, b| a.until == b.from) {
-            let points: Vec<Pos2> = run.iter().flat_map(series::ends).map(place).collect();
-            // A level stretch is one segment, or it would look dotted.
-            let levels = points.chunk_by(|a, b| a.y == b.y);
-            let mut corners: Vec<_> = levels.flat_map(|it| [it[0], it[it.len() - 1]]).collect();
-            corners.dedup();
-            painter.add(area(&corners, bottom, colour.gamma_multiply(0.16)));
-            // As segments, because a path grows thorns where it turns straight back.
-            let drawn = corners.windows(2).filter(|ends| ends[0].y.min(ends[1].y) < bottom);
-            painter.extend(drawn.map(|it| Shape::line_segment([it[0], it[1]], (1.5, colour))));
-        }
+        let bars = bars(buckets, axis, y);
+        painter.add(line(&bars, bottom, colour, ui.pixels_per_point()));
     }
     let label = painter.layout_no_wrap(most.to_string(), FontId::monospace(11.0), palette.muted);
     let room = Rect::from_min_size(pos2(field.left() + 6.0, top + 2.0), label.size());
@@ -136,16 +122,79 @@ fn lines(ui: &Ui, view: &View, axis: Axis, chart: ChartId, counts: &[Count], fie
     painter.galley(room.min, label, palette.muted);
 }
 
-/// What lies between a line and the height `floor`.
-fn area(line: &[Pos2], floor: f32, colour: Color32) -> Mesh {
-    let mut mesh = Mesh::default();
-    for (place, &point) in (0_u32..).step_by(2).zip(line) {
-        mesh.colored_vertex(point, colour);
-        mesh.colored_vertex(pos2(point.x, floor), colour);
-        if place > 0 {
-            mesh.add_triangle(place - 2, place - 1, place);
-            mesh.add_triangle(place - 1, place, place + 1);
+/// The outline of `buckets` as level and upright bars with no thickness. A bucket's bar spans its lowest and highest count.
+fn bars(buckets: &[Bucket], axis: Axis, y: impl Fn(f64) -> f32) -> Vec<Rect> {
+    let mut bars: Vec<Rect> = Vec::new();
+    let mut previous: Option<&Bucket> = None;
+    for bucket in buckets {
+        let bar = Rect::from_x_y_ranges(
+            axis.x(bucket.from)..=axis.x(bucket.until),
+            y(bucket.high.value)..=y(bucket.low.value),
+        );
+        let before = previous.replace(bucket).filter(|it| it.until == bucket.from);
+        match before.zip(bars.last_mut()) {
+            Some((_, last)) if last.y_range() == bar.y_range() => last.max.x = bar.right(),
+            Some((before, last)) if !last.y_range().intersects(bar.y_range()) => {
+                let from = pos2(bar.left(), y(before.last));
+                bars.extend([Rect::from_two_pos(from, bar.clamp(from)), bar]);
+            }
+            _ => bars.push(bar),
         }
     }
+    bars
+}
+
+/// `bars` as a line, shaded down to the height `floor`. It is one mesh, since a crowd's has too many turns to stroke.
+fn line(bars: &[Rect], floor: f32, colour: Color32, pixels_per_point: f32) -> Mesh {
+    let half_width = (LINE_WIDTH * pixels_per_point).floor().max(1.0) / pixels_per_point / 2.0;
+    let mut mesh = Mesh::default();
+    for &bar in bars.iter().filter(|bar| bar.top() < floor) {
+        if bar.width() > 0.0 && bar.bottom() < floor {
+            let below = Rect::from_x_y_ranges(bar.x_range(), bar.bottom()..=floor);
+            mesh.add_colored_rect(below, colour.gamma_multiply(0.16));
+        }
+        mesh.add_colored_rect(bar.expand(half_width), colour);
+    }
     mesh
+}
+
+#[cfg(test)]
+mod tests {
+    use fsm_record::Recorder;
+
+    use super::*;
+    use crate::model::TimeWindow;
+
+    fsm_core::machine! {
+        machine Lamp {
+            state Off { after 10 -> On; }
+            state On { after 10 -> Off; }
+        }
+    }
+
+    #[test]
+    fn a_count_is_level_bars_with_an_upright_one_between() {
+        let recorder = Recorder::options().in_memory();
+        let track = &mut recorder.track(Lamp::TABLE.source);
+        let mut lamp = Lamp::new_with(Default::default(), &mut (), track);
+        for _ in 0..19 {
+            recorder.tick();
+            lamp.tick_with(&mut (), track);
+        }
+        let recording = recorder.recording();
+        let (id, chart) = recording.charts().next().unwrap();
+        let off = chart[StateId::ROOT].children[0];
+        let axis =
+            Axis { window: TimeWindow { start: 0.0, span: 20.0 }, screen: (0.0..=200.0).into() };
+        let drawn = |count| {
+            let bars =
+                bars(&recording.census(id, off, 0..=19, count), axis, |count| 1.0 - count as f32);
+            Vec::from_iter(bars.iter().map(|it| [it.left(), it.right(), it.top(), it.bottom()]))
+        };
+        assert_eq!(
+            drawn(100),
+            [[0.0, 100.0, 0.0, 0.0], [100.0, 100.0, 0.0, 1.0], [100.0, 200.0, 1.0, 1.0]]
+        );
+        assert_eq!(drawn(1), [[0.0, 200.0, 0.0, 1.0]]);
+    }
 }

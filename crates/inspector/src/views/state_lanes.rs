@@ -118,6 +118,9 @@ impl Lane<'_> {
         let placed = axis.blocks(strip, &blocks, |block| (block.from, block.until));
         for &(block, rect) in &placed {
             let (name, colour) = self.fill(ui, &painter, block, rect);
+            if rect.width() < axis::MIN_LABELLED_WIDTH {
+                continue;
+            }
             let font = FontId::proportional(12.5);
             let room = rect.width() - 7.0;
             let label =

@@ -112,6 +112,16 @@ fn demo_menu(ui: &mut Ui, view: &mut View, demos: &[Demo]) {
 fn plots(ui: &mut Ui, view: &mut View, choices: &mut PlotChoices) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
+        if view.session.agent_list().is_crowd() {
+            for (chart, _) in view.session.recording().charts() {
+                let mut is_shown = view.counted.contains(&chart);
+                let name = format!("{}: agents in each state", view.chart_title(chart));
+                if ui.checkbox(&mut is_shown, name).changed() {
+                    choices.censuses.insert(chart, is_shown);
+                }
+            }
+            ui.separator();
+        }
         for column in &view.columns {
             let mut is_shown = view.chosen.contains(column);
             let name = view.names.of_column(view.chart, column).to_string();
@@ -121,16 +131,6 @@ fn plots(ui: &mut Ui, view: &mut View, choices: &mut PlotChoices) {
         }
         if view.columns.is_empty() {
             ui.weak("This agent has no values");
-        }
-        if view.session.agent_list().is_crowd() {
-            ui.separator();
-            for (chart, _) in view.session.recording().charts() {
-                let mut is_shown = view.counted.contains(&chart);
-                let name = format!("{}: agents in each state", view.chart_title(chart));
-                if ui.checkbox(&mut is_shown, name).changed() {
-                    choices.censuses.insert(chart, is_shown);
-                }
-            }
         }
     });
     ui.separator();

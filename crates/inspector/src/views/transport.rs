@@ -75,7 +75,8 @@ fn progress(ui: &mut Ui, view: &mut View, PendingSeek { from, to, .. }: PendingS
         view.actions.push(shortcuts::CANCEL.action);
     }
     let share = (view.playback.now() - from) as f32 / (to - from) as f32;
-    ui.add(ProgressBar::new(share).corner_radius(4).text(format!("Running to tick {to}")));
+    let words = if ui.available_width() < 170.0 { "To" } else { "Running to tick" };
+    ui.add(ProgressBar::new(share).corner_radius(4).text(format!("{words} {to}")));
 }
 
 fn speed_picker(ui: &mut Ui, view: &mut View) {

@@ -36,6 +36,9 @@ pub fn lane(ui: &Ui, view: &mut View, axis: Axis, column: &Column, [gutter, stri
         let strength = if rect.width() < 8.0 { 1.0 } else { 0.3 };
         let fill = palette.canvas.lerp_to_gamma(colour(ui, value, &text), strength);
         painter.rect_filled(rect, 3.0, fill);
+        if rect.width() < axis::MIN_LABELLED_WIDTH {
+            continue;
+        }
         let label = one_line(&painter, &text, FontId::monospace(12.0), palette.text, f32::INFINITY);
         if label.size().x + 7.0 < rect.width() {
             let corner = rect.left_center() + vec2(5.0, -label.size().y / 2.0);

@@ -68,8 +68,16 @@ fn and_in_the_counts() {
     let strip = app.get_by_label_contains("Count of M").rect();
     for x in [SPIKE, FLICKER].map(|tick| x_of(&app, strip, tick)) {
         let is_leap = |shape: &Shape| {
-            matches!(*shape, Shape::LineSegment { points: [a, b], .. }
-                if strip.contains(a) && (a.x - x).abs() < 2.0 && (a.y - b.y).abs() > 15.0)
+            let Shape::Mesh(mesh) = shape else { return false };
+            mesh.vertices
+                .chunks(4)
+                .map(|corners| Rect::from_two_pos(corners[0].pos, corners[3].pos))
+                .any(|bar| {
+                    strip.contains_rect(bar)
+                        && (bar.center().x - x).abs() < 2.0
+                        && bar.width() < 4.0
+                        && bar.height() > 15.0
+                })
         };
         assert!(app.output().shapes.iter().any(|clipped| is_leap(&clipped.shape)), "{x}");
     }

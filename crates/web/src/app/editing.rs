@@ -82,6 +82,10 @@ impl Editing {
         })
     }
 
+    pub fn is_opening(&self) -> bool {
+        !self.opening.is_empty()
+    }
+
     pub fn title(&self) -> &str {
         self.editor.as_ref().map_or("fsm editor", Editor::title)
     }
@@ -98,7 +102,7 @@ impl Editing {
     }
 
     pub fn show(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
-        if !self.opening.is_empty() {
+        if self.is_opening() {
             CentralPanel::default()
                 .show(ui, |ui| ui.centered_and_justified(|ui| ui.weak("Opening the chart…")));
             return;

@@ -30,7 +30,7 @@ impl Inspecting {
 
     pub fn visit(&mut self, ctx: &Context, run: Option<Run>, place: Place) -> Result<(), String> {
         let tab = tab_title(&place)?;
-        match run.filter(|run| Some(run) != self.run().as_ref() || self.is_altered()) {
+        match run.filter(|run| !self.shows(run)) {
             None => {}
             Some(Run::Demo(demo)) => self.inspector.open(ctx, Source::Simulation(demo.setup()?)),
             Some(Run::Urls(urls)) => {
@@ -49,6 +49,20 @@ impl Inspecting {
         }
         self.inspector.go_to(&Start { agent: place.agent, tick: place.tick }, tab);
         Ok(())
+    }
+
+    fn shows(&self, wanted: &Run) -> bool {
+        match (wanted, self.run()) {
+            _ if self.is_altered() => false,
+            // A link need not name a log's chart.
+            (Run::Files(wanted), Some(Run::Files(shown))) => shown.starts_with(wanted),
+            (_, shown) => shown.as_ref() == Some(wanted),
+        }
+    }
+
+    /// The files that the run was read from, its own first.
+    pub fn inputs(&self) -> &[PathBuf] {
+        self.inspector.inputs()
     }
 
     /// `urls` are those that the files were fetched from, if any.

@@ -4,6 +4,7 @@ mod editing;
 mod inspecting;
 mod page;
 mod shown_text;
+mod worker;
 
 use std::path::PathBuf;
 
@@ -15,16 +16,24 @@ use fsm_ui::dialog::PathDialog;
 use inspecting::Inspecting;
 
 use crate::address::{Address, Run};
-use crate::files::Opening;
+use crate::files::{Opening, may_be_a_chart};
 
 /// What comes from outside a frame.
 enum Request {
     /// The page's address has this fragment.
     Visit(String),
-    /// Files have come, from these URLs or from the user.
-    Open(Opening, Vec<PathBuf>, Vec<String>),
+    Open(Opening, Received),
     Edit(PathBuf),
     Explain(PathBuf, u64),
+}
+
+/// Files that came together.
+struct Received {
+    paths: Vec<PathBuf>,
+    /// Those that they were fetched from, if any.
+    urls: Vec<String>,
+    /// That of the page's files, once these were among them.
+    revision: u64,
 }
 
 struct Site {
@@ -58,7 +67,7 @@ impl Site {
                     page::tell(&format!("This link cannot be followed: {problem}."));
                 }
             }
-            Request::Open(opening, paths, urls) => self.open(ctx, opening, &paths, urls),
+            Request::Open(opening, received) => self.open(ctx, opening, received),
             Request::Edit(chart) => {
                 self.shows_editor = true;
                 if self.editing.path() != Some(fs::absolute(&chart)) {
@@ -86,7 +95,8 @@ impl Site {
         Ok(())
     }
 
-    fn open(&mut self, ctx: &Context, opening: Opening, paths: &[PathBuf], urls: Vec<String>) {
+    fn open(&mut self, ctx: &Context, opening: Opening, received: Received) {
+        let Received { paths, urls, revision } = received;
         match opening {
             Opening::Run { file, chart, others } => {
                 if others > 0 {
@@ -96,8 +106,9 @@ impl Site {
                     ));
                 }
                 // The run that is shown keeps its own hold on its file.
-                fs::retain(|path| {
-                    fsm_ide::has_chart_extension(path)
+                let shown = self.inspecting.inputs().first();
+                fs::retain(revision, |path| {
+                    (may_be_a_chart(path) && shown.is_none_or(|shown| shown != path))
                         || paths.iter().any(|it| fs::absolute(it) == path)
                 });
                 self.shows_editor = false;
@@ -190,8 +201,13 @@ impl Site {
 impl eframe::App for Site {
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
-        page::take_requests().into_iter().for_each(|request| self.answer(&ctx, request));
         self.editing.update(&ctx);
+        // A library must wait for the chart that was dropped before it, to be taken as that one's.
+        while let Some(request) = page::next_request_if(|it| {
+            !(matches!(it, Request::Open(..)) && self.editing.is_opening())
+        }) {
+            self.answer(&ctx, request);
+        }
         let look =
             Frame::new().fill(ui.visuals().extreme_bg_color).inner_margin(Margin::symmetric(8, 3));
         Panel::top("site").frame(look).show(ui, |ui| ui.horizontal(|ui| self.bar(ui)));

@@ -13,7 +13,7 @@ use fsm_platform::Page;
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
-use super::{Request, Site, shown_text};
+use super::{Received, Request, Site, shown_text};
 use crate::files::opening;
 
 /// How long work may keep the page waiting.
@@ -56,22 +56,24 @@ extern "C" {
     fn schedule_job();
     #[wasm_bindgen(suspending)]
     fn pause();
+    #[wasm_bindgen(suspending, js_name = callInWorker)]
+    fn call_in_worker(module: JsValue, name: &str, args: Vec<JsValue>) -> Option<Vec<u8>>;
 }
 
 thread_local! {
     static CONTEXT: RefCell<Option<Context>> = RefCell::default();
-    static REQUESTS: RefCell<Vec<Request>> = RefCell::default();
+    static REQUESTS: RefCell<VecDeque<Request>> = RefCell::default();
     static JOBS: RefCell<VecDeque<Box<dyn FnOnce() + Send>>> = RefCell::default();
     /// When the running job must next let the page draw. `None` outside a job.
     static DEADLINE: Cell<Option<Instant>> = Cell::default();
 }
 
-pub fn take_requests() -> Vec<Request> {
-    REQUESTS.take()
+pub fn next_request_if(is_ready: impl FnOnce(&mut Request) -> bool) -> Option<Request> {
+    REQUESTS.with_borrow_mut(|requests| requests.pop_front_if(is_ready))
 }
 
 fn request(request: Request) {
-    REQUESTS.with_borrow_mut(|requests| requests.push(request));
+    REQUESTS.with_borrow_mut(|requests| requests.push_back(request));
     repaint();
 }
 
@@ -85,6 +87,11 @@ fn suspended<T>(wait: impl FnOnce() -> T) -> Option<T> {
     let outcome = wait();
     DEADLINE.set(Some(Instant::now() + SLICE));
     Some(outcome)
+}
+
+/// Calls a function of [`worker`](super::worker).
+fn in_worker(name: &str, args: Vec<JsValue>) -> Option<Vec<u8>> {
+    suspended(|| call_in_worker(wasm_bindgen::module(), name, args))?
 }
 
 struct Browser;
@@ -117,8 +124,16 @@ impl Page for Browser {
         request(Request::Explain(recording.to_owned(), tick));
     }
 
-    fn render_svg(&self, svg: &str, scale: f32) -> Option<Vec<u8>> {
+    fn render_svg_in_browser(&self, svg: &str, scale: f32) -> Option<Vec<u8>> {
         suspended(|| render_svg(svg.to_owned(), scale))?
+    }
+
+    fn render_svg_in_worker(&self, svg: &str, scale: f32) -> Option<Vec<u8>> {
+        in_worker("renderSvg", vec![svg.into(), scale.into()])
+    }
+
+    fn export_rust_in_worker(&self, source: &str) -> Option<String> {
+        String::from_utf8(in_worker("exportRust", vec![source.into()])?).ok()
     }
 
     fn read_settings(&self) -> Option<String> {
@@ -162,10 +177,11 @@ pub fn visit(fragment: String) {
 #[wasm_bindgen(js_name = openFiles)]
 pub fn open_files(paths: Vec<String>, urls: Vec<String>) {
     let paths = Vec::from_iter(paths.into_iter().map(PathBuf::from));
+    let received = Received { paths, urls, revision: fsm_platform::fs::revision() };
     // To tell what a file is may take a whole check or import.
     Browser.spawn(Box::new(move || {
-        if let Some(opening) = opening(&paths) {
-            request(Request::Open(opening, paths, urls));
+        if let Some(opening) = opening(&received.paths) {
+            request(Request::Open(opening, received));
         }
     }));
 }

@@ -76,7 +76,7 @@ impl Agents {
         } else if is_stale {
             self.measured_to = Some(recording.last_tick());
             let recording = recording.frozen();
-            self.measuring = Task::Running(Job::begin(move |progress| {
+            self.measuring = Task::Running(Job::begin_at_low_priority(move |progress| {
                 UsualStays::of(&recording, progress).map_err(|it| it.to_string())
             }));
             ui.ctx().request_repaint();
