@@ -6,6 +6,7 @@
 mod queues;
 mod successors;
 
+use std::cell::Cell;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
@@ -21,7 +22,12 @@ const MAX_STEPS: usize = 1000;
 /// Past this many nodes in one run, any state is taken to be possible.
 const MAX_NODES: usize = 4096;
 
-/// So it is for a state that inherits more `on tick` or `when` transitions than this. Following them from
+/// Each run may have this many. Beyond that, all of a chart's runs share [`SHARED_NODES`], so that a tangle
+/// which every state leads into is not explored from each.
+const OWN_NODES: usize = 64;
+const SHARED_NODES: usize = 16 * MAX_NODES;
+
+/// Any state is also possible for one that inherits more `on tick` or `when` transitions than this. Following them from
 /// each leaf would take the square of the chart's size.
 const MAX_INHERITED: usize = 64;
 
@@ -32,6 +38,7 @@ pub struct Flow<'a> {
     runs: HashMap<(StateId, Signal), Rc<Run>>,
     /// By event, in written order.
     rows: Vec<Vec<RowId>>,
+    shared_nodes: Cell<usize>,
 }
 
 /// The typestates that a step may end in.
@@ -75,7 +82,14 @@ impl<'a> Flow<'a> {
                 }
             }
         }
-        Self { chart, successors: Successors { chart }, delayed, runs: HashMap::new(), rows }
+        Self {
+            chart,
+            successors: Successors { chart },
+            delayed,
+            runs: HashMap::new(),
+            rows,
+            shared_nodes: Cell::new(SHARED_NODES),
+        }
     }
 
     pub fn start(&self) -> Ends {
@@ -188,8 +202,12 @@ impl<'a> Flow<'a> {
         firsts.into_iter().for_each(|node| _ = add(&mut nodes, node));
         let mut rests = BTreeSet::new();
         let mut edges = Vec::<Vec<usize>>::new();
+        let shared = self.shared_nodes.get();
         while let Some(node) = nodes.get(edges.len()) {
-            if nodes.len() > MAX_NODES || self.inherits_too_many(node.state, false) {
+            self.shared_nodes.set(shared.saturating_sub(nodes.len().saturating_sub(OWN_NODES)));
+            if nodes.len() > MAX_NODES.min(OWN_NODES + shared)
+                || self.inherits_too_many(node.state, false)
+            {
                 return Run::UNKNOWN;
             }
             let (next, may_rest) = self.successors.next(node);
@@ -231,4 +249,25 @@ fn longest_path(edges: &[Vec<usize>]) -> usize {
             .collect();
     }
     if placed == edges.len() { layers } else { usize::MAX }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tangle_is_explored_only_so_often_and_the_rest_stays_exact() {
+        let ring =
+            (0..400).map(|at| format!("state S{at} {{ when go() -> S{}; }}", (at + 1) % 400));
+        let text = format!(
+            "machine M {{ fn go() -> bool; state Door {{ on tick if go() -> Hall; }} state Hall {{ after 5 -> Door; }} {} }}",
+            String::from_iter(ring)
+        );
+        let chart = fsm_chart::analyze(&text).chart;
+        let states = Vec::from_iter(typestates(&chart));
+        let mut flow = Flow::new(&chart);
+        let is_known = Vec::from_iter(states[2..].iter().map(|&it| flow.tick(it) != Ends::Any));
+        assert!(is_known[0] && !is_known[399]);
+        assert!(flow.tick(states[0]) == Ends::Among(states[..2].iter().copied().collect()));
+    }
 }
