@@ -1,4 +1,4 @@
-// What the apps ask of the browser: the address, storage, downloads and fonts.
+// What the apps ask of the browser: the address, storage, downloads and the clipboard.
 
 import { tell } from "./cards.js";
 
@@ -88,22 +88,12 @@ export function download(name, bytes) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/**
- * @param {string} svg
- * @param {number} scale
- * @returns {Promise<Uint8Array | undefined>} A PNG file, unless the picture is too large for a canvas.
- */
-export async function renderSvg(svg, scale) {
-  const image = new Image();
-  image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+/** @param {Uint8Array<ArrayBuffer>} png */
+export async function copyPng(png) {
+  const type = "image/png";
   try {
-    await image.decode();
-    const canvas = new OffscreenCanvas(image.width * scale, image.height * scale);
-    canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-    return new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
+    await navigator.clipboard.write([new ClipboardItem({ [type]: new Blob([png], { type }) })]);
   } catch {
-    return undefined;
-  } finally {
-    URL.revokeObjectURL(image.src);
+    tell("The browser did not let the page copy the picture. Save it to a file instead.");
   }
 }

@@ -222,6 +222,20 @@ inTab("a dropped folder brings its libraries", {}, async (tab) => {
   await tab.sees("fighter.fsm");
 });
 
+inTab("two libraries with one name are not mixed up", {}, async (tab) => {
+  const boss = `use "melee/attack.fsm";
+use "ranged/attack.fsm";
+machine Boss { event turn; state Near = Swing { on turn -> Far; } state Far = Shoot { on turn -> Near; } }`;
+  for (const [folder, name] of Object.entries({ melee: "Swing", ranged: "Shoot" })) {
+    mkdirSync(site.file(`boss/${folder}`), { recursive: true });
+    site.file(`boss/${folder}/attack.fsm`, `behaviour ${name} { state ${name}ing; }`);
+  }
+  await tab.drop(site.file("boss/boss.fsm", boss), site.file("boss/melee/attack.fsm"));
+  await tab.sees(/melee\/attack.fsm has the same name; drop the folder/);
+  await tab.drop(site.file("boss"));
+  await tab.sees("No problems");
+});
+
 inTab("a chart in Chinese is tried, tested and exported", {}, async (tab) => {
   await tab.drop(site.file("门.fsm", DOOR));
   await tab.sees("门.fsm");
@@ -240,9 +254,41 @@ inTab("a chart in Chinese is tried, tested and exported", {}, async (tab) => {
     }
   }
 
+  await tab.press("Control+e");
+  await until(async () => {
+    await tab.click("Copy to the clipboard");
+    return tab.find("Copied the chart as PNG");
+  }, String);
+  const copied = () => tab.page.evaluate(async () => (await navigator.clipboard.read())[0]?.types);
+  await until(async () => (await copied())?.includes("image/png"), copied);
+
   await tab.click("Tests");
   await tab.click("Open in the inspector");
   await tab.sees("Tick 5");
+});
+
+inTab("a picture that is drawn in slices is the same as one drawn whole", {}, async (tab) => {
+  const state = (_, at) => `state 站${at} { on 走 -> 站${(at + 1) % 150}; }`;
+  site.file("环.fsm", `machine 环 { event 走;\n${Array.from({ length: 150 }, state).join("\n")} }`);
+  await tab.sees("Copy a link");
+  const svg = site.fsm("export", "环.fsm", "--to", "svg");
+  const differing = await tab.page.evaluate(async (svg) => {
+    const pixels = async (file, type) => {
+      const image = new Image();
+      image.src = URL.createObjectURL(new Blob([file], { type }));
+      await image.decode();
+      const context = new OffscreenCanvas(image.width, image.height).getContext("2d", {
+        willReadFrequently: true,
+      });
+      context.drawImage(image, 0, 0);
+      return context.getImageData(0, 0, image.width, image.height).data;
+    };
+    const { renderSvg } = await import("./svg.js");
+    const sliced = await pixels(await renderSvg(svg, 1), "image/png");
+    const whole = await pixels(svg, "image/svg+xml");
+    return whole.reduce((count, value, at) => count + (value !== sliced[at]), 0);
+  }, svg);
+  assert.equal(differing, 0);
 });
 
 inTab("a large chart is exported by a worker, as the command line does it", {}, async (tab) => {

@@ -8,6 +8,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use fsm_platform::fs::is_found_by_name;
+
 use crate::syntax::{Token, TokenKind, quote, tokenize, unquote};
 use crate::{LineIndex, Place, Span, limits, read_text};
 
@@ -97,6 +99,12 @@ pub fn with_libraries_from(
             false => load(&path),
         };
         match loaded {
+            Ok((place, _)) if is_found_by_name(&place) && places.contains_key(&place) => {
+                let other = added[places[&place]].0.path();
+                file.unreadable =
+                    Some(format!("`{other}` has the same name; drop the folder that holds both"));
+                added.push((file, String::new()));
+            }
             Ok((place, _)) if let Some(&at) = places.get(&place) => added[at].0.paths.push(path),
             Ok((place, library)) => {
                 let tokens = tokenize(&library);

@@ -28,6 +28,7 @@ pub(crate) fn view_box(diagram: &Diagram) -> Rect {
     Rect::from_min_max(page.min.floor(), page.max.ceil())
 }
 
+/// Each element has a line of its own and none is nested, so that a browser can draw a few at a time.
 struct Page(String);
 
 impl Page {

@@ -81,6 +81,11 @@ pub fn held(path: &Path) -> io::Result<Bytes> {
     memory().find(path).map(|(_, (_, bytes))| bytes.clone())
 }
 
+/// Whether the page was given this file without its folder, so that any path with its name finds it.
+pub fn is_found_by_name(canonical: &Path) -> bool {
+    !is_desktop() && canonical.components().count() == 1
+}
+
 /// It grows whenever the page is given a file. On a desktop it is 0.
 pub fn revision() -> u64 {
     if is_desktop() { 0 } else { memory().revision }

@@ -21,6 +21,9 @@ pub trait Page: Sync {
     /// Hands a file to the user.
     fn download(&self, name: &str, bytes: &[u8]);
 
+    /// Puts a picture on the clipboard. The page draws on while the browser decodes it.
+    fn copy_png(&self, png: &[u8]);
+
     /// Opens the browser's dialog for files.
     fn choose_files(&self);
 

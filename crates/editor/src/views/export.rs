@@ -105,9 +105,10 @@ impl Export {
         let wants_copy =
             ui.add_enabled(result.is_some(), Button::new("Copy to the clipboard")).clicked();
         if let Some(ExportResult { bytes, .. }) = result.filter(|_| wants_copy) {
-            match format.is_text() {
-                true => ui.ctx().copy_text(String::from_utf8_lossy(bytes).into_owned()),
-                false => ui.ctx().copy_image(picture(bytes)?),
+            match fsm_platform::page() {
+                _ if format.is_text() => ui.copy_text(String::from_utf8_lossy(bytes).into_owned()),
+                Some(page) => page.copy_png(bytes),
+                None => ui.copy_image(picture(bytes)?),
             }
             return Some(Reply::Given(format!("copied the chart as {}", format.title())));
         }

@@ -38,6 +38,12 @@ extern "C" {
     #[wasm_bindgen(js_name = writeSettings)]
     fn write_settings(settings: &str);
     fn download(name: &str, bytes: &[u8]);
+    #[wasm_bindgen(js_name = copyPng)]
+    fn copy_png(png: &[u8]);
+}
+
+#[wasm_bindgen(raw_module = "./svg.js")]
+extern "C" {
     #[wasm_bindgen(suspending, js_name = renderSvg)]
     fn render_svg(svg: String, scale: f32) -> Option<Vec<u8>>;
 }
@@ -110,6 +116,10 @@ impl Page for Browser {
 
     fn download(&self, name: &str, bytes: &[u8]) {
         download(name, bytes);
+    }
+
+    fn copy_png(&self, png: &[u8]) {
+        copy_png(png);
     }
 
     fn choose_files(&self) {
