@@ -84,6 +84,15 @@ fn a_problem_jumps_to_its_place() {
 }
 
 #[test]
+fn a_long_problem_is_shown_whole() {
+    let target = format!("-> {};", "SleepUntilTheCockCrowsOrTheBellRings".repeat(3));
+    let app = App::on(&VILLAGER.replace("-> Sleep;", &target));
+    let message = app.0.get_by_label_contains("there is no state").rect();
+    let status = app.0.get_by_label_contains("Double-click to add a state").rect();
+    assert!(message.height() > 50.0 && message.bottom() < status.top(), "{message} {status}");
+}
+
+#[test]
 fn the_chart_is_tried_in_place() {
     let mut app = App::on(GUARD);
     app.key(Key::F5);

@@ -46,7 +46,7 @@ pub fn side(ui: &mut Ui, view: &mut View<'_>) {
     });
     ui.separator();
     let list = Panel::bottom("problems").frame(Frame::NONE).resizable(false);
-    list.exact_size(problems::height(view)).show(ui, |ui| problems::list(ui, view));
+    list.exact_size(problems::height(ui, view)).show(ui, |ui| problems::list(ui, view));
     CentralPanel::no_frame().show(ui, |ui| {
         let subject = view.session.subject();
         let area = ScrollArea::vertical()

@@ -1,6 +1,6 @@
 //! The list of errors and lints.
 
-use egui::{Align, Button, Layout, RichText, ScrollArea, Ui};
+use egui::{Align, Button, Color32, Layout, RichText, ScrollArea, Ui};
 use fsm_chart::LineIndex;
 
 use super::remove_button;
@@ -8,13 +8,22 @@ use crate::views::{Action, View, colour_of, explain};
 use fsm_ide::edit::Selection;
 
 const LINE: f32 = 22.0;
+/// Most messages take two lines, so the panel seldom changes its size during typing.
+const MIN_ROW_HEIGHT: f32 = 2.0 * LINE;
+/// The width of a line number, the Fix button and the margins.
+const BESIDE_MESSAGE: f32 = 80.0;
 const MAX_IN_VIEW: usize = 3;
 const MAX_LISTED: usize = 100;
 
-pub fn height(view: &View<'_>) -> f32 {
-    let refused = usize::from(view.fields.typing.first_refused(view.session).is_some());
-    // Most messages take two lines.
-    28.0 + LINE * (refused + 2 * view.session.document().problems.len().min(MAX_IN_VIEW)) as f32
+pub fn height(ui: &Ui, view: &View<'_>) -> f32 {
+    let refused = if view.fields.typing.first_refused(view.session).is_some() { LINE } else { 0.0 };
+    let rows = view.session.document().problems.iter().take(MAX_IN_VIEW).map(|problem| {
+        let mut message = fsm_ui::prose(&problem.message, Color32::PLACEHOLDER);
+        message.wrap.max_width = ui.available_width() - BESIDE_MESSAGE;
+        let text = ui.painter().layout_job(message).size().y;
+        MIN_ROW_HEIGHT.max(text + LINE / 2.0)
+    });
+    28.0 + refused + rows.sum::<f32>().min(MAX_IN_VIEW as f32 * MIN_ROW_HEIGHT)
 }
 
 pub fn list(ui: &mut Ui, view: &mut View<'_>) {
